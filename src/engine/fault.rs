@@ -1,0 +1,51 @@
+//! What can be wrong with a map, an edit or a query.
+
+/// The kind of a [`Fault`], one for each error code that the engine can cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    InvalidMap,
+    InvalidField,
+    UnknownTerrain,
+    OutOfBounds,
+    UnsupportedAlgorithm,
+    TooLarge,
+}
+
+/// Input that the engine refuses, with the cause in words.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{detail}")]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub detail: String,
+    /// A JSON pointer to the one field at fault, relative to the map, edit or query.
+    pub pointer: Option<String>,
+}
+
+impl Fault {
+    pub fn new(kind: FaultKind, detail: impl Into<String>) -> Self {
+        Self { kind, detail: detail.into(), pointer: None }
+    }
+
+    pub fn field(pointer: impl AsRef<str>, detail: impl Into<String>) -> Self {
+        Self::new(FaultKind::InvalidField, detail).at(pointer)
+    }
+
+    /// Puts `prefix` before the pointer, as the fault travels out of a nested field.
+    pub fn at(mut self, prefix: impl AsRef<str>) -> Self {
+        self.pointer = Some(format!("{}{}", prefix.as_ref(), self.pointer.unwrap_or_default()));
+        self
+    }
+
+    /// Refuses a `value` of the field `name` that is not between `least` and `most`.
+    pub(super) fn unless_within(name: &str, value: f64, least: f64, most: f64) -> Result<(), Self> {
+        if (least..=most).contains(&value) {
+            return Ok(());
+        }
+        Err(Self::field(format!("/{name}"), format!("{name} must be from {least} to {most}, not {value}")))
+    }
+}
+
+/// A user's key as one segment of a JSON pointer (RFC 6901).
+pub fn pointer_segment(key: &str) -> String {
+    format!("/{}", key.replace('~', "~0").replace('/', "~1"))
+}

@@ -1,0 +1,316 @@
+//! Points and areas as users give them, and positions and rectangles counted from the first cell.
+
+use std::fmt;
+
+use super::fault::{Fault, FaultKind};
+
+/// A cell in the user's coordinates, in which the map's first cell is its origin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Point {
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}, {}]", self.x, self.y)
+    }
+}
+
+/// A rectangle of cells in the user's coordinates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Area {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Area {
+    pub const fn new(x: i32, y: i32, width: i32, height: i32) -> Self {
+        Self { x, y, width, height }
+    }
+}
+
+impl From<Point> for Area {
+    fn from(point: Point) -> Self {
+        Self::new(point.x, point.y, 1, 1)
+    }
+}
+
+impl fmt::Display for Area {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self { x, y, width: 1, height: 1 } => write!(f, "[{x}, {y}]"),
+            Self { x, y, width, height } => write!(f, "[{x}, {y}, {width}, {height}]"),
+        }
+    }
+}
+
+/// A cell counted from the map's first one. Positions are ordered as text is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Pos {
+    pub y: i32,
+    pub x: i32,
+}
+
+impl Pos {
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    /// A position on the map in four bytes, in the same order.
+    pub const fn key(self) -> u32 {
+        (self.y as u32) << 16 | self.x as u32
+    }
+
+    pub const fn from_key(key: u32) -> Self {
+        Self::new((key & 0xffff) as i32, (key >> 16) as i32)
+    }
+
+    pub const fn step(self, dir: Dir) -> Self {
+        self.run(dir, 1)
+    }
+
+    pub const fn run(self, dir: Dir, steps: i32) -> Self {
+        Self::new(self.x + dir.dx() * steps, self.y + dir.dy() * steps)
+    }
+
+    /// The steps between two positions on open ground, if a diagonal counts as one.
+    pub fn steps_to(self, other: Self) -> i32 {
+        (self.x - other.x).abs().max((self.y - other.y).abs())
+    }
+
+    /// The direction of the first step to `other`, diagonals first.
+    pub fn toward(self, other: Self) -> Dir {
+        Dir::new((other.x - self.x).signum(), (other.y - self.y).signum())
+    }
+}
+
+/// One of the nine cells of a 3 × 3 block, numbered in reading order: a step, or staying put.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Dir(pub u8);
+
+impl Dir {
+    pub const UP: Self = Self(1);
+    pub const LEFT: Self = Self(3);
+    pub const STAY: Self = Self(4);
+    pub const RIGHT: Self = Self(5);
+    pub const DOWN: Self = Self(7);
+
+    pub const fn new(dx: i32, dy: i32) -> Self {
+        Self((dy * 3 + dx + 4) as u8)
+    }
+
+    pub const fn dx(self) -> i32 {
+        ((0b10_01_00_10_01_00_10_01_00_u32 >> (self.0 * 2)) & 3) as i32 - 1
+    }
+
+    pub const fn dy(self) -> i32 {
+        ((0b10_10_10_01_01_01_00_00_00_u32 >> (self.0 * 2)) & 3) as i32 - 1
+    }
+
+    pub const fn opposite(self) -> Self {
+        Self(8 - self.0)
+    }
+
+    pub const fn is_diagonal(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    pub const fn bit(self) -> u16 {
+        1 << self.0
+    }
+
+    /// The API's digit: 1 is up, then clockwise.
+    pub const fn digit(self) -> u8 {
+        b"812703654"[self.0 as usize]
+    }
+}
+
+/// A set of directions, iterated in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Dirs(pub u16);
+
+impl Dirs {
+    pub const ALL: Self = Self(0b111_101_111);
+    pub const STRAIGHT: Self = Self(0b010_101_010);
+
+    pub const fn has(self, dir: Dir) -> bool {
+        self.0 & dir.bit() != 0
+    }
+}
+
+impl Iterator for Dirs {
+    type Item = Dir;
+
+    #[inline]
+    fn next(&mut self) -> Option<Dir> {
+        if self.0 == 0 {
+            return None;
+        }
+        let dir = Dir(self.0.trailing_zeros() as u8);
+        self.0 &= self.0 - 1;
+        Some(dir)
+    }
+}
+
+/// The positions from `min` to `max`, both included. It is empty if they are the wrong way round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub min: Pos,
+    pub max: Pos,
+}
+
+impl Rect {
+    pub const fn new(min: Pos, max: Pos) -> Self {
+        Self { min, max }
+    }
+
+    pub const fn square(min: Pos, side: i32) -> Self {
+        Self::new(min, Pos::new(min.x + side - 1, min.y + side - 1))
+    }
+
+    pub const fn width(self) -> i32 {
+        self.max.x - self.min.x + 1
+    }
+
+    pub const fn height(self) -> i32 {
+        self.max.y - self.min.y + 1
+    }
+
+    pub const fn is_empty(self) -> bool {
+        self.min.x > self.max.x || self.min.y > self.max.y
+    }
+
+    pub const fn cells(self) -> u64 {
+        if self.is_empty() { 0 } else { self.width() as u64 * self.height() as u64 }
+    }
+
+    pub const fn contains(self, pos: Pos) -> bool {
+        self.min.x <= pos.x && pos.x <= self.max.x && self.min.y <= pos.y && pos.y <= self.max.y
+    }
+
+    pub fn clip(self, other: Self) -> Self {
+        Self::new(
+            Pos::new(self.min.x.max(other.min.x), self.min.y.max(other.min.y)),
+            Pos::new(self.max.x.min(other.max.x), self.max.y.min(other.max.y)),
+        )
+    }
+
+    pub fn hull(self, other: Self) -> Self {
+        Self::new(
+            Pos::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y)),
+            Pos::new(self.max.x.max(other.max.x), self.max.y.max(other.max.y)),
+        )
+    }
+
+    /// Wider by `before` up and to the left, and by `after` down and to the right.
+    pub const fn grown(self, before: i32, after: i32) -> Self {
+        Self::new(Pos::new(self.min.x - before, self.min.y - before), Pos::new(self.max.x + after, self.max.y + after))
+    }
+
+    pub const fn transposed(self) -> Self {
+        Self::new(Pos::new(self.min.y, self.min.x), Pos::new(self.max.y, self.max.x))
+    }
+
+    /// The position of the rectangle that is nearest to `pos`.
+    pub fn nearest(self, pos: Pos) -> Pos {
+        Pos::new(pos.x.max(self.min.x).min(self.max.x), pos.y.max(self.min.y).min(self.max.y))
+    }
+
+    /// How far `pos` lies outside, along x and along y.
+    #[inline]
+    pub fn gap(self, pos: Pos) -> (u32, u32) {
+        (
+            (self.min.x - pos.x).max(pos.x - self.max.x).max(0) as u32,
+            (self.min.y - pos.y).max(pos.y - self.max.y).max(0) as u32,
+        )
+    }
+
+    /// The blocks of `1 << shift` cells a side that the rectangle touches.
+    pub const fn blocks(self, shift: u32) -> Self {
+        Self::new(
+            Pos::new(self.min.x >> shift, self.min.y >> shift),
+            Pos::new(self.max.x >> shift, self.max.y >> shift),
+        )
+    }
+
+    pub fn positions(self) -> impl Iterator<Item = Pos> + Clone {
+        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| Pos::new(x, y)))
+    }
+}
+
+impl From<Pos> for Rect {
+    fn from(pos: Pos) -> Self {
+        Self::new(pos, pos)
+    }
+}
+
+/// Where a map lies in the user's coordinates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Frame {
+    pub origin: Point,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Frame {
+    pub const fn bounds(&self) -> Rect {
+        Rect::new(Pos::new(0, 0), Pos::new(self.width - 1, self.height - 1))
+    }
+
+    pub const fn point(&self, pos: Pos) -> Point {
+        Point::new(pos.x + self.origin.x, pos.y + self.origin.y)
+    }
+
+    /// The position of `point`, if it is on the map.
+    pub fn find(&self, point: Point) -> Option<Pos> {
+        let pos = Pos::new(point.x.checked_sub(self.origin.x)?, point.y.checked_sub(self.origin.y)?);
+        self.bounds().contains(pos).then_some(pos)
+    }
+
+    pub fn pos(&self, point: Point) -> Result<Pos, Fault> {
+        self.find(point).ok_or_else(|| self.outside(point.into()))
+    }
+
+    /// The part of `area` that is on the map. It may be empty.
+    pub fn clip(&self, area: Area) -> Result<Rect, Fault> {
+        if area.width < 1 || area.height < 1 {
+            let detail = format!("the area {area} needs a width and a height of at least 1");
+            return Err(Fault::new(FaultKind::InvalidField, detail));
+        }
+        let span = |from: i32, length: i32, origin: i32, side: i32| {
+            let (first, side) = (i64::from(from) - i64::from(origin), i64::from(side));
+            (first.clamp(0, side) as i32, (first + i64::from(length) - 1).clamp(-1, side - 1) as i32)
+        };
+        let (left, right) = span(area.x, area.width, self.origin.x, self.width);
+        let (top, bottom) = span(area.y, area.height, self.origin.y, self.height);
+        Ok(Rect::new(Pos::new(left, top), Pos::new(right, bottom)))
+    }
+
+    /// The rectangle of an `area` that must lie wholly on the map.
+    pub fn rect(&self, area: Area) -> Result<Rect, Fault> {
+        let rect = self.clip(area)?;
+        if (rect.width(), rect.height()) == (area.width, area.height) { Ok(rect) } else { Err(self.outside(area)) }
+    }
+
+    fn outside(&self, area: Area) -> Fault {
+        let swapped = Area::new(area.y, area.x, area.height, area.width);
+        let fits = self.clip(swapped).is_ok_and(|rect| (rect.width(), rect.height()) == (area.height, area.width));
+        let hint = if fits { "; it would fit with x and y swapped (x is the column, y the row)" } else { "" };
+        let (first, last) = (self.origin, self.point(self.bounds().max));
+        let place = if self.clip(area).is_ok_and(|rect| !rect.is_empty()) { "reaches" } else { "is" };
+        let (width, height) = (self.width, self.height);
+        let detail = format!(
+            "{area} {place} outside the map, which is {width} wide and {height} high, from {first} to {last}{hint}"
+        );
+        Fault::new(FaultKind::OutOfBounds, detail)
+    }
+}

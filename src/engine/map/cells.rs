@@ -1,0 +1,233 @@
+//! A grid of small numbers in square chunks, which copies of the grid share until they write.
+
+use std::sync::Arc;
+
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::memory::Weight;
+
+pub(crate) const CHUNK_SHIFT: u32 = 6;
+pub(crate) const CHUNK_SIDE: i32 = 1 << CHUNK_SHIFT;
+const SIDE: usize = CHUNK_SIDE as usize;
+const CHUNK_CELLS: usize = SIDE * SIDE;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Block<T> {
+    values: [T; CHUNK_CELLS],
+    _weight: Weight,
+}
+
+impl<T> Block<T> {
+    fn new(values: [T; CHUNK_CELLS]) -> Arc<Self> {
+        Arc::new(Self { values, _weight: Weight::new(size_of::<Self>()) })
+    }
+}
+
+/// 64 × 64 values, as small as they allow. What lies beyond the map's edge means nothing.
+#[derive(Clone, Debug)]
+pub(crate) enum Chunk {
+    Uniform(u16),
+    Narrow(Arc<Block<u8>>),
+    Wide(Arc<Block<u16>>),
+}
+
+impl Chunk {
+    fn of(values: &[u16; CHUNK_CELLS]) -> Self {
+        let (any, every) = values.iter().fold((0, u16::MAX), |(any, every), value| (any | value, every & value));
+        match any {
+            _ if any == every => Self::Uniform(any),
+            0..=0xff => Self::Narrow(Block::new(values.map(|value| value as u8))),
+            _ => Self::Wide(Block::new(*values)),
+        }
+    }
+
+    #[inline]
+    fn get(&self, index: usize) -> u16 {
+        match self {
+            Self::Uniform(value) => *value,
+            Self::Narrow(block) => block.values[index].into(),
+            Self::Wide(block) => block.values[index],
+        }
+    }
+
+    fn set(&mut self, index: usize, value: u16) {
+        match self {
+            Self::Narrow(block) if value <= 0xff => Arc::make_mut(block).values[index] = value as u8,
+            Self::Wide(block) => Arc::make_mut(block).values[index] = value,
+            _ => self.rewrite(|values| values[index] = value),
+        }
+    }
+
+    fn rewrite(&mut self, change: impl FnOnce(&mut [u16; CHUNK_CELLS])) {
+        let mut values = match self {
+            Self::Uniform(value) => [*value; CHUNK_CELLS],
+            Self::Narrow(block) => block.values.map(u16::from),
+            Self::Wide(block) => block.values,
+        };
+        change(&mut values);
+        *self = Self::of(&values);
+    }
+
+    /// Whether the two are known to be equal without a look at their values.
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Uniform(a), Self::Uniform(b)) => a == b,
+            (Self::Narrow(a), Self::Narrow(b)) => Arc::ptr_eq(a, b),
+            (Self::Wide(a), Self::Wide(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
+    /// One word a row, with a bit for each value that is marked in `marked`.
+    pub fn bits(&self, marked: &[bool]) -> [u64; SIDE] {
+        fn rows<T: Copy + Into<usize>>(values: &[T; CHUNK_CELLS], marked: &[bool]) -> [u64; SIDE] {
+            std::array::from_fn(|y| {
+                let row = values[y * SIDE..][..SIDE].iter().rev();
+                row.fold(0, |word, value| word << 1 | u64::from(marked[(*value).into()]))
+            })
+        }
+        match self {
+            Self::Uniform(value) => [if marked[usize::from(*value)] { u64::MAX } else { 0 }; SIDE],
+            Self::Narrow(block) => rows(&block.values, marked),
+            Self::Wide(block) => rows(&block.values, marked),
+        }
+    }
+}
+
+/// One row of chunks.
+#[derive(Clone, Debug)]
+struct Band {
+    chunks: Arc<[Chunk]>,
+    weight: Arc<Weight>,
+}
+
+impl Band {
+    fn new(chunks: Arc<[Chunk]>) -> Self {
+        Self { weight: Arc::new(Weight::new(size_of_val(&*chunks))), chunks }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cells {
+    bounds: Rect,
+    bands: Vec<Band>,
+}
+
+fn index_in_chunk(pos: Pos) -> usize {
+    (pos.y as usize % SIDE) * SIDE + pos.x as usize % SIDE
+}
+
+/// The cells of the chunk at `at`, whether or not they are all on the map.
+pub(crate) fn chunk_rect(at: Pos) -> Rect {
+    Rect::square(Pos::new(at.x << CHUNK_SHIFT, at.y << CHUNK_SHIFT), CHUNK_SIDE)
+}
+
+impl Cells {
+    pub fn filled(bounds: Rect, value: u16) -> Self {
+        let chunks = bounds.blocks(CHUNK_SHIFT);
+        let band = Band::new((0..chunks.width()).map(|_| Chunk::Uniform(value)).collect());
+        Self { bounds, bands: vec![band; chunks.height() as usize] }
+    }
+
+    /// From all the values in reading order.
+    pub fn from_rows<T: Copy + Into<u16>>(bounds: Rect, values: &[T]) -> Self {
+        let width = bounds.width() as usize;
+        let band = |rows: &[T]| {
+            let chunk = |left: usize| {
+                let mut chunk = [rows[left].into(); CHUNK_CELLS];
+                for (target, row) in chunk.chunks_exact_mut(SIDE).zip(rows.chunks_exact(width)) {
+                    target.iter_mut().zip(&row[left..]).for_each(|(target, value)| *target = (*value).into());
+                }
+                Chunk::of(&chunk)
+            };
+            Band::new((0..width).step_by(SIDE).map(chunk).collect())
+        };
+        Self { bounds, bands: values.chunks(width * SIDE).map(band).collect() }
+    }
+
+    #[inline]
+    pub fn chunk(&self, at: Pos) -> &Chunk {
+        &self.bands[at.y as usize].chunks[at.x as usize]
+    }
+
+    fn chunk_mut(&mut self, at: Pos) -> &mut Chunk {
+        let band = &mut self.bands[at.y as usize];
+        Arc::make_mut(&mut band.weight);
+        &mut Arc::make_mut(&mut band.chunks)[at.x as usize]
+    }
+
+    #[inline]
+    pub fn get(&self, pos: Pos) -> u16 {
+        self.chunk(Pos::new(pos.x >> CHUNK_SHIFT, pos.y >> CHUNK_SHIFT)).get(index_in_chunk(pos))
+    }
+
+    /// The value at `pos`, if a quick look shows that the eight cells around it hold the same.
+    #[inline]
+    pub fn same_around(&self, pos: Pos) -> Option<u16> {
+        let inside = |along: i32| ((along + 1) & (CHUNK_SIDE - 1)) > 1;
+        if !inside(pos.x) || !inside(pos.y) {
+            return None;
+        }
+        match self.chunk(Pos::new(pos.x >> CHUNK_SHIFT, pos.y >> CHUNK_SHIFT)) {
+            Chunk::Uniform(value) => Some(*value),
+            Chunk::Narrow(block) => {
+                let around = &block.values[index_in_chunk(pos) - SIDE - 1..][..2 * SIDE + 3];
+                let row = |at: usize| [around[at], around[at + 1], around[at + 2]];
+                let same = [around[0]; 3];
+                (row(0) == same && row(SIDE) == same && row(2 * SIDE) == same).then_some(around[0].into())
+            }
+            Chunk::Wide(_) => None,
+        }
+    }
+
+    pub fn set(&mut self, pos: Pos, value: u16) {
+        if self.get(pos) != value {
+            self.chunk_mut(Pos::new(pos.x >> CHUNK_SHIFT, pos.y >> CHUNK_SHIFT)).set(index_in_chunk(pos), value);
+        }
+    }
+
+    /// Writes `value` all over `rect`, and keeps `counts` (the cells that hold each value) true.
+    pub fn fill(&mut self, rect: Rect, value: u16, counts: &mut [u64]) {
+        counts[usize::from(value)] += rect.cells();
+        for at in rect.blocks(CHUNK_SHIFT).positions() {
+            let part = chunk_rect(at).clip(rect);
+            match self.chunk(at) {
+                Chunk::Uniform(old) => counts[usize::from(*old)] -= part.cells(),
+                chunk => part.positions().for_each(|pos| counts[usize::from(chunk.get(index_in_chunk(pos)))] -= 1),
+            }
+            if part == chunk_rect(at).clip(self.bounds) {
+                *self.chunk_mut(at) = Chunk::Uniform(value);
+            } else if part.cells() <= SIDE as u64 {
+                part.positions().for_each(|pos| self.set(pos, value));
+            } else {
+                self.chunk_mut(at).rewrite(|values| {
+                    for y in part.min.y..=part.max.y {
+                        values[index_in_chunk(Pos::new(part.min.x, y))..][..part.width() as usize].fill(value);
+                    }
+                });
+            }
+        }
+    }
+
+    /// Replaces the contents of `row` with the values of row `y`.
+    pub fn read_row(&self, y: usize, row: &mut Vec<u16>) {
+        row.clear();
+        let from = y % SIDE * SIDE;
+        for chunk in self.bands[y / SIDE].chunks.iter() {
+            match chunk {
+                Chunk::Uniform(value) => row.extend([*value; SIDE]),
+                Chunk::Narrow(block) => row.extend(block.values[from..][..SIDE].iter().map(|&value| u16::from(value))),
+                Chunk::Wide(block) => row.extend(&block.values[from..][..SIDE]),
+            }
+        }
+        row.truncate(self.bounds.width() as usize);
+    }
+
+    /// The chunks that may differ from those of `other`, a grid of the same size.
+    pub fn changed_chunks<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Pos> + 'a {
+        let bands = self.bands.iter().zip(&other.bands).zip(0..);
+        bands.filter(|((a, b), _)| !Arc::ptr_eq(&a.chunks, &b.chunks)).flat_map(|((a, b), y)| {
+            let chunks = a.chunks.iter().zip(b.chunks.iter()).zip(0..);
+            chunks.filter(|((a, b), _)| !a.is(b)).map(move |(_, x)| Pos::new(x, y))
+        })
+    }
+}

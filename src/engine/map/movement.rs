@@ -1,0 +1,79 @@
+//! Movement rules as a map, a profile or a query states them.
+
+use super::costs::Costs;
+use crate::engine::fault::Fault;
+
+pub const MAX_SIZE: u32 = 16;
+
+/// What a diagonal step asks of the two cells beside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Diagonal {
+    #[default]
+    OnlyWhenNoObstacles,
+    IfAtMostOneObstacle,
+    Always,
+    Never,
+}
+
+/// Rules that are not stated come from the next level down: query, profile, map, default.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Movement {
+    pub diagonal: Option<Diagonal>,
+    pub straight_cost: Option<f64>,
+    pub diagonal_cost: Option<f64>,
+    pub size: Option<u32>,
+    pub use_links: Option<bool>,
+    pub costs: Costs,
+}
+
+/// A complete set of movement rules. Its `costs` lie over the map's own.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rules {
+    pub diagonal: Diagonal,
+    pub straight_cost: f64,
+    pub diagonal_cost: f64,
+    pub size: u32,
+    pub use_links: bool,
+    pub costs: Costs,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            diagonal: Diagonal::default(),
+            straight_cost: 1.0,
+            diagonal_cost: std::f64::consts::SQRT_2,
+            size: 1,
+            use_links: true,
+            costs: Costs::default(),
+        }
+    }
+}
+
+impl Movement {
+    /// The rules `under`, changed as this movement states.
+    pub(crate) fn over(&self, under: &Rules) -> Result<Rules, Fault> {
+        self.costs.validate()?;
+        let straight_cost = self.straight_cost.unwrap_or(under.straight_cost);
+        Fault::unless_within("straight_cost", straight_cost, 0.001, 10_000.0)?;
+        let diagonal_cost = self
+            .diagonal_cost
+            .or(self.straight_cost.map(|straight| straight * std::f64::consts::SQRT_2))
+            .unwrap_or(under.diagonal_cost);
+        if !(straight_cost..=2.0 * straight_cost).contains(&diagonal_cost) {
+            let detail =
+                format!("diagonal_cost must be from 1 to 2 times straight_cost ({straight_cost}), not {diagonal_cost}");
+            return Err(Fault::field("/diagonal_cost", detail));
+        }
+        let size = self.size.unwrap_or(under.size);
+        Fault::unless_within("size", size.into(), 1.0, MAX_SIZE.into())?;
+        Ok(Rules {
+            diagonal: self.diagonal.unwrap_or(under.diagonal),
+            straight_cost,
+            diagonal_cost,
+            size,
+            use_links: self.use_links.unwrap_or(under.use_links),
+            costs: self.costs.over(&under.costs),
+        })
+    }
+}

@@ -1,0 +1,4 @@
+//! gridway is an HTTP pathfinding service. Its public interface is HTTP and the command line.
+
+#[doc(hidden)]
+pub mod engine;
