@@ -2,3 +2,5 @@
 
 #[doc(hidden)]
 pub mod engine;
+#[doc(hidden)]
+pub mod import;
