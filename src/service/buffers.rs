@@ -1,0 +1,88 @@
+//! One bound for the bytes of all bodies being read and all answers being written.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::error::Error;
+use super::limits::MEGABYTE;
+
+/// Only holdings up to this size may use the last eighth, so that uploads never crowd out a tick.
+const SMALL: usize = MEGABYTE;
+
+#[derive(Debug)]
+pub struct Buffers {
+    capacity: usize,
+    held: Arc<AtomicUsize>,
+}
+
+impl Buffers {
+    pub fn new(capacity: usize) -> Self {
+        Self { capacity, held: Arc::default() }
+    }
+
+    /// Counts `bytes` against the bound until the result is dropped.
+    pub fn hold(&self, bytes: usize) -> Result<Held, Error> {
+        let mut held = Held { bytes: 0, capacity: self.capacity, total: Arc::clone(&self.held) };
+        held.grow(bytes)?;
+        Ok(held)
+    }
+
+    pub fn held_bytes(&self) -> usize {
+        self.held.load(Ordering::Relaxed)
+    }
+}
+
+/// A share of the [`Buffers`]. Keep it beside the bytes that it stands for.
+#[derive(Debug)]
+pub struct Held {
+    bytes: usize,
+    capacity: usize,
+    total: Arc<AtomicUsize>,
+}
+
+impl Held {
+    /// Holds `more` bytes, or fails as overloaded and holds what it did before.
+    pub fn grow(&mut self, more: usize) -> Result<(), Error> {
+        let wanted = self.bytes.saturating_add(more);
+        let room = if wanted <= SMALL { self.capacity } else { self.capacity - self.capacity / 8 };
+        // What the other limits allow must get through on a quiet server, or no retry would ever help.
+        let fits = |total: usize| total.checked_add(more).filter(|&sum| sum <= room || total - self.bytes <= SMALL);
+        self.total.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits).map_err(|_| {
+            let megabytes = self.capacity / MEGABYTE;
+            Error::Overloaded(format!("bodies and answers in flight fill the {megabytes} MB of --buffer-mb"))
+        })?;
+        self.bytes = wanted;
+        Ok(())
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        self.total.fetch_sub(self.bytes, Ordering::Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn large_holdings_leave_room_for_small_ones() {
+        let buffers = Buffers::new(16 * MEGABYTE);
+        let upload = buffers.hold(13 * MEGABYTE).unwrap();
+        assert!(matches!(buffers.hold(2 * MEGABYTE), Err(Error::Overloaded(_))));
+        let ticks: Vec<Held> = (0..3).map(|_| buffers.hold(MEGABYTE).unwrap()).collect();
+        assert!(buffers.hold(1).is_err());
+        drop((upload, ticks));
+        assert_eq!(buffers.held_bytes(), 0);
+    }
+
+    #[test]
+    fn one_holding_alone_may_pass_the_bound() {
+        let buffers = Buffers::new(4 * MEGABYTE);
+        let mut upload = buffers.hold(3 * MEGABYTE).unwrap();
+        upload.grow(5 * MEGABYTE).unwrap();
+        assert_eq!(buffers.held_bytes(), 8 * MEGABYTE);
+        assert!(buffers.hold(2 * MEGABYTE).is_err());
+    }
+}

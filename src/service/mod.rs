@@ -1,0 +1,11 @@
+//! The use cases: what the service does, apart from how it is asked.
+
+mod buffers;
+mod error;
+mod limits;
+mod pool;
+
+pub use buffers::{Buffers, Held};
+pub use error::Error;
+pub use limits::{Limits, MEGABYTE};
+pub use pool::{Lane, Pool};
