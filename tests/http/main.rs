@@ -1,0 +1,4 @@
+//! The real binary, tested over real sockets.
+
+#[path = "../support/mod.rs"]
+mod support;
