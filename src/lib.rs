@@ -4,3 +4,7 @@
 pub mod engine;
 #[doc(hidden)]
 pub mod import;
+#[doc(hidden)]
+pub mod http;
+#[doc(hidden)]
+pub mod service;
