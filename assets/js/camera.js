@@ -1,0 +1,105 @@
+// Which part of the map the canvas shows. Screen positions are CSS pixels from the canvas's corner.
+
+import { clamp, contains } from "./geometry.js";
+
+const LARGEST_CELL = 160;
+
+export class Camera {
+  width = 1;
+  height = 1;
+  /** Pixels a cell. */
+  scale = 1;
+  /** The map position in the middle of the canvas. @type {Point} */
+  #centre = [0, 0];
+  /** @type {Area} */
+  #map = [0, 0, 1, 1];
+  /** Until the user pans or zooms, the map keeps filling a canvas that changes size. */
+  #fitted = true;
+
+  get #fittingScale() {
+    const margin = this.width < 600 ? 8 : 32;
+    return clamp(
+      Math.min((this.width - margin) / this.#map[2], (this.height - margin) / this.#map[3]),
+      0.001,
+      LARGEST_CELL,
+    );
+  }
+
+  fit(map = this.#map) {
+    this.#map = map;
+    this.#centre = [map[0] + map[2] / 2, map[1] + map[3] / 2];
+    this.scale = this.#fittingScale;
+    this.#fitted = true;
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  resize(width, height) {
+    this.width = width;
+    this.height = height;
+    if (this.#fitted) this.fit();
+  }
+
+  /** @param {Point} position */
+  centreOn([x, y]) {
+    const [left, top, width, height] = this.#map;
+    this.#centre = [clamp(x, left, left + width), clamp(y, top, top + height)];
+    this.#fitted = false;
+  }
+
+  /** Moves the picture by so many pixels. @param {Point} by */
+  pan([dx, dy]) {
+    this.centreOn([this.#centre[0] - dx / this.scale, this.#centre[1] - dy / this.scale]);
+  }
+
+  /**
+   * @param {number} factor
+   * @param {Point} about the screen position that stays where it is
+   */
+  zoom(factor, about = [this.width / 2, this.height / 2]) {
+    const held = this.#toMap(about);
+    this.scale = clamp(this.scale * factor, this.#fittingScale / 2, LARGEST_CELL);
+    const moved = this.toScreen(held);
+    this.pan([about[0] - moved[0], about[1] - moved[1]]);
+  }
+
+  /** Brings a cell into view if it is not. @param {Point} cell */
+  reveal([x, y]) {
+    const middle = this.toScreen([x + 0.5, y + 0.5]);
+    if (!contains([0, 0, this.width, this.height], middle)) this.centreOn([x + 0.5, y + 0.5]);
+  }
+
+  /**
+   * @param {Point} position
+   * @returns {Point}
+   */
+  toScreen([x, y]) {
+    return [(x - this.#centre[0]) * this.scale + this.width / 2, (y - this.#centre[1]) * this.scale + this.height / 2];
+  }
+
+  /**
+   * @param {Point} screen
+   * @returns {Point}
+   */
+  #toMap([x, y]) {
+    return [(x - this.width / 2) / this.scale + this.#centre[0], (y - this.height / 2) / this.scale + this.#centre[1]];
+  }
+
+  /**
+   * @param {Point} screen
+   * @returns {Point}
+   */
+  cellAt(screen) {
+    const [x, y] = this.#toMap(screen);
+    return [Math.floor(x), Math.floor(y)];
+  }
+
+  /** @returns {Area} */
+  get visible() {
+    const [left, top] = this.cellAt([0, 0]);
+    const [right, bottom] = this.cellAt([this.width, this.height]);
+    return [left, top, right - left + 1, bottom - top + 1];
+  }
+}

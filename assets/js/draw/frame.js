@@ -1,0 +1,52 @@
+// One frame of the canvas, from the ground up.
+
+import { drawCharacter, drawFences, drawGoal, drawLinks, drawPath, drawStart, markRadius } from "./marks.js";
+import { drawFlow, drawRange } from "./overlays.js";
+import { drawFigures, drawLists, LEGIBLE_CELL } from "./search.js";
+import { drawCosts, drawGridLines, drawTerrain } from "./terrain.js";
+
+/** @import { Pen } from "./pen.js" */
+/** @import { State } from "../state.js" */
+
+/**
+ * @param {Pen} pen
+ * @param {State} state
+ */
+export function drawFrame(pen, state) {
+  const { world, view, rules, result, moment, range, flow, cursor } = state;
+  if (!world) return;
+  drawTerrain(pen, world, rules.profile, view);
+  if (!range && !flow) drawCosts(pen);
+  if (range) drawRange(pen, range);
+  if (moment) drawLists(pen, moment);
+  drawGridLines(pen, world.area);
+  if (flow) drawFlow(pen, flow);
+  drawFences(pen, world.fences);
+  drawLinks(pen, world.links);
+  const figures = view === "steps" && pen.scale >= LEGIBLE_CELL;
+  if (result && !moment?.next) drawPath(pen, result.path, view === "steps" ? 1 : rules.size, figures);
+  if (moment) drawFigures(pen, moment);
+  if (cursor && pen.scale >= 5) {
+    pen.frame(cursor, "#fff", 3.5);
+    pen.frame(cursor, "#1d4ed8", 2);
+  }
+  drawEnds(pen, state, figures);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {State} state
+ * @param {boolean} aside whether the marks move into a corner of their cells, to leave room for figures
+ */
+function drawEnds(pen, { view, start, goal, walk, result, rules }, aside) {
+  const size = view === "steps" ? 1 : rules.size;
+  const centre = (/** @type {Point} */ cell) => (aside ? pen.at(cell, 0.19, 0.81) : pen.at(cell, size / 2));
+  const radius = aside ? pen.scale * 0.14 : markRadius(pen.scale);
+  if (size > 1) {
+    pen.context.fillStyle = "#16a34a40";
+    pen.context.fillRect(...pen.box([...(walk?.position ?? start), size, size]));
+  }
+  if (walk) drawStart(pen, centre(start), radius);
+  drawGoal(pen, centre(goal), radius, !result || result.status === "found");
+  drawCharacter(pen, centre(walk?.position ?? start), aside ? radius : markRadius(pen.scale * size));
+}

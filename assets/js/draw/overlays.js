@@ -1,0 +1,63 @@
+// The move range and the flow field.
+
+import { overlap } from "../geometry.js";
+import { short } from "../words.js";
+import { arrow, bitmap, pixel } from "./pen.js";
+
+/** @import { Pen } from "./pen.js" */
+/** @typedef {[x: number, y: number, cost: number][]} Range */
+
+const BLUE = "#12307f";
+/** The least distance between a flow field's arrows, in pixels. */
+const ARROW_SPACING = 14;
+
+/** @type {Record<string, Point>} */
+const DIRECTIONS = { 1: [0, -1], 2: [1, -1], 3: [1, 0], 4: [1, 1], 5: [0, 1], 6: [-1, 1], 7: [-1, 0], 8: [-1, -1] };
+
+/** @type {WeakMap<Range, {picture: HTMLCanvasElement, corner: Point}>} */
+const rangePictures = new WeakMap();
+
+/** @param {Range} cells */
+function rangePicture(cells) {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const [x, y] of cells)
+    [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
+  const width = right - left + 1;
+  const tint = pixel([125, 185, 255, 205]);
+  const picture = bitmap(width, bottom - top + 1, (pixels) => {
+    for (const [x, y] of cells) pixels[(y - top) * width + x - left] = tint;
+  });
+  return { picture, corner: /** @type {Point} */ ([left, top]) };
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Range} cells
+ */
+export function drawRange(pen, cells) {
+  const drawn = rangePictures.get(cells) ?? rangePicture(cells);
+  rangePictures.set(cells, drawn);
+  pen.picture(drawn.picture, drawn.corner);
+  if (pen.scale < 24) return;
+  const style = { size: Math.max(10, pen.scale * 0.28), colour: BLUE };
+  for (const [x, y, cost] of cells) if (pen.sees([x, y])) pen.text(short(cost), pen.at([x, y]), style);
+}
+
+/**
+ * When cells are small, only every so many get an arrow.
+ * @param {Pen} pen
+ * @param {{area: Area, directions: string[]}} flow
+ */
+export function drawFlow(pen, { area, directions }) {
+  const stride = Math.ceil(ARROW_SPACING / pen.scale);
+  const length = pen.scale * stride * 0.5;
+  const [left, top, width, height] = overlap(area, pen.visible);
+  for (let y = Math.ceil(top / stride) * stride; y < top + height; y += stride) {
+    const arrows = [];
+    for (let x = Math.ceil(left / stride) * stride; x < left + width; x += stride) {
+      const direction = DIRECTIONS[directions[y - area[1]][x - area[0]]];
+      if (direction) arrows.push(...arrow(pen.at([x, y]), direction, length));
+    }
+    pen.lines(arrows, `${BLUE}b0`, Math.max(1, length / 13));
+  }
+}

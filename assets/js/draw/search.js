@@ -1,0 +1,88 @@
+// A moment of a traced search: the open and closed cells, their figures and their parents.
+
+import { short } from "../words.js";
+import { arrow, INK } from "./pen.js";
+
+/** @import { Moment, Visit } from "../replay.js" */
+/** @import { Pen } from "./pen.js" */
+
+/** The smallest cell, in pixels, that has room for G, H and F. */
+export const LEGIBLE_CELL = 30;
+
+// The legend in playground.css repeats these.
+const NEXT = "#ffe14d";
+const OPEN = "#d3f3dc";
+const OPEN_BORDER = "#23824a";
+const CLOSED = "#c9d3e6";
+const CHANGED = "#c4101b";
+
+/**
+ * @param {Pen} pen
+ * @param {Moment} moment
+ */
+export function drawLists(pen, { open, closed, next }) {
+  const bordered = pen.scale >= 10;
+  for (const { node } of closed) if (pen.sees(node.at)) pen.fill(node.at, bordered ? CLOSED : "#8fa3cc");
+  for (const { node, before } of open) {
+    if (!pen.sees(node.at)) continue;
+    pen.fill(node.at, bordered ? OPEN : OPEN_BORDER);
+    if (bordered && before) pen.frame(node.at, CHANGED, 2);
+    else if (bordered) pen.frame(node.at, OPEN_BORDER, 1, [2, 4]);
+  }
+  if (next && bordered) {
+    pen.fill(next.node.at, NEXT);
+    pen.frame(next.node.at, INK, pen.scale < 50 ? 1.5 : 3);
+  } else if (next) {
+    pen.disc(pen.at(next.node.at), 6, INK);
+    pen.disc(pen.at(next.node.at), 4.5, NEXT);
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Moment} moment
+ */
+export function drawFigures(pen, { open, closed }) {
+  if (pen.scale < 14) return;
+  for (const visit of [...closed, ...open]) if (pen.sees(visit.node.at)) drawVisit(pen, visit);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Visit} visit
+ */
+function drawVisit(pen, { node: { at, g, h, f }, parent, change, before }) {
+  const { scale } = pen;
+  const legible = scale >= LEGIBLE_CELL;
+  const colour = change ? CHANGED : INK;
+  if (parent) {
+    const lines = arrow(
+      pen.at(at, 0.5, legible ? 0.8 : 0.5),
+      [parent[0] - at[0], parent[1] - at[1]],
+      scale * (legible ? 0.2 : 0.5),
+    );
+    pen.lines(lines, change ? CHANGED : "#3c4454", Math.max(1, scale / 45));
+  }
+  if (!legible) return;
+  const small = { size: Math.max(9, scale * 0.18), room: scale * 0.39 };
+  const fresh = change === "opened";
+  pen.text(short(g), pen.at(at, 0.09, 0.2), { ...small, colour, bold: Boolean(change), align: "left" });
+  pen.text(short(h), pen.at(at, 0.92, 0.2), { ...small, colour: fresh ? CHANGED : INK, bold: fresh, align: "right" });
+  pen.text(short(f), pen.at(at, 0.5, 0.52), { size: Math.max(11, scale * 0.28), colour, bold: true });
+  if (before && scale >= 60) {
+    // The old G, struck out under the new one.
+    const old = short(before.g);
+    const [x, y] = pen.at(at, 0.09, 0.37);
+    pen.text(old, [x, y], { size: scale * 0.14, room: scale * 0.22, colour: INK, align: "left" });
+    pen.lines(
+      [
+        [
+          [x, y],
+          [x + Math.min(scale * 0.22, pen.context.measureText(old).width), y],
+        ],
+      ],
+      INK,
+      1,
+    );
+  }
+}

@@ -1,0 +1,149 @@
+// The ground. It is kept as tiles of one pixel a cell, so a frame costs the same on any size of map.
+
+import { clamp, overlap } from "../geometry.js";
+import { short } from "../words.js";
+import { bitmap, pixel } from "./pen.js";
+
+/** @import { World } from "../world.js" */
+/** @import { Pen } from "./pen.js" */
+
+const TILE = 256;
+const WALL = [23, 25, 31];
+/** From the cheapest ground to the dearest. The step view is pale, since yellow there marks the next cell. */
+const GROUND = {
+  walk: [
+    [248, 220, 124],
+    [150, 92, 38],
+  ],
+  steps: [
+    [255, 255, 255],
+    [176, 150, 122],
+  ],
+};
+
+/**
+ * @param {number} cost
+ * @param {number} cheapest
+ * @param {View} view
+ */
+export function terrainColour(cost, cheapest, view) {
+  if (cost === Infinity) return WALL;
+  const [light, dark] = GROUND[view];
+  const depth = clamp(1 - Math.sqrt(cheapest / cost), 0, 1);
+  return light.map((part, i) => Math.round(part + (dark[i] - part) * depth));
+}
+
+/** The tiles of one map, as one profile and one view colour it. */
+class Ground {
+  /** @type {Map<string, HTMLCanvasElement>} */
+  #tiles = new Map();
+  /** @type {number[]} */
+  #pixels = [];
+
+  /**
+   * @param {World} world
+   * @param {string} profile
+   * @param {View} view
+   */
+  constructor(world, profile, view) {
+    this.world = world;
+    this.profile = profile;
+    this.view = view;
+    this.cheapest = Math.min(...world.brushes(profile).map(({ cost }) => cost));
+  }
+
+  /**
+   * The corner of the tile that holds a cell.
+   * @param {Point} cell
+   * @returns {Point}
+   */
+  corner([x, y]) {
+    const [left, top] = this.world.area;
+    return [x - ((x - left) % TILE), y - ((y - top) % TILE)];
+  }
+
+  /** @param {Point} corner */
+  tile(corner) {
+    const tile = this.#tiles.get(`${corner}`) ?? this.#build(corner);
+    this.#tiles.set(`${corner}`, tile);
+    return tile;
+  }
+
+  /** @param {Point} corner */
+  #build(corner) {
+    const { area, cells, terrains } = this.world;
+    for (const terrain of terrains.slice(this.#pixels.length)) {
+      this.#pixels.push(pixel(terrainColour(this.world.cost(terrain, this.profile), this.cheapest, this.view)));
+    }
+    const [left, top, width, height] = overlap(area, [...corner, TILE, TILE]);
+    return bitmap(width, height, (pixels) => {
+      for (let y = 0; y < height; y++) {
+        const row = (top - area[1] + y) * area[2] + left - area[0];
+        for (let x = 0; x < width; x++) pixels[y * width + x] = this.#pixels[cells[row + x]];
+      }
+    });
+  }
+
+  /** @param {Point} cell */
+  forget(cell) {
+    this.#tiles.delete(`${this.corner(cell)}`);
+  }
+}
+
+/** @type {Ground | undefined} */
+let ground;
+
+/** Has the next frame show a cell's new terrain. @param {Point} cell */
+export const repaint = (cell) => ground?.forget(cell);
+
+/**
+ * @param {Pen} pen
+ * @param {World} world
+ * @param {string} profile
+ * @param {View} view
+ */
+export function drawTerrain(pen, world, profile, view) {
+  if (ground?.world !== world || ground.profile !== profile || ground.view !== view)
+    ground = new Ground(world, profile, view);
+  const [left, top, width, height] = overlap(world.area, pen.visible);
+  if (!width || !height) return;
+  const first = ground.corner([left, top]);
+  for (let y = first[1]; y < top + height; y += TILE) {
+    for (let x = first[0]; x < left + width; x += TILE) pen.picture(ground.tile([x, y]), [x, y]);
+  }
+}
+
+/**
+ * Writes the cost on all but the cheapest ground, so that it is not told by its colour alone.
+ * @param {Pen} pen
+ */
+export function drawCosts(pen) {
+  if (!ground || pen.scale < 24) return;
+  const { world, profile, cheapest } = ground;
+  const [left, top, width, height] = overlap(world.area, pen.visible);
+  const style = { size: Math.max(10, pen.scale * 0.28), colour: "#3d2206b3" };
+  for (let y = top; y < top + height; y++) {
+    for (let x = left; x < left + width; x++) {
+      const cost = world.cost(world.terrainAt([x, y]), profile);
+      if (cost > cheapest && cost < Infinity) pen.text(`×${short(cost)}`, pen.at([x, y]), style);
+    }
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Area} area
+ */
+export function drawGridLines(pen, area) {
+  if (pen.scale < 8) return;
+  const [left, top, width, height] = overlap(area, pen.visible);
+  pen.context.fillStyle = "#6b625030";
+  for (let x = left; x <= left + width; x++) {
+    const [from, to, , length] = pen.box([x, top, 0, height]);
+    pen.context.fillRect(from, to, 1, length);
+  }
+  for (let y = top; y <= top + height; y++) {
+    const [from, to, length] = pen.box([left, y, width, 0]);
+    pen.context.fillRect(from, to, length, 1);
+  }
+}

@@ -1,0 +1,35 @@
+// The playground: wires the page up and opens the sample map.
+
+import { refusedWith } from "./api.js";
+import { sampleSource } from "./copy.js";
+import { openMap, tendCopy } from "./maps.js";
+import { replan, report } from "./queries.js";
+import { COURTYARD } from "./samples.js";
+import { state, update } from "./state.js";
+import { setUpImport } from "./ui/import-dialog.js";
+import { setUpKey } from "./ui/key-dialog.js";
+import { setUpKeyboard } from "./ui/keyboard.js";
+import { setUpMaps, showMaps } from "./ui/maps-dialog.js";
+import { setUpPanel } from "./ui/panel.js";
+import { setUpPointer } from "./ui/pointer.js";
+import { setUpStage } from "./ui/stage.js";
+import { setUpSteps } from "./ui/steps.js";
+
+/** A read key cannot store the sample, so its holder picks a stored map instead. */
+const begin = () =>
+  openMap(sampleSource(COURTYARD)).catch((error) => {
+    if (!refusedWith(error, "forbidden")) return report(error);
+    update({ message: { text: "This key may only read. Open a stored map to explore it.", tone: "warning" } });
+    showMaps();
+  });
+
+setUpStage();
+setUpPointer();
+setUpKeyboard();
+setUpPanel();
+setUpSteps();
+setUpMaps();
+setUpImport();
+setUpKey(() => (state.copy ? replan() : begin()));
+tendCopy();
+begin();

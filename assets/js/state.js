@@ -1,0 +1,75 @@
+// All that the page shows. Actions change it through `update`; the canvas and the panels watch it.
+
+import { Camera } from "./camera.js";
+
+/** @import { Copy } from "./copy.js" */
+/** @import { Moment } from "./replay.js" */
+/** @import { Walk } from "./walk.js" */
+/** @import { Brush, World } from "./world.js" */
+
+/**
+ * @typedef {object} State
+ * @property {Copy | null} copy the map on the server
+ * @property {World | null} world its cells
+ * @property {View} view
+ * @property {Point} start
+ * @property {Point} goal
+ * @property {{profile: string, diagonal: string, size: number, algorithm: string, closest: boolean}} rules
+ * @property {Brush | null} brush what a click paints; without one, a click walks
+ * @property {"none" | "range" | "flow"} overlay
+ * @property {number} rangeCost
+ * @property {PathResult | null} result
+ * @property {Walk | null} walk without one, the character stands at `start`
+ * @property {Moment | null} moment
+ * @property {[x: number, y: number, cost: number][] | null} range
+ * @property {{area: Area, directions: string[]} | null} flow
+ * @property {Point | null} cursor
+ * @property {{text: string, tone: "plain" | "warning" | "error"}} message
+ * @property {string} curl
+ * @property {string | null} keyRefusal why the server wants a key, or another one
+ */
+
+/** @type {State} */
+export const state = {
+  copy: null,
+  world: null,
+  view: "walk",
+  start: [0, 0],
+  goal: [0, 0],
+  rules: { profile: "", diagonal: "only_when_no_obstacles", size: 1, algorithm: "auto", closest: false },
+  brush: null,
+  overlay: "none",
+  rangeCost: 0,
+  result: null,
+  walk: null,
+  moment: null,
+  range: null,
+  flow: null,
+  cursor: null,
+  message: { text: "Loading…", tone: "plain" },
+  curl: "",
+  keyRefusal: null,
+};
+
+export const camera = new Camera();
+
+/** @type {{keys: (keyof State)[], render: () => void}[]} */
+const watchers = [];
+
+/**
+ * Calls `render` now, and after each update of one of `keys`: after every update, if there are none.
+ * @param {(keyof State)[]} keys
+ * @param {() => void} render
+ */
+export function watch(keys, render) {
+  watchers.push({ keys, render });
+  render();
+}
+
+/** @param {Partial<State>} changes none, when only the camera moved */
+export function update(changes = {}) {
+  Object.assign(state, changes);
+  for (const { keys, render } of watchers) if (!keys.length || keys.some((key) => key in changes)) render();
+}
+
+export const characterCell = () => state.walk?.cell ?? state.start;

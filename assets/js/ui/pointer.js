@@ -1,0 +1,125 @@
+// Mouse and touch on the canvas.
+
+import { markRadius } from "../draw/marks.js";
+import { contains, inside, same, stroke } from "../geometry.js";
+import { paint } from "../paint.js";
+import { goTo, replan } from "../queries.js";
+import { camera, state, update } from "../state.js";
+import { canvas } from "./stage.js";
+
+/** A press that moves fewer pixels than this is a click. */
+const CLICK_SLACK = 6;
+
+/** Where each pressed pointer is. @type {Map<number, Point>} */
+const pointers = new Map();
+
+/** @typedef {"pan" | "paint" | "start" | "goal"} Drag */
+/** @type {{drag: Drag, from: Point, click: boolean} | null} */
+let press = null;
+
+/**
+ * @param {MouseEvent} event
+ * @returns {Point}
+ */
+function screenPosition(event) {
+  const { left, top } = canvas.getBoundingClientRect();
+  return [event.clientX - left, event.clientY - top];
+}
+
+/**
+ * @param {Point} a
+ * @param {Point} b
+ */
+const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+/** How far into its footprint the middle of a start or goal mark is, in cells. */
+const middle = () => (state.view === "walk" ? state.rules.size : 1) / 2;
+
+/**
+ * What a drag from here would do.
+ * @param {Point} screen
+ * @returns {Drag}
+ */
+function dragAt(screen) {
+  if (state.brush) return "paint";
+  const reach = Math.max(markRadius(0) * 2, camera.scale * middle() * 1.2);
+  const away = (/** @type {Point} */ [x, y]) => distance(screen, camera.toScreen([x + middle(), y + middle()]));
+  const end = away(state.goal) < away(state.start) ? "goal" : "start";
+  return away(state[end]) <= reach ? end : "pan";
+}
+
+/** @param {PointerEvent} event */
+function onDown(event) {
+  const from = screenPosition(event);
+  canvas.setPointerCapture(event.pointerId);
+  pointers.set(event.pointerId, from);
+  const plain = event.button === 0 && !event.shiftKey && pointers.size === 1;
+  press = { drag: plain ? dragAt(from) : "pan", from, click: plain };
+}
+
+/** @param {PointerEvent} event */
+function onMove(event) {
+  const now = screenPosition(event);
+  const before = pointers.get(event.pointerId);
+  if (press && before) {
+    if (press.click && distance(press.from, now) < CLICK_SLACK) return;
+    press.click = false;
+    pointers.set(event.pointerId, now);
+    const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+    if (other) camera.zoom(distance(now, other) / (distance(before, other) || 1), other);
+    drag(press.drag, before, now, other ? 0.5 : 1);
+  } else {
+    canvas.style.cursor = { pan: "pointer", paint: "crosshair", start: "grab", goal: "grab" }[dragAt(now)];
+  }
+  const cell = camera.cellAt(now);
+  update({ cursor: state.world && contains(state.world.area, cell) ? cell : null });
+}
+
+/**
+ * @param {Drag} what
+ * @param {Point} before
+ * @param {Point} now
+ * @param {number} share of the movement that pans: each finger of a pinch gives half
+ */
+function drag(what, before, now, share) {
+  if (what === "pan") camera.pan([(now[0] - before[0]) * share, (now[1] - before[1]) * share]);
+  else if (what === "paint") paint(stroke(camera.cellAt(before), camera.cellAt(now)));
+  else if (state.world) {
+    const back = (middle() - 0.5) * camera.scale;
+    const cell = inside(state.world.area, camera.cellAt([now[0] - back, now[1] - back]));
+    if (!same(cell, state[what])) replan({ [what]: cell });
+  }
+}
+
+/** @param {PointerEvent} event */
+function onUp(event) {
+  if (press?.click && event.type === "pointerup") click(camera.cellAt(press.from));
+  pointers.delete(event.pointerId);
+  if (!pointers.size) press = null;
+}
+
+/** @param {Point} cell */
+export function click(cell) {
+  if (!state.world || !contains(state.world.area, cell)) return;
+  if (state.brush) paint([cell]);
+  else goTo(cell);
+}
+
+/** @param {WheelEvent} event */
+function onWheel(event) {
+  event.preventDefault();
+  const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : event.deltaY * 30;
+  // A pinch on a touchpad arrives as small turns of the wheel with Ctrl held.
+  camera.zoom(Math.exp(-pixels / (event.ctrlKey ? 100 : 400)), screenPosition(event));
+  update();
+}
+
+export function setUpPointer() {
+  canvas.addEventListener("pointerdown", onDown);
+  canvas.addEventListener("pointermove", onMove);
+  canvas.addEventListener("pointerup", onUp);
+  canvas.addEventListener("pointercancel", onUp);
+  canvas.addEventListener("pointerleave", () => update({ cursor: null }));
+  canvas.addEventListener("wheel", onWheel, { passive: false });
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+}
