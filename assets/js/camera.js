@@ -17,7 +17,7 @@ export class Camera {
   #fitted = true;
 
   get #fittingScale() {
-    const margin = this.width < 600 ? 8 : 32;
+    const margin = this.width < 600 ? 8 : 40;
     return clamp(
       Math.min((this.width - margin) / this.#map[2], (this.height - margin) / this.#map[3]),
       0.001,

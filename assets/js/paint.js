@@ -6,47 +6,54 @@ import { fetchWorld } from "./maps.js";
 import { replan, report } from "./queries.js";
 import { state, update } from "./state.js";
 
+/** @import { Copy } from "./copy.js" */
+/** @typedef {{set: {area: Point, terrain: string}[], costs?: CostTable}} Unsent */
+
 const MOST_CELLS_AN_EDIT = 1000;
 
-/** @type {{area: Point, terrain: string}[]} */
-let unsent = [];
-let sending = false;
+/** What waits for an edit that is under way. @type {Map<Copy, Unsent>} */
+const waiting = new Map();
 
 /** Paints with the chosen brush. @param {Point[]} cells */
 export function paint(cells) {
   const { copy, world, brush } = state;
   if (!copy || !world || !brush) return;
   const { terrain, cost } = brush;
+  const unsent = waiting.get(copy) ?? { set: [] };
   for (const cell of cells) {
     if (!contains(world.area, cell) || world.terrainAt(cell) === terrain) continue;
-    if (brush.isNew) world.addedCosts[terrain] = cost === Infinity ? "blocked" : cost;
+    if (!world.terrains.includes(terrain)) {
+      world.addedCosts[terrain] = cost === Infinity ? "blocked" : cost;
+      unsent.costs = world.addedCosts;
+    }
     world.set(cell, terrain);
     repaint(cell);
-    unsent.push({ area: cell, terrain });
+    unsent.set.push({ area: cell, terrain });
   }
   update();
-  if (!sending) send(copy, world);
+  if (!waiting.has(copy)) send(copy, unsent);
 }
 
 /**
- * @param {import("./copy.js").Copy} copy
- * @param {import("./world.js").World} world
+ * @param {Copy} copy
+ * @param {Unsent} unsent
  */
-async function send(copy, world) {
-  sending = true;
+async function send(copy, unsent) {
+  waiting.set(copy, unsent);
   try {
-    while (unsent.length && state.copy === copy) {
-      const set = unsent.splice(0, MOST_CELLS_AN_EDIT);
-      await copy.edit({ set, costs: Object.keys(world.addedCosts).length ? world.addedCosts : undefined });
+    while (unsent.set.length && state.copy === copy) {
+      const edit = { set: unsent.set.splice(0, MOST_CELLS_AN_EDIT), costs: unsent.costs };
+      unsent.costs = undefined;
+      await copy.edit(edit);
       replan();
     }
   } catch (error) {
-    report(error);
     // Take back what the server did not get, so that the picture stays true.
-    const stored = await fetchWorld(copy).catch(() => null);
-    if (stored && state.copy === copy)
-      update({ world: Object.assign(stored, { addedCosts: world.addedCosts }), brush: null });
+    const world = await fetchWorld(copy).catch(() => state.world);
+    if (state.copy === copy) {
+      update({ world, brush: null });
+      report(error);
+    }
   }
-  unsent = [];
-  sending = false;
+  waiting.delete(copy);
 }

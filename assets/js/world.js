@@ -4,7 +4,7 @@
 const SPARE_TERRAINS = ["#", "~", "X", "%", "W", "M"];
 const MOST_BRUSHES = 24;
 
-/** @typedef {{terrain: string, cost: number, isNew: boolean}} Brush `isNew` if the map has no such terrain. */
+/** @typedef {{terrain: string, cost: number}} Brush */
 
 export class World {
   /** Each terrain as text; a cell holds an index into this. @type {string[]} */
@@ -17,7 +17,8 @@ export class World {
    * @param {Upload} upload
    */
   constructor(info, upload) {
-    this.info = info;
+    this.costs = upload.costs ?? info.costs;
+    this.profiles = info.profiles ?? {};
     this.links = upload.links ?? [];
     this.fences = upload.fences ?? [];
     /** @type {Area} */
@@ -63,7 +64,7 @@ export class World {
    * @param {string} profile
    */
   cost(terrain, profile) {
-    const layers = [this.info.profiles?.[profile]?.costs ?? {}, this.addedCosts, this.info.costs];
+    const layers = [this.profiles[profile]?.costs ?? {}, this.addedCosts, this.costs];
     /** @type {CostTable[]} */
     const tables = layers.map((costs) => (costs === "values" ? { values: true } : costs));
     const named = tables.map((table) => table[terrain] ?? (table.values && ownCost(terrain)));
@@ -78,13 +79,13 @@ export class World {
    * @returns {Brush[]}
    */
   brushes(profile) {
-    const known = this.terrains.map((terrain) => ({ terrain, cost: this.cost(terrain, profile), isNew: false }));
+    const known = this.terrains.map((terrain) => ({ terrain, cost: this.cost(terrain, profile) }));
     const free = known.filter(({ cost }) => cost < Infinity).map(({ cost }) => cost);
     const wanted = [];
     if (free.length === known.length) wanted.push(Infinity);
     if (new Set(free).size < 2) wanted.push(free.length ? Math.min(free[0] * 3, 10_000) : 1);
     const spare = SPARE_TERRAINS.filter((terrain) => !this.#indexes.has(terrain));
-    const added = wanted.slice(0, spare.length).map((cost, i) => ({ terrain: spare[i], cost, isNew: true }));
+    const added = wanted.slice(0, spare.length).map((cost, i) => ({ terrain: spare[i], cost }));
     const all = [...known, ...added].sort((a, b) => Number(b.cost > a.cost) - Number(b.cost < a.cost));
     return all.length > MOST_BRUSHES ? [all[0], ...all.slice(1 - MOST_BRUSHES)] : all;
   }

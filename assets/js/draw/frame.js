@@ -1,8 +1,9 @@
 // One frame of the canvas, from the ground up.
 
+import { same } from "../geometry.js";
 import { drawCharacter, drawFences, drawGoal, drawLinks, drawPath, drawStart, markRadius } from "./marks.js";
 import { drawFlow, drawRange } from "./overlays.js";
-import { drawFigures, drawLists, LEGIBLE_CELL } from "./search.js";
+import { drawFigures, drawLists, drawRulers, LEGIBLE_CELL } from "./search.js";
 import { drawCosts, drawGridLines, drawTerrain } from "./terrain.js";
 
 /** @import { Pen } from "./pen.js" */
@@ -26,6 +27,7 @@ export function drawFrame(pen, state) {
   const figures = view === "steps" && pen.scale >= LEGIBLE_CELL;
   if (result && !moment?.next) drawPath(pen, result.path, view === "steps" ? 1 : rules.size, figures);
   if (moment) drawFigures(pen, moment);
+  if (figures) drawRulers(pen, world.area);
   if (cursor && pen.scale >= 5) {
     pen.frame(cursor, "#fff", 3.5);
     pen.frame(cursor, "#1d4ed8", 2);
@@ -36,17 +38,22 @@ export function drawFrame(pen, state) {
 /**
  * @param {Pen} pen
  * @param {State} state
- * @param {boolean} aside whether the marks move into a corner of their cells, to leave room for figures
+ * @param {boolean} figures whether cells show figures, for which a mark moves into their corner
  */
-function drawEnds(pen, { view, start, goal, walk, result, rules }, aside) {
+function drawEnds(pen, { view, start, goal, walk, result, rules, moment }, figures) {
   const size = view === "steps" ? 1 : rules.size;
-  const centre = (/** @type {Point} */ cell) => (aside ? pen.at(cell, 0.19, 0.81) : pen.at(cell, size / 2));
-  const radius = aside ? pen.scale * 0.14 : markRadius(pen.scale);
+  const visited = figures && moment ? [...moment.open, ...moment.closed] : [];
+  /** @type {(cell: Point, side: number) => [centre: Point, radius: number]} */
+  const mark = (cell, side) =>
+    visited.some(({ node }) => same(node.at, cell))
+      ? [pen.at(cell, 0.19, 0.81), pen.scale * 0.14]
+      : [pen.at(cell, size / 2), markRadius(pen.scale * side)];
+  const character = walk?.position ?? start;
   if (size > 1) {
     pen.context.fillStyle = "#16a34a40";
-    pen.context.fillRect(...pen.box([...(walk?.position ?? start), size, size]));
+    pen.context.fillRect(...pen.box([...character, size, size]));
   }
-  if (walk) drawStart(pen, centre(start), radius);
-  drawGoal(pen, centre(goal), radius, !result || result.status === "found");
-  drawCharacter(pen, centre(walk?.position ?? start), aside ? radius : markRadius(pen.scale * size));
+  if (walk) drawStart(pen, ...mark(start, 1));
+  drawGoal(pen, ...mark(goal, 1), !result || result.status === "found");
+  drawCharacter(pen, ...mark(character, size));
 }

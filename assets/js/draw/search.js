@@ -1,5 +1,6 @@
 // A moment of a traced search: the open and closed cells, their figures and their parents.
 
+import { overlap } from "../geometry.js";
 import { short } from "../words.js";
 import { arrow, INK } from "./pen.js";
 
@@ -85,4 +86,19 @@ function drawVisit(pen, { node: { at, g, h, f }, parent, change, before }) {
       1,
     );
   }
+}
+
+/**
+ * Numbers the columns and rows, so that a cell of the lists can be found.
+ * @param {Pen} pen
+ * @param {Area} area the map's
+ */
+export function drawRulers(pen, area) {
+  const [left, top, width, height] = overlap(area, pen.visible);
+  const [beside, above] = pen.at([left, top], 0).map((edge) => edge - 8);
+  const style = { size: 10, colour: "#5a6272" };
+  if (above > 4) for (let x = left; x < left + width; x++) pen.text(`${x}`, [pen.at([x, top])[0], above], style);
+  if (beside < 4) return;
+  for (let y = top; y < top + height; y++)
+    pen.text(`${y}`, [beside + 5, pen.at([left, y])[1]], { ...style, align: "right" });
 }

@@ -55,7 +55,8 @@ function refused(error, first) {
   notice.textContent = error.message;
   if (refusedWith(error, "import_rule_needed") && error.choices.length) {
     offerChoices(error.choices);
-    if (first) notice.textContent = "Choose what to take from this file, then import it.";
+    const tiled = error.choices.some(({ option }) => option.startsWith("blocked_"));
+    if (first) notice.textContent = tiled ? "Choose what blocks movement in this map." : "Choose the part to import.";
   }
   if (refusedWith(error, "unknown_terrain")) offerCosts(error.message);
   askForKey(error);

@@ -79,7 +79,7 @@ function showTools() {
   });
   const mover = tool(
     null,
-    make("i", { className: "swatch character" }),
+    make("i", { className: `swatch ${view === "walk" ? "character" : "goal"}` }),
     view === "walk" ? "Walks there" : "Sets the goal",
   );
   find("div", "tools").replaceChildren(mover, ...painters);

@@ -43,7 +43,8 @@ function resize() {
 
 function describeCursor() {
   const { world, cursor, rules } = state;
-  if (!world || !cursor) return "";
+  if (!world) return "";
+  if (!cursor) return "Drag to pan, or to move an end";
   const terrain = world.terrainAt(cursor);
   const cost = world.cost(terrain, rules.profile);
   return `${place(cursor)}  terrain “${terrain}”, ${cost === Infinity ? "blocked" : `cost ${figure(cost)}`}`;
