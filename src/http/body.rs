@@ -1,0 +1,127 @@
+//! Reads a request's body: within a size, within a time, and with gzip undone.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::time::Duration;
+
+use axum::body::{Body, Bytes, HttpBody};
+use axum::http::{HeaderMap, header};
+use flate2::read::MultiGzDecoder;
+use http_body_util::BodyExt;
+use tokio::time::{Instant, timeout_at};
+
+use super::problem::{Code, Problem, excerpt};
+use crate::import::decode_text;
+use crate::service::{Held, MEGABYTE, Service};
+
+/// How long a body may pause.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// The bytes a second that a body must average once it has used up that patience.
+const SLOWEST_RATE: f64 = 16_384.0;
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+/// The most that deflate can shrink anything.
+const GZIP_RATIO: usize = 1032;
+const INFLATE_STEP: u64 = 256 << 10;
+
+/// Bytes that count against the bound on all buffers for as long as they live.
+struct Buffer {
+    bytes: Vec<u8>,
+    held: Held,
+}
+
+impl AsRef<[u8]> for Buffer {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+/// The whole body, of at most `limit` bytes both before and after decompression.
+pub async fn read(service: &Service, headers: &HeaderMap, body: Body, limit: usize) -> Result<Bytes, Problem> {
+    let declared_gzip = declares_gzip(headers)?;
+    let bytes = receive(service, body, limit).await?;
+    if bytes.is_empty() || !(declared_gzip || bytes.starts_with(&GZIP_MAGIC)) {
+        return Ok(bytes);
+    }
+    let held = service.buffers.hold(0)?;
+    let most = bytes.len().saturating_mul(GZIP_RATIO).min(limit);
+    service.pool.run_sized(most, move || inflate(&bytes, held, limit)).await?
+}
+
+/// The body as text, in whichever Unicode encoding it came.
+pub fn text(body: &[u8]) -> Result<Cow<'_, str>, Problem> {
+    decode_text(body).map_err(|error| Problem::new(Code::MalformedBody, error.to_string()))
+}
+
+fn declares_gzip(headers: &HeaderMap) -> Result<bool, Problem> {
+    let Some(value) = headers.get(header::CONTENT_ENCODING) else { return Ok(false) };
+    match String::from_utf8_lossy(value.as_bytes()).trim().to_ascii_lowercase().as_str() {
+        "gzip" | "x-gzip" => Ok(true),
+        // Some clients put the character set here.
+        "" | "identity" | "utf-8" | "utf8" => Ok(false),
+        other => {
+            let detail = format!("the Content-Encoding {:?} is not supported; send gzip, or none", excerpt(other));
+            Err(Problem::new(Code::MalformedBody, detail))
+        }
+    }
+}
+
+async fn receive(service: &Service, mut body: Body, limit: usize) -> Result<Bytes, Problem> {
+    let declared = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);
+    if declared > limit {
+        return Err(too_large(limit));
+    }
+    let started = Instant::now();
+    let mut next = next_chunk(&mut body, started + PATIENCE).await?;
+    if let Some(whole) = next.take_if(|first| first.len() == declared && body.is_end_stream()) {
+        return Ok(whole);
+    }
+    // Pages that are reserved but never written cost nothing, so a false length gains its sender nothing.
+    let mut buffer = Buffer { bytes: Vec::new(), held: service.buffers.hold(0)? };
+    buffer.bytes.try_reserve_exact(declared).map_err(|_| Problem::new(Code::Overloaded, "memory is short"))?;
+    while let Some(chunk) = next {
+        if buffer.bytes.len() + chunk.len() > limit {
+            return Err(too_large(limit));
+        }
+        buffer.held.grow(chunk.len())?;
+        buffer.bytes.extend_from_slice(&chunk);
+        let earned = started + Duration::from_secs_f64(buffer.bytes.len() as f64 / SLOWEST_RATE);
+        next = next_chunk(&mut body, earned.min(Instant::now()) + PATIENCE).await?;
+    }
+    Ok(Bytes::from_owner(buffer))
+}
+
+async fn next_chunk(body: &mut Body, deadline: Instant) -> Result<Option<Bytes>, Problem> {
+    let Ok(frame) = timeout_at(deadline, body.frame()).await else {
+        let (seconds, rate) = (PATIENCE.as_secs(), SLOWEST_RATE / 1024.0);
+        let detail = format!("the body paused for {seconds} s, or came at less than {rate} KB a second");
+        return Err(Problem::new(Code::RequestTimeout, detail));
+    };
+    match frame.transpose() {
+        // Trailers are no part of the body.
+        Ok(frame) => Ok(frame.map(|frame| frame.into_data().unwrap_or_default())),
+        Err(error) => Err(Problem::new(Code::MalformedBody, format!("the body broke off: {error}"))),
+    }
+}
+
+fn inflate(packed: &[u8], held: Held, limit: usize) -> Result<Bytes, Problem> {
+    let mut decoder = MultiGzDecoder::new(packed);
+    let mut buffer = Buffer { bytes: Vec::new(), held };
+    loop {
+        match decoder.by_ref().take(INFLATE_STEP).read_to_end(&mut buffer.bytes) {
+            Ok(0) => return Ok(Bytes::from_owner(buffer)),
+            Ok(_) if buffer.bytes.len() > limit => return Err(too_large(limit)),
+            Ok(count) => buffer.held.grow(count)?,
+            Err(error) => {
+                return Err(Problem::new(Code::MalformedBody, format!("the body is not valid gzip: {error}")));
+            }
+        }
+    }
+}
+
+fn too_large(limit: usize) -> Problem {
+    let megabytes = limit / MEGABYTE;
+    let detail = format!(
+        "the body has more than {megabytes} MB ({limit} bytes) when decompressed, a limit that --max-body-mb raises"
+    );
+    Problem::new(Code::TooLarge, detail)
+}

@@ -1,0 +1,84 @@
+//! What is wrong with a value, and where in the document it is.
+
+use crate::engine::{Fault, FaultKind, pointer_segment};
+use crate::http::problem::excerpt;
+
+/// Up to this many slips of the finger, an unknown name is taken for a misspelt one.
+const TYPO_DISTANCE: usize = 2;
+
+#[derive(Debug)]
+pub(super) enum Step {
+    Field(String),
+    Index(usize),
+}
+
+/// A sentence without its subject, such as "must be a number". The way to the value is added step by step as
+/// the failure unwinds, so that reading a good document pays nothing for it.
+#[derive(Debug)]
+pub struct Complaint {
+    pub(super) kind: FaultKind,
+    predicate: String,
+    /// Innermost first.
+    pub(super) way: Vec<Step>,
+}
+
+impl Complaint {
+    pub fn new(predicate: impl Into<String>) -> Self {
+        Self::of_kind(FaultKind::InvalidField, predicate)
+    }
+
+    pub fn of_kind(kind: FaultKind, predicate: impl Into<String>) -> Self {
+        Self { kind, predicate: predicate.into(), way: Vec::new() }
+    }
+
+    pub fn expected(expected: &str, found: impl std::fmt::Display) -> Self {
+        Self::new(format!("must be {expected}, not {found}"))
+    }
+
+    pub fn expected_not_text(expected: &str, text: &str) -> Self {
+        Self::expected(expected, format_args!("the string {:?}", excerpt(text)))
+    }
+
+    pub fn expected_not_number(expected: &str, number: f64) -> Self {
+        if number.abs() < 1e21 && (number == 0.0 || number.abs() > 1e-9) {
+            Self::expected(expected, number)
+        } else {
+            Self::expected(expected, format_args!("{number:e}"))
+        }
+    }
+
+    /// `whole` is what the document is called, should it be at fault itself.
+    pub fn into_fault(self, whole: &str) -> Fault {
+        let (mut subject, mut pointer) = (String::new(), String::new());
+        for step in self.way.iter().rev() {
+            match step {
+                Step::Field(name) => {
+                    let dot = if subject.is_empty() { "" } else { "." };
+                    subject += &format!("{dot}{}", excerpt(name));
+                    pointer += &pointer_segment(&excerpt(name));
+                }
+                Step::Index(index) => {
+                    subject += &format!("[{index}]");
+                    pointer += &format!("/{index}");
+                }
+            }
+        }
+        if pointer.is_empty() {
+            return Fault::new(self.kind, format!("{whole} {}", self.predicate));
+        }
+        Fault::new(self.kind, format!("`{subject}` {}", self.predicate)).at(pointer)
+    }
+}
+
+/// The predicate for a `name` that is not among the `known` ones of its `sort`, such as "field".
+pub fn unknown_name(name: &str, sort: &str, known: &[&str]) -> String {
+    let name = excerpt(name).to_lowercase();
+    let slips = |other: &str| strsim::damerau_levenshtein(&name, other).min(TYPO_DISTANCE + 1);
+    let likeness = |other: &str| strsim::jaro_winkler(&name, other);
+    let nearest = known.iter().min_by(|a, b| slips(a).cmp(&slips(b)).then(likeness(b).total_cmp(&likeness(a))));
+    match nearest {
+        Some(nearest) if slips(nearest) <= TYPO_DISTANCE => format!("is not a known {sort}; did you mean `{nearest}`?"),
+        Some(nearest) => format!("is not a known {sort}; the nearest is `{nearest}`, of: {}", known.join(", ")),
+        None => format!("is not a known {sort}; this route takes none"),
+    }
+}

@@ -1,0 +1,204 @@
+//! `openapi.yaml`: what the handlers declare, completed with what many of them share.
+
+use axum::body::Bytes;
+use axum::http::header;
+use axum::routing::{MethodRouter, get};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use utoipa::openapi::path::{Operation, Parameter};
+use utoipa::openapi::{Components, OpenApi, Ref, RefOr, Schema};
+
+use super::problem::{Code, PROBLEM_JSON};
+
+const ABOUT: &str = "Upload a grid once, then ask for exact cheapest paths on it.
+
+A point is `[x, y]`: x is the column and y the row. Bodies may have any `Content-Type`, and may be gzipped. An optional \
+field may be `null`, and an enum's value may be in any letter case. An unknown or repeated field is refused. Every error \
+is `application/problem+json`.";
+
+const ID_PATTERN: &str = "^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$";
+
+/// The route that serves the whole description, given the handlers' part of it.
+pub fn serve<S: Clone + Send + Sync + 'static>(mut api: OpenApi) -> MethodRouter<S> {
+    complete(&mut api);
+    let yaml = Bytes::from(api.to_yaml().expect("the description has only text, numbers, lists and maps"));
+    get(async move || ([(header::CONTENT_TYPE, "application/yaml; charset=utf-8")], yaml))
+}
+
+/// A piece of the description, written as it will appear.
+fn piece<T: DeserializeOwned>(value: Value) -> T {
+    serde_json::from_value(value).expect("a valid piece of OpenAPI")
+}
+
+fn complete(api: &mut OpenApi) {
+    api.info = piece(json!({
+        "title": "gridway",
+        "version": env!("CARGO_PKG_VERSION"),
+        "description": ABOUT,
+        "license": {"name": env!("CARGO_PKG_LICENSE"), "identifier": env!("CARGO_PKG_LICENSE")}
+    }));
+    api.tags = piece(json!([
+        {"name": "maps", "description": "Store, read and change maps."},
+        {"name": "paths", "description": "Find cheapest paths."},
+        {"name": "questions", "description": "Move ranges, flow fields and more. One that runs out of time is a 503."},
+        {"name": "service", "description": "Health and metrics."}
+    ]));
+    let components = api.components.get_or_insert_default();
+    let key = json!({"type": "http", "scheme": "bearer", "description": "Needed only if the server has keys."});
+    components.security_schemes.insert("key".into(), piece(key));
+    add_problems(components);
+    components.schemas.values_mut().for_each(lift_descriptions);
+    for (path, item) in &mut api.paths.paths {
+        let operations = [
+            ("GET", &mut item.get),
+            ("POST", &mut item.post),
+            ("PUT", &mut item.put),
+            ("PATCH", &mut item.patch),
+            ("DELETE", &mut item.delete),
+        ];
+        for (method, operation) in operations {
+            operation.iter_mut().for_each(|operation| Route { method, path }.complete(operation));
+        }
+    }
+}
+
+/// The description of an optional field belongs to the field, where tools look for it, not to its non-null case.
+fn lift_descriptions(schema: &mut RefOr<Schema>) {
+    let RefOr::T(Schema::Object(object)) = schema else { return };
+    for field in object.properties.values_mut() {
+        let RefOr::T(Schema::OneOf(cases)) = field else { continue };
+        cases.items.sort_by_key(|case| matches!(case, RefOr::T(_)));
+        if let Some(RefOr::Ref(case)) = cases.items.first_mut() {
+            cases.description = Some(std::mem::take(&mut case.description)).filter(|text| !text.is_empty());
+        }
+    }
+}
+
+fn problem_name(status: u16) -> String {
+    format!("Problem{status}")
+}
+
+/// An answer for each status that an error can have, which names its codes.
+fn add_problems(components: &mut Components) {
+    for codes in Code::ALL.chunk_by(|a, b| a.status() == b.status()) {
+        let line = |code: &Code| format!("`{}`: {}.", json!(code).as_str().unwrap_or_default(), code.title());
+        let mut response = json!({
+            "description": codes.iter().map(line).collect::<Vec<_>>().join("\n\n"),
+            "content": {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+        });
+        if codes[0].status() == 503 {
+            response["headers"] = json!({"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}});
+        }
+        components.responses.insert(problem_name(codes[0].status()), piece(response));
+    }
+    components.responses.remove(&problem_name(Code::MethodNotAllowed.status()));
+}
+
+struct Route<'a> {
+    method: &'a str,
+    path: &'a str,
+}
+
+impl Route<'_> {
+    fn complete(&self, operation: &mut Operation) {
+        let is_query = operation.tags.iter().flatten().any(|tag| tag == "paths" || tag == "questions");
+        let is_write = self.method != "GET" && !is_query;
+        let (of_maps, has_id) = (self.path.starts_with("/maps"), self.path.contains("{id}"));
+        let (has_key, has_body) = (of_maps || self.path == "/metrics", operation.request_body.is_some());
+        let statuses = [
+            (&[400, 408, 413][..], has_body),
+            (&[401], has_key),
+            (&[403], true),
+            (&[404], has_id),
+            (&[409], is_query || self.path.ends_with("/clones")),
+            (&[412], is_write && has_id),
+            (&[422], has_body || self.path == "/maps"),
+            (&[500, 503], of_maps),
+            (&[507], is_write),
+        ];
+        for status in statuses.into_iter().filter(|(_, applies)| *applies).flat_map(|(statuses, _)| statuses) {
+            let problem = Ref::from_response_name(problem_name(*status));
+            operation.responses.responses.entry(status.to_string()).or_insert(RefOr::Ref(problem));
+        }
+        if has_key {
+            operation.security = piece(json!([{}, {"key": []}]));
+        }
+        if has_id {
+            add_id(operation, is_write);
+        }
+        if matches!((self.method, self.path), ("POST", "/maps") | ("PUT", _)) {
+            add_files(operation);
+        }
+        if is_write || matches!(self.path, "/maps/{id}" | "/maps/{id}/grid") {
+            add_version_headers(operation);
+        }
+    }
+}
+
+fn parameter(place: &str, name: &str, description: &str, schema: Value) -> RefOr<Parameter> {
+    let required = place == "path";
+    RefOr::T(piece(
+        json!({"in": place, "name": name, "required": required, "description": description, "schema": schema}),
+    ))
+}
+
+fn add_id(operation: &mut Operation, is_write: bool) {
+    let parameters = operation.parameters.get_or_insert_default();
+    parameters.retain(|known| !matches!(known, RefOr::T(known) if known.name == "id"));
+    let schema = json!({"type": "string", "pattern": ID_PATTERN, "examples": ["demo"]});
+    parameters.insert(0, parameter("path", "id", "The map's id.", schema));
+    if is_write {
+        let text = || json!({"type": "string"});
+        parameters.extend([
+            parameter("header", "If-Match", "Writes only if the map has this `ETag`, such as `\"7\"`.", text()),
+            parameter("header", "If-None-Match", "`*` writes only if there is no such map.", text()),
+        ]);
+    }
+}
+
+fn add_version_headers(operation: &mut Operation) {
+    let header = |description: &str| piece(json!({"description": description, "schema": {"type": "string"}}));
+    for (status, response) in &mut operation.responses.responses {
+        let (RefOr::T(response), "200" | "201") = (response, status.as_str()) else { continue };
+        response.headers.insert("ETag".into(), header("The map's version, in quotes."));
+        if status == "201" {
+            response.headers.insert("Location".into(), header("The map's path."));
+        }
+    }
+}
+
+/// An upload may be a map file, whose settings and options go in the query string.
+fn add_files(operation: &mut Operation) {
+    let file = json!({"type": "string", "format": "binary"});
+    if let Some(RefOr::T(body)) = &mut operation.request_body {
+        let parts = json!({
+            "description": "The part `map`, and files that it names, such as tilesets, matched by their file names.",
+            "type": "object", "required": ["map"], "properties": {"map": file}, "additionalProperties": file
+        });
+        body.content.insert("application/octet-stream".into(), piece(json!({"schema": file})));
+        body.content.insert("multipart/form-data".into(), piece(json!({"schema": parts})));
+    }
+    let (text, flag, number) = (json!({"type": "string"}), json!({"type": "boolean"}), json!({"type": "number"}));
+    let names = json!({"type": "array", "items": text});
+    let formats = json!({"type": "string", "enum": ["json", "movingai", "csv", "text", "png", "ldtk", "tiled"]});
+    let options = [
+        ("format", "The file's format, if its bytes do not tell.", &formats),
+        ("costs", "As in a JSON body, and written as JSON.", &text),
+        ("diagonal", "As in a JSON body.", &json!({"$ref": "#/components/schemas/Diagonal"})),
+        ("straight_cost", "As in a JSON body.", &number),
+        ("diagonal_cost", "As in a JSON body.", &number),
+        ("size", "As in a JSON body.", &json!({"type": "integer", "minimum": 1, "maximum": 16})),
+        ("ttl_seconds", "As in a JSON body.", &json!({"type": "integer", "minimum": 0})),
+        ("threshold", "PNG: a pixel darker than this is terrain 1; 128 if not given.", &number),
+        ("invert", "PNG: swaps terrain 0 and 1.", &flag),
+        ("level", "LDtk: the level to read, if there are several.", &text),
+        ("layer", "LDtk: the IntGrid layer to read, if there are several.", &text),
+        ("blocked_layer", "Tiled: the tiles or shapes of this layer are walls.", &names),
+        ("walkable_layer", "Tiled: whatever no such layer covers is a wall.", &names),
+        ("blocked_property", "Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall.", &names),
+        ("blocked_class", "Tiled: tiles and objects of this class are walls.", &names),
+        ("blocked_shapes", "Tiled: tiles with collision shapes are walls.", &flag),
+    ];
+    let options = options.map(|(name, description, schema)| parameter("query", name, description, schema.clone()));
+    operation.parameters.get_or_insert_default().extend(options);
+}

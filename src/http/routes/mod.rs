@@ -1,0 +1,10 @@
+//! The handlers. Each reads a request, calls the service and writes the answer.
+
+mod call;
+pub mod maps;
+pub mod paths;
+mod preconditions;
+pub mod questions;
+pub mod upload;
+
+pub use call::MapId;

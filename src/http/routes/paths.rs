@@ -1,0 +1,79 @@
+//! Paths: one, a batch, or one with its trace.
+
+use axum::response::Response;
+
+use super::call::Call;
+use crate::engine::{Fault, PathAnswer, PathQuery};
+use crate::http::json;
+use crate::http::problem::Problem;
+use crate::http::wire::batch::{Batch, BatchRequest, BatchResult, batch_json};
+use crate::http::wire::path::{PathResult, TraceResult, path_json, trace_json};
+use crate::http::wire::query::{PathRequest, Question};
+
+/// Find a path
+///
+/// No cheaper path exists, whichever algorithm runs. That there is no path is an answer, not an error.
+#[utoipa::path(
+    post, path = "/maps/{id}/path", tag = "paths", request_body = PathRequest,
+    responses((status = 200, description = "The path, or why there is none.", body = PathResult)),
+)]
+pub async fn find_path(call: Call) -> Result<Response, Problem> {
+    answer_one(call, PathRequest::into_query, path_json).await
+}
+
+/// Watch a search
+///
+/// A path query whose answer also lists each expansion. Unless the query says otherwise, `algorithm` is `astar` and
+/// `max_expanded` is 10,000.
+#[utoipa::path(
+    post, path = "/maps/{id}/trace", tag = "paths", request_body = PathRequest,
+    responses((status = 200, description = "The path and the trace.", body = TraceResult)),
+)]
+pub async fn trace_path(call: Call) -> Result<Response, Problem> {
+    answer_one(call, PathRequest::into_trace_query, trace_json).await
+}
+
+async fn answer_one(
+    mut call: Call,
+    into_query: fn(PathRequest, usize) -> Result<PathQuery, Fault>,
+    to_json: fn(&PathAnswer, u64) -> Vec<u8>,
+) -> Result<Response, Problem> {
+    let mut request: PathRequest = call.query().await?;
+    let snapshot = call.snapshot(request.min_version()).await?;
+    let (ask, version) = (request.take_ask(), snapshot.version);
+    let query = into_query(request, call.service.limits.max_answer_cells)?;
+    let render = move |answer| to_json(&answer, version);
+    Ok(json::response(call.service.queries.path(snapshot, call.arrived, ask, query, render).await?))
+}
+
+/// Find many paths
+///
+/// Far cheaper than a request for each. A bad query gets an error in its place and spoils no other. When time runs
+/// out, finished results stand and the rest are `gave_up`.
+#[utoipa::path(
+    post, path = "/maps/{id}/paths", tag = "paths", request_body = BatchRequest,
+    responses((status = 200, description = "A result for each query.", body = BatchResult)),
+)]
+pub async fn find_paths(mut call: Call) -> Result<Response, Problem> {
+    let limits = call.service.limits;
+    let Batch { min_version, shared, items, origins } =
+        call.read(limits.max_batch, move |reader| Batch::read(reader, limits.max_answer_cells)).await?;
+    let snapshot = call.snapshot(min_version).await?;
+    let version = snapshot.version;
+    let render = move |out: &mut Vec<u8>, index, result| origins.write_result(out, index, result, version);
+    let pieces = call.service.queries.batch(snapshot, call.arrived, shared, items, render).await;
+    let pieces = pieces.map_err(|error| in_defaults(error.into()))?;
+    let size = pieces.iter().map(Vec::len).sum::<usize>() / COPY_SPEEDUP;
+    Ok(json::response(call.service.pool.run_sized(size, move || batch_json(pieces, version)).await?))
+}
+
+/// How many times quicker bytes are copied than parsed, which is what the pool sizes its jobs by.
+const COPY_SPEEDUP: usize = 16;
+
+/// Of a batch's fields, only the defaults' obstacles and penalties can make the engine refuse all of it.
+fn in_defaults(problem: Problem) -> Problem {
+    match problem.pointer.as_deref().and_then(|pointer| pointer.split('/').nth(1)) {
+        Some("obstacles" | "penalties") => problem.at("/defaults"),
+        _ => problem,
+    }
+}

@@ -1,0 +1,73 @@
+//! Storing a new map.
+
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::{Request, State};
+use axum::http::request::Parts;
+use axum::response::Response;
+
+use super::call::MapId;
+use super::maps::{created, info};
+use crate::engine::{Map, MapSpec};
+use crate::http::body;
+use crate::http::params::Params;
+use crate::http::problem::Problem;
+use crate::http::wire::info::MapInfo;
+use crate::http::wire::upload::{MapUpload, Settings, read_json};
+use crate::service::{Limits, Precondition, Service};
+
+/// Upload a map under a new id
+///
+/// The body is JSON or a map file, told apart by its bytes.
+#[utoipa::path(
+    post, path = "/maps", tag = "maps", request_body = MapUpload,
+    responses((status = 201, description = "The map, with its random id.", body = MapInfo)),
+)]
+pub async fn create_map(State(service): State<Arc<Service>>, request: Request) -> Result<Response, Problem> {
+    let (map, ttl_seconds) = receive_map(&service, request).await?;
+    created(&service, service.maps.create(map, ttl_seconds).await?).await
+}
+
+/// Upload a map under an id of your own
+///
+/// Replaces any map with that id, unless `If-None-Match: *` is sent. The body is JSON or a map file, told apart by its
+/// bytes.
+#[utoipa::path(
+    put, path = "/maps/{id}", tag = "maps", request_body = MapUpload,
+    responses(
+        (status = 200, description = "The map, which replaced another.", body = MapInfo),
+        (status = 201, description = "The new map.", body = MapInfo),
+    ),
+)]
+pub async fn put_map(
+    State(service): State<Arc<Service>>,
+    MapId(id): MapId,
+    precondition: Precondition,
+    request: Request,
+) -> Result<Response, Problem> {
+    let (map, ttl_seconds) = receive_map(&service, request).await?;
+    match service.maps.put(&id, map, ttl_seconds, &precondition).await? {
+        (snapshot, true) => created(&service, snapshot).await,
+        (snapshot, false) => info(&service, snapshot).await,
+    }
+}
+
+/// The uploaded map and its `ttl_seconds`.
+async fn receive_map(service: &Service, request: Request) -> Result<(Map, u64), Problem> {
+    let (parts, body) = request.into_parts();
+    let limits = service.limits;
+    let body = body::read(service, &parts.headers, body, limits.max_map_body).await?;
+    let job = move || {
+        let (spec, ttl_seconds) = read_upload(&parts, body, &limits)?;
+        Ok((Map::new(spec)?, ttl_seconds))
+    };
+    service.pool.run(job).await?
+}
+
+fn read_upload(parts: &Parts, body: Bytes, limits: &Limits) -> Result<(MapSpec, u64), Problem> {
+    let mut params = Params::new(parts.uri.query().unwrap_or_default());
+    let settings = Settings::from_params(&mut params)?;
+    params.finish()?;
+    read_json(body, settings, limits.max_cells)
+}

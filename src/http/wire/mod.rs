@@ -1,0 +1,16 @@
+//! The shapes of requests and answers, and how they become the engine's types.
+//!
+//! Only syntax, types and the lengths of lists are checked here. The engine checks what the values mean.
+
+pub mod batch;
+pub mod edit;
+pub mod export;
+mod geometry;
+mod grid;
+pub mod info;
+mod movement;
+pub mod path;
+pub mod query;
+pub mod questions;
+pub mod upload;
+mod words;
