@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 
 use super::openapi;
 use super::problem::{Code, Problem, excerpt};
-use super::routes::{maps, paths, questions, upload};
+use super::routes::{maps, pages, paths, questions, upload};
 use crate::service::Service;
 
 /// The routes that `openapi.yaml` describes.
@@ -35,6 +35,7 @@ pub fn routes() -> Router<Arc<Service>> {
     let (router, description) = api().split_for_parts();
     router
         .route("/openapi.yaml", openapi::serve(description))
+        .merge(pages::routes())
         .fallback(no_such_route)
         // This reaches only the routes above it.
         .method_not_allowed_fallback(no_such_method)

@@ -2,6 +2,7 @@
 
 mod call;
 pub mod maps;
+pub mod pages;
 pub mod paths;
 mod preconditions;
 pub mod questions;
