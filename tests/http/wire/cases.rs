@@ -1,0 +1,43 @@
+//! Small maps with known answers: the classic A* lesson, and the faults that users of other pathfinders report.
+//!
+//! A case uploads `map` and makes its `calls` in order. One without calls expects the upload to be refused.
+
+use serde_json::Value;
+
+use super::contains;
+use crate::support::{Reply, Server};
+
+fn run(cases: &str) {
+    let server = Server::start(&[]);
+    let cases: Vec<Value> = serde_json::from_str(cases).unwrap();
+    assert!(!cases.is_empty());
+    for case in &cases {
+        let check = |reply: Reply, call: &Value| {
+            let is_right = call["http"] == reply.status && contains(&reply.json(), &call["expect"]);
+            assert!(is_right, "{}: {call}\n  got {reply:?}", case["name"]);
+        };
+        let upload = server.post("/maps", &case["map"]);
+        let Some(calls) = case["calls"].as_array() else {
+            check(upload, case);
+            continue;
+        };
+        upload.expect(201);
+        let map = upload.header("location").unwrap();
+        for call in calls {
+            match call["route"].as_str().unwrap() {
+                "PATCH" => check(server.patch(map, &call["body"]), call),
+                route => check(server.post(&format!("{map}/{route}"), &call["body"]), call),
+            }
+        }
+    }
+}
+
+#[test]
+fn the_walkthrough_holds_figure_for_figure() {
+    run(include_str!("cases/walkthrough.json"));
+}
+
+#[test]
+fn faults_reported_of_other_pathfinders_do_not_occur() {
+    run(include_str!("cases/reported.json"));
+}

@@ -1,0 +1,53 @@
+//! What the routes take and what they answer.
+
+mod batches;
+mod bodies;
+mod cases;
+mod examples;
+mod fields;
+mod grids;
+mod maps;
+mod movingai;
+mod openapi;
+mod questions;
+
+use serde_json::{Value, json};
+
+use crate::support::Server;
+
+const MAP: &str = "/maps/m";
+const PATH: &str = "/maps/m/path";
+
+/// A server that holds `map` as [`MAP`].
+fn serving(flags: &[&str], map: &Value) -> Server {
+    let server = Server::start(flags);
+    server.put(MAP, map).expect(201);
+    server
+}
+
+/// Five cells by three, with a wall that is open at the bottom. Steps cost 10 and 14.
+fn yard() -> Value {
+    json!({"grid": ["..#..", "..#..", "....."], "straight_cost": 10, "diagonal_cost": 14})
+}
+
+/// Whether `actual` has all that `expected` has: more fields are fine, and numbers agree to one part in a million.
+fn contains(actual: &Value, expected: &Value) -> bool {
+    match (actual, expected) {
+        (Value::Object(actual), Value::Object(expected)) => expected.iter().all(|(name, expected)| {
+            let end = || actual.get("path")?.as_array()?.last().filter(|_| name == "end");
+            actual.get(name).or_else(end).is_some_and(|actual| contains(actual, expected))
+        }),
+        (Value::Array(actual), Value::Array(expected)) => {
+            actual.len() == expected.len() && actual.iter().zip(expected).all(|(a, b)| contains(a, b))
+        }
+        _ => match (actual.as_f64(), expected.as_f64()) {
+            (Some(actual), Some(expected)) => (actual - expected).abs() <= 1e-6 * expected.abs(),
+            _ => actual == expected,
+        },
+    }
+}
+
+#[track_caller]
+fn assert_contains(actual: &Value, expected: &Value) {
+    assert!(contains(actual, expected), "\n  expected {expected}\n    within {actual}");
+}

@@ -1,0 +1,148 @@
+//! The Moving AI benchmark scenarios: each path must be walkable and of the published length.
+
+use std::f64::consts::SQRT_2;
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Server, eventually, shared};
+
+/// The steps that the digits 1 to 8 stand for.
+const STEPS: [(i64, i64); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+
+struct Scenario {
+    start: (i64, i64),
+    goal: (i64, i64),
+    length: f64,
+}
+
+struct Benchmark {
+    name: String,
+    file: String,
+    free: Vec<Vec<bool>>,
+    scenarios: Vec<Scenario>,
+}
+
+fn scenario(line: &str) -> Option<Scenario> {
+    let numbers: Vec<f64> = line.split_whitespace().skip(4).map(|field| field.parse().unwrap()).collect();
+    let [x, y, goal_x, goal_y, length] = numbers[..] else { return None };
+    Some(Scenario { start: (x as i64, y as i64), goal: (goal_x as i64, goal_y as i64), length })
+}
+
+fn benchmarks() -> Vec<Benchmark> {
+    let files = fs::read_dir(shared("maps/movingai")).unwrap().map(|entry| entry.unwrap().path());
+    let read = |path: std::path::PathBuf| {
+        let file = fs::read_to_string(path.with_extension("")).unwrap();
+        Benchmark {
+            name: path.file_stem().unwrap().to_str().unwrap().into(),
+            free: file.lines().skip(4).map(|row| row.bytes().map(|cell| b".GS".contains(&cell)).collect()).collect(),
+            scenarios: fs::read_to_string(&path).unwrap().lines().filter_map(scenario).collect(),
+            file,
+        }
+    };
+    let all: Vec<_> = files.filter(|path| path.extension().is_some_and(|kind| kind == "scen")).map(read).collect();
+    assert_eq!(all.len(), 13);
+    assert!(all.iter().all(|benchmark| benchmark.scenarios.len() > 500));
+    all
+}
+
+impl Benchmark {
+    /// Starts a server that holds this map alone.
+    fn serve(&self, query: &str) -> Server {
+        let server = Server::start(&["--timeout-ms", "100000"]);
+        server.send("PUT", &format!("/maps/m{query}"), &self.file).expect(201);
+        server
+    }
+
+    /// Checks every `stride`th scenario, and gives the algorithms that answered.
+    fn run(&self, server: &Server, defaults: &Value, stride: usize) -> Vec<String> {
+        let scenarios: Vec<&Scenario> = self.scenarios.iter().step_by(stride).collect();
+        let mut algorithms = Vec::new();
+        for batch in scenarios.chunks(500) {
+            let queries: Vec<Value> = batch.iter().map(|one| json!({"start": one.start, "goal": one.goal})).collect();
+            let answer = server.post("/maps/m/paths", &json!({"defaults": defaults, "queries": queries})).expect(200);
+            let results = answer["results"].as_array().unwrap();
+            assert_eq!(results.len(), batch.len());
+            for (scenario, result) in batch.iter().zip(results) {
+                assert!(self.is_right(scenario, result), "{} from {:?}: {result}", self.name, scenario.start);
+                algorithms.push(result["stats"]["algorithm"].as_str().unwrap().to_owned());
+            }
+        }
+        algorithms
+    }
+
+    fn is_right(&self, scenario: &Scenario, result: &Value) -> bool {
+        let steps: Vec<(i64, i64)> = match &result["path"] {
+            Value::String(digits) => digits.bytes().map(|digit| STEPS[usize::from(digit - b'1')]).collect(),
+            cells => {
+                let cells: Vec<(i64, i64)> = serde_json::from_value(cells.clone()).unwrap();
+                assert_eq!(cells.first(), Some(&scenario.start));
+                cells.windows(2).map(|pair| (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1)).collect()
+            }
+        };
+        let (Some((end, length)), Some(cost)) = (self.walk(scenario.start, &steps), result["cost"].as_f64()) else {
+            return false;
+        };
+        // The published lengths are rounded.
+        (length - scenario.length).abs() <= 0.0051 + 1e-5 * scenario.length
+            && (length - cost).abs() <= 1e-6 * length
+            && end == scenario.goal
+            && result["status"] == "found"
+            && result["steps"] == steps.len()
+    }
+
+    /// Where the steps end and how long they are, unless one enters a wall or cuts its corner.
+    fn walk(&self, (mut x, mut y): (i64, i64), steps: &[(i64, i64)]) -> Option<((i64, i64), f64)> {
+        let (free, mut length) = (|x: i64, y: i64| self.free[y as usize][x as usize], 0.0);
+        for &(dx, dy) in steps {
+            if dx.abs().max(dy.abs()) != 1 || !free(x + dx, y + dy) || !free(x + dx, y) || !free(x, y + dy) {
+                return None;
+            }
+            (x, y) = (x + dx, y + dy);
+            length += if dx != 0 && dy != 0 { SQRT_2 } else { 1.0 };
+        }
+        Some(((x, y), length))
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/maps/movingai"]
+fn every_scenario_is_right_without_an_index() {
+    for benchmark in benchmarks() {
+        // Only a map's stored rules get an index, so these queries have none however long they take.
+        let server = benchmark.serve("?size=16");
+        let algorithms = benchmark.run(&server, &json!({"size": 1, "format": "directions"}), 1);
+        assert!(!algorithms.contains(&"index".into()), "{}", benchmark.name);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/maps/movingai"]
+fn every_scenario_is_right_with_an_index() {
+    for benchmark in benchmarks() {
+        let server = benchmark.serve("");
+        benchmark.run(&server, &json!({}), 100);
+        let index = || server.get("/maps/m").expect(200)["index"].clone();
+        assert_eq!(
+            eventually("the index", || Some(index()).filter(|state| state != "building")),
+            "ready",
+            "{}",
+            benchmark.name
+        );
+        let algorithms = benchmark.run(&server, &json!({"format": "directions"}), 1);
+        assert!(algorithms.contains(&"index".into()), "{}", benchmark.name);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/maps/movingai"]
+fn a_sample_is_right_with_each_named_algorithm() {
+    for benchmark in benchmarks() {
+        let server = benchmark.serve("?size=16");
+        for (algorithm, count) in [("jps", 100), ("astar", 10), ("dijkstra", 5)] {
+            let defaults = json!({"size": 1, "algorithm": algorithm});
+            let algorithms = benchmark.run(&server, &defaults, benchmark.scenarios.len() / count);
+            assert!(algorithms.iter().all(|ran| ran == algorithm), "{}: {algorithms:?}", benchmark.name);
+        }
+    }
+}
