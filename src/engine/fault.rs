@@ -36,6 +36,28 @@ impl Fault {
         self
     }
 
+    /// Refuses an answer of more than `most` points, cells and trace nodes.
+    pub(super) fn unless_answer_fits(cells: u64, most: usize) -> Result<(), Self> {
+        if cells <= most as u64 {
+            return Ok(());
+        }
+        let detail = format!(
+            "the answer would hold at least {cells} cells, and there is room for {most}; ask for less, \
+             or raise --max-answer-cells"
+        );
+        Err(Self::new(FaultKind::TooLarge, detail))
+    }
+
+    /// Refuses a `max_cost` below 0.
+    pub(super) fn unless_cost_limit(max_cost: Option<f64>) -> Result<(), Self> {
+        match max_cost {
+            Some(cost) if cost < 0.0 || cost.is_nan() => {
+                Err(Self::field("/max_cost", format!("max_cost must be 0 or more, not {cost}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Refuses a `value` of the field `name` that is not between `least` and `most`.
     pub(super) fn unless_within(name: &str, value: f64, least: f64, most: f64) -> Result<(), Self> {
         if (least..=most).contains(&value) {

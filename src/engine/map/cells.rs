@@ -57,12 +57,16 @@ impl Chunk {
         }
     }
 
-    fn rewrite(&mut self, change: impl FnOnce(&mut [u16; CHUNK_CELLS])) {
-        let mut values = match self {
+    fn values(&self) -> [u16; CHUNK_CELLS] {
+        match self {
             Self::Uniform(value) => [*value; CHUNK_CELLS],
             Self::Narrow(block) => block.values.map(u16::from),
             Self::Wide(block) => block.values,
-        };
+        }
+    }
+
+    fn rewrite(&mut self, change: impl FnOnce(&mut [u16; CHUNK_CELLS])) {
+        let mut values = self.values();
         change(&mut values);
         *self = Self::of(&values);
     }
@@ -220,6 +224,25 @@ impl Cells {
             }
         }
         row.truncate(self.bounds.width() as usize);
+    }
+
+    /// What the chunks take, shared or not.
+    pub fn bytes(&self) -> usize {
+        let bytes = |chunk: &Chunk| match chunk {
+            Chunk::Uniform(_) => 0,
+            Chunk::Narrow(block) => size_of_val(&**block),
+            Chunk::Wide(block) => size_of_val(&**block),
+        };
+        self.bands.iter().flat_map(|band| band.chunks.iter()).map(|chunk| size_of::<Chunk>() + bytes(chunk)).sum()
+    }
+
+    /// The value here and the value in `other`, for each cell of one chunk where they differ.
+    pub fn differences(&self, other: &Self, at: Pos) -> Vec<(u16, u16)> {
+        let (ours, theirs, part) =
+            (self.chunk(at).values(), other.chunk(at).values(), chunk_rect(at).clip(self.bounds));
+        let rows = ours.chunks(SIDE).zip(theirs.chunks(SIDE)).take(part.height() as usize).filter(|(a, b)| a != b);
+        let pairs = rows.flat_map(|(a, b)| a.iter().copied().zip(b.iter().copied()).take(part.width() as usize));
+        pairs.filter(|(a, b)| a != b).collect()
     }
 
     /// The chunks that may differ from those of `other`, a grid of the same size.

@@ -59,10 +59,20 @@ pub(crate) struct Hop {
     pub cost: f64,
 }
 
+/// What the costs of a map's links come to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct LinkCosts {
+    /// Of those that are not free.
+    pub least: Option<f64>,
+    pub most: f64,
+    pub sum: f64,
+}
+
 /// A map's links, with a quick way to those at a position.
 #[derive(Debug)]
 pub(crate) struct Links {
     pub list: Vec<Link>,
+    pub costs: LinkCosts,
     /// Sorted by `here`, which is where they start.
     pub outgoing: Vec<Hop>,
     /// Sorted by `here`, which is where they end.
@@ -97,7 +107,10 @@ impl Links {
             filter[word] |= bit;
         }
         let weight = Weight::new(size_of_val(&*list) + 2 * size_of_val(&*outgoing) + size_of_val(&*filter));
-        Ok(Self { list, outgoing, incoming, filter, _weight: weight })
+        let paid = list.iter().map(|link| link.cost).filter(|cost| *cost > 0.0);
+        let costs =
+            LinkCosts { least: paid.clone().reduce(f64::min), most: paid.clone().fold(0.0, f64::max), sum: paid.sum() };
+        Ok(Self { list, costs, outgoing, incoming, filter, _weight: weight })
     }
 
     #[inline]

@@ -110,6 +110,14 @@ impl Board {
         Self { layout, rules, tables, links, fences, _weight: weight }
     }
 
+    /// Whether this version is known to have the same paths as `other`, whatever the rules.
+    pub fn walks_like(&self, other: &Self) -> bool {
+        self.layout.cells.changed_chunks(&other.layout.cells).next().is_none()
+            && self.fences.marks.changed_chunks(&other.fences.marks).next().is_none()
+            && Arc::ptr_eq(&self.links, &other.links)
+            && (Arc::ptr_eq(&self.tables, &other.tables) || self.tables.costs == other.tables.costs)
+    }
+
     /// The cost of each terrain id with `overrides` over the map's table. It is infinite for
     /// blocked terrain, and for ids that no cell holds.
     pub fn prices(&self, overrides: &Costs) -> Result<Vec<f64>, Fault> {

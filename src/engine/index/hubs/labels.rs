@@ -1,0 +1,116 @@
+//! Hub labels: for each node, its distances to a few nodes above it, such that the labels of any
+//! two nodes share a hub on a shortest path between them.
+
+use std::ops::Range;
+
+use super::hierarchy::Hierarchy;
+use super::{MOST_DISTANCE, Room};
+use crate::engine::budget::Budget;
+use crate::engine::index::GaveWay;
+
+/// The work that labelling may take: about a second's. The nodes below are searched instead.
+const MOST_WORK: u64 = 1 << 24;
+const ENTRY_BYTES: usize = size_of::<Entry>() + size_of::<Lead>();
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub hub: u32,
+    pub distance: u32,
+}
+
+/// How the way to an entry's hub begins.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lead {
+    /// [`AT_HUB`] in a node's entry for itself.
+    pub edge: u32,
+    /// The entry for the same hub at that edge's upper end.
+    pub next: u32,
+}
+
+pub(super) const AT_HUB: u32 = u32::MAX;
+
+#[derive(Debug)]
+pub(super) struct Labels {
+    /// Where each node's entries start. Only the top nodes may have labels.
+    starts: Vec<u32>,
+    pub entries: Vec<Entry>,
+    /// Apart from the entries, as a query reads many of those and few of these.
+    pub leads: Vec<Lead>,
+}
+
+impl Labels {
+    /// Labels the nodes from the top down, while they fit beside the bytes `held` already.
+    pub fn read_off(hierarchy: &Hierarchy, held: usize, room: &mut Room, budget: &mut Budget) -> Result<Self, GaveWay> {
+        let mut labels = Self { starts: vec![0], entries: Vec::new(), leads: Vec::new() };
+        let mut distances = vec![u32::MAX; hierarchy.len()];
+        let mut leads = vec![Lead { edge: AT_HUB, next: 0 }; hierarchy.len()];
+        let held = held + size_of_val(&*distances) + size_of_val(&*leads);
+        let (mut hubs, mut work) = (Vec::new(), 0);
+        for node in 0..hierarchy.len() as u32 {
+            let mut read = 0;
+            for edge in hierarchy.edges_of(node) {
+                let up = hierarchy.ups[edge];
+                read += labels.of(up.to).len();
+                for (next, entry) in labels.of(up.to).zip(&labels.entries[labels.of(up.to)]) {
+                    let (distance, known) = (up.length + entry.distance, &mut distances[entry.hub as usize]);
+                    if distance < *known {
+                        hubs.extend((*known == u32::MAX).then_some(entry.hub));
+                        *known = distance;
+                        leads[entry.hub as usize] = Lead { edge: edge as u32, next: next as u32 };
+                    }
+                }
+            }
+            if work > MOST_WORK || room.hold(held + labels.bytes() + (hubs.len() + 1) * ENTRY_BYTES + 4).is_err() {
+                break;
+            }
+            hubs.sort_unstable();
+            read += labels.add(node, &hubs, &distances, &leads)?;
+            hubs.drain(..).for_each(|hub| distances[hub as usize] = u32::MAX);
+            work += 4 + read as u64 / 32;
+            budget.spend(4 + read as u64 / 32)?;
+        }
+        labels.entries.shrink_to_fit();
+        labels.leads.shrink_to_fit();
+        Ok(labels)
+    }
+
+    /// Labels `node` with those of `hubs` that no higher hub reaches as cheaply. Returns the entries read.
+    fn add(&mut self, node: u32, hubs: &[u32], distances: &[u32], leads: &[Lead]) -> Result<usize, GaveWay> {
+        let mut read = 0;
+        for &hub in hubs {
+            let (distance, label) = (distances[hub as usize], &self.entries[self.of(hub)]);
+            // The label's last entry is the hub's own, and those before it are the nearest to it.
+            let higher = &label[..label.len() - 1];
+            let covers = |entry: &Entry| distances[entry.hub as usize].saturating_add(entry.distance) <= distance;
+            let cover = higher.iter().rev().position(covers);
+            read += cover.unwrap_or(higher.len());
+            if cover.is_none() {
+                if distance > MOST_DISTANCE {
+                    return Err(GaveWay);
+                }
+                self.entries.push(Entry { hub, distance });
+                self.leads.push(leads[hub as usize]);
+            }
+        }
+        self.entries.push(Entry { hub: node, distance: 0 });
+        self.leads.push(Lead { edge: AT_HUB, next: 0 });
+        self.starts.push(self.entries.len() as u32);
+        Ok(read)
+    }
+
+    /// The nodes below this number have labels.
+    #[inline]
+    pub fn count(&self) -> u32 {
+        self.starts.len() as u32 - 1
+    }
+
+    /// A node's entries, sorted by hub.
+    #[inline]
+    pub fn of(&self, node: u32) -> Range<usize> {
+        self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.starts) + self.entries.len() * ENTRY_BYTES
+    }
+}

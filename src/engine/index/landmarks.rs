@@ -1,0 +1,177 @@
+//! Estimates from the true costs to and from a few landmarks, by the triangle inequality (Goldberg
+//! and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", 2005).
+//!
+//! Each landmark gives every position a height: its cost to the landmark, or the most there is less
+//! its cost from the landmark. No step descends more than it costs, so the greatest descent to the
+//! goal is a lower bound. Heights take 16 bits: they are measured on steps whose costs were rounded
+//! down to a quantum, which keeps the bound consistent.
+
+use super::GaveWay;
+use crate::engine::budget::Budget;
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::memory::Weight;
+use crate::engine::scene::Scene;
+use crate::engine::search::Scratch;
+use crate::engine::search::best_first::{BestFirst, Estimate, Expand};
+use crate::engine::search::estimate::Octile;
+use crate::engine::search::expand::grid::Neighbours;
+use crate::engine::search::goal::Rects;
+use crate::engine::search::nodes::Nodes;
+
+/// The heights that one vector instruction compares.
+const LANES: usize = 8;
+/// With four groups, a position's heights fill one cache line.
+const MOST_GROUPS: usize = 4;
+/// Beyond these, looking up a goal's heights costs more than they save.
+const MOST_GOALS: usize = 8;
+const MOST_GOAL_POSITIONS: u64 = 4096;
+/// What a flood of the whole map takes for each cell.
+const SCRATCH_BYTES: usize = 17;
+
+type Group = [u16; LANES];
+
+#[derive(Debug)]
+pub(crate) struct Landmarks {
+    /// `groups` for each position in reading order, from `skip` on; 0 where it is blocked.
+    heights: Vec<Group>,
+    /// Aligns each position's groups with a cache line.
+    skip: usize,
+    groups: usize,
+    width: usize,
+    /// What one unit of height costs.
+    quantum: f64,
+    weight: Weight,
+}
+
+/// The steps of `inner`, in whole quanta.
+struct Quantised<X> {
+    inner: X,
+    per_unit: f64,
+}
+
+impl<X: Expand> Expand for Quantised<X> {
+    #[inline]
+    fn expand(&mut self, pos: Pos, parent: Pos, mut reach: impl FnMut(Pos, u64, bool)) -> u64 {
+        self.inner.expand(pos, parent, |next, cost, by_link| {
+            reach(next, (cost as i64 as f64 * self.per_unit) as u32 as u64, by_link)
+        })
+    }
+}
+
+/// Floods from or `BACKWARD` to `seed`, as far as 16 bits of quanta go.
+fn flood<'a, const BACKWARD: bool>(
+    scene: &Scene,
+    seed: Pos,
+    quantum: u64,
+    scratch: &'a mut Scratch,
+    budget: &mut Budget,
+) -> Result<&'a Nodes, GaveWay> {
+    let space = scratch.space.bucketed(scene.frame().bounds(), u16::MAX.into(), scene.tariff().least / quantum);
+    let steps = Quantised { inner: Neighbours::<BACKWARD>::all(scene), per_unit: 1.0 / quantum as f64 };
+    let mut search = BestFirst::new(space, steps, (), ());
+    search.seed(seed);
+    search.run(u64::MAX, budget)?;
+    Ok(&scratch.space.nodes)
+}
+
+/// A free position in what a sample shows to be the largest component.
+fn central_position(scene: &Scene, budget: &mut Budget) -> Result<Pos, GaveWay> {
+    let (components, map) = (scene.components(budget)?, scene.frame().bounds());
+    let free = map.positions().filter(|pos| scene.ground().is_free(*pos)).step_by(1 + map.cells() as usize / 4093);
+    let mut sample: Vec<_> = free.map(|pos| (components.label(pos), pos)).collect();
+    sample.sort_unstable();
+    let largest = sample.chunk_by(|a, b| a.0 == b.0).max_by_key(|same| same.len()).ok_or(GaveWay)?;
+    Ok(largest[largest.len() / 2].1)
+}
+
+impl Landmarks {
+    pub(super) fn build(scene: &Scene, most_bytes: usize, budget: &mut Budget) -> Result<Self, GaveWay> {
+        let (map, tariff) = (scene.frame().bounds(), scene.tariff());
+        let (cells, width) = (map.cells() as usize, map.width() as usize);
+        // Two more bytes a cell hold the distance to the nearest landmark.
+        let room = (most_bytes / cells).saturating_sub(SCRATCH_BYTES + 2) / size_of::<Group>();
+        let groups = 1 << room.min(MOST_GROUPS).checked_ilog2().ok_or(GaveWay)?;
+        let _working = Weight::new(cells * (SCRATCH_BYTES + 2));
+        let (mut scratch, seed) = (Scratch::default(), central_position(scene, budget)?);
+        // Any coarser, and rounding would take too much off each step. Heights just level off instead.
+        let coarsest = (tariff.cheapest.straight / 8).max(1);
+        let nodes = flood::<false>(scene, seed, coarsest, &mut scratch, budget)?;
+        let mut apart = vec![0_u16; cells];
+        nodes.iter().for_each(|(pos, node)| apart[pos.y as usize * width + pos.x as usize] = node.g() as u16);
+        let radius = apart.iter().copied().max().unwrap_or(0);
+        // A whole number of quanta to the cheapest straight step loses nothing on the commonest one.
+        let to_a_step = (8 * 32_768 / u64::from(radius.max(1))).clamp(8, 1024);
+        let quantum = (tariff.cheapest.straight / to_a_step).max(1);
+        let heights = vec![[0; LANES]; cells * groups + MOST_GROUPS];
+        let skip = (heights.as_ptr().addr().wrapping_neg() % 64) / size_of::<Group>();
+        let weight = Weight::new(size_of_val(&*heights));
+        let mut built = Self { heights, skip, groups, width, quantum: tariff.cost(quantum), weight };
+        for lane in 0..groups * LANES {
+            let farthest = (0..cells).max_by_key(|cell| apart[*cell]).filter(|cell| apart[*cell] > 0);
+            let landmark = farthest.map_or(seed, |cell| Pos::new((cell % width) as i32, (cell / width) as i32));
+            let backward = lane % 2 == 0;
+            let nodes =
+                if backward { flood::<true> } else { flood::<false> }(scene, landmark, quantum, &mut scratch, budget)?;
+            for (cell, pos) in map.positions().enumerate().filter(|(_, pos)| scene.ground().is_free(*pos)) {
+                let cost = nodes.get(pos).map_or(u16::MAX, |node| node.g() as u16);
+                built.heights[skip + cell * groups + lane / LANES][lane % LANES] =
+                    if backward { cost } else { u16::MAX - cost };
+                apart[cell] = if lane == 0 && apart[cell] > 0 { cost } else { apart[cell].min(cost) };
+            }
+        }
+        Ok(built)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.weight.bytes()
+    }
+
+    #[inline(always)]
+    fn at(&self, pos: Pos) -> &[Group] {
+        &self.heights[self.skip + (pos.y as usize * self.width + pos.x as usize) * self.groups..][..self.groups]
+    }
+
+    /// The better of `octile` and the landmarks' estimate; `None` for too many or too large goals.
+    pub fn toward<'a>(&'a self, goals: &Rects, scene: &Scene, octile: Octile) -> Option<Descent<'a>> {
+        let positions: u64 = goals.all().iter().map(|rect| rect.cells()).sum();
+        if goals.all().len() > MOST_GOALS || positions > MOST_GOAL_POSITIONS {
+            return None;
+        }
+        let highest = |rect: &Rect| {
+            let mut highest = [[0; LANES]; MOST_GROUPS];
+            for pos in rect.positions().filter(|pos| scene.ground().is_free(*pos)) {
+                for (most, height) in highest.as_flattened_mut().iter_mut().zip(self.at(pos).as_flattened()) {
+                    *most = (*most).max(*height);
+                }
+            }
+            highest
+        };
+        // One unit less allows for rounding, should the scene count in other units than the build did.
+        let quantum = scene.tariff().units(self.quantum).saturating_sub(1);
+        Some(Descent { landmarks: self, goals: goals.all().iter().map(highest).collect(), quantum, octile })
+    }
+}
+
+pub(crate) struct Descent<'a> {
+    landmarks: &'a Landmarks,
+    /// For each goal, the greatest heights of its positions.
+    goals: Vec<[Group; MOST_GROUPS]>,
+    quantum: u64,
+    octile: Octile,
+}
+
+impl Estimate for Descent<'_> {
+    #[inline(always)]
+    fn estimate(&self, pos: Pos) -> u64 {
+        let here = self.landmarks.at(pos);
+        let mut least = u16::MAX;
+        for goal in &self.goals {
+            let mut steepest = [0; LANES];
+            for (here, goal) in here.iter().zip(goal) {
+                steepest = std::array::from_fn(|lane| steepest[lane].max(here[lane].saturating_sub(goal[lane])));
+            }
+            least = least.min(steepest.into_iter().fold(0, u16::max));
+        }
+        (u64::from(least) * self.quantum).max(self.octile.estimate(pos))
+    }
+}

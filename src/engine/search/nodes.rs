@@ -1,0 +1,177 @@
+//! What a search knows of each position.
+//!
+//! Nodes come in pages that are handed out as a search spreads, and are never cleared: a node
+//! whose stamp is from before this search is simply unknown. So a short search costs the same on
+//! any size of map.
+
+use crate::engine::geometry::{Pos, Rect};
+
+const PAGE_SHIFT: u32 = 4;
+const PAGE_SIDE: usize = 1 << PAGE_SHIFT;
+const PAGE_NODES: usize = PAGE_SIDE * PAGE_SIDE;
+const CLOSED: u64 = 1 << 63;
+const BY_LINK: u64 = 1 << 62;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Node {
+    /// The cost from the start, and the two flags.
+    cost: u64,
+    parent: u32,
+    /// Rises with each node first opened, across searches.
+    stamp: u32,
+}
+
+impl Node {
+    #[inline]
+    pub fn g(self) -> u64 {
+        self.cost & !(CLOSED | BY_LINK)
+    }
+
+    /// A node where the search began is its own parent.
+    #[inline]
+    pub fn parent(self) -> Pos {
+        Pos::from_key(self.parent)
+    }
+
+    #[inline]
+    pub fn by_link(self) -> bool {
+        self.cost & BY_LINK != 0
+    }
+
+    #[inline]
+    pub fn is_closed(self) -> bool {
+        self.cost & CLOSED != 0
+    }
+
+    #[inline]
+    pub fn close(&mut self) {
+        self.cost |= CLOSED;
+    }
+
+    /// Once the search is over, keeps `value` where [`Self::g`] reads it.
+    pub fn repurpose(&mut self, value: u32) {
+        self.cost = value.into();
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Nodes {
+    /// For each page of the map, its number in `pages` plus one, or 0.
+    table: Vec<u32>,
+    pages_across: usize,
+    /// The entries of `table` in use, in the order of `pages`.
+    used: Vec<u32>,
+    pages: Vec<[Node; PAGE_NODES]>,
+    /// Stamps above this one belong to the current search.
+    floor: u32,
+    last_stamp: u32,
+}
+
+#[inline]
+fn index_in_page(pos: Pos) -> usize {
+    pos.y as usize % PAGE_SIDE * PAGE_SIDE + pos.x as usize % PAGE_SIDE
+}
+
+impl Nodes {
+    pub fn reset(&mut self, bounds: Rect) {
+        self.used.drain(..).for_each(|entry| self.table[entry as usize] = 0);
+        let pages = bounds.blocks(PAGE_SHIFT);
+        self.pages_across = pages.width() as usize;
+        if self.table.len() < pages.cells() as usize {
+            self.table = vec![0; pages.cells() as usize];
+        }
+        if u64::from(self.last_stamp) + bounds.cells() >= u32::MAX.into() {
+            self.pages.clear();
+            self.last_stamp = 0;
+        }
+        self.floor = self.last_stamp;
+    }
+
+    /// How many different positions this search has opened.
+    pub fn opened(&self) -> u64 {
+        (self.last_stamp - self.floor).into()
+    }
+
+    pub fn bytes_in_use(&self) -> usize {
+        self.used.len() * size_of::<[Node; PAGE_NODES]>()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.pages) + size_of_val(&*self.table)
+    }
+
+    #[inline]
+    fn entry(&self, pos: Pos) -> usize {
+        (pos.y as usize >> PAGE_SHIFT) * self.pages_across + (pos.x as usize >> PAGE_SHIFT)
+    }
+
+    #[inline]
+    pub fn get(&self, pos: Pos) -> Option<Node> {
+        let page = self.pages.get((self.table[self.entry(pos)] as usize).wrapping_sub(1))?;
+        Some(page[index_in_page(pos)]).filter(|node| node.stamp > self.floor)
+    }
+
+    /// The place of a node, known to this search or not.
+    #[inline(always)]
+    pub fn slot(&mut self, pos: Pos) -> &mut Node {
+        let entry = self.entry(pos);
+        let page = match self.table[entry] {
+            0 => self.add_page(entry),
+            page => page,
+        };
+        &mut self.pages[page as usize - 1][index_in_page(pos)]
+    }
+
+    #[inline(never)]
+    fn add_page(&mut self, entry: usize) -> u32 {
+        self.used.push(entry as u32);
+        if self.pages.len() < self.used.len() {
+            self.pages.push([Node::default(); PAGE_NODES]);
+        }
+        self.table[entry] = self.used.len() as u32;
+        self.table[entry]
+    }
+
+    /// Offers `pos` a way that costs `g`. If that is its first or a cheaper one, and `accept` gives
+    /// something for it, the node takes it and is open.
+    #[inline(always)]
+    pub fn offer<T>(
+        &mut self,
+        pos: Pos,
+        (g, parent, by_link): (u64, Pos, bool),
+        reopen: bool,
+        accept: impl FnOnce() -> Option<T>,
+    ) -> Option<Taken<T>> {
+        let (floor, next_stamp) = (self.floor, self.last_stamp + 1);
+        let node = self.slot(pos);
+        let first = node.stamp <= floor;
+        if !first && (node.g() <= g || (!reopen && node.is_closed())) {
+            return None;
+        }
+        let accepted = accept()?;
+        let stamp = if first { next_stamp } else { node.stamp };
+        *node = Node { cost: g | if by_link { BY_LINK } else { 0 }, parent: parent.key(), stamp };
+        self.last_stamp += u32::from(first);
+        Some(Taken { accepted, first, order: stamp })
+    }
+
+    /// Every node of this search, in no useful order.
+    pub fn iter(&self) -> impl Iterator<Item = (Pos, Node)> {
+        self.used.iter().zip(&self.pages).flat_map(move |(entry, page)| {
+            let (across, down) = (*entry as usize % self.pages_across, *entry as usize / self.pages_across);
+            page.iter().enumerate().filter(|(_, node)| node.stamp > self.floor).map(move |(index, node)| {
+                let (x, y) = (across * PAGE_SIDE + index % PAGE_SIDE, down * PAGE_SIDE + index / PAGE_SIDE);
+                (Pos::new(x as i32, y as i32), *node)
+            })
+        })
+    }
+}
+
+/// A way that a node took.
+pub(crate) struct Taken<T> {
+    pub accepted: T,
+    /// Whether the node was unknown until now.
+    pub first: bool,
+    /// Lower for nodes that were first opened earlier.
+    pub order: u32,
+}

@@ -1,0 +1,179 @@
+//! Open lists: which node a search takes next.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::engine::geometry::Pos;
+
+pub(crate) trait Open {
+    /// Whether nodes come strictly by F. If not, a closed node may yet get a cheaper way.
+    const ORDERED: bool;
+
+    fn push(&mut self, pos: Pos, f: u64, h: u64, order: u32);
+
+    /// The next node and its F; `None` once no open node has an F below `bound`.
+    fn pop(&mut self, bound: u64) -> Option<(Pos, u64)>;
+}
+
+/// The textbook order: lowest F, then lowest H, then the first opened.
+#[derive(Debug, Default)]
+pub(crate) struct Heap(BinaryHeap<Reverse<(u128, u64)>>);
+
+impl Heap {
+    pub fn reset(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.capacity() * size_of::<(u128, u64)>()
+    }
+}
+
+impl Open for Heap {
+    const ORDERED: bool = true;
+
+    #[inline]
+    fn push(&mut self, pos: Pos, f: u64, h: u64, order: u32) {
+        self.0.push(Reverse((u128::from(f) << 64 | u128::from(h), u64::from(order) << 32 | u64::from(pos.key()))));
+    }
+
+    #[inline]
+    fn pop(&mut self, bound: u64) -> Option<(Pos, u64)> {
+        let Reverse((costs, node)) = self.0.pop()?;
+        Some((Pos::from_key(node as u32), (costs >> 64) as u64)).filter(|(_, f)| *f < bound)
+    }
+}
+
+const RING: usize = 2048;
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    f: u64,
+    key: u32,
+    next: u32,
+}
+
+/// Nodes by narrow ranges of F (Dial's buckets), last in first out within a range: no comparisons,
+/// and a dive toward the goal where F is level.
+#[derive(Debug)]
+pub(crate) struct Buckets {
+    shift: u32,
+    /// The range being emptied. The ring holds it and those that follow.
+    current: u64,
+    /// The first entry of each range, valid where `occupied` has its bit.
+    heads: Box<[u32; RING]>,
+    occupied: [u64; RING / 64],
+    entries: Vec<Entry>,
+    vacant: u32,
+    /// Nodes too far ahead for the ring.
+    beyond: BinaryHeap<Reverse<(u64, u32)>>,
+}
+
+impl Default for Buckets {
+    fn default() -> Self {
+        Self {
+            shift: 0,
+            current: 0,
+            heads: Box::new([NONE; RING]),
+            occupied: [0; RING / 64],
+            entries: Vec::new(),
+            vacant: NONE,
+            beyond: BinaryHeap::new(),
+        }
+    }
+}
+
+impl Buckets {
+    /// Ranges will be at most `width` wide.
+    pub fn reset(&mut self, width: u64) {
+        self.shift = width.max(1).ilog2();
+        self.current = 0;
+        self.occupied = [0; RING / 64];
+        self.entries.clear();
+        self.vacant = NONE;
+        self.beyond.clear();
+    }
+
+    pub fn bytes(&self) -> usize {
+        (self.entries.capacity() + self.beyond.capacity()) * size_of::<Entry>()
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, range: u64, f: u64, key: u32) {
+        let slot = range as usize % RING;
+        let (word, bit) = (&mut self.occupied[slot / 64], 1 << (slot % 64));
+        let entry = Entry { f, key, next: if *word & bit == 0 { NONE } else { self.heads[slot] } };
+        *word |= bit;
+        self.heads[slot] = match self.entries.get_mut(self.vacant as usize) {
+            Some(vacant) => std::mem::replace(&mut self.vacant, std::mem::replace(vacant, entry).next),
+            None => {
+                self.entries.push(entry);
+                self.entries.len() as u32 - 1
+            }
+        };
+    }
+
+    /// Moves on to the next range that holds a node, if there is one.
+    #[inline]
+    fn advance(&mut self) -> Option<()> {
+        let slot = self.current as usize % RING;
+        let near = self.occupied[slot / 64] >> (slot % 64);
+        let in_ring = if near == 0 {
+            (1..=RING / 64).find_map(|ahead| {
+                let word = self.occupied[(slot / 64 + ahead) % (RING / 64)];
+                (word != 0).then(|| (ahead * 64 - slot % 64) as u64 + u64::from(word.trailing_zeros()))
+            })
+        } else {
+            Some(near.trailing_zeros().into())
+        };
+        // Whatever is beyond the ring is later than all that is in it.
+        self.current = match in_ring {
+            Some(ahead) => self.current + ahead,
+            None => self.beyond.peek()?.0.0 >> self.shift,
+        };
+        while let Some(&Reverse((f, key))) = self.beyond.peek()
+            && (f >> self.shift) - self.current < RING as u64
+        {
+            self.beyond.pop();
+            self.insert(f >> self.shift, f, key);
+        }
+        Some(())
+    }
+}
+
+impl Open for Buckets {
+    const ORDERED: bool = false;
+
+    #[inline(always)]
+    fn push(&mut self, pos: Pos, f: u64, _: u64, _: u32) {
+        let range = (f >> self.shift).max(self.current);
+        if range - self.current < RING as u64 {
+            self.insert(range, f, pos.key());
+        } else {
+            self.beyond.push(Reverse((f, pos.key())));
+        }
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, bound: u64) -> Option<(Pos, u64)> {
+        loop {
+            let mut slot = self.current as usize % RING;
+            if self.occupied[slot / 64] >> (slot % 64) & 1 == 0 {
+                self.advance()?;
+                if self.current << self.shift >= bound {
+                    return None;
+                }
+                slot = self.current as usize % RING;
+            }
+            let head = self.heads[slot];
+            let entry = self.entries[head as usize];
+            self.entries[head as usize].next = std::mem::replace(&mut self.vacant, head);
+            self.heads[slot] = entry.next;
+            self.occupied[slot / 64] &= !(u64::from(entry.next == NONE) << (slot % 64));
+            if entry.f < bound {
+                return Some((Pos::from_key(entry.key), entry.f));
+            }
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! One bit a cell, in bands of lines that copies of the bitmap share until they write.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::memory::Weight;
+
+const BAND_LINES: usize = 64;
+
+/// 64 lines, between copies of the line above and the line below, so that any line's neighbours
+/// are in its own band. Each line has a word of zeros at either end.
+#[derive(Clone, Debug)]
+struct Band {
+    words: Arc<[u64]>,
+    weight: Arc<Weight>,
+}
+
+impl Band {
+    fn words_mut(&mut self) -> &mut [u64] {
+        Arc::make_mut(&mut self.weight);
+        Arc::make_mut(&mut self.words)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Bitmap {
+    bands: Vec<Band>,
+    /// Words from one line to the next.
+    stride: usize,
+    width: i32,
+    height: i32,
+}
+
+/// The bits of word `column` that lie from `first` to `last`, a range that must touch it.
+pub(crate) fn span_mask(column: i32, first: i32, last: i32) -> u64 {
+    let (first, last) = ((first - column * 64).max(0), (last - column * 64).min(63));
+    (u64::MAX << first) & (u64::MAX >> (63 - last))
+}
+
+/// The positions of a word's set bits, lowest first.
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = i32> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as i32);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+impl Bitmap {
+    /// With `set`, the lines above and below the map are set too, so it is no map to walk on.
+    pub fn filled(width: i32, height: i32, set: bool) -> Self {
+        let stride = (width as usize).div_ceil(64) + 2;
+        let word = |column: usize| {
+            if set && (1..stride - 1).contains(&column) { span_mask(column as i32 - 1, 0, width - 1) } else { 0 }
+        };
+        let words: Arc<[u64]> = (0..stride).map(word).collect::<Vec<_>>().repeat(BAND_LINES + 2).into();
+        let band = Band { weight: Arc::new(Weight::new(size_of_val(&*words))), words };
+        Self { bands: vec![band; (height as usize).div_ceil(BAND_LINES)], stride, width, height }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::new(Pos::new(0, 0), Pos::new(self.width - 1, self.height - 1))
+    }
+
+    /// The 64 cells from `column * 64` of line `y`. `column` may be one word off either end.
+    #[inline]
+    pub fn word(&self, y: i32, column: i32) -> u64 {
+        if y as u32 >= self.height as u32 {
+            return 0;
+        }
+        let y = y as usize;
+        self.bands[y / BAND_LINES].words[(y % BAND_LINES + 1) * self.stride + (column + 1) as usize]
+    }
+
+    /// False also just off the map.
+    #[inline]
+    pub fn get(&self, pos: Pos) -> bool {
+        self.word(pos.y, pos.x >> 6) >> (pos.x & 63) & 1 != 0
+    }
+
+    /// The 64 × 64 cells of the block at `at`, a word a line.
+    pub fn block(&self, at: Pos) -> [u64; BAND_LINES] {
+        let words = &self.bands[at.y as usize].words[self.stride + at.x as usize + 1..];
+        std::array::from_fn(|line| words[line * self.stride])
+    }
+
+    pub fn shares_band(&self, other: &Self, band: i32) -> bool {
+        Arc::ptr_eq(&self.bands[band as usize].words, &other.bands[band as usize].words)
+    }
+
+    /// Writes the part of a block that is on the map, and says whether anything changed.
+    pub fn set_block(&mut self, at: Pos, mut lines: [u64; BAND_LINES]) -> bool {
+        let on_map = span_mask(at.x, 0, self.width - 1);
+        for (line, y) in lines.iter_mut().zip(at.y * 64..) {
+            *line = if y < self.height { *line & on_map } else { 0 };
+        }
+        let old = self.block(at);
+        if old == lines {
+            return false;
+        }
+        let (band, column, stride) = (at.y as usize, at.x as usize + 1, self.stride);
+        let words = self.bands[band].words_mut();
+        lines.iter().enumerate().for_each(|(line, word)| words[(line + 1) * stride + column] = *word);
+        if band > 0 && old[0] != lines[0] {
+            self.bands[band - 1].words_mut()[(BAND_LINES + 1) * stride + column] = lines[0];
+        }
+        if band + 1 < self.bands.len() && old[BAND_LINES - 1] != lines[BAND_LINES - 1] {
+            self.bands[band + 1].words_mut()[column] = lines[BAND_LINES - 1];
+        }
+        true
+    }
+
+    /// Clears a rectangle that lies on the map.
+    pub fn clear(&mut self, rect: Rect) {
+        let stride = self.stride;
+        let last_band = ((rect.max.y + 1) >> 6).min(self.bands.len() as i32 - 1);
+        for band in ((rect.min.y - 1) >> 6).max(0)..=last_band {
+            let top = band * 64 - 1;
+            let words = self.bands[band as usize].words_mut();
+            for y in rect.min.y.max(top)..=rect.max.y.min(top + 65) {
+                let line = &mut words[(y - top) as usize * stride + 1..];
+                for column in rect.min.x >> 6..=rect.max.x >> 6 {
+                    line[column as usize] &= !span_mask(column, rect.min.x, rect.max.x);
+                }
+            }
+        }
+    }
+
+    /// Line `pos.y` and its neighbours, to be read from `pos.x`.
+    ///
+    /// # Panics
+    /// If `pos` is off the map.
+    #[inline]
+    pub fn cursor(&self, pos: Pos) -> Cursor<'_> {
+        assert!((pos.x as u32) < self.width as u32 && (pos.y as u32) < self.height as u32);
+        let y = pos.y as usize;
+        let line = self.bands[y / BAND_LINES].words.as_ptr().wrapping_add((y % BAND_LINES + 1) * self.stride);
+        Cursor { line: line.cast(), stride: self.stride * 8, bit: pos.x as usize + 64, bitmap: PhantomData }
+    }
+
+    /// The 3 × 3 cells around `pos`, a bit for each `Dir`.
+    #[inline]
+    pub fn around(&self, pos: Pos) -> u16 {
+        let cursor = self.cursor(pos);
+        let [above, line, below] = cursor.load((cursor.bit - 1) / 8).map(|word| word >> ((cursor.bit - 1) % 8) & 7);
+        (above | line << 3 | below << 6) as u16
+    }
+
+    /// How many set cells follow `pos` along its line, counted to `enough` or a little beyond.
+    #[inline]
+    pub fn run<const FORWARD: bool>(&self, pos: Pos, enough: i32) -> i32 {
+        let mut cursor = self.cursor(pos);
+        let mut length = 0;
+        loop {
+            match cursor.advance::<FORWARD>(|_| 0) {
+                Some((steps, _)) => return length + steps - 1,
+                None if length + STRIDE_CELLS >= enough => return length + STRIDE_CELLS,
+                None => length += STRIDE_CELLS,
+            }
+        }
+    }
+}
+
+/// How far one load lets a scan go: of its 64 bits, up to 7 are lost to alignment, one is the
+/// cell it starts on, and one is looked ahead to.
+pub(crate) const STRIDE_CELLS: i32 = 55;
+
+/// Three neighbouring lines as seen from a cell. Going forward that cell is the lowest bit;
+/// going backward, the highest.
+#[derive(Clone, Copy)]
+pub(crate) struct Window<const FORWARD: bool> {
+    pub above: u64,
+    pub line: u64,
+    pub below: u64,
+}
+
+impl<const FORWARD: bool> Window<FORWARD> {
+    /// For each cell, the bit of the cell before it.
+    #[inline(always)]
+    pub fn behind(word: u64) -> u64 {
+        if FORWARD { word << 1 } else { word >> 1 }
+    }
+
+    /// For each cell, the bit of the cell after it.
+    #[inline(always)]
+    pub fn ahead(word: u64) -> u64 {
+        if FORWARD { word >> 1 } else { word << 1 }
+    }
+
+    /// The bit of the cell `steps` along.
+    #[inline(always)]
+    pub fn at(word: u64, steps: i32) -> bool {
+        if FORWARD { word >> steps & 1 != 0 } else { (word << steps) >> 63 != 0 }
+    }
+}
+
+/// A place on a line. It is always a cell of the map, which is what makes its unchecked reads sound.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor<'a> {
+    line: *const u8,
+    /// Bytes from one line to the next.
+    stride: usize,
+    /// Counted from the start of the line's padding.
+    bit: usize,
+    bitmap: PhantomData<&'a Bitmap>,
+}
+
+const _: () = assert!(cfg!(target_endian = "little"), "bitmaps are read as bytes");
+
+impl Cursor<'_> {
+    /// `byte` is at most 7 before the byte of `self.bit`, and not after it.
+    #[inline(always)]
+    fn load(&self, byte: usize) -> [u64; 3] {
+        // SAFETY: `line` starts one of the 64 inner lines of a band that the borrow keeps alive, so
+        // the lines above and below are in that band. `bit` is a cell of the map, and 8 bytes of
+        // padding lie on either side of those cells, so all 8 bytes read are within their line.
+        unsafe {
+            let at = self.line.add(byte);
+            [at.sub(self.stride), at, at.add(self.stride)].map(|at| at.cast::<u64>().read_unaligned())
+        }
+    }
+
+    #[inline(always)]
+    pub fn window<const FORWARD: bool>(&self) -> Window<FORWARD> {
+        let [above, line, below] = if FORWARD {
+            self.load(self.bit / 8).map(|word| word >> (self.bit % 8))
+        } else {
+            self.load(self.bit / 8 - 7).map(|word| word << (7 - self.bit % 8))
+        };
+        Window { above, line, below }
+    }
+
+    /// Looks at the next [`STRIDE_CELLS`] cells. Gives the steps to the first that is clear or that
+    /// `stops` marks, and whether that cell is set; or else moves to the last of them.
+    #[inline(always)]
+    pub fn advance<const FORWARD: bool>(&mut self, stops: impl Fn(Window<FORWARD>) -> u64) -> Option<(i32, bool)> {
+        const NEXT: u64 = (1 << STRIDE_CELLS) - 1;
+        let window = self.window::<FORWARD>();
+        let found = (!window.line | stops(window)) & if FORWARD { NEXT << 1 } else { NEXT << (63 - STRIDE_CELLS) };
+        if found == 0 {
+            // All those cells are set, and no bit beyond the map's sides ever is.
+            self.bit = if FORWARD { self.bit + STRIDE_CELLS as usize } else { self.bit - STRIDE_CELLS as usize };
+            return None;
+        }
+        let steps = if FORWARD { found.trailing_zeros() } else { found.leading_zeros() } as i32;
+        Some((steps, Window::<FORWARD>::at(window.line, steps)))
+    }
+}

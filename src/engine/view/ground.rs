@@ -1,0 +1,170 @@
+//! Where a unit can stand.
+
+use super::bitmap::{Bitmap, span_mask};
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::geometry::{Dir, Pos, Rect};
+use crate::engine::map::cells::{CHUNK_SHIFT, Cells};
+
+/// The work of turning one chunk of terrain into bits.
+const CHUNK_WORK: u64 = 64;
+
+/// A bitmap and its transpose, so that scans go a word at a time along both axes.
+#[derive(Clone, Debug)]
+pub(crate) struct Plane {
+    pub rows: Bitmap,
+    pub columns: Bitmap,
+}
+
+impl Plane {
+    pub fn filled(bounds: Rect, set: bool) -> Self {
+        let (width, height) = (bounds.width(), bounds.height());
+        Self { rows: Bitmap::filled(width, height, set), columns: Bitmap::filled(height, width, set) }
+    }
+
+    pub fn clear(&mut self, rect: Rect) {
+        self.rows.clear(rect);
+        self.columns.clear(rect.transposed());
+    }
+
+    /// What [`Self::clear`] costs.
+    pub fn work(rect: Rect) -> u64 {
+        1 + (rect.cells() / 32 + (rect.width() + rect.height()) as u64) / 32
+    }
+
+    fn set_block(&mut self, at: Pos, lines: [u64; 64]) {
+        if self.rows.set_block(at, lines) {
+            self.columns.set_block(Pos::new(at.y, at.x), transposed(lines));
+        }
+    }
+
+    /// How many set cells follow `pos` in a straight direction, counted to `enough` or beyond.
+    #[inline]
+    pub fn run(&self, pos: Pos, dir: Dir, enough: i32) -> i32 {
+        match dir {
+            Dir::RIGHT => self.rows.run::<true>(pos, enough),
+            Dir::LEFT => self.rows.run::<false>(pos, enough),
+            Dir::DOWN => self.columns.run::<true>(Pos::new(pos.y, pos.x), enough),
+            _ => self.columns.run::<false>(Pos::new(pos.y, pos.x), enough),
+        }
+    }
+}
+
+/// Swaps ever smaller off-diagonal blocks (Warren, "Hacker's Delight", 7-3).
+fn transposed(mut lines: [u64; 64]) -> [u64; 64] {
+    let mut low = u64::MAX;
+    for half in [32, 16, 8, 4, 2, 1] {
+        low ^= low << half;
+        for upper in (0..64).filter(|line| line & half == 0) {
+            let differ = (lines[upper] >> half ^ lines[upper + half]) & low;
+            lines[upper] ^= differ << half;
+            lines[upper + half] ^= differ;
+        }
+    }
+    lines
+}
+
+/// The free positions of a unit of some size. Copies are cheap.
+#[derive(Clone, Debug)]
+pub(crate) struct Ground {
+    pub size: i32,
+    pub free: Plane,
+    /// The free cells, where those differ from the free positions.
+    cells: Option<Bitmap>,
+}
+
+impl Ground {
+    /// All blocked, until [`Self::refresh`] reads the terrain.
+    pub fn new(bounds: Rect, size: i32) -> Self {
+        let free = Plane::filled(bounds, false);
+        Self { size, cells: (size > 1).then(|| free.rows.clone()), free }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.free.rows.bounds()
+    }
+
+    pub fn cells(&self) -> &Bitmap {
+        self.cells.as_ref().unwrap_or(&self.free.rows)
+    }
+
+    #[inline]
+    pub fn is_free(&self, pos: Pos) -> bool {
+        self.free.rows.get(pos)
+    }
+
+    /// The cells of the map that a unit at `pos` covers.
+    pub fn footprint(&self, pos: Pos) -> Rect {
+        Rect::square(pos, self.size).clip(self.bounds())
+    }
+
+    /// The positions at which a unit covers a cell of `cells`.
+    pub fn covering(&self, cells: Rect) -> Rect {
+        cells.grown(self.size - 1, 0).clip(self.bounds())
+    }
+
+    /// Reads these `chunks` of `terrain` again. `passable` is by terrain id.
+    pub fn refresh(
+        &mut self,
+        terrain: &Cells,
+        passable: &[bool],
+        chunks: impl Iterator<Item = Pos>,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        let mut changed = Vec::new();
+        for at in chunks {
+            budget.spend(CHUNK_WORK)?;
+            let lines = terrain.chunk(at).bits(passable);
+            match &mut self.cells {
+                None => self.free.set_block(at, lines),
+                Some(cells) => changed.extend(cells.set_block(at, lines).then_some(at)),
+            }
+        }
+        let blocks = self.bounds().blocks(CHUNK_SHIFT);
+        let mut stale: Vec<Pos> =
+            changed.into_iter().flat_map(|at| Rect::from(at).grown(1, 0).clip(blocks).positions()).collect();
+        stale.sort_unstable();
+        stale.dedup();
+        stale.into_iter().try_for_each(|at| budget.spend(CHUNK_WORK / 2).map(|()| self.erode(at)))
+    }
+
+    /// Works out a block of positions from the cells that they cover.
+    fn erode(&mut self, at: Pos) {
+        let (cells, size) = (self.cells(), self.size as usize);
+        let mut across = [0; 80];
+        for (line, y) in across[..63 + size].iter_mut().zip(at.y * 64..) {
+            let pair = u128::from(cells.word(y, at.x)) | u128::from(cells.word(y, at.x + 1)) << 64;
+            *line = (0..size).fold(u64::MAX, |fits, shift| fits & (pair >> shift) as u64);
+        }
+        let lines = std::array::from_fn(|y| across[y..y + size].iter().fold(u64::MAX, |fits, line| fits & line));
+        self.free.set_block(at, lines);
+    }
+
+    pub fn block(&mut self, cells: Rect) {
+        if let Some(own) = &mut self.cells {
+            own.clear(cells);
+        }
+        self.free.clear(self.covering(cells));
+    }
+
+    /// Whether any of `cells` is free in `base` and blocked here.
+    pub fn blocks_more(&self, base: &Self, cells: Rect) -> bool {
+        cells.positions().any(|cell| !self.cells().get(cell) && base.cells().get(cell))
+    }
+
+    /// Makes `cells` as they are in `base`, in which nothing more is blocked than here.
+    pub fn restore(&mut self, base: &Self, cells: Rect) {
+        for at in cells.blocks(CHUNK_SHIFT).positions() {
+            let mut lines = self.cells().block(at);
+            for y in cells.min.y.max(at.y * 64)..=cells.max.y.min(at.y * 64 + 63) {
+                lines[y as usize % 64] |= base.cells().word(y, at.x) & span_mask(at.x, cells.min.x, cells.max.x);
+            }
+            match &mut self.cells {
+                None => self.free.set_block(at, lines),
+                Some(own) => drop(own.set_block(at, lines)),
+            }
+        }
+        if self.cells.is_some() {
+            self.covering(cells).blocks(CHUNK_SHIFT).positions().for_each(|at| self.erode(at));
+        }
+    }
+}
