@@ -8,6 +8,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::engine::{Fault, FaultKind};
+use crate::import::{Choice, ImportError};
 use crate::service::Error;
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
@@ -84,12 +85,28 @@ pub struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false, example = "/goal")]
     pub pointer: Option<String>,
+    /// With `import_rule_needed`: the query parameters that would select something in the file.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<ImportChoice>,
+}
+
+/// One way to say what to read from a map file.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct ImportChoice {
+    /// The query parameter. A `blocked_layer` value also serves for `walkable_layer`.
+    #[schema(example = "blocked_layer")]
+    pub option: &'static str,
+    #[schema(example = "Walls")]
+    pub value: String,
+    /// The tiles and objects that it selects, or null for a level.
+    #[schema(required)]
+    pub count: Option<u64>,
 }
 
 impl Problem {
     pub fn new(code: Code, detail: impl Into<String>) -> Self {
         let detail = shortened(&detail.into(), DETAIL_CHARS).into_owned();
-        Self { status: code.status(), code, title: code.title(), detail, pointer: None }
+        Self { status: code.status(), code, title: code.title(), detail, pointer: None, choices: Vec::new() }
     }
 
     /// Puts `prefix` before the pointer.
@@ -122,6 +139,19 @@ impl From<Fault> for Problem {
             FaultKind::TooLarge => Code::TooLarge,
         };
         Self { pointer: fault.pointer, ..Self::new(code, fault.detail) }
+    }
+}
+
+impl From<ImportError> for Problem {
+    fn from(error: ImportError) -> Self {
+        match error {
+            ImportError::Refused(fault) => fault.into(),
+            ImportError::BrokenJson(detail) => Self::new(Code::MalformedBody, detail),
+            ImportError::RuleNeeded { detail, choices } => {
+                let shown = |Choice { option, value, count }| ImportChoice { option, value, count };
+                Self { choices: choices.into_iter().map(shown).collect(), ..Self::new(Code::ImportRuleNeeded, detail) }
+            }
+        }
     }
 }
 

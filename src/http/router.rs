@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 
 use super::openapi;
 use super::problem::{Code, Problem, excerpt};
-use super::routes::{maps, pages, paths, questions, upload};
+use super::routes::{image, maps, pages, paths, questions, upload};
 use crate::service::Service;
 
 /// The routes that `openapi.yaml` describes.
@@ -18,6 +18,7 @@ fn api() -> OpenApiRouter<Arc<Service>> {
         .routes(routes!(upload::create_map, maps::list_maps))
         .routes(routes!(upload::put_map, maps::get_map, maps::edit_map, maps::delete_map))
         .routes(routes!(maps::get_grid))
+        .routes(routes!(image::get_image))
         .routes(routes!(maps::clone_map))
         .routes(routes!(paths::find_path))
         .routes(routes!(paths::find_paths))

@@ -43,3 +43,18 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, NotText> {
     }
     if odd_byte.is_empty() { Ok(text) } else { Err(NotText::after(&text, "UTF-16")) }
 }
+
+/// Also reads a code page, as Latin-1: for when only the ASCII in a file matters.
+pub(super) fn decode_loosely(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
+    decode_text(bytes).or_else(|error| match error.encoding {
+        "UTF-8" => Ok(bytes.iter().copied().map(char::from).collect()),
+        _ => Err(error),
+    })
+}
+
+/// Also reads XML that declares itself to be Latin-1.
+pub(super) fn decode_document(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
+    let declaration = String::from_utf8_lossy(&bytes[..bytes.len().min(60)]).to_ascii_lowercase();
+    let latin = ["iso-8859-1", "windows-1252"].iter().any(|name| declaration.contains(name));
+    if latin && declaration.starts_with("<?xml") { decode_loosely(bytes) } else { decode_text(bytes) }
+}

@@ -1,5 +1,56 @@
 //! Turns a map file's bytes into a grid. Nothing here opens a file or an address.
 
+mod beside;
+mod csv;
+mod detect;
 mod encoding;
+mod error;
+mod json;
+mod ldtk;
+mod lines;
+mod mask;
+mod movingai;
+mod options;
+mod png;
+mod text;
+mod tiled;
 
+pub use beside::Beside;
+pub use detect::detect;
 pub use encoding::{NotText, decode_text};
+pub use error::{Choice, ImportError};
+pub use options::{FileFormat, Options};
+
+use crate::engine::{Costs, Layout};
+
+/// What a file holds.
+#[derive(Debug)]
+pub struct Imported {
+    pub layout: Layout,
+    /// The costs that the options give, or else those that the format implies.
+    pub costs: Costs,
+}
+
+/// Reads a `file` whose `format` is known from [`detect`].
+pub fn read(
+    format: FileFormat,
+    file: &[u8],
+    beside: &Beside<'_>,
+    options: &Options,
+    max_cells: u64,
+) -> Result<Imported, ImportError> {
+    options.check_for(Some(format))?;
+    let costs = options.costs.clone().unwrap_or_else(|| match format {
+        FileFormat::MovingAi => movingai::costs(),
+        _ => Costs::standard(),
+    });
+    let layout = match format {
+        FileFormat::MovingAi => movingai::read(&decode_text(file)?, max_cells),
+        FileFormat::Csv => csv::read(&encoding::decode_loosely(file)?, &costs, max_cells),
+        FileFormat::Text => text::read(&decode_text(file)?, &costs, max_cells),
+        FileFormat::Png => png::read(file, options, max_cells),
+        FileFormat::Ldtk => ldtk::read(&decode_text(file)?, beside, options, max_cells),
+        FileFormat::Tiled => tiled::read(&encoding::decode_document(file)?, beside, &options.rules, max_cells),
+    }?;
+    Ok(Imported { layout, costs })
+}

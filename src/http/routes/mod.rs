@@ -1,7 +1,10 @@
 //! The handlers. Each reads a request, calls the service and writes the answer.
 
 mod call;
+mod files;
+pub mod image;
 pub mod maps;
+mod multipart;
 pub mod pages;
 pub mod paths;
 mod preconditions;

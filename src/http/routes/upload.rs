@@ -2,20 +2,18 @@
 
 use std::sync::Arc;
 
-use axum::body::Bytes;
 use axum::extract::{Request, State};
-use axum::http::request::Parts;
 use axum::response::Response;
 
 use super::call::MapId;
+use super::files::read_upload;
 use super::maps::{created, info};
-use crate::engine::{Map, MapSpec};
+use crate::engine::Map;
 use crate::http::body;
-use crate::http::params::Params;
 use crate::http::problem::Problem;
 use crate::http::wire::info::MapInfo;
-use crate::http::wire::upload::{MapUpload, Settings, read_json};
-use crate::service::{Limits, Precondition, Service};
+use crate::http::wire::upload::MapUpload;
+use crate::service::{Precondition, Service};
 
 /// Upload a map under a new id
 ///
@@ -59,15 +57,8 @@ async fn receive_map(service: &Service, request: Request) -> Result<(Map, u64), 
     let limits = service.limits;
     let body = body::read(service, &parts.headers, body, limits.max_map_body).await?;
     let job = move || {
-        let (spec, ttl_seconds) = read_upload(&parts, body, &limits)?;
+        let (spec, ttl_seconds) = read_upload(&parts, body, limits.max_cells)?;
         Ok((Map::new(spec)?, ttl_seconds))
     };
     service.pool.run(job).await?
-}
-
-fn read_upload(parts: &Parts, body: Bytes, limits: &Limits) -> Result<(MapSpec, u64), Problem> {
-    let mut params = Params::new(parts.uri.query().unwrap_or_default());
-    let settings = Settings::from_params(&mut params)?;
-    params.finish()?;
-    read_json(body, settings, limits.max_cells)
 }

@@ -51,7 +51,7 @@ request! {
 /// What a file cannot say of itself, from the query string. It wins over the same fields of a JSON body.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    costs: Option<Costs>,
+    pub costs: Option<Costs>,
     diagonal: Option<Diagonal>,
     straight_cost: Option<f64>,
     diagonal_cost: Option<f64>,

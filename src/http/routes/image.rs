@@ -1,0 +1,69 @@
+//! A map as a picture, to see at once whether the right cells are blocked.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use png::{ColorType, Compression, Encoder, EncodingError};
+
+use super::call::MapId;
+use super::preconditions::etag;
+use crate::engine::{Cost, Map};
+use crate::http::problem::{Code, Problem};
+use crate::service::Service;
+
+const BLACK: u8 = 0;
+const WHITE: u8 = 255;
+/// The dearest terrain is still easy to tell from a wall.
+const DARKEST_FREE: u8 = 80;
+/// Keeps the grey of a map's only dear terrain from looking like a wall.
+const LARGEST_STEP: usize = 64;
+
+/// See a map
+///
+/// One grey pixel a cell: blocked cells are black, the cheapest terrain is white, and each dearer one is darker.
+#[utoipa::path(
+    get, path = "/maps/{id}/image.png", tag = "maps",
+    responses((status = 200, description = "The map under its own costs.", content_type = "image/png")),
+)]
+pub async fn get_image(State(service): State<Arc<Service>>, MapId(id): MapId) -> Result<Response, Problem> {
+    let snapshot = service.maps.get(&id, None).await?;
+    let etag = etag(snapshot.version);
+    let image = service.pool.run(move || draw(&snapshot.map)).await?;
+    let image = image.map_err(|error| Problem::new(Code::Internal, format!("the image cannot be written: {error}")))?;
+    Ok((etag, [(header::CONTENT_TYPE, "image/png")], image).into_response())
+}
+
+fn draw(map: &Map) -> Result<Vec<u8>, EncodingError> {
+    let (layout, greys) = (map.layout(), greys(&map.terrain_costs()));
+    let mut image = Vec::new();
+    let mut encoder = Encoder::new(&mut image, layout.width(), layout.height());
+    encoder.set_color(ColorType::Grayscale);
+    encoder.set_compression(Compression::Fast);
+    let mut writer = encoder.write_header()?;
+    let mut rows = writer.stream_writer()?;
+    let (mut ids, mut pixels) = (Vec::new(), Vec::new());
+    for y in 0..layout.height() {
+        layout.read_row(y, &mut ids);
+        pixels.clear();
+        pixels.extend(ids.iter().map(|id| greys[usize::from(*id)]));
+        rows.write_all(&pixels)?;
+    }
+    rows.finish()?;
+    writer.finish()?;
+    Ok(image)
+}
+
+/// Greys follow the order of the costs, not their size, so that close costs stay apart beside a huge one.
+fn greys(costs: &[Cost]) -> Vec<u8> {
+    let price = |cost: &Cost| if let Cost::Enter(price) = cost { Some(*price) } else { None };
+    let mut prices: Vec<f64> = costs.iter().filter_map(price).collect();
+    prices.sort_by(f64::total_cmp);
+    prices.dedup();
+    let steps = prices.len().saturating_sub(1).max(1);
+    let range = usize::from(WHITE - DARKEST_FREE).min(steps * LARGEST_STEP);
+    let grey = |price: f64| WHITE - (prices.partition_point(|other| *other < price) * range).div_ceil(steps) as u8;
+    costs.iter().map(|cost| price(cost).map_or(BLACK, grey)).collect()
+}

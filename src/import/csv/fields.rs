@@ -1,0 +1,80 @@
+//! The fields of one line of a table, and the numbers in them.
+
+/// What parts the fields. A space stands for any run of white space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Separator(pub u8);
+
+impl Separator {
+    pub const SPACE: Self = Self(b' ');
+    /// Commas come late, as they may be decimal commas between the others.
+    pub const USUAL: [Self; 4] = [Self(b';'), Self(b'\t'), Self(b','), Self::SPACE];
+
+    /// The separator that a spreadsheet's first line, such as `sep=;`, declares.
+    pub fn declared_by(line: &str) -> Option<Self> {
+        let (word, rest) = line.trim_start_matches([' ', '"']).split_at_checked(4)?;
+        let separator = rest.bytes().next().filter(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric())?;
+        word.eq_ignore_ascii_case("sep=").then_some(Self(separator))
+    }
+
+    pub fn is_in(self, line: &str) -> bool {
+        line.trim().contains(char::from(self.0))
+    }
+
+    /// Without their padding and quotes, and without the empty fields at the line's end.
+    pub fn fields(self, line: &str) -> impl Iterator<Item = &str> + Clone {
+        let line = line.trim_start().trim_end_matches(|c: char| c.is_whitespace() || c == char::from(self.0));
+        let mut rest = Some(line.strip_suffix("\"\"").map_or(line, |line| self.without_empty_end(line)));
+        std::iter::from_fn(move || {
+            let line = rest.filter(|line| !line.is_empty())?;
+            let mut in_quotes = false;
+            let end = line.bytes().position(|byte| {
+                in_quotes ^= byte == b'"';
+                !in_quotes && (byte == self.0 || (self == Self::SPACE && byte == b'\t'))
+            });
+            rest = end.map(|end| if self == Self::SPACE { line[end..].trim_start() } else { &line[end + 1..] });
+            Some(bare(&line[..end.unwrap_or(line.len())]))
+        })
+    }
+
+    /// For writers that quote even empty fields.
+    fn without_empty_end(self, mut line: &str) -> &str {
+        while let Some(shorter) = line.strip_suffix(char::from(self.0)) {
+            line = shorter.strip_suffix("\"\"").unwrap_or(shorter);
+        }
+        line
+    }
+
+    /// The finite number in `field`, or why there is none.
+    pub fn number(self, field: &str) -> Result<f64, &'static str> {
+        if let [digit @ b'0'..=b'9'] = field.as_bytes() {
+            return Ok(f64::from(digit - b'0'));
+        }
+        let number = match field.split_once(',') {
+            None => field.parse().or_else(|_| field.replace('−', "-").parse()).ok(),
+            Some((whole, part)) if self == Self::SPACE || whole.is_empty() || part.is_empty() => None,
+            Some((whole, part)) if self.0 != b';' && part.len() == 3 && is_digits(part) && whole != "0" => {
+                return Err("has a comma that could mark decimals or thousands; write it with a point or without");
+            }
+            Some((whole, part)) => format!("{whole}.{part}").parse().ok(),
+        };
+        number.filter(|number: &f64| number.is_finite()).ok_or("is not a number")
+    }
+
+    /// How many fields of `line` are numbers, and how many are not empty.
+    pub fn census(self, line: &str) -> (usize, usize) {
+        let filled = self.fields(line).filter(|field| !field.is_empty());
+        filled.fold((0, 0), |(numbers, all), field| (numbers + usize::from(self.number(field).is_ok()), all + 1))
+    }
+}
+
+fn bare(field: &str) -> &str {
+    let field = field.trim();
+    match field.as_bytes() {
+        [b'"', .., b'"'] | [b'\'', .., b'\''] => field[1..field.len() - 1].trim(),
+        _ => field,
+    }
+}
+
+pub(super) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}

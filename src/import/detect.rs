@@ -1,0 +1,113 @@
+//! Tells a body's format from its bytes.
+
+use std::fmt;
+
+use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
+
+use super::encoding::decode_loosely;
+use super::error::{Result, invalid};
+use super::options::{FileFormat, Options};
+use super::{csv, movingai};
+
+/// Files that people take for maps, by their first bytes.
+const FOREIGN: [(&[u8], &str); 7] = [
+    (b"\xff\xd8\xff", "a JPEG image; save it as PNG"),
+    (b"GIF87a", "a GIF image; save it as PNG"),
+    (b"GIF89a", "a GIF image; save it as PNG"),
+    (b"RIFF", "a WebP image or other media; save it as PNG"),
+    (b"BM", "a BMP image; save it as PNG"),
+    (b"PK\x03\x04", "a zip archive or a workbook; unpack it, or save the sheet as CSV"),
+    (b"\x1f\x8b", "compressed with gzip; unpack it"),
+];
+const TILED_KEYS: [&str; 6] = ["layers", "tilesets", "tilewidth", "tileheight", "orientation", "tiledversion"];
+const LDTK_KEYS: [&str; 7] = ["__header__", "jsonVersion", "defs", "levels", "worlds", "layerInstances", "pxWid"];
+const HEAD_BYTES: usize = 1024;
+
+/// The format of the file in `body`, or `None` if it is meant as gridway's own JSON, valid or not.
+pub fn detect(body: &[u8], options: &Options) -> Result<Option<FileFormat>> {
+    if options.own_json {
+        return Ok(None);
+    }
+    if body.starts_with(b"\x89PNG") || options.format == Some(FileFormat::Png) {
+        return Ok(options.format.or(Some(FileFormat::Png)));
+    }
+    // Whoever reads the body next reports where its UTF-16 is broken.
+    let Ok(text) = decode_loosely(body) else { return Ok(options.format) };
+    let start = text.trim_start();
+    let head = &start[..start.floor_char_boundary(HEAD_BYTES)];
+    if !head.starts_with(['{', '[']) {
+        refuse_binary(body, head)?;
+    }
+    Ok(match options.format {
+        Some(FileFormat::Csv) if head.starts_with('[') => None,
+        Some(format) => Some(format),
+        None if head.starts_with('{') => editor_of(start),
+        None if is_xml(head) => Some(FileFormat::Tiled),
+        None if head.is_empty() || is_meant_as_json(head) => None,
+        None if movingai::has_header(&text) => Some(FileFormat::MovingAi),
+        None if csv::is_table(&text, options.costs.as_ref()) => Some(FileFormat::Csv),
+        None => Some(FileFormat::Text),
+    })
+}
+
+fn refuse_binary(body: &[u8], head: &str) -> Result<()> {
+    if !head.contains(|character| matches!(character, '\0'..='\x08')) {
+        return Ok(());
+    }
+    let kind =
+        FOREIGN.iter().find(|(magic, _)| body.starts_with(magic)).map_or(
+            "neither text nor a PNG image; text must be UTF-8, or UTF-16 with its byte-order mark",
+            |(_, kind)| kind,
+        );
+    Err(invalid(format!("the file is {kind}")))
+}
+
+/// A text map may start with `<`, as stairs or an arrow.
+fn is_xml(head: &str) -> bool {
+    ["<?xml", "<!--", "<!DOCTYPE", "<!doctype", "<map", "<tileset", "<template", "<html"]
+        .iter()
+        .any(|start| head.starts_with(start))
+}
+
+/// Also true of JSON that has lost its first brace, or has a comment or a shell's quote before it.
+fn is_meant_as_json(head: &str) -> bool {
+    let ends_with_key = |before: &str| {
+        let key = before.rsplit_once('"').map_or("", |(_, key)| key);
+        key.len() > 2 && key.chars().all(|character| character.is_ascii_alphabetic() || character == '_')
+    };
+    ["[", "'[", "'{", "\"{", "\"[["].iter().any(|start| head.starts_with(start))
+        || head.match_indices("\":").any(|(at, _)| ends_with_key(&head[..at]))
+}
+
+/// Reads an object's keys only as far as it takes to know who wrote it.
+fn editor_of(json: &str) -> Option<FileFormat> {
+    let mut editor = None;
+    // Stopping early is an error to the parser. True faults are left to whoever reads the body next.
+    let _ = serde_json::Deserializer::from_str(json).deserialize_map(Keys(&mut editor));
+    editor
+}
+
+struct Keys<'a>(&'a mut Option<FileFormat>);
+
+impl<'de> Visitor<'de> for Keys<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> std::result::Result<(), A::Error> {
+        let (mut tiled, mut ldtk) = (0, 0);
+        while let Some(key) = members.next_key::<String>()? {
+            tiled += usize::from(TILED_KEYS.contains(&&*key));
+            ldtk += usize::from(LDTK_KEYS.contains(&&*key));
+            // One editor's key alone is more likely a stray field of a grid.
+            *self.0 = (tiled > 1).then_some(FileFormat::Tiled).or((ldtk > 1).then_some(FileFormat::Ldtk));
+            if self.0.is_some() || key == "grid" || key == "blocked" {
+                break;
+            }
+            members.next_value::<IgnoredAny>()?;
+        }
+        Ok(())
+    }
+}

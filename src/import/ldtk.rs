@@ -1,0 +1,196 @@
+//! LDtk projects and level files: one IntGrid layer of one level.
+
+use serde::Deserialize;
+
+use super::beside::Beside;
+use super::encoding::decode_text;
+use super::error::{Choice, ImportError, MAX_LISTED, MAX_QUOTED, Result, invalid, listed, quoted, too_large};
+use super::json::{self, Raw};
+use super::options::Options;
+use crate::engine::{Layout, LayoutBuilder, Terrain, check_size};
+
+/// Of levels in a project, and of layers in a level.
+const MAX_ENTRIES: usize = 100_000;
+
+/// A project, a world or a level: each file starts with one of them.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an LDtk project or level")]
+struct Node<'a> {
+    #[serde(default)]
+    identifier: String,
+    #[serde(borrow)]
+    worlds: Raw<'a>,
+    #[serde(borrow)]
+    levels: Raw<'a>,
+    #[serde(borrow)]
+    layer_instances: Raw<'a>,
+    external_rel_path: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a layer")]
+struct Layer<'a> {
+    #[serde(rename = "__identifier")]
+    identifier: String,
+    #[serde(rename = "__type")]
+    kind: String,
+    #[serde(rename = "__cWid", default)]
+    width: u64,
+    #[serde(rename = "__cHei", default)]
+    height: u64,
+    #[serde(rename = "intGridCsv", borrow)]
+    values: Raw<'a>,
+    /// Before LDtk 0.8: only the filled cells.
+    #[serde(rename = "intGrid", borrow)]
+    filled: Raw<'a>,
+}
+
+#[derive(Deserialize)]
+struct FilledCell {
+    #[serde(rename = "coordId")]
+    index: usize,
+    /// Counted from 0, where later versions count from 1.
+    v: i32,
+}
+
+pub(super) fn read(text: &str, beside: &Beside<'_>, options: &Options, max_cells: u64) -> Result<Layout> {
+    let levels = levels_of(json::document(text)?)?;
+    let Some(level) = pick(&levels, |level| &level.identifier, options.level.as_deref()) else {
+        return Err(level_needed(&levels, beside, options));
+    };
+    with_layers(level, beside, |layers| {
+        if let Some(layer) = pick(layers, |layer| &layer.identifier, options.layer.as_deref()) {
+            let place = format!("the layer {}", quoted(&layer.identifier));
+            return layer.layout(max_cells).map_err(|error| error.within(place));
+        }
+        let choices = layers.iter().map(|layer| choice("layer", &layer.identifier, layer.filled_cells()));
+        let before = format!("{}&", choice("level", &level.identifier, None).as_query());
+        Err(choice_needed("IntGrid layer", options.layer.as_deref(), choices, (&before, "")))
+    })
+}
+
+/// In a project of several worlds, each level is named `World/Level`.
+fn levels_of(project: Node<'_>) -> Result<Vec<Node<'_>>> {
+    if project.layer_instances.is_some() {
+        return Ok(vec![project]);
+    }
+    let (mut worlds, mut levels) = (Vec::new(), Vec::new());
+    json::each(project.levels, |level| keep(&mut levels, level, "levels"))?;
+    json::each(project.worlds, |world: Node<'_>| keep(&mut worlds, world, "worlds"))?;
+    for world in &worlds {
+        json::each(world.levels, |mut level: Node<'_>| {
+            if worlds.len() > 1 && world.identifier.len() <= MAX_QUOTED {
+                level.identifier = format!("{}/{}", world.identifier, level.identifier);
+            }
+            keep(&mut levels, level, "levels")
+        })?;
+    }
+    if levels.is_empty() { Err(invalid("the file has no LDtk levels")) } else { Ok(levels) }
+}
+
+fn keep<T>(list: &mut Vec<T>, entry: T, what: &str) -> Result<()> {
+    if list.len() == MAX_ENTRIES {
+        return Err(too_large(format!("the file has more than {MAX_ENTRIES} {what}; no flag raises that limit")));
+    }
+    list.push(entry);
+    Ok(())
+}
+
+/// Hands over the level's IntGrid layers, of which there is at least one. They may lie in a file of their own.
+fn with_layers<T>(level: &Node<'_>, beside: &Beside<'_>, take: impl FnOnce(&[Layer<'_>]) -> Result<T>) -> Result<T> {
+    let text;
+    let instances = match (level.layer_instances, &level.external_rel_path) {
+        (None, Some(path)) => {
+            let within = |error: ImportError| error.within(format!("the level file {}", quoted(path)));
+            text = decode_text(beside.find("level file", path)?).map_err(|error| within(error.into()))?;
+            json::document::<Node<'_>>(&text).map_err(within)?.layer_instances
+        }
+        (instances, _) => instances,
+    };
+    let mut layers = Vec::new();
+    json::each(instances, |layer: Layer<'_>| match &*layer.kind {
+        "IntGrid" => keep(&mut layers, layer, "layers"),
+        _ => Ok(()),
+    })?;
+    if layers.is_empty() {
+        let level = quoted(&level.identifier);
+        return Err(invalid(format!("the level {level} has no IntGrid layer; paint its walls in one")));
+    }
+    take(&layers)
+}
+
+/// The one entry that is `wanted`, or the only one there is.
+fn pick<'a, T>(entries: &'a [T], name: impl Fn(&T) -> &String, wanted: Option<&str>) -> Option<&'a T> {
+    let only = |matches: &dyn Fn(&str) -> bool| {
+        let mut found = entries.iter().filter(|entry| matches(name(entry)));
+        found.next().filter(|_| found.next().is_none())
+    };
+    let Some(wanted) = wanted else { return only(&|_| true) };
+    only(&|name| name == wanted)
+        .or_else(|| only(&|name| name.eq_ignore_ascii_case(wanted)))
+        .or_else(|| only(&|name| name.split_once('/').is_some_and(|(_, level)| level.eq_ignore_ascii_case(wanted))))
+}
+
+fn choice(option: &'static str, value: &str, count: Option<u64>) -> Choice {
+    Choice { option, value: value.chars().take(MAX_QUOTED).collect(), count }
+}
+
+fn level_needed(levels: &[Node<'_>], beside: &Beside<'_>, options: &Options) -> ImportError {
+    let layer_too = with_layers(&levels[0], beside, |layers| {
+        let layer = pick(layers, |layer| &layer.identifier, options.layer.as_deref()).unwrap_or(&layers[0]);
+        Ok((layers.len() > 1).then(|| format!("&{}", choice("layer", &layer.identifier, None).as_query())))
+    });
+    let after = layer_too.ok().flatten().unwrap_or_default();
+    let choices = levels.iter().map(|level| choice("level", &level.identifier, None));
+    choice_needed("level", options.level.as_deref(), choices, ("", &after))
+}
+
+/// `around` is the rest of a query string that works with the first of the `choices`.
+fn choice_needed(
+    what: &str,
+    wanted: Option<&str>,
+    choices: impl Iterator<Item = Choice>,
+    around: (&str, &str),
+) -> ImportError {
+    let choices: Vec<_> = choices.take(MAX_LISTED).collect();
+    let cause = match wanted {
+        Some(wanted) => format!("{} does not name one {what}", quoted(wanted)),
+        None => format!("there are several {what}s"),
+    };
+    let example = format!("{}{}{}", around.0, choices[0].as_query(), around.1);
+    let detail = format!("{cause}; choose from {}. For example: ?{example}", listed(&choices));
+    ImportError::RuleNeeded { detail, choices }
+}
+
+impl Layer<'_> {
+    fn layout(&self, max_cells: u64) -> Result<Layout> {
+        let (width, height) = (self.width, self.height);
+        check_size(width, height, max_cells)?;
+        let misfit = |how: &str| invalid(format!("it has {how} values than its {width} by {height} cells"));
+        let mut builder = LayoutBuilder::new(max_cells);
+        let mut push = |value: i32| match builder.cells() < width * height {
+            true => Ok(builder.push(Terrain::Number(value.into()))?),
+            false => Err(misfit("more")),
+        };
+        if self.values.is_none() && self.filled.is_some() {
+            let mut values = vec![0; (width * height) as usize];
+            json::each(self.filled, |cell: FilledCell| {
+                *values.get_mut(cell.index).ok_or_else(|| misfit("more"))? = cell.v.saturating_add(1);
+                Ok(())
+            })?;
+            values.into_iter().try_for_each(push)?;
+        } else {
+            json::each(self.values, &mut push)?;
+        }
+        if builder.cells() < width * height { Err(misfit("fewer")) } else { Ok(builder.finish(width)?) }
+    }
+
+    fn filled_cells(&self) -> Option<u64> {
+        let mut count = 0;
+        let counted = json::each(Some(self.values?), |value: i32| {
+            count += u64::from(value != 0);
+            Ok(())
+        });
+        counted.ok().map(|()| count)
+    }
+}

@@ -1,0 +1,31 @@
+//! A grid whose cells are only blocked or free.
+
+use super::error::Result;
+use crate::engine::{Layout, LayoutBuilder, Terrain, check_size};
+
+#[derive(Debug)]
+pub(super) struct Mask {
+    pub width: usize,
+    pub height: usize,
+    /// 0 or 1, in reading order.
+    pub cells: Vec<u8>,
+}
+
+impl Mask {
+    pub fn new(width: u64, height: u64, max_cells: u64) -> Result<Self> {
+        check_size(width, height, max_cells)?;
+        Ok(Self { width: width as usize, height: height as usize, cells: vec![0; (width * height) as usize] })
+    }
+
+    pub fn row(&mut self, y: usize) -> &mut [u8] {
+        &mut self.cells[y * self.width..][..self.width]
+    }
+
+    pub fn into_layout(self) -> Result<Layout> {
+        let mut builder = LayoutBuilder::new(self.cells.len() as u64);
+        for cell in self.cells {
+            builder.push(Terrain::Number(cell.into()))?;
+        }
+        Ok(builder.finish(self.width as u64)?)
+    }
+}

@@ -1,0 +1,160 @@
+//! What the rules need to know of a Tiled file, whether it was XML or JSON.
+
+use std::rc::Rc;
+
+use super::data::Data;
+use super::placement::{Projection, Vector};
+use crate::import::error::{Result, invalid, quoted};
+
+/// The top four bits of a tile's global id flip and rotate it.
+pub(super) const GID_BITS: u32 = 0x0fff_ffff;
+pub(super) const MAX_GROUP_DEPTH: usize = 64;
+
+pub(super) enum Document<'a> {
+    Map(Map<'a>),
+    Tileset(Tileset),
+    Template(Template),
+}
+
+pub(super) struct Map<'a> {
+    pub width: u64,
+    pub height: u64,
+    pub infinite: bool,
+    pub projection: Projection,
+    pub tilesets: Vec<TilesetEntry>,
+    /// Groups too, each before the layers in it. Image layers are left out.
+    pub layers: Vec<Layer<'a>>,
+}
+
+#[derive(Default)]
+pub(super) struct Layer<'a> {
+    pub name: String,
+    /// The index of the group that holds it.
+    pub group: Option<usize>,
+    /// In screen pixels, with the offsets of its groups.
+    pub offset: Vector,
+    pub properties: Vec<Property>,
+    pub chunks: Vec<Chunk<'a>>,
+    pub objects: Vec<Object>,
+}
+
+impl Layer<'_> {
+    /// A layer that is about to join `layers`.
+    pub fn new(name: String, offset: Vector, group: Option<usize>, layers: &[Self]) -> Result<Self> {
+        if std::iter::successors(group, |group| layers[*group].group).count() > MAX_GROUP_DEPTH {
+            return Err(invalid(format!("groups are nested more than {MAX_GROUP_DEPTH} deep")));
+        }
+        let offset = offset + group.map_or_else(Vector::default, |group| layers[group].offset);
+        Ok(Self { name, group, offset, ..Self::default() })
+    }
+
+    pub fn title(&self) -> String {
+        format!("the layer {}", quoted(&self.name))
+    }
+}
+
+/// A rectangle of tiles, still encoded. A layer of a finite map is one chunk.
+pub(super) struct Chunk<'a> {
+    pub x: i32,
+    pub y: i32,
+    pub width: u32,
+    pub height: u32,
+    pub data: Data<'a>,
+}
+
+impl Chunk<'_> {
+    pub fn cells(&self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+}
+
+pub(super) struct Property {
+    pub name: String,
+    /// Lists, and values of a class, have no text.
+    pub value: Option<String>,
+}
+
+/// What is `None` or empty comes from the object's template, and then from its tile.
+#[derive(Default)]
+pub(super) struct Object {
+    pub class: String,
+    pub position: Vector,
+    pub size: Vector,
+    /// Degrees clockwise on the screen, about its position.
+    pub rotation: Option<f64>,
+    /// 0 unless it shows a tile.
+    pub gid: u32,
+    pub shape: Option<Shape>,
+    pub template: Option<String>,
+    pub properties: Vec<Property>,
+}
+
+pub(super) enum Shape {
+    Rectangle,
+    Ellipse,
+    Capsule,
+    Polygon(Vec<Vector>),
+    /// A point, a polyline or a text.
+    Hollow,
+}
+
+pub(super) struct Template {
+    pub object: Object,
+    pub tilesets: Vec<TilesetEntry>,
+}
+
+pub(super) struct TilesetEntry {
+    pub first_gid: u32,
+    pub source: TilesetSource,
+}
+
+pub(super) enum TilesetSource {
+    Embedded(Rc<Tileset>),
+    File(String),
+}
+
+pub(super) struct Tileset {
+    pub tile_size: Vector,
+    /// Where a tile object's position lies in its rectangle, from 0 to 1 along each side.
+    pub anchor: Option<Vector>,
+    /// Only those that the file says something about, by id.
+    pub tiles: Vec<Tile>,
+}
+
+impl Tileset {
+    pub fn new(tile_size: Vector, alignment: &str, mut tiles: Vec<Tile>) -> Self {
+        const ALIGNMENTS: [&str; 9] =
+            ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright"];
+        let place = ALIGNMENTS.iter().position(|name| *name == alignment);
+        tiles.sort_by_key(|tile| tile.id);
+        // Old JSON gives a tile's properties apart from the rest of it.
+        tiles.dedup_by(|later, first| {
+            let same = later.id == first.id;
+            if same {
+                first.properties.append(&mut later.properties);
+            }
+            same
+        });
+        Self { tile_size, anchor: place.map(|at| Vector::new((at % 3) as f64 / 2.0, (at / 3) as f64 / 2.0)), tiles }
+    }
+
+    /// The place in `tiles` of the tile `id`.
+    pub fn index_of(&self, id: u32) -> Option<usize> {
+        self.tiles.binary_search_by_key(&id, |tile| tile.id).ok()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Tile {
+    pub id: u32,
+    pub class: String,
+    pub properties: Vec<Property>,
+    pub has_shapes: bool,
+    /// Zero unless it has an image of its own.
+    pub size: Vector,
+}
+
+/// Tiled 1.9 wrote `class` where the versions before and after it write `type`.
+pub(super) fn class_or_type(class: String, kind: String) -> String {
+    if class.is_empty() { kind } else { class }
+}

@@ -1,0 +1,109 @@
+//! Applies the rules to each layer, and finds the cells that they block.
+
+use super::Extent;
+use super::allowance::Allowance;
+use super::library::Library;
+use super::model::{Chunk, Layer, Map, Object};
+use super::placement::{Projection, Transform, Vector};
+use super::raster::Brush;
+use super::rules::{BLOCKED, Rules, WALKABLE};
+use crate::engine::Point;
+use crate::import::error::Result;
+use crate::import::mask::Mask;
+
+pub(super) fn paint(
+    map: &Map<'_>,
+    library: &Library,
+    rules: &Rules<'_>,
+    extent: Extent,
+    allowance: &Allowance,
+) -> Result<Mask> {
+    let mut painter = Painter {
+        mask: Mask::new(extent.width, extent.height, u64::MAX)?,
+        origin: extent.origin,
+        projection: map.projection,
+        blocking: blocking_tiles(library, rules)?,
+        library,
+        rules,
+        allowance,
+    };
+    let mut marks: Vec<u8> = Vec::new();
+    for layer in &map.layers {
+        let mark = rules.marks(layer)? | layer.group.map_or(0, |group| marks[group]);
+        marks.push(mark);
+        painter.layer(layer, mark).map_err(|error| error.within(layer.title()))?;
+    }
+    let free = if rules.have_walkable() { WALKABLE } else { 0 };
+    painter.mask.cells.iter_mut().for_each(|cell| *cell = u8::from(*cell != free));
+    Ok(painter.mask)
+}
+
+/// For each shelf of the library, whether each of its described tiles is blocked.
+fn blocking_tiles(library: &Library, rules: &Rules<'_>) -> Result<Vec<Vec<bool>>> {
+    library.tiles().map(|tiles| tiles.iter().map(|tile| rules.block(tile.into())).collect()).collect()
+}
+
+struct Painter<'a> {
+    /// Holds marks until all layers are painted.
+    mask: Mask,
+    origin: Point,
+    projection: Projection,
+    blocking: Vec<Vec<bool>>,
+    library: &'a Library,
+    rules: &'a Rules<'a>,
+    allowance: &'a Allowance,
+}
+
+impl Painter<'_> {
+    /// `mark` is for all that the layer holds.
+    fn layer(&mut self, layer: &Layer<'_>, mark: u8) -> Result<()> {
+        layer.chunks.iter().try_for_each(|chunk| self.chunk(chunk, mark))?;
+        if mark != 0 || self.rules.look_at_tiles() {
+            layer.objects.iter().try_for_each(|object| self.object(object, layer.offset, mark))?;
+        }
+        Ok(())
+    }
+
+    /// Even a chunk that no rule selects is decoded, so that a damaged file is never taken for a whole one.
+    fn chunk(&mut self, chunk: &Chunk<'_>, mark: u8) -> Result<()> {
+        let by_tile = mark & BLOCKED == 0 && self.rules.look_at_tiles();
+        let left = i64::from(chunk.x) - i64::from(self.origin.x);
+        let top = i64::from(chunk.y) - i64::from(self.origin.y);
+        let mut latest = (0, 0);
+        chunk.rows(&mut |row, gids| {
+            let y = usize::try_from(top + i64::from(row)).ok().filter(|y| *y < self.mask.height);
+            let Some(y) = y else { return Ok(()) };
+            let cells = self.mask.row(y).iter_mut().skip(left.max(0) as usize);
+            let tiles = cells.zip(gids.iter().skip((-left).max(0) as usize));
+            if !by_tile {
+                tiles.for_each(|(cell, gid)| *cell |= if *gid == 0 { 0 } else { mark });
+                return Ok(());
+            }
+            for (cell, gid) in tiles.filter(|(_, gid)| **gid != 0) {
+                if *gid != latest.0 {
+                    let place = self.library.locate(*gid).map_err(Clone::clone)?;
+                    let blocked = place.is_some_and(|(shelf, tile)| self.blocking[shelf][tile]);
+                    latest = (*gid, if blocked { mark | BLOCKED } else { mark });
+                }
+                *cell |= latest.1;
+            }
+            Ok(())
+        })
+    }
+
+    fn object(&mut self, object: &Object, offset: Vector, mark: u8) -> Result<()> {
+        let resolved = self.library.resolve(object).map_err(Clone::clone)?;
+        let mark = if self.rules.block(resolved.traits)? { mark | BLOCKED } else { mark };
+        if mark == 0 {
+            return Ok(());
+        }
+        let anchor = resolved.tileset.map(|tileset| tileset.anchor.unwrap_or(self.projection.default_anchor));
+        let (size, Vector { x, y }) = (resolved.size, anchor.unwrap_or_default());
+        let to_cells = Transform::scale(1.0, 1.0)
+            .shifted(Vector::new(-x * size.x, -y * size.y))
+            .then(self.projection.place(object.position, resolved.rotation, anchor.is_some()))
+            .shifted(offset)
+            .then(self.projection.to_cells(self.origin)?);
+        Brush { mask: &mut self.mask, mark, allowance: self.allowance }.shape(resolved.shape, size, to_cells)
+    }
+}

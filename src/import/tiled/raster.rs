@@ -1,0 +1,125 @@
+//! Marks the cells whose centres lie in a shape or on its outline. Centres are at whole coordinates.
+
+use std::ops::Range;
+
+use super::allowance::Allowance;
+use super::model::Shape;
+use super::placement::{Transform, Vector};
+use crate::import::error::Result;
+use crate::import::mask::Mask;
+
+/// How far, in cells, rounding may move an outline off a centre that lies on it.
+const SLACK: f64 = 1e-9;
+const STEPS_AN_EDGE: usize = 4;
+const CELLS_A_STEP: usize = 16;
+
+pub(super) struct Brush<'a> {
+    pub mask: &'a mut Mask,
+    /// The bits to set in each cell.
+    pub mark: u8,
+    pub allowance: &'a Allowance,
+}
+
+impl Brush<'_> {
+    /// Paints a shape that spans (0, 0) to `size` before `to_cells` moves it.
+    pub fn shape(&mut self, shape: &Shape, size: Vector, to_cells: Transform) -> Result<()> {
+        let half = Vector::new(size.x / 2.0, size.y / 2.0);
+        let disc = |radii: Vector, centre| Transform::scale(radii.x, radii.y).shifted(centre).then(to_cells);
+        match shape {
+            Shape::Hollow => Ok(()),
+            Shape::Polygon(points) => self.polygon(points, to_cells),
+            // Without a size it is a marker, as maps had before there were points.
+            _ if size == Vector::default() => Ok(()),
+            Shape::Rectangle => self.rectangle(Vector::default(), size, to_cells),
+            Shape::Ellipse => self.ellipse(disc(half, half)),
+            Shape::Capsule => {
+                let radius = half.x.abs().min(half.y.abs());
+                let radii = Vector::new(radius.copysign(size.x), radius.copysign(size.y));
+                let far = Vector::new(size.x - radii.x, size.y - radii.y);
+                self.ellipse(disc(radii, radii))?;
+                self.ellipse(disc(radii, far))?;
+                match size.x.abs() > size.y.abs() {
+                    true => self.rectangle(Vector::new(radii.x, 0.0), Vector::new(far.x, size.y), to_cells),
+                    false => self.rectangle(Vector::new(0.0, radii.y), Vector::new(size.x, far.y), to_cells),
+                }
+            }
+        }
+    }
+
+    fn rectangle(&mut self, from: Vector, to: Vector, to_cells: Transform) -> Result<()> {
+        self.polygon(&[from, Vector::new(to.x, from.y), to, Vector::new(from.x, to.y)], to_cells)
+    }
+
+    /// A polygon that crosses itself is filled by the even-odd rule, as Tiled draws it.
+    fn polygon(&mut self, points: &[Vector], to_cells: Transform) -> Result<()> {
+        self.allowance.spend(points.len() * STEPS_AN_EDGE, "shapes")?;
+        let corners: Vec<Vector> = points.iter().map(|point| to_cells.apply(*point)).collect();
+        let bounds = |along: fn(&Vector) -> f64| {
+            corners.iter().map(along).fold((f64::MAX, f64::MIN), |(least, most), at| (least.min(at), most.max(at)))
+        };
+        let mut crossings = Vec::new();
+        for row in self.pay_for_rows(bounds(|corner| corner.x), bounds(|corner| corner.y), corners.len())? {
+            let y = row as f64;
+            for (a, b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+                if a.y.min(b.y) - SLACK > y || a.y.max(b.y) + SLACK < y {
+                    continue;
+                }
+                let x = a.x + (b.x - a.x) * ((y - a.y) / (b.y - a.y)).clamp(0.0, 1.0);
+                let (left, right) = if (a.y - b.y).abs() <= SLACK { (a.x.min(b.x), a.x.max(b.x)) } else { (x, x) };
+                self.allowance.spend(STEPS_AN_EDGE * 4 + self.columns(left, right).len() / CELLS_A_STEP, "shapes")?;
+                self.span(row, left, right);
+                if (a.y <= y) != (b.y <= y) {
+                    crossings.push(x);
+                }
+            }
+            crossings.sort_unstable_by(f64::total_cmp);
+            crossings.as_chunks().0.iter().for_each(|[left, right]| self.span(row, *left, *right));
+            crossings.clear();
+        }
+        Ok(())
+    }
+
+    /// The image of the unit disc under `disc`.
+    fn ellipse(&mut self, disc: Transform) -> Result<()> {
+        let Transform { across, down, shift: centre } = disc;
+        let reach = Vector::new(across.x.hypot(down.x), across.y.hypot(down.y));
+        if !disc.determinant().is_normal() {
+            return Ok(());
+        }
+        // The midpoints of the rows' chords lie on a line of this slant, and the longest chord is the middle one.
+        let slant = (across.x * across.y + down.x * down.y) / (reach.y * reach.y);
+        let longest = disc.determinant().abs() / reach.y;
+        let around = |centre: f64, reach: f64| (centre - reach, centre + reach);
+        for row in self.pay_for_rows(around(centre.x, reach.x), around(centre.y, reach.y), 4)? {
+            let rise = row as f64 - centre.y;
+            let half_chord = longest * (1.0 - (rise / reach.y).powi(2)).max(0.0).sqrt();
+            let (left, right) = around(centre.x + slant * rise, half_chord);
+            self.span(row, left, right);
+        }
+        Ok(())
+    }
+
+    /// The rows that a shape with these bounds touches.
+    fn pay_for_rows(&self, across: (f64, f64), down: (f64, f64), edges: usize) -> Result<Range<usize>> {
+        let (columns, rows) = (self.columns(across.0, across.1), centres(down.0, down.1, self.mask.height));
+        let rows = if columns.is_empty() { 0..0 } else { rows };
+        let steps_a_row = edges * STEPS_AN_EDGE + columns.len() / CELLS_A_STEP;
+        self.allowance.spend(rows.len().saturating_mul(steps_a_row), "shapes")?;
+        Ok(rows)
+    }
+
+    fn columns(&self, left: f64, right: f64) -> Range<usize> {
+        centres(left, right, self.mask.width)
+    }
+
+    fn span(&mut self, row: usize, left: f64, right: f64) {
+        let columns = self.columns(left, right);
+        self.mask.row(row)[columns].iter_mut().for_each(|cell| *cell |= self.mark);
+    }
+}
+
+/// The whole numbers below `count` that lie from `from` to `to`. The casts clip negative numbers to 0.
+fn centres(from: f64, to: f64, count: usize) -> Range<usize> {
+    let end = (((to + SLACK).floor() + 1.0) as usize).min(count);
+    ((from - SLACK).ceil() as usize).min(end)..end
+}

@@ -1,0 +1,176 @@
+//! Tiled's JSON files: maps (TMJ), tilesets (TSJ) and templates (TJ), in the forms from before and after Tiled 1.2.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use super::allowance::Allowance;
+use super::data::{Data, Encoding, gid};
+use super::members::Members;
+use super::model::{
+    Chunk, Document, Layer, Map, Object, Property, Shape, Template, Tile, Tileset, TilesetEntry, TilesetSource,
+    class_or_type,
+};
+use super::placement::{Projection, Vector};
+use crate::import::error::{Result, invalid};
+use crate::import::json::{self, Raw};
+
+pub(super) fn parse<'a>(text: &'a str, allowance: &Allowance) -> Result<Document<'a>> {
+    let (parser, root) = (Parser { allowance }, json::document::<Members<'_>>(text)?);
+    if root.has("layers") || root.has("orientation") {
+        Ok(Document::Map(parser.map(&root)?))
+    } else if let Some(object) = root.object("object")? {
+        let tilesets =
+            root.object("tileset")?.iter().map(|entry| parser.tileset_entry(entry)).collect::<Result<_>>()?;
+        Ok(Document::Template(Template { object: parser.object(&object)?, tilesets }))
+    } else if root.has("tilewidth") || root.has("tiles") {
+        Ok(Document::Tileset(parser.tileset(&root)?))
+    } else {
+        Err(invalid("the JSON is not a Tiled file: it has no layers and no tiles"))
+    }
+}
+
+struct Parser<'b> {
+    allowance: &'b Allowance,
+}
+
+impl Parser<'_> {
+    fn map<'a>(&self, members: &Members<'a>) -> Result<Map<'a>> {
+        let (tile, skew) = (members.vector("tilewidth", "tileheight")?, members.vector("skewx", "skewy")?);
+        let mut map = Map {
+            projection: Projection::new(&members.string("orientation")?, tile, skew)?,
+            width: members.whole("width")?.unwrap_or(0),
+            height: members.whole("height")?.unwrap_or(0),
+            infinite: members.flag("infinite"),
+            tilesets: Vec::new(),
+            layers: Vec::new(),
+        };
+        let add = |entry| self.allowance.push(&mut map.tilesets, self.tileset_entry(&entry)?);
+        json::each(members.raw("tilesets"), add).map_err(|error| error.within("tilesets"))?;
+        json::each(members.raw("layers"), |layer| self.layer(&layer, None, &mut map))?;
+        Ok(map)
+    }
+
+    /// Adds a layer to the map, and then the layers in it.
+    fn layer<'a>(&self, members: &Members<'a>, group: Option<usize>, map: &mut Map<'a>) -> Result<()> {
+        if members.string("type")? == "imagelayer" {
+            return Ok(());
+        }
+        let index = map.layers.len();
+        let mut layer = Layer::new(members.string("name")?, members.vector("offsetx", "offsety")?, group, &map.layers)?;
+        self.contents(members, map, &mut layer).map_err(|error| error.within(layer.title()))?;
+        self.allowance.push(&mut map.layers, layer)?;
+        // A group's text is scanned once more for each group around it.
+        let inner = members.raw("layers");
+        self.allowance.spend(inner.map_or(0, |inner| inner.get().len() / 4), "nested groups")?;
+        json::each(inner, |layer| self.layer(&layer, Some(index), map))
+    }
+
+    fn contents<'a>(&self, members: &Members<'a>, map: &Map<'_>, layer: &mut Layer<'a>) -> Result<()> {
+        self.properties(members.raw("properties"), &mut layer.properties)?;
+        json::each(members.raw("objects"), |object| self.allowance.push(&mut layer.objects, self.object(&object)?))?;
+        let encoding = Encoding::named(&members.string("encoding")?, &members.string("compression")?, Encoding::Csv)?;
+        let mut add = |chunk: &Members<'a>, x: &str, y: &str| {
+            let (x, y) = (chunk.whole(x)?.unwrap_or(0), chunk.whole(y)?.unwrap_or(0));
+            let width = chunk.whole("width")?.unwrap_or(map.width as u32);
+            let height = chunk.whole("height")?.unwrap_or(map.height as u32);
+            self.allowance.push(&mut layer.chunks, Chunk { x, y, width, height, data: data(chunk, encoding)? })
+        };
+        match members.has("data") && !members.has("chunks") {
+            true => add(members, "startx", "starty"),
+            false => json::each(members.raw("chunks"), |chunk| add(&chunk, "x", "y")),
+        }
+    }
+
+    /// From a list of names and values or, before Tiled 1.2, from an object.
+    fn properties(&self, list: Raw<'_>, properties: &mut Vec<Property>) -> Result<()> {
+        json::each_entry(list, |key, entry| {
+            let (name, value) = match key {
+                Some(name) => (name, Some(entry)),
+                None => {
+                    let members: Members<'_> = json::parse(entry)?;
+                    (members.string("name")?, members.raw("value"))
+                }
+            };
+            let value = value.map_or(Ok(Some("".into())), json::scalar)?.map(Cow::into_owned);
+            self.allowance.push(properties, Property { name, value })
+        })
+    }
+
+    fn object(&self, members: &Members<'_>) -> Result<Object> {
+        let mut object = Object {
+            class: class_or_type(members.string("class")?, members.string("type")?),
+            position: members.vector("x", "y")?,
+            size: members.vector("width", "height")?,
+            rotation: members.number("rotation")?,
+            gid: members.text("gid")?.map_or(Ok(0), |text| gid(&text))?,
+            template: Some(members.string("template")?).filter(|path| !path.is_empty()),
+            shape: self.shape(members)?,
+            properties: Vec::new(),
+        };
+        self.properties(members.raw("properties"), &mut object.properties)?;
+        Ok(object)
+    }
+
+    fn shape(&self, object: &Members<'_>) -> Result<Option<Shape>> {
+        Ok(if object.has("text") || object.flag("point") || object.has("polyline") {
+            Some(Shape::Hollow)
+        } else if object.has("polygon") {
+            let mut points: Vec<Vector> = Vec::new();
+            let add = |point: Members<'_>| self.allowance.push(&mut points, point.vector("x", "y")?);
+            json::each(object.raw("polygon"), add)?;
+            Some(Shape::Polygon(points))
+        } else {
+            object.flag("capsule").then_some(Shape::Capsule).or(object.flag("ellipse").then_some(Shape::Ellipse))
+        })
+    }
+
+    fn tileset_entry(&self, members: &Members<'_>) -> Result<TilesetEntry> {
+        let source = match members.string("source")? {
+            path if path.is_empty() => {
+                self.allowance.keep(size_of::<Tileset>())?;
+                TilesetSource::Embedded(Rc::new(self.tileset(members)?))
+            }
+            path => TilesetSource::File(path),
+        };
+        Ok(TilesetEntry { first_gid: members.whole("firstgid")?.unwrap_or(1), source })
+    }
+
+    /// Before Tiled 1.2, tiles were objects keyed by id, with their properties in a second such object.
+    fn tileset(&self, members: &Members<'_>) -> Result<Tileset> {
+        let key_id = |key: String| key.parse().map_err(|_| invalid("a tile's key is not its id"));
+        let mut tiles = Vec::new();
+        json::each_entry(members.raw("tiles"), |key, tile: Members<'_>| {
+            let id = key.map_or_else(|| Ok(tile.whole("id")?.unwrap_or(0)), key_id)?;
+            self.allowance.push(&mut tiles, self.tile(id, &tile)?)
+        })?;
+        json::each_entry(members.raw("tileproperties"), |key, properties| {
+            let mut tile = Tile { id: key_id(key.unwrap_or_default())?, ..Tile::default() };
+            self.properties(properties, &mut tile.properties)?;
+            self.allowance.push(&mut tiles, tile)
+        })?;
+        Ok(Tileset::new(members.vector("tilewidth", "tileheight")?, &members.string("objectalignment")?, tiles))
+    }
+
+    fn tile(&self, id: u32, members: &Members<'_>) -> Result<Tile> {
+        let mut tile = Tile {
+            id,
+            class: class_or_type(members.string("class")?, members.string("type")?),
+            size: members.vector("width", "height")?.or(members.vector("imagewidth", "imageheight")?),
+            ..Tile::default()
+        };
+        self.properties(members.raw("properties"), &mut tile.properties)?;
+        if let Some(shapes) = members.object("objectgroup")? {
+            self.properties(shapes.raw("properties"), &mut tile.properties)?;
+            tile.has_shapes = shapes.raw("objects").is_some_and(|objects| objects.get().contains('{'));
+        }
+        Ok(tile)
+    }
+}
+
+/// A list of ids is CSV between its brackets.
+fn data<'a>(chunk: &Members<'a>, encoding: Encoding) -> Result<Data<'a>> {
+    match chunk.raw("data").and_then(|data| data.get().strip_prefix('[')?.strip_suffix(']')) {
+        Some(list) => Ok(Data { encoding: Encoding::Csv, text: Cow::Borrowed(list) }),
+        None => Ok(Data { encoding, text: chunk.text("data")?.unwrap_or_default() }),
+    }
+}

@@ -1,0 +1,221 @@
+//! Tiled's XML files: maps (TMX), tilesets (TSX) and templates (TX).
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use super::allowance::Allowance;
+use super::data::{Data, Encoding, gid};
+use super::model::{
+    Chunk, Document, Layer, Map, Object, Property, Shape, Template, Tile, Tileset, TilesetEntry, TilesetSource,
+    class_or_type,
+};
+use super::placement::{Projection, Vector};
+use super::xml::{Element, Xml, text_of};
+use crate::import::error::{Result, invalid, quoted};
+
+pub(super) fn parse<'a>(text: &'a str, allowance: &Allowance) -> Result<Document<'a>> {
+    let mut parser = Parser { xml: Xml::new(text), allowance };
+    let root = parser.xml.top_level()?.ok_or_else(|| invalid("the XML has no element"))?;
+    let document = match root.name() {
+        "map" => Document::Map(parser.map(&root)?),
+        "tileset" => Document::Tileset(parser.tileset(&root)?),
+        "template" => Document::Template(parser.template(&root)?),
+        other => return Err(invalid(format!("the XML starts with the element {}, not a Tiled map", quoted(other)))),
+    };
+    match parser.xml.top_level()? {
+        Some(extra) => {
+            Err(invalid(format!("the XML goes on after its end, with the element {}", quoted(extra.name()))))
+        }
+        None => Ok(document),
+    }
+}
+
+struct Parser<'a, 'b> {
+    xml: Xml<'a>,
+    allowance: &'b Allowance,
+}
+
+impl<'a> Parser<'a, '_> {
+    fn map(&mut self, element: &Element<'_>) -> Result<Map<'a>> {
+        let (tile, skew) = (element.vector("tilewidth", "tileheight")?, element.vector("skewx", "skewy")?);
+        let mut map = Map {
+            projection: Projection::new(&element.string("orientation")?, tile, skew)?,
+            width: element.or_zero("width")?,
+            height: element.or_zero("height")?,
+            infinite: matches!(&*element.string("infinite")?, "1" | "true"),
+            tilesets: Vec::new(),
+            layers: Vec::new(),
+        };
+        while let Some(child) = self.xml.child(element)? {
+            match child.name() {
+                "tileset" => self.allowance.push(&mut map.tilesets, self.tileset_entry(&child)?)?,
+                _ => self.layer(&child, None, &mut map)?,
+            }
+        }
+        Ok(map)
+    }
+
+    /// Adds `element` to the map if it is a layer, and then the layers in it.
+    fn layer(&mut self, element: &Element<'_>, group: Option<usize>, map: &mut Map<'a>) -> Result<()> {
+        if !matches!(element.name(), "layer" | "objectgroup" | "group") {
+            return Ok(());
+        }
+        let index = map.layers.len();
+        let layer = Layer::new(element.string("name")?, element.vector("offsetx", "offsety")?, group, &map.layers)?;
+        self.allowance.push(&mut map.layers, layer)?;
+        let map_size = (map.width as u32, map.height as u32);
+        while let Some(child) = self.xml.child(element)? {
+            let layer = &mut map.layers[index];
+            let read = match (element.name(), child.name()) {
+                (_, "properties") => self.properties(&child, &mut layer.properties),
+                ("layer", "data") => self.data(element, &child, map_size, &mut layer.chunks),
+                ("objectgroup", "object") => {
+                    self.object(&child).and_then(|object| self.allowance.push(&mut layer.objects, object))
+                }
+                ("group", _) => {
+                    self.layer(&child, Some(index), map)?;
+                    continue;
+                }
+                _ => continue,
+            };
+            read.map_err(|error| error.within(layer.title()))?;
+        }
+        Ok(())
+    }
+
+    fn data(
+        &mut self,
+        layer: &Element<'_>,
+        element: &Element<'_>,
+        map_size: (u32, u32),
+        chunks: &mut Vec<Chunk<'a>>,
+    ) -> Result<()> {
+        let (encoding, compression) = (element.string("encoding")?, element.string("compression")?);
+        let encoding = Encoding::named(&encoding, &compression, Encoding::Elements)?;
+        let data = |markup| -> Result<Data<'a>> {
+            let text = if encoding == Encoding::Elements { Cow::Borrowed(markup) } else { text_of(markup)? };
+            Ok(Data { encoding, text })
+        };
+        while let Some(child) = self.xml.child(element)? {
+            if child.name() == "chunk" {
+                let (x, y) = (child.or_zero("x")?, child.or_zero("y")?);
+                let (width, height) = (child.or_zero("width")?, child.or_zero("height")?);
+                self.allowance.push(chunks, Chunk { x, y, width, height, data: data(self.xml.markup(&child)?)? })?;
+            }
+        }
+        let markup = self.xml.markup(element)?;
+        if chunks.is_empty() && !markup.trim_start().is_empty() {
+            let width = layer.number("width")?.unwrap_or(map_size.0);
+            let height = layer.number("height")?.unwrap_or(map_size.1);
+            self.allowance.push(chunks, Chunk { x: 0, y: 0, width, height, data: data(markup)? })?;
+        }
+        Ok(())
+    }
+
+    fn properties(&mut self, element: &Element<'_>, properties: &mut Vec<Property>) -> Result<()> {
+        while let Some(child) = self.xml.child(element)? {
+            let value = match child.attribute("value")? {
+                _ if matches!(&*child.string("type")?, "class" | "list") => None,
+                Some(value) => Some(value.into_owned()),
+                None => Some(text_of(self.xml.markup(&child)?)?.replace("\r\n", "\n")),
+            };
+            self.allowance.push(properties, Property { name: child.string("name")?, value })?;
+        }
+        Ok(())
+    }
+
+    fn object(&mut self, element: &Element<'_>) -> Result<Object> {
+        let mut object = Object {
+            class: class_or_type(element.string("class")?, element.string("type")?),
+            position: element.vector("x", "y")?,
+            size: element.vector("width", "height")?,
+            rotation: element.number("rotation")?,
+            gid: element.attribute("gid")?.map_or(Ok(0), |text| gid(&text))?,
+            template: Some(element.string("template")?).filter(|path| !path.is_empty()),
+            ..Object::default()
+        };
+        while let Some(child) = self.xml.child(element)? {
+            match child.name() {
+                "properties" => self.properties(&child, &mut object.properties)?,
+                "ellipse" => object.shape = Some(Shape::Ellipse),
+                "capsule" => object.shape = Some(Shape::Capsule),
+                "polygon" => object.shape = Some(self.polygon(&child)?),
+                "point" | "polyline" | "text" => object.shape = Some(Shape::Hollow),
+                _ => {}
+            }
+        }
+        Ok(object)
+    }
+
+    fn polygon(&self, element: &Element<'_>) -> Result<Shape> {
+        let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
+        let mut points = Vec::new();
+        for pair in element.attribute("points")?.unwrap_or_default().split_whitespace() {
+            let point = pair.split_once(',').and_then(|(x, y)| Some(Vector::new(number(x)?, number(y)?)));
+            let refuse = || invalid(format!("{} is not a point of a polygon", quoted(pair)));
+            self.allowance.push(&mut points, point.ok_or_else(refuse)?)?;
+        }
+        Ok(Shape::Polygon(points))
+    }
+
+    fn tileset_entry(&mut self, element: &Element<'_>) -> Result<TilesetEntry> {
+        let source = match element.string("source")? {
+            path if path.is_empty() => {
+                self.allowance.keep(size_of::<Tileset>())?;
+                TilesetSource::Embedded(Rc::new(self.tileset(element)?))
+            }
+            path => TilesetSource::File(path),
+        };
+        Ok(TilesetEntry { first_gid: element.number("firstgid")?.unwrap_or(1), source })
+    }
+
+    fn tileset(&mut self, element: &Element<'_>) -> Result<Tileset> {
+        let mut tiles = Vec::new();
+        while let Some(child) = self.xml.child(element)? {
+            if child.name() == "tile" {
+                self.allowance.push(&mut tiles, self.tile(&child)?)?;
+            }
+        }
+        Ok(Tileset::new(element.vector("tilewidth", "tileheight")?, &element.string("objectalignment")?, tiles))
+    }
+
+    fn tile(&mut self, element: &Element<'_>) -> Result<Tile> {
+        let mut tile = Tile {
+            id: element.or_zero("id")?,
+            class: class_or_type(element.string("class")?, element.string("type")?),
+            size: element.vector("width", "height")?,
+            ..Tile::default()
+        };
+        // Before Tiled 1.1 the group of shapes had properties too. They are the tile's, unless it has its own.
+        let mut of_shapes = Vec::new();
+        while let Some(child) = self.xml.child(element)? {
+            match child.name() {
+                "properties" => self.properties(&child, &mut tile.properties)?,
+                "image" => tile.size = tile.size.or(child.vector("width", "height")?),
+                "objectgroup" => {
+                    while let Some(member) = self.xml.child(&child)? {
+                        tile.has_shapes |= member.name() == "object";
+                        if member.name() == "properties" {
+                            self.properties(&member, &mut of_shapes)?;
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        tile.properties.append(&mut of_shapes);
+        Ok(tile)
+    }
+
+    fn template(&mut self, element: &Element<'_>) -> Result<Template> {
+        let mut template = Template { object: Object::default(), tilesets: Vec::new() };
+        while let Some(child) = self.xml.child(element)? {
+            match child.name() {
+                "tileset" => template.tilesets = vec![self.tileset_entry(&child)?],
+                "object" => template.object = self.object(&child)?,
+                _ => {}
+            }
+        }
+        Ok(template)
+    }
+}
