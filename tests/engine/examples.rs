@@ -1,0 +1,132 @@
+//! Particular maps: how much work an answer takes, the index's life, and the ends of the ranges.
+
+use gridway::engine::*;
+
+use crate::paths::build_index;
+use crate::verify;
+
+fn open_map(side: u64, blocked: &[Area]) -> MapSpec {
+    MapSpec::new(Layout::open(side, side, Point::default(), blocked, u64::MAX / 8).unwrap())
+}
+
+/// The four walls of a square room.
+fn room(x: i32, y: i32, side: i32) -> Vec<Area> {
+    vec![
+        Area::new(x, y, side, 1),
+        Area::new(x, y, 1, side),
+        Area::new(x, y + side - 1, side, 1),
+        Area::new(x + side - 1, y, 1, side),
+    ]
+}
+
+fn query(start: (i32, i32), goal: (i32, i32)) -> PathQuery {
+    PathQuery::new(Point::new(start.0, start.1), Goals::One(Point::new(goal.0, goal.1).into()))
+}
+
+fn ask(map: &Map, obstacles: Vec<Area>, query: &PathQuery) -> PathAnswer {
+    let scene = verify::scene(map, Movement::default(), &Overlay { obstacles, penalties: Vec::new() });
+    scene.path(query, &mut Scratch::default(), &mut Budget::unlimited()).unwrap()
+}
+
+fn set(map: &Map, x: i32, y: i32, terrain: char) -> Map {
+    let set = vec![Paint { area: Point::new(x, y).into(), terrain: Terrain::character(terrain) }];
+    map.edited(&Edit { set, ..Edit::default() }, u64::MAX).unwrap()
+}
+
+#[test]
+fn a_sealed_room_is_unreachable_without_a_search() {
+    let map = Map::new(open_map(1000, &room(500, 500, 101))).unwrap();
+    let answer = ask(&map, Vec::new(), &PathQuery { algorithm: Algorithm::Dijkstra, ..query((0, 0), (550, 550)) });
+    assert_eq!((answer.reason, answer.stats.expanded), (Some(Reason::Unreachable), 0));
+    let answer = ask(&map, Vec::new(), &PathQuery { closest: true, ..query((0, 0), (590, 550)) });
+    assert_eq!(answer.status, Status::Closest);
+    assert!(answer.stats.expanded < 100, "{:?}", answer.stats);
+}
+
+#[test]
+fn a_fenced_pen_is_unreachable_without_a_search() {
+    let pen = Point::new(64, 63);
+    let fence = |(dx, dy)| Fence { from: pen, to: Point::new(pen.x + dx, pen.y + dy), one_way: false };
+    let map = Map::new(MapSpec { fences: [(1, 0), (-1, 0), (0, 1), (0, -1)].map(fence).into(), ..open_map(300, &[]) })
+        .unwrap();
+    let answer = ask(&map, Vec::new(), &query((0, 0), (pen.x, pen.y)));
+    assert_eq!((answer.reason, answer.stats.expanded), (Some(Reason::Unreachable), 0));
+}
+
+#[test]
+fn a_surrounded_goal_is_found_out_in_a_few_steps() {
+    let map = Map::new(open_map(2000, &[])).unwrap();
+    for algorithm in [Algorithm::Auto, Algorithm::Astar, Algorithm::Dijkstra] {
+        let answer =
+            ask(&map, room(999, 999, 3), &PathQuery { algorithm, range: Some(1), ..query((5, 5), (1000, 1000)) });
+        assert_eq!(answer.reason, Some(Reason::Unreachable));
+        assert!(answer.stats.expanded < 20, "{:?}", answer.stats);
+    }
+}
+
+#[test]
+fn an_index_outlives_a_door() {
+    let map = Map::new(open_map(200, &[Area::new(100, 0, 1, 190)])).unwrap();
+    let across = query((10, 10), (190, 10));
+    assert_eq!(map.index_state(), IndexState::None);
+    map.request_index();
+    assert_eq!(map.index_state(), IndexState::Building);
+    build_index(&map, usize::MAX);
+    let around = ask(&map, Vec::new(), &across);
+    assert_eq!((map.index_state(), around.stats.algorithm), (IndexState::Ready, Method::Index));
+
+    let opened = set(&map, 100, 10, '0');
+    assert_eq!(opened.index_state(), IndexState::None);
+    let through = ask(&opened, Vec::new(), &across);
+    assert_eq!((through.cost, through.stats.algorithm), (Some(180.0), Method::Jps));
+    assert!(opened.wants_index());
+
+    let closed = set(&opened, 100, 10, '1');
+    let again = ask(&closed, Vec::new(), &across);
+    assert_eq!(
+        (again.cost, again.stats.algorithm, closed.index_state()),
+        (around.cost, Method::Index, IndexState::Ready)
+    );
+}
+
+#[test]
+fn building_gives_way_at_its_cap() {
+    let map = Map::new(open_map(200, &[Area::new(100, 0, 1, 190)])).unwrap();
+    build_index(&map, 0);
+    assert_eq!(map.index_state(), IndexState::None);
+    assert_eq!(ask(&map, Vec::new(), &query((10, 10), (190, 10))).stats.algorithm, Method::Jps);
+    assert!(!map.wants_index());
+}
+
+#[test]
+fn decimal_costs_add_up_exactly() {
+    let mut spec = open_map(4, &[]);
+    spec.movement.costs.table.insert(Terrain::character('0'), Cost::Enter(0.1));
+    let answer = ask(&Map::new(spec).unwrap(), Vec::new(), &PathQuery { max_cost: Some(0.3), ..query((0, 0), (3, 0)) });
+    assert_eq!(answer.cost, Some(0.3));
+}
+
+#[test]
+fn the_dearest_link_and_the_cheapest_step_go_together() {
+    let mut spec = open_map(5, &[Area::new(2, 0, 1, 5)]);
+    spec.movement.costs.table.insert(Terrain::character('0'), Cost::Enter(0.01));
+    spec.movement.straight_cost = Some(0.001);
+    spec.links = vec![Link { from: Point::new(1, 0), to: Point::new(3, 0), cost: 1e9, one_way: false }];
+    let map = Map::new(spec).unwrap();
+    assert!(verify::same(ask(&map, Vec::new(), &query((0, 0), (4, 4))).cost.unwrap(), 1e9));
+    assert!(verify::same(ask(&map, Vec::new(), &query((0, 0), (0, 4))).cost.unwrap(), 4e-5));
+}
+
+#[test]
+fn a_search_stops_at_its_allowance_and_its_deadline() {
+    let map = Map::new(open_map(1000, &[])).unwrap();
+    let scene = verify::scene(&map, Movement::default(), &Overlay::default());
+    let slow = PathQuery { algorithm: Algorithm::Dijkstra, ..query((0, 0), (999, 999)) };
+    let mut scratch = Scratch::default();
+    assert_eq!(scene.path(&slow, &mut scratch, &mut Budget::unlimited().with_allowance(100)), Err(Stop::OutOfWork));
+    let late = scene.path(&slow, &mut scratch, &mut Budget::until(std::time::Instant::now())).unwrap();
+    assert_eq!((late.status, late.reason), (Status::GaveUp, Some(Reason::Timeout)));
+    scratch.limit(1 << 16);
+    let refused = scene.path(&slow, &mut scratch, &mut Budget::unlimited());
+    assert!(matches!(refused, Err(Stop::Refused(Fault { kind: FaultKind::TooLarge, .. }))), "{refused:?}");
+}

@@ -1,0 +1,15 @@
+//! The engine against a naive Dijkstra search, on seeded random maps.
+//!
+//! `GRIDWAY_TEST_EFFORT=100` runs a hundred times as many seeds.
+
+mod examples;
+mod oracle;
+mod paths;
+mod questions;
+mod random;
+mod verify;
+
+/// The seeds of a property that runs `count` of them by default.
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..count * std::env::var("GRIDWAY_TEST_EFFORT").map_or(1, |effort| effort.parse().unwrap())
+}

@@ -1,0 +1,183 @@
+//! Properties of `Scene::path`.
+
+use std::sync::atomic::AtomicBool;
+
+use fastrand::Rng;
+use gridway::engine::*;
+
+use crate::oracle::{Oracle, World};
+use crate::{random, seeds, verify};
+
+/// Asks `count` queries with every option at random from one start. Returns the searches that ran.
+fn ask_anything(
+    rng: &mut Rng,
+    map: &Map,
+    world: &World,
+    movement: Movement,
+    count: usize,
+    scratch: &mut Scratch,
+) -> Vec<Method> {
+    let start = if random::one_in(rng, 6) { random::point(rng, world) } else { random::open_point(rng, world) };
+    let mut goals = random::goals(rng, world);
+    let overlay = random::overlay(rng, world, start, goals[0]);
+    let (scene, oracle) = (verify::scene(map, movement, &overlay), Oracle::new(world, &overlay, Some(start)));
+    let least = oracle.dijkstra(start);
+    let mut methods = Vec::new();
+    for _ in 0..count {
+        let query = random::query(rng, world, start, &goals);
+        let what = || format!("{query:?}\n{overlay:?}");
+        methods.extend(verify::case(what, || verify::path(&scene, &oracle, &least, &query, scratch)));
+        if rng.bool() {
+            goals = random::goals(rng, world);
+        }
+    }
+    methods
+}
+
+/// Asks for bare paths from one start, which may be blocked.
+fn ask_plainly(
+    rng: &mut Rng,
+    map: &Map,
+    world: &World,
+    algorithms: &[Algorithm],
+    count: usize,
+    scratch: &mut Scratch,
+) -> Vec<Method> {
+    let start = random::point(rng, world);
+    let (scene, oracle) =
+        (verify::scene(map, Movement::default(), &Overlay::default()), Oracle::new(world, &Overlay::default(), None));
+    let least = oracle.dijkstra(start);
+    let mut methods = Vec::new();
+    for goal in (0..count).map(|_| random::open_point(rng, world)) {
+        for &algorithm in algorithms {
+            let query = PathQuery { algorithm, ..PathQuery::new(start, Goals::One(goal.into())) };
+            methods.extend(verify::case(
+                || format!("{query:?}"),
+                || verify::path(&scene, &oracle, &least, &query, scratch),
+            ));
+        }
+    }
+    methods
+}
+
+pub fn for_each_seed(count: u64, mut property: impl FnMut(&mut Rng, &mut Scratch)) {
+    let mut scratch = Scratch::default();
+    for seed in seeds(count) {
+        verify::case(|| format!("seed {seed}"), || property(&mut Rng::with_seed(seed), &mut scratch));
+    }
+}
+
+pub fn build_index(map: &Map, bytes: usize) {
+    map.request_index();
+    map.build_index(&IndexCaps { bytes, time: std::time::Duration::from_secs(600) }, &AtomicBool::new(false));
+    assert!(!map.wants_index());
+}
+
+fn share(methods: &[Method], method: Method) -> f64 {
+    methods.iter().filter(|ran| **ran == method).count() as f64 / methods.len() as f64
+}
+
+#[test]
+fn every_algorithm_finds_the_least_cost() {
+    let algorithms = [Algorithm::Auto, Algorithm::Astar, Algorithm::Dijkstra, Algorithm::Jps];
+    for_each_seed(160, |rng, scratch| {
+        let size = random::any_size(rng);
+        let (mut world, plain) = (random::plain_world(rng, size), !random::one_in(rng, 3));
+        if !plain {
+            random::add_terrain(rng, &mut world);
+        }
+        let methods = ask_plainly(rng, &random::map(&world), &world, &algorithms, 4, scratch);
+        assert!(!plain || share(&methods, Method::Jps) == 0.5, "auto and jps must both jump: {methods:?}");
+    });
+}
+
+#[test]
+fn every_mix_of_options_is_exact() {
+    for_each_seed(300, |rng, scratch| {
+        let size = random::any_size(rng);
+        let world = random::any_world(rng, size);
+        let map = random::map(&world);
+        ask_anything(rng, &map, &world, Movement::default(), 6, scratch);
+        let other = random::other_rules(rng, &world);
+        ask_anything(rng, &map, &other, random::movement(&other), 3, scratch);
+    });
+}
+
+#[test]
+fn an_edited_map_answers_as_a_new_one_does() {
+    for_each_seed(60, |rng, scratch| {
+        // Past 64 chunks, labels are patched only once a search has run for a while.
+        let size = if random::one_in(rng, 15) { (4200, 3) } else { random::any_size(rng) };
+        let mut world = random::any_world(rng, size);
+        let mut map = random::map(&world);
+        let (diagonal, size) = (random::pick(rng, &random::DIAGONALS), rng.i32(1..=3));
+        let movement = Movement { diagonal: Some(diagonal), size: Some(size as u32), ..Movement::default() };
+        for _ in 0..4 {
+            ask_anything(rng, &map, &world, Movement::default(), 3, scratch);
+            ask_anything(rng, &map, &World { diagonal, size, ..world.clone() }, movement.clone(), 2, scratch);
+            map = map.edited(&random::edit(rng, &mut world, false), u64::MAX).unwrap();
+            assert_eq!(
+                map.blocked_cells(),
+                world.terrain.iter().filter(|terrain| world.costs[**terrain].is_none()).count() as u64
+            );
+        }
+    });
+}
+
+/// Queries a fresh index, then one that is stale by edits that only raise costs, then by any.
+fn check_index(rng: &mut Rng, mut world: World, bytes: usize, scratch: &mut Scratch, ran: &mut [Vec<Method>; 2]) {
+    let mut map = random::map(&world);
+    build_index(&map, bytes);
+    for round in 0..4 {
+        ran[round.min(1)].extend(ask_plainly(rng, &map, &world, &[Algorithm::Auto], 12, scratch));
+        ask_anything(rng, &map, &world, Movement::default(), 8, scratch);
+        map = map.edited(&random::edit(rng, &mut world, round < 2), u64::MAX).unwrap();
+    }
+}
+
+fn long_size(rng: &mut Rng) -> (i32, i32) {
+    let (long, short) = (rng.i32(70..=140), rng.i32(6..=30));
+    random::pick(rng, &[(long, short), (short, long), (short + 30, short + 30)])
+}
+
+#[test]
+fn hub_labels_are_exact_fresh_and_stale() {
+    let mut ran = [Vec::new(), Vec::new()];
+    for_each_seed(40, |rng, scratch| {
+        let size = long_size(rng);
+        let world = World { size: random::pick(rng, &[1, 1, 1, 2]), ..random::plain_world(rng, size) };
+        check_index(rng, world, usize::MAX, scratch, &mut ran);
+    });
+    assert!(ran.iter().all(|methods| share(methods, Method::Index) > 0.03), "the index was hardly used");
+}
+
+#[test]
+fn a_hierarchy_with_few_labels_is_exact_fresh_and_stale() {
+    let mut ran = [Vec::new(), Vec::new()];
+    for_each_seed(16, |rng, scratch| {
+        let size = long_size(rng);
+        let world = random::plain_world(rng, size);
+        // The least room that gives an index at all leaves little for labels.
+        let gives_index = |bytes: &usize| {
+            let map = random::map(&world);
+            build_index(&map, *bytes);
+            map.index_state() == IndexState::Ready
+        };
+        let bytes = std::iter::successors(Some(1024), |bytes| Some(bytes * 3 / 2)).find(gives_index).unwrap();
+        check_index(rng, world, bytes, scratch, &mut ran);
+    });
+    assert!(ran.iter().all(|methods| share(methods, Method::Index) > 0.03), "the index was hardly used");
+}
+
+#[test]
+fn landmarks_are_exact_fresh_and_stale() {
+    let mut ran = [Vec::new(), Vec::new()];
+    for_each_seed(24, |rng, scratch| {
+        let size = long_size(rng);
+        let mut world = random::any_world(rng, size);
+        random::add_terrain(rng, &mut world);
+        let bytes = world.terrain.len() * random::pick(rng, &[40, 60, 100]);
+        check_index(rng, world, bytes, scratch, &mut ran);
+    });
+    assert!(ran.iter().all(|methods| share(methods, Method::Index) > 0.03), "the index was hardly used");
+}

@@ -1,0 +1,200 @@
+//! Properties of the questions other than paths.
+
+use fastrand::Rng;
+use gridway::engine::*;
+
+use crate::oracle::{Oracle, World, cells, within};
+use crate::paths::{build_index, for_each_seed};
+use crate::random;
+use crate::verify::{self, DIRECTIONS, fits, same, same_or_none};
+
+struct Setting {
+    world: World,
+    map: Map,
+    overlay: Overlay,
+    scene: Scene,
+    start: Point,
+    goals: Vec<Area>,
+}
+
+fn setting(rng: &mut Rng, size: (i32, i32)) -> Setting {
+    let world = random::any_world(rng, size);
+    let (map, start, goals) = (random::map(&world), random::point(rng, &world), random::goals(rng, &world));
+    let overlay = random::overlay(rng, &world, start, goals[0]);
+    Setting { scene: verify::scene(&map, Movement::default(), &overlay), world, map, overlay, start, goals }
+}
+
+fn any_setting(rng: &mut Rng) -> Setting {
+    let size = random::any_size(rng);
+    setting(rng, size)
+}
+
+fn least_to(oracle: &Oracle, least: &[Option<f64>], goals: &[Area], range: Option<u32>) -> Option<f64> {
+    let arrives = |at: Point| goals.iter().any(|goal| oracle.arrives(at, *goal, range, false));
+    cells(oracle.world.area).zip(least).filter_map(|(at, cost)| cost.filter(|_| arrives(at))).reduce(f64::min)
+}
+
+#[test]
+fn reachable_lists_all_within_the_cost_in_order() {
+    for_each_seed(120, |rng, scratch| {
+        let Setting { world, overlay, scene, start, .. } = any_setting(rng);
+        let (oracle, max_cost) = (Oracle::new(&world, &overlay, Some(start)), random::max_cost(rng, &world));
+        let query = ReachableQuery { start, max_cost, max_answer_cells: usize::MAX };
+        let found = scene.reachable(&query, scratch, &mut Budget::unlimited()).unwrap();
+        let least = oracle.dijkstra(start);
+        assert_eq!(found.len(), least.iter().flatten().filter(|cost| fits(**cost, Some(max_cost))).count());
+        for cell in &found {
+            assert!(same(cell.cost, least[world.index(cell.at)].unwrap()));
+            assert_eq!(cell.parent.is_none(), cell.at == start);
+            if let Some(parent) = cell.parent.map(|index| found[index as usize]) {
+                assert!(
+                    oracle
+                        .moves(parent.at)
+                        .iter()
+                        .any(|(to, cost)| *to == cell.at && same(parent.cost + cost, cell.cost))
+                );
+            }
+        }
+        for pair in found.windows(2) {
+            let [a, b] = [pair[0].at, pair[1].at].map(|at| (least[world.index(at)].unwrap(), world.index(at)));
+            let tied = fits(a.0, Some(b.0)) && fits(b.0, Some(a.0)) && pair[0].cost == pair[1].cost;
+            assert!(if tied { a.1 < b.1 } else { pair[0].cost <= pair[1].cost }, "{pair:?}");
+        }
+    });
+}
+
+#[test]
+fn following_a_flow_field_costs_what_a_path_does() {
+    for_each_seed(100, |rng, scratch| {
+        let Setting { world, overlay, scene, goals, .. } = any_setting(rng);
+        let (range, max_cost) = (random::range(rng), random::one_in(rng, 4).then(|| random::max_cost(rng, &world)));
+        let query = FlowQuery {
+            goals: Goals::Several(goals.clone().into()),
+            range,
+            area: None,
+            max_cost,
+            with_costs: true,
+            max_answer_cells: usize::MAX,
+        };
+        let field = scene.flow_field(&query, scratch, &mut Budget::unlimited()).unwrap();
+        let (marks, costs) = (field.directions.concat().into_bytes(), field.costs.unwrap().concat());
+        let (oracle, bare) = (Oracle::new(&world, &overlay, None), Oracle::new(&world, &Overlay::default(), None));
+        for at in cells(world.area) {
+            let next = match marks[world.index(at)] {
+                b'.' => None,
+                b'0' => goals.iter().any(|goal| oracle.arrives(at, *goal, range, false)).then_some((at, 0.0)),
+                b'L' => field
+                    .links
+                    .iter()
+                    .find(|link| link.from == at)
+                    .and_then(|link| Some((link.to, oracle.link(at, link.to)?))),
+                digit => {
+                    let (dx, dy) = DIRECTIONS[usize::from(digit - b'1')];
+                    let to = Point::new(at.x + dx, at.y + dy);
+                    oracle.step(at, to).map(|cost| (to, cost))
+                }
+            };
+            assert!(
+                same_or_none(costs[world.index(at)], next.map(|(to, step)| step + costs[world.index(to)].unwrap())),
+                "at {at}"
+            );
+        }
+        for at in (0..3).map(|_| random::point(rng, &world)) {
+            let least = least_to(&oracle, &oracle.dijkstra(at), &goals, range);
+            assert!(
+                same_or_none(
+                    costs[world.index(at)],
+                    least.filter(|cost| bare.cost(at).is_some() && fits(*cost, max_cost))
+                ),
+                "at {at}"
+            );
+        }
+        let area = random::area(rng, &world, 9);
+        let cropped =
+            scene.flow_field(&FlowQuery { area: Some(area), ..query }, scratch, &mut Budget::unlimited()).unwrap();
+        assert_eq!(
+            cropped.directions.concat().into_bytes(),
+            cells(area).map(|at| marks[world.index(at)]).collect::<Vec<_>>()
+        );
+        assert_eq!(cropped.links, field.links.into_iter().filter(|link| within(area, link.from)).collect::<Vec<_>>());
+    });
+}
+
+#[test]
+fn a_matrix_holds_the_least_costs() {
+    for_each_seed(150, |rng, scratch| {
+        let size = (rng.i32(1..=40), rng.i32(1..=16));
+        let Setting { world, map, overlay, scene, start, goals } = setting(rng, size);
+        if rng.bool() {
+            build_index(&map, usize::MAX);
+        }
+        let mut starts = vec![start];
+        starts.extend((0..random::pick(rng, &[0, 2, 10])).map(|_| random::open_point(rng, &world)));
+        let query = MatrixQuery { starts, goals, range: random::range(rng), max_answer_cells: usize::MAX };
+        let rows = scene.matrix(&query, scratch, &mut Budget::unlimited()).unwrap();
+        assert_eq!((rows.len(), rows[0].len()), (query.starts.len(), query.goals.len()));
+        for (start, row) in query.starts.iter().zip(rows) {
+            let oracle = Oracle::new(&world, &overlay, Some(*start));
+            let least = oracle.dijkstra(*start);
+            for (goal, cost) in query.goals.iter().zip(row) {
+                let expected = least_to(&oracle, &least, &[*goal], query.range);
+                assert!(same_or_none(cost, expected), "{start} to {goal}: {cost:?}, not {expected:?}");
+            }
+        }
+    });
+}
+
+#[test]
+fn sight_follows_the_line_between_centres() {
+    for_each_seed(120, |rng, _| {
+        let Setting { world, overlay, scene, start, .. } = any_setting(rng);
+        let near = cells(Area::new(start.x - 3, start.y - 3, 7, 7)).filter(|cell| within(world.area, *cell));
+        let to: Vec<Point> = near.chain((0..10).map(|_| random::point(rng, &world))).collect();
+        let oracle = Oracle::new(&world, &overlay, Some(start));
+        let expected: Vec<bool> = to.iter().map(|to| oracle.clear(1, start, *to)).collect();
+        assert_eq!(scene.line_of_sight(start, &to, &mut Budget::unlimited()).unwrap(), expected);
+    });
+}
+
+#[test]
+fn nearest_is_the_first_of_the_nearest() {
+    for_each_seed(120, |rng, scratch| {
+        let Setting { world, overlay, scene, start, .. } = any_setting(rng);
+        let from = rng.bool().then_some(start);
+        let oracle = Oracle::new(&world, &overlay, from);
+        let least = from.map(|from| oracle.dijkstra(from));
+        let counts = |at: &Point| {
+            oracle.cost(*at).is_some() && least.as_ref().is_none_or(|least| least[world.index(*at)].is_some())
+        };
+        for point in (0..4).map(|_| random::point(rng, &world)) {
+            let expected =
+                cells(world.area).filter(counts).min_by_key(|at| (at.x - point.x).pow(2) + (at.y - point.y).pow(2));
+            assert_eq!(
+                scene.nearest(point, from, scratch, &mut Budget::unlimited()).unwrap(),
+                expected,
+                "near {point}"
+            );
+        }
+    });
+}
+
+#[test]
+fn check_finds_the_first_broken_step() {
+    for_each_seed(120, |rng, _| {
+        let Setting { world, overlay, scene, start, .. } = any_setting(rng);
+        let (bare, oracle) =
+            (Oracle::new(&world, &Overlay::default(), None), Oracle::new(&world, &overlay, Some(start)));
+        let mut path = vec![start];
+        for _ in 0..20 {
+            let at = path[path.len() - 1];
+            let moves = bare.moves(at);
+            let stray = Point::new(at.x + rng.i32(-2..=2), at.y + rng.i32(-1..=1));
+            path.push(if moves.is_empty() || random::one_in(rng, 30) { stray } else { random::pick(rng, &moves).0 });
+        }
+        let holds = |index: &usize| {
+            path[index - 1] == path[*index] || oracle.moves(path[index - 1]).iter().any(|step| step.0 == path[*index])
+        };
+        let expected = (1..path.len()).find(|index| !holds(index));
+        assert_eq!(scene.check(&[path, Vec::new()], &mut Budget::unlimited()).unwrap(), [expected, None]);
+    });
+}

@@ -1,0 +1,204 @@
+//! Checks one answer of the engine against the oracle.
+
+use gridway::engine::*;
+
+use crate::oracle::{Oracle, cells};
+
+/// Digit `n` of the `directions` format is entry `n - 1`.
+pub const DIRECTIONS: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+
+pub fn same(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-6 * a.max(b)
+}
+
+pub fn same_or_none(a: Option<f64>, b: Option<f64>) -> bool {
+    a.zip(b).map_or(a == b, |(a, b)| same(a, b))
+}
+
+/// Whether a cost is within a limit. The margin is for the rounding of floats.
+pub fn fits(cost: f64, limit: Option<f64>) -> bool {
+    limit.is_none_or(|limit| cost <= limit * (1.0 + 1e-10))
+}
+
+pub fn scene(map: &Map, movement: Movement, overlay: &Overlay) -> Scene {
+    let rules = map.resolve(&Unit { profile: None, movement }).unwrap();
+    let scene = map.scene(&rules, &mut Budget::unlimited()).unwrap();
+    // In two layers, as a batch's defaults and one of its queries are.
+    let (mut first, mut second) = (overlay.clone(), Overlay::default());
+    second.obstacles = first.obstacles.split_off(first.obstacles.len() / 2);
+    second.penalties = first.penalties.split_off(first.penalties.len() / 2);
+    scene.with(&first, &mut Budget::unlimited()).unwrap().with(&second, &mut Budget::unlimited()).unwrap()
+}
+
+/// Each position of a path in the `directions` format, and whether a link led there.
+fn decode(start: Point, mut text: &str) -> Vec<(Point, bool)> {
+    let mut path = vec![(start, false)];
+    while let Some(first) = text.chars().next() {
+        if let Some(digit) = first.to_digit(10) {
+            let (at, (dx, dy)) = (path[path.len() - 1].0, DIRECTIONS[digit as usize - 1]);
+            path.push((Point::new(at.x + dx, at.y + dy), false));
+            text = &text[1..];
+        } else {
+            let (link, rest) = text[1..].split_once(')').unwrap();
+            let (x, y) = link.split_once(',').unwrap();
+            path.push((Point::new(x.parse().unwrap(), y.parse().unwrap()), true));
+            text = rest;
+        }
+    }
+    path
+}
+
+/// Asks `query`, and panics unless the answer is right. `least` is the oracle's search from its start.
+pub fn path(
+    scene: &Scene,
+    oracle: &Oracle,
+    least: &[Option<f64>],
+    query: &PathQuery,
+    scratch: &mut Scratch,
+) -> Option<Method> {
+    let mut ask = |query: &PathQuery| scene.path(query, scratch, &mut Budget::unlimited());
+    let whole = PathQuery { format: Format::Directions, max_steps: None, ..query.clone() };
+    let answer = match ask(&whole) {
+        Err(Stop::Refused(fault))
+            if fault.kind == FaultKind::UnsupportedAlgorithm && query.algorithm == Algorithm::Jps =>
+        {
+            return None;
+        }
+        answer => answer.unwrap(),
+    };
+    let Route::Directions(text) = &answer.route else { panic!("{answer:?}") };
+    let walked = decode(query.start, text);
+    let cost = walked.windows(2).map(|step| {
+        let (from, (to, by_link)) = (step[0].0, step[1]);
+        if by_link { oracle.link(from, to) } else { oracle.step(from, to) }
+            .unwrap_or_else(|| panic!("no step from {from} to {to}"))
+    });
+    let cost: f64 = cost.sum();
+    if answer.status == Status::NoPath || (answer.status == Status::GaveUp && !query.closest) {
+        assert_eq!((text.as_str(), answer.cost, answer.steps), ("", None, None));
+    } else {
+        assert!(same(cost, answer.cost.unwrap()) && fits(cost, query.max_cost), "walked {cost}: {answer:?}");
+        assert_eq!(answer.steps, Some(walked.len() as u64 - 1));
+    }
+    outcome(oracle, least, query, &answer, walked[walked.len() - 1].0);
+    if query.trace {
+        assert_eq!(answer.trace.len() as u64, answer.stats.expanded);
+    }
+    // Whatever is worked out lazily is at hand now, so from here on the same query gives the same path.
+    let again = ask(&whole).unwrap();
+    if query.algorithm != Algorithm::Auto && query.max_expanded.is_none() {
+        assert_eq!(again.route, answer.route);
+    }
+    if let (Route::Directions(text), Some(_)) = (&again.route, again.cost) {
+        let formatted = ask(query).unwrap();
+        assert_eq!((formatted.cost, formatted.steps), (again.cost, again.steps));
+        let mut walked = decode(query.start, text);
+        walked.truncate(query.max_steps.map_or(usize::MAX, |most| most as usize + 1));
+        format(oracle, query, &formatted.route, &walked);
+    }
+    Some(answer.stats.algorithm)
+}
+
+fn outcome(oracle: &Oracle, least: &[Option<f64>], query: &PathQuery, answer: &PathAnswer, end: Point) {
+    let goals = match &query.goals {
+        Goals::One(goal) => std::slice::from_ref(goal),
+        Goals::Several(goals) => goals,
+    };
+    let reachable = || cells(oracle.world.area).zip(least).filter_map(|(at, cost)| Some((at, (*cost)?)));
+    let arrives = |at: Point, goal: &Area| oracle.arrives(at, *goal, query.range, query.in_sight);
+    let best = reachable()
+        .filter(|(at, _)| goals.iter().any(|goal| arrives(*at, goal)))
+        .map(|(_, cost)| cost)
+        .reduce(f64::min);
+    let weight = query.weight.unwrap_or(1.0);
+    if answer.status == Status::GaveUp {
+        assert_eq!((answer.reason, Some(answer.stats.expanded)), (Some(Reason::MaxExpanded), query.max_expanded));
+        return;
+    }
+    if answer.status == Status::Found {
+        let (cost, best) = (answer.cost.unwrap(), best.unwrap());
+        assert!(
+            same(cost, best) || (best < cost && fits(cost, Some(best * weight))),
+            "the least cost is {best}: {answer:?}"
+        );
+        let index = goals.iter().position(|goal| arrives(end, goal)).unwrap();
+        assert_eq!(answer.goal_index, matches!(query.goals, Goals::Several(_)).then_some(index));
+        return;
+    }
+    let reasons: &[Reason] = match best {
+        Some(best) => {
+            assert!(!fits(best * weight, query.max_cost), "a path costs {best}: {answer:?}");
+            &[Reason::OverMaxCost]
+        }
+        None if query.range.is_none()
+            && goals.iter().flat_map(|goal| cells(*goal)).all(|at| oracle.cost(at).is_none()) =>
+        {
+            &[Reason::GoalBlocked]
+        }
+        None if oracle.cost(query.start).is_none() && oracle.moves(query.start).is_empty() => &[Reason::StartBlocked],
+        None if query.max_cost.is_some() => &[Reason::Unreachable, Reason::OverMaxCost],
+        None => &[Reason::Unreachable],
+    };
+    assert!(reasons.contains(&answer.reason.unwrap()), "expected {reasons:?}: {answer:?}");
+    assert_eq!(answer.status, if query.closest { Status::Closest } else { Status::NoPath });
+    if query.closest {
+        let apart = |at: Point| goals.iter().map(|goal| oracle.apart(at, *goal)).min().unwrap();
+        let candidates: Vec<_> = reachable()
+            .filter(|(_, cost)| fits(*cost, query.max_cost))
+            .map(|(at, cost)| (apart(at), cost, at))
+            .collect();
+        let (nearest, cheapest, _) =
+            *candidates.iter().min_by(|a, b| (a.0, a.1).partial_cmp(&(b.0, b.1)).unwrap()).unwrap();
+        let first =
+            candidates.iter().find(|(apart, cost, _)| *apart == nearest && fits(*cost, Some(cheapest))).unwrap();
+        assert!(
+            end == first.2 && same(answer.cost.unwrap(), cheapest),
+            "the closest is {first:?}, not {end}: {answer:?}"
+        );
+    }
+}
+
+fn format(oracle: &Oracle, query: &PathQuery, route: &Route, walked: &[(Point, bool)]) {
+    let heading = |index: usize| (walked[index].0.x - walked[index - 1].0.x, walked[index].0.y - walked[index - 1].0.y);
+    let is_waypoint = |index: &usize| {
+        *index == 0
+            || *index == walked.len() - 1
+            || walked[*index].1
+            || walked[index + 1].1
+            || heading(*index) != heading(index + 1)
+    };
+    let waypoints: Vec<usize> = (0..walked.len()).filter(is_waypoint).collect();
+    match (query.format, route) {
+        (Format::None, Route::Omitted) => {}
+        (Format::Directions, Route::Directions(text)) => assert_eq!(decode(query.start, text), walked),
+        (Format::Cells, Route::Points(points)) => {
+            assert_eq!(*points, walked.iter().map(|step| step.0).collect::<Vec<_>>())
+        }
+        (Format::Waypoints, Route::Points(points)) => {
+            assert_eq!(*points, waypoints.iter().map(|index| walked[*index].0).collect::<Vec<_>>())
+        }
+        (Format::Smooth, Route::Points(points)) => {
+            // Some of the waypoints, in order: so by the triangle inequality the path is no longer.
+            let mut left = waypoints.iter().copied();
+            let kept: Vec<usize> =
+                points.iter().map(|point| left.find(|index| walked[*index].0 == *point).unwrap()).collect();
+            assert_eq!((kept[0], kept[kept.len() - 1]), (0, walked.len() - 1));
+            for ends in kept.windows(2) {
+                let (from, to, stretch) = (walked[ends[0]].0, walked[ends[1]].0, &walked[ends[0] + 1..=ends[1]]);
+                if stretch.iter().any(|step| step.1) {
+                    assert_eq!(stretch.len(), 1, "a link is left out");
+                    continue;
+                }
+                assert!(oracle.clear(oracle.world.size, from, to), "no way from {from} to {to}");
+                let dearest = stretch.iter().filter_map(|step| oracle.cost(step.0)).fold(0.0, f64::max);
+                assert!(Oracle::line(from, to)[1..].iter().all(|at| fits(oracle.cost(*at).unwrap(), Some(dearest))));
+            }
+        }
+        _ => panic!("{route:?} is not {:?}", query.format),
+    }
+}
+
+/// Runs `check`, and says which case it was if it panics.
+pub fn case<T>(what: impl Fn() -> String, check: impl FnOnce() -> T) -> T {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(check)).unwrap_or_else(|_| panic!("in {}", what()))
+}
