@@ -9,7 +9,8 @@ use super::limits::MEGABYTE;
 /// Only holdings up to this size may use the last eighth, so that uploads never crowd out a tick.
 const SMALL: usize = MEGABYTE;
 
-#[derive(Debug)]
+/// Clones share the bound.
+#[derive(Clone, Debug)]
 pub struct Buffers {
     capacity: usize,
     held: Arc<AtomicUsize>,

@@ -145,7 +145,10 @@ impl Seat<'_> {
     }
 
     /// Runs `job`, whose flag is set if this future is dropped.
-    pub async fn run<T: Send + 'static>(&self, job: impl FnOnce(&AtomicBool) -> T + Send + 'static) -> Result<T, Error> {
+    pub async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&AtomicBool) -> T + Send + 'static,
+    ) -> Result<T, Error> {
         let (_ticket, result) = self.0.push(job);
         result.await.map_err(panicked)
     }
