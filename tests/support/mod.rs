@@ -3,12 +3,14 @@
 #![allow(dead_code, unused_imports, reason = "each test or benchmark uses a part")]
 
 mod client;
+mod raw;
 mod server;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use client::{Client, Reply};
+pub use raw::Raw;
 pub use server::{Server, command};
 
 /// A file or folder under `../shared`, which must be there.

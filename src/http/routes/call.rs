@@ -62,13 +62,14 @@ impl Call {
         self.read(usize::MAX, |reader| parse(reader, "the body")).await
     }
 
-    /// Uses up the body, on the pool if it is large. If there is no such map, that outranks a bad field.
+    /// Reads the body, on the pool if it is large. If there is no such map, that outranks a bad field.
     pub async fn read<T: Send + 'static>(
         &mut self,
         max_items: usize,
         read: impl FnOnce(&Reader<'_>) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
-        let body = std::mem::take(&mut self.body);
+        // The call keeps the body, whose share of the buffers then stands for what was parsed from it.
+        let body = self.body.clone();
         let size = body.len();
         let job = move || read(&Reader::new(&body::text(&body)?).with_max_items(max_items));
         match self.service.pool.run_sized(size, job).await? {

@@ -1,0 +1,29 @@
+//! The command line and the life of the process.
+
+mod args;
+mod healthcheck;
+mod logging;
+mod serve;
+mod system;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Command, Flags};
+
+/// Runs gridway as the process's arguments and environment say.
+pub fn run() -> ExitCode {
+    let flags = Flags::parse();
+    match flags.command {
+        Some(Command::Healthcheck) => exit(healthcheck::check(&flags.listen), |cause| eprintln!("not ready: {cause}")),
+        None => {
+            logging::start(flags.log_format);
+            exit(serve::serve(&flags), |cause| tracing::error!("{cause}"))
+        }
+    }
+}
+
+fn exit(result: Result<(), String>, report: impl FnOnce(String)) -> ExitCode {
+    result.map_err(report).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

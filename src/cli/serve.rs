@@ -1,0 +1,85 @@
+//! Starts the service, serves until a signal, and closes the store.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::{TcpListener, TcpSocket, lookup_host};
+
+use super::args::{Flags, cores};
+use super::system;
+use crate::http::{self, App, Keys, Origins};
+use crate::service::{Pool, Service};
+
+/// Connections that the system holds until they are accepted: a whole fleet may reconnect at once.
+const BACKLOG: u32 = 4096;
+/// File descriptors kept from clients, for the store and the runtime.
+const OWN_FILES: usize = 64 + http::MAX_TURNED_AWAY;
+const STORE_CLOSING: Duration = Duration::from_secs(1);
+
+pub fn serve(flags: &Flags) -> Result<(), String> {
+    let cannot_start = |error: io::Error| format!("cannot start threads: {error}");
+    let pool = Pool::new(flags.workers()).map_err(cannot_start)?;
+    // Short searches run on the runtime's threads, so `--workers` bounds those too.
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(flags.workers().min(cores()))
+        .thread_name("gridway-http")
+        .enable_all()
+        .build()
+        .map_err(cannot_start)?;
+    let result = runtime.block_on(serve_until_stopped(flags, pool));
+    runtime.shutdown_background();
+    result
+}
+
+async fn serve_until_stopped(flags: &Flags, pool: Pool) -> Result<(), String> {
+    let mut stop = Box::pin(system::stop_signal().map_err(|error| format!("cannot handle signals: {error}"))?);
+    let cannot_listen = |error: io::Error| format!("cannot listen on {} (--listen): {error}", flags.listen);
+    let listener = listen(&flags.listen).await.map_err(cannot_listen)?;
+    let address = listener.local_addr().map_err(cannot_listen)?;
+    let service = tokio::select! {
+        service = Service::open(&flags.store, flags.limits.limits(), pool) => service,
+        () = &mut stop => return Ok(()),
+    };
+    let service = Arc::new(service.map_err(|error| format!("cannot open the store (--store): {error}"))?);
+
+    let (keys, is_local) = (Keys::new(&flags.api_keys, &flags.read_keys), address.ip().is_loopback());
+    if keys.is_empty() && !is_local {
+        tracing::warn!("no keys are set, so anyone who can reach {address} may change every map; set --api-keys");
+    }
+    let origins = Origins::new(flags.cors_origins.clone(), is_local && keys.is_empty());
+    let (app, max_connections) = (App::new(Arc::clone(&service), keys, origins), connection_cap(flags));
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), workers = flags.workers(), "listening on http://{address}");
+
+    http::serve(listener, app, max_connections, stop).await;
+    if tokio::time::timeout(STORE_CLOSING, service.maps.close()).await.is_err() {
+        tracing::warn!("the store did not close in time");
+    }
+    tracing::info!("stopped");
+    Ok(())
+}
+
+/// Listens on the first address of `name` that allows it.
+async fn listen(name: &str) -> io::Result<TcpListener> {
+    let mut result = Err(io::Error::other("the name has no address"));
+    for address in lookup_host(name).await? {
+        result = result.or_else(|_| {
+            let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+            // On Windows it would let another process take over the port.
+            socket.set_reuseaddr(cfg!(unix))?;
+            socket.bind(address)?;
+            socket.listen(BACKLOG)
+        });
+    }
+    result
+}
+
+/// `--max-connections`, or fewer if they would leave the store without file descriptors.
+fn connection_cap(flags: &Flags) -> usize {
+    let wanted = flags.limits.max_connections;
+    let allowed = system::allow_open_files(wanted + OWN_FILES).saturating_sub(OWN_FILES).max(1);
+    if allowed < wanted {
+        tracing::warn!("the limit on open files allows {allowed} connections, not the {wanted} of --max-connections");
+    }
+    allowed
+}

@@ -1,0 +1,41 @@
+//! What the process needs from the operating system: signals and file descriptors.
+
+use std::io;
+
+/// Completes on SIGTERM or Ctrl-C. The handlers are in place once this returns.
+#[cfg(unix)]
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { interrupt.recv().await.unwrap_or_default() })
+}
+
+/// Raises the limit on open files towards `wanted`, and says how many of those may be open.
+#[cfg(unix)]
+pub fn allow_open_files(wanted: usize) -> usize {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the call writes only to `limit`.
+    if unsafe { libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) } != 0 || limit.rlim_cur >= wanted as libc::rlim_t {
+        return wanted;
+    }
+    let raised = libc::rlimit { rlim_cur: limit.rlim_max.min(wanted as libc::rlim_t), ..limit };
+    // SAFETY: the call only reads `raised`.
+    let is_raised = unsafe { libc::setrlimit(libc::RLIMIT_NOFILE, &raised) } == 0;
+    (if is_raised { raised } else { limit }).rlim_cur as usize
+}
+
+#[cfg(windows)]
+pub fn allow_open_files(wanted: usize) -> usize {
+    wanted
+}

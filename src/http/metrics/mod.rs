@@ -1,0 +1,128 @@
+//! What `/metrics` tells. Every label takes its values from a fixed list.
+
+mod readings;
+
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use axum::http::Method;
+use prometheus_client::encoding::{EncodeLabelSet, prometheus_text};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::Registry;
+
+use super::problem::Code;
+use crate::service::Service;
+
+/// Finer around a game's tick of 50 ms.
+const LATENCY_BUCKETS: [f64; 14] =
+    [1e-4, 2.5e-4, 5e-4, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0, 30.0];
+
+const MAP_PREFIX: &str = "/maps/{id}";
+const MAP_ROUTES: [&str; 13] = [
+    "/maps/{id}/path",
+    "/maps/{id}/paths",
+    "/maps/{id}",
+    "/maps/{id}/trace",
+    "/maps/{id}/reachable",
+    "/maps/{id}/flow-field",
+    "/maps/{id}/matrix",
+    "/maps/{id}/line-of-sight",
+    "/maps/{id}/nearest",
+    "/maps/{id}/check",
+    "/maps/{id}/clones",
+    "/maps/{id}/grid",
+    "/maps/{id}/image.png",
+];
+const OTHER_ROUTES: [&str; 7] = ["/healthz", "/readyz", "/maps", "/metrics", "/openapi.yaml", "/docs", "/"];
+const METHODS: [&str; 7] = ["POST", "GET", "PATCH", "PUT", "DELETE", "HEAD", "OPTIONS"];
+const SHED_REASONS: [(Code, &str); 3] = [
+    (Code::Overloaded, "overloaded"),
+    (Code::StoreUnavailable, "store_unavailable"),
+    (Code::ShuttingDown, "shutting_down"),
+];
+
+pub static METRICS: LazyLock<Metrics> = LazyLock::new(Metrics::new);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Outcome {
+    route: &'static str,
+    method: &'static str,
+    status: u16,
+}
+
+type Label = [(&'static str, &'static str); 1];
+
+/// What the HTTP layer counts itself. The rest is read from the service at each scrape.
+pub struct Metrics {
+    requests: Family<Outcome, Counter>,
+    latency: Family<Label, Histogram, fn() -> Histogram>,
+    shed: Family<Label, Counter>,
+    pub in_flight: Gauge,
+    pub connections: Gauge,
+    pub connections_refused: Counter,
+}
+
+impl Metrics {
+    fn new() -> Self {
+        let shed = Family::<Label, Counter>::default();
+        // A series that appears only with its first event hides that event from `rate`.
+        for (_, reason) in SHED_REASONS {
+            shed.get_or_create(&[("reason", reason)]).inc_by(0);
+        }
+        Self {
+            requests: Family::default(),
+            latency: Family::new_with_constructor(|| Histogram::new(LATENCY_BUCKETS)),
+            shed,
+            in_flight: Gauge::default(),
+            connections: Gauge::default(),
+            connections_refused: Counter::default(),
+        }
+    }
+
+    pub fn count(&self, method: &Method, path: &str, status: u16, code: Option<Code>, took: Duration) {
+        let route = route_of(path).unwrap_or("other");
+        let method = METHODS.into_iter().find(|name| method == name).unwrap_or("other");
+        self.requests.get_or_create(&Outcome { route, method, status }).inc();
+        self.latency.get_or_create(&[("route", route)]).observe(took.as_secs_f64());
+        if let Some((_, reason)) = SHED_REASONS.into_iter().find(|&(shed, _)| Some(shed) == code) {
+            self.shed.get_or_create(&[("reason", reason)]).inc();
+        }
+    }
+
+    /// All metrics in Prometheus's text format.
+    pub fn text(&self, service: Arc<Service>) -> Result<String, std::fmt::Error> {
+        let mut registry = Registry::with_prefix("gridway");
+        registry.register("http_requests", "Requests answered", self.requests.clone());
+        registry.register(
+            "http_request_duration_seconds",
+            "Time from a request's headers to its answer",
+            self.latency.clone(),
+        );
+        registry.register(
+            "http_requests_in_flight",
+            "Requests being read, worked on or written",
+            self.in_flight.clone(),
+        );
+        registry.register("shed_requests", "Requests refused with 503", self.shed.clone());
+        registry.register("connections", "Open connections", self.connections.clone());
+        registry.register(
+            "connections_refused",
+            "Connections over --max-connections",
+            self.connections_refused.clone(),
+        );
+        registry.register_collector(Box::new(readings::Readings(service)));
+        let mut text = String::new();
+        prometheus_text::encode(&mut text, &registry).map(|()| text)
+    }
+}
+
+fn route_of(path: &str) -> Option<&'static str> {
+    let Some(rest) = path.strip_prefix("/maps/") else {
+        return OTHER_ROUTES.into_iter().find(|&route| route == path);
+    };
+    let after_id = rest.find('/').map_or("", |slash| &rest[slash..]);
+    MAP_ROUTES.into_iter().find(|route| &route[MAP_PREFIX.len()..] == after_id)
+}

@@ -1,0 +1,60 @@
+//! For load balancers and monitoring.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use prometheus_client::encoding::prometheus_text::CONTENT_TYPE;
+use utoipa::ToSchema;
+
+use crate::http::metrics::METRICS;
+use crate::http::problem::{Code, Problem};
+use crate::service::Service;
+
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it describes the constant answer")]
+struct Health {
+    #[schema(example = "ok")]
+    status: String,
+}
+
+fn healthy() -> Response {
+    ([(header::CONTENT_TYPE, header::HeaderValue::from_static("application/json"))], r#"{"status":"ok"}"#)
+        .into_response()
+}
+
+/// Is the process alive?
+///
+/// It answers whatever the state of the store, and needs no key.
+#[utoipa::path(
+    get, path = "/healthz", tag = "service", security(()),
+    responses((status = 200, description = "The process lives.", body = Health)),
+)]
+pub async fn healthz() -> Response {
+    healthy()
+}
+
+/// Can it serve?
+///
+/// 503 while the store cannot be reached, and from the moment a shutdown begins. It needs no key.
+#[utoipa::path(
+    get, path = "/readyz", tag = "service", security(()),
+    responses((status = 200, description = "It is ready for requests.", body = Health)),
+)]
+pub async fn readyz(State(service): State<Arc<Service>>) -> Result<Response, Problem> {
+    service.readiness()?;
+    Ok(healthy())
+}
+
+/// Read the metrics
+///
+/// Requests, searches, queues, the cache and the store, for Prometheus. It takes either kind of key.
+#[utoipa::path(
+    get, path = "/metrics", tag = "service",
+    responses((status = 200, description = "Prometheus's text format.", body = String, content_type = "text/plain")),
+)]
+pub async fn metrics(State(service): State<Arc<Service>>) -> Result<Response, Problem> {
+    let text = METRICS.text(service).map_err(|_| Problem::new(Code::Internal, "the metrics cannot be written"))?;
+    Ok(([(header::CONTENT_TYPE, CONTENT_TYPE)], text).into_response())
+}
