@@ -85,6 +85,10 @@ impl<T: ToJson + ?Sized> ToJson for &T {
     fn write(&self, out: &mut Vec<u8>) {
         T::write(self, out);
     }
+
+    fn is_left_out(&self) -> bool {
+        T::is_left_out(self)
+    }
 }
 
 impl<T: ToJson> ToJson for Vec<T> {
