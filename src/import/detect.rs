@@ -6,6 +6,7 @@ use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 
 use super::encoding::decode_loosely;
 use super::error::{Result, invalid};
+use super::lines::check_line_count;
 use super::options::{FileFormat, Options};
 use super::{csv, movingai};
 
@@ -38,16 +39,24 @@ pub fn detect(body: &[u8], options: &Options) -> Result<Option<FileFormat>> {
     if !head.starts_with(['{', '[']) {
         refuse_binary(body, head)?;
     }
-    Ok(match options.format {
-        Some(FileFormat::Csv) if head.starts_with('[') => None,
-        Some(format) => Some(format),
-        None if head.starts_with('{') => editor_of(start),
-        None if is_xml(head) => Some(FileFormat::Tiled),
-        None if head.is_empty() || is_meant_as_json(head) => None,
-        None if movingai::has_header(&text) => Some(FileFormat::MovingAi),
-        None if csv::is_table(&text, options.costs.as_ref()) => Some(FileFormat::Csv),
-        None => Some(FileFormat::Text),
-    })
+    match options.format {
+        Some(FileFormat::Csv) if head.starts_with('[') => Ok(None),
+        Some(format @ (FileFormat::Tiled | FileFormat::Ldtk)) => Ok(Some(format)),
+        None if head.starts_with('{') => Ok(editor_of(start)),
+        None if is_xml(head) => Ok(Some(FileFormat::Tiled)),
+        None if head.is_empty() || is_meant_as_json(head) => Ok(None),
+        _ => check_line_count(&text).map(|()| Some(options.format.unwrap_or_else(|| format_of_lines(&text, options)))),
+    }
+}
+
+fn format_of_lines(text: &str, options: &Options) -> FileFormat {
+    if movingai::has_header(text) {
+        FileFormat::MovingAi
+    } else if csv::is_table(text, options.costs.as_ref()) {
+        FileFormat::Csv
+    } else {
+        FileFormat::Text
+    }
 }
 
 fn refuse_binary(body: &[u8], head: &str) -> Result<()> {

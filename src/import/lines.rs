@@ -1,5 +1,19 @@
 //! The lines of a text file, whichever system ended them.
 
+use super::error::{Result, too_large};
+use crate::engine::MAX_SIDE;
+
+/// Leaves room for the tallest map with three characters to a line end, and for many empty lines.
+const MAX_LINE_ENDS: usize = 16 * MAX_SIDE as usize;
+
+/// Readers pass over the lines several times, which is slow if a large file holds little else than line ends.
+pub(super) fn check_line_count(text: &str) -> Result<()> {
+    match memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).nth(MAX_LINE_ENDS) {
+        Some(_) => Err(too_large(format!("the file has too many lines; a map has at most {MAX_SIDE} rows"))),
+        None => Ok(()),
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line<'a> {
     /// From 1, as an editor shows it.

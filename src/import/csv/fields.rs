@@ -52,7 +52,7 @@ impl Separator {
         let number = match field.split_once(',') {
             None => field.parse().or_else(|_| field.replace('−', "-").parse()).ok(),
             Some((whole, part)) if self == Self::SPACE || whole.is_empty() || part.is_empty() => None,
-            Some((whole, part)) if self.0 != b';' && part.len() == 3 && is_digits(part) && whole != "0" => {
+            Some(_) if self.0 != b';' && could_mark_thousands(field, ',') => {
                 return Err("has a comma that could mark decimals or thousands; write it with a point or without");
             }
             Some((whole, part)) => format!("{whole}.{part}").parse().ok(),
@@ -73,6 +73,10 @@ fn bare(field: &str) -> &str {
         [b'"', .., b'"'] | [b'\'', .., b'\''] => field[1..field.len() - 1].trim(),
         _ => field,
     }
+}
+
+pub(super) fn could_mark_thousands(field: &str, mark: char) -> bool {
+    field.split_once(mark).is_some_and(|(whole, part)| whole != "0" && part.len() == 3 && is_digits(part))
 }
 
 pub(super) fn is_digits(text: &str) -> bool {

@@ -3,7 +3,7 @@
 mod fields;
 mod shape;
 
-use fields::Separator;
+use fields::{Separator, could_mark_thousands};
 pub(super) use shape::is_table;
 use shape::{Shape, digit_run, head, is_empty_row};
 
@@ -33,6 +33,7 @@ pub(super) fn read(text: &str, costs: &Costs, max_cells: u64) -> Result<Layout> 
             return Err(invalid(format!("line {expected} has {cells} cells, but line {top} has {width}{hint}")));
         }
     }
+    check_one_decimal_mark(shape.separator, rows.clone())?;
     check_not_numbered(&shape, rows.skip(1), costs)?;
     let mut layout = builder.finish(width as u64)?;
     layout.from_text = shape.bare_digits;
@@ -83,6 +84,22 @@ fn check_title(text: &str, shape: &Shape<'_>, width: usize) -> Result<()> {
     let Some(line) = title.into_iter().find(|line| !shape.is_title(*line, width, set_apart)) else { return Ok(()) };
     let cause = first_fault(line, shape.separator).map_or_else(|| format!("line {}", line.number), |f| f.to_string());
     Err(invalid(format!("{cause}, and the line could be a row of the map or a title; correct it or remove it")))
+}
+
+/// Among decimal commas, the point in `1.200` is likely to mark thousands.
+fn check_one_decimal_mark<'a>(separator: Separator, rows: impl Iterator<Item = Line<'a>> + Clone) -> Result<()> {
+    let with_comma = |row: Line<'_>| row.text.contains(',') && (separator.0 != b',' || row.text.contains('"'));
+    let has_comma = |row: Line<'_>| with_comma(row) && separator.fields(row.text).any(|field| field.contains(','));
+    if !rows.clone().any(has_comma) {
+        return Ok(());
+    }
+    for row in rows {
+        let mut fields = separator.fields(row.text).enumerate();
+        if let Some((index, field)) = fields.find(|(_, field)| could_mark_thousands(field, '.')) {
+            return Err(bad_cell(row, index, field, "has a point among decimal commas, so it could mark thousands"));
+        }
+    }
+    Ok(())
 }
 
 /// Data frames are saved under the column numbers 0, 1, 2…, which a cost for `other` would take for terrain.

@@ -27,12 +27,17 @@ use super::beside::Beside;
 use super::error::{Result, invalid, too_large};
 use crate::engine::{Layout, Point, check_size};
 
+/// A row of a chunk takes some time however few tiles it has.
+const STEPS_A_ROW: usize = 8;
+
 pub(super) fn read(text: &str, beside: &Beside<'_>, rules: &[Rule], max_cells: u64) -> Result<Layout> {
     let allowance = Allowance::new(max_cells);
     let Document::Map(mut map) = parse(text, &allowance)? else {
         return Err(invalid("the file is a Tiled tileset or template, not a map; send it beside its map"));
     };
     let extent = extent(&map, max_cells)?;
+    let rows = map.layers.iter().flat_map(|layer| &layer.chunks).map(|chunk| chunk.height as usize);
+    allowance.spend(rows.fold(0, usize::saturating_add).saturating_mul(STEPS_A_ROW), "narrow chunks")?;
     let library = Library::load(&mut map, beside, &allowance)?;
     let rules = Rules::new(rules, &allowance);
     if rules.is_empty() {
