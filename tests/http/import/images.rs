@@ -1,0 +1,78 @@
+//! PNG files as maps, and maps as PNG files.
+
+use serde_json::json;
+
+use super::{pixels, png_file, upload, walls_of};
+use crate::support::Server;
+
+const GREY: u8 = 0;
+const RGB: u8 = 2;
+const PALETTE: u8 = 3;
+const GREY_ALPHA: u8 = 4;
+const RGBA: u8 = 6;
+
+#[test]
+fn every_kind_of_pixel_is_judged_over_white() {
+    let server = Server::start(&[]);
+    let one_row = |depth, colour, extra: &[_], row: &[u8]| png_file((3, 1), [depth, colour, 0], extra, &[row]);
+    let files = [
+        ("1 bit", one_row(1, GREY, &[], &[0b0110_0000])),
+        ("2 bits", one_row(2, GREY, &[], &[0b0110_1100])),
+        ("4 bits", one_row(4, GREY, &[], &[0x78, 0xf0])),
+        ("8 bits, at the threshold", one_row(8, GREY, &[], &[127, 128, 129])),
+        // 128 of 255 is 0x8080, and the low byte decides.
+        ("16 bits", one_row(16, GREY, &[], &[0x80, 0x7f, 0x80, 0x80, 0xff, 0xff])),
+        // 0.587 × 218 is 127.966, which must not be rounded.
+        ("colour", one_row(8, RGB, &[], &[0, 218, 0, 0, 219, 0, 128, 128, 128])),
+        ("grey and alpha", one_row(8, GREY_ALPHA, &[], &[0, 128, 0, 127, 0, 0])),
+        ("colour and alpha", one_row(8, RGBA, &[], &[255, 0, 0, 255, 255, 0, 0, 100, 0, 0, 0, 0])),
+        ("a clear grey", one_row(8, GREY, &[("tRNS", &[0, 5])], &[4, 5, 200])),
+        ("palette", one_row(8, PALETTE, &[("PLTE", &[0, 0, 0, 9, 9, 9, 250, 250, 250]), ("tRNS", &[0])], &[1, 0, 2])),
+        ("gamma", one_row(8, GREY, &[("gAMA", &[0, 1, 0x86, 0xa0])], &[127, 128, 129])),
+    ];
+    for (name, file) in files {
+        assert_eq!(walls_of(&server, "", file), "#..", "{name}");
+    }
+}
+
+#[test]
+fn an_interlaced_image_is_put_together() {
+    let passes: [&[u8]; 6] = [&[0], &[255], &[255, 0], &[255], &[0], &[0, 0, 255]];
+    assert_eq!(walls_of(&Server::start(&[]), "", png_file((3, 3), [8, GREY, 1], &[], &passes)), "#.. ##. .##");
+}
+
+#[test]
+fn threshold_and_invert_choose_the_walls() {
+    let server = Server::start(&[]);
+    let file = png_file((3, 1), [8, GREY, 0], &[], &[&[0, 200, 255]]);
+    assert_eq!(walls_of(&server, "threshold=200.5", &file), "##.");
+    assert_eq!(walls_of(&server, "threshold=0", &file), "...");
+    assert_eq!(walls_of(&server, "invert=TRUE", &file), ".##");
+    upload(&server, "threshold=300", &file).problem(422, "invalid_field", "from 0 to 255");
+    upload(&server, "invert=maybe", &file).problem(422, "invalid_field", "true or false");
+}
+
+#[test]
+fn a_damaged_image_is_refused() {
+    let server = Server::start(&[]);
+    let file = png_file((2, 2), [8, GREY, 0], &[], &[&[0, 0], &[9, 9]]);
+    upload(&server, "", &file[..45]).problem(422, "invalid_map", "cut short");
+    upload(&server, "", png_file((2, 2), [8, GREY, 0], &[], &[&[0, 0]])).problem(422, "invalid_map", "PNG");
+    upload(&server, "format=png", "0,1,0,1,0,1").problem(422, "invalid_map", "not a valid PNG");
+}
+
+#[test]
+fn a_maps_image_darkens_with_cost_and_follows_edits() {
+    let server = Server::start(&[]);
+    let costs = json!({"#": "blocked", ".": 2, "a": 2.01, "b": 3, "c": 10_000, "u": 0.5});
+    upload(&server, &format!("costs={costs}"), "#.a\nbc.").expect(201);
+    let image = pixels(&server, "m").concat();
+    assert_eq!((image[0], image[1], image[5]), (0, 255, 255));
+    assert!(image[1..5].is_sorted_by(|a, b| a > b) && image[4] > 0, "{image:?}");
+
+    let edited = server.patch("/maps/m", &json!({"set": [{"area": [2, 1], "terrain": "#"}]}));
+    assert_eq!(pixels(&server, "m")[1][2], 0);
+    assert_eq!(server.get("/maps/m/image.png").header("etag"), edited.header("etag"));
+    assert_eq!(walls_of(&server, "threshold=1", server.get("/maps/m/image.png").body), "#.. ..#");
+    server.get("/maps/none/image.png").problem(404, "map_not_found", "none");
+}

@@ -1,0 +1,95 @@
+//! LDtk projects.
+
+use serde_json::{Value, json};
+
+use super::{grid_of, upload, upload_with, walls, walls_of};
+use crate::support::Server;
+
+fn int_grid(name: &str, values: &[i32]) -> Value {
+    json!({"__identifier": name, "__type": "IntGrid", "__cWid": 2, "__cHei": 2, "intGridCsv": values})
+}
+
+fn level(name: &str, layers: &[Value]) -> Value {
+    let entities = json!({"__identifier": "Things", "__type": "Entities", "__cWid": 2, "__cHei": 2, "intGridCsv": []});
+    json!({"identifier": name, "pxWid": 32, "layerInstances": ([&[entities], layers].concat())})
+}
+
+fn project(levels: &[Value]) -> String {
+    json!({"jsonVersion": "1.5.3", "defs": {"layers": []}, "levels": levels, "worlds": []}).to_string()
+}
+
+#[test]
+fn one_level_with_one_int_grid_needs_no_options() {
+    let server = Server::start(&[]);
+    let only = level("Cave", &[int_grid("Walls", &[0, 1, 2, 0])]);
+    assert_eq!(grid_of(&server, r#"costs={"other":1}"#, only.to_string()), json!([[0, 1], [2, 0]]));
+    let file = project(&[only]);
+    assert_eq!(grid_of(&server, r#"costs={"other":1}"#, &file), json!([[0, 1], [2, 0]]));
+    upload(&server, "", &file).problem(422, "unknown_terrain", "\"2\"");
+    upload(&server, "level=Town", &file).problem(422, "import_rule_needed", "\"Cave\"");
+}
+
+#[test]
+fn several_levels_and_layers_are_listed_with_a_query_that_works() {
+    let server = Server::start(&[]);
+    let layers = [int_grid("Walls", &[1, 1, 1, 0]), int_grid("Water", &[0, 0, 0, 1])];
+    let file = project(&[level("Cave", &layers), level("Town", &[int_grid("Walls", &[1, 0, 0, 0])])]);
+
+    let problem = upload(&server, "", &file).problem(422, "import_rule_needed", "?level=Cave&layer=Walls");
+    assert_eq!(problem["choices"][1], json!({"option": "level", "value": "Town", "count": null}));
+    let problem =
+        upload(&server, "level=Cave", &file).problem(422, "import_rule_needed", "\"Walls\" (3), \"Water\" (1)");
+    assert_eq!(problem["choices"][1], json!({"option": "layer", "value": "Water", "count": 1}));
+    upload(&server, "level=Cave&layer=Things", &file).problem(422, "import_rule_needed", "\"Things\" does not name");
+
+    assert_eq!(walls_of(&server, "level=Cave&layer=Walls", &file), "## #.");
+    assert_eq!(walls_of(&server, "level=cave&layer=WATER", &file), ".. .#");
+    assert_eq!(walls_of(&server, "level=Town", &file), "#. ..");
+}
+
+#[test]
+fn levels_are_found_in_worlds() {
+    let server = Server::start(&[]);
+    let named = |name, values: [i32; 4]| level(name, &[int_grid("Walls", &values)]);
+    let worlds = json!([
+        {"identifier": "Day", "levels": [named("Start", [1, 0, 0, 0])]},
+        {"identifier": "Night", "levels": [named("Start", [0, 1, 0, 0]), named("End", [0, 0, 1, 0])]},
+    ]);
+    let file = json!({"jsonVersion": "1.5.3", "levels": [], "worlds": worlds}).to_string();
+    assert_eq!(walls_of(&server, "level=End", &file), ".. #.");
+    assert_eq!(walls_of(&server, "level=Night/Start", &file), ".# ..");
+    upload(&server, "level=Start", &file).problem(422, "import_rule_needed", "\"Day/Start\", \"Night/Start\"");
+}
+
+#[test]
+fn only_the_chosen_levels_file_is_needed() {
+    let server = Server::start(&[]);
+    let apart =
+        |name| json!({"identifier": name, "layerInstances": null, "externalRelPath": format!("w/{name}.ldtkl")});
+    let (file, town) = (project(&[apart("Cave"), apart("Town")]), level("Town", &[int_grid("Walls", &[0, 0, 1, 1])]));
+    let beside = [("Town.ldtkl", &*town.to_string())];
+    assert_eq!(walls(&server, upload_with(&server, "level=Town", &file, &beside)), ".. ##");
+    upload_with(&server, "level=Cave", &file, &beside).problem(422, "invalid_map", "Cave.ldtkl");
+}
+
+#[test]
+fn old_files_list_their_filled_cells_and_count_values_from_zero() {
+    let cells = json!([{"coordId": 1, "v": 0}, {"coordId": 2, "v": 1}]);
+    let old = json!({"__identifier": "Walls", "__type": "IntGrid", "__cWid": 2, "__cHei": 2, "intGrid": cells});
+    let grid = grid_of(&Server::start(&[]), r#"costs={"other":1}"#, project(&[level("Cave", &[old])]));
+    assert_eq!(grid, json!([[0, 1], [2, 0]]));
+}
+
+#[test]
+fn a_faulty_project_is_refused() {
+    let server = Server::start(&[]);
+    let cases = [
+        (project(&[]), "no LDtk levels"),
+        (project(&[level("Cave", &[])]), "no IntGrid layer"),
+        (project(&[level("Cave", &[int_grid("Walls", &[0; 3])])]), "\"Walls\": it has fewer values"),
+        (project(&[level("Cave", &[int_grid("Walls", &[0; 6])])]), "\"Walls\": it has more values"),
+    ];
+    for (file, cause) in cases {
+        upload(&server, "", file).problem(422, "invalid_map", cause);
+    }
+}

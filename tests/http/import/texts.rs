@@ -1,0 +1,106 @@
+//! Maps drawn in characters: plain text, and Moving AI files.
+
+use serde_json::json;
+
+use super::{grid_of, upload, utf16, walls_of};
+use crate::support::Server;
+
+const ANY: &str = r##"costs={"#":"blocked","other":1}"##;
+
+#[test]
+fn untidy_texts_give_the_clean_map() {
+    let server = Server::start(&[]);
+    let files = [
+        "#..\n.#.\n",
+        "#..\r\n.#.\r\n",
+        "#..\r.#.",
+        "\u{feff}#..\n.#.",
+        "\n\n#..\n.#.\n\n\n",
+        "Level 1\n\n#..\n.#.\n",
+        "# The cave\nby somebody\n\n#..\n.#.\n",
+    ];
+    for file in files.map(|file| file.as_bytes().to_vec()).into_iter().chain([utf16(files[1], u16::to_le_bytes)]) {
+        for query in ["", ANY, "format=text"] {
+            assert_eq!(grid_of(&server, query, &file), json!(["#..", ".#."]), "{file:?}");
+        }
+    }
+    // Neither a space nor a letter has a cost here, so they cannot be meant as cells.
+    for file in ["#..  \n.#. \n  \n", "Level 1\n#..\n.#.\n"] {
+        assert_eq!(grid_of(&server, "", file), json!(["#..", ".#."]), "{file:?}");
+    }
+}
+
+#[test]
+fn a_space_is_a_terrain_and_pads_short_rows() {
+    let server = Server::start(&[]);
+    assert_eq!(grid_of(&server, ANY, " ##\n\n#\n█é≈\n"), json!([" ##", "   ", "#  ", "█é≈"]));
+    assert_eq!(grid_of(&server, ANY, "##\n  \n"), json!(["##", "  "]));
+    upload(&server, "", "###\n#\n").problem(422, "unknown_terrain", "\" \"");
+}
+
+#[test]
+fn text_that_looks_like_another_format_is_still_text() {
+    let server = Server::start(&[]);
+    let maps = [
+        (ANY, vec!["<..", "..>"]),
+        (ANY, vec!["1111", "1S.1", "1111"]),
+        (ANY, vec!["S001", "0101"]),
+        (ANY, vec!["111", "1.1", "111"]),
+        (ANY, vec!["11111", "1   1", "11111"]),
+        (ANY, vec!["#######", "# 1 2 #", "#######"]),
+        (ANY, vec![",,#,,", ",#..,"]),
+        (r#"costs={"1":"blocked"," ":1}"#, vec!["1 1", "1 1"]),
+        (r#"format=text&costs={"other":1}"#, vec!["[.]", "0,1"]),
+        (r#"costs={"G":1,"T":2,"W":3,".":1}"#, vec!["GTW", "..."]),
+        (ANY, vec!["abc", "def"]),
+    ];
+    for (query, rows) in maps {
+        assert_eq!(grid_of(&server, query, rows.join("\n")), json!(rows));
+    }
+}
+
+#[test]
+fn a_doubtful_text_is_refused_by_line_and_cause() {
+    let server = Server::start(&[]);
+    upload(&server, ANY, "Level 1\n#..\n.#.\n").problem(422, "invalid_map", "line 1, \"Level 1\", could be a title");
+    upload(&server, "", "Cave\n#...\n.#..\n").problem(422, "invalid_map", "line 1, \"Cave\", could be a title");
+    upload(&server, ANY, "###\n\t##\n").problem(422, "invalid_map", "line 2 holds '\\t'");
+    upload(&server, ANY, b"##\n#\xdb\n").problem(422, "invalid_map", "UTF-8 at line 2 column 2");
+    upload(&server, ANY, b"#\0.\0\n\0").problem(422, "invalid_map", "byte-order mark");
+    upload(&server, ANY, b"\xff\xd8\xff\xe0\0\x10JFIF").problem(422, "invalid_map", "JPEG");
+}
+
+#[test]
+fn moving_ai_headers_come_in_any_order_and_case() {
+    let server = Server::start(&[]);
+    let headers = [
+        "type octile\nheight 2\nwidth 4\nmap\n",
+        "type octile\r\nwidth 4\r\nheight 2\r\nmap\r\n",
+        "\u{feff}HEIGHT 2\nType Octile\nWidth\t4 \nMAP\n",
+        "\nwidth  4\nheight 2\n\nmap \n",
+    ];
+    for header in headers {
+        assert_eq!(walls_of(&server, "", format!("{header}.GS@\nOTW. \n\n")), "...# ###.", "{header:?}");
+    }
+    let file = format!("{}.GS@\nOTW.", headers[0]);
+    assert_eq!(grid_of(&server, "format=movingai", utf16(&file, u16::to_le_bytes)), json!([".GS@", "OTW."]));
+    assert_eq!(walls_of(&server, r#"costs={"@":null,"other":2}"#, file), "...# ....");
+}
+
+#[test]
+fn a_moving_ai_file_must_agree_with_its_header() {
+    let server = Server::start(&[]);
+    let cases = [
+        ("height 2\nwidth 2\nmap\n..\n", "ends after 1 rows"),
+        ("height 1\nwidth 2\nmap\n..\n..\n", "line 6 is a row too many"),
+        ("height 2\nwidth 2\nmap\n..\n...\n", "line 6 has 3 cells"),
+        ("height 1\nmap\n..\n", "no \"width\" line"),
+        ("height 1\nwidth 2\n..\n", "no \"map\" line before line 4"),
+        ("height 1\nwidth two\nmap\n..\n", "line 3: the width"),
+        ("height 1\nheight 2\nwidth 2\nmap\n..\n", "line 3 repeats"),
+    ];
+    for (rest, cause) in cases {
+        upload(&server, "", format!("type octile\n{rest}")).problem(422, "invalid_map", cause);
+    }
+    upload(&server, "", "type octile\nheight 1\nwidth 2\nmap\n.?").problem(422, "unknown_terrain", "\"?\"");
+}
