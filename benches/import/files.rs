@@ -1,0 +1,85 @@
+//! The files that the benchmark uploads.
+
+use std::io::Write;
+
+use base64::Engine as _;
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+
+/// Scattered tiles from 1 to 40, the same in every run.
+fn tiles(side: usize) -> impl Iterator<Item = u32> {
+    let mut random = fastrand::Rng::with_seed(1);
+    (0..side * side).map(move |_| random.u32(1..=40))
+}
+
+/// A map in which one kind of tile in five is solid.
+fn tmx(side: usize, layers: &str) -> Vec<u8> {
+    let tile = |id| format!(r#"<tile id="{id}"><properties><property name="solid" value="true"/></properties></tile>"#);
+    let tiles: String = (0..40).step_by(5).map(tile).collect();
+    let size = format!(r#"width="{side}" height="{side}" tilewidth="16" tileheight="16""#);
+    format!(r#"<map orientation="orthogonal" {size}><tileset firstgid="1">{tiles}</tileset>{layers}</map>"#)
+        .into_bytes()
+}
+
+fn packed_tmx(side: usize, compression: &str, packed: &[u8]) -> Vec<u8> {
+    let text = base64::engine::general_purpose::STANDARD.encode(packed);
+    tmx(side, &format!(r#"<layer><data encoding="base64" compression="{compression}">{text}</data></layer>"#))
+}
+
+pub fn csv_tmx(side: usize) -> Vec<u8> {
+    let csv = tiles(side).map(|gid| gid.to_string()).collect::<Vec<_>>().join(",");
+    tmx(side, &format!(r#"<layer><data encoding="csv">{csv}</data></layer>"#))
+}
+
+pub fn zlib_tmx(side: usize) -> Vec<u8> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(&tiles(side).flat_map(u32::to_le_bytes).collect::<Vec<_>>()).expect("memory");
+    packed_tmx(side, "zlib", &encoder.finish().expect("memory"))
+}
+
+pub fn image(side: usize) -> Vec<u8> {
+    let pixels: Vec<u8> =
+        tiles(side).flat_map(|tile| if tile % 5 == 0 { [40, 20, 0, 255] } else { [255; 4] }).collect();
+    png_file(side as u32, |writer| writer.write_image_data(&pixels))
+}
+
+pub fn huge_image() -> Vec<u8> {
+    png_file(65_535, |writer| writer.write_chunk(png::chunk::IDAT, &[0x78, 0x01]))
+}
+
+fn png_file(
+    side: u32,
+    write: impl FnOnce(&mut png::Writer<&mut Vec<u8>>) -> Result<(), png::EncodingError>,
+) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, side, side);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    write(&mut encoder.write_header().expect("a header")).expect("image data");
+    file
+}
+
+/// After a flush, the blocks for one more megabyte of zeros can be repeated as they are.
+pub fn zlib_bomb(side: usize) -> Vec<u8> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+    let [first, second] = [(); 2].map(|()| {
+        encoder.write_all(&vec![0; 1 << 20]).and_then(|()| encoder.flush()).expect("memory");
+        std::mem::take(encoder.get_mut())
+    });
+    packed_tmx(side, "zlib", &[first, second.repeat(1023)].concat())
+}
+
+/// A frame with an 8 MB window, and blocks that each repeat one byte 128 KB times.
+pub fn zstd_bomb() -> Vec<u8> {
+    packed_tmx(64, "zstd", &[&[0x28, 0xb5, 0x2f, 0xfd, 0, 0x68][..], &[2, 0, 16, 0].repeat(1 << 16)].concat())
+}
+
+pub fn entity_bomb() -> Vec<u8> {
+    let tenfold = |level: u32| format!("<!ENTITY e{level} \"{}\">", format!("&e{};", level - 1).repeat(10));
+    let doctype = format!("<!DOCTYPE map [<!ENTITY e0 \"ha\">{}]>", (1..=9).map(tenfold).collect::<String>());
+    [doctype.into_bytes(), tmx(1, r#"<layer name="&e9;"/>"#)].concat()
+}
+
+pub fn shape_bomb() -> Vec<u8> {
+    tmx(2048, &format!("<objectgroup>{}</objectgroup>", r#"<object width="32768" height="32768"/>"#.repeat(100_000)))
+}

@@ -1,0 +1,39 @@
+//! Feeds every file reader. It compiles only the readers and the engine, which keeps the build short.
+//!
+//! An input is a query string on one line, and then a map. A line `--` starts the one file beside it, named `b`.
+
+#![no_main]
+#![allow(dead_code, unused_imports, reason = "the readers use a part of the engine")]
+
+#[path = "../../src/engine/mod.rs"]
+mod engine;
+#[path = "../../src/import/mod.rs"]
+mod import;
+
+use engine::{Cost, Costs};
+use import::{Beside, Options};
+
+const MAX_CELLS: u64 = 4096;
+
+fn split<'a>(bytes: &'a [u8], at: &[u8]) -> (&'a [u8], &'a [u8]) {
+    memchr::memmem::find(bytes, at).map_or((bytes, &[]), |index| (&bytes[..index], &bytes[index + at.len()..]))
+}
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let (query, files) = split(input, b"\n");
+    let (map, other) = split(files, b"\n--\n");
+    let mut options = Options::default();
+    for (name, value) in form_urlencoded::parse(query) {
+        if options.set(&name, &value).is_err() {
+            options.costs = Some(Costs { other: Some(Cost::Enter(1.0)), ..Costs::standard() });
+        }
+    }
+    let mut beside = Beside::default();
+    beside.add("b", other);
+    if let Ok(Some(format)) = import::detect(map, &options)
+        && let Ok(imported) = import::read(format, map, &beside, &options, MAX_CELLS)
+    {
+        let cells = u64::from(imported.layout.width()) * u64::from(imported.layout.height());
+        assert!((1..=MAX_CELLS).contains(&cells));
+    }
+});
