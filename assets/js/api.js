@@ -57,6 +57,7 @@ export async function request(method, path, body) {
   }).catch(() => Promise.reject(unreachable()));
   const answer = await response.json().catch(() => null);
   if (!response.ok) throw refusal(response.status, answer);
+  if (!answer && response.status !== 204) throw new Error("The server’s answer was cut short, or too large to read.");
   return answer;
 }
 

@@ -5,7 +5,7 @@ import { overlap } from "./geometry.js";
 import { replay } from "./replay.js";
 import { characterCell, state, update } from "./state.js";
 import { Walk } from "./walk.js";
-import { narration, outcome } from "./words.js";
+import { counted, narration, outcome } from "./words.js";
 
 /** @import { Copy } from "./copy.js" */
 
@@ -146,7 +146,9 @@ export function showStep(done) {
   if (!result?.trace || done < 0 || done > result.trace.length) return;
   const moment = replay(result.trace, done);
   update({ moment });
-  if (moment.next) say(narration(moment), null);
+  if (done === 0 && result.reason === "max_expanded") {
+    say(`This search is long, so only its first ${counted(result.trace.length, "expansion")} are shown.`, result);
+  } else if (moment.next) say(narration(moment), null);
   else say(`${done ? "The search is over." : "No search was needed."} ${outcome(result, goal, rules.size)}`, result);
 }
 

@@ -19,7 +19,7 @@ export const place = ([x, y]) => `(${x}, ${y})`;
 export const short = (cost) => `${Number(cost.toFixed(cost < 1 ? 2 : Number(cost < 100)))}`;
 
 /** @param {number} value */
-export const figure = (value) => value.toLocaleString("en", { maximumFractionDigits: 2 });
+export const figure = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 1000 ? 2 : 0 });
 
 /**
  * @param {number} count

@@ -1,7 +1,8 @@
 // The page's own picture of the open map: what each cell holds, and what that costs.
 
 /** Terrains to paint with, tried in order, on a map that has no wall or no dear ground of its own. */
-const SPARE_TERRAINS = ["#", "~", "X", "%", "W", "M"];
+const SPARE_WALLS = "#X@";
+const SPARE_GROUNDS = "~%:";
 const MOST_BRUSHES = 24;
 
 /** @typedef {{terrain: string, cost: number}} Brush */
@@ -81,12 +82,15 @@ export class World {
   brushes(profile) {
     const known = this.terrains.map((terrain) => ({ terrain, cost: this.cost(terrain, profile) }));
     const free = known.filter(({ cost }) => cost < Infinity).map(({ cost }) => cost);
-    const wanted = [];
-    if (free.length === known.length) wanted.push(Infinity);
-    if (new Set(free).size < 2) wanted.push(free.length ? Math.min(free[0] * 3, 10_000) : 1);
-    const spare = SPARE_TERRAINS.filter((terrain) => !this.#indexes.has(terrain));
-    const added = wanted.slice(0, spare.length).map((cost, i) => ({ terrain: spare[i], cost }));
-    const all = [...known, ...added].sort((a, b) => Number(b.cost > a.cost) - Number(b.cost < a.cost));
+    /** @type {(spares: string, cost: number) => Brush[]} */
+    const spare = (spares, cost) =>
+      [...spares]
+        .filter((terrain) => !this.#indexes.has(terrain))
+        .slice(0, 1)
+        .map((terrain) => ({ terrain, cost }));
+    const wall = free.length === known.length ? spare(SPARE_WALLS, Infinity) : [];
+    const ground = new Set(free).size < 2 ? spare(SPARE_GROUNDS, free.length ? Math.min(free[0] * 3, 10_000) : 1) : [];
+    const all = [...known, ...wall, ...ground].sort((a, b) => Number(b.cost > a.cost) - Number(b.cost < a.cost));
     return all.length > MOST_BRUSHES ? [all[0], ...all.slice(1 - MOST_BRUSHES)] : all;
   }
 }

@@ -54,6 +54,6 @@ function drawEnds(pen, { view, start, goal, walk, result, rules, moment }, figur
     pen.context.fillRect(...pen.box([...character, size, size]));
   }
   if (walk) drawStart(pen, ...mark(start, 1));
-  drawGoal(pen, ...mark(goal, 1), !result || result.status === "found");
+  drawGoal(pen, ...mark(goal, 1), result?.status !== "no_path" && result?.status !== "closest");
   drawCharacter(pen, ...mark(character, size));
 }

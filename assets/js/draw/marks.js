@@ -102,14 +102,14 @@ export function drawStart(pen, centre, radius) {
  * @param {Pen} pen
  * @param {Point} centre on the screen
  * @param {number} radius
- * @param {boolean} reached
+ * @param {boolean} reachable
  */
-export function drawGoal(pen, [x, y], radius, reached) {
+export function drawGoal(pen, [x, y], radius, reachable) {
   /** @type {(across: number, down: number) => Point} */
   const point = (across, down) => [x + across * radius, y + down * radius];
   pen.disc([x, y], radius + 1.5, "#fff");
   pen.disc([x, y], radius, FLAG);
-  if (reached) {
+  if (reachable) {
     pen.lines([[point(-0.3, 0.55), point(-0.3, -0.52), point(0.5, -0.2), point(-0.3, 0.12)]], "#fff", radius * 0.16);
     pen.context.fillStyle = "#fff";
     pen.context.fill();

@@ -9,6 +9,7 @@ import { arrow, INK } from "./pen.js";
 
 /** The smallest cell, in pixels, that has room for G, H and F. */
 export const LEGIBLE_CELL = 30;
+export const ROOMY_CELL = 60;
 
 // The legend in playground.css repeats these.
 const NEXT = "#ffe14d";
@@ -32,7 +33,7 @@ export function drawLists(pen, { open, closed, next }) {
   }
   if (next && bordered) {
     pen.fill(next.node.at, NEXT);
-    pen.frame(next.node.at, INK, pen.scale < 50 ? 1.5 : 3);
+    pen.frame(next.node.at, INK, pen.scale < ROOMY_CELL ? 1.5 : 3);
   } else if (next) {
     pen.disc(pen.at(next.node.at), 6, INK);
     pen.disc(pen.at(next.node.at), 4.5, NEXT);
@@ -66,11 +67,13 @@ function drawVisit(pen, { node: { at, g, h, f }, parent, change, before }) {
   }
   if (!legible) return;
   const small = { size: Math.max(9, scale * 0.18), room: scale * 0.39 };
+  // The corners of a small cell have no room for decimals.
+  const corner = (/** @type {number} */ value) => short(scale < ROOMY_CELL && value >= 1 ? Math.round(value) : value);
   const fresh = change === "opened";
-  pen.text(short(g), pen.at(at, 0.09, 0.2), { ...small, colour, bold: Boolean(change), align: "left" });
-  pen.text(short(h), pen.at(at, 0.92, 0.2), { ...small, colour: fresh ? CHANGED : INK, bold: fresh, align: "right" });
+  pen.text(corner(g), pen.at(at, 0.09, 0.2), { ...small, colour, bold: Boolean(change), align: "left" });
+  pen.text(corner(h), pen.at(at, 0.92, 0.2), { ...small, colour: fresh ? CHANGED : INK, bold: fresh, align: "right" });
   pen.text(short(f), pen.at(at, 0.5, 0.52), { size: Math.max(11, scale * 0.28), colour, bold: true });
-  if (before && scale >= 60) {
+  if (before && scale >= ROOMY_CELL) {
     // The old G, struck out under the new one.
     const old = short(before.g);
     const [x, y] = pen.at(at, 0.09, 0.37);

@@ -2,7 +2,7 @@
 
 import { drawFrame } from "../draw/frame.js";
 import { Pen } from "../draw/pen.js";
-import { LEGIBLE_CELL } from "../draw/search.js";
+import { LEGIBLE_CELL, ROOMY_CELL } from "../draw/search.js";
 import { camera, state, update, watch } from "../state.js";
 import { figure, place } from "../words.js";
 import { find, onClick } from "./dom.js";
@@ -44,7 +44,7 @@ function resize() {
 function describeCursor() {
   const { world, cursor, rules } = state;
   if (!world) return "";
-  if (!cursor) return "Drag to pan, or to move an end";
+  if (!cursor) return "Drag the map, character or flag";
   const terrain = world.terrainAt(cursor);
   const cost = world.cost(terrain, rules.profile);
   return `${place(cursor)}  terrain “${terrain}”, ${cost === Infinity ? "blocked" : `cost ${figure(cost)}`}`;
@@ -73,6 +73,6 @@ export function setUpStage() {
   onClick("zoom-next", () => {
     const [x, y] = state.moment?.next?.node.at ?? state.goal;
     camera.centreOn([x + 0.5, y + 0.5]);
-    zoom((LEGIBLE_CELL * 1.8) / camera.scale);
+    zoom((ROOMY_CELL + 1) / camera.scale);
   });
 }
