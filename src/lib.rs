@@ -8,3 +8,4 @@ pub mod import;
 pub mod http;
 #[doc(hidden)]
 pub mod service;
+mod store;

@@ -3,9 +3,11 @@
 mod buffers;
 mod error;
 mod limits;
+mod maps;
 mod pool;
 
 pub use buffers::{Buffers, Held};
 pub use error::Error;
 pub use limits::{Limits, MEGABYTE};
+pub use maps::{MapStats, Maps, Precondition, Snapshot, Summary, Versions};
 pub use pool::{Lane, Pool};

@@ -1,0 +1,73 @@
+//! Maps, edits and outlines as bytes. docs/storage.md gives the layout.
+//!
+//! Stores outlive releases: a change to what is written here needs a new format number, and the old
+//! layout must stay readable.
+
+mod grid;
+mod values;
+
+use values::{Stored, stored_struct};
+
+use super::{FORMAT, StoreError};
+use crate::engine::{Edit, Map, MapSpec, Point, Rules};
+
+/// What a listing says of a map. It lies in the map's record, so a listing loads no map.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outline {
+    pub width: u32,
+    pub height: u32,
+    pub origin: Point,
+    pub blocked_cells: u64,
+    pub rules: Rules,
+}
+
+stored_struct!(Outline: width, height, origin, blocked_cells, rules);
+
+pub fn encode_outline(map: &Map) -> Vec<u8> {
+    let layout = map.layout();
+    encode(&Outline {
+        width: layout.width(),
+        height: layout.height(),
+        origin: layout.origin(),
+        blocked_cells: map.blocked_cells(),
+        rules: map.rules().clone(),
+    })
+}
+
+pub fn decode_outline(bytes: &[u8]) -> Result<Outline, StoreError> {
+    decode(bytes)
+}
+
+pub fn encode_map(map: &Map) -> Vec<u8> {
+    encode(&map.spec())
+}
+
+pub fn decode_map(bytes: &[u8]) -> Result<Map, StoreError> {
+    Map::new(decode::<MapSpec>(bytes)?).map_err(StoreError::damaged)
+}
+
+pub fn encode_edit(edit: &Edit) -> Vec<u8> {
+    encode(edit)
+}
+
+pub fn decode_edit(bytes: &[u8]) -> Result<Edit, StoreError> {
+    decode(bytes)
+}
+
+fn encode(value: &impl Stored) -> Vec<u8> {
+    let mut bytes = vec![FORMAT];
+    value.put(&mut bytes);
+    bytes
+}
+
+fn decode<T: Stored>(bytes: &[u8]) -> Result<T, StoreError> {
+    let value = match bytes {
+        [format, ..] if *format > FORMAT => return Err(StoreError::newer((*format).into())),
+        [FORMAT, rest @ ..] => {
+            let mut rest = rest;
+            T::take(&mut rest).filter(|_| rest.is_empty())
+        }
+        _ => None,
+    };
+    value.ok_or_else(|| StoreError::damaged("its bytes do not follow the format"))
+}

@@ -1,0 +1,61 @@
+//! One edit that does the work of many.
+
+use std::collections::HashSet;
+
+use crate::engine::{Area, Costs, Edit, Ends, Fence, Layout, Map, Paint, Point};
+
+/// The edit that turns `old` into `new`, which was made from it by edits. `None` if that takes more
+/// than `max_areas` areas.
+pub fn difference(old: &Map, new: &Map, max_areas: usize) -> Option<Edit> {
+    let mut edit = Edit {
+        set: repainted(old.layout(), new.layout(), max_areas)?,
+        // Edits only ever merge costs in, so the new table covers the old one.
+        costs: if old.costs() == new.costs() { Costs::default() } else { new.costs().clone() },
+        profiles: (old.profiles() != new.profiles()).then(|| new.profiles().clone()),
+        ..Edit::default()
+    };
+    if old.links() != new.links() {
+        // All are replaced, as a map remembers their order.
+        edit.remove_links = old.links().iter().map(|link| Ends { from: link.from, to: link.to }).collect();
+        edit.add_links = new.links().to_vec();
+    }
+    let (old_fences, new_fences) = (old.fences(), new.fences());
+    edit.remove_fences = missing(&old_fences, &new_fences).map(|Fence { from, to, .. }| Ends { from, to }).collect();
+    edit.add_fences = missing(&new_fences, &old_fences).collect();
+    Some(edit)
+}
+
+/// The `fences` that are not among the `others`.
+fn missing(fences: &[Fence], others: &[Fence]) -> impl Iterator<Item = Fence> {
+    let key = |fence: &Fence| (fence.from, fence.to, fence.one_way);
+    let others: HashSet<(Point, Point, bool)> = others.iter().map(key).collect();
+    fences.iter().filter(move |fence| !others.contains(&key(fence))).copied()
+}
+
+/// Each run of one terrain along a row of `new` that differs from `old`.
+fn repainted(old: &Layout, new: &Layout, max_areas: usize) -> Option<Vec<Paint>> {
+    let (mut paints, mut old_row, mut new_row) = (Vec::new(), Vec::new(), Vec::new());
+    let ids_agree = new.terrains().starts_with(old.terrains());
+    for y in 0..new.height() {
+        old.read_row(y, &mut old_row);
+        new.read_row(y, &mut new_row);
+        if ids_agree && old_row == new_row {
+            continue;
+        }
+        let mut x = 0;
+        for run in new_row.chunk_by(u16::eq) {
+            let terrain = new.terrains()[usize::from(run[0])];
+            let differs = |id: &u16| old.terrains()[usize::from(*id)] != terrain;
+            let before = &old_row[x..][..run.len()];
+            if let (Some(first), Some(last)) = (before.iter().position(differs), before.iter().rposition(differs)) {
+                let (left, top) = (new.origin().x + (x + first) as i32, new.origin().y + y as i32);
+                paints.push(Paint { area: Area::new(left, top, (last - first + 1) as i32, 1), terrain });
+            }
+            x += run.len();
+        }
+        if paints.len() > max_areas {
+            return None;
+        }
+    }
+    Some(paints)
+}

@@ -1,0 +1,27 @@
+//! Why the store failed.
+
+/// Each `String` gives the cause in words, and never holds a password.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum StoreError {
+    /// It may work on another try.
+    #[error("{0}")]
+    Unavailable(String),
+    #[error("{0}")]
+    Full(String),
+    /// What is stored is damaged, newer than this release, or not gridway's.
+    #[error("{0}")]
+    Unreadable(String),
+}
+
+impl StoreError {
+    pub fn damaged(cause: impl std::fmt::Display) -> Self {
+        Self::Unreadable(format!("it is damaged: {cause}"))
+    }
+
+    pub(super) fn newer(format: u64) -> Self {
+        Self::Unreadable(format!(
+            "it is in format {format}, newer than the format {} that this release reads; upgrade gridway",
+            super::FORMAT
+        ))
+    }
+}

@@ -1,0 +1,197 @@
+//! The store in SQLite or PostgreSQL.
+//!
+//! A connection is used again only after a statement that succeeded. One that failed, timed out or
+//! was abandoned is dropped, which rolls back whatever it had begun. sqlx's pool is not used, as it
+//! retries a refused connection until its timeout, and a write should learn of an outage at once.
+
+mod connection;
+mod postgres;
+mod schema;
+mod sqlite;
+mod statements;
+mod writing;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use connection::{Connection, Row, Value};
+use schema::Dialect;
+use sqlx::postgres::PgConnectOptions;
+use sqlx::sqlite::SqliteConnectOptions;
+pub use statements::Session;
+use tokio::sync::Semaphore;
+use writing::{Batch, Writing};
+
+use super::StoreError;
+
+/// Connections for reads. Writes share one more.
+const READERS: usize = 4;
+/// How long PostgreSQL may take over a statement on a few small rows.
+const BRIEF: Duration = Duration::from_secs(4);
+/// How long it may take over a whole map or log.
+const LENGTHY: Duration = Duration::from_secs(60);
+
+enum Target {
+    Sqlite(SqliteConnectOptions),
+    Postgres(PgConnectOptions),
+}
+
+pub struct Database {
+    target: Target,
+    idle: Mutex<Vec<Connection>>,
+    readers: Semaphore,
+    /// The open transaction, if writes are waiting for its commit.
+    batch: tokio::sync::Mutex<Option<Batch>>,
+    last_silence: Mutex<Option<Instant>>,
+    failures: AtomicU64,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn silence() -> StoreError {
+    StoreError::Unavailable("PostgreSQL does not answer".into())
+}
+
+impl Database {
+    pub async fn open(address: &str) -> Result<Self, StoreError> {
+        let (name, opened) = match address.split_once("://") {
+            None => (format!("{address:?}"), Self::open_sqlite(address).await),
+            Some(("postgres" | "postgresql", _)) => {
+                let options = postgres::options(address)?;
+                (postgres::name(&options), Self::open_postgres(options).await)
+            }
+            Some((scheme, _)) => {
+                let cause = "--store takes the path of a SQLite file, a postgres:// address, or memory";
+                (format!("{scheme}://"), Err(StoreError::Unreadable(cause.into())))
+            }
+        };
+        opened.map_err(|error| StoreError::Unavailable(format!("cannot open the store {name}: {error}")))
+    }
+
+    async fn open_sqlite(path: &str) -> Result<Self, StoreError> {
+        let (options, connection) = sqlite::open(path).await?;
+        let database = Self::new(Target::Sqlite(options));
+        database.put_back(connection);
+        Ok(database)
+    }
+
+    async fn open_postgres(options: PgConnectOptions) -> Result<Self, StoreError> {
+        let database = Self::new(Target::Postgres(options));
+        let mut connection = database.connect().await?;
+        database.watched(LENGTHY, postgres::DIALECT.migrate(&mut connection)).await?;
+        database.put_back(connection);
+        Ok(database)
+    }
+
+    fn new(target: Target) -> Self {
+        Self {
+            target,
+            idle: Mutex::default(),
+            readers: Semaphore::new(READERS),
+            batch: tokio::sync::Mutex::default(),
+            last_silence: Mutex::default(),
+            failures: AtomicU64::new(0),
+        }
+    }
+
+    /// With its last connection, SQLite moves its log into the file and deletes the log.
+    pub async fn close(&self) {
+        let _reads_done = self.readers.acquire_many(READERS as u32).await;
+        let _writes_done = self.batch.lock().await;
+        let idle = std::mem::take(&mut *locked(&self.idle));
+        for connection in idle {
+            connection.close().await;
+        }
+    }
+
+    pub fn failures(&self) -> u64 {
+        self.failures.load(Ordering::Relaxed)
+    }
+
+    pub fn answered_since(&self, since: Instant) -> Result<(), StoreError> {
+        if locked(&self.last_silence).is_some_and(|silent| silent > since) { Err(silence()) } else { Ok(()) }
+    }
+
+    pub fn read(&self) -> Session<'_> {
+        Session::Reading(self)
+    }
+
+    pub async fn write(&self) -> Result<Session<'_>, StoreError> {
+        Ok(Session::Writing(Box::new(Writing::begin(self).await?)))
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        match self.target {
+            Target::Sqlite(_) => &sqlite::DIALECT,
+            Target::Postgres(_) => &postgres::DIALECT,
+        }
+    }
+
+    /// Runs a query outside any transaction.
+    async fn query(&self, sql: &'static str, values: &[Value<'_>], patience: Duration) -> Result<Vec<Row>, StoreError> {
+        let arrived = Instant::now();
+        let _reader = self.readers.acquire().await;
+        self.answered_since(arrived)?;
+        let (connection, rows) = self.start(sql, values, patience).await?;
+        self.put_back(connection);
+        Ok(rows)
+    }
+
+    /// Takes a connection and runs a first statement on it, which must be safe to repeat.
+    async fn start(
+        &self,
+        sql: &'static str,
+        values: &[Value<'_>],
+        patience: Duration,
+    ) -> Result<(Connection, Vec<Row>), StoreError> {
+        let started = Instant::now();
+        let idle = locked(&self.idle).pop();
+        if let Some(mut connection) = idle {
+            match self.watched(patience, connection.run(sql, values)).await {
+                // The server may have restarted since this connection and the other idle ones were made.
+                Err(StoreError::Unavailable(_)) if matches!(self.target, Target::Postgres(_)) => {
+                    locked(&self.idle).clear();
+                    self.answered_since(started)?;
+                }
+                rows => return Ok((connection, rows?)),
+            }
+        }
+        let mut connection = self.connect().await?;
+        let rows = self.watched(patience, connection.run(sql, values)).await?;
+        Ok((connection, rows))
+    }
+
+    async fn connect(&self) -> Result<Connection, StoreError> {
+        match &self.target {
+            Target::Sqlite(options) => self.watched(BRIEF, sqlite::connect(options)).await,
+            // Boxed, or the handshake's large state would be part of every request's future.
+            Target::Postgres(options) => self.watched(BRIEF, Box::pin(postgres::connect(options))).await,
+        }
+    }
+
+    fn put_back(&self, connection: Connection) {
+        locked(&self.idle).push(connection);
+    }
+
+    /// Counts a failure, and gives up on a server that is silent. SQLite always answers in the end.
+    async fn watched<T>(
+        &self,
+        patience: Duration,
+        work: impl Future<Output = Result<T, StoreError>>,
+    ) -> Result<T, StoreError> {
+        let result = match self.target {
+            Target::Sqlite(_) => work.await,
+            Target::Postgres(_) => tokio::time::timeout(patience, work).await.unwrap_or_else(|_| {
+                *locked(&self.last_silence) = Some(Instant::now());
+                Err(silence())
+            }),
+        };
+        if result.is_err() {
+            self.failures.fetch_add(1, Ordering::Relaxed);
+        }
+        result
+    }
+}

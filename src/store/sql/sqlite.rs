@@ -1,0 +1,129 @@
+//! What is particular to SQLite.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use sqlx::ConnectOptions;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
+
+use super::connection::{Connection, only};
+use super::schema::Dialect;
+use crate::store::StoreError;
+
+pub const DIALECT: Dialect = Dialect {
+    begin: "BEGIN IMMEDIATE",
+    has_format: "SELECT count(*) FROM sqlite_schema WHERE name = 'gridway_format'",
+    foreign: "SELECT count(*) + (SELECT application_id <> 0 FROM pragma_application_id) FROM sqlite_schema",
+    format: "SELECT max(version, user_version) FROM gridway_format, pragma_user_version",
+    migrations: [include_str!("../../../migrations/sqlite/1.sql")],
+};
+
+/// How long to wait for another process that writes to the file.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+
+// Result codes, from sqlite.org/rescode.html. The low byte of an extended code is its primary one.
+const ERROR: i32 = 1;
+const CORRUPT: i32 = 11;
+const FULL: i32 = 13;
+const NOTADB: i32 = 26;
+/// A quota or a limit on file size gives these rather than `FULL`.
+const IOERR_WRITE: i32 = 778;
+const IOERR_SHMSIZE: i32 = 4874;
+
+pub fn explain(error: sqlx::Error) -> StoreError {
+    let Some(database) = error.as_database_error() else {
+        return StoreError::Unavailable(format!("SQLite failed: {error}"));
+    };
+    let (code, message) = (database.code().and_then(|code| code.parse().ok()).unwrap_or(0), database.message());
+    match (code & 0xff, code) {
+        (FULL, _) | (_, IOERR_WRITE | IOERR_SHMSIZE) => {
+            StoreError::Full(format!("the store's disk is full or takes no more ({message}); nothing was changed"))
+        }
+        (NOTADB, _) => StoreError::Unreadable("it is not a gridway store, nor any SQLite database".into()),
+        (CORRUPT | ERROR, _) => StoreError::damaged(message),
+        _ => StoreError::Unavailable(format!("SQLite failed: {message}")),
+    }
+}
+
+pub async fn connect(options: &SqliteConnectOptions) -> Result<Connection, StoreError> {
+    options.connect().await.map(Connection::Sqlite).map_err(explain)
+}
+
+/// Checks and migrates the file, or creates it. Gives the options for connections to it.
+pub async fn open(path: &str) -> Result<(SqliteConnectOptions, Connection), StoreError> {
+    // As an absolute path, a name such as `:memory:` means nothing special to SQLite.
+    let path = std::path::absolute(path).map_err(|error| StoreError::Unavailable(error.to_string()))?;
+    let file = SqliteConnectOptions::new().filename(&path).busy_timeout(BUSY_TIMEOUT).disable_statement_logging();
+    if path.exists() {
+        inspect(&path, file.clone()).await?;
+    }
+    survive_file_size_limit();
+    let options = file
+        .synchronous(SqliteSynchronous::Full)
+        .pragma("fullfsync", "ON")
+        .pragma("journal_size_limit", "16777216")
+        .pragma("cache_size", "-1024");
+    let mut connection = connect(&options.clone().create_if_missing(true)).await?;
+    match prepare(&mut connection).await {
+        Ok(()) => Ok((options, connection)),
+        Err(error) => {
+            connection.close().await;
+            Err(error)
+        }
+    }
+}
+
+async fn prepare(connection: &mut Connection) -> Result<(), StoreError> {
+    DIALECT.migrate(connection).await?;
+    // SQLite does not wait for the lock that this needs, and another process may be starting too.
+    let started = Instant::now();
+    loop {
+        match connection.run("PRAGMA journal_mode = WAL", &[]).await {
+            Err(StoreError::Unavailable(_)) if started.elapsed() < BUSY_TIMEOUT => {
+                tokio::time::sleep(Duration::from_millis(10)).await;
+            }
+            result => return result.map(drop),
+        }
+    }
+}
+
+/// Refuses a file that is foreign, newer or damaged, and leaves it and its folder as they were.
+async fn inspect(path: &Path, file: SqliteConnectOptions) -> Result<(), StoreError> {
+    // SQLite takes a file of one byte for an empty database.
+    if path.metadata().is_ok_and(|file| file.len() == 1) {
+        return Err(StoreError::Unreadable("it is not a gridway store: it has one byte".into()));
+    }
+    // A connection that may write would move a log into the file as it closes. One that may not
+    // would leave a new, empty log behind.
+    let mut log = path.as_os_str().to_owned();
+    log.push("-wal");
+    let mut connection = connect(&file.read_only(Path::new(&log).exists())).await?;
+    let verdict = check(&mut connection).await;
+    connection.close().await;
+    verdict
+}
+
+/// Reads the pages that hold the rows, but not the maps' cells: those have checksums of their own.
+async fn check(connection: &mut Connection) -> Result<(), StoreError> {
+    connection.run("BEGIN", &[]).await?;
+    if DIALECT.recognise(connection).await? == 0 {
+        return Ok(());
+    }
+    for check in ["PRAGMA quick_check(gridway_maps)", "PRAGMA quick_check(gridway_changes)"] {
+        let verdict: String = only(connection.run(check, &[]).await?)?.get(0)?;
+        if verdict != "ok" {
+            return Err(StoreError::damaged(verdict.replace('\n', " ")));
+        }
+    }
+    connection.number("SELECT count(checksum) FROM gridway_revisions").await?;
+    connection.number("SELECT count(*) FROM gridway_revisions WHERE parent >= 0").await.map(drop)
+}
+
+/// Makes a write past `ulimit -f` fail as on a full disk, where by default it would end the process.
+fn survive_file_size_limit() {
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal installs no handler.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
+}

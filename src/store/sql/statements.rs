@@ -1,0 +1,235 @@
+//! The statements, which are the same in both databases.
+
+use std::time::{Duration, Instant};
+
+use super::connection::Value::{self, Bytes, Number, Text};
+use super::connection::{Row, only};
+use super::writing::Writing;
+use super::{BRIEF, Database, LENGTHY};
+use crate::store::{Changes, Found, NO_PARENT, Record, Revision, Step, StoreError};
+
+/// The feed keeps at least this many writes. A replica that falls further behind empties its cache.
+const KEPT_CHANGES: u64 = 8192;
+/// A revision up to this size counts as a small row.
+const SMALL_BYTES: usize = 256 << 10;
+
+const FIND: &str = "
+    SELECT m.id, m.version, m.head, m.ttl_seconds, m.expires_at, m.checksum, m.outline,
+           (SELECT max(stamp) FROM gridway_changes), now_ms
+    FROM gridway_clock LEFT JOIN gridway_maps m ON m.id = $1";
+
+const LIST: &str = "
+    SELECT id, version, head, ttl_seconds, expires_at, checksum, outline FROM gridway_maps
+    WHERE id > $1 AND (expires_at <= 0 OR expires_at > (SELECT now_ms FROM gridway_clock))
+    ORDER BY id LIMIT $2";
+
+const EXPIRED: &str = "
+    SELECT id FROM gridway_maps WHERE expires_at > 0 AND expires_at <= (SELECT now_ms FROM gridway_clock) LIMIT $1";
+
+/// From the head `$1` of the map `$3` down to the revision `$2`, or else to the base. As a parent is
+/// older than its child, the walk ends even in a damaged store.
+const HISTORY: &str = "
+    WITH RECURSIVE chain (number, parent, child) AS (
+        SELECT number, parent, CAST(0 AS BIGINT) FROM gridway_revisions WHERE number = $1
+        UNION ALL
+        SELECT r.number, r.parent, chain.number FROM chain JOIN gridway_revisions r ON r.number = chain.parent
+        WHERE chain.number <> $2 AND r.number < chain.number
+    )
+    SELECT r.number, r.parent, r.checksum,
+           CASE WHEN r.parent <> 0 AND r.number <> $2 THEN r.body END,
+           (SELECT 1 FROM gridway_maps WHERE head = r.number AND id <> $3 LIMIT 1) IS NOT NULL
+               OR (SELECT 1 FROM gridway_revisions WHERE parent = r.number AND number <> chain.child LIMIT 1) IS NOT NULL
+    FROM chain JOIN gridway_revisions r ON r.number = chain.number";
+
+const SAVE: &str = "
+    INSERT INTO gridway_maps (id, version, head, ttl_seconds, expires_at, checksum, outline)
+    VALUES ($1, $2, $3, $4, $5, $6, $7)
+    ON CONFLICT (id) DO UPDATE
+    SET version = $2, head = $3, ttl_seconds = $4, expires_at = $5, checksum = $6, outline = $7";
+
+/// Deletes the revision `$1` and its ancestors, up to the first that some map still needs.
+const RELEASE: &str = "
+    WITH RECURSIVE unused (number, parent) AS (
+        SELECT r.number, r.parent FROM gridway_revisions r
+        WHERE r.number = $1
+            AND (SELECT 1 FROM gridway_maps WHERE head = r.number LIMIT 1) IS NULL
+            AND (SELECT 1 FROM gridway_revisions WHERE parent = r.number LIMIT 1) IS NULL
+        UNION ALL
+        SELECT r.number, r.parent FROM unused JOIN gridway_revisions r ON r.number = unused.parent
+        WHERE r.number < unused.number
+            AND (SELECT 1 FROM gridway_maps WHERE head = r.number LIMIT 1) IS NULL
+            AND (SELECT 1 FROM gridway_revisions WHERE parent = r.number AND number <> unused.number LIMIT 1) IS NULL
+    )
+    DELETE FROM gridway_revisions WHERE number IN (SELECT number FROM unused)";
+
+/// The methods are those of the store's own `Session` and `Transaction`.
+pub enum Session<'a> {
+    Reading(&'a Database),
+    Writing(Box<Writing<'a>>),
+}
+
+impl Session<'_> {
+    pub async fn find(&mut self, id: &str) -> Result<Found, StoreError> {
+        let asked = Instant::now();
+        let row = only(self.run(FIND, &[Text(id)]).await?)?;
+        let record = row.get::<Option<String>>(0)?.map(|_| record(&row)).transpose()?;
+        Ok(Found { stamp: row.number(7)?, now: row.number(8)?, asked, record })
+    }
+
+    pub async fn list(&mut self, after: &str, limit: usize) -> Result<Vec<Record>, StoreError> {
+        // PostgreSQL takes no NUL, and perhaps only ASCII. Among ids, this sorts where `after` does.
+        let after: String = after.chars().take_while(|c| *c != '\0').map(|c| c.min('\x7f')).collect();
+        self.run(LIST, &[Text(&after), Number(limit as u64)]).await?.iter().map(record).collect()
+    }
+
+    pub async fn expired(&mut self, limit: usize) -> Result<Vec<String>, StoreError> {
+        self.run(EXPIRED, &[Number(limit as u64)]).await?.iter().map(|row| row.get(0)).collect()
+    }
+
+    pub async fn changes(&mut self, since: u64) -> Result<Changes, StoreError> {
+        let sql = "SELECT stamp, id FROM gridway_changes WHERE stamp >= $1 ORDER BY stamp";
+        match self.run(sql, &[Number(since)]).await?.split_first() {
+            Some((seen, new)) if seen.number(0)? == since => {
+                let changes = new.iter().map(|row| Ok((row.number(0)?, row.get(1)?)));
+                changes.collect::<Result<_, _>>().map(Changes::Listed)
+            }
+            _ => Ok(Changes::Lost(self.find("").await?.stamp)),
+        }
+    }
+
+    pub async fn history(&mut self, record: &Record, known: Option<u64>) -> Result<Vec<Step>, StoreError> {
+        let values = [Number(record.head), Number(known.unwrap_or(NO_PARENT)), Text(&record.id)];
+        let rows = self.run_for(LENGTHY, HISTORY, &values).await?;
+        let mut steps = rows.iter().map(step).collect::<Result<Vec<_>, _>>()?;
+        steps.sort_by_key(|step| step.number);
+        match steps.first() {
+            Some(Step { number, edit: Some(_), .. }) => {
+                Err(StoreError::damaged(format!("the parent of revision {number} is missing")))
+            }
+            _ => Ok(steps),
+        }
+    }
+
+    pub async fn base(&mut self, number: u64) -> Result<Option<Vec<u8>>, StoreError> {
+        let sql = "SELECT number, parent, checksum, body FROM gridway_revisions WHERE number = $1";
+        let rows = self.run_for(LENGTHY, sql, &[Number(number)]).await?;
+        rows.first().map_or(Ok(None), checked_body)
+    }
+
+    pub async fn save(&mut self, found: &Found, record: &Record, head: Option<Revision<'_>>) -> Result<(), StoreError> {
+        if let Some(head) = head {
+            let sql = "INSERT INTO gridway_revisions (number, parent, checksum, body) VALUES ($1, $2, $3, $4)";
+            self.write_revision(sql, head).await?;
+        }
+        let values = [
+            Text(&record.id),
+            Number(record.version),
+            Number(record.head),
+            Number(record.ttl_seconds),
+            Number(record.expires_at),
+            Number(record.checksum()),
+            Bytes(&record.outline),
+        ];
+        self.run(SAVE, &values).await?;
+        let continued = head.map_or(record.head, |head| head.parent);
+        if let Some(old) = found.record.as_ref().filter(|old| old.head != continued) {
+            self.release(old.head).await?;
+        }
+        self.announce(found.next_stamp(), &record.id).await
+    }
+
+    pub async fn remove(&mut self, found: &Found, record: &Record) -> Result<(), StoreError> {
+        self.run("DELETE FROM gridway_maps WHERE id = $1", &[Text(&record.id)]).await?;
+        self.release(record.head).await?;
+        self.announce(found.next_stamp(), &record.id).await
+    }
+
+    pub async fn fold(&mut self, revision: Revision<'_>) -> Result<bool, StoreError> {
+        let Some(old_parent) = self.parent_of(revision.number).await?.filter(|parent| *parent != NO_PARENT) else {
+            return Ok(true);
+        };
+        if revision.parent != NO_PARENT && self.parent_of(revision.parent).await?.is_none() {
+            return Ok(false);
+        }
+        let sql = "UPDATE gridway_revisions SET parent = $2, checksum = $3, body = $4 WHERE number = $1";
+        self.write_revision(sql, revision).await?;
+        self.release(old_parent).await?;
+        Ok(true)
+    }
+
+    pub async fn commit(self) -> Result<(), StoreError> {
+        match self {
+            Self::Reading(_) => Ok(()),
+            Self::Writing(writing) => writing.commit().await,
+        }
+    }
+
+    async fn parent_of(&mut self, number: u64) -> Result<Option<u64>, StoreError> {
+        let rows = self.run("SELECT parent FROM gridway_revisions WHERE number = $1", &[Number(number)]).await?;
+        rows.first().map(|row| row.number(0)).transpose()
+    }
+
+    async fn write_revision(&mut self, sql: &'static str, revision: Revision<'_>) -> Result<(), StoreError> {
+        let Revision { number, parent, body } = revision;
+        let patience = if body.len() > SMALL_BYTES { LENGTHY } else { BRIEF };
+        let values = [Number(number), Number(parent), Number(revision.checksum()), Bytes(body)];
+        self.run_for(patience, sql, &values).await.map(drop)
+    }
+
+    async fn release(&mut self, number: u64) -> Result<(), StoreError> {
+        self.run_for(LENGTHY, RELEASE, &[Number(number)]).await.map(drop)
+    }
+
+    /// Adds a write to the feed that replicas follow.
+    async fn announce(&mut self, stamp: u64, id: &str) -> Result<(), StoreError> {
+        self.run("INSERT INTO gridway_changes (stamp, id) VALUES ($1, $2)", &[Number(stamp), Text(id)]).await?;
+        if stamp > KEPT_CHANGES && stamp.is_multiple_of(256) {
+            self.run("DELETE FROM gridway_changes WHERE stamp < $1", &[Number(stamp - KEPT_CHANGES)]).await?;
+        }
+        Ok(())
+    }
+
+    async fn run(&mut self, sql: &'static str, values: &[Value<'_>]) -> Result<Vec<Row>, StoreError> {
+        self.run_for(BRIEF, sql, values).await
+    }
+
+    async fn run_for(
+        &mut self,
+        patience: Duration,
+        sql: &'static str,
+        values: &[Value<'_>],
+    ) -> Result<Vec<Row>, StoreError> {
+        match self {
+            Self::Reading(database) => database.query(sql, values, patience).await,
+            Self::Writing(writing) => writing.run(sql, values, patience).await,
+        }
+    }
+}
+
+fn record(row: &Row) -> Result<Record, StoreError> {
+    let mut record = Record {
+        id: row.get(0)?,
+        version: row.number(1)?,
+        head: row.number(2)?,
+        ttl_seconds: row.number(3)?,
+        expires_at: row.number(4)?,
+        outline: row.get(6)?,
+        intact: true,
+    };
+    record.intact = record.checksum() == row.number(5)?;
+    Ok(record)
+}
+
+fn step(row: &Row) -> Result<Step, StoreError> {
+    Ok(Step { number: row.number(0)?, edit: checked_body(row)?, shared: row.get(4)? })
+}
+
+/// From a row that starts with a revision's number, parent, checksum and body.
+fn checked_body(row: &Row) -> Result<Option<Vec<u8>>, StoreError> {
+    let Some(body) = row.get::<Option<Vec<u8>>>(3)? else { return Ok(None) };
+    let revision = Revision { number: row.number(0)?, parent: row.number(1)?, body: &body };
+    if revision.checksum() != row.number(2)? {
+        return Err(StoreError::damaged(format!("revision {} fails its checksum", revision.number)));
+    }
+    Ok(Some(body))
+}
