@@ -34,16 +34,16 @@ impl Collector for Readings {
         gauge(out, "buffer_bytes", "Bodies being read and answers being written.", service.buffers.held_bytes())?;
         gauge(out, "buffer_limit_bytes", "The value of --buffer-mb.", service.limits.buffer_bytes)?;
         gauge(out, "cache_limit_bytes", "The value of --cache-mb.", service.limits.cache_bytes)?;
-        gauge(out, "ready", "1 if /readyz answers 200.", service.readiness().is_ok().into())?;
 
         let maps = service.maps.stats();
         gauge(out, "cache_maps", "Maps held in memory.", maps.cached_maps)?;
-        gauge(out, "cache_bytes", "Memory of maps, their views and their indexes.", maps.bytes)?;
+        gauge(out, "cache_bytes", "Memory of maps, their views and their indexes.", maps.cached_bytes)?;
         counter(out, "cache_hits", "Maps found in memory.", maps.hits)?;
         counter(out, "cache_misses", "Maps asked of the store.", maps.misses)?;
         counter(out, "cache_evictions", "Maps dropped from memory to make room.", maps.evictions)?;
         counter(out, "index_builds", "Index builds.", maps.index_builds)?;
         counter(out, "index_build_seconds", "Time spent on index builds.", maps.index_seconds)?;
+        gauge(out, "store_up", "1 if the last call to the store worked.", maps.store_up.into())?;
         counter(out, "store_errors", "Calls to the store that failed.", maps.store_errors)
     }
 }

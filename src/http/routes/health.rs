@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 
 use crate::http::metrics::METRICS;
 use crate::http::problem::{Code, Problem};
-use crate::service::Service;
+use crate::service::{Error, Service};
 
 #[derive(ToSchema)]
 #[expect(dead_code, reason = "it describes the constant answer")]
@@ -26,7 +26,7 @@ fn healthy() -> Response {
 
 /// Is the process alive?
 ///
-/// It answers whatever the state of the store, and needs no key.
+/// It answers even during a shutdown, and needs no key.
 #[utoipa::path(
     get, path = "/healthz", tag = "service", security(()),
     responses((status = 200, description = "The process lives.", body = Health)),
@@ -37,14 +37,17 @@ pub async fn healthz() -> Response {
 
 /// Can it serve?
 ///
-/// 503 while the store cannot be reached, and from the moment a shutdown begins. It needs no key.
+/// 503 from the moment a shutdown begins. It stays 200 while the store is down, as cached maps are still served. It
+/// needs no key.
 #[utoipa::path(
     get, path = "/readyz", tag = "service", security(()),
-    responses((status = 200, description = "It is ready for requests.", body = Health)),
+    responses(
+        (status = 200, description = "It is ready for requests.", body = Health),
+        (status = 503, description = "It is shutting down.", body = Problem, content_type = "application/problem+json"),
+    ),
 )]
 pub async fn readyz(State(service): State<Arc<Service>>) -> Result<Response, Problem> {
-    service.readiness()?;
-    Ok(healthy())
+    if service.is_shutting_down() { Err(Error::ShuttingDown.into()) } else { Ok(healthy()) }
 }
 
 /// Read the metrics

@@ -57,7 +57,7 @@ impl Queries {
             let answer = or_gave_up(answer, &query)?;
             Ok((answer.status, answer.stats, render(answer)))
         };
-        let (status, stats, rendered) = self.climb(arrived, timeout, search).await?;
+        let (status, stats, rendered) = self.climb(arrived, timeout, timeout, search).await?;
         self.lock_tally().count(status, &stats);
         Ok(rendered)
     }
@@ -71,8 +71,10 @@ impl Queries {
         run: impl Fn(&Scene, &mut Scratch, &mut Budget) -> Result<R, Stop> + Send + Sync + 'static,
     ) -> Result<R, Error> {
         let timeout = capped(ask.timeout_ms, self.limits.timeout);
-        self.climb(arrived, timeout, move |scratch, budget| run(&ask.scene(&snapshot.map, budget)?, scratch, budget))
-            .await
+        let work =
+            move |scratch: &mut Scratch, budget: &mut Budget| run(&ask.scene(&snapshot.map, budget)?, scratch, budget);
+        // What fits the inline allowance is answered about as soon as it could be refused.
+        self.climb(arrived, self.limits.timeout, timeout, work).await
     }
 
     /// The path searches so far.
@@ -88,12 +90,13 @@ impl Queries {
     async fn climb<R: Send + 'static>(
         &self,
         arrived: Instant,
+        inline_timeout: Duration,
         timeout: Duration,
         work: impl Fn(&mut Scratch, &mut Budget) -> Result<R, Stop> + Send + Sync + 'static,
     ) -> Result<R, Error> {
         let (deadline, search_bytes) = (arrived + timeout, self.limits.search_bytes);
         let mut rung = Rung::inline(1);
-        let mut result = rung.run(deadline, search_bytes, &work);
+        let mut result = rung.run(arrived + inline_timeout, search_bytes, &work);
         if matches!(result, Err(Stop::OutOfWork)) {
             let work = Arc::new(work);
             while let (Err(Stop::OutOfWork), Some(lane)) = (&result, rung.next_lane()) {
