@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 
 use super::openapi;
 use super::problem::{Code, Problem, excerpt};
-use super::routes::{image, maps, pages, paths, questions, upload};
+use super::routes::{health, image, maps, pages, paths, questions, upload};
 use crate::service::Service;
 
 /// The routes that `openapi.yaml` describes.
@@ -29,6 +29,9 @@ fn api() -> OpenApiRouter<Arc<Service>> {
         .routes(routes!(questions::line_of_sight))
         .routes(routes!(questions::nearest))
         .routes(routes!(questions::check_paths))
+        .routes(routes!(health::healthz))
+        .routes(routes!(health::readyz))
+        .routes(routes!(health::metrics))
 }
 
 /// Every route, and a problem for any other.

@@ -5,9 +5,46 @@ mod error;
 mod limits;
 mod maps;
 mod pool;
+mod queries;
+
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use buffers::{Buffers, Held};
 pub use error::Error;
 pub use limits::{Limits, MEGABYTE};
 pub use maps::{MapStats, Maps, Precondition, Snapshot, Summary, Versions};
 pub use pool::{Lane, Pool};
+pub use queries::{Ask, BatchItem, Queries, SEARCH_BUCKETS_US, Tally};
+
+/// All that the routes work with.
+pub struct Service {
+    pub maps: Maps,
+    pub queries: Queries,
+    pub pool: Pool,
+    pub buffers: Buffers,
+    pub limits: Limits,
+    shutting_down: AtomicBool,
+}
+
+impl Service {
+    /// `store` is a SQLite file, a `postgres://` address, or `memory`.
+    pub async fn open(store: &str, limits: Limits, pool: Pool) -> Result<Self, Error> {
+        let buffers = Buffers::new(limits.buffer_bytes);
+        Ok(Self {
+            maps: Maps::open(store, &limits, pool.clone()).await?,
+            queries: Queries::new(pool.clone(), buffers.clone(), limits),
+            pool,
+            buffers,
+            limits,
+            shutting_down: AtomicBool::new(false),
+        })
+    }
+
+    pub fn begin_shutdown(&self) {
+        self.shutting_down.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_shutting_down(&self) -> bool {
+        self.shutting_down.load(Ordering::Relaxed)
+    }
+}

@@ -37,7 +37,7 @@ impl Collector for Readings {
 
         let maps = service.maps.stats();
         gauge(out, "cache_maps", "Maps held in memory.", maps.cached_maps)?;
-        gauge(out, "cache_bytes", "Memory of maps, their views and their indexes.", maps.cached_bytes)?;
+        gauge(out, "cache_bytes", "Memory of maps, their views and their indexes.", maps.bytes)?;
         counter(out, "cache_hits", "Maps found in memory.", maps.hits)?;
         counter(out, "cache_misses", "Maps asked of the store.", maps.misses)?;
         counter(out, "cache_evictions", "Maps dropped from memory to make room.", maps.evictions)?;

@@ -2,6 +2,7 @@
 
 mod call;
 mod files;
+pub mod health;
 pub mod image;
 pub mod maps;
 mod multipart;
@@ -10,5 +11,3 @@ pub mod paths;
 mod preconditions;
 pub mod questions;
 pub mod upload;
-
-pub use call::MapId;
