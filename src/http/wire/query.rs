@@ -44,7 +44,8 @@ macro_rules! question {
                 /// Blocked for this request alone, such as by other units. The cells under a start are exempt.
                 obstacles: Option<Vec<$crate::engine::Area>>,
                 penalties: Option<Vec<$crate::http::wire::query::PenaltyBody>>,
-                /// Counted from the request's arrival. The server's own timeout caps it.
+                /// Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+                #[schema(example = 40)]
                 timeout_ms: Option<u64>,
                 /// Answers from this version of the map or a later one, such as that of a write to another replica.
                 min_version: Option<u64>,
