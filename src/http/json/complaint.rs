@@ -5,6 +5,8 @@ use crate::http::problem::excerpt;
 
 /// Up to this many slips of the finger, an unknown name is taken for a misspelt one.
 const TYPO_DISTANCE: usize = 2;
+/// How much text is shown on each side of a syntax error.
+const CONTEXT_CHARS: usize = 16;
 
 #[derive(Debug)]
 pub(super) enum Step {
@@ -68,6 +70,19 @@ impl Complaint {
         }
         Fault::new(self.kind, format!("`{subject}` {}", self.predicate)).at(pointer)
     }
+}
+
+/// The parser's message without the place that it appends.
+pub(super) fn cause(error: &impl std::fmt::Display) -> String {
+    error.to_string().split(" at line ").next().unwrap_or_default().to_owned()
+}
+
+/// The cause, the place and the text around it. The parser counts columns in bytes, and editors in characters.
+pub(super) fn syntax_error(text: &str, error: &serde_json::Error) -> String {
+    let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let column = line[..line.ceil_char_boundary(error.column())].chars().count().max(1);
+    let around: String = line.chars().skip(column.saturating_sub(CONTEXT_CHARS)).take(2 * CONTEXT_CHARS).collect();
+    format!("{} at line {} column {column}, near {:?}", cause(error), error.line(), around.trim())
 }
 
 /// The predicate for a `name` that is not among the `known` ones of its `sort`, such as "field".

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::complaint::{Complaint, Step, unknown_name};
+use super::complaint::{Complaint, Step, cause, syntax_error, unknown_name};
 use crate::engine::FaultKind;
 use crate::http::problem::{Code, Problem};
 
@@ -97,11 +97,7 @@ impl<'a> Reader<'a> {
     /// The complaint behind `error`. The parser's own errors have none yet: `1e999` is well-formed, but too large.
     #[cold]
     fn take(&self, error: &impl fmt::Display) -> Complaint {
-        self.complaint.take().unwrap_or_else(|| {
-            let message = error.to_string();
-            let cause = message.split(" at line ").next().unwrap_or_default();
-            Complaint::new(format!("cannot be read: {cause}"))
-        })
+        self.complaint.take().unwrap_or_else(|| Complaint::new(format!("cannot be read: {}", cause(error))))
     }
 
     /// Notes that `error` arose within the field or item `step`, whose faults count as `kind`.
@@ -126,7 +122,7 @@ pub fn parse<T: FromJson>(reader: &Reader<'_>, whole: &str) -> Result<T, Problem
         let detail = match serde_json::from_str::<IgnoredAny>(reader.text) {
             Ok(_) => return complaint.into_fault(whole).into(),
             Err(_) if reader.text.is_empty() => format!("{whole} is empty: JSON must start at line 1 column 1"),
-            Err(error) => format!("{whole} is not valid JSON: {error}"),
+            Err(error) => format!("{whole} is not valid JSON: {}", syntax_error(reader.text, &error)),
         };
         Problem::new(Code::MalformedBody, detail)
     })

@@ -74,7 +74,7 @@ impl Grid {
         let (row, first) = (self.rows, self.row_length);
         let length = self.cells.cells() - row * first;
         if row > 0 && length != first {
-            return Err(Complaint::new(format!("is uneven: row {row} has {length} cells, but row 0 has {first}")));
+            return Err(Complaint::new(format!("is uneven: row {row} is {length} wide, but row 0 is {first}")));
         }
         if length == 0 {
             return Err(Complaint::new("is empty: row 0 has no cells, and a map needs at least one"));
@@ -111,14 +111,14 @@ impl Grid {
             Some(Side(width)) if flat => width,
             None if flat => return refuse("/width", "a flat `grid` needs `width`, the length of a row".into()),
             Some(Side(width)) if width != self.row_length => {
-                let detail = format!("`width` is {width}, but the rows of `grid` have {} cells", self.row_length);
+                let detail = format!("`width` is {width}, but the rows of `grid` are {} wide", self.row_length);
                 return refuse("/width", detail);
             }
             _ => self.row_length,
         };
         let mut layout = self.cells.finish(row_length).map_err(|fault| fault.at("/grid"))?;
         if let Some(Side(height)) = height.filter(|side| side.0 != u64::from(layout.height())) {
-            return refuse("/height", format!("`height` is {height}, but `grid` has {} rows", layout.height()));
+            return refuse("/height", format!("`height` is {height}, but `grid` is {} high", layout.height()));
         }
         layout.from_text = self.form == Some(Form::Strings);
         Ok(layout)

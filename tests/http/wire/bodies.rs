@@ -75,6 +75,7 @@ fn bad_syntax_is_located() {
         ("{\"start\": [0, 0], \"goal\": [4, 0]}{}", "trailing characters"),
         ("{\"strat\": [0, 0], \"goal\": [4", "line 1 column 28"),
         ("{\"start\": [NaN, 0]}", "line 1 column 12"),
+        ("{\"é🌲\": é}", r#"line 1 column 8, near "{\"é🌲\": é}""#),
         ("start=0,0", "line 1 column 1"),
         ("", "empty"),
         (&"[".repeat(100_000), "line 1 column 100000"),

@@ -48,8 +48,8 @@ fn a_bad_grid_is_an_invalid_map() {
         (json!({"grid": "..#"}), "/grid", "a list of rows"),
         (json!({"grid": []}), "/grid", "empty"),
         (json!({"grid": [[]]}), "/grid/0", "no cells"),
-        (json!({"grid": ["..", "..", "."]}), "/grid/2", "row 2 has 1 cells, but row 0 has 2"),
-        (json!({"grid": [[0], [0, 0]]}), "/grid/1", "row 1 has 2 cells"),
+        (json!({"grid": ["..", "..", "."]}), "/grid/2", "row 2 is 1 wide, but row 0 is 2"),
+        (json!({"grid": [[0], [0, 0]]}), "/grid/1", "row 1 is 2 wide"),
         (json!({"grid": [[0, 0], ".."]}), "/grid/1", "one form"),
         (json!({"grid": [[0, 0], 0, 0]}), "/grid/1", "one form"),
         (json!({"grid": [[0, null]]}), "/grid/0/1", "not null"),
@@ -58,8 +58,8 @@ fn a_bad_grid_is_an_invalid_map() {
         (json!({"grid": [{}]}), "/grid/0", "not an object"),
         (json!({"grid": [0, 0]}), "/width", "needs `width`"),
         (json!({"grid": [0, 0, 0], "width": 2}), "/grid", "whole rows"),
-        (json!({"grid": ["..."], "width": 2}), "/width", "have 3 cells"),
-        (json!({"grid": ["..."], "height": 2}), "/height", "has 1 rows"),
+        (json!({"grid": ["..."], "width": 2}), "/width", "are 3 wide"),
+        (json!({"grid": ["..."], "height": 2}), "/height", "is 1 high"),
         (json!([[0, 0], [0]]), "/1", "row 1"),
     ] {
         assert_eq!(server.post("/maps", &upload).problem(422, "invalid_map", cause)["pointer"], pointer, "{upload}");

@@ -1,0 +1,3325 @@
+openapi: 3.1.0
+info:
+  title: gridway
+  description: |-
+    Upload a grid once, then ask for exact cheapest paths on it.
+
+    A point is `[x, y]`: x is the column and y the row. Bodies may have any `Content-Type`, and may be gzipped. An optional field may be `null`, and an enum's value may be in any letter case. An unknown or repeated field is refused. Every error is `application/problem+json`.
+  license:
+    name: MIT OR Apache-2.0
+    identifier: MIT OR Apache-2.0
+  version: 0.1.0
+paths:
+  /maps:
+    get:
+      tags:
+      - maps
+      summary: List maps
+      operationId: list_maps
+      parameters:
+      - name: limit
+        in: query
+        description: The most maps to list; 100 if not given.
+        required: false
+        schema:
+          type: integer
+          format: int64
+          maximum: 1000
+          minimum: 1
+      - name: after
+        in: query
+        description: Lists only ids that sort after this one.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: A page of maps.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MapList'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+    post:
+      tags:
+      - maps
+      summary: Upload a map under a new id
+      description: The body is JSON or a map file, told apart by its bytes.
+      operationId: create_map
+      parameters:
+      - name: format
+        in: query
+        description: The file's format, if its bytes do not tell.
+        required: false
+        schema:
+          type: string
+          enum:
+          - json
+          - movingai
+          - csv
+          - text
+          - png
+          - ldtk
+          - tiled
+      - name: costs
+        in: query
+        description: As in a JSON body, and written as JSON.
+        required: false
+        schema:
+          type: string
+      - name: diagonal
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Diagonal'
+      - name: straight_cost
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: number
+      - name: diagonal_cost
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: number
+      - name: size
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: integer
+          maximum: 16
+          minimum: 1
+      - name: ttl_seconds
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: threshold
+        in: query
+        description: 'PNG: a pixel darker than this is terrain 1; 128 if not given.'
+        required: false
+        schema:
+          type: number
+      - name: invert
+        in: query
+        description: 'PNG: swaps terrain 0 and 1.'
+        required: false
+        schema:
+          type: boolean
+      - name: level
+        in: query
+        description: 'LDtk: the level to read, if there are several.'
+        required: false
+        schema:
+          type: string
+      - name: layer
+        in: query
+        description: 'LDtk: the IntGrid layer to read, if there are several.'
+        required: false
+        schema:
+          type: string
+      - name: blocked_layer
+        in: query
+        description: 'Tiled: the tiles or shapes of this layer are walls.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: walkable_layer
+        in: query
+        description: 'Tiled: whatever no such layer covers is a wall.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: blocked_property
+        in: query
+        description: 'Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: blocked_class
+        in: query
+        description: 'Tiled: tiles and objects of this class are walls.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: blocked_shapes
+        in: query
+        description: 'Tiled: tiles with collision shapes are walls.'
+        required: false
+        schema:
+          type: boolean
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MapUpload'
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+          multipart/form-data:
+            schema:
+              type: object
+              description: The part `map`, and files that it names, such as tilesets, matched by their file names.
+              required:
+              - map
+              properties:
+                map:
+                  type: string
+                  format: binary
+              additionalProperties:
+                type: string
+                format: binary
+        required: true
+      responses:
+        '201':
+          description: The map, with its random id.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: The map's version, in quotes.
+            Location:
+              schema:
+                type: string
+              description: The map's path.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MapInfo'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+        '507':
+          $ref: '#/components/responses/Problem507'
+      security:
+      - {}
+      - key: []
+  /maps/{id}:
+    get:
+      tags:
+      - maps
+      summary: Get a map's info
+      operationId: get_map
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      responses:
+        '200':
+          description: The map's info.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: The map's version, in quotes.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MapInfo'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+    put:
+      tags:
+      - maps
+      summary: Upload a map under an id of your own
+      description: |-
+        Replaces any map with that id, unless `If-None-Match: *` is sent. The body is JSON or a map file, told apart by its
+        bytes.
+      operationId: put_map
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      - name: If-Match
+        in: header
+        description: Writes only if the map has this `ETag`, such as `"7"`.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` writes only if there is no such map.'
+        required: false
+        schema:
+          type: string
+      - name: format
+        in: query
+        description: The file's format, if its bytes do not tell.
+        required: false
+        schema:
+          type: string
+          enum:
+          - json
+          - movingai
+          - csv
+          - text
+          - png
+          - ldtk
+          - tiled
+      - name: costs
+        in: query
+        description: As in a JSON body, and written as JSON.
+        required: false
+        schema:
+          type: string
+      - name: diagonal
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Diagonal'
+      - name: straight_cost
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: number
+      - name: diagonal_cost
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: number
+      - name: size
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: integer
+          maximum: 16
+          minimum: 1
+      - name: ttl_seconds
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: threshold
+        in: query
+        description: 'PNG: a pixel darker than this is terrain 1; 128 if not given.'
+        required: false
+        schema:
+          type: number
+      - name: invert
+        in: query
+        description: 'PNG: swaps terrain 0 and 1.'
+        required: false
+        schema:
+          type: boolean
+      - name: level
+        in: query
+        description: 'LDtk: the level to read, if there are several.'
+        required: false
+        schema:
+          type: string
+      - name: layer
+        in: query
+        description: 'LDtk: the IntGrid layer to read, if there are several.'
+        required: false
+        schema:
+          type: string
+      - name: blocked_layer
+        in: query
+        description: 'Tiled: the tiles or shapes of this layer are walls.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: walkable_layer
+        in: query
+        description: 'Tiled: whatever no such layer covers is a wall.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: blocked_property
+        in: query
+        description: 'Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: blocked_class
+        in: query
+        description: 'Tiled: tiles and objects of this class are walls.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: blocked_shapes
+        in: query
+        description: 'Tiled: tiles with collision shapes are walls.'
+        required: false
+        schema:
+          type: boolean
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MapUpload'
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+          multipart/form-data:
+            schema:
+              type: object
+              description: The part `map`, and files that it names, such as tilesets, matched by their file names.
+              required:
+              - map
+              properties:
+                map:
+                  type: string
+                  format: binary
+              additionalProperties:
+                type: string
+                format: binary
+        required: true
+      responses:
+        '200':
+          description: The map, which replaced another.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: The map's version, in quotes.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MapInfo'
+        '201':
+          description: The new map.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: The map's version, in quotes.
+            Location:
+              schema:
+                type: string
+              description: The map's path.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MapInfo'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '412':
+          $ref: '#/components/responses/Problem412'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+        '507':
+          $ref: '#/components/responses/Problem507'
+      security:
+      - {}
+      - key: []
+    delete:
+      tags:
+      - maps
+      summary: Delete a map
+      operationId: delete_map
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      - name: If-Match
+        in: header
+        description: Writes only if the map has this `ETag`, such as `"7"`.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` writes only if there is no such map.'
+        required: false
+        schema:
+          type: string
+      responses:
+        '204':
+          description: It is gone.
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '412':
+          $ref: '#/components/responses/Problem412'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+        '507':
+          $ref: '#/components/responses/Problem507'
+      security:
+      - {}
+      - key: []
+    patch:
+      tags:
+      - maps
+      summary: Edit a map
+      description: The whole edit is applied, or none of it. `{}` renews the expiry and keeps the version.
+      operationId: edit_map
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      - name: If-Match
+        in: header
+        description: Writes only if the map has this `ETag`, such as `"7"`.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` writes only if there is no such map.'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MapEdit'
+        required: true
+      responses:
+        '200':
+          description: The map as edited.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: The map's version, in quotes.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MapInfo'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '412':
+          $ref: '#/components/responses/Problem412'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+        '507':
+          $ref: '#/components/responses/Problem507'
+      security:
+      - {}
+      - key: []
+  /maps/{id}/grid:
+    get:
+      tags:
+      - maps
+      summary: Download a map
+      description: |-
+        Uploading the answer makes the same map again. `grid` is rows of strings if the map came that way, and otherwise
+        rows of values.
+      operationId: get_grid
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      responses:
+        '200':
+          description: The map as an upload body.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: The map's version, in quotes.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MapUpload'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+  /maps/{id}/image.png:
+    get:
+      tags:
+      - maps
+      summary: See a map
+      description: 'One grey pixel a cell: blocked cells are black, the cheapest terrain is white, and each dearer one is darker.'
+      operationId: get_image
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      responses:
+        '200':
+          description: The map under its own costs.
+          content:
+            image/png: {}
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+  /maps/{id}/clones:
+    post:
+      tags:
+      - maps
+      summary: Clone a map
+      description: The copy shares memory with its source until either is edited, and outlives it. `If-Match` is about the source.
+      operationId: clone_map
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      - name: If-Match
+        in: header
+        description: Writes only if the map has this `ETag`, such as `"7"`.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` writes only if there is no such map.'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              oneOf:
+              - $ref: '#/components/schemas/CloneRequest'
+              - type: 'null'
+      responses:
+        '201':
+          description: The copy.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: The map's version, in quotes.
+            Location:
+              schema:
+                type: string
+              description: The map's path.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MapInfo'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+        '507':
+          $ref: '#/components/responses/Problem507'
+      security:
+      - {}
+      - key: []
+  /maps/{id}/path:
+    post:
+      tags:
+      - paths
+      summary: Find a path
+      description: No cheaper path exists, whichever algorithm runs. That there is no path is an answer, not an error.
+      operationId: find_path
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PathRequest'
+        required: true
+      responses:
+        '200':
+          description: The path, or why there is none.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PathResult'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+  /maps/{id}/paths:
+    post:
+      tags:
+      - paths
+      summary: Find many paths
+      description: |-
+        Far cheaper than a request for each. A bad query gets an error in its place and spoils no other. When time runs
+        out, finished results stand and the rest are `gave_up`.
+      operationId: find_paths
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BatchRequest'
+        required: true
+      responses:
+        '200':
+          description: A result for each query.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BatchResult'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+  /maps/{id}/trace:
+    post:
+      tags:
+      - paths
+      summary: Watch a search
+      description: |-
+        A path query whose answer also lists each expansion. Unless the query says otherwise, `algorithm` is `astar` and
+        `max_expanded` is 10,000.
+      operationId: trace_path
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PathRequest'
+        required: true
+      responses:
+        '200':
+          description: The path and the trace.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TraceResult'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+  /maps/{id}/reachable:
+    post:
+      tags:
+      - questions
+      summary: Find a move range
+      operationId: reachable
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReachableRequest'
+        required: true
+      responses:
+        '200':
+          description: Every position within the cost.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReachableResult'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+  /maps/{id}/flow-field:
+    post:
+      tags:
+      - questions
+      summary: Make a flow field
+      description: One search serves any number of units that head for the same goal.
+      operationId: flow_field
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FlowFieldRequest'
+        required: true
+      responses:
+        '200':
+          description: The first step from each position.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FlowFieldResult'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+  /maps/{id}/matrix:
+    post:
+      tags:
+      - questions
+      summary: Find the costs between starts and goals
+      operationId: matrix
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MatrixRequest'
+        required: true
+      responses:
+        '200':
+          description: The least cost of each pair.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MatrixResult'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+  /maps/{id}/line-of-sight:
+    post:
+      tags:
+      - questions
+      summary: Test lines of sight
+      description: |-
+        A line runs between the centres of two cells, whose own terrain does not matter. To see across water, give it a
+        cost in `costs`.
+      operationId: line_of_sight
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SightRequest'
+        required: true
+      responses:
+        '200':
+          description: Whether each line is clear.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SightResult'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+  /maps/{id}/nearest:
+    post:
+      tags:
+      - questions
+      summary: Find the nearest free position
+      description: Distance is measured in a straight line. Of equals, the first in reading order wins.
+      operationId: nearest
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NearestRequest'
+        required: true
+      responses:
+        '200':
+          description: The position.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NearestResult'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+  /maps/{id}/check:
+    post:
+      tags:
+      - questions
+      summary: Check held paths
+      description: After an edit, this tells which units need a new path.
+      operationId: check_paths
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CheckRequest'
+        required: true
+      responses:
+        '200':
+          description: Where each path breaks.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CheckResult'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+  /healthz:
+    get:
+      tags:
+      - service
+      summary: Is the process alive?
+      description: It answers even during a shutdown, and needs no key.
+      operationId: healthz
+      responses:
+        '200':
+          description: The process lives.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '403':
+          $ref: '#/components/responses/Problem403'
+      security:
+      - {}
+  /readyz:
+    get:
+      tags:
+      - service
+      summary: Can it serve?
+      description: |-
+        503 from the moment a shutdown begins. It stays 200 while the store is down, as cached maps are still served. It
+        needs no key.
+      operationId: readyz
+      responses:
+        '200':
+          description: It is ready for requests.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '503':
+          description: It is shutting down.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+  /metrics:
+    get:
+      tags:
+      - service
+      summary: Read the metrics
+      description: Requests, searches, queues, the cache and the store, for Prometheus. It takes either kind of key.
+      operationId: metrics
+      responses:
+        '200':
+          description: Prometheus's text format.
+          content:
+            text/plain:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+      security:
+      - {}
+      - key: []
+components:
+  schemas:
+    Algorithm:
+      type: string
+      description: All find the least cost, and `auto` picks the quickest. `jps` is refused unless every free cell costs the same and no link, fence or penalty is in play.
+      enum:
+      - auto
+      - astar
+      - dijkstra
+      - jps
+    Area:
+      oneOf:
+      - $ref: '#/components/schemas/Point'
+      - type: array
+        items:
+          type: integer
+        prefixItems:
+        - type: integer
+        - type: integer
+        - type: integer
+          minimum: 1
+        - type: integer
+          minimum: 1
+        maxItems: 4
+        minItems: 4
+      description: One cell, or the rectangle `[x, y, width, height]`.
+    BatchRequest:
+      type: object
+      description: Path queries that are all answered on one version of the map.
+      required:
+      - queries
+      properties:
+        defaults:
+          oneOf:
+          - $ref: '#/components/schemas/QueryFields'
+          - type: 'null'
+          description: |-
+            Fills in what a query leaves out. A query's `obstacles` and `penalties` add to these, and its `costs` lie
+            over these.
+        queries:
+          type: array
+          items:
+            $ref: '#/components/schemas/QueryFields'
+      additionalProperties: false
+      examples:
+      - defaults:
+          format: waypoints
+          goal:
+          - 3
+          - 0
+        queries:
+        - start:
+          - 0
+          - 0
+        - start:
+          - 0
+          - 2
+    BatchResult:
+      type: object
+      description: One result for each query, in the same order.
+      required:
+      - map_version
+      - results
+      properties:
+        map_version:
+          type: integer
+          format: int64
+          minimum: 0
+        results:
+          type: array
+          items:
+            oneOf:
+            - $ref: '#/components/schemas/PathResult'
+            - $ref: '#/components/schemas/FailedQuery'
+    CheckRequest:
+      type: object
+      description: Asks whether paths that units hold can still be walked.
+      required:
+      - paths
+      properties:
+        paths:
+          type: array
+          items:
+            type: array
+            items:
+              $ref: '#/components/schemas/Point'
+        obstacles:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
+        penalties:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Penalty'
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+          example: 40
+          minimum: 0
+        min_version:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Answers from this version of the map or a later one, such as that of a write to another replica.
+          minimum: 0
+        profile:
+          type:
+          - string
+          - 'null'
+          description: One of the map's profiles. The request's own movement fields win over it.
+        diagonal:
+          oneOf:
+          - $ref: '#/components/schemas/Diagonal'
+          - type: 'null'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
+          maximum: 20000
+          minimum: 0.001
+        costs:
+          oneOf:
+          - $ref: '#/components/schemas/Costs'
+          - type: 'null'
+          description: Laid over the map's costs, key by key.
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          maximum: 16
+          minimum: 1
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
+      additionalProperties: false
+      examples:
+      - paths:
+        - - - 0
+            - 0
+          - - 1
+            - 0
+          - - 2
+            - 0
+    CheckResult:
+      type: object
+      required:
+      - map_version
+      - broken_at
+      properties:
+        map_version:
+          type: integer
+          format: int64
+          minimum: 0
+        broken_at:
+          type: array
+          items:
+            type:
+            - integer
+            - 'null'
+            minimum: 0
+          description: For each path, the index of the first point that cannot be stepped to; null if all can.
+    CloneRequest:
+      type: object
+      properties:
+        id:
+          type:
+          - string
+          - 'null'
+          description: The copy's id, which must be free; a random one if not given.
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        ttl_seconds:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Deletes the copy this long after its last write. The source's expiry is not inherited.
+          minimum: 0
+      additionalProperties: false
+      examples:
+      - id: dungeon-17
+        ttl_seconds: 3600
+    Costs:
+      oneOf:
+      - type: object
+        additionalProperties:
+          oneOf:
+          - type: number
+            maximum: 10000
+            minimum: 0.01
+          - type: string
+            enum:
+            - blocked
+          - type: 'null'
+          - type: boolean
+            description: Only for the key `values`.
+      - type: string
+        enum:
+        - values
+      description: 'What it costs to enter each terrain. The key `other` covers those that no table names. With `"values"` in place of a table, each number is its own cost and 0 or less is blocked; `"values": true` in a table says so of the numbers that it does not name.'
+      examples:
+      - '#': blocked
+        .: 1
+        '~': 3
+    Diagonal:
+      type: string
+      description: 'When a diagonal step may pass the two cells beside it: if both are free (the default), if one is, whatever they hold, or never.'
+      enum:
+      - only_when_no_obstacles
+      - if_at_most_one_obstacle
+      - always
+      - never
+    Ends:
+      type: object
+      description: 'Names a link or a fence. The one that was added may be sent back as it is: only its ends count.'
+      required:
+      - from
+      - to
+      properties:
+        from:
+          $ref: '#/components/schemas/Point'
+        to:
+          $ref: '#/components/schemas/Point'
+        cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Ignored.
+        one_way:
+          type:
+          - boolean
+          - 'null'
+          description: Ignored.
+      additionalProperties: false
+    Expansion:
+      type: object
+      description: One node taken from the open list. It becomes the parent of those in `opened` and `improved`.
+      required:
+      - at
+      - g
+      - h
+      - f
+      - opened
+      - improved
+      properties:
+        at:
+          $ref: '#/components/schemas/Position'
+        g:
+          type: number
+          format: double
+        h:
+          type: number
+          format: double
+        f:
+          type: number
+          format: double
+        opened:
+          type: array
+          items:
+            $ref: '#/components/schemas/TraceNode'
+          description: Nodes seen for the first time.
+        improved:
+          type: array
+          items:
+            $ref: '#/components/schemas/TraceNode'
+          description: Open nodes to which this is a cheaper way.
+    FailedQuery:
+      type: object
+      description: A query of a batch that was refused. The others are answered all the same.
+      required:
+      - status
+      - error
+      properties:
+        error:
+          $ref: '#/components/schemas/Problem'
+        status:
+          type: string
+          enum:
+          - error
+    Fence:
+      type: object
+      description: A thin wall between two cells that share a side.
+      required:
+      - from
+      - to
+      properties:
+        from:
+          $ref: '#/components/schemas/Point'
+        to:
+          $ref: '#/components/schemas/Point'
+        one_way:
+          type:
+          - boolean
+          - 'null'
+          description: Stops only the step from `from` to `to`.
+      additionalProperties: false
+    FlowFieldRequest:
+      type: object
+      description: Asks for the first step toward a goal from every position.
+      properties:
+        goal:
+          oneOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
+          description: Give this or `goals`.
+        goals:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Each position heads for whichever is cheapest from there.
+        range:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: A position this many cells from a goal has arrived.
+          minimum: 0
+        area:
+          oneOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
+          description: The part of the map to answer for. Paths may still leave it.
+        max_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Positions dearer than this get no direction.
+          minimum: 0
+        with_costs:
+          type:
+          - boolean
+          - 'null'
+          description: Adds `costs` to the answer.
+        obstacles:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
+        penalties:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Penalty'
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+          example: 40
+          minimum: 0
+        min_version:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Answers from this version of the map or a later one, such as that of a write to another replica.
+          minimum: 0
+        profile:
+          type:
+          - string
+          - 'null'
+          description: One of the map's profiles. The request's own movement fields win over it.
+        diagonal:
+          oneOf:
+          - $ref: '#/components/schemas/Diagonal'
+          - type: 'null'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
+          maximum: 20000
+          minimum: 0.001
+        costs:
+          oneOf:
+          - $ref: '#/components/schemas/Costs'
+          - type: 'null'
+          description: Laid over the map's costs, key by key.
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          maximum: 16
+          minimum: 1
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
+      additionalProperties: false
+      examples:
+      - goal:
+        - 3
+        - 0
+    FlowFieldResult:
+      type: object
+      required:
+      - map_version
+      - directions
+      - links
+      properties:
+        map_version:
+          type: integer
+          format: int64
+          minimum: 0
+        directions:
+          type: array
+          items:
+            type: string
+          description: |-
+            A string a row and a character a position: `1` for up, then clockwise to `8`; `0` for arrived; `L` for a
+            link; `.` for blocked or no path.
+        links:
+          type: array
+          items:
+            $ref: '#/components/schemas/LinkStep'
+        costs:
+          type: array
+          items:
+            type: array
+            items:
+              type:
+              - number
+              - 'null'
+              format: double
+          description: 'With `with_costs`: by row, the cost from each position to the goal, or null where there is no path.'
+    Format:
+      type: string
+      description: '`cells`: every position. `waypoints`: the ends, the turns and both ends of each link. `smooth`: fewer waypoints, joined by walkable lines at any angle. `directions`: a string of steps. `none`: no `path`.'
+      enum:
+      - cells
+      - waypoints
+      - smooth
+      - directions
+      - none
+    Grid:
+      anyOf:
+      - type: array
+        items:
+          type: string
+          minLength: 1
+        minItems: 1
+      - type: array
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Terrain'
+          minItems: 1
+        minItems: 1
+      - type: array
+        items:
+          $ref: '#/components/schemas/Terrain'
+        minItems: 1
+      description: 'The cells in reading order: rows of strings with a character a cell, rows of values, or one flat list that `width` cuts into rows.'
+    Health:
+      type: object
+      required:
+      - status
+      properties:
+        status:
+          type: string
+          example: ok
+    ImportChoice:
+      type: object
+      description: One way to say what to read from a map file.
+      required:
+      - option
+      - value
+      - count
+      properties:
+        option:
+          type: string
+          description: The query parameter. A `blocked_layer` value also serves for `walkable_layer`.
+          example: blocked_layer
+        value:
+          type: string
+          example: Walls
+        count:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: The tiles and objects that it selects, or null for a level.
+          minimum: 0
+    IndexState:
+      type: string
+      description: Whether this version has an index for the map's own movement rules. Answers are exact in every state; with one, long paths come sooner.
+      enum:
+      - ready
+      - building
+      - none
+    Link:
+      type: object
+      description: 'Stairs, a portal or a ledge: one step between any two cells.'
+      required:
+      - from
+      - to
+      - cost
+      properties:
+        from:
+          $ref: '#/components/schemas/Point'
+        to:
+          $ref: '#/components/schemas/Point'
+        cost:
+          type: number
+          format: double
+          description: 'The whole cost of the step: 0, or from 0.001.'
+          maximum: 1000000000
+          minimum: 0
+        one_way:
+          type:
+          - boolean
+          - 'null'
+          description: Leads only from `from` to `to`.
+      additionalProperties: false
+    LinkStep:
+      type: object
+      description: The link to take from a position marked `L`.
+      required:
+      - from
+      - to
+      properties:
+        from:
+          $ref: '#/components/schemas/Position'
+        to:
+          $ref: '#/components/schemas/Position'
+    MapEdit:
+      type: object
+      description: Changes to a map, applied whole or not at all. Removals come before additions.
+      properties:
+        set:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Paint'
+          description: Applied in order.
+        costs:
+          oneOf:
+          - $ref: '#/components/schemas/Costs'
+          - type: 'null'
+          description: Merged into the map's, before `set`.
+        profiles:
+          oneOf:
+          - $ref: '#/components/schemas/Profiles'
+          - type: 'null'
+          description: Replaces all of the map's profiles.
+        remove_links:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Ends'
+        add_links:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Link'
+          description: Each replaces any link with the same ends.
+        remove_fences:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Ends'
+        add_fences:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Fence'
+          description: Each replaces any fence with the same ends.
+        ttl_seconds:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: The map's new lifetime after each write; 0 keeps it for good.
+          minimum: 0
+      additionalProperties: false
+      examples:
+      - set:
+        - area:
+          - 2
+          - 0
+          terrain: .
+    MapInfo:
+      type: object
+      description: One version of a stored map, without its cells.
+      required:
+      - id
+      - version
+      - width
+      - height
+      - origin
+      - blocked_cells
+      - diagonal
+      - straight_cost
+      - diagonal_cost
+      - size
+      - expires_at
+      - index
+      properties:
+        id:
+          type: string
+        version:
+          type: integer
+          format: int64
+          description: Rises with each write and is never used again. It is also the `ETag`.
+          minimum: 0
+        width:
+          type: integer
+          format: int32
+          minimum: 0
+        height:
+          type: integer
+          format: int32
+          minimum: 0
+        origin:
+          $ref: '#/components/schemas/Position'
+        blocked_cells:
+          type: integer
+          format: int64
+          description: How many cells the map's own costs block.
+          minimum: 0
+        costs:
+          $ref: '#/components/schemas/Costs'
+          description: Left out of listings.
+        diagonal:
+          $ref: '#/components/schemas/Diagonal'
+        straight_cost:
+          type: number
+          format: double
+        diagonal_cost:
+          type: number
+          format: double
+        size:
+          type: integer
+          format: int32
+          minimum: 0
+        profiles:
+          $ref: '#/components/schemas/Profiles'
+          description: Left out of listings.
+        expires_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the map will be deleted unless it is written first.
+        index:
+          $ref: '#/components/schemas/IndexState'
+    MapList:
+      type: object
+      description: One page of the stored maps, in the order of their ids.
+      required:
+      - maps
+      - next
+      properties:
+        maps:
+          type: array
+          items:
+            $ref: '#/components/schemas/MapInfo'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `after` for the next page; null on the last.
+    MapUpload:
+      type: object
+      description: 'A map: `grid`, or else `width` and `height`.'
+      properties:
+        grid:
+          oneOf:
+          - $ref: '#/components/schemas/Grid'
+          - type: 'null'
+        width:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: Needed with a flat `grid`, or with none.
+          maximum: 65535
+          minimum: 1
+        height:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: Needed without `grid`.
+          maximum: 65535
+          minimum: 1
+        blocked:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: 'Without `grid`: these areas hold terrain 1, and all else terrain 0.'
+        origin:
+          oneOf:
+          - $ref: '#/components/schemas/Point'
+          - type: 'null'
+          description: The coordinates of the first cell; `[0, 0]` if not given.
+        costs:
+          oneOf:
+          - $ref: '#/components/schemas/Costs'
+          - type: 'null'
+          description: Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked.
+        diagonal:
+          oneOf:
+          - $ref: '#/components/schemas/Diagonal'
+          - type: 'null'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step; 1 if not given.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given.'
+          maximum: 20000
+          minimum: 0.001
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The side of the square of cells that a unit covers; 1 if not given.
+          maximum: 16
+          minimum: 1
+        profiles:
+          oneOf:
+          - $ref: '#/components/schemas/Profiles'
+          - type: 'null'
+        links:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Link'
+        fences:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Fence'
+        ttl_seconds:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Deletes the map this long after its last write. 0, the default, keeps it for good.
+          minimum: 0
+      additionalProperties: false
+      examples:
+      - costs:
+          '#': blocked
+          .: 1
+          '~': 3
+        grid:
+        - ..#.
+        - .~#.
+        - '....'
+    MatrixRequest:
+      type: object
+      description: Asks for the least cost from each start to each goal.
+      required:
+      - starts
+      - goals
+      properties:
+        starts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Point'
+        goals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Area'
+        range:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: A path may end this many cells from its goal.
+          minimum: 0
+        obstacles:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
+        penalties:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Penalty'
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+          example: 40
+          minimum: 0
+        min_version:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Answers from this version of the map or a later one, such as that of a write to another replica.
+          minimum: 0
+        profile:
+          type:
+          - string
+          - 'null'
+          description: One of the map's profiles. The request's own movement fields win over it.
+        diagonal:
+          oneOf:
+          - $ref: '#/components/schemas/Diagonal'
+          - type: 'null'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
+          maximum: 20000
+          minimum: 0.001
+        costs:
+          oneOf:
+          - $ref: '#/components/schemas/Costs'
+          - type: 'null'
+          description: Laid over the map's costs, key by key.
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          maximum: 16
+          minimum: 1
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
+      additionalProperties: false
+      examples:
+      - goals:
+        - - 3
+          - 0
+        - - 3
+          - 2
+        starts:
+        - - 0
+          - 0
+        - - 0
+          - 2
+    MatrixResult:
+      type: object
+      required:
+      - map_version
+      - costs
+      properties:
+        map_version:
+          type: integer
+          format: int64
+          minimum: 0
+        costs:
+          type: array
+          items:
+            type: array
+            items:
+              type:
+              - number
+              - 'null'
+              format: double
+          description: A row for each start and a column for each goal; null where there is no path.
+    Method:
+      type: string
+      description: The search that ran.
+      enum:
+      - astar
+      - dijkstra
+      - jps
+      - index
+    NearestRequest:
+      type: object
+      description: Asks for the free position nearest to a point.
+      required:
+      - point
+      properties:
+        point:
+          $ref: '#/components/schemas/Point'
+        reachable_from:
+          oneOf:
+          - $ref: '#/components/schemas/Point'
+          - type: 'null'
+          description: Counts only positions that a unit can walk to from here.
+        obstacles:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
+        penalties:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Penalty'
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+          example: 40
+          minimum: 0
+        min_version:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Answers from this version of the map or a later one, such as that of a write to another replica.
+          minimum: 0
+        profile:
+          type:
+          - string
+          - 'null'
+          description: One of the map's profiles. The request's own movement fields win over it.
+        diagonal:
+          oneOf:
+          - $ref: '#/components/schemas/Diagonal'
+          - type: 'null'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
+          maximum: 20000
+          minimum: 0.001
+        costs:
+          oneOf:
+          - $ref: '#/components/schemas/Costs'
+          - type: 'null'
+          description: Laid over the map's costs, key by key.
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          maximum: 16
+          minimum: 1
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
+      additionalProperties: false
+      examples:
+      - point:
+        - 2
+        - 0
+    NearestResult:
+      type: object
+      required:
+      - map_version
+      - at
+      properties:
+        map_version:
+          type: integer
+          format: int64
+          minimum: 0
+        at:
+          oneOf:
+          - $ref: '#/components/schemas/Position'
+          - type: 'null'
+          description: Null if no position is free.
+    Paint:
+      type: object
+      description: Gives every cell of an area a terrain, which the map's costs must cover.
+      required:
+      - area
+      - terrain
+      properties:
+        area:
+          $ref: '#/components/schemas/Area'
+        terrain:
+          $ref: '#/components/schemas/Terrain'
+      additionalProperties: false
+    Path:
+      oneOf:
+      - type: array
+        items:
+          $ref: '#/components/schemas/Position'
+      - type: string
+      description: 'Positions from the start to the end, both included. With `format: directions`, a string with a digit a step (`1` is up, then clockwise to `8`) and `(x,y)` for the far end of a link.'
+    PathRequest:
+      type: object
+      description: Asks for a cheapest path from `start` to `goal`, or to one of `goals`.
+      required:
+      - start
+      properties:
+        start:
+          $ref: '#/components/schemas/Point'
+        goal:
+          oneOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
+          description: The path ends anywhere in it. Give this or `goals`.
+        goals:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: The path ends in whichever is cheapest to reach, and `goal_index` says which.
+        range:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: Stops within this many cells of a goal, a diagonal counting as one. The goal may then be blocked.
+          minimum: 0
+        in_sight:
+          type:
+          - boolean
+          - 'null'
+          description: 'With `range`: stops only where there is a line of sight to the goal.'
+        closest:
+          type:
+          - boolean
+          - 'null'
+          description: If no goal can be reached, goes as near to one as possible.
+        max_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Finds no path dearer than this.
+          minimum: 0
+        max_expanded:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Gives up after expanding this many nodes.
+          minimum: 0
+        algorithm:
+          oneOf:
+          - $ref: '#/components/schemas/Algorithm'
+          - type: 'null'
+        weight:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Accepts a path up to this many times the least cost, to search less.
+          maximum: 10
+          minimum: 1
+        format:
+          oneOf:
+          - $ref: '#/components/schemas/Format'
+          - type: 'null'
+        max_steps:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Cuts `path` after this many steps. `cost` and `steps` still describe all of it.
+          minimum: 0
+        obstacles:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
+        penalties:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Penalty'
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+          example: 40
+          minimum: 0
+        min_version:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Answers from this version of the map or a later one, such as that of a write to another replica.
+          minimum: 0
+        profile:
+          type:
+          - string
+          - 'null'
+          description: One of the map's profiles. The request's own movement fields win over it.
+        diagonal:
+          oneOf:
+          - $ref: '#/components/schemas/Diagonal'
+          - type: 'null'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
+          maximum: 20000
+          minimum: 0.001
+        costs:
+          oneOf:
+          - $ref: '#/components/schemas/Costs'
+          - type: 'null'
+          description: Laid over the map's costs, key by key.
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          maximum: 16
+          minimum: 1
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
+      additionalProperties: false
+      examples:
+      - goal:
+        - 3
+        - 0
+        start:
+        - 0
+        - 0
+    PathResult:
+      type: object
+      description: A path, or why there is none.
+      required:
+      - status
+      - cost
+      - steps
+      - map_version
+      - stats
+      properties:
+        status:
+          $ref: '#/components/schemas/Status'
+        reason:
+          $ref: '#/components/schemas/Reason'
+          description: Left out if `status` is `found`.
+        path:
+          $ref: '#/components/schemas/Path'
+          description: 'Empty if there is no path, and left out with `format: none`.'
+        cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Null if there is no path.
+        steps:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Null if there is no path.
+          minimum: 0
+        goal_index:
+          type: integer
+          description: Which of `goals` the path leads to.
+          minimum: 0
+        map_version:
+          type: integer
+          format: int64
+          description: The version of the map that was searched.
+          minimum: 0
+        stats:
+          $ref: '#/components/schemas/Stats'
+    Penalty:
+      type: object
+      description: Makes an area dearer for this request alone. Overlaps add up.
+      required:
+      - area
+      - cost
+      properties:
+        area:
+          $ref: '#/components/schemas/Area'
+        cost:
+          type: number
+          format: double
+          description: Added to the cost of each cell.
+          maximum: 10000
+          minimum: 0
+      additionalProperties: false
+    Point:
+      oneOf:
+      - $ref: '#/components/schemas/Position'
+      - type: object
+        required:
+        - x
+        - y
+        properties:
+          x:
+            type: integer
+          y:
+            type: integer
+        additionalProperties: false
+      description: 'A cell, as `[x, y]` or `{"x": 3, "y": 4}`.'
+    Position:
+      type: array
+      items:
+        type: integer
+      prefixItems:
+      - type: integer
+      - type: integer
+      description: '`[x, y]`. x grows to the right, and y downwards.'
+      examples:
+      - - 3
+        - 4
+      maxItems: 2
+      minItems: 2
+    Problem:
+      type: object
+      description: Why a request was refused (RFC 9457). A refused request changes nothing.
+      required:
+      - status
+      - code
+      - title
+      - detail
+      properties:
+        status:
+          type: integer
+          format: int32
+          description: The HTTP status.
+          example: 422
+          minimum: 0
+        code:
+          $ref: '#/components/schemas/ProblemCode'
+        title:
+          type: string
+          description: The code in words.
+        detail:
+          type: string
+          description: The cause, for a person to read.
+        pointer:
+          type: string
+          description: A JSON pointer into the request, if one field is at fault.
+          example: /goal
+        choices:
+          type: array
+          items:
+            $ref: '#/components/schemas/ImportChoice'
+          description: 'With `import_rule_needed`: the query parameters that would select something in the file.'
+    ProblemCode:
+      type: string
+      description: What went wrong. Unlike `title` and `detail`, it never changes.
+      enum:
+      - malformed_body
+      - unauthorized
+      - forbidden
+      - map_not_found
+      - route_not_found
+      - method_not_allowed
+      - request_timeout
+      - map_exists
+      - version_not_reached
+      - version_mismatch
+      - too_large
+      - invalid_map
+      - invalid_field
+      - unknown_terrain
+      - out_of_bounds
+      - unsupported_algorithm
+      - import_rule_needed
+      - internal
+      - overloaded
+      - store_unavailable
+      - shutting_down
+      - store_full
+    Profile:
+      type: object
+      description: How one kind of unit moves. What it leaves out comes from the map.
+      properties:
+        diagonal:
+          oneOf:
+          - $ref: '#/components/schemas/Diagonal'
+          - type: 'null'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
+          maximum: 20000
+          minimum: 0.001
+        costs:
+          oneOf:
+          - $ref: '#/components/schemas/Costs'
+          - type: 'null'
+          description: Laid over the map's costs, key by key.
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          maximum: 16
+          minimum: 1
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
+      additionalProperties: false
+    Profiles:
+      type: object
+      description: Movement rules by name, which a query picks with `profile`.
+      additionalProperties:
+        $ref: '#/components/schemas/Profile'
+      examples:
+      - boat:
+          costs:
+            .: blocked
+            '~': 1
+      maxProperties: 64
+    QueryFields:
+      type: object
+      description: The fields of a path query. In a batch, a query and the defaults together need `start`, and `goal` or `goals`.
+      properties:
+        start:
+          oneOf:
+          - $ref: '#/components/schemas/Point'
+          - type: 'null'
+        goal:
+          oneOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
+          description: The path ends anywhere in it. Give this or `goals`.
+        goals:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: The path ends in whichever is cheapest to reach, and `goal_index` says which.
+        range:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: Stops within this many cells of a goal, a diagonal counting as one. The goal may then be blocked.
+          minimum: 0
+        in_sight:
+          type:
+          - boolean
+          - 'null'
+          description: 'With `range`: stops only where there is a line of sight to the goal.'
+        closest:
+          type:
+          - boolean
+          - 'null'
+          description: If no goal can be reached, goes as near to one as possible.
+        max_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Finds no path dearer than this.
+          minimum: 0
+        max_expanded:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Gives up after expanding this many nodes.
+          minimum: 0
+        algorithm:
+          oneOf:
+          - $ref: '#/components/schemas/Algorithm'
+          - type: 'null'
+        weight:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Accepts a path up to this many times the least cost, to search less.
+          maximum: 10
+          minimum: 1
+        format:
+          oneOf:
+          - $ref: '#/components/schemas/Format'
+          - type: 'null'
+        max_steps:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Cuts `path` after this many steps. `cost` and `steps` still describe all of it.
+          minimum: 0
+        obstacles:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
+        penalties:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Penalty'
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+          example: 40
+          minimum: 0
+        min_version:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Answers from this version of the map or a later one, such as that of a write to another replica.
+          minimum: 0
+        profile:
+          type:
+          - string
+          - 'null'
+          description: One of the map's profiles. The request's own movement fields win over it.
+        diagonal:
+          oneOf:
+          - $ref: '#/components/schemas/Diagonal'
+          - type: 'null'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
+          maximum: 20000
+          minimum: 0.001
+        costs:
+          oneOf:
+          - $ref: '#/components/schemas/Costs'
+          - type: 'null'
+          description: Laid over the map's costs, key by key.
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          maximum: 16
+          minimum: 1
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
+      additionalProperties: false
+    ReachableRequest:
+      type: object
+      description: Asks where a unit can go for at most `max_cost`.
+      required:
+      - start
+      - max_cost
+      properties:
+        start:
+          $ref: '#/components/schemas/Point'
+        max_cost:
+          type: number
+          format: double
+          minimum: 0
+        with_parents:
+          type:
+          - boolean
+          - 'null'
+          description: Adds to each cell the index of the one before it on a cheapest path.
+        obstacles:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
+        penalties:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Penalty'
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+          example: 40
+          minimum: 0
+        min_version:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Answers from this version of the map or a later one, such as that of a write to another replica.
+          minimum: 0
+        profile:
+          type:
+          - string
+          - 'null'
+          description: One of the map's profiles. The request's own movement fields win over it.
+        diagonal:
+          oneOf:
+          - $ref: '#/components/schemas/Diagonal'
+          - type: 'null'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
+          maximum: 20000
+          minimum: 0.001
+        costs:
+          oneOf:
+          - $ref: '#/components/schemas/Costs'
+          - type: 'null'
+          description: Laid over the map's costs, key by key.
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          maximum: 16
+          minimum: 1
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
+      additionalProperties: false
+      examples:
+      - max_cost: 3
+        start:
+        - 0
+        - 0
+    ReachableResult:
+      type: object
+      required:
+      - map_version
+      - cells
+      properties:
+        map_version:
+          type: integer
+          format: int64
+          minimum: 0
+        cells:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReachedCell'
+          description: Cheapest first, then in reading order. The start is one of them.
+    ReachedCell:
+      oneOf:
+      - type: array
+        items:
+          type: number
+        prefixItems:
+        - type: integer
+        - type: integer
+        - type: number
+        maxItems: 3
+        minItems: 3
+      - type: array
+        items:
+          type:
+          - number
+          - 'null'
+        prefixItems:
+        - type: integer
+        - type: integer
+        - type: number
+        - type:
+          - integer
+          - 'null'
+        maxItems: 4
+        minItems: 4
+      description: '`[x, y, cost]`. `with_parents` adds the index in `cells` of the position before it, or null for the start.'
+    Reason:
+      type: string
+      description: Why no goal was reached. `unreachable` is proved; after `over_max_cost` a dearer path may exist.
+      enum:
+      - goal_blocked
+      - start_blocked
+      - unreachable
+      - over_max_cost
+      - max_expanded
+      - timeout
+    SightRequest:
+      type: object
+      description: Asks which cells can be seen from one.
+      required:
+      - from
+      - to
+      properties:
+        from:
+          $ref: '#/components/schemas/Point'
+        to:
+          type: array
+          items:
+            $ref: '#/components/schemas/Point'
+        obstacles:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
+        penalties:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Penalty'
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+          example: 40
+          minimum: 0
+        min_version:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Answers from this version of the map or a later one, such as that of a write to another replica.
+          minimum: 0
+        profile:
+          type:
+          - string
+          - 'null'
+          description: One of the map's profiles. The request's own movement fields win over it.
+        diagonal:
+          oneOf:
+          - $ref: '#/components/schemas/Diagonal'
+          - type: 'null'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
+          maximum: 20000
+          minimum: 0.001
+        costs:
+          oneOf:
+          - $ref: '#/components/schemas/Costs'
+          - type: 'null'
+          description: Laid over the map's costs, key by key.
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          maximum: 16
+          minimum: 1
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
+      additionalProperties: false
+      examples:
+      - from:
+        - 0
+        - 0
+        to:
+        - - 3
+          - 0
+        - - 0
+          - 2
+    SightResult:
+      type: object
+      required:
+      - map_version
+      - clear
+      properties:
+        map_version:
+          type: integer
+          format: int64
+          minimum: 0
+        clear:
+          type: array
+          items:
+            type: boolean
+          description: For each of `to`, whether no blocked cell and no fence lies on the line to it.
+    Stats:
+      type: object
+      description: The work that a search took.
+      required:
+      - algorithm
+      - expanded
+      - generated
+      - search_us
+      properties:
+        algorithm:
+          $ref: '#/components/schemas/Method'
+        expanded:
+          type: integer
+          format: int64
+          description: Nodes taken from the open list.
+          minimum: 0
+        generated:
+          type: integer
+          format: int64
+          description: Different nodes put on it.
+          minimum: 0
+        search_us:
+          type: number
+          format: double
+          description: The search alone, in microseconds.
+    Status:
+      type: string
+      description: '`found`: the path reaches a goal. `closest`: it ends as near to one as it can. `no_path`: there is none within the limits. `gave_up`: the search was stopped first.'
+      enum:
+      - found
+      - no_path
+      - closest
+      - gave_up
+    Terrain:
+      type:
+      - number
+      - string
+      - boolean
+      description: 'What a cell holds: a number, one character or a boolean. `1`, `1.0` and `"1"` are the same.'
+    TraceNode:
+      type: object
+      description: A node as the search saw it.
+      required:
+      - at
+      - g
+      - h
+      - f
+      properties:
+        at:
+          $ref: '#/components/schemas/Position'
+        g:
+          type: number
+          format: double
+          description: The cost from the start.
+        h:
+          type: number
+          format: double
+          description: The estimate of what is left.
+        f:
+          type: number
+          format: double
+          description: What the open list is sorted by.
+    TraceResult:
+      allOf:
+      - $ref: '#/components/schemas/PathResult'
+      - type: object
+        required:
+        - trace
+        properties:
+          trace:
+            type: array
+            items:
+              $ref: '#/components/schemas/Expansion'
+      description: A path, and each expansion of the search that found it.
+  responses:
+    Problem400:
+      description: '`malformed_body`: The body cannot be read.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Problem401:
+      description: '`unauthorized`: A valid key is needed.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Problem403:
+      description: '`forbidden`: The request is not allowed.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Problem404:
+      description: |-
+        `map_not_found`: There is no such map.
+
+        `route_not_found`: There is no such route.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Problem408:
+      description: '`request_timeout`: The request arrived too slowly.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Problem409:
+      description: |-
+        `map_exists`: The id is taken.
+
+        `version_not_reached`: The map has not reached this version.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Problem412:
+      description: '`version_mismatch`: A precondition failed.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Problem413:
+      description: '`too_large`: A limit is exceeded.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Problem422:
+      description: |-
+        `invalid_map`: The map is not valid.
+
+        `invalid_field`: A field is not valid.
+
+        `unknown_terrain`: A terrain has no cost.
+
+        `out_of_bounds`: A place is outside the map.
+
+        `unsupported_algorithm`: The algorithm cannot answer this exactly.
+
+        `import_rule_needed`: The file needs a rule that says what to read.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Problem500:
+      description: '`internal`: The server failed.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Problem503:
+      description: |-
+        `overloaded`: The server is too busy.
+
+        `store_unavailable`: The store cannot be reached.
+
+        `shutting_down`: The server is shutting down.
+      headers:
+        Retry-After:
+          schema:
+            type: integer
+          description: Seconds.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    Problem507:
+      description: '`store_full`: The store is full.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+      description: Needed only if the server has keys.
+tags:
+- name: maps
+  description: Store, read and change maps.
+- name: paths
+  description: Find cheapest paths.
+- name: questions
+  description: Move ranges, flow fields and more. One that runs out of time is a 503.
+- name: service
+  description: Health and metrics.
