@@ -52,7 +52,7 @@ export function outcome({ status, reason = "", path, cost, steps }, goal, size) 
  */
 export function narration({ open, closed, next }) {
   const taken = closed.at(-1);
-  const coming = next ? `Next is ${place(next.node.at)}, with the lowest F, ${short(next.node.f)}.` : "";
+  const coming = next ? `Next is ${place(next.node.at)}, at F ${short(next.node.f)}.` : "";
   if (!taken)
     return next ? "Only the start is open. Each step takes the open cell of lowest F and opens its neighbours." : "";
   const opened = open.filter(({ change }) => change === "opened").length;

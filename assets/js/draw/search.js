@@ -8,7 +8,7 @@ import { arrow, INK } from "./pen.js";
 /** @import { Pen } from "./pen.js" */
 
 /** The smallest cell, in pixels, that has room for G, H and F. */
-export const LEGIBLE_CELL = 30;
+export const LEGIBLE_CELL = 28;
 export const ROOMY_CELL = 60;
 
 // The legend in playground.css repeats these.

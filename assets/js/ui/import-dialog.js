@@ -47,16 +47,14 @@ function showBusy(busy) {
   find("button", "import-submit").disabled = busy;
 }
 
-/**
- * @param {Error} error
- * @param {boolean} first whether the user has not yet been asked anything
- */
-function refused(error, first) {
+/** @param {Error} error */
+function refused(error) {
   notice.textContent = error.message;
-  if (refusedWith(error, "import_rule_needed") && error.choices.length) {
-    offerChoices(error.choices);
+  if (refusedWith(error, "import_rule_needed") && offerChoices(error.choices)) {
     const tiled = error.choices.some(({ option }) => option.startsWith("blocked_"));
-    if (first) notice.textContent = tiled ? "Choose what blocks movement in this map." : "Choose the part to import.";
+    notice.textContent = tiled
+      ? "Choose what blocks movement in this map."
+      : `Choose the ${error.choices[0].option} to import.`;
   }
   if (refusedWith(error, "unknown_terrain")) offerCosts(error.message);
   askForKey(error);
@@ -66,7 +64,6 @@ async function submit() {
   uploading.abort();
   uploading = new AbortController();
   const { signal } = uploading;
-  const first = !hasQuestions();
   find("h2", "import-title").textContent = `Import ${files[0].name}`;
   find("p", "import-beside").textContent =
     files.length > 1
@@ -82,7 +79,7 @@ async function submit() {
     await openMap(fileSource(files, importOptions(), showProgress, signal));
     if (!signal.aborted) dialog.close();
   } catch (error) {
-    if (!signal.aborted) refused(/** @type {Error} */ (error), first);
+    if (!signal.aborted) refused(/** @type {Error} */ (error));
   }
   if (uploading.signal === signal) showBusy(false);
 }
@@ -93,6 +90,8 @@ export async function importFiles(chosen) {
   const map = chosen[likeness.indexOf(Math.max(...likeness))];
   files = [map, ...chosen.filter((file) => file !== map)];
   clearImportForm();
+  // The form no longer tells of the open map.
+  find("button", "import-again").hidden = true;
   find("dialog", "maps-dialog").close();
   dialog.showModal();
   submit();

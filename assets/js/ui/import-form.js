@@ -35,8 +35,10 @@ function choiceRow({ option, value, count }) {
 /**
  * Adds the choices of a refusal. Those of an earlier one stay: LDtk is asked for its level, and then its layer.
  * @param {Choice[]} offered
+ * @returns {boolean} whether there is a question that was not asked before
  */
 export function offerChoices(offered) {
+  const asked = choices.children.length;
   for (const option of new Set(offered.map((choice) => choice.option))) {
     const rows = offered.filter((choice) => choice.option === option).map(choiceRow);
     const group = make("fieldset", { name: option }, make("legend", {}, TITLES[option] ?? option), ...rows);
@@ -45,6 +47,7 @@ export function offerChoices(offered) {
     // An unchanged group keeps what the user chose in it.
     else if (old.textContent !== group.textContent) old.replaceWith(group);
   }
+  return choices.children.length > asked;
 }
 
 /**
@@ -55,7 +58,9 @@ function addCostRow(terrain, cost) {
   const name = make("input", { type: "text", value: terrain, ariaLabel: "Terrain", placeholder: "Terrain" });
   const price = make("input", { type: "text", value: cost, ariaLabel: "Cost", placeholder: "Cost, or blocked" });
   price.setAttribute("list", "cost-words");
-  costRows.append(make("div", { className: "inline" }, name, terrain === " " ? "(a space) costs" : "costs", price));
+  const row = make("div", { className: "inline" }, name, terrain === " " ? "(a space) costs" : "costs", price);
+  // The first row to be added, that of "other", stays last.
+  costRows.insertBefore(row, costRows.lastChild);
   return price;
 }
 
@@ -71,9 +76,9 @@ export function offerCosts(detail) {
   if (costs.hidden) {
     // A table replaces the costs that a map has without one, so it begins with those.
     const [free, wall] = /\d/.test(terrain) ? "01" : ".#";
+    addCostRow("other", "");
     addCostRow(free, "1");
     addCostRow(wall, "blocked");
-    addCostRow("other", "");
   }
   costs.hidden = false;
   if (!costEntries().some(([name]) => name === terrain)) addCostRow(terrain, "").focus();
