@@ -2,6 +2,7 @@
 
 mod import;
 mod operations;
+mod pages;
 #[path = "../support/mod.rs"]
 mod support;
 mod wire;

@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { BLACK, Playground, YELLOW_GROUND } from "./playground.js";
+
+const LAYER = "<b>Walls</b> & <img src=x>";
+
+const TMX = `<?xml version="1.0" encoding="UTF-8"?>
+<map version="1.10" orientation="orthogonal" width="4" height="3" tilewidth="16" tileheight="16">
+  <tileset firstgid="1" source="tiles/cave.tsx"/>
+  <layer id="1" name="Floor" width="4" height="3"><data encoding="csv">1,1,1,2, 1,1,1,1, 1,1,1,1</data></layer>
+  <layer id="2" name="${LAYER.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}" width="4" height="3">
+    <data encoding="csv">0,0,0,0, 0,1,1,0, 0,0,0,0</data>
+  </layer>
+</map>`;
+
+const TSX = `<tileset name="cave" tilewidth="16" tileheight="16" tilecount="2" columns="2">
+  <tile id="1"><properties><property name="lava" type="bool" value="true"/></properties></tile>
+</tileset>`;
+
+test("a dropped TMX lists its layers as text, and blocks the one that is chosen", async (t) => {
+  const { play, page, server } = await Playground.open(t, { refusals: [422] });
+  await play.drop({ "cave.tmx": TMX });
+  await page.locator(".choice", { hasText: LAYER }).locator("select").selectOption("Blocks");
+  assert.equal(await page.locator("#import-dialog :is(b, img)").count(), 0);
+  await play.press("Import");
+  await play.opened("cave.tmx");
+  await play.shows("#map-size", "4 × 3");
+  await play.looks([1, 1], BLACK);
+  await play.click([2, 1]);
+  await play.says("No path: (2, 1) is blocked.");
+  const { maps } = await server.call("GET", "/maps");
+  assert.ok(maps.every((/** @type {MapInfo} */ { expires_at }) => expires_at));
+});
+
+test("a tileset dropped with its map offers its properties, and the rules can be changed afterwards", async (t) => {
+  const { play, page } = await Playground.open(t, { refusals: [422] });
+  await play.drop({ "cave.tsx": TSX, "cave.tmx": TMX });
+  await play.choose(/lava/);
+  await play.press("Import");
+  await play.opened("cave.tmx");
+  await play.looks([3, 0], BLACK);
+  assert.ok((await play.colours([1, 1])).includes(YELLOW_GROUND));
+  await play.press("Import rules…");
+  await page.locator(".choice", { hasText: LAYER }).locator("select").selectOption("Blocks");
+  await play.press("Import");
+  await play.looks([1, 1], BLACK);
+});
+
+test("an LDtk project is asked for its level, and then for its layer", async (t) => {
+  const { play } = await Playground.open(t, { refusals: [422] });
+  /** @type {(name: string, cells: number[]) => object} */
+  const layer = (name, cells) => ({
+    __identifier: name,
+    __type: "IntGrid",
+    __cWid: cells.length,
+    __cHei: 1,
+    intGridCsv: cells,
+  });
+  const levels = [
+    { identifier: "Attic", layerInstances: [layer("Beams", [0, 0])] },
+    { identifier: "Cellar", layerInstances: [layer("Water", [0, 0, 0]), layer("Rock", [0, 0, 0, 0, 1])] },
+  ];
+  await play.drop({ "house.ldtk": JSON.stringify({ __header__: { app: "LDtk" }, jsonVersion: "1.5.3", levels }) });
+  await play.choose("Cellar");
+  await play.press("Import");
+  await play.shows("#import-notice", "Choose the layer to import.");
+  await play.choose("Rock");
+  await play.press("Import");
+  await play.opened("house.ldtk");
+  await play.shows("#map-size", "5 × 1");
+});
+
+test("a terrain without a cost is asked about, in a form that fits a phone", async (t) => {
+  const { play, page } = await Playground.open(t, { refusals: [422], viewport: { width: 360, height: 740 } });
+  await play.drop({ "swamp.csv": "0,7,0\n1,1,1\n" });
+  await play.shows("#import-notice", /"7"/);
+  assert.equal(await page.locator("#import-dialog").evaluate((form) => form.scrollWidth - form.clientWidth), 0);
+  await page.keyboard.type("2.5");
+  await page.keyboard.press("Enter");
+  await play.opened("swamp.csv");
+  await play.shows("#cost", "3.5");
+});
+
+test("an upload body is imported with an expiry, whatever it says itself", async (t) => {
+  const { play, server } = await Playground.open(t);
+  await play.drop({ "town.json": JSON.stringify({ grid: ["...", "..."], ttl_seconds: 0 }) });
+  await play.opened("town.json");
+  const { maps } = await server.call("GET", "/maps");
+  assert.ok(maps.find((/** @type {MapInfo} */ { width }) => width === 3).expires_at);
+});
+
+test("a large upload shows its progress, and cancelling it keeps the open map", async (t) => {
+  const { play, page } = await Playground.open(t);
+  const network = await page.context().newCDPSession(page);
+  const slow = { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput: 20_000 };
+  await network.send("Network.enable");
+  await network.send("Network.emulateNetworkConditions", slow);
+  await play.drop({ "plain.txt": `${".".repeat(1000)}\n`.repeat(1000) });
+  await page.waitForFunction(() => (document.querySelector("progress")?.position ?? 0) > 0);
+  assert.ok(await page.getByRole("progressbar").isVisible());
+  await play.press("Cancel");
+  await play.click([5, 12]);
+  await play.says("3 steps to (5, 12), at a cost of 3.");
+});

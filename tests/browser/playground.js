@@ -1,0 +1,148 @@
+// The playground as a user handles it: by pointing at cells, and reading text and pixels.
+
+import assert from "node:assert/strict";
+import { eventually, startServer, visit } from "./harness.js";
+
+export const GREEN = "22,163,74";
+export const YELLOW_GROUND = "248,220,124";
+export const BLACK = "23,25,31";
+
+export class Playground {
+  /**
+   * Opens the playground of a new server, and waits for its first path.
+   * @param {import("node:test").TestContext} t
+   * @param {Parameters<typeof visit>[2]} options
+   */
+  static async open(t, options = {}) {
+    const server = await startServer(t);
+    const play = new Playground(await visit(t, server.url, options));
+    await play.says(/Click any cell/);
+    return { play, page: play.page, server };
+  }
+
+  /** @param {import("playwright-core").Page} page */
+  constructor(page) {
+    this.page = page;
+  }
+
+  /**
+   * Waits until an element has this text.
+   * @param {string} selector
+   * @param {string | RegExp} expected
+   */
+  shows(selector, expected) {
+    return eventually(async () => {
+      const text = (await this.page.textContent(selector)) ?? "";
+      if (typeof expected === "string") assert.equal(text, expected);
+      else assert.match(text, expected);
+    });
+  }
+
+  /** @param {string | RegExp} message */
+  says(message) {
+    return this.shows("#message", message);
+  }
+
+  /** @param {string | RegExp} name */
+  press(name) {
+    return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  /** Picks a radio button or ticks a box. @param {string | RegExp} label */
+  choose(label) {
+    return this.page.getByLabel(label).check();
+  }
+
+  /**
+   * Where a cell is on the canvas, by the page's own camera.
+   * @param {Point} cell
+   * @returns {Promise<{x: number, y: number, side: number}>}
+   */
+  #box(cell) {
+    return this.page.evaluate(async (cell) => {
+      const { camera } = await import(new URL("assets/js/state.js", location.href).href);
+      const [x, y] = camera.toScreen(cell);
+      return { x, y, side: camera.scale };
+    }, cell);
+  }
+
+  /** The middle of a cell in the window. @param {Point} cell */
+  async locate(cell) {
+    await this.page.locator("#map").scrollIntoViewIfNeeded();
+    const canvas = (await this.page.locator("#map").boundingBox()) ?? assert.fail("no canvas");
+    const { x, y, side } = await this.#box(cell);
+    return /** @type {Point} */ ([canvas.x + x + side / 2, canvas.y + y + side / 2]);
+  }
+
+  /** @param {Point} cell */
+  async click(cell) {
+    await this.page.mouse.click(...(await this.locate(cell)));
+  }
+
+  /**
+   * @param {Point} from
+   * @param {Point} to
+   */
+  async drag(from, to) {
+    const [begin, end] = [await this.locate(from), await this.locate(to)];
+    await this.page.mouse.move(...begin);
+    await this.page.mouse.down();
+    await this.page.mouse.move(...end, { steps: 3 });
+    await this.page.mouse.up();
+  }
+
+  /**
+   * The colours in a part of a cell, commonest first.
+   * @param {Point} cell
+   * @param {Area} part in fractions of the cell
+   */
+  async colours(cell, part = [0.15, 0.15, 0.7, 0.7]) {
+    const { x, y, side } = await this.#box(cell);
+    const area = /** @type {Area} */ ([x + part[0] * side, y + part[1] * side, part[2] * side, part[3] * side]);
+    const bytes = await this.page.evaluate((area) => {
+      // Reading from a copy leaves the page's own canvas as it is.
+      const [x, y, width, height] = area.map((length) => Math.round(length * devicePixelRatio));
+      const copy = new OffscreenCanvas(width, height).getContext("2d");
+      copy?.drawImage(/** @type {HTMLCanvasElement} */ (document.querySelector("#map")), -x, -y);
+      return [...(copy?.getImageData(0, 0, width, height).data ?? [])];
+    }, area);
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    for (let i = 0; i < bytes.length; i += 4) {
+      const colour = bytes.slice(i, i + 3).join();
+      counts.set(colour, (counts.get(colour) ?? 0) + 1);
+    }
+    return [...counts].sort((a, b) => b[1] - a[1]).map(([colour]) => colour);
+  }
+
+  /**
+   * Waits until a cell is mostly of this colour.
+   * @param {Point} cell
+   * @param {string} colour
+   */
+  looks(cell, colour) {
+    return eventually(async () => assert.equal((await this.colours(cell))[0], colour, `the colour of ${cell}`));
+  }
+
+  /** @param {string} id */
+  async openStored(id) {
+    await this.press("Open a map…");
+    await this.page.locator("#stored button", { hasText: id }).click();
+    await this.opened(id);
+  }
+
+  /** @param {string} name */
+  async opened(name) {
+    await this.shows("#map-name", name);
+    await this.page.locator("dialog[open]").waitFor({ state: "detached" });
+  }
+
+  /** Drops files on the page. @param {Record<string, string>} files their text, by name */
+  drop(files) {
+    return this.page.evaluate((files) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, files);
+  }
+}

@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { eventually } from "./harness.js";
+import { Playground } from "./playground.js";
+
+const [NEXT, OPEN, CLOSED, RED] = ["255,225,77", "211,243,220", "201,211,230", "196,16,27"];
+/** Where a cell has its G, and its H. @type {Area[]} */
+const [G_CORNER, H_CORNER] = [
+  [0.08, 0.1, 0.35, 0.2],
+  [0.57, 0.1, 0.35, 0.2],
+];
+
+/** @param {import("node:test").TestContext} t */
+async function openWalkthrough(t) {
+  const { play, page } = await Playground.open(t);
+  await play.choose("Watch the search");
+  await play.press("Load the walkthrough");
+  await play.shows("#map-name", "A* walkthrough");
+  await play.shows("#step-count", "0 / 18");
+  /** @param {string} list */
+  const rows = async (list) =>
+    (await page.locator(`#${list}-list tbody tr`).allInnerTexts()).map((row) => row.replaceAll("\t", " | "));
+  return { play, page, rows };
+}
+
+test("in the walkthrough, (5, 4) goes from G 28 to G 20, in red", async (t) => {
+  const { play, page, rows } = await openWalkthrough(t);
+  const inRed = () => page.locator("#open-list tr", { hasText: "5, 4" }).locator(".changed").allInnerTexts();
+  await play.shows("#cost", "68");
+  for (let step = 0; step < 4; step++) await play.press("Step");
+  assert.ok((await rows("open")).includes("5, 4 | 28 | 34 | 62"));
+  assert.deepEqual(await inRed(), []);
+  await play.looks([6, 4], NEXT);
+  assert.ok(!(await play.colours([5, 4], G_CORNER)).includes(RED));
+
+  await play.press("Step");
+  await play.says(/Found a cheaper way to \(5, 4\): G falls from 28 to 20\./);
+  assert.deepEqual((await rows("open")).slice(0, 4), [
+    "4, 3 | 34 | 20 | 54",
+    "5, 4 | 20 | 34 | 54",
+    "8, 3 | 14 | 48 | 62",
+    "6, 5 | 14 | 48 | 62",
+  ]);
+  assert.deepEqual(await inRed(), ["20", "54"]);
+  assert.equal(
+    await page
+      .locator(".list .changed")
+      .first()
+      .evaluate((cell) => getComputedStyle(cell).color),
+    "rgb(196, 16, 27)",
+  );
+  await play.looks([6, 4], CLOSED);
+  await play.looks([5, 4], OPEN);
+  await play.looks([4, 3], NEXT);
+  assert.ok((await play.colours([5, 4], G_CORNER)).includes(RED));
+  assert.ok(!(await play.colours([5, 4], H_CORNER)).includes(RED));
+  assert.deepEqual(
+    (await rows("closed")).map((row) => row.slice(0, 4)),
+    ["6, 4", "7, 3", "5, 3", "6, 3", "7, 4"],
+  );
+
+  await play.press("Back");
+  assert.ok((await rows("open")).includes("5, 4 | 28 | 34 | 62"));
+});
+
+test("at each step the head of the open list is the cell that is taken next", async (t) => {
+  const { page, rows } = await openWalkthrough(t);
+  for (let done = 1; done <= 18; done++) {
+    const [head] = await rows("open");
+    await page.getByLabel("Expansions done").fill(`${done}`);
+    assert.equal((await rows("closed"))[0], head);
+  }
+});
+
+test("play runs to the end of the search", async (t) => {
+  const { play, page } = await openWalkthrough(t);
+  await page.getByLabel("Expansions done").fill("16");
+  await play.press("Play");
+  await play.says("The search is over. 6 steps to (4, 1), at a cost of 68.");
+  await play.shows("#step-play", "Play");
+  await eventually(async () => assert.ok(await page.isDisabled("#step-forward")));
+});
