@@ -1,6 +1,6 @@
 //! `cargo bench --bench import`: imports take time and memory in proportion to the map, and bombs are refused at once.
 //!
-//! Each upload goes to a new server whose address space is capped. The run fails if a target is missed. Linux only.
+//! Each upload goes to a new server whose memory is capped. The run fails if a target is missed. Linux only.
 
 mod files;
 #[path = "../../tests/support/mod.rs"]
@@ -27,9 +27,7 @@ struct Measure {
 
 fn upload(query: &str, file: &[u8]) -> Measure {
     let server = Server::start(&["--workers", "2"]);
-    let cap = libc::rlimit { rlim_cur: MEMORY_CAP, rlim_max: MEMORY_CAP };
-    // SAFETY: the call only reads `cap`, and the process is a child that has not been reaped.
-    assert_eq!(unsafe { libc::prlimit(server.pid() as libc::pid_t, libc::RLIMIT_AS, &cap, std::ptr::null_mut()) }, 0);
+    server.cap_memory(MEMORY_CAP);
     server.send("PUT", "/maps/warm", "0").expect(201);
     let (idle, started) = (server.peak_rss(), Instant::now());
     let status = server.send("PUT", &format!("/maps/m?{query}"), file).status;

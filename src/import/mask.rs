@@ -1,6 +1,6 @@
 //! A grid whose cells are only blocked or free.
 
-use super::error::Result;
+use super::error::{Result, too_large};
 use crate::engine::{Layout, LayoutBuilder, Terrain, check_size};
 
 #[derive(Debug)]
@@ -14,7 +14,12 @@ pub(super) struct Mask {
 impl Mask {
     pub fn new(width: u64, height: u64, max_cells: u64) -> Result<Self> {
         check_size(width, height, max_cells)?;
-        Ok(Self { width: width as usize, height: height as usize, cells: vec![0; (width * height) as usize] })
+        // A file of a few bytes may declare this size, so a failure must not abort the process.
+        let (mut cells, count) = (Vec::new(), (width * height) as usize);
+        let refuse = |_| too_large(format!("the server lacks the memory for a map of {width} by {height} cells"));
+        cells.try_reserve_exact(count).map_err(refuse)?;
+        cells.resize(count, 0);
+        Ok(Self { width: width as usize, height: height as usize, cells })
     }
 
     pub fn row(&mut self, y: usize) -> &mut [u8] {

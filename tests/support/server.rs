@@ -117,6 +117,14 @@ impl Server {
         Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
     }
 
+    /// Makes allocations fail past `bytes`. A cap on addresses would not do: glibc reserves 64 MB for each thread.
+    #[cfg(target_os = "linux")]
+    pub fn cap_memory(&self, bytes: u64) {
+        let (pid, cap) = (self.pid() as libc::pid_t, libc::rlimit { rlim_cur: bytes, rlim_max: bytes });
+        // SAFETY: the call only reads `cap`, and the child has not been reaped, so the id is still its own.
+        assert_eq!(unsafe { libc::prlimit(pid, libc::RLIMIT_DATA, &cap, std::ptr::null_mut()) }, 0);
+    }
+
     /// Resident bytes now. Linux only.
     pub fn rss(&self) -> u64 {
         self.status_bytes("VmRSS:")

@@ -26,6 +26,15 @@ fn a_declared_size_is_refused_before_any_cell_is_read() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_declared_size_that_memory_cannot_hold_does_not_end_the_server() {
+    let server = Server::start(&["--max-cells", "4000000000"]);
+    server.cap_memory(1 << 30);
+    upload(&server, RULE, tmx(60_000, 60_000, &layer("A", "1"))).problem(413, "too_large", "lacks the memory");
+    assert_eq!(walls_of(&server, "", "0,1"), ".#");
+}
+
+#[test]
 fn the_layers_together_may_hold_four_times_the_cells() {
     let server = Server::start(&["--max-cells", "4"]);
     assert_eq!(walls_of(&server, RULE, tmx(2, 2, &layer("A", "1,0,0,0").repeat(4))), "#. ..");
