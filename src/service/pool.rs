@@ -48,6 +48,8 @@ impl Lane {
     }
 }
 
+const CROWD: usize = 4;
+
 /// Bodies up to these sizes are parsed or written in some 0.3, 2 and 20 ms.
 const INLINE_BYTES: usize = 64 << 10;
 const QUICK_BYTES: usize = 256 << 10;
@@ -112,6 +114,11 @@ impl Pool {
     pub fn has_idle_thread(&self, lane: Lane) -> bool {
         let state = self.queue(lane).lock();
         state.running + state.jobs.len() < self.workers()
+    }
+
+    /// Whether `lane` has admitted several requests for each of its threads. Takes no lock.
+    pub fn is_crowded(&self, lane: Lane) -> bool {
+        self.queue(lane).seated.load(Ordering::Relaxed) > CROWD * self.workers()
     }
 
     pub fn waiting(&self, lane: Lane) -> usize {

@@ -77,10 +77,12 @@ impl Queries {
     }
 
     async fn finish(&self, batch: &Arc<Batch<impl Render>>) -> Result<(), Error> {
-        let mut rung = Rung::inline(batch.items.len());
+        let mut rung = Rung::inline(batch.items.len()).sparing(&self.pool);
+        let began = Instant::now();
         batch.advance(rung)?;
         while !batch.left().is_empty() {
-            let Some(lane) = rung.next_lane().filter(|&lane| lane < Lane::Long && !self.should_split(batch)) else {
+            let Some(lane) = rung.next_lane().filter(|&lane| lane < Lane::Long && !self.should_split(batch, began))
+            else {
                 self.split(batch).await?;
                 break;
             };
@@ -95,10 +97,15 @@ impl Queries {
         Ok(batch.check_size(0)?)
     }
 
-    fn should_split(&self, batch: &Batch<impl Render>) -> bool {
+    fn should_split(&self, batch: &Batch<impl Render>, began: Instant) -> bool {
         let (searches, mean_us) = batch.done().tally.pace();
-        let left_us = if searches < FAIR_SAMPLE { 0.0 } else { mean_us * batch.left().len() as f64 };
-        left_us > LARGE_US || left_us > WORTH_SPLITTING_US && self.pool.has_idle_thread(Lane::Long)
+        let left = batch.left().len() as f64;
+        if searches >= FAIR_SAMPLE && mean_us * left > LARGE_US {
+            return true;
+        }
+        // With a thread idle, a wrong guess costs little. Counting the unfinished query catches a batch of slow ones.
+        let guess_us = began.elapsed().as_secs_f64() * 1e6 / (searches + 1) as f64 * left;
+        batch.sets.get().is_some() && guess_us > WORTH_SPLITTING_US && self.pool.has_idle_thread(Lane::Long)
     }
 
     async fn split(&self, batch: &Arc<Batch<impl Render>>) -> Result<(), Error> {

@@ -18,6 +18,10 @@ const MEDIUM_WORK: u64 = 500_000;
 /// What each further query of a batch adds to the inline allowance.
 const INLINE_WORK_EACH: u64 = 300;
 
+/// In a burst of slow searches, each would spend every allowance in vain while the rest queue up behind
+/// it. So a crowd cuts the allowances by this much, which sorts the burst, or sheds it, that much sooner.
+const CROWD_DIVISOR: u64 = 8;
+
 /// How long to wait for a thread that was seen idle, in case other work took it first.
 const IDLE_THREAD_PATIENCE: Duration = Duration::from_millis(2);
 
@@ -65,6 +69,15 @@ impl Rung<'_> {
         Rung { lane: self.lane, allowance: self.allowance, cancel }
     }
 
+    /// The same place, with less allowance if it is crowded and there are long searches about.
+    pub fn sparing(self, pool: &Pool) -> Self {
+        let lane = self.lane.unwrap_or(Lane::Quick);
+        if lane < Lane::Long && pool.is_crowded(lane) && !pool.has_idle_thread(Lane::Long) {
+            return Self { allowance: self.allowance / CROWD_DIVISOR, ..self };
+        }
+        self
+    }
+
     pub fn is_cancelled(self) -> bool {
         self.cancel.load(Ordering::Relaxed)
     }
@@ -108,8 +121,8 @@ pub async fn hand_over<T: Send + 'static>(
     job: impl FnOnce(Rung) -> T + Clone + Send + 'static,
 ) -> Result<Option<(Lane, T)>, Error> {
     let in_lane = move |lane: Lane| {
-        let job = job.clone();
-        move |cancel: &AtomicBool| (lane, job(Rung::of(lane).cancelled_by(cancel)))
+        let (job, pool) = (job.clone(), pool.clone());
+        move |cancel: &AtomicBool| (lane, job(Rung::of(lane).sparing(&pool).cancelled_by(cancel)))
     };
     // With an idle thread in a slower lane there is no queue to fear there, and no need to start over later.
     let idle = [Lane::Long, Lane::Medium].into_iter().find(|&lane| lane > least && pool.has_idle_thread(lane));

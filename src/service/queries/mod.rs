@@ -95,7 +95,7 @@ impl Queries {
         work: impl Fn(&mut Scratch, &mut Budget) -> Result<R, Stop> + Send + Sync + 'static,
     ) -> Result<R, Error> {
         let (deadline, search_bytes) = (arrived + timeout, self.limits.search_bytes);
-        let mut rung = Rung::inline(1);
+        let mut rung = Rung::inline(1).sparing(&self.pool);
         let mut result = rung.run(arrived + inline_timeout, search_bytes, &work);
         if matches!(result, Err(Stop::OutOfWork)) {
             let work = Arc::new(work);
