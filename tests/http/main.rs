@@ -3,6 +3,7 @@
 mod import;
 mod operations;
 mod pages;
+mod store;
 #[path = "../support/mod.rs"]
 mod support;
 mod wire;

@@ -1,0 +1,43 @@
+//! Stores in format 1, which every release must open whole. The files in `fixtures/` are never rewritten.
+//!
+//! Both hold the maps of `format-1.json`: bases, logs with each kind of edit, a folded log, clones whose
+//! source is gone, each kind of terrain and rule, more than 256 terrains, and an expiry in the next century.
+
+use serde_json::Value;
+
+use super::{Place, listed, version, wall};
+
+fn assert_whole(place: &Place) {
+    let expected: Vec<Value> = serde_json::from_str(include_str!("fixtures/format-1.json")).unwrap();
+    let server = place.start(&[]);
+    let ids: Vec<&str> = expected.iter().map(|map| map["info"]["id"].as_str().unwrap()).collect();
+    assert_eq!(listed(&server, ""), ids);
+    for (id, map) in ids.iter().zip(&expected) {
+        for (part, route) in [("info", ""), ("grid", "/grid")] {
+            let actual = server.get(&format!("/maps/{id}{route}")).expect(200);
+            map[part]
+                .as_object()
+                .unwrap()
+                .iter()
+                .for_each(|(name, value)| assert_eq!(&actual[name], value, "{id}: {name}"));
+        }
+    }
+    assert!(server.get("/maps/mortal").expect(200)["expires_at"].as_str() > Some("2100"));
+    let newest = expected.iter().filter_map(|map| map["info"]["version"].as_u64()).max();
+    assert!(Some(version(&server.patch("/maps/mortal", &wall(0, 0)), 200)) > newest);
+}
+
+#[test]
+fn a_sqlite_file_in_format_1_opens_whole() {
+    let place = Place::sqlite();
+    std::fs::write(place.file(), include_bytes!("fixtures/format-1.sqlite")).unwrap();
+    assert_whole(&place);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL at GRIDWAY_TEST_POSTGRES"]
+fn a_postgres_dump_in_format_1_opens_whole() {
+    let place = Place::postgres();
+    place.sql(include_str!("fixtures/format-1.sql"));
+    assert_whole(&place);
+}
