@@ -65,6 +65,15 @@ fn a_surrounded_goal_is_found_out_in_a_few_steps() {
 }
 
 #[test]
+fn of_equally_close_and_cheap_positions_the_first_wins() {
+    let mut spec = open_map(9, &[Area::new(0, 0, 9, 2)]);
+    spec.movement.diagonal_cost = Some(1.0);
+    let building = PathQuery::new(Point::new(1, 8), Goals::One(Area::new(0, 0, 2, 1)));
+    let answer = ask(&Map::new(spec).unwrap(), Vec::new(), &PathQuery { closest: true, ..building });
+    assert!(matches!(answer.route, Route::Points(points) if points.last() == Some(&Point::new(0, 2))));
+}
+
+#[test]
 fn an_index_outlives_a_door() {
     let map = Map::new(open_map(200, &[Area::new(100, 0, 1, 190)])).unwrap();
     let across = query((10, 10), (190, 10));

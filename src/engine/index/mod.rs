@@ -8,8 +8,7 @@ mod slot;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hubs::Hubs;
-pub(super) use hubs::Sweeps;
+pub(super) use hubs::{Hubs, Sweeps};
 use landmarks::Landmarks;
 pub(super) use slot::IndexSlot;
 

@@ -1,6 +1,7 @@
 //! Answers a path query: checks it, settles what needs no search, and picks the quickest exact way.
 
 mod closest;
+mod consult;
 mod pocket;
 mod seek;
 mod watcher;

@@ -5,7 +5,6 @@ use super::watcher::Watcher;
 use super::{Outcome, Target, Trip};
 use crate::engine::budget::Stop;
 use crate::engine::geometry::Pos;
-use crate::engine::index::{Index, Kind};
 use crate::engine::map::cells::CHUNK_SHIFT;
 use crate::engine::path::Path;
 use crate::engine::query::{Algorithm, Method, Reason};
@@ -28,7 +27,7 @@ const LOOK_FOR_POCKET: u64 = 12;
 const LABEL_OBSTACLES: u64 = 4096;
 
 /// A search stopped because it turned out long, and the index will do better.
-struct Long;
+pub(super) struct Long;
 
 impl Trip<'_, '_> {
     /// Finds a cheapest path to a target that the start is not at.
@@ -36,7 +35,10 @@ impl Trip<'_, '_> {
         let (scene, query) = (self.scene, self.query);
         let jumps = self.stats.algorithm == Method::Jps;
         let (distance, end) = self.nearest_end(target);
-        let may_skip_search = target.sight.is_none() && !query.trace && self.expansions_left() > 0;
+        // Where a diagonal costs no more than a straight step, the nearest end has equals beside it.
+        let cheapest = scene.tariff().cheapest;
+        let tied = target.first_of_equals && cheapest.diagonal == cheapest.straight;
+        let may_skip_search = target.sight.is_none() && !tied && !query.trace && self.expansions_left() > 0;
         if jumps
             && may_skip_search
             && distance <= self.limit
@@ -73,44 +75,8 @@ impl Trip<'_, '_> {
         ends.map(|end| (steps.between(self.start, end), end)).min().unwrap_or((0, self.start))
     }
 
-    fn expansions_left(&self) -> u64 {
+    pub(super) fn expansions_left(&self) -> u64 {
         self.query.max_expanded.map_or(u64::MAX, |most| most.saturating_sub(self.stats.expanded))
-    }
-
-    /// `None` if the index cannot settle this query.
-    fn consult(
-        &mut self,
-        index: &Index,
-        fresh: bool,
-        target: Target,
-        scratch: &mut Scratch,
-    ) -> Result<Option<Outcome>, Stop> {
-        let scene = self.scene;
-        match &index.kind {
-            Kind::Hubs(hubs)
-                if target.sight.is_none() && (!target.first_of_equals || target.goal.rects.hull.cells() == 1) =>
-            {
-                let Some(found) = hubs.route(self.start, &target.goal.rects, scene.ground(), scratch) else {
-                    return Ok(None);
-                };
-                self.budget.spend(found.work)?;
-                let untouched = fresh && !scene.has_obstacles() && !scene.has_penalties();
-                let path = if untouched { Some(found.path) } else { scene.still_cheapest(found.path, index.price) };
-                let Some(path) = path.filter(|_| found.expanded <= self.expansions_left()) else { return Ok(None) };
-                self.stats.algorithm = Method::Index;
-                self.stats.expanded += found.expanded;
-                self.stats.generated += found.expanded;
-                let within = self.limit == u64::MAX || scene.cost_of(&path) <= self.limit;
-                Ok(Some(if within { Ok(path) } else { Err(Reason::OverMaxCost) }))
-            }
-            Kind::Landmarks(landmarks) if self.stats.algorithm != Method::Jps => {
-                let octile = Octile::new(scene, &target.goal.rects, scene.tariff().cheapest);
-                let Some(estimate) = landmarks.toward(&target.goal.rects, scene, octile) else { return Ok(None) };
-                self.stats.algorithm = Method::Index;
-                Ok(self.step(target, estimate, None, scratch)?.ok())
-            }
-            _ => Ok(None),
-        }
     }
 
     /// Searches without the index, for at most `patience` expansions.
@@ -146,7 +112,7 @@ impl Trip<'_, '_> {
     }
 
     /// A* from neighbour to neighbour: by the textbook if it was asked for by name or is weighted.
-    fn step(
+    pub(super) fn step(
         &mut self,
         target: Target,
         estimate: impl Estimate,
@@ -175,7 +141,7 @@ impl Trip<'_, '_> {
     }
 
     /// Runs one search, and pauses it now and then for a cheaper proof that it is in vain.
-    fn drive(
+    pub(super) fn drive(
         &mut self,
         space: (&mut Nodes, &mut impl Open, Bounds),
         expander: impl Expand,

@@ -98,7 +98,7 @@ impl Scene {
         }
         let Some((index, true)) = self.index.usable(&self.view, budget)? else { return Ok(None) };
         let Kind::Hubs(hubs) = &index.kind else { return Ok(None) };
-        hubs.matrix(starts, goals.rects.all(), self.tariff().cheapest, scratch, budget)
+        hubs.matrix(starts, goals.rects.all(), self.tariff().cheapest, &mut scratch.sweeps, budget)
     }
 
     /// A backward search meets only starts that are free on the map, and exempts none from obstacles.

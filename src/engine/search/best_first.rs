@@ -16,6 +16,9 @@ pub(crate) trait Expand {
 
 /// A lower bound on the cost from a position to the goal.
 pub(crate) trait Estimate {
+    /// What its estimates add to the work of an expansion.
+    const WORK: u64 = 0;
+
     fn estimate(&self, pos: Pos) -> u64;
 
     /// What orders the open list in place of the estimate `h`.
@@ -123,8 +126,7 @@ impl<'a, O: Open, X: Expand, E: Estimate, W: Watch> BestFirst<'a, O, X, E, W> {
         if self.frontier.nodes.bytes_in_use() <= most {
             return Ok(());
         }
-        let detail =
-            format!("the search needs more than the {} MB that a worker may use; bound it with max_cost", most >> 20);
+        let detail = format!("the search needs more than the {} MB of --search-mb; bound it with max_cost", most >> 20);
         Err(Fault::new(FaultKind::TooLarge, detail).into())
     }
 
@@ -147,7 +149,7 @@ impl<'a, O: Open, X: Expand, E: Estimate, W: Watch> BestFirst<'a, O, X, E, W> {
                 }
                 if g < self.bound {
                     let reach = |to, cost, by_link| self.frontier.reach(to, g + cost, pos, by_link);
-                    budget.spend(self.expander.expand(pos, parent, reach))?;
+                    budget.spend(E::WORK + self.expander.expand(pos, parent, reach))?;
                     self.check_memory()?;
                 }
             }

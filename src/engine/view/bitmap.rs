@@ -79,6 +79,13 @@ impl Bitmap {
         self.word(pos.y, pos.x >> 6) >> (pos.x & 63) & 1 != 0
     }
 
+    /// The set cells of a word that have a clear one among the eight around them.
+    pub fn beside_blocked(&self, y: i32, column: i32) -> u64 {
+        let all_set = |column: i32| self.word(y - 1, column) & self.word(y, column) & self.word(y + 1, column);
+        let (before, here, after) = (all_set(column - 1), all_set(column), all_set(column + 1));
+        self.word(y, column) & !(here & (here << 1 | before >> 63) & (here >> 1 | after << 63))
+    }
+
     /// The 64 × 64 cells of the block at `at`, a word a line.
     pub fn block(&self, at: Pos) -> [u64; BAND_LINES] {
         let words = &self.bands[at.y as usize].words[self.stride + at.x as usize + 1..];

@@ -4,15 +4,24 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::subgoals::{Graph, Line, Slack};
+use super::witness::{Target, Witness};
 use super::{MOST_DISTANCE, Room};
 use crate::engine::budget::Budget;
+use crate::engine::geometry::Dirs;
 use crate::engine::index::GaveWay;
+use crate::engine::view::tariff::Steps;
 
-/// The nodes that a search for a way around a node may settle. Missing one only costs a shortcut.
-const MOST_SETTLED: usize = 40;
+/// The lines that a search for a way around a node may read: to rank the node, and to take it out.
+const GLANCE: u64 = 1;
+const THOROUGH: u64 = 1000;
+/// The fractions in a priority are summed in this many parts.
+const LEVEL: u64 = 1000;
 
 /// The two edges that a shortcut stands for: from the node that it skips to its own two ends.
-pub(super) type Halves = Option<[u32; 2]>;
+pub(super) type Halves = [u32; 2];
+/// In place of the halves of an edge of the first graph.
+pub(super) const WHOLE: Halves = [u32::MAX; 2];
 
 /// An edge as it was when its lower end was taken out.
 #[derive(Clone, Copy)]
@@ -30,109 +39,74 @@ pub(super) struct Contracted {
     pub edges: Vec<Edge>,
 }
 
-/// What a search reads of an edge between two remaining nodes.
-#[derive(Clone, Copy)]
-struct Line {
-    to: u32,
-    length: u32,
-}
-
-/// The rest of it.
+/// What a search does not need to know of a line.
 #[derive(Clone, Copy)]
 struct Origin {
     halves: Halves,
     /// How many edges of the first graph it stands for.
     hops: u32,
+    /// The first steps that it can take at this end, and at the other.
+    exits: [Dirs; 2],
 }
 
-struct Contraction {
+struct Contraction<'a> {
     lines: Vec<Vec<Line>>,
     origins: Vec<Vec<Origin>>,
+    slack: Vec<Slack>,
     /// One more than the highest level among the neighbours that were taken out.
     levels: Vec<u32>,
     /// The pairs of a node's lines that need a shortcut.
     shortcuts: Vec<(u32, u32)>,
-    witness: Witness,
+    by_length: Vec<(Line, u32)>,
+    witness: Witness<'a>,
     line_count: usize,
 }
 
-/// A small Dijkstra search.
-struct Witness {
-    distances: Vec<u32>,
-    touched: Vec<u32>,
-    heap: BinaryHeap<Reverse<u64>>,
-}
-
-impl Witness {
-    /// Looks for ways from `from` that avoid `avoided`, until each of `targets` has one that is no
-    /// longer than `lead` and its line. Returns the lines read.
-    fn search(
-        &mut self,
-        lines: &[Vec<Line>],
-        from: u32,
-        avoided: u32,
-        lead: u32,
-        targets: &mut Vec<(Line, u32)>,
-        most: usize,
-    ) -> u64 {
-        self.touched.drain(..).for_each(|node| self.distances[node as usize] = u32::MAX);
-        self.heap.clear();
-        self.touched.extend([from, avoided]);
-        (self.distances[from as usize], self.distances[avoided as usize]) = (0, 0);
-        self.heap.push(Reverse(from.into()));
-        let (mut settled, mut read) = (0, 0);
-        while let (Some(Reverse(entry)), Some((farthest, _))) = (self.heap.pop(), targets.last()) {
-            let (distance, node, limit) = ((entry >> 32) as u32, entry as u32 as usize, lead + farthest.length);
-            if distance > self.distances[node] {
-                continue;
-            }
-            if distance >= limit || settled == most {
-                break;
-            }
-            settled += 1;
-            read += lines[node].len() as u64;
-            for line in &lines[node] {
-                let (through, known) = (distance + line.length, &mut self.distances[line.to as usize]);
-                if through < *known && through <= limit {
-                    if *known == u32::MAX {
-                        self.touched.push(line.to);
-                    }
-                    *known = through;
-                    self.heap.push(Reverse(u64::from(through) << 32 | u64::from(line.to)));
-                }
-            }
-            targets.retain(|(line, _)| self.distances[line.to as usize] > lead + line.length);
-        }
-        read
-    }
-}
-
-impl Contraction {
-    /// Finds the shortcuts that taking out `node` needs, and says how much that should wait.
-    fn priority(&mut self, node: u32, most_settled: usize, budget: &mut Budget) -> Result<u32, GaveWay> {
+impl Contraction<'_> {
+    /// Finds the shortcuts that taking out `node` needs, looking for each way around it with `effort`.
+    fn find_shortcuts(&mut self, node: u32, effort: u64, budget: &mut Budget) -> Result<(), GaveWay> {
         let (lines, origins) = (&self.lines[node as usize], &self.origins[node as usize]);
-        let mut by_length: Vec<(Line, u32)> = lines.iter().copied().zip(0..).collect();
-        by_length.sort_unstable_by_key(|(line, _)| line.length);
+        self.by_length.clear();
+        self.by_length.extend(lines.iter().copied().zip(0..));
+        self.by_length.sort_unstable_by_key(|(line, _)| line.length);
         self.shortcuts.clear();
-        let mut targets = Vec::new();
-        for (count, (line, index)) in by_length.iter().enumerate().skip(1) {
-            targets.clear();
-            targets.extend(&by_length[..count]);
-            budget.spend(
-                1 + self.witness.search(&self.lines, line.to, node, line.length, &mut targets, most_settled) / 8,
-            )?;
-            self.shortcuts.extend(targets.iter().map(|(_, other)| (*index, *other)));
+        for (count, (line, index)) in self.by_length.iter().enumerate().skip(1) {
+            // A way that turns slackly at the node is not shortest, and needs no shortcut.
+            let slack = self.slack[node as usize].with(origins[*index as usize].exits[0]);
+            let taut =
+                self.by_length[..count].iter().filter(|(_, other)| origins[*other as usize].exits[0].0 & slack.0 == 0);
+            self.witness.targets.clear();
+            self.witness.targets.extend(taut.map(|&(Line { to, length }, other)| Target {
+                node: to,
+                pos: self.witness.positions[to as usize],
+                through: line.length + length,
+                line: other,
+            }));
+            let read = self.witness.search(&self.lines, line.to, node, effort);
+            budget.spend(1 + (read + count as u64) / 16)?;
+            self.shortcuts.extend(self.witness.targets.iter().map(|target| (*index, target.line)));
         }
+        Ok(())
+    }
+
+    /// How much taking out `node` should wait: its level, and by how much its shortcuts outnumber
+    /// its lines. Whole numbers leave many ties, which are taken in reading order, as caches like.
+    fn priority(&mut self, node: u32, budget: &mut Budget) -> Result<u32, GaveWay> {
+        self.find_shortcuts(node, GLANCE, budget)?;
+        let origins = &self.origins[node as usize];
         let hops = |index: u32| u64::from(origins[index as usize].hops);
         let added_hops: u64 = self.shortcuts.iter().map(|(a, b)| hops(*a) + hops(*b)).sum();
-        let removed_hops: u64 = (0..lines.len() as u32).map(hops).sum();
+        let removed_hops: u64 = (0..origins.len() as u32).map(hops).sum();
         let growth =
-            1000 * self.shortcuts.len() as u64 / (1 + lines.len() as u64) + 1000 * added_hops / (1 + removed_hops);
-        Ok((u64::from(self.levels[node as usize]) * 1000 + growth).min(u32::MAX.into()) as u32)
+            LEVEL * self.shortcuts.len() as u64 / (1 + origins.len() as u64) + LEVEL * added_hops / (1 + removed_hops);
+        Ok(self.levels[node as usize] + (growth / LEVEL) as u32)
     }
 
     /// Takes out the node whose priority was worked out last.
-    fn take_out(&mut self, node: u32, out: &mut Contracted) -> Result<(), GaveWay> {
+    fn take_out(&mut self, node: u32, out: &mut Contracted, budget: &mut Budget) -> Result<(), GaveWay> {
+        if !self.shortcuts.is_empty() {
+            self.find_shortcuts(node, THOROUGH, budget)?;
+        }
         let lines = std::mem::take(&mut self.lines[node as usize]);
         let origins = std::mem::take(&mut self.origins[node as usize]);
         let first_edge = out.edges.len() as u32;
@@ -147,14 +121,15 @@ impl Contraction {
             self.levels[other] = self.levels[other].max(self.levels[node as usize] + 1);
         }
         self.line_count -= 2 * lines.len();
-        for (a, b) in std::mem::take(&mut self.shortcuts) {
+        while let Some((a, b)) = self.shortcuts.pop() {
             let length = lines[a as usize].length + lines[b as usize].length;
             if length > MOST_DISTANCE {
                 return Err(GaveWay);
             }
             let hops = origins[a as usize].hops.saturating_add(origins[b as usize].hops);
             for (near, far) in [(a, b), (b, a)] {
-                let origin = Origin { halves: Some([first_edge + near, first_edge + far]), hops };
+                let exits = [near, far].map(|half| origins[half as usize].exits[1]);
+                let origin = Origin { halves: [first_edge + near, first_edge + far], hops, exits };
                 self.add(lines[near as usize].to, Line { to: lines[far as usize].to, length }, origin);
             }
         }
@@ -181,38 +156,46 @@ impl Contraction {
     }
 }
 
+/// Takes the lines out of `graph`.
 pub(super) fn contract(
-    neighbours: Vec<Vec<(u32, u32)>>,
+    graph: &mut Graph,
+    steps: Steps,
     room: &mut Room,
     budget: &mut Budget,
 ) -> Result<Contracted, GaveWay> {
-    let count = neighbours.len();
-    let line_count = neighbours.iter().map(Vec::len).sum();
+    let (count, line_count) = (graph.lines.len(), graph.lines.iter().map(Vec::len).sum());
     room.hold(count * 128 + line_count * (size_of::<Line>() + size_of::<Origin>()))?;
-    let mut graph = Contraction {
-        origins: neighbours.iter().map(|lines| vec![Origin { halves: None, hops: 1 }; lines.len()]).collect(),
-        lines: neighbours
-            .into_iter()
-            .map(|lines| lines.into_iter().map(|(to, length)| Line { to, length }).collect())
-            .collect(),
+    let origins = |(lines, node): (&Vec<Line>, u32)| {
+        let origin = |line: &Line| Origin {
+            halves: WHOLE,
+            hops: 1,
+            exits: [graph.exits(node, line.to), graph.exits(line.to, node)],
+        };
+        lines.iter().map(origin).collect()
+    };
+    let mut rest = Contraction {
+        origins: graph.lines.iter().zip(0..).map(origins).collect(),
+        lines: std::mem::take(&mut graph.lines),
+        slack: std::mem::take(&mut graph.slack),
         levels: vec![0; count],
         shortcuts: Vec::new(),
-        witness: Witness { distances: vec![u32::MAX; count], touched: Vec::new(), heap: BinaryHeap::new() },
+        by_length: Vec::new(),
+        witness: Witness::new(&graph.positions, steps),
         line_count,
     };
     let mut queue = BinaryHeap::with_capacity(count);
     for node in 0..count as u32 {
-        queue.push(Reverse((graph.priority(node, MOST_SETTLED, budget)?, node)));
+        queue.push(Reverse((rest.priority(node, budget)?, node)));
     }
     let mut out = Contracted { order: Vec::with_capacity(count), edges: Vec::new() };
     // Priorities go stale as neighbours are taken out, so each is worked out again in its turn.
     while let Some(Reverse((_, node))) = queue.pop() {
-        let priority = graph.priority(node, MOST_SETTLED, budget)?;
+        let priority = rest.priority(node, budget)?;
         if queue.peek().is_some_and(|Reverse((next, _))| priority > *next) {
             queue.push(Reverse((priority, node)));
         } else {
-            graph.take_out(node, &mut out)?;
-            room.hold(graph.bytes(&out))?;
+            rest.take_out(node, &mut out, budget)?;
+            room.hold(rest.bytes(&out))?;
         }
     }
     Ok(out)

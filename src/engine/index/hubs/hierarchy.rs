@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Room;
-use super::contraction::{Contracted, Edge};
+use super::contraction::{Contracted, Edge, WHOLE};
 use crate::engine::budget::Budget;
 use crate::engine::geometry::Pos;
 use crate::engine::index::GaveWay;
@@ -64,7 +64,9 @@ impl Hierarchy {
         let mut counts: Vec<u32> = Vec::with_capacity(edges.len());
         for edge in &edges {
             counts.push(
-                edge.halves.map_or(3, |[down, up]| (counts[down as usize] + counts[up as usize] - 1).min(1 << 20)),
+                Some(edge.halves)
+                    .filter(|halves| *halves != WHOLE)
+                    .map_or(3, |[down, up]| (counts[down as usize] + counts[up as usize] - 1).min(1 << 20)),
             );
         }
         let longest = longest_written(&counts, room.most / TURNS_SHARE / size_of::<u32>());
@@ -80,7 +82,7 @@ impl Hierarchy {
         for ((edge, count), from) in edges.iter().zip(counts).zip(lower_ends) {
             budget.spend(1 + u64::from(count.min(longest)) / 16)?;
             let course = match edge.halves {
-                Some(halves) if count > longest => Course::Halves(halves),
+                halves if count > longest => Course::Halves(halves),
                 _ => built.write(edge, from, places[edge.upper as usize], rule),
             };
             built.courses.push(course);
@@ -93,11 +95,11 @@ impl Hierarchy {
     fn write(&mut self, edge: &Edge, from: Pos, to: Pos, rule: Diagonal) -> Course {
         let mut path = Path::at(from);
         match edge.halves {
-            Some([down, up]) => {
+            WHOLE => [bend(rule, from, to), to].into_iter().for_each(|corner| path.go(corner)),
+            [down, up] => {
                 self.walk(down, false, &mut path);
                 self.walk(up, true, &mut path);
             }
-            None => [bend(rule, from, to), to].into_iter().for_each(|corner| path.go(corner)),
         }
         let first = self.turns.len() as u32;
         self.turns.extend(path.corners.iter().map(|pos| pos.key()));

@@ -8,8 +8,8 @@ use super::{MOST_DISTANCE, Room};
 use crate::engine::budget::Budget;
 use crate::engine::index::GaveWay;
 
-/// The work that labelling may take: about a second's. The nodes below are searched instead.
-const MOST_WORK: u64 = 1 << 24;
+/// The work that labelling may take: about half a second's. The nodes below are searched instead.
+const MOST_WORK: u64 = 1 << 22;
 const ENTRY_BYTES: usize = size_of::<Entry>() + size_of::<Lead>();
 
 #[derive(Clone, Copy, Debug)]

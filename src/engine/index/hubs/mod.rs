@@ -9,12 +9,18 @@
 mod contraction;
 mod hierarchy;
 mod labels;
+mod meeting;
 mod query;
+mod quiet;
+mod side;
 mod subgoals;
+mod unpack;
+mod witness;
 
 use hierarchy::Hierarchy;
 use labels::Labels;
 pub(crate) use query::Sweeps;
+use quiet::Quiet;
 use subgoals::{Graph, Places};
 
 use super::GaveWay;
@@ -25,8 +31,8 @@ use crate::engine::view::View;
 use crate::engine::view::ground::Plane;
 use crate::engine::view::tariff::Steps;
 
-/// Distances take 32 bits, and two of them must add up within those.
-const MOST_DISTANCE: u32 = 1 << 30;
+/// Distances take 32 bits, and a few of them must add up within those.
+const MOST_DISTANCE: u32 = 1 << 29;
 
 #[derive(Debug)]
 pub(crate) struct Hubs {
@@ -34,6 +40,7 @@ pub(crate) struct Hubs {
     free: Plane,
     rule: Diagonal,
     steps: Steps,
+    quiet: Quiet,
     places: Places,
     hierarchy: Hierarchy,
     labels: Labels,
@@ -73,18 +80,25 @@ impl Hubs {
             return Err(GaveWay);
         }
         let mut room = Room { most: most_bytes, taken: Weight::default() };
-        let Graph { positions, neighbours } = Graph::find(&free, rule, steps, &mut room, budget)?;
-        let contracted = contraction::contract(neighbours, &mut room, budget)?;
-        let hierarchy = Hierarchy::new(contracted, &positions, rule, &mut room, budget)?;
+        let mut graph = Graph::find(&free, rule, steps, &mut room, budget)?;
+        let contracted = contraction::contract(&mut graph, steps, &mut room, budget)?;
+        let hierarchy = Hierarchy::new(contracted, &graph.positions, rule, &mut room, budget)?;
         let places = Places::new(&hierarchy.positions);
         let held = hierarchy.bytes() + places.bytes();
         room.hold(held)?;
+        // Bitmaps count themselves, so they come out of the room and are no part of what it holds.
+        room.most = room.most.checked_sub(Quiet::bytes(map)).filter(|most| *most >= held).ok_or(GaveWay)?;
+        let quiet = Quiet::find(&free, &graph.positions, rule, budget)?;
         let labels = Labels::read_off(&hierarchy, held, &mut room, budget)?;
         let weight = Weight::new(held + labels.bytes());
-        Ok(Self { free, rule, steps, places, hierarchy, labels, weight })
+        Ok(Self { free, rule, steps, quiet, places, hierarchy, labels, weight })
+    }
+
+    fn is_fully_labelled(&self) -> bool {
+        self.labels.count() as usize == self.hierarchy.len()
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.weight.bytes()
+        self.weight.bytes() + Quiet::bytes(self.free.rows.bounds())
     }
 }

@@ -5,7 +5,7 @@ use crate::engine::budget::Budget;
 use crate::engine::geometry::{Dir, Dirs, Pos};
 use crate::engine::index::GaveWay;
 use crate::engine::map::Diagonal;
-use crate::engine::search::expand::canonical::forces_a_turn;
+use crate::engine::search::expand::canonical::{arrival, bend, forces_a_turn};
 use crate::engine::search::expand::jump::{Scanner, Stops};
 use crate::engine::view::bitmap::set_bits;
 use crate::engine::view::floor::openings;
@@ -15,10 +15,48 @@ use crate::engine::view::tariff::Steps;
 /// What a subgoal takes at the least by the time it is contracted.
 const NODE_BYTES: usize = 256;
 
+/// An edge, seen from one end.
+#[derive(Clone, Copy)]
+pub(super) struct Line {
+    pub to: u32,
+    pub length: u32,
+}
+
 pub(super) struct Graph {
     pub positions: Vec<Pos>,
-    /// For each subgoal, its neighbours and how far they are. The canonical way is clear both ways.
-    pub neighbours: Vec<Vec<(u32, u32)>>,
+    /// The canonical way along each line is clear from both ends.
+    pub lines: Vec<Vec<Line>>,
+    pub slack: Vec<Slack>,
+    rule: Diagonal,
+}
+
+/// For each step off a position, the others that make a slack turn with it: their far ends are
+/// nearer to each other than by way of the position.
+pub(super) struct Slack([u16; 9]);
+
+impl Slack {
+    fn new(rule: Diagonal, steps: Steps, around: u16) -> Self {
+        let is_free = |pos: Pos| around & Dir::new(pos.x, pos.y).bit() != 0;
+        let is_slack = |a: Dir, b: Dir| {
+            let (from, to) = (Pos::default().step(a), Pos::default().step(b));
+            let corners = usize::from(is_free(Pos::new(from.x, to.y))) + usize::from(is_free(Pos::new(to.x, from.y)));
+            let open = match (from.x.abs_diff(to.x), from.y.abs_diff(to.y)) {
+                (0, 0) | (0, 1) | (1, 0) => true,
+                (1, 1) => rule != Diagonal::Never && (corners == 2 || rule != Diagonal::OnlyWhenNoObstacles),
+                (0, 2) | (2, 0) => is_free(Pos::new((from.x + to.x) / 2, (from.y + to.y) / 2)),
+                _ => false,
+            };
+            open && steps.between(from, to) < steps.toward(a) + steps.toward(b)
+        };
+        Self(std::array::from_fn(|a| {
+            Dirs::ALL.filter(|b| is_slack(Dir(a as u8), *b)).fold(0, |slack, b| slack | b.bit())
+        }))
+    }
+
+    /// The steps that make a slack turn with any of `exits`.
+    pub fn with(&self, exits: Dirs) -> Dirs {
+        Dirs(exits.fold(0, |slack, exit| slack | self.0[usize::from(exit.0)]))
+    }
 }
 
 /// From a subgoal's position to its number: a hash table whose lookups mostly read one cache line.
@@ -100,10 +138,7 @@ fn find_subgoals(free: &Plane, rule: Diagonal, room: &mut Room, budget: &mut Bud
         budget.spend(1 + map.width() as u64 / 16)?;
         room.hold(positions.len() * NODE_BYTES)?;
         for column in 0..=map.max.x >> 6 {
-            let all_free = |column: i32| rows.word(y - 1, column) & rows.word(y, column) & rows.word(y + 1, column);
-            let (before, here, after) = (all_free(column - 1), all_free(column), all_free(column + 1));
-            let in_the_open = here & (here << 1 | before >> 63) & (here >> 1 | after << 63);
-            let by_walls = set_bits(rows.word(y, column) & !in_the_open).map(|x| Pos::new(column * 64 + x, y));
+            let by_walls = set_bits(rows.beside_blocked(y, column)).map(|x| Pos::new(column * 64 + x, y));
             positions.extend(by_walls.filter(|pos| is_subgoal(rule, rows.around(*pos))));
         }
     }
@@ -134,37 +169,45 @@ impl Graph {
             seen.push(others);
         }
         // If only one end sees the other, the way back passes a subgoal, and two shorter lines serve.
-        let mut neighbours = Vec::with_capacity(seen.len());
+        let mut lines = Vec::with_capacity(seen.len());
         for ((others, pos), node) in seen.iter().zip(&positions).zip(0..) {
             budget.spend(others.len() as u64)?;
             let mutual = others.iter().filter(|other| seen[**other as usize].binary_search(&node).is_ok());
-            neighbours
-                .push(mutual.map(|other| (*other, steps.between(*pos, positions[*other as usize]) as u32)).collect());
+            lines.push(
+                mutual.map(|&to| Line { to, length: steps.between(*pos, positions[to as usize]) as u32 }).collect(),
+            );
         }
         drop(seen);
-        drop_detourable(&mut neighbours, budget)?;
-        Ok(Self { positions, neighbours })
+        drop_detourable(&mut lines, budget)?;
+        let slack = positions.iter().map(|pos| Slack::new(rule, steps, free.rows.around(*pos))).collect();
+        Ok(Self { positions, lines, slack, rule })
+    }
+
+    /// The first steps from one end of a line: of its own canonical way, and of the other end's.
+    pub fn exits(&self, from: u32, to: u32) -> Dirs {
+        let (from, to) = (self.positions[from as usize], self.positions[to as usize]);
+        let turn = bend(self.rule, from, to);
+        Dirs(from.toward(if turn == from { to } else { turn }).bit() | arrival(self.rule, to, from).opposite().bit())
     }
 }
 
 /// Drops each line that is no shorter than two others in a row.
-fn drop_detourable(neighbours: &mut [Vec<(u32, u32)>], budget: &mut Budget) -> Result<(), GaveWay> {
-    let mut by_two = vec![0; neighbours.len()];
+fn drop_detourable(all: &mut [Vec<Line>], budget: &mut Budget) -> Result<(), GaveWay> {
+    let mut by_two = vec![0; all.len()];
     let mut needless = Vec::new();
-    for (node, lines) in neighbours.iter().enumerate() {
-        lines.iter().for_each(|(other, _)| by_two[*other as usize] = u32::MAX);
-        for (middle, first) in lines {
-            budget.spend(1 + neighbours[*middle as usize].len() as u64 / 32)?;
-            for (other, second) in &neighbours[*middle as usize] {
-                by_two[*other as usize] = by_two[*other as usize].min(first + second);
+    for (lines, node) in all.iter().zip(0..) {
+        lines.iter().for_each(|line| by_two[line.to as usize] = u32::MAX);
+        for first in lines {
+            budget.spend(1 + all[first.to as usize].len() as u64 / 32)?;
+            for second in &all[first.to as usize] {
+                by_two[second.to as usize] = by_two[second.to as usize].min(first.length + second.length);
             }
         }
-        needless.extend(
-            lines.iter().filter(|(other, length)| by_two[*other as usize] <= *length).map(|line| (node as u32, line.0)),
-        );
+        needless
+            .extend(lines.iter().filter(|line| by_two[line.to as usize] <= line.length).map(|line| (node, line.to)));
     }
-    for group in needless.chunk_by(|a, b| a.0 == b.0) {
-        neighbours[group[0].0 as usize].retain(|(other, _)| group.binary_search_by_key(other, |line| line.1).is_err());
+    for group in needless.chunk_by(|a: &(usize, u32), b| a.0 == b.0) {
+        all[group[0].0].retain(|line| group.binary_search_by_key(&line.to, |needless| needless.1).is_err());
     }
     Ok(())
 }

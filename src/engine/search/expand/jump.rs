@@ -28,6 +28,11 @@ pub(crate) trait Stops {
     fn longest_run(&self) -> i32;
     /// The most steps of a run from `pos` that has straight scans branching off it.
     fn longest_sweep(&self, pos: Pos, dir: Dir) -> i32;
+    /// How many positions after `pos` a diagonal sweep is known to pass without finding anything.
+    #[inline(always)]
+    fn quiet(&self, _pos: Pos, _dir: Dir) -> i32 {
+        0
+    }
     fn at(&self, pos: Pos) -> bool;
     /// The steps to the first stop among the `reach` positions after `pos`.
     fn along(&self, pos: Pos, dir: Dir, reach: i32) -> Option<i32>;
@@ -115,7 +120,7 @@ impl<S: Stops> Scanner<'_, S> {
         let longest = self.stops.longest_sweep(from, dir);
         let (mut pos, mut steps) = (from, 0);
         loop {
-            (pos, steps) = (pos.step(dir), steps + 1);
+            (pos, steps) = (pos.run(dir, 1 + self.stops.quiet(pos, dir)), steps + 1);
             let turns = RULE != NO_OBSTACLES && forces_a_turn(self.rule, dir, self.free.rows.around(pos));
             if turns || steps > longest || self.stops.at(pos) {
                 self.found.push(pos);
@@ -235,6 +240,12 @@ impl<'a> Jumps<'a> {
         let stops =
             Toward { goal, longest_run: 2 * STRIDE_CELLS + 4 * distance, overshoot: (2 + distance / 8).min(OVERSHOOT) };
         Self { scanner: Scanner { free, rule, stops, found: buffer }, steps }
+    }
+
+    /// For an estimate that costs more than the scans that cutting a sweep short would save.
+    pub fn with_long_sweeps(mut self) -> Self {
+        self.scanner.stops.overshoot = 16 * OVERSHOOT;
+        self
     }
 }
 

@@ -1,0 +1,185 @@
+//! One side of a query: its ends, joined to the graph by a jump point scan each, and the climb from
+//! there to the nodes that have labels.
+
+use std::collections::BinaryHeap;
+
+use super::hierarchy::Up;
+use super::quiet::Quiet;
+use super::subgoals::is_subgoal;
+use super::{Hubs, MOST_DISTANCE};
+use crate::engine::geometry::{Dir, Pos, Rect};
+use crate::engine::search::expand::canonical::ALL_FREE;
+use crate::engine::search::expand::jump::{Scanner, Stops};
+
+/// A goal with more positions on its outline is searched for instead.
+const MOST_ENDS: usize = 48;
+/// The number of a visit takes this many bits.
+pub(super) const VISIT_BITS: u32 = 20;
+pub(super) const JOINED: u32 = u32::MAX;
+
+/// A node that a side has reached.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Visit {
+    pub node: u32,
+    pub distance: u32,
+    /// The visit below and the edge from there; or an end's key and [`JOINED`].
+    pub from: u32,
+    pub edge: u32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Side {
+    pub ends: Vec<Pos>,
+    /// The positions of the first visits, which are those that the ends are joined to.
+    pub joined: Vec<Pos>,
+    pub visits: Vec<Visit>,
+    /// The visits whose labels or, below the labels, whose own nodes may be where the sides meet.
+    pub tops: Vec<u32>,
+}
+
+/// The scratch memory of joining.
+#[derive(Debug, Default)]
+pub(super) struct Climb {
+    jumps: Vec<Pos>,
+    /// For each node, its visit, if that visit agrees.
+    visit_of: Vec<u32>,
+    /// Lowest in the hierarchy first.
+    waiting: BinaryHeap<u32>,
+}
+
+impl Climb {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.visit_of)
+    }
+
+    #[inline]
+    fn visit(&self, side: &Side, node: u32) -> Option<usize> {
+        let at = self.visit_of[node as usize] as usize;
+        (at >= side.joined.len() && side.visits.get(at)?.node == node).then_some(at)
+    }
+
+    #[inline]
+    fn offer(&mut self, side: &mut Side, visit: Visit) {
+        match self.visit(side, visit.node) {
+            Some(at) if side.visits[at].distance <= visit.distance => {}
+            Some(at) => side.visits[at] = visit,
+            None => {
+                self.visit_of[visit.node as usize] = side.visits.len() as u32;
+                side.visits.push(visit);
+                self.waiting.push(visit.node);
+            }
+        }
+    }
+}
+
+/// Scans go as far as the ground lets them, and pass quickly where there is nothing to find.
+struct Unbounded<'a>(&'a Quiet);
+
+impl Stops for Unbounded<'_> {
+    #[inline(always)]
+    fn longest_run(&self) -> i32 {
+        i32::MAX
+    }
+
+    #[inline(always)]
+    fn longest_sweep(&self, _: Pos, _: Dir) -> i32 {
+        i32::MAX
+    }
+
+    #[inline(always)]
+    fn quiet(&self, pos: Pos, dir: Dir) -> i32 {
+        self.0.after(pos, dir)
+    }
+
+    #[inline(always)]
+    fn at(&self, _: Pos) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn along(&self, _: Pos, _: Dir, _: i32) -> Option<i32> {
+        None
+    }
+}
+
+impl Side {
+    pub fn only(&mut self, end: Pos) {
+        self.ends.clear();
+        self.ends.push(end);
+    }
+
+    /// Takes as its ends the positions on the outlines of `rects` that `is_free`. A path from outside
+    /// ends at one of them.
+    pub fn outline(&mut self, rects: &[Rect], is_free: impl Fn(Pos) -> bool) -> Option<()> {
+        self.ends.clear();
+        for rect in rects {
+            if (rect.width() + rect.height()) as usize > 2 * MOST_ENDS || self.ends.len() > MOST_ENDS {
+                return None;
+            }
+            let inside = rect.grown(-1, -1);
+            self.ends.extend(rect.positions().filter(|pos| !inside.contains(*pos) && is_free(*pos)));
+        }
+        (self.ends.len() <= MOST_ENDS).then_some(())
+    }
+}
+
+impl Hubs {
+    /// Joins a side's ends to the graph, and climbs to the labels. `None` if the numbers outgrow their bits.
+    pub(super) fn join(&self, side: &mut Side, climb: &mut Climb) -> Option<()> {
+        let mut scanner =
+            Scanner { free: &self.free, rule: self.rule, stops: Unbounded(&self.quiet), found: &mut climb.jumps };
+        side.joined.clear();
+        side.visits.clear();
+        side.tops.clear();
+        for end in &side.ends {
+            let around = self.free.rows.around(*end);
+            let joined = if around & Dir::STAY.bit() != 0 && around != ALL_FREE && is_subgoal(self.rule, around) {
+                std::slice::from_ref(end)
+            } else {
+                scanner.scan(*end, Dir::STAY);
+                &scanner.found[..]
+            };
+            side.joined.extend(joined);
+            for &pos in joined {
+                let distance = self.steps.between(*end, pos) as u32;
+                side.visits.push(Visit { node: self.places.get(pos)?, distance, from: end.key(), edge: JOINED });
+            }
+        }
+        if self.is_fully_labelled() {
+            side.tops.extend(0..side.visits.len() as u32);
+        } else {
+            self.climb(side, climb)?;
+        }
+        (side.visits.len() < 1 << VISIT_BITS).then_some(())
+    }
+
+    /// Follows the edges upward from each node without a label, lowest node first.
+    fn climb(&self, side: &mut Side, climb: &mut Climb) -> Option<()> {
+        if climb.visit_of.len() < self.hierarchy.len() {
+            climb.visit_of.resize(self.hierarchy.len(), 0);
+        }
+        climb.waiting.clear();
+        for index in 0..side.joined.len() {
+            climb.offer(side, side.visits[index]);
+        }
+        while let Some(node) = climb.waiting.pop() {
+            let (at, edges) = (climb.visit_of[node as usize], self.hierarchy.edges_of(node));
+            let distance = Some(side.visits[at as usize].distance).filter(|distance| *distance <= MOST_DISTANCE)?;
+            // A node that is nearer by way of one above it is on no shortest way up.
+            let ups = &self.hierarchy.ups[edges.clone()];
+            let nearer = |up: &Up| {
+                climb.visit(side, up.to).is_some_and(|above| side.visits[above].distance + up.length < distance)
+            };
+            if ups.iter().any(nearer) {
+                continue;
+            }
+            side.tops.push(at);
+            if node >= self.labels.count() {
+                for (up, edge) in ups.iter().zip(edges.start as u32..) {
+                    climb.offer(side, Visit { node: up.to, distance: distance + up.length, from: at, edge });
+                }
+            }
+        }
+        Some(())
+    }
+}

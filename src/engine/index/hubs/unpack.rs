@@ -1,0 +1,74 @@
+//! From a meeting back to the turns of its path.
+
+use super::Hubs;
+use super::labels::AT_HUB;
+use super::meeting::Meeting;
+use super::side::{JOINED, Side};
+use crate::engine::geometry::Pos;
+use crate::engine::path::Path;
+use crate::engine::search::expand::canonical::bend;
+
+impl Hubs {
+    /// `from` has one end.
+    pub(super) fn unpack(&self, meeting: Meeting, from: &Side, to: &Side) -> Path {
+        let start = from.ends[0];
+        let mut path = Path::at(start);
+        match meeting {
+            Meeting::Direct(end) => [bend(self.rule, start, end), end].into_iter().for_each(|corner| path.go(corner)),
+            Meeting::Passed(at, end) => {
+                self.walk_up(from, at, &mut path);
+                self.walk_to_end(end, &mut path);
+            }
+            Meeting::Hub(hub, [at, top]) => {
+                let mut entry = self.entry(from.visits[at as usize].node, hub);
+                self.walk_up(from, at, &mut path);
+                while let Some(lead) = entry.map(|entry| self.labels.leads[entry]).filter(|lead| lead.edge != AT_HUB) {
+                    self.hierarchy.walk(lead.edge, true, &mut path);
+                    entry = Some(lead.next as usize);
+                }
+                let mut visit = to.visits[top as usize];
+                self.entry(visit.node, hub).into_iter().for_each(|entry| self.walk_from_hub(entry, &mut path));
+                while visit.edge != JOINED {
+                    self.hierarchy.walk(visit.edge, false, &mut path);
+                    visit = to.visits[visit.from as usize];
+                }
+                self.walk_to_end(Pos::from_key(visit.from), &mut path);
+            }
+        }
+        path
+    }
+
+    /// The entry of `node` for a hub of its label; `None` if the node is that hub.
+    fn entry(&self, node: u32, hub: u32) -> Option<usize> {
+        let label = (node != hub).then(|| self.labels.of(node))?;
+        Some(label.start + self.labels.entries[label].partition_point(|entry| entry.hub < hub))
+    }
+
+    /// From the start to the node of one of its visits.
+    fn walk_up(&self, side: &Side, at: u32, path: &mut Path) {
+        let visit = side.visits[at as usize];
+        if visit.edge == JOINED {
+            let pos = self.hierarchy.positions[visit.node as usize];
+            path.go(bend(self.rule, path.end(), pos));
+            path.go(pos);
+        } else {
+            self.walk_up(side, visit.from, path);
+            self.hierarchy.walk(visit.edge, true, path);
+        }
+    }
+
+    /// From an entry's hub down to its node.
+    fn walk_from_hub(&self, entry: usize, path: &mut Path) {
+        let lead = self.labels.leads[entry];
+        if lead.edge != AT_HUB {
+            self.walk_from_hub(lead.next as usize, path);
+            self.hierarchy.walk(lead.edge, false, path);
+        }
+    }
+
+    /// Backward along the canonical way from `end`.
+    fn walk_to_end(&self, end: Pos, path: &mut Path) {
+        path.go(bend(self.rule, end, path.end()));
+        path.go(end);
+    }
+}
