@@ -1,0 +1,53 @@
+//! gridway's engine in this process, with every cell of each path produced.
+
+use std::hint::black_box;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use gridway::engine::*;
+
+use crate::baseline::Timed;
+use crate::level::{Cell, Level, Query};
+
+pub struct Engine {
+    pub map: Map,
+    pub scene: Scene,
+    pub scratch: Scratch,
+}
+
+pub fn point((x, y): Cell) -> Point {
+    Point::new(x, y)
+}
+
+impl Engine {
+    pub fn new(level: &Level) -> Self {
+        let mut builder = LayoutBuilder::new(u64::MAX);
+        level.characters.iter().for_each(|cell| builder.push(Terrain::character(char::from(*cell))).expect("a cell"));
+        let mut spec = MapSpec::new(builder.finish(level.width as u64).expect("whole rows"));
+        let table = level
+            .terrain
+            .iter()
+            .map(|(cell, cost)| (Terrain::character(char::from(*cell)), Cost::Enter((*cost).into())));
+        spec.movement.costs = Costs { table: table.collect(), values: false, other: Some(Cost::Blocked) };
+        let map = Map::new(spec).expect("a valid map");
+        let scene = map.scene(map.rules(), &mut Budget::unlimited()).expect("the map's own rules");
+        Self { map, scene, scratch: Scratch::default() }
+    }
+
+    /// Returns the seconds that it took and the megabytes that it holds.
+    pub fn build_index(&self) -> (f64, f64) {
+        let (began, before) = (Instant::now(), resident_bytes());
+        self.map.request_index();
+        self.map.build_index(&IndexCaps::default(), &AtomicBool::new(false));
+        assert_eq!(self.map.index_state(), IndexState::Ready);
+
+        (began.elapsed().as_secs_f64(), (resident_bytes() - before) as f64 / 1e6)
+    }
+
+    pub fn time(&mut self, rounds: &[Vec<Query>], algorithm: Algorithm) -> Timed {
+        Timed::in_process(rounds, |(start, goal)| {
+            let query = PathQuery { algorithm, ..PathQuery::new(point(start), Goals::One(point(goal).into())) };
+            black_box(self.scene.path(&query, &mut self.scratch, &mut Budget::unlimited()).expect("an answer")).cost
+        })
+    }
+}

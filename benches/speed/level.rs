@@ -1,0 +1,121 @@
+//! Moving AI maps and the queries that are asked on them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use fastrand::Rng;
+
+pub type Cell = (i32, i32);
+pub type Query = (Cell, Cell);
+
+/// The terrain of the Warcraft III maps. Every other character is blocked.
+pub const WEIGHTED: &[(u8, u8)] = &[(b'.', 1), (b'G', 1), (b'S', 3), (b'T', 5), (b'W', 8)];
+pub const UNIFORM: &[(u8, u8)] = &[(b'.', 1), (b'G', 1), (b'S', 1)];
+
+/// Each figure is the best of this many rounds, and no two rounds share a query.
+pub const ROUNDS: usize = 3;
+pub const ROUND_QUERIES: usize = 200;
+
+#[derive(Clone)]
+pub struct Level {
+    pub name: String,
+    pub width: i32,
+    pub height: i32,
+    pub characters: Vec<u8>,
+    pub terrain: &'static [(u8, u8)],
+    /// By character: the cost of entering, or 0 for blocked.
+    costs: [u8; 256],
+}
+
+impl Level {
+    pub fn new(name: &str, width: i32, characters: Vec<u8>, terrain: &'static [(u8, u8)]) -> Self {
+        let mut costs = [0; 256];
+        terrain.iter().for_each(|(character, cost)| costs[usize::from(*character)] = *cost);
+        Self { name: name.to_owned(), width, height: characters.len() as i32 / width, characters, terrain, costs }
+    }
+
+    pub fn read(file: &Path, terrain: &'static [(u8, u8)]) -> Self {
+        let text = fs::read_to_string(file).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+        let rows: Vec<&str> = text.lines().skip(4).filter(|row| !row.is_empty()).collect();
+        let name = file.file_stem().expect("a file name").to_string_lossy();
+        Self::new(&name, rows[0].len() as i32, rows.concat().into_bytes(), terrain)
+    }
+
+    /// 0 where blocked or off the map.
+    #[inline]
+    pub fn cost(&self, (x, y): Cell) -> u8 {
+        if x < 0 || y < 0 || x >= self.width || y >= self.height {
+            return 0;
+        }
+        self.costs[usize::from(self.characters[(y * self.width + x) as usize])]
+    }
+
+    pub fn with(&self, cells: &[Cell], character: u8) -> Self {
+        let mut level = self.clone();
+        cells.iter().for_each(|(x, y)| level.characters[(y * self.width + x) as usize] = character);
+        level
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        (0..self.height).flat_map(|y| (0..self.width).map(move |x| (x, y)))
+    }
+
+    /// The cells of each connected region, the largest region first.
+    pub fn regions(&self) -> Vec<Vec<Cell>> {
+        let mut left = self.clone();
+        let mut regions = Vec::new();
+        for first in self.cells() {
+            let (mut region, mut stack) = (Vec::new(), vec![first]);
+            while let Some((x, y)) = stack.pop() {
+                if left.cost((x, y)) > 0 {
+                    left.characters[(y * self.width + x) as usize] = b'@';
+                    region.push((x, y));
+                    stack.extend([(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]);
+                }
+            }
+            regions.extend((!region.is_empty()).then_some(region));
+        }
+        regions.sort_by_key(|region| std::cmp::Reverse(region.len()));
+        regions
+    }
+
+    /// Rounds of random pairs in the largest region.
+    pub fn random_rounds(&self) -> Vec<Vec<Query>> {
+        let (cells, mut rng) = (self.regions().swap_remove(0), Rng::with_seed(1));
+        let mut cell = || cells[rng.usize(..cells.len())];
+        (0..ROUNDS).map(|_| (0..ROUND_QUERIES).map(|_| (cell(), cell())).collect()).collect()
+    }
+}
+
+/// The `.map` files of a folder that do, or do not, have scenarios beside them.
+pub fn map_files(folder: &Path, with_scenarios: bool) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
+    let mut files: Vec<PathBuf> = entries.map(|entry| entry.expect("a folder entry").path()).collect();
+    files.retain(|file| {
+        file.extension().is_some_and(|end| end == "map") && scenario_file(file).exists() == with_scenarios
+    });
+    files.sort();
+    files
+}
+
+fn scenario_file(map: &Path) -> PathBuf {
+    map.with_extension("map.scen")
+}
+
+pub fn scenarios(map: &Path) -> Vec<Query> {
+    let text = fs::read_to_string(scenario_file(map)).expect("a scenario file");
+    let query = |line: &str| {
+        let numbers: Vec<i32> = line.split_whitespace().skip(4).take(4).map_while(|field| field.parse().ok()).collect();
+        (numbers.len() == 4).then(|| ((numbers[0], numbers[1]), (numbers[2], numbers[3])))
+    };
+    text.lines().filter_map(query).collect()
+}
+
+/// Evenly spaced scenarios, dealt out so that each round has short and long ones alike.
+pub fn scenario_rounds(map: &Path) -> Vec<Vec<Query>> {
+    let all = scenarios(map);
+    let count = all.len().min(ROUNDS * ROUND_QUERIES);
+    (0..ROUNDS)
+        .map(|round| (round..count).step_by(ROUNDS).map(|index| all[index * all.len() / count]).collect())
+        .collect()
+}

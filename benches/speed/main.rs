@@ -1,0 +1,45 @@
+//! Times gridway beside the `pathfinding` crate, and checks each cost against that crate's.
+//!
+//! `cargo bench --bench speed -- FOLDER [PART…]`, where FOLDER holds Moving AI maps. Without parts it
+//! runs `uniform`; `all` runs every one. docs/performance.md gives the method.
+
+mod baseline;
+mod building;
+mod engine;
+mod game;
+mod level;
+mod paths;
+mod served;
+#[path = "../../tests/support/mod.rs"]
+mod support;
+mod table;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+type Part = (&'static str, fn(&Path));
+
+const PARTS: [Part; 7] = [
+    ("uniform", paths::uniform),
+    ("weighted", paths::weighted),
+    ("stale", paths::stale),
+    ("tick", game::tick),
+    ("flow", game::flow),
+    ("door", building::door),
+    ("large", building::large),
+];
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let known = |name: &String| name == "all" || PARTS.iter().any(|part| part.0 == name);
+    let Some((folder, wanted)) = arguments.split_first().filter(|(_, wanted)| wanted.iter().all(known)) else {
+        eprintln!("usage: cargo bench --bench speed -- FOLDER [all|{}]…", PARTS.map(|part| part.0).join("|"));
+        return ExitCode::FAILURE;
+    };
+    for (name, run) in PARTS {
+        if wanted.iter().any(|wanted| wanted == name || wanted == "all") || (wanted.is_empty() && name == "uniform") {
+            run(Path::new(folder));
+        }
+    }
+    ExitCode::SUCCESS
+}

@@ -1,0 +1,64 @@
+//! Single paths: on uniform ground, on weighted terrain, and past cells that the index does not know.
+
+use std::path::Path;
+
+use fastrand::Rng;
+use gridway::engine::Algorithm;
+use serde_json::json;
+
+use crate::baseline;
+use crate::engine::Engine;
+use crate::level::{Cell, Level, UNIFORM, WEIGHTED, map_files, scenario_rounds};
+use crate::served::{Served, costs};
+use crate::table::Table;
+
+pub fn uniform(folder: &Path) {
+    let timed = ["`jps` engine", "`jps` served", "`auto` engine", "`auto` served"];
+    let mut table = Table::new("Uniform ground", &timed, &["index ready", "index MB"]);
+    for file in map_files(folder, true) {
+        let (level, rounds) = (Level::read(&file, UNIFORM), scenario_rounds(&file));
+        let (baseline, mut engine, served) = (baseline::time(&level, &rounds), Engine::new(&level), Served::start());
+        let jps = engine.time(&rounds, Algorithm::Jps);
+        let (_, megabytes) = engine.build_index();
+        let auto = engine.time(&rounds, Algorithm::Auto);
+        let seconds = served.upload_and_index("map", &level);
+        let jps_served = served.time("map", &rounds, &json!({"algorithm": "jps"}));
+        let times =
+            [jps, jps_served, auto, served.time("map", &rounds, &json!({}))].map(|timed| timed.checked(&baseline));
+        table.row(&level.name, baseline.micros, &times, &[format!("{seconds:.2} s"), format!("{megabytes:.0}")]);
+    }
+    table.finish();
+}
+
+pub fn weighted(folder: &Path) {
+    let mut table = Table::new("Weighted terrain", &["served, no index", "served, landmarks"], &["index ready"]);
+    for file in map_files(folder, false) {
+        let level = Level::read(&file, WEIGHTED);
+        let rounds = level.random_rounds();
+        let (baseline, served) = (baseline::time(&level, &rounds), Served::start());
+        let seconds = served.upload_and_index("map", &level);
+        // Costs that a query states never get an index, even if they are the map's own.
+        let unindexed = served.time("map", &rounds, &json!({"costs": costs(WEIGHTED)}));
+        let times = [unindexed, served.time("map", &rounds, &json!({}))].map(|timed| timed.checked(&baseline));
+        table.row(&level.name, baseline.micros, &times, &[format!("{seconds:.2} s")]);
+    }
+    table.finish();
+}
+
+pub fn stale(folder: &Path) {
+    let mut table = Table::new("100 random free cells blocked", &["served, as `obstacles`", "served, by an edit"], &[]);
+    for file in map_files(folder, true) {
+        let (level, rounds) = (Level::read(&file, UNIFORM), scenario_rounds(&file));
+        let ends: Vec<Cell> = rounds.concat().into_iter().flat_map(|(start, goal)| [start, goal]).collect();
+        let others = level.with(&ends, b'@');
+        let blocked = Rng::with_seed(1).choose_multiple(others.cells().filter(|cell| others.cost(*cell) > 0), 100);
+        let (baseline, served) = (baseline::time(&level.with(&blocked, b'@'), &rounds), Served::start());
+        served.upload_and_index("map", &level);
+        let obstacles = served.time("map", &rounds, &json!({"obstacles": blocked}));
+        served.set("map", &blocked, '@');
+        let edited = served.time("map", &rounds, &json!({}));
+        assert_ne!(served.index_state("map"), "ready", "the index was built again before the rounds ended");
+        table.row(&level.name, baseline.micros, &[obstacles, edited].map(|timed| timed.checked(&baseline)), &[]);
+    }
+    table.finish();
+}
