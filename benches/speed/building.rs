@@ -27,7 +27,9 @@ pub fn door(folder: &Path) {
         levels.each_ref().map(|level| queries.iter().map(|query| baseline::path(level, *query)).collect::<Vec<_>>());
     let served = Served::start();
     let ids = ["shut", "open"];
-    ids.iter().zip(&levels).for_each(|(id, level)| drop(served.upload_and_index(id, level)));
+    for (id, level) in ids.iter().zip(&levels) {
+        served.upload_and_index(id, level);
+    }
     let (began, cpu_before) = (Instant::now(), served.server.cpu_time());
     let (mut seconds, mut ticks) = ([[0.0; 2]; 2], 0);
     while began.elapsed() < Duration::from_secs(60) {
