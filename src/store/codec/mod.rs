@@ -71,3 +71,31 @@ fn decode<T: Stored>(bytes: &[u8]) -> Result<T, StoreError> {
     };
     value.ok_or_else(|| StoreError::damaged("its bytes do not follow the format"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Area, Layout};
+
+    fn encoded_map() -> Vec<u8> {
+        let layout = Layout::open(70, 3, Point::new(-4, 9), &[Area::new(0, 10, 66, 1)], 1000).unwrap();
+        encode_map(&Map::new(MapSpec::new(layout)).unwrap())
+    }
+
+    #[test]
+    fn only_the_whole_of_a_map_decodes() {
+        let bytes = encoded_map();
+        assert_eq!(decode_map(&bytes).unwrap().blocked_cells(), 66);
+        for length in 0..bytes.len() {
+            assert!(decode_map(&bytes[..length]).is_err(), "{length} of {} bytes", bytes.len());
+        }
+        assert!(decode_map(&[bytes, vec![0]].concat()).is_err());
+    }
+
+    #[test]
+    fn a_newer_format_is_refused_by_its_number() {
+        let mut bytes = encoded_map();
+        bytes[0] = FORMAT + 1;
+        assert_eq!(decode_map(&bytes).err(), Some(StoreError::newer(u64::from(FORMAT) + 1)));
+    }
+}

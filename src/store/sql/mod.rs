@@ -51,10 +51,6 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn silence() -> StoreError {
-    StoreError::Unavailable("PostgreSQL does not answer".into())
-}
-
 impl Database {
     pub async fn open(address: &str) -> Result<Self, StoreError> {
         let (name, opened) = match address.split_once("://") {
@@ -112,7 +108,7 @@ impl Database {
     }
 
     pub fn answered_since(&self, since: Instant) -> Result<(), StoreError> {
-        if locked(&self.last_silence).is_some_and(|silent| silent > since) { Err(silence()) } else { Ok(()) }
+        if locked(&self.last_silence).is_some_and(|silent| silent > since) { Err(self.silence()) } else { Ok(()) }
     }
 
     pub fn read(&self) -> Session<'_> {
@@ -176,22 +172,30 @@ impl Database {
         locked(&self.idle).push(connection);
     }
 
-    /// Counts a failure, and gives up on a server that is silent. SQLite always answers in the end.
+    /// Counts a failure, and gives up on a server that is silent. SQLite gives up on a lock by itself.
     async fn watched<T>(
         &self,
         patience: Duration,
         work: impl Future<Output = Result<T, StoreError>>,
     ) -> Result<T, StoreError> {
+        let started = Instant::now();
         let result = match self.target {
             Target::Sqlite(_) => work.await,
-            Target::Postgres(_) => tokio::time::timeout(patience, work).await.unwrap_or_else(|_| {
-                *locked(&self.last_silence) = Some(Instant::now());
-                Err(silence())
-            }),
+            Target::Postgres(_) => tokio::time::timeout(patience, work).await.unwrap_or_else(|_| Err(self.silence())),
         };
         if result.is_err() {
             self.failures.fetch_add(1, Ordering::Relaxed);
         }
+        if matches!(result, Err(StoreError::Unavailable(_))) && started.elapsed() >= BRIEF {
+            *locked(&self.last_silence) = Some(Instant::now());
+        }
         result
+    }
+
+    fn silence(&self) -> StoreError {
+        StoreError::Unavailable(match self.target {
+            Target::Sqlite(_) => "another process keeps the SQLite file locked".into(),
+            Target::Postgres(_) => "PostgreSQL does not answer".into(),
+        })
     }
 }

@@ -5,6 +5,7 @@ mod cluster;
 mod crashes;
 mod damage;
 mod fixtures;
+mod indexing;
 mod model;
 mod outages;
 mod place;

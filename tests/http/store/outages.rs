@@ -3,6 +3,8 @@
 use std::thread;
 
 use serde_json::{Value, json};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Executor};
 
 use super::cluster::{Cluster, Relay};
 use super::place::assert_refused;
@@ -183,4 +185,23 @@ fn a_write_that_postgres_has_no_room_to_finish_is_undone() {
     assert_eq!((blocked_cells(&server, MAP), place.count("gridway_revisions")), (0, 1));
     place.sql("DROP TRIGGER no_room ON gridway_changes");
     assert_eq!(server.patch(MAP, &wall(1, 1)).expect(200)["blocked_cells"], 1);
+}
+
+#[test]
+fn writes_fail_together_while_another_process_locks_the_file() {
+    let place = Place::sqlite();
+    let server = place.start(&[]);
+    server.put(MAP, &open_map(4)).expect(201);
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let mut holder = runtime.block_on(SqliteConnectOptions::new().filename(place.file()).connect()).unwrap();
+    runtime.block_on(holder.execute("BEGIN IMMEDIATE")).unwrap();
+    thread::scope(|scope| {
+        for client in [(); 8].map(|()| server.client()) {
+            scope.spawn(move || client.patch(MAP, &wall(0, 0)).problem(503, "store_unavailable", "locked"));
+        }
+        assert_eq!(blocked_cells(&server, MAP), 0);
+    });
+    assert!(server.metric("gridway_store_errors_total") < 4.0, "each write waited out the lock in its turn");
+    runtime.block_on(holder.execute("ROLLBACK")).unwrap();
+    server.patch(MAP, &wall(0, 0)).expect(200);
 }

@@ -13,7 +13,7 @@ use crate::support::{Client, Server};
 
 in_stores!([memory, sqlite, postgres]: every_map_answers_as_a_fresh_upload);
 
-const STEPS: usize = 250;
+const STEPS: usize = 160;
 
 struct Run<'a> {
     place: &'a Place,

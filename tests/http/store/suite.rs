@@ -22,6 +22,7 @@ in_stores!([sqlite, postgres]:
     an_abandoned_write_leaves_the_cache_and_the_store_in_agreement,
     a_log_is_folded_and_deleted_maps_leave_nothing,
     a_clone_shares_its_base_even_when_folded,
+    clones_of_clones_do_not_build_an_endless_log,
     expiry_outlasts_a_restart,
 );
 
@@ -211,6 +212,22 @@ fn a_clone_shares_its_base_even_when_folded(place: &Place) {
     });
     let megabytes = server.metric("gridway_cache_bytes") / 1e6;
     assert!((1.0..3.0).contains(&megabytes), "20 clones of a map of 1 MB take {megabytes} MB");
+}
+
+fn clones_of_clones_do_not_build_an_endless_log(place: &Place) {
+    let mut server = place.start(&[]);
+    server.put("/maps/0", &open_map(8)).expect(201);
+    for generation in 1..=4 {
+        let source = format!("/maps/{}", generation - 1);
+        clone(&server, &source, &generation.to_string());
+        server.delete(&source).expect(204);
+        // Too short to be folded by itself.
+        let edit = json!({"set": vec![&wall(generation, 0)["set"][0]; 6500]});
+        server.patch(&format!("/maps/{generation}"), &edit).expect(200);
+    }
+    eventually("the log to be folded", || (place.count("gridway_revisions") == 1).then_some(()));
+    server.restart();
+    assert_eq!(blocked_cells(&server, "/maps/4"), 4);
 }
 
 fn expiry_outlasts_a_restart(place: &Place) {

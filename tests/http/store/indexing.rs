@@ -1,0 +1,120 @@
+//! When indexes are built, and when they are not.
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::{Place, clone, dotted_map, wall};
+use crate::support::{Server, eventually};
+
+const MAP: &str = "/maps/m";
+const BUILDS: &str = "gridway_index_builds_total";
+
+/// A square with a tenth of its cells walled at random, but for its first and last rows.
+fn littered(side: usize) -> Value {
+    let mut rng = fastrand::Rng::with_seed(5);
+    let mut cell = |y: usize| if y % (side - 1) != 0 && rng.u8(..10) == 0 { '1' } else { '0' };
+    json!({"grid": (0..side).map(|y| (0..side).map(|_| cell(y)).collect::<String>()).collect::<Vec<_>>()})
+}
+
+/// A wall lies across the way of [`long_query`]. Its index takes moments even in a debug build.
+fn courtyard() -> Value {
+    json!({"width": 96, "height": 96, "blocked": [[0, 40, 90, 1], [20, 60, 5, 5], [50, 20, 5, 5]]})
+}
+
+fn index(server: &Server, map: &str) -> Value {
+    server.get(map).expect(200)["index"].take()
+}
+
+fn await_index(server: &Server, map: &str, state: &str) {
+    eventually(state, || (index(server, map) == state).then_some(()));
+}
+
+fn long_query(server: &Server, map: &str) -> Value {
+    server.post(&format!("{map}/path"), &json!({"start": [0, 0], "goal": [70, 95]})).expect(200)
+}
+
+#[test]
+fn an_upload_is_indexed_once_for_itself_and_its_clones() {
+    let server = Server::start(&[]);
+    assert_ne!(server.put(MAP, &courtyard()).expect(201)["index"], "none");
+    clone(&server, MAP, "copy");
+    server.delete(MAP).expect(204);
+    await_index(&server, "/maps/copy", "ready");
+    assert_eq!(long_query(&server, "/maps/copy")["stats"]["algorithm"], "index");
+    assert_eq!(clone(&server, "/maps/copy", "another")["index"], "ready");
+    assert_eq!(server.get("/maps").expect(200)["maps"][0]["index"], "ready");
+    assert!(server.metric(BUILDS) <= 1.0);
+}
+
+#[test]
+fn an_edited_map_is_indexed_once_it_is_wanted_and_the_edits_pause() {
+    let server = Server::start(&[]);
+    server.put(MAP, &courtyard()).expect(201);
+    eventually("the first build", || (server.metric(BUILDS) == 1.0).then_some(()));
+    assert_eq!(server.patch(MAP, &wall(95, 0)).expect(200)["index"], "none");
+    sleep(Duration::from_millis(1500));
+    assert_eq!((index(&server, MAP), server.metric(BUILDS)), (json!("none"), 1.0));
+
+    let (mut last, mut pauses) = (Instant::now(), 0.0);
+    for x in 70..95 {
+        let sent = Instant::now();
+        server.patch(MAP, &wall(x, 0)).expect(200);
+        // A loaded machine may make a pause by itself.
+        pauses += f64::from(u8::from(last.elapsed() >= Duration::from_secs(1)));
+        last = sent;
+        long_query(&server, MAP);
+        sleep(Duration::from_millis(50));
+    }
+    let builds = server.metric(BUILDS);
+    assert!(builds <= 1.0 + pauses || last.elapsed() >= Duration::from_secs(1), "{builds} builds among the edits");
+    await_index(&server, MAP, "ready");
+}
+
+#[test]
+fn a_loaded_map_is_indexed_once_it_is_wanted() {
+    let place = Place::sqlite();
+    let mut server = place.start(&[]);
+    server.put(MAP, &courtyard()).expect(201);
+    clone(&server, MAP, "copy");
+    server.restart();
+    assert_eq!(index(&server, MAP), "none");
+    long_query(&server, MAP);
+    await_index(&server, MAP, "ready");
+    assert_eq!(index(&server, "/maps/copy"), "ready");
+}
+
+#[test]
+fn a_build_is_dropped_with_its_map() {
+    let server = Server::start(&[]);
+    assert_eq!(server.put(MAP, &littered(700)).expect(201)["index"], "building");
+    let map_alone = server.metric("gridway_cache_bytes");
+    eventually("the build to start", || (server.metric("gridway_cache_bytes") != map_alone).then_some(()));
+    server.delete(MAP).expect(204);
+    eventually("the build to end", || (server.metric(BUILDS) == 1.0).then_some(()));
+    assert_eq!(server.metric("gridway_cache_bytes"), 0.0);
+    let most = gridway::engine::IndexCaps::default().time.as_secs_f64();
+    assert!(server.metric("gridway_index_build_seconds_total") < most, "it ran on until its own time was up");
+}
+
+#[test]
+fn an_index_keeps_within_the_cache_and_gives_way_to_maps() {
+    let server = Server::start(&["--cache-mb", "1"]);
+    server.put(MAP, &littered(200)).expect(201);
+    eventually("the build to end", || (server.metric(BUILDS) == 1.0).then_some(()));
+    assert!(index(&server, MAP) != "building" && server.metric("gridway_cache_bytes") <= 1_048_576.0);
+
+    let fitting = |with_index: bool| {
+        let server = Server::start(&["--cache-mb", "4"]);
+        server.put(MAP, &courtyard()).expect(201);
+        if with_index {
+            await_index(&server, MAP, "ready");
+        }
+        let count =
+            (0..100).take_while(|id| server.put(&format!("/maps/{id}"), &dotted_map(256)).status == 201).count();
+        assert_eq!(index(&server, MAP), "none");
+        count
+    };
+    assert_eq!(fitting(true), fitting(false));
+}
