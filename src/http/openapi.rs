@@ -12,9 +12,9 @@ use super::problem::{Code, PROBLEM_JSON};
 
 const ABOUT: &str = "Upload a grid once, then ask for exact cheapest paths on it.
 
-A point is `[x, y]`: x is the column and y the row. Bodies may have any `Content-Type`, and may be gzipped. An optional \
-field may be `null`, and an enum's value may be in any letter case. An unknown or repeated field is refused. Every error \
-is `application/problem+json`.";
+A point is `[x, y]`: x is the column and y the row. Bodies may have any `Content-Type`, and may be gzipped. An \
+optional field may be `null`, and an enum's value may be in any letter case. An unknown or repeated field is refused. \
+Every error is `application/problem+json`.";
 
 const ID_PATTERN: &str = "^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$";
 

@@ -5,6 +5,8 @@ use crate::http::problem::excerpt;
 
 /// Up to this many slips of the finger, an unknown name is taken for a misspelt one.
 const TYPO_DISTANCE: usize = 2;
+/// Longer than any known name.
+const COMPARED_CHARS: usize = 24;
 /// How much text is shown on each side of a syntax error.
 const CONTEXT_CHARS: usize = 16;
 
@@ -86,13 +88,18 @@ pub(super) fn syntax_error(text: &str, error: &serde_json::Error) -> String {
 }
 
 /// The predicate for a `name` that is not among the `known` ones of its `sort`, such as "field".
-pub fn unknown_name(name: &str, sort: &str, known: &[&str]) -> String {
-    let name = excerpt(name).to_lowercase();
-    let slips = |other: &str| strsim::damerau_levenshtein(&name, other).min(TYPO_DISTANCE + 1);
-    let likeness = |other: &str| strsim::jaro_winkler(&name, other);
-    let nearest = known.iter().min_by(|a, b| slips(a).cmp(&slips(b)).then(likeness(b).total_cmp(&likeness(a))));
-    match nearest {
-        Some(nearest) if slips(nearest) <= TYPO_DISTANCE => format!("is not a known {sort}; did you mean `{nearest}`?"),
+pub fn unknown_name<'a>(name: &str, sort: &str, known: &[&'a str]) -> String {
+    let name = name.chars().take(COMPARED_CHARS).collect::<String>().to_ascii_lowercase();
+    // Every query of a batch may have the same slip, so the dearer measure is taken only where it can matter.
+    let is_typo_of = |other: &&str| {
+        name.len().abs_diff(other.len()) <= TYPO_DISTANCE && strsim::osa_distance(&name, other) <= TYPO_DISTANCE
+    };
+    let likeness = |other: &&'a str| (*other, strsim::jaro_winkler(&name, other));
+    let likest = |names: &[&'a str]| names.iter().map(likeness).max_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0);
+    if let Some(meant) = likest(&known.iter().copied().filter(is_typo_of).collect::<Vec<_>>()) {
+        return format!("is not a known {sort}; did you mean `{meant}`?");
+    }
+    match likest(known) {
         Some(nearest) => format!("is not a known {sort}; the nearest is `{nearest}`, of: {}", known.join(", ")),
         None => format!("is not a known {sort}; this route takes none"),
     }

@@ -44,7 +44,10 @@ macro_rules! request {
 
 /// Declares a JSON object that the server sends. `None` is written as `null`; see [`IfAny`] to leave a field out.
 macro_rules! answer {
-    ($(#[$attribute:meta])* pub struct $name:ident$(<$life:lifetime>)? { $($(#[$about:meta])* $field:ident: $type:ty,)* }) => {
+    (
+        $(#[$attribute:meta])*
+        pub struct $name:ident$(<$life:lifetime>)? { $($(#[$about:meta])* $field:ident: $type:ty,)* }
+    ) => {
         #[derive(utoipa::ToSchema)]
         $(#[$attribute])*
         pub struct $name$(<$life>)? {

@@ -40,7 +40,7 @@ pub(super) async fn created(service: &Service, snapshot: Arc<Snapshot>) -> Resul
 #[utoipa::path(
     get, path = "/maps", tag = "maps",
     params(
-        ("limit" = Option<u64>, Query, minimum = 1, maximum = 1000, description = "The most maps to list; 100 if not given."),
+        ("limit" = Option<u64>, Query, minimum = 1, maximum = 1000, description = "Maps a page; 100 by default."),
         ("after" = Option<String>, Query, description = "Lists only ids that sort after this one."),
     ),
     responses((status = 200, description = "A page of maps.", body = MapList)),

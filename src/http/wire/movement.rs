@@ -120,8 +120,8 @@ impl ToJson for Costs {
 
 schema!(Costs as "Costs": {
     "description": "What it costs to enter each terrain. The key `other` covers those that no table names. With \
-        `\"values\"` in place of a table, each number is its own cost and 0 or less is blocked; `\"values\": true` in a \
-        table says so of the numbers that it does not name.",
+        `\"values\"` in place of a table, each number is its own cost and 0 or less is blocked; `\"values\": true` in \
+        a table says so of the numbers that it does not name.",
     "oneOf": [
         {
             "type": "object",

@@ -53,6 +53,8 @@ fn a_bad_field_is_named_and_pointed_at() {
         (json!({"costs": {"1": 1, "1.0": 2}}), "/costs/1.0", "repeated"),
         (json!({"profile": "boat"}), "/profile", "boat"),
         (json!({"strat": [0, 0]}), "/strat", "`strat` is not a known field; did you mean `start`?"),
+        (json!({"gaol": [0, 0]}), "/gaol", "did you mean `goal`?"),
+        (json!({"GOALS": []}), "/GOALS", "did you mean `goals`?"),
         (json!({"maxCost": 5}), "/maxCost", "`max_cost`"),
         (json!({"algo": "jps"}), "/algo", "nearest is `algorithm`"),
         (json!({"timeout": 5}), "/timeout", "nearest is `timeout_ms`"),

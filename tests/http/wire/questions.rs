@@ -46,7 +46,9 @@ fn their_options_take_effect() {
         (
             "flow-field",
             json!({"goals": [[0, 0]], "area": [0, 0, 5, 1], "with_costs": true, "max_cost": 10}),
-            json!({"directions": ["07..L"], "links": [{"from": [4, 0], "to": [0, 0]}], "costs": [[0, 10, null, null, 1]]}),
+            json!({
+                "directions": ["07..L"], "links": [{"from": [4, 0], "to": [0, 0]}], "costs": [[0, 10, null, null, 1]]
+            }),
         ),
         ("flow-field", json!({"goal": [0, 0], "area": [0, 0, 2, 1], "range": 1}), json!({"directions": ["00"]})),
         ("matrix", json!({"starts": [[0, 0]], "goals": [[2, 0]], "range": 1}), json!({"costs": [[10]]})),
