@@ -19,7 +19,7 @@ paths:
       parameters:
       - name: limit
         in: query
-        description: The most maps to list; 100 if not given.
+        description: Maps a page; 100 by default.
         required: false
         schema:
           type: integer
