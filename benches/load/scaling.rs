@@ -8,14 +8,14 @@ use crate::report::{Report, timed};
 use crate::support::Server;
 
 const SIDE: i32 = 512;
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 
 pub fn run(report: &mut Report) {
     let mut rng = Rng::with_seed(1);
     let level = Level::new(SIDE, &mut rng);
     let servers = ["1", "2"].map(|workers| Server::start(&["--workers", workers, "--timeout-ms", "60000"]));
     servers.iter().for_each(|server| level.put(server, "/maps/level"));
-    for (algorithm, count) in [("auto", 10_000), ("jps", 2_000), ("astar", 300)] {
+    for (algorithm, count) in [("auto", 10_000), ("jps", 10_000), ("astar", 300)] {
         let queries: Vec<Value> = (0..count).map(|_| level.query(SIDE, &mut rng)).collect();
         let batch =
             json!({"defaults": {"algorithm": algorithm, "format": "waypoints"}, "queries": queries}).to_string();

@@ -17,7 +17,7 @@ const MEMORY_SAMPLES: u32 = 100;
 
 pub fn run(report: &mut Report, length: Duration) {
     // With so small a cache, maps are evicted and reloaded all along.
-    let server = Server::start(&["--store", "maps.db", "--cache-mb", "16"]);
+    let server = Server::start(&["--store", "maps.db", "--cache-mb", "4"]);
     let end = Instant::now() + length;
     let (games, memory) = thread::scope(|scope| {
         let server = &server;

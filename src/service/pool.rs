@@ -42,7 +42,8 @@ impl Lane {
     const fn seats(self) -> usize {
         match self {
             Self::Quick => 256,
-            Self::Medium | Self::Long => 32,
+            Self::Medium => 32,
+            Self::Long => 64,
             Self::Bulk => 128,
         }
     }
@@ -91,12 +92,22 @@ impl Pool {
             QUICK_BYTES..MEDIUM_BYTES => Lane::Medium,
             _ => Lane::Bulk,
         };
-        self.seat(lane).or_else(|_| self.seat(Lane::Bulk))?.run(|_| job()).await
+        self.seat(lane).or_else(|_| self.spare_seat(Lane::Bulk))?.run(|_| job()).await
     }
 
     /// Admits a request to `lane`, or fails as overloaded.
     pub fn seat(&self, lane: Lane) -> Result<Seat<'_>, Error> {
-        let (queue, seats) = (self.queue(lane), lane.seats() * self.workers());
+        self.seat_among(lane, lane.seats() * self.workers())
+    }
+
+    /// As [`Pool::seat`], for work that another lane had no room for. It leaves half of the seats to the
+    /// work that is on its way here, which would otherwise be refused only after its wait.
+    pub fn spare_seat(&self, lane: Lane) -> Result<Seat<'_>, Error> {
+        self.seat_among(lane, lane.seats() * self.workers() / 2)
+    }
+
+    fn seat_among(&self, lane: Lane, seats: usize) -> Result<Seat<'_>, Error> {
+        let queue = self.queue(lane);
         match queue.seated.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |n| (n < seats).then_some(n + 1)) {
             Ok(_) => Ok(Seat(queue)),
             Err(_) => Err(Error::Overloaded(format!(

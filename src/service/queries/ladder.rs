@@ -132,6 +132,7 @@ pub async fn hand_over<T: Send + 'static>(
             return Ok(Some(done));
         }
     }
-    let seat = pool.seat(least).or_else(|_| pool.seat(least.max(Lane::Medium))).or_else(|_| pool.seat(Lane::Long))?;
+    let seat =
+        pool.seat(least).or_else(|_| pool.seat(least.max(Lane::Medium))).or_else(|_| pool.spare_seat(Lane::Long))?;
     seat.start_by(deadline, in_lane(seat.lane())).await
 }

@@ -32,9 +32,9 @@ fn excess_long_work_is_shed_while_short_and_medium_work_is_answered() {
     let mut batch = endless_batch(SIDE);
     let small = json!({"goal": [9, 9]});
     batch["queries"].as_array_mut().unwrap()[..12].fill(small);
-    let batch = json!({"defaults": batch["defaults"], "queries": batch["queries"].as_array().unwrap()[..5000]});
+    let batch = json!({"defaults": batch["defaults"], "queries": batch["queries"].as_array().unwrap()[..3000]});
     let mut waiting = Vec::new();
-    while waiting.len() < 31 {
+    while waiting.len() < 63 {
         waiting.push(Raw::posted(server.address(), "/maps/field/paths", &batch));
         await_metric(&server, QUEUED_LONG, waiting.len() as u32);
     }
