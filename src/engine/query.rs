@@ -196,7 +196,15 @@ impl PathAnswer {
             Algorithm::Dijkstra => Method::Dijkstra,
             Algorithm::Jps => Method::Jps,
         };
-        Self::pathless(query, algorithm, Status::GaveUp, Reason::Timeout)
+        let mut answer = Self::pathless(query, algorithm, Status::GaveUp, Reason::Timeout);
+        if query.closest {
+            // The start is the closest position that was seen.
+            (answer.cost, answer.steps) = (Some(0.0), Some(0));
+            if let Route::Points(points) = &mut answer.route {
+                points.push(query.start);
+            }
+        }
+        answer
     }
 
     /// What counts against `max_answer_cells`.

@@ -135,6 +135,9 @@ fn a_search_stops_at_its_allowance_and_its_deadline() {
     assert_eq!(scene.path(&slow, &mut scratch, &mut Budget::unlimited().with_allowance(100)), Err(Stop::OutOfWork));
     let late = scene.path(&slow, &mut scratch, &mut Budget::until(std::time::Instant::now())).unwrap();
     assert_eq!((late.status, late.reason), (Status::GaveUp, Some(Reason::Timeout)));
+    let closest = PathQuery { closest: true, ..slow.clone() };
+    let late = scene.path(&closest, &mut scratch, &mut Budget::until(std::time::Instant::now())).unwrap();
+    assert_eq!((late.status, late.route), (Status::GaveUp, Route::Points(vec![slow.start])));
     scratch.limit(1 << 16);
     let refused = scene.path(&slow, &mut scratch, &mut Budget::unlimited());
     assert!(matches!(refused, Err(Stop::Refused(Fault { kind: FaultKind::TooLarge, .. }))), "{refused:?}");

@@ -21,7 +21,8 @@ use super::scene::Scene;
 pub struct IndexCaps {
     /// While building, and after.
     pub bytes: usize,
-    /// For each set of rules.
+    /// Of the processor, for each set of rules. It is counted as work, so that a build does not fail
+    /// just because queries keep the machine busy.
     pub time: Duration,
 }
 

@@ -2,13 +2,18 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::drift::Drift;
 use super::{Index, IndexCaps, IndexState};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
+
+/// What a unit of work takes in a build, which misses the caches more than a search does.
+const WORK_UNIT: Duration = Duration::from_nanos(80);
+/// By the clock, a build may take this many times its processor time.
+const PATIENCE: u32 = 6;
 
 #[derive(Clone, Debug, Default)]
 struct Held {
@@ -104,7 +109,8 @@ impl IndexSlot {
 
     /// Builds the index of `scene`, whose slot this is. Returns the bytes that it took.
     pub fn build(&self, scene: &Scene, caps: &IndexCaps, cancel: &AtomicBool) -> usize {
-        let mut budget = Budget::until(Instant::now() + caps.time).cancelled_by(cancel);
+        let work = (caps.time.as_nanos() / WORK_UNIT.as_nanos()) as u64;
+        let mut budget = Budget::until(Instant::now() + PATIENCE * caps.time).cancelled_by(cancel).with_allowance(work);
         match self.usable(&scene.view, &mut budget) {
             Ok(Some((_, true))) => return 0,
             // An index that proves nothing makes room for its successor.

@@ -67,7 +67,7 @@ impl Scene {
             budget,
         };
         let mut answer = match trip.budget.check(began).and_then(|()| trip.answer(&cells, scratch)) {
-            Err(Stop::Timeout) => PathAnswer::pathless(query, algorithm, Status::GaveUp, Reason::Timeout),
+            Err(Stop::Timeout) => PathAnswer::timed_out(query),
             answer => answer?,
         };
         answer.trace = trip.notes.map(Notes::into_trace).unwrap_or_default();

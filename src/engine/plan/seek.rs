@@ -88,7 +88,7 @@ impl Trip<'_, '_> {
     ) -> Result<Result<Outcome, Long>, Stop> {
         let (scene, map) = (self.scene, self.map());
         let (rule, cheapest) = (scene.view.rules.diagonal, scene.tariff().cheapest);
-        self.budget.spend((scene.view.links().len() + target.goal.rects.all().len()) as u64 / 2)?;
+        self.budget.spend(target.goal.rects.all().len() as u64 / 2)?;
         match self.query.algorithm {
             Algorithm::Dijkstra => self.drive(
                 scratch.space.ordered(map, self.limit),

@@ -40,6 +40,14 @@ impl Floor<'_> {
         !self.fences.is_empty() && self.fences.may_touch(positions.grown(1, self.size).clip(self.free.bounds()))
     }
 
+    /// The same for one position, and more often false.
+    #[inline]
+    pub fn fenced_at(&self, pos: Pos) -> bool {
+        !self.fences.is_empty()
+            && (self.size > 1 || self.fences.marks.same_around(pos) != Some(0))
+            && self.fenced(pos.into())
+    }
+
     /// The steps that lead from `pos`, itself free or not, to a free position.
     #[inline]
     pub fn steps_from(&self, pos: Pos) -> Dirs {
@@ -62,7 +70,7 @@ impl Floor<'_> {
 
     #[inline]
     fn unfenced(&self, dirs: Dirs, near: Pos, step: impl Fn(Dir) -> (Pos, Dir)) -> Dirs {
-        if !self.fenced(near.into()) {
+        if !self.fenced_at(near) {
             return dirs;
         }
         Dirs(dirs.filter(|dir| self.passes_fences(step(*dir))).fold(0, |kept, dir| kept | dir.bit()))

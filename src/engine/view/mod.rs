@@ -4,6 +4,7 @@ pub(super) mod bitmap;
 pub(super) mod components;
 pub(super) mod floor;
 pub(super) mod ground;
+pub(super) mod shortcuts;
 pub(super) mod tariff;
 
 use std::sync::{Arc, OnceLock};
@@ -11,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 use components::Components;
 use floor::Floor;
 use ground::Ground;
+use shortcuts::Shortcuts;
 use tariff::Tariff;
 
 use super::budget::{Budget, Stop};
@@ -32,6 +34,7 @@ pub(crate) struct View {
     /// After an edit these wait for the first query that needs them.
     components: OnceLock<Arc<Components>>,
     earlier_components: Option<Arc<Components>>,
+    shortcuts: OnceLock<Shortcuts>,
     _weight: Weight,
 }
 
@@ -66,6 +69,7 @@ impl View {
             prices,
             uniform,
             ground,
+            shortcuts: OnceLock::new(),
             components: OnceLock::new(),
             earlier_components: relative
                 .and_then(|view| view.components.get().or(view.earlier_components.as_ref()))
@@ -103,6 +107,11 @@ impl View {
     #[inline]
     pub fn links_to(&self, pos: Pos) -> &[Hop] {
         if self.links().is_empty() { &[] } else { self.board.links.to(pos) }
+    }
+
+    /// `None` without links.
+    pub fn shortcuts(&self) -> Option<&Shortcuts> {
+        (!self.links().is_empty()).then(|| self.shortcuts.get_or_init(|| Shortcuts::of(self)))
     }
 
     /// What keeps this view from being plain ground, on which a step's cost is its length alone.

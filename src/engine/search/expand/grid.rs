@@ -30,7 +30,7 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
 
     #[inline(always)]
     fn canonical(&self, pos: Pos, parent: Pos) -> Option<(Dirs, Steps)> {
-        if !self.prune || self.floor.free.around(pos) != ALL_FREE || self.floor.fenced(pos.into()) {
+        if !self.prune || self.floor.free.around(pos) != ALL_FREE || self.floor.fenced_at(pos) {
             return None;
         }
         Some((onward(self.floor.diagonal, parent.toward(pos), ALL_FREE), self.scene.steps_around(pos)?))

@@ -73,7 +73,7 @@ impl Components {
             _weight: Weight::default(),
         };
         let (recut, resew) = earlier.map(|earlier| earlier.changes(floor)).unwrap_or_default();
-        let work = |at: Pos| if floor.fenced(chunk_rect(at)) { 8192 } else { 64 };
+        let work = |at: Pos| if floor.fenced(chunk_rect(at)) { 2048 * (floor.size * floor.size) as u64 } else { 64 };
         for (index, at) in chunks.positions().enumerate() {
             found.pieces.push(match earlier {
                 Some(earlier) if !recut[index] => Arc::clone(&earlier.pieces[index]),

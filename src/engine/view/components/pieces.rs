@@ -37,21 +37,19 @@ pub(super) struct Pieces {
 impl Pieces {
     pub fn find(floor: &Floor, at: Pos) -> Self {
         let lines = floor.free.block(at);
-        let fenced = floor.fenced(chunk_rect(at));
+        let near_fences = near_fences(floor, &lines, at);
         // Fences can part any two positions, so near them each position is a run of its own.
-        let starts = if fenced { lines } else { lines.map(|line| line & !(line << 1)) };
+        let open: [u64; 64] = std::array::from_fn(|y| lines[y] & !near_fences[y]);
+        let starts = std::array::from_fn(|y| near_fences[y] | open[y] & !(open[y] << 1));
         let mut count = 0;
-        let first = starts.map(|starts| {
+        let first = starts.map(|starts: u64| {
             count += starts.count_ones() as u16;
             count - starts.count_ones() as u16
         });
         let runs = Runs { starts, first };
         let mut sets = Sets::new(count.into());
-        if fenced {
-            join_by_steps(&runs, floor, at, &mut sets);
-        } else {
-            join_by_touch(&runs, &lines, floor.diagonal == Diagonal::Always, &mut sets);
-        }
+        join_by_steps(&runs, &near_fences, floor, at, &mut sets);
+        join_by_touch(&runs, &open, floor.diagonal == Diagonal::Always, &mut sets);
         Self::number(runs, &lines, &sets.names())
     }
 
@@ -98,6 +96,18 @@ impl Pieces {
     }
 }
 
+/// Those of a chunk's free positions, in `lines`, whose steps a fence may bear on.
+fn near_fences(floor: &Floor, lines: &[u64; 64], at: Pos) -> [u64; 64] {
+    let chunk = chunk_rect(at);
+    if !floor.fenced(chunk) {
+        return [0; 64];
+    }
+    std::array::from_fn(|y| {
+        let near = set_bits(lines[y]).filter(|x| floor.fenced_at(Pos::new(chunk.min.x + x, chunk.min.y + y as i32)));
+        near.fold(0, |word, x| word | 1 << x)
+    })
+}
+
 /// Only `always` joins positions by a corner: under the other rules a diagonal step can also be
 /// walked as two straight ones.
 fn join_by_touch(runs: &Runs, lines: &[u64; 64], by_corners: bool, sets: &mut Sets) {
@@ -116,10 +126,10 @@ fn join_by_touch(runs: &Runs, lines: &[u64; 64], by_corners: bool, sets: &mut Se
     }
 }
 
-fn join_by_steps(runs: &Runs, floor: &Floor, at: Pos, sets: &mut Sets) {
+fn join_by_steps(runs: &Runs, lines: &[u64; 64], floor: &Floor, at: Pos, sets: &mut Sets) {
     let chunk = chunk_rect(at);
     let run = |pos: Pos| runs.at(pos.x & 63, pos.y as usize % 64) as u32;
-    for (y, line) in (chunk.min.y..).zip(runs.starts) {
+    for (y, line) in (chunk.min.y..).zip(*lines) {
         for pos in set_bits(line).map(|x| Pos::new(chunk.min.x + x, y)) {
             for next in floor.steps_from(pos).map(|dir| pos.step(dir)).filter(|next| chunk.contains(*next)) {
                 sets.join(run(pos), run(next));
