@@ -94,8 +94,9 @@ impl Inner {
 
     pub(super) async fn keep_expiring(self: Arc<Self>) {
         loop {
-            sleep(SWEEP).await;
-            while self.store_up.load(Ordering::Relaxed) && self.sweep().await {}
+            if !(self.store_up.load(Ordering::Relaxed) && self.sweep().await) {
+                sleep(SWEEP).await;
+            }
         }
     }
 

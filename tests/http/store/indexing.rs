@@ -14,7 +14,7 @@ const BUILDS: &str = "gridway_index_builds_total";
 /// A square with a tenth of its cells walled at random, but for its first and last rows.
 fn littered(side: usize) -> Value {
     let mut rng = fastrand::Rng::with_seed(5);
-    let mut cell = |y: usize| if y % (side - 1) != 0 && rng.u8(..10) == 0 { '1' } else { '0' };
+    let mut cell = |y: usize| if y != 0 && y != side - 1 && rng.u8(..10) == 0 { '1' } else { '0' };
     json!({"grid": (0..side).map(|y| (0..side).map(|_| cell(y)).collect::<String>()).collect::<Vec<_>>()})
 }
 
