@@ -7,8 +7,9 @@ use pathfinding::prelude::{astar, dijkstra_all};
 
 use crate::level::{Cell, Level, Query};
 
-const STRAIGHT: u64 = 100_000_000;
-const DIAGONAL: u64 = 141_421_356;
+/// Their ratio is √2 to five parts in 10⁸, and any path's cost fits in 32 bits.
+const STRAIGHT: u32 = 2378;
+const DIAGONAL: u32 = 3363;
 
 /// The microseconds a query of the quickest round, and the cost of each query of each round.
 pub struct Timed {
@@ -49,43 +50,63 @@ pub fn assert_same(costs: &[Option<f64>], expected: &[Option<f64>]) {
     }
 }
 
-fn successors(level: &Level, (x, y): Cell) -> impl Iterator<Item = (Cell, u64)> + use<> {
-    let mut found = [((0, 0), 0); 8];
-    let mut count = 0;
-    let mut add = |to: Cell, length: u64| {
-        let cost = u64::from(level.cost(to));
-        found[count] = (to, length * cost);
-        count += usize::from(cost > 0);
-        cost > 0
-    };
-    let [left, right, up, down] = [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].map(|to| add(to, STRAIGHT));
-    for (open, to) in [
-        (left && up, (x - 1, y - 1)),
-        (right && up, (x + 1, y - 1)),
-        (left && down, (x - 1, y + 1)),
-        (right && down, (x + 1, y + 1)),
-    ] {
-        if open {
-            add(to, DIAGONAL);
-        }
+/// A level as the crate searches it quickest: a node is an index into costs with a blocked border.
+pub struct Baseline {
+    costs: Vec<u8>,
+    stride: u32,
+}
+
+impl Baseline {
+    pub fn new(level: &Level) -> Self {
+        let cells = (-1..=level.height).flat_map(|y| (-1..=level.width).map(move |x| (x, y)));
+        Self { costs: cells.map(|cell| level.cost(cell)).collect(), stride: level.width as u32 + 2 }
     }
-    found.into_iter().take(count)
-}
 
-pub fn path(level: &Level, (start, goal): Query) -> Option<f64> {
-    let octile = |&(x, y): &Cell| {
-        let (dx, dy) = (u64::from(x.abs_diff(goal.0)), u64::from(y.abs_diff(goal.1)));
-        STRAIGHT * dx.max(dy) + (DIAGONAL - STRAIGHT) * dx.min(dy)
-    };
-    let found = black_box(astar(&start, |cell| successors(level, *cell), octile, |cell| *cell == goal));
-    found.map(|(_, cost)| cost as f64 / STRAIGHT as f64)
-}
+    fn node(&self, (x, y): Cell) -> u32 {
+        (y + 1) as u32 * self.stride + (x + 1) as u32
+    }
 
-pub fn time(level: &Level, rounds: &[Vec<Query>]) -> Timed {
-    Timed::in_process(rounds, |query| path(level, query))
-}
+    #[inline(always)]
+    fn successors(&self, node: u32) -> impl Iterator<Item = (u32, u32)> + use<> {
+        let (mut found, mut count) = ([(0, 0); 8], 0);
+        let mut add = |to: u32, length: u32| {
+            let cost = u32::from(self.costs[to as usize]);
+            if cost > 0 {
+                found[count] = (to, length * cost);
+                count += 1;
+            }
+            cost > 0
+        };
+        let (above, below) = (node - self.stride, node + self.stride);
+        let (left, right, up, down) =
+            (add(node - 1, STRAIGHT), add(node + 1, STRAIGHT), add(above, STRAIGHT), add(below, STRAIGHT));
+        for (open, to) in
+            [(left && up, above - 1), (right && up, above + 1), (left && down, below - 1), (right && down, below + 1)]
+        {
+            if open {
+                add(to, DIAGONAL);
+            }
+        }
+        found.into_iter().take(count)
+    }
 
-/// Returns how many cells it reached.
-pub fn flood(level: &Level, from: Cell) -> usize {
-    black_box(dijkstra_all(&from, |cell| successors(level, *cell))).len() + 1
+    pub fn path(&self, (start, goal): Query) -> Option<f64> {
+        let (start, goal) = (self.node(start), self.node(goal));
+        let (goal_x, goal_y) = (goal % self.stride, goal / self.stride);
+        let octile = |node: &u32| {
+            let (dx, dy) = ((node % self.stride).abs_diff(goal_x), (node / self.stride).abs_diff(goal_y));
+            STRAIGHT * dx.max(dy) + (DIAGONAL - STRAIGHT) * dx.min(dy)
+        };
+        let found = black_box(astar(&start, |node| self.successors(*node), octile, |node| *node == goal));
+        found.map(|(_, cost)| f64::from(cost) / f64::from(STRAIGHT))
+    }
+
+    pub fn time(&self, rounds: &[Vec<Query>]) -> Timed {
+        Timed::in_process(rounds, |query| self.path(query))
+    }
+
+    /// Returns how many cells it reached.
+    pub fn flood(&self, from: Cell) -> usize {
+        black_box(dijkstra_all(&self.node(from), |node| self.successors(*node))).len() + 1
+    }
 }

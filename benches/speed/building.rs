@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use serde_json::json;
 
-use crate::baseline::{self, assert_same};
+use crate::baseline::{Baseline, assert_same};
 use crate::level::{Level, Query, UNIFORM, scenarios};
 use crate::served::{BATCH, Served, result_costs};
 
@@ -23,8 +23,10 @@ pub fn door(folder: &Path) {
     let mut queries = scenarios(&file);
     queries.retain(|(start, goal)| *start != door && *goal != door);
     Rng::with_seed(1).shuffle(&mut queries);
-    let expected =
-        levels.each_ref().map(|level| queries.iter().map(|query| baseline::path(level, *query)).collect::<Vec<_>>());
+    let expected = levels
+        .each_ref()
+        .map(Baseline::new)
+        .map(|plain| queries.iter().map(|query| plain.path(*query)).collect::<Vec<_>>());
     let served = Served::start();
     let ids = ["shut", "open"];
     for (id, level) in ids.iter().zip(&levels) {

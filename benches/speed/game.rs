@@ -8,7 +8,7 @@ use fastrand::Rng;
 use gridway::engine::{Budget, FlowQuery, Goals};
 use serde_json::json;
 
-use crate::baseline;
+use crate::baseline::Baseline;
 use crate::engine::{Engine, point};
 use crate::level::{Cell, Level, Query, UNIFORM, map_files};
 use crate::served::Served;
@@ -61,8 +61,8 @@ pub fn tick(folder: &Path) {
     let mut surrounded = ticks.clone();
     surrounded.iter_mut().for_each(|tick| tick.iter_mut().zip(ring(first, 1)).for_each(|(query, cell)| query.0 = cell));
 
-    let began = Instant::now();
-    ticks.concat().into_iter().for_each(|query| assert!(baseline::path(&level, query).is_some()));
+    let (plain, began) = (Baseline::new(&level), Instant::now());
+    ticks.concat().into_iter().for_each(|query| assert!(plain.path(query).is_some()));
     let baseline = began.elapsed().as_secs_f64() * 1e6 / TICKS as f64;
     let served = Served::start();
     served.upload_and_index("map", &level);
@@ -91,7 +91,8 @@ pub fn flow(folder: &Path) {
     for level in levels.filter(|level| (level.width, level.height) == (512, 512)) {
         let (land, mut engine, served) = (level.regions().swap_remove(0), Engine::new(&level), Served::start());
         let goal = land[land.len() / 2];
-        let baseline = best_micros(|| assert_eq!(baseline::flood(&level, goal), land.len()));
+        let plain = Baseline::new(&level);
+        let baseline = best_micros(|| assert_eq!(plain.flood(goal), land.len()));
         let goals = Goals::One(point(goal).into());
         let query = FlowQuery {
             goals,

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use gridway::engine::Algorithm;
 use serde_json::json;
 
-use crate::baseline;
+use crate::baseline::Baseline;
 use crate::engine::Engine;
 use crate::level::{Cell, Level, UNIFORM, WEIGHTED, map_files, scenario_rounds};
 use crate::served::{Served, costs};
@@ -17,7 +17,8 @@ pub fn uniform(folder: &Path) {
     let mut table = Table::new("Uniform ground", &timed, &["index ready", "index MB"]);
     for file in map_files(folder, true) {
         let (level, rounds) = (Level::read(&file, UNIFORM), scenario_rounds(&file));
-        let (baseline, mut engine, served) = (baseline::time(&level, &rounds), Engine::new(&level), Served::start());
+        let (baseline, mut engine, served) =
+            (Baseline::new(&level).time(&rounds), Engine::new(&level), Served::start());
         let jps = engine.time(&rounds, Algorithm::Jps);
         let (_, megabytes) = engine.build_index();
         let auto = engine.time(&rounds, Algorithm::Auto);
@@ -35,7 +36,7 @@ pub fn weighted(folder: &Path) {
     for file in map_files(folder, false) {
         let level = Level::read(&file, WEIGHTED);
         let rounds = level.random_rounds();
-        let (baseline, served) = (baseline::time(&level, &rounds), Served::start());
+        let (baseline, served) = (Baseline::new(&level).time(&rounds), Served::start());
         let seconds = served.upload_and_index("map", &level);
         // Costs that a query states never get an index, even if they are the map's own.
         let unindexed = served.time("map", &rounds, &json!({"costs": costs(WEIGHTED)}));
@@ -52,7 +53,7 @@ pub fn stale(folder: &Path) {
         let ends: Vec<Cell> = rounds.concat().into_iter().flat_map(|(start, goal)| [start, goal]).collect();
         let others = level.with(&ends, b'@');
         let blocked = Rng::with_seed(1).choose_multiple(others.cells().filter(|cell| others.cost(*cell) > 0), 100);
-        let (baseline, served) = (baseline::time(&level.with(&blocked, b'@'), &rounds), Served::start());
+        let (baseline, served) = (Baseline::new(&level.with(&blocked, b'@')).time(&rounds), Served::start());
         served.upload_and_index("map", &level);
         let obstacles = served.time("map", &rounds, &json!({"obstacles": blocked}));
         served.set("map", &blocked, '@');

@@ -1,6 +1,7 @@
 //! Pathfinding. Synchronous, and knows nothing of HTTP, JSON or SQL.
 
 mod budget;
+mod cpu;
 mod fault;
 mod geometry;
 mod index;

@@ -8,11 +8,12 @@
 
 use super::GaveWay;
 use crate::engine::budget::Budget;
+use crate::engine::cpu::prefetch;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::memory::Weight;
 use crate::engine::scene::Scene;
 use crate::engine::search::Scratch;
-use crate::engine::search::best_first::{BestFirst, Estimate, Expand};
+use crate::engine::search::best_first::{BestFirst, Estimate, Expand, Reach};
 use crate::engine::search::estimate::Octile;
 use crate::engine::search::expand::grid::Neighbours;
 use crate::engine::search::goal::Rects;
@@ -22,6 +23,9 @@ use crate::engine::search::nodes::Nodes;
 const LANES: usize = 8;
 /// With four groups, a position's heights fill one cache line.
 const MOST_GROUPS: usize = 4;
+/// Positions are kept in square tiles, a page of memory each, as a search moves along both axes.
+const TILE_SIDE: usize = 8;
+const PAGE: usize = 4096;
 /// Beyond these, looking up a goal's heights costs more than they save.
 const MOST_GOALS: usize = 8;
 const MOST_GOAL_POSITIONS: u64 = 4096;
@@ -32,29 +36,34 @@ type Group = [u16; LANES];
 
 #[derive(Debug)]
 pub(crate) struct Landmarks {
-    /// `groups` for each position in reading order, from `skip` on; 0 where it is blocked.
+    /// `groups` for each position, from `skip` on; 0 where it is blocked.
     heights: Vec<Group>,
-    /// Aligns each position's groups with a cache line.
+    /// Aligns the tiles with pages.
     skip: usize,
     groups: usize,
-    width: usize,
+    tiles_across: usize,
     /// What one unit of height costs.
     quantum: f64,
     weight: Weight,
 }
 
-/// The steps of `inner`, in whole quanta.
-struct Quantised<X> {
-    inner: X,
+/// Wraps an expander, or what it hands its successors to, so that their costs come in whole quanta.
+struct Quantised<T> {
+    inner: T,
     per_unit: f64,
 }
 
 impl<X: Expand> Expand for Quantised<X> {
-    #[inline]
-    fn expand(&mut self, pos: Pos, parent: Pos, mut reach: impl FnMut(Pos, u64, bool)) -> u64 {
-        self.inner.expand(pos, parent, |next, cost, by_link| {
-            reach(next, (cost as i64 as f64 * self.per_unit) as u32 as u64, by_link)
-        })
+    #[inline(always)]
+    fn expand(&mut self, pos: Pos, parent: Pos, to: &mut impl Reach) -> u64 {
+        self.inner.expand(pos, parent, &mut Quantised { inner: to, per_unit: self.per_unit })
+    }
+}
+
+impl<R: Reach> Reach for Quantised<&mut R> {
+    #[inline(always)]
+    fn reach(&mut self, successor: Pos, cost: u64, by_link: bool) {
+        self.inner.reach(successor, ((cost as i64 as f64 * self.per_unit) as u32).into(), by_link);
     }
 }
 
@@ -88,8 +97,10 @@ impl Landmarks {
     pub(super) fn build(scene: &Scene, most_bytes: usize, budget: &mut Budget) -> Result<Self, GaveWay> {
         let (map, tariff) = (scene.frame().bounds(), scene.tariff());
         let (cells, width) = (map.cells() as usize, map.width() as usize);
+        let tiles_across = width.div_ceil(TILE_SIDE);
+        let tiled_cells = tiles_across * TILE_SIDE * (map.height() as usize).next_multiple_of(TILE_SIDE);
         // Two more bytes a cell hold the distance to the nearest landmark.
-        let room = (most_bytes / cells).saturating_sub(SCRATCH_BYTES + 2) / size_of::<Group>();
+        let room = (most_bytes / tiled_cells).saturating_sub(SCRATCH_BYTES + 2) / size_of::<Group>();
         let groups = 1 << room.min(MOST_GROUPS).checked_ilog2().ok_or(GaveWay)?;
         let _working = Weight::new(cells * (SCRATCH_BYTES + 2));
         let (mut scratch, seed) = (Scratch::default(), central_position(scene, budget)?);
@@ -100,22 +111,26 @@ impl Landmarks {
         nodes.iter().for_each(|(pos, node)| apart[pos.y as usize * width + pos.x as usize] = node.g() as u16);
         let radius = apart.iter().copied().max().unwrap_or(0);
         // A whole number of quanta to the cheapest straight step loses nothing on the commonest one.
-        let to_a_step = (8 * 32_768 / u64::from(radius.max(1))).clamp(8, 1024);
+        // Of such numbers that let the heights span the map, some lose far less on a diagonal than others.
+        let finest = (8 * 32_768 / u64::from(radius.max(1))).clamp(8, 1024);
+        let ratio = tariff.cheapest.diagonal as f64 / tariff.cheapest.straight as f64;
+        let lost = |quanta: &u64| (*quanta as f64 * ratio).fract() / *quanta as f64;
+        let to_a_step = (finest / 2..=finest).rev().min_by(|a, b| lost(a).total_cmp(&lost(b))).unwrap_or(finest);
         let quantum = (tariff.cheapest.straight / to_a_step).max(1);
-        let heights = vec![[0; LANES]; cells * groups + MOST_GROUPS];
-        let skip = (heights.as_ptr().addr().wrapping_neg() % 64) / size_of::<Group>();
+        let heights = vec![[0; LANES]; tiled_cells * groups + PAGE / size_of::<Group>()];
+        let skip = (heights.as_ptr().addr().wrapping_neg() % PAGE) / size_of::<Group>();
         let weight = Weight::new(size_of_val(&*heights));
-        let mut built = Self { heights, skip, groups, width, quantum: tariff.cost(quantum), weight };
+        let mut built = Self { heights, skip, groups, tiles_across, quantum: tariff.cost(quantum), weight };
         for lane in 0..groups * LANES {
             let farthest = (0..cells).max_by_key(|cell| apart[*cell]).filter(|cell| apart[*cell] > 0);
             let landmark = farthest.map_or(seed, |cell| Pos::new((cell % width) as i32, (cell / width) as i32));
             let backward = lane % 2 == 0;
-            let nodes =
-                if backward { flood::<true> } else { flood::<false> }(scene, landmark, quantum, &mut scratch, budget)?;
+            let flood = if backward { flood::<true> } else { flood::<false> };
+            let nodes = flood(scene, landmark, quantum, &mut scratch, budget)?;
             for (cell, pos) in map.positions().enumerate().filter(|(_, pos)| scene.ground().is_free(*pos)) {
                 let cost = nodes.get(pos).map_or(u16::MAX, |node| node.g() as u16);
-                built.heights[skip + cell * groups + lane / LANES][lane % LANES] =
-                    if backward { cost } else { u16::MAX - cost };
+                let first = built.first_group(pos);
+                built.heights[first + lane / LANES][lane % LANES] = if backward { cost } else { u16::MAX - cost };
                 apart[cell] = if lane == 0 && apart[cell] > 0 { cost } else { apart[cell].min(cost) };
             }
         }
@@ -127,8 +142,36 @@ impl Landmarks {
     }
 
     #[inline(always)]
+    fn first_group(&self, pos: Pos) -> usize {
+        self.row_start(pos.y) + self.along_row(pos.x)
+    }
+
+    #[inline(always)]
+    fn row_start(&self, y: i32) -> usize {
+        let y = y as usize;
+        self.skip + (y / TILE_SIDE * self.tiles_across * TILE_SIDE + y % TILE_SIDE) * TILE_SIDE * self.groups
+    }
+
+    #[inline(always)]
+    fn along_row(&self, x: i32) -> usize {
+        let x = x as usize;
+        (x / TILE_SIDE * TILE_SIDE * TILE_SIDE + x % TILE_SIDE) * self.groups
+    }
+
+    /// The heights do not fit the processor's caches, and waiting for them is most of a search.
+    #[inline(always)]
+    fn prefetch_around(&self, pos: Pos) {
+        let columns = [(pos.x - 1).max(0), pos.x, pos.x + 1].map(|x| self.along_row(x));
+        for row in [(pos.y - 1).max(0), pos.y, pos.y + 1].map(|y| self.row_start(y)) {
+            for column in columns {
+                prefetch(self.heights.as_ptr().wrapping_add(row + column));
+            }
+        }
+    }
+
+    #[inline(always)]
     fn at(&self, pos: Pos) -> &[Group] {
-        &self.heights[self.skip + (pos.y as usize * self.width + pos.x as usize) * self.groups..][..self.groups]
+        &self.heights[self.first_group(pos)..][..self.groups]
     }
 
     /// The better of `octile` and the landmarks' estimate; `None` for too many or too large goals.
@@ -160,17 +203,25 @@ pub(crate) struct Descent<'a> {
     octile: Octile,
 }
 
+/// The greatest descent from `here` to `goal`. A fixed length lets the compiler use vectors.
+#[inline(always)]
+fn steepest<const HEIGHTS: usize>(here: &[Group], goal: &[Group]) -> u16 {
+    let (here, goal) = (&here.as_flattened()[..HEIGHTS], &goal.as_flattened()[..HEIGHTS]);
+    here.iter().zip(goal).fold(0, |steepest, (here, goal)| steepest.max(here.saturating_sub(*goal)))
+}
+
 impl Estimate for Descent<'_> {
     #[inline(always)]
     fn estimate(&self, pos: Pos) -> u64 {
         let here = self.landmarks.at(pos);
+        self.landmarks.prefetch_around(pos);
         let mut least = u16::MAX;
         for goal in &self.goals {
-            let mut steepest = [0; LANES];
-            for (here, goal) in here.iter().zip(goal) {
-                steepest = std::array::from_fn(|lane| steepest[lane].max(here[lane].saturating_sub(goal[lane])));
-            }
-            least = least.min(steepest.into_iter().fold(0, u16::max));
+            least = least.min(match here.len() {
+                MOST_GROUPS => steepest::<{ MOST_GROUPS * LANES }>(here, goal),
+                2 => steepest::<{ 2 * LANES }>(here, goal),
+                _ => steepest::<LANES>(here, goal),
+            });
         }
         (u64::from(least) * self.quantum).max(self.octile.estimate(pos))
     }

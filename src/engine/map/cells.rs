@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::geometry::{Pos, Rect};
+use crate::engine::geometry::{Dir, Pos, Rect};
 use crate::engine::memory::Weight;
 
 pub(crate) const CHUNK_SHIFT: u32 = 6;
@@ -97,6 +97,25 @@ impl Chunk {
     }
 }
 
+/// Three rows of three bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct Around([u32; 3]);
+
+impl Around {
+    /// The one value that all nine hold, if they do.
+    #[inline(always)]
+    pub fn same(self) -> Option<u16> {
+        let [above, row, below] = self.0;
+        let same = (row & 0xff) * 0x01_0101;
+        ((above ^ same) | (row ^ same) | (below ^ same) == 0).then_some(row as u8 as u16)
+    }
+
+    #[inline(always)]
+    pub fn get(self, dir: Dir) -> u16 {
+        (self.0[(dir.dy() + 1) as usize] >> (8 * (dir.dx() + 1))) as u8 as u16
+    }
+}
+
 /// One row of chunks.
 #[derive(Clone, Debug)]
 struct Band {
@@ -164,20 +183,19 @@ impl Cells {
         self.chunk(Pos::new(pos.x >> CHUNK_SHIFT, pos.y >> CHUNK_SHIFT)).get(index_in_chunk(pos))
     }
 
-    /// The value at `pos`, if a quick look shows that the eight cells around it hold the same.
-    #[inline]
-    pub fn same_around(&self, pos: Pos) -> Option<u16> {
+    /// The 3 × 3 values around `pos`, if they are small and all in one chunk.
+    #[inline(always)]
+    pub fn around(&self, pos: Pos) -> Option<Around> {
         let inside = |along: i32| ((along + 1) & (CHUNK_SIDE - 1)) > 1;
         if !inside(pos.x) || !inside(pos.y) {
             return None;
         }
         match self.chunk(Pos::new(pos.x >> CHUNK_SHIFT, pos.y >> CHUNK_SHIFT)) {
-            Chunk::Uniform(value) => Some(*value),
+            Chunk::Uniform(value) => Some(Around([u32::from(u8::try_from(*value).ok()?) * 0x01_0101; 3])),
             Chunk::Narrow(block) => {
-                let around = &block.values[index_in_chunk(pos) - SIDE - 1..][..2 * SIDE + 3];
-                let row = |at: usize| [around[at], around[at + 1], around[at + 2]];
-                let same = [around[0]; 3];
-                (row(0) == same && row(SIDE) == same && row(2 * SIDE) == same).then_some(around[0].into())
+                let values = &block.values[index_in_chunk(pos) - SIDE - 1..][..2 * SIDE + 3];
+                let row = |at: usize| u32::from_le_bytes([values[at], values[at + 1], values[at + 2], 0]);
+                Some(Around([row(0), row(SIDE), row(2 * SIDE)]))
             }
             Chunk::Wide(_) => None,
         }

@@ -1,7 +1,7 @@
 //! A path as the positions where it turns.
 
 mod format;
-mod recheck;
+mod repair;
 mod smooth;
 
 use super::geometry::{Dir, Pos};

@@ -48,26 +48,31 @@ impl Trip<'_, '_> {
         let found = hubs.route(self.start, &target.goal.rects, scene.ground(), &mut scratch.sweeps);
         let Some(found) = found.filter(|found| found.expanded <= self.expansions_left()) else { return Ok(None) };
         self.budget.spend(LOOKUP_WORK + 2 * found.expanded)?;
-        if former_price.is_some_and(|price| !scene.is_still_cheapest(&found.path, price)) {
-            return self.jump_with(hubs, target, scratch);
-        }
+        let path = match former_price {
+            Some(price) => scene.repaired(found.path, price),
+            None => Some(found.path),
+        };
+        let Some(path) = path else { return self.jump_with(hubs, target, scratch) };
         self.stats.algorithm = Method::Index;
         self.stats.expanded += found.expanded;
         self.stats.generated += found.expanded;
-        let within = self.limit == u64::MAX || scene.cost_of(&found.path) <= self.limit;
-        Ok(Some(if within { Ok(found.path) } else { Err(Reason::OverMaxCost) }))
+        let within = self.limit == u64::MAX || scene.cost_of(&path) <= self.limit;
+        Ok(Some(if within { Ok(path) } else { Err(Reason::OverMaxCost) }))
     }
 
-    /// Something stands on the index's path. Its distances still lead a search straight along the rest.
+    /// Something on the index's path cannot be dodged. Its distances still lead a search along the rest.
     fn jump_with(&mut self, hubs: &Hubs, target: Target, scratch: &mut Scratch) -> Result<Option<Outcome>, Stop> {
         let (scene, rule) = (self.scene, self.scene.view.rules.diagonal);
         let steps = scene.tariff().cheapest.untied(rule);
-        let Some(guide) = hubs.guide(steps, &mut scratch.sweeps).filter(|_| scene.irregularity().is_none()) else {
+        let Some(guide) = hubs
+            .guide(steps, Octile::new(scene, &target.goal.rects, steps), &mut scratch.sweeps)
+            .filter(|_| scene.irregularity().is_none())
+        else {
             return Ok(None);
         };
         let jumps = Jumps::new(&scene.ground().free, rule, steps, self.start, target.goal, &mut scratch.jumps);
         let space = scratch.space.bucketed(self.map(), self.limit, steps.straight / 8);
         self.stats.algorithm = Method::Index;
-        Ok(self.drive(space, jumps.with_long_sweeps(), guide, Some(target), None)?.ok())
+        Ok(self.drive(space, jumps, guide, Some(target), None)?.ok())
     }
 }

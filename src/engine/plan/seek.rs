@@ -21,6 +21,8 @@ const NEAR: i32 = 32;
 /// The expansions after which such a search has turned out long: by jumps, and by steps.
 const LONG_JUMPING: u64 = 24;
 const LONG_STEPPING: u64 = 512;
+/// The index looks up each position of a goal, so a larger goal is worth more jumps, up to so many times.
+const MOST_LOOKUPS: u64 = 6;
 /// The expansions after which a search looks whether obstacles wall its goal in.
 const LOOK_FOR_POCKET: u64 = 12;
 /// The expansions that cost about as much as labelling the chunks that obstacles touch.
@@ -52,7 +54,8 @@ impl Trip<'_, '_> {
             return Ok(Ok(path));
         }
         if query.algorithm == Algorithm::Auto && !query.trace {
-            let patience = if jumps { LONG_JUMPING } else { LONG_STEPPING };
+            let ends = target.goal.rects.all().iter().map(|rect| rect.cells()).sum::<u64>().min(MOST_LOOKUPS);
+            let patience = if jumps { LONG_JUMPING * ends } else { LONG_STEPPING };
             if self.start.steps_to(end) <= NEAR
                 && let Ok(outcome) = self.search(target, Some(patience), scratch)?
             {
@@ -100,7 +103,7 @@ impl Trip<'_, '_> {
             _ if scene.irregularity().is_none() && self.query.algorithm != Algorithm::Astar => {
                 let steps = cheapest.untied(rule);
                 let jumps = Jumps::new(&scene.ground().free, rule, steps, self.start, target.goal, &mut scratch.jumps);
-                let space = scratch.space.bucketed(map, self.limit, steps.straight / 2);
+                let space = scratch.space.bucketed(map, self.limit, 2 * steps.straight);
                 self.stats.algorithm = Method::Jps;
                 self.drive(space, jumps, Octile::new(scene, &target.goal.rects, steps), Some(target), patience)
             }
@@ -126,8 +129,10 @@ impl Trip<'_, '_> {
             let space = scratch.space.ordered(map, self.limit);
             return self.drive(space, Neighbours::<false>::all(scene), estimate, Some(target), patience);
         }
-        let space = scratch.space.bucketed(map, self.limit, scene.tariff().least / 8);
-        self.drive(space, Neighbours::<false>::pruned(scene), estimate, Some(target), patience)
+        let space = scratch.space.bucketed(map, self.limit, scene.tariff().least / 2);
+        let neighbours =
+            if self.query.trace { Neighbours::<false>::pruned(scene) } else { Neighbours::running(scene, target.goal) };
+        self.drive(space, neighbours, estimate, Some(target), patience)
     }
 
     /// Reaches all that it can within the limits. The outcome is never a path.

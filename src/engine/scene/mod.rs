@@ -10,7 +10,7 @@ use prices::Prices;
 
 use super::budget::{Budget, Stop};
 use super::fault::Fault;
-use super::geometry::{Dir, Frame, Pos};
+use super::geometry::{Dirs, Frame, Pos};
 use super::index::IndexSlot;
 use super::map::{Hop, for_each};
 use super::query::Overlay;
@@ -172,19 +172,14 @@ impl Scene {
         }
     }
 
-    /// What it costs to enter any free position at or next to `pos`, if a quick look shows that
-    /// they all cost the same.
+    /// What it costs to enter `pos` and each of its neighbours, all free, if that is the same.
     #[inline]
     pub(crate) fn steps_around(&self, pos: Pos) -> Option<Steps> {
-        match &self.priced {
-            Some(priced) => {
-                let price = |dir: u8| priced.0.at(&self.view, pos.step(Dir(dir)));
-                let even = self.floor().free.around(pos) == 0x1ff && (1..9).all(|dir| price(dir) == price(0));
-                even.then(|| priced.1.priced(price(0)))
-            }
-            None if self.view.uniform => Some(self.view.tariff.cheapest),
-            None => self.view.board.layout.cells.same_around(pos).map(|id| self.view.tariff.terrain(id)),
+        if self.priced.is_none() && self.view.uniform {
+            return Some(self.view.tariff.cheapest);
         }
+        let steps = self.steps_onto(pos);
+        Dirs::ALL.into_iter().all(|dir| self.steps_onto(pos.step(dir)) == steps).then_some(steps)
     }
 
     /// The links from `pos` that end where the unit fits.

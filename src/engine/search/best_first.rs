@@ -7,17 +7,30 @@ use crate::engine::fault::{Fault, FaultKind};
 use crate::engine::geometry::Pos;
 use crate::engine::view::tariff::MOST_UNITS;
 
+/// Takes the successors of one node.
+pub(crate) trait Reach {
+    fn reach(&mut self, successor: Pos, cost: u64, by_link: bool);
+
+    /// Like `reach`, but the caller will expand the successor itself, at once. False if it need not,
+    /// as it has a way as cheap already.
+    fn pass(&mut self, successor: Pos, cost: u64) -> bool {
+        self.reach(successor, cost, false);
+        false
+    }
+}
+
 /// Gives the successors of a node.
 pub(crate) trait Expand {
-    /// Calls `reach` with each successor, the cost to it and whether that is a link. `parent` is `pos`
-    /// itself where no step led here. Returns the work done.
-    fn expand(&mut self, pos: Pos, parent: Pos, reach: impl FnMut(Pos, u64, bool)) -> u64;
+    /// `parent` is `pos` itself where no step led here. Returns the work done.
+    fn expand(&mut self, pos: Pos, parent: Pos, to: &mut impl Reach) -> u64;
 }
 
 /// A lower bound on the cost from a position to the goal.
 pub(crate) trait Estimate {
     /// What its estimates add to the work of an expansion.
     const WORK: u64 = 0;
+    /// Whether it is far too low at some positions. Those then take the F of their parent.
+    const HAS_GAPS: bool = false;
 
     fn estimate(&self, pos: Pos) -> u64;
 
@@ -88,35 +101,53 @@ struct Frontier<'a, O, E, W> {
     watch: W,
     bounds: Bounds,
     cut: bool,
+    /// The node being expanded, with its G and F.
+    from: (Pos, u64, u64),
 }
 
-impl<O: Open, E: Estimate, W: Watch> Frontier<'_, O, E, W> {
+impl<O: Open, E: Estimate, W: Watch> Reach for Frontier<'_, O, E, W> {
     #[inline(always)]
-    fn reach(&mut self, pos: Pos, g: u64, parent: Pos, by_link: bool) {
-        let within = || {
-            let h = self.estimate.estimate(pos);
-            let within = g + h <= self.bounds.cost.min(MOST_UNITS);
-            self.cut |= !within;
-            within.then_some(h)
-        };
-        if let Some(taken) = self.nodes.offer(pos, (g, parent, by_link), !O::ORDERED, within) {
+    fn reach(&mut self, pos: Pos, cost: u64, by_link: bool) {
+        let (parent, g) = (self.from.0, self.from.1 + cost);
+        let taken = self.nodes.offer(
+            pos,
+            (g, parent, by_link),
+            !O::ORDERED,
+            #[inline(always)]
+            || {
+                let h = self.estimate.estimate(pos).max(if E::HAS_GAPS { self.from.2.saturating_sub(g) } else { 0 });
+                let within = g + h <= self.bounds.cost.min(MOST_UNITS);
+                self.cut |= !within;
+                within.then_some(h)
+            },
+        );
+        if let Some(taken) = taken {
             let h = self.estimate.inflate(taken.accepted);
             self.open.push(pos, g + h, h, taken.order);
             self.watch.reached(pos, g, g + h, taken.first);
         }
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, pos: Pos, cost: u64) -> bool {
+        let (parent, g) = (self.from.0, self.from.1 + cost);
+        let within = g <= self.bounds.cost.min(MOST_UNITS);
+        self.cut |= !within;
+        within && self.nodes.pass(pos, g, parent)
     }
 }
 
 impl<'a, O: Open, X: Expand, E: Estimate, W: Watch> BestFirst<'a, O, X, E, W> {
     /// `nodes` and `open` must be freshly reset.
     pub fn new((nodes, open, bounds): (&'a mut Nodes, &'a mut O, Bounds), expander: X, estimate: E, watch: W) -> Self {
-        let frontier = Frontier { nodes, open, estimate, watch, bounds, cut: false };
+        let frontier = Frontier { nodes, open, estimate, watch, bounds, cut: false, from: Default::default() };
         Self { frontier, expander, bound: u64::MAX, held: None, expanded: 0 }
     }
 
     /// Adds a position where the search begins.
     pub fn seed(&mut self, pos: Pos) {
-        self.frontier.reach(pos, 0, pos, false);
+        self.frontier.from = (pos, 0, 0);
+        self.frontier.reach(pos, 0, false);
     }
 
     /// Fails if the nodes have outgrown their memory.
@@ -148,8 +179,8 @@ impl<'a, O: Open, X: Expand, E: Estimate, W: Watch> BestFirst<'a, O, X, E, W> {
                     self.bound = self.bound.min(bound);
                 }
                 if g < self.bound {
-                    let reach = |to, cost, by_link| self.frontier.reach(to, g + cost, pos, by_link);
-                    budget.spend(E::WORK + self.expander.expand(pos, parent, reach))?;
+                    self.frontier.from = (pos, g, f);
+                    budget.spend(E::WORK + self.expander.expand(pos, parent, &mut self.frontier))?;
                     self.check_memory()?;
                 }
             }

@@ -114,12 +114,18 @@ impl Nodes {
     /// The place of a node, known to this search or not.
     #[inline(always)]
     pub fn slot(&mut self, pos: Pos) -> &mut Node {
+        let page = self.page(pos);
+        &mut self.pages[page][index_in_page(pos)]
+    }
+
+    #[inline(always)]
+    fn page(&mut self, pos: Pos) -> usize {
         let entry = self.entry(pos);
         let page = match self.table[entry] {
             0 => self.add_page(entry),
             page => page,
         };
-        &mut self.pages[page as usize - 1][index_in_page(pos)]
+        page as usize - 1
     }
 
     #[inline(never)]
@@ -141,9 +147,10 @@ impl Nodes {
         (g, parent, by_link): (u64, Pos, bool),
         reopen: bool,
         accept: impl FnOnce() -> Option<T>,
-    ) -> Option<Taken<T>> {
+    ) -> Option<Taken<'_, T>> {
         let (floor, next_stamp) = (self.floor, self.last_stamp + 1);
-        let node = self.slot(pos);
+        let page = self.page(pos);
+        let node = &mut self.pages[page][index_in_page(pos)];
         let first = node.stamp <= floor;
         if !first && (node.g() <= g || (!reopen && node.is_closed())) {
             return None;
@@ -152,7 +159,13 @@ impl Nodes {
         let stamp = if first { next_stamp } else { node.stamp };
         *node = Node { cost: g | if by_link { BY_LINK } else { 0 }, parent: parent.key(), stamp };
         self.last_stamp += u32::from(first);
-        Some(Taken { accepted, first, order: stamp })
+        Some(Taken { node, accepted, first, order: stamp })
+    }
+
+    /// Offers `pos` a way as [`Self::offer`] does, and closes it at once if it takes that.
+    #[inline(always)]
+    pub fn pass(&mut self, pos: Pos, g: u64, parent: Pos) -> bool {
+        self.offer(pos, (g, parent, false), true, || Some(())).map(|taken| taken.node.close()).is_some()
     }
 
     /// Every node of this search, in no useful order.
@@ -168,7 +181,8 @@ impl Nodes {
 }
 
 /// A way that a node took.
-pub(crate) struct Taken<T> {
+pub(crate) struct Taken<'a, T> {
+    node: &'a mut Node,
     pub accepted: T,
     /// Whether the node was unknown until now.
     pub first: bool,

@@ -138,7 +138,7 @@ impl Bitmap {
     ///
     /// # Panics
     /// If `pos` is off the map.
-    #[inline]
+    #[inline(always)]
     pub fn cursor(&self, pos: Pos) -> Cursor<'_> {
         assert!((pos.x as u32) < self.width as u32 && (pos.y as u32) < self.height as u32);
         let y = pos.y as usize;
@@ -147,7 +147,7 @@ impl Bitmap {
     }
 
     /// The 3 × 3 cells around `pos`, a bit for each `Dir`.
-    #[inline]
+    #[inline(always)]
     pub fn around(&self, pos: Pos) -> u16 {
         let cursor = self.cursor(pos);
         let [above, line, below] = cursor.load((cursor.bit - 1) / 8).map(|word| word >> ((cursor.bit - 1) % 8) & 7);

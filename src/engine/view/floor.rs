@@ -2,6 +2,7 @@
 
 use super::bitmap::Bitmap;
 use crate::engine::geometry::{Dir, Dirs, Pos, Rect};
+use crate::engine::map::cells::Around;
 use crate::engine::map::{Diagonal, Fences};
 
 /// The two straight directions that add up to a diagonal one.
@@ -11,6 +12,7 @@ pub(crate) const fn sides(diagonal: Dir) -> [Dir; 2] {
 
 /// The steps that `rule` allows from the middle of the 3 × 3 cells `around`, whether or not the
 /// cell that a step enters is free.
+#[inline(always)]
 pub(crate) const fn openings(rule: Diagonal, around: u16) -> u16 {
     // Each diagonal's bit, set if the cell beside it in its row, or in its column, is free.
     let in_row = (around & 0b101_000) << 3 | (around & 0b101_000) >> 3;
@@ -41,11 +43,13 @@ impl Floor<'_> {
     }
 
     /// The same for one position, and more often false.
-    #[inline]
+    #[inline(always)]
     pub fn fenced_at(&self, pos: Pos) -> bool {
-        !self.fences.is_empty()
-            && (self.size > 1 || self.fences.marks.same_around(pos) != Some(0))
-            && self.fenced(pos.into())
+        !self.fences.is_empty() && self.has_fence_beside(pos)
+    }
+
+    fn has_fence_beside(&self, pos: Pos) -> bool {
+        (self.size > 1 || self.fences.marks.around(pos).and_then(Around::same) != Some(0)) && self.fenced(pos.into())
     }
 
     /// The steps that lead from `pos`, itself free or not, to a free position.

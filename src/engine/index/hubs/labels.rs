@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::hierarchy::Hierarchy;
 use super::{MOST_DISTANCE, Room};
 use crate::engine::budget::Budget;
+use crate::engine::cpu::prefetch;
 use crate::engine::index::GaveWay;
 
 /// The work that labelling may take: about half a second's. The nodes below are searched instead.
@@ -108,6 +109,12 @@ impl Labels {
     #[inline]
     pub fn of(&self, node: u32) -> Range<usize> {
         self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize
+    }
+
+    /// Starts to load a label, which is seldom in the cache.
+    #[inline]
+    pub fn prefetch(&self, node: u32) {
+        self.entries[self.of(node)].iter().step_by(8).take(8).for_each(|entry| prefetch(entry));
     }
 
     pub fn bytes(&self) -> usize {

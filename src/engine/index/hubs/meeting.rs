@@ -31,6 +31,18 @@ pub(super) struct Marked {
 }
 
 impl Marked {
+    /// The mark of the way to `hub` and then `onward`.
+    #[inline(always)]
+    fn by_hub(&self, hub: u32, onward: u32) -> u64 {
+        self.marks[hub as usize] + (u64::from(onward) << VISIT_BITS)
+    }
+
+    /// The distance in a mark, unless that is left from an earlier side.
+    #[inline]
+    fn distance(&self, mark: u64) -> Option<u64> {
+        (mark >> EPOCH_SHIFT == self.epoch).then_some((mark % (1 << EPOCH_SHIFT)) >> VISIT_BITS)
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.marks)
     }
@@ -69,13 +81,9 @@ impl Hubs {
     pub(super) fn meet(&self, from: &Marked, to: &Side) -> Option<(u64, Meeting)> {
         let (mut least, mut meeting) =
             self.best_hub(from, to).map_or((u64::MAX, None), |(least, hub)| (least, Some(hub)));
-        let is_clear = |from: Pos, to: Pos| {
-            let turn = bend(self.rule, from, to);
-            is_walkable(&self.free, self.rule, turn, to) && is_walkable(&self.free, self.rule, from, turn)
-        };
         for &end in &to.ends {
             for &start in &from.side.ends {
-                if self.steps.between(start, end) < least && is_clear(start, end) {
+                if self.steps.between(start, end) < least && self.is_clear(start, end) {
                     (least, meeting) = (self.steps.between(start, end), Some(Meeting::Direct(end)));
                 }
             }
@@ -85,7 +93,7 @@ impl Hubs {
             }
             for ((&pos, visit), at) in from.side.joined.iter().zip(&from.side.visits).zip(0..) {
                 let through = u64::from(visit.distance) + self.steps.between(pos, end);
-                if through < least && is_clear(end, pos) {
+                if through < least && self.is_clear(end, pos) {
                     (least, meeting) = (through, Some(Meeting::Passed(at, end)));
                 }
             }
@@ -93,23 +101,40 @@ impl Hubs {
         Some((least, meeting?))
     }
 
+    /// The least distance from the ends of `from` to the subgoal `node` at `pos`, which has a label.
+    pub(super) fn distance_to_subgoal(&self, from: &Marked, node: u32, pos: Pos) -> Option<u64> {
+        let mut mark = u64::MAX;
+        self.hubs_of(node, |hub, distance| mark = mark.min(from.by_hub(hub, distance)));
+        let mut least = from.distance(mark);
+        for &end in &from.side.ends {
+            if least.is_none_or(|least| self.steps.between(end, pos) < least) && self.is_clear(end, pos) {
+                least = Some(self.steps.between(end, pos));
+            }
+        }
+        least
+    }
+
+    /// Whether the canonical way is free. Its straight leg goes first, as that is the quicker to check.
+    #[inline]
+    fn is_clear(&self, from: Pos, to: Pos) -> bool {
+        let turn = bend(self.rule, from, to);
+        is_walkable(&self.free, self.rule, turn, to) && is_walkable(&self.free, self.rule, from, turn)
+    }
+
     fn best_hub(&self, from: &Marked, to: &Side) -> Option<(u64, Meeting)> {
-        let (marks, epoch) = (&from.marks[..], from.epoch << EPOCH_SHIFT);
-        let by_hub = |hub: u32, distance: u32| marks[hub as usize] + (u64::from(distance) << VISIT_BITS);
         // Finding the least first, and its hub after, keeps the inner loop free of branches.
         let by_visit = |top: &u32| {
             let (visit, mut least) = (to.visits[*top as usize], u64::MAX);
-            self.hubs_of(visit.node, |hub, distance| least = least.min(by_hub(hub, distance + visit.distance)));
+            self.hubs_of(visit.node, |hub, distance| least = least.min(from.by_hub(hub, distance + visit.distance)));
             (least, *top)
         };
-        let (least, top) =
-            to.tops.iter().map(by_visit).min().filter(|(least, _)| least >> EPOCH_SHIFT == from.epoch)?;
+        let (least, top) = to.tops.iter().map(by_visit).min()?;
         let (visit, mut best) = (to.visits[top as usize], 0);
         self.hubs_of(visit.node, |hub, distance| {
-            if by_hub(hub, distance + visit.distance) == least {
+            if from.by_hub(hub, distance + visit.distance) == least {
                 best = hub;
             }
         });
-        Some(((least - epoch) >> VISIT_BITS, Meeting::Hub(best, [(least % (1 << VISIT_BITS)) as u32, top])))
+        Some((from.distance(least)?, Meeting::Hub(best, [(least % (1 << VISIT_BITS)) as u32, top])))
     }
 }

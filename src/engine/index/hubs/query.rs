@@ -1,7 +1,5 @@
 //! What can be asked of the index: a path, a matrix, or lower bounds for a search.
 
-use std::cell::RefCell;
-
 use super::Hubs;
 use super::meeting::Marked;
 use super::side::{Climb, Side};
@@ -9,6 +7,7 @@ use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::path::Path;
 use crate::engine::search::best_first::Estimate;
+use crate::engine::search::estimate::Octile;
 use crate::engine::search::goal::Rects;
 use crate::engine::view::ground::Ground;
 use crate::engine::view::tariff::Steps;
@@ -60,14 +59,14 @@ impl Hubs {
 
     /// After [`Self::route`]: the distances to its goal, as estimates for a search whose steps cost
     /// `steps`. `None` if they would take longer to look up than they save.
-    pub fn guide<'a>(&'a self, steps: Steps, sweeps: &'a mut Sweeps) -> Option<Guide<'a>> {
+    pub fn guide<'a>(&'a self, steps: Steps, octile: Octile, sweeps: &'a mut Sweeps) -> Option<Guide<'a>> {
         if !self.is_fully_labelled() {
             return None;
         }
         std::mem::swap(&mut sweeps.from.side, &mut sweeps.to);
         self.mark(&mut sweeps.from);
         let per_unit = (steps.straight / self.steps.straight).min(steps.diagonal / self.steps.diagonal);
-        Some(Guide { hubs: self, sweeps: RefCell::new(sweeps), per_unit })
+        Some(Guide { hubs: self, goal: &sweeps.from, per_unit, octile })
     }
 
     /// The costs at `steps` from each start to each goal; `None` if searches will do better.
@@ -112,18 +111,19 @@ impl Hubs {
 /// The distance to a goal on the indexed ground, which is a lower bound once more is blocked.
 pub(crate) struct Guide<'a> {
     hubs: &'a Hubs,
-    sweeps: RefCell<&'a mut Sweeps>,
+    goal: &'a Marked,
+    octile: Octile,
     /// The search's units to one of the index's, rounded down.
     per_unit: u64,
 }
 
 impl Estimate for Guide<'_> {
-    const WORK: u64 = 16;
+    const WORK: u64 = 4;
+    const HAS_GAPS: bool = true;
 
+    /// Only subgoals have labels, and joining any other position would cost more than expanding it.
     fn estimate(&self, pos: Pos) -> u64 {
-        let Sweeps { from, to, climb } = &mut **self.sweeps.borrow_mut();
-        to.only(pos);
-        let met = self.hubs.join(to, climb).and_then(|()| self.hubs.meet(from, to));
-        met.map_or(0, |(distance, _)| distance * self.per_unit)
+        let distance = self.hubs.places.get(pos).and_then(|node| self.hubs.distance_to_subgoal(self.goal, node, pos));
+        self.octile.estimate(pos).max(distance.map_or(0, |distance| distance * self.per_unit))
     }
 }

@@ -146,7 +146,14 @@ impl Hubs {
             }
         }
         if self.is_fully_labelled() {
+            side.visits.iter().for_each(|visit| self.labels.prefetch(visit.node));
             side.tops.extend(0..side.visits.len() as u32);
+            // Neighbouring ends see mostly the same subgoals, and only the nearest end counts for each.
+            if side.ends.len() > 1 {
+                side.tops
+                    .sort_unstable_by_key(|at| (side.visits[*at as usize].node, side.visits[*at as usize].distance));
+                side.tops.dedup_by_key(|at| side.visits[*at as usize].node);
+            }
         } else {
             self.climb(side, climb)?;
         }
@@ -174,7 +181,9 @@ impl Hubs {
                 continue;
             }
             side.tops.push(at);
-            if node >= self.labels.count() {
+            if node < self.labels.count() {
+                self.labels.prefetch(node);
+            } else {
                 for (up, edge) in ups.iter().zip(edges.start as u32..) {
                     climb.offer(side, Visit { node: up.to, distance: distance + up.length, from: at, edge });
                 }

@@ -6,9 +6,10 @@
 //! which is rarely expanded, so the work depends on the query and not on the size of the map.
 
 use super::canonical::{arrival, forces_a_turn, onward};
+use crate::engine::cpu::at_best;
 use crate::engine::geometry::{Dir, Pos};
 use crate::engine::map::Diagonal;
-use crate::engine::search::best_first::Expand;
+use crate::engine::search::best_first::{Expand, Reach};
 use crate::engine::search::goal::Goal;
 use crate::engine::view::bitmap::{Cursor, STRIDE_CELLS, Window};
 use crate::engine::view::ground::Plane;
@@ -49,16 +50,30 @@ pub(crate) struct Scanner<'a, S> {
 impl<S: Stops> Scanner<'_, S> {
     /// Replaces `found` with the jump points after a step in direction `arrival` onto `pos`.
     /// Returns the number of steps that its sweeps took.
+    #[inline(never)]
     pub fn scan(&mut self, pos: Pos, arrival: Dir) -> u64 {
         self.found.clear();
         match self.rule {
-            Diagonal::OnlyWhenNoObstacles => self.scan_under::<NO_OBSTACLES>(pos, arrival),
-            Diagonal::IfAtMostOneObstacle => self.scan_under::<ONE_OBSTACLE>(pos, arrival),
-            Diagonal::Always => self.scan_under::<ALWAYS>(pos, arrival),
-            Diagonal::Never => self.scan_under::<NEVER>(pos, arrival),
+            Diagonal::OnlyWhenNoObstacles => at_best(
+                #[inline(always)]
+                || self.scan_under::<NO_OBSTACLES>(pos, arrival),
+            ),
+            Diagonal::IfAtMostOneObstacle => at_best(
+                #[inline(always)]
+                || self.scan_under::<ONE_OBSTACLE>(pos, arrival),
+            ),
+            Diagonal::Always => at_best(
+                #[inline(always)]
+                || self.scan_under::<ALWAYS>(pos, arrival),
+            ),
+            Diagonal::Never => at_best(
+                #[inline(always)]
+                || self.scan_under::<NEVER>(pos, arrival),
+            ),
         }
     }
 
+    #[inline(always)]
     fn scan_under<const RULE: u8>(&mut self, pos: Pos, arrival: Dir) -> u64 {
         let mut swept = 0;
         let dirs = onward(self.rule, arrival, self.free.rows.around(pos));
@@ -241,20 +256,14 @@ impl<'a> Jumps<'a> {
             Toward { goal, longest_run: 2 * STRIDE_CELLS + 4 * distance, overshoot: (2 + distance / 8).min(OVERSHOOT) };
         Self { scanner: Scanner { free, rule, stops, found: buffer }, steps }
     }
-
-    /// For an estimate that costs more than the scans that cutting a sweep short would save.
-    pub fn with_long_sweeps(mut self) -> Self {
-        self.scanner.stops.overshoot = 16 * OVERSHOOT;
-        self
-    }
 }
 
 impl Expand for Jumps<'_> {
     #[inline(always)]
-    fn expand(&mut self, pos: Pos, parent: Pos, mut reach: impl FnMut(Pos, u64, bool)) -> u64 {
+    fn expand(&mut self, pos: Pos, parent: Pos, to: &mut impl Reach) -> u64 {
         let swept = self.scanner.scan(pos, arrival(self.scanner.rule, parent, pos));
         for next in self.scanner.found.iter() {
-            reach(*next, self.steps.between(pos, *next), false);
+            to.reach(*next, self.steps.between(pos, *next), false);
         }
         1 + swept / 4
     }
