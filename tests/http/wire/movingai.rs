@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Server, eventually, shared};
+use crate::support::{Server, shared};
 
 /// The steps that the digits 1 to 8 stand for.
 const STEPS: [(i64, i64); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
@@ -122,21 +122,21 @@ fn every_scenario_is_right_without_an_index() {
 #[test]
 #[ignore = "needs ../shared/maps/movingai"]
 fn every_scenario_is_right_with_an_index() {
-    let mut unindexed = Vec::new();
     for benchmark in benchmarks() {
-        let server = benchmark.serve("");
-        benchmark.run(&server, &json!({}), 100);
-        let settled = || Some(server.get("/maps/m").expect(200)["index"].clone()).filter(|state| state != "building");
-        if eventually("the index", settled) == "ready" {
-            let algorithms = benchmark.run(&server, &json!({"format": "directions"}), 1);
-            assert!(algorithms.contains(&"index".into()), "{}", benchmark.name);
-        } else {
-            unindexed.push(benchmark.name);
-        }
+        let indexed = |_| {
+            let server = benchmark.serve("");
+            benchmark.run(&server, &json!({}), 100);
+            let state = || server.get("/maps/m").expect(200)["index"].clone();
+            while state() == "building" {
+                std::thread::sleep(std::time::Duration::from_millis(20));
+            }
+            (state() == "ready").then_some(server)
+        };
+        // A build gives way after a minute, which other tests on a small machine can make it meet.
+        let server = (0..4).find_map(indexed).unwrap_or_else(|| panic!("no index for {}", benchmark.name));
+        let algorithms = benchmark.run(&server, &json!({"format": "directions"}), 1);
+        assert!(algorithms.contains(&"index".into()), "{}", benchmark.name);
     }
-    // An index is given up at a time limit, which an unoptimised build on a busy machine meets on the largest maps.
-    println!("no index for {unindexed:?}");
-    assert!(unindexed.len() <= 6);
 }
 
 #[test]
