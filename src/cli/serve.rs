@@ -19,6 +19,7 @@ const STORE_CLOSING: Duration = Duration::from_secs(1);
 
 pub fn serve(flags: &Flags) -> Result<(), String> {
     let cannot_start = |error: io::Error| format!("cannot start threads: {error}");
+    system::limit_heaps(2 * cores());
     let pool = Pool::new(flags.workers()).map_err(cannot_start)?;
     // Short searches run on the runtime's threads, so `--workers` bounds those too.
     let runtime = tokio::runtime::Builder::new_multi_thread()

@@ -1,4 +1,4 @@
-//! What the process needs from the operating system: signals and file descriptors.
+//! What the process needs from the operating system: signals, file descriptors and memory.
 
 use std::io;
 
@@ -39,3 +39,14 @@ pub fn allow_open_files(wanted: usize) -> usize {
 pub fn allow_open_files(wanted: usize) -> usize {
     wanted
 }
+
+/// glibc would give each thread a heap of its own, which reserves 64 MB of addresses and keeps what the
+/// thread frees. Most of the threads are idle at any time, so they share a few.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub fn limit_heaps(most: usize) {
+    // SAFETY: it takes no pointers.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, most as libc::c_int) };
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub fn limit_heaps(_: usize) {}

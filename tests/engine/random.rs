@@ -259,6 +259,11 @@ pub fn overlay(rng: &mut Rng, world: &World, start: Point, goal: Area) -> Overla
             overlay.obstacles.extend([Area::new(x, y + height - 1, width, 1), Area::new(x + width - 1, y, 1, height)]);
         }
     }
+    if one_in(rng, 10) {
+        // Enough overlap for the engine to merge them first.
+        let large: Vec<Area> = (0..2).map(|_| loose(rng, 100)).collect();
+        overlay.obstacles.extend(large.repeat(60));
+    }
     if one_in(rng, 5) {
         overlay
             .penalties

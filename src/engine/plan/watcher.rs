@@ -80,7 +80,7 @@ impl<'a> Notes<'a> {
         self.trace.unwrap_or_default()
     }
 
-    /// A new search begins: its start belongs to no earlier expansion.
+    /// A new search begins, whose nodes replace those that the nearest position was reached by.
     pub fn begin(&mut self) {
         self.nearest = None;
     }

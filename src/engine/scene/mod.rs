@@ -17,7 +17,7 @@ use super::query::Overlay;
 use super::view::View;
 use super::view::components::{Components, Label};
 use super::view::floor::Floor;
-use super::view::ground::{Ground, Plane};
+use super::view::ground::Ground;
 use super::view::tariff::{Steps, Tariff};
 
 const MOST_PENALTY: f64 = 10_000.0;
@@ -89,10 +89,7 @@ impl Scene {
         obstacles.retain(|rect| !rect.is_empty());
         if !obstacles.is_empty() {
             let mut ground = self.ground().clone();
-            for rect in obstacles {
-                budget.spend(Plane::work(rect))?;
-                ground.block(rect);
-            }
+            ground.block(obstacles, budget)?;
             scene.obstruct(ground);
         }
         penalties.retain(|(rect, cost)| !rect.is_empty() && *cost > 0.0);

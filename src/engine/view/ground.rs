@@ -63,6 +63,37 @@ fn transposed(mut lines: [u64; 64]) -> [u64; 64] {
     lines
 }
 
+/// The same cells as `rects`, in rectangles that do not overlap: slabs between the rows where one
+/// begins or ends. Many large obstacles then cost about what the map does, not their sum.
+fn disjoint(rects: Vec<Rect>, map: Rect, budget: &mut Budget) -> Result<Vec<Rect>, Stop> {
+    let mut edges: Vec<(i32, i32, &Rect)> =
+        rects.iter().flat_map(|rect| [(rect.min.y, 1, rect), (rect.max.y + 1, -1, rect)]).collect();
+    edges.sort_unstable_by_key(|edge| edge.0);
+    // How many more of the slab's rectangles cover each column than cover the one before.
+    let mut rises = vec![0; map.width() as usize + 1];
+    let mut slabs = Vec::new();
+    for pair in edges.windows(2) {
+        let ((top, sign, rect), bottom) = (pair[0], pair[1].0 - 1);
+        rises[rect.min.x as usize] += sign;
+        rises[rect.max.x as usize + 1] -= sign;
+        if bottom < top {
+            continue;
+        }
+        budget.spend(1 + map.width() as u64 / 64)?;
+        let (mut depth, mut left) = (0, 0);
+        for (x, rise) in (0..).zip(&rises).filter(|(_, rise)| **rise != 0) {
+            left = if depth == 0 { x } else { left };
+            depth += rise;
+            slabs.extend((depth == 0).then(|| Rect::new(Pos::new(left, top), Pos::new(x - 1, bottom))));
+        }
+        // Thin rectangles side by side are cut into more pieces than they save.
+        if slabs.len() > 8 * rects.len() {
+            return Ok(rects);
+        }
+    }
+    Ok(slabs)
+}
+
 /// The free positions of a unit of some size. Copies are cheap.
 #[derive(Clone, Debug)]
 pub(crate) struct Ground {
@@ -139,11 +170,21 @@ impl Ground {
         self.free.set_block(at, lines);
     }
 
-    pub fn block(&mut self, cells: Rect) {
-        if let Some(own) = &mut self.cells {
-            own.clear(cells);
+    /// Blocks each rectangle of cells.
+    pub fn block(&mut self, mut rects: Vec<Rect>, budget: &mut Budget) -> Result<(), Stop> {
+        let map = self.bounds();
+        if rects.iter().map(|rect| Plane::work(*rect)).sum::<u64>() > rects.len() as u64 + 4 * Plane::work(map) {
+            budget.spend(rects.len() as u64 * 4)?;
+            rects = disjoint(rects, map, budget)?;
         }
-        self.free.clear(self.covering(cells));
+        for cells in rects {
+            budget.spend(Plane::work(cells))?;
+            if let Some(own) = &mut self.cells {
+                own.clear(cells);
+            }
+            self.free.clear(self.covering(cells));
+        }
+        Ok(())
     }
 
     /// Whether any of `cells` is free in `base` and blocked here.
