@@ -44,6 +44,19 @@ fn a_sealed_room_is_unreachable_without_a_search() {
 }
 
 #[test]
+fn a_room_that_was_just_shut_is_found_out_in_a_few_steps() {
+    let open = set(&Map::new(open_map(2000, &room(500, 500, 20))).unwrap(), 500, 510, '0');
+    open.prepare();
+    let answer = ask(
+        &set(&open, 500, 510, '1'),
+        Vec::new(),
+        &PathQuery { algorithm: Algorithm::Astar, ..query((497, 510), (503, 510)) },
+    );
+    assert_eq!(answer.reason, Some(Reason::Unreachable));
+    assert!(answer.stats.expanded < 20, "{:?}", answer.stats);
+}
+
+#[test]
 fn a_fenced_pen_is_unreachable_without_a_search() {
     let pen = Point::new(64, 63);
     let fence = |(dx, dy)| Fence { from: pen, to: Point::new(pen.x + dx, pen.y + dy), one_way: false };

@@ -5,7 +5,7 @@ use crate::engine::scene::Scene;
 use crate::engine::search::goal::Rects;
 
 /// A pocket counts only if it stays within this many cells of the goal's middle.
-const RADIUS: i32 = 15;
+const RADIUS: i32 = 31;
 const SIDE: usize = 2 * RADIUS as usize + 1;
 const MOST_GOALS: usize = 8;
 
@@ -21,7 +21,7 @@ fn is_pocket(scene: &Scene, goal: Rect, start: Pos) -> bool {
         return false;
     }
     let (floor, ground) = (scene.floor(), scene.ground());
-    let mut seen = [0_u32; SIDE];
+    let mut seen = [0_u64; SIDE];
     // Depth first, so that an open goal is left behind in a few steps.
     let mut stack: Vec<Pos> = goal.positions().filter(|pos| ground.is_free(*pos)).collect();
     while let Some(pos) = stack.pop() {

@@ -23,10 +23,10 @@ const LONG_JUMPING: u64 = 24;
 const LONG_STEPPING: u64 = 512;
 /// The index looks up each position of a goal, so a larger goal is worth more jumps, up to so many times.
 const MOST_LOOKUPS: u64 = 6;
-/// The expansions after which a search looks whether obstacles wall its goal in.
+/// The expansions after which a search looks whether obstacles, or an edit, wall its goal in.
 const LOOK_FOR_POCKET: u64 = 12;
 /// The expansions that cost about as much as labelling the chunks that obstacles touch.
-const LABEL_OBSTACLES: u64 = 4096;
+const LABEL_OBSTACLES: u64 = 2048;
 
 /// A search stopped because it turned out long, and the index will do better.
 pub(super) struct Long;
@@ -191,11 +191,12 @@ impl Trip<'_, '_> {
     ) -> Result<Option<Halt>, Stop> {
         let scene = self.scene;
         let chunks = self.map().blocks(CHUNK_SHIFT).cells();
-        let pocket_at = if scene.has_obstacles() { LOOK_FOR_POCKET } else { u64::MAX };
-        let labels_at = match (scene.has_obstacles(), scene.view.known_components()) {
-            (true, _) => LABEL_OBSTACLES + chunks,
-            (false, None) => chunks,
-            (false, Some(_)) => u64::MAX,
+        // Each pause comes once the search has cost about as much as the check that follows it.
+        let patch_labels = LOOK_FOR_POCKET + 1 + chunks / 8;
+        let (pocket_at, labels_at) = match (scene.has_obstacles(), scene.view.known_components()) {
+            (true, _) => (LOOK_FOR_POCKET, patch_labels + LABEL_OBSTACLES),
+            (false, None) => (LOOK_FOR_POCKET, patch_labels),
+            (false, Some(_)) => (u64::MAX, u64::MAX),
         };
         loop {
             let pauses = [pocket_at, labels_at].into_iter().filter(|at| *at > search.expanded);
