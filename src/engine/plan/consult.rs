@@ -71,7 +71,7 @@ impl Trip<'_, '_> {
             return Ok(None);
         };
         let jumps = Jumps::new(&scene.ground().free, rule, steps, self.start, target.goal, &mut scratch.jumps);
-        let space = scratch.space.bucketed(self.map(), self.limit, steps.straight / 8);
+        let space = scratch.space.sparse(self.map(), self.limit, steps.straight / 8);
         self.stats.algorithm = Method::Index;
         Ok(self.drive(space, jumps, guide, Some(target), None)?.ok())
     }

@@ -103,7 +103,7 @@ impl Trip<'_, '_> {
             _ if scene.irregularity().is_none() && self.query.algorithm != Algorithm::Astar => {
                 let steps = cheapest.untied(rule);
                 let jumps = Jumps::new(&scene.ground().free, rule, steps, self.start, target.goal, &mut scratch.jumps);
-                let space = scratch.space.bucketed(map, self.limit, 2 * steps.straight);
+                let space = scratch.space.sparse(map, self.limit, 2 * steps.straight);
                 self.stats.algorithm = Method::Jps;
                 self.drive(space, jumps, Octile::new(scene, &target.goal.rects, steps), Some(target), patience)
             }
@@ -130,8 +130,11 @@ impl Trip<'_, '_> {
             return self.drive(space, Neighbours::<false>::all(scene), estimate, Some(target), patience);
         }
         let space = scratch.space.bucketed(map, self.limit, scene.tariff().least / 2);
-        let neighbours =
-            if self.query.trace { Neighbours::<false>::pruned(scene) } else { Neighbours::running(scene, target.goal) };
+        let neighbours = if self.query.trace {
+            Neighbours::<false>::pruned(scene)
+        } else {
+            Neighbours::running(scene, Some(target.goal))
+        };
         self.drive(space, neighbours, estimate, Some(target), patience)
     }
 

@@ -7,6 +7,7 @@ use crate::engine::map::Ends;
 use crate::engine::query::Goals;
 use crate::engine::scene::Scene;
 use crate::engine::search::Scratch;
+use crate::engine::search::expand::grid::Neighbours;
 use crate::engine::search::goal::Rects;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +37,14 @@ impl Scene {
         let area = query.area.map_or(Ok(frame.bounds()), |area| frame.rect(area)).map_err(|fault| fault.at("/area"))?;
         Fault::unless_cost_limit(query.max_cost)?;
         Fault::unless_answer_fits(area.cells(), query.max_answer_cells)?;
-        self.flood::<true>(goals.all(), tariff.limit(query.max_cost), (), scratch, budget)?;
+        self.flood(
+            Neighbours::<true>::running(self, None),
+            goals.all(),
+            tariff.limit(query.max_cost),
+            (),
+            scratch,
+            budget,
+        )?;
         let nodes = &scratch.space.nodes;
         let mut field = FlowField { directions: Vec::new(), links: Vec::new(), costs: query.with_costs.then(Vec::new) };
         for y in area.min.y..=area.max.y {

@@ -8,6 +8,7 @@ use crate::engine::map::for_each;
 use crate::engine::scene::Scene;
 use crate::engine::search::Scratch;
 use crate::engine::search::best_first::{BestFirst, Watch};
+use crate::engine::search::expand::grid::Neighbours;
 use crate::engine::search::expand::jump::Jumps;
 use crate::engine::search::goal::{Goal, Rects};
 use crate::engine::view::components::Components;
@@ -127,12 +128,12 @@ impl Scene {
         }
         // Jumps would give the costs of `Steps::untied`, which must then be the true ones.
         if self.irregularity().is_some() || steps.untied(rule) != steps {
-            self.flood::<false>(&[start.into()], u64::MAX, collect, scratch, budget)?;
+            self.flood(Neighbours::<false>::pruned(self), &[start.into()], u64::MAX, collect, scratch, budget)?;
             return Ok(costs);
         }
         let jumps = Jumps::new(&self.ground().free, rule, steps, start, goals, &mut scratch.jumps);
         let mut search =
-            BestFirst::new(scratch.space.bucketed(self.frame().bounds(), u64::MAX, steps.straight), jumps, (), collect);
+            BestFirst::new(scratch.space.sparse(self.frame().bounds(), u64::MAX, steps.straight), jumps, (), collect);
         search.seed(start);
         search.run(u64::MAX, budget)?;
         Ok(costs)
@@ -155,7 +156,14 @@ impl Scene {
             let hoped_for: Vec<bool> = hoped_for.collect::<Result<_, _>>()?;
             let mut costs = vec![None; starts.len()];
             if hoped_for.contains(&true) {
-                self.flood::<true>(&[*goal], u64::MAX, Collect::new(&ends, &hoped_for, &mut costs), scratch, budget)?;
+                self.flood(
+                    Neighbours::<true>::pruned(self),
+                    &[*goal],
+                    u64::MAX,
+                    Collect::new(&ends, &hoped_for, &mut costs),
+                    scratch,
+                    budget,
+                )?;
             }
             rows.iter_mut().zip(costs).for_each(|(row, cost)| row.push(cost));
         }

@@ -23,6 +23,7 @@ impl Scene {
     /// those of them that are not blocked on the map. The costs are left in the scratch's nodes.
     fn flood<const BACKWARD: bool>(
         &self,
+        neighbours: Neighbours<BACKWARD>,
         seeds: &[Rect],
         limit: u64,
         watch: impl Watch,
@@ -30,7 +31,7 @@ impl Scene {
         budget: &mut Budget,
     ) -> Result<(), Stop> {
         let space = scratch.space.bucketed(self.frame().bounds(), limit, self.tariff().least);
-        let mut search = BestFirst::new(space, Neighbours::<BACKWARD>::pruned(self), (), watch);
+        let mut search = BestFirst::new(space, neighbours, (), watch);
         for rect in seeds {
             for y in rect.min.y..=rect.max.y {
                 let row = (rect.min.x..=rect.max.x).map(|x| Pos::new(x, y));

@@ -5,6 +5,7 @@ use crate::engine::geometry::{Point, Pos};
 use crate::engine::scene::Scene;
 use crate::engine::search::Scratch;
 use crate::engine::search::best_first::Watch;
+use crate::engine::search::expand::grid::Neighbours;
 use crate::engine::search::goal::Rects;
 
 /// Ends a flood at one position.
@@ -61,7 +62,7 @@ impl Scene {
         let Some(hope) = nearest.filter(|_| !self.view.links().is_empty() || !self.view.board.fences.is_empty()) else {
             return Ok(nearest);
         };
-        self.flood::<false>(&[start.into()], u64::MAX, Until(hope), scratch, budget)?;
+        self.flood(Neighbours::<false>::pruned(self), &[start.into()], u64::MAX, Until(hope), scratch, budget)?;
         let nodes = &scratch.space.nodes;
         if nodes.get(hope).is_some() {
             return Ok(Some(hope));

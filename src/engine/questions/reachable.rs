@@ -6,6 +6,7 @@ use crate::engine::geometry::{Point, Pos};
 use crate::engine::scene::Scene;
 use crate::engine::search::Scratch;
 use crate::engine::search::best_first::Watch;
+use crate::engine::search::expand::grid::Neighbours;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReachableQuery {
@@ -53,7 +54,14 @@ impl Scene {
         Fault::unless_cost_limit(Some(query.max_cost))?;
         let (scene, tariff) = (self.leaving(start), self.tariff());
         let count = Count { opened: 0, most: query.max_answer_cells };
-        scene.flood::<false>(&[start.into()], tariff.limit(Some(query.max_cost)), count, scratch, budget)?;
+        scene.flood(
+            Neighbours::<false>::pruned(&scene),
+            &[start.into()],
+            tariff.limit(Some(query.max_cost)),
+            count,
+            scratch,
+            budget,
+        )?;
         let nodes = &mut scratch.space.nodes;
         budget.spend(nodes.opened())?;
         let mut found: Vec<(u64, u32, u32)> =

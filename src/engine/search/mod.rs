@@ -9,7 +9,7 @@ pub(super) mod nodes;
 pub(super) mod open;
 
 use best_first::Bounds;
-use nodes::Nodes;
+use nodes::{Nodes, Spread};
 use open::{Buckets, Heap};
 
 use super::geometry::{Pos, Rect};
@@ -33,21 +33,28 @@ pub(crate) struct Space {
 }
 
 impl Space {
-    fn begin(&mut self, map: Rect, cost: u64) -> Bounds {
-        self.nodes.reset(map);
+    fn begin(&mut self, map: Rect, spread: Spread, cost: u64) -> Bounds {
+        self.nodes.reset(map, spread);
         Bounds { cost, bytes: self.most_bytes.unwrap_or(usize::MAX) }
     }
 
     /// For a search within the cost `limit` that takes its nodes in the textbook order.
     pub fn ordered(&mut self, map: Rect, limit: u64) -> (&mut Nodes, &mut Heap, Bounds) {
-        let bounds = self.begin(map, limit);
+        let bounds = self.begin(map, Spread::Dense, limit);
         self.heap.reset();
         (&mut self.nodes, &mut self.heap, bounds)
     }
 
     /// For a search within the cost `limit` that may take nodes whose F differs by `width` in any order.
     pub fn bucketed(&mut self, map: Rect, limit: u64, width: u64) -> (&mut Nodes, &mut Buckets, Bounds) {
-        let bounds = self.begin(map, limit);
+        let bounds = self.begin(map, Spread::Dense, limit);
+        self.buckets.reset(width);
+        (&mut self.nodes, &mut self.buckets, bounds)
+    }
+
+    /// The same for a search by jumps, whose nodes lie far apart.
+    pub fn sparse(&mut self, map: Rect, limit: u64, width: u64) -> (&mut Nodes, &mut Buckets, Bounds) {
+        let bounds = self.begin(map, Spread::Sparse, limit);
         self.buckets.reset(width);
         (&mut self.nodes, &mut self.buckets, bounds)
     }

@@ -2,13 +2,16 @@
 //!
 //! Nodes come in pages that are handed out as a search spreads, and are never cleared: a node
 //! whose stamp is from before this search is simply unknown. So a short search costs the same on
-//! any size of map.
+//! any size of map. Jump points lie far apart, and would each take a page and miss the caches, so a
+//! search for those keeps its nodes in a small hash table instead.
 
 use crate::engine::geometry::{Pos, Rect};
 
 const PAGE_SHIFT: u32 = 4;
 const PAGE_SIDE: usize = 1 << PAGE_SHIFT;
 const PAGE_NODES: usize = PAGE_SIDE * PAGE_SIDE;
+/// The slots that a hash table starts with. It is kept at most a quarter full.
+const FIRST_SLOTS: usize = 1024;
 const CLOSED: u64 = 1 << 63;
 const BY_LINK: u64 = 1 << 62;
 
@@ -54,14 +57,25 @@ impl Node {
     }
 }
 
+/// How close together the nodes of a search lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spread {
+    Dense,
+    Sparse,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Nodes {
-    /// For each page of the map, its number in `pages` plus one, or 0.
+    nodes: Vec<Node>,
+    /// For each page of the map, its number among the pages of `nodes` plus one, or 0.
     table: Vec<u32>,
     pages_across: usize,
-    /// The entries of `table` in use, in the order of `pages`.
+    /// The entries of `table` in use, in the order of their pages.
     used: Vec<u32>,
-    pages: Vec<[Node; PAGE_NODES]>,
+    /// The size of the hash table at the start of `nodes`, or 0 while they are in pages.
+    slots: usize,
+    /// The position in each slot.
+    keys: Vec<u32>,
     /// Stamps above this one belong to the current search.
     floor: u32,
     last_stamp: u32,
@@ -73,18 +87,27 @@ fn index_in_page(pos: Pos) -> usize {
 }
 
 impl Nodes {
-    pub fn reset(&mut self, bounds: Rect) {
+    pub fn reset(&mut self, bounds: Rect, spread: Spread) {
         self.used.drain(..).for_each(|entry| self.table[entry as usize] = 0);
-        let pages = bounds.blocks(PAGE_SHIFT);
-        self.pages_across = pages.width() as usize;
-        if self.table.len() < pages.cells() as usize {
-            self.table = vec![0; pages.cells() as usize];
-        }
         if u64::from(self.last_stamp) + bounds.cells() >= u32::MAX.into() {
-            self.pages.clear();
+            self.nodes.clear();
             self.last_stamp = 0;
         }
         self.floor = self.last_stamp;
+        if spread == Spread::Sparse {
+            return self.use_slots(FIRST_SLOTS);
+        }
+        let pages = bounds.blocks(PAGE_SHIFT);
+        (self.slots, self.pages_across) = (0, pages.width() as usize);
+        if self.table.len() < pages.cells() as usize {
+            self.table = vec![0; pages.cells() as usize];
+        }
+    }
+
+    fn use_slots(&mut self, slots: usize) {
+        self.slots = slots;
+        self.nodes.resize(slots.max(self.nodes.len()), Node::default());
+        self.keys.resize(slots.max(self.keys.len()), 0);
     }
 
     /// How many different positions this search has opened.
@@ -92,12 +115,13 @@ impl Nodes {
         (self.last_stamp - self.floor).into()
     }
 
+    #[inline]
     pub fn bytes_in_use(&self) -> usize {
-        self.used.len() * size_of::<[Node; PAGE_NODES]>()
+        (self.used.len() * PAGE_NODES + self.slots) * size_of::<Node>()
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.pages) + size_of_val(&*self.table)
+        size_of_val(&*self.nodes) + size_of_val(&*self.table) + size_of_val(&*self.keys)
     }
 
     #[inline]
@@ -105,37 +129,68 @@ impl Nodes {
         (pos.y as usize >> PAGE_SHIFT) * self.pages_across + (pos.x as usize >> PAGE_SHIFT)
     }
 
+    /// The slot that holds the position with this key, or the one that it would get.
+    #[inline(always)]
+    fn probe(&self, key: u32) -> usize {
+        let mut slot = ((u64::from(key.wrapping_mul(0x9e37_79b9)) * self.slots as u64) >> 32) as usize;
+        while (self.keys[slot] != key) & (self.nodes[slot].stamp > self.floor) {
+            slot = (slot + 1) & (self.slots - 1);
+        }
+        slot
+    }
+
     #[inline]
     pub fn get(&self, pos: Pos) -> Option<Node> {
-        let page = self.pages.get((self.table[self.entry(pos)] as usize).wrapping_sub(1))?;
-        Some(page[index_in_page(pos)]).filter(|node| node.stamp > self.floor)
+        let index = match self.slots {
+            0 => (self.table[self.entry(pos)] as usize).checked_sub(1)? * PAGE_NODES + index_in_page(pos),
+            _ => self.probe(pos.key()),
+        };
+        Some(self.nodes[index]).filter(|node| node.stamp > self.floor)
     }
 
     /// The place of a node, known to this search or not.
     #[inline(always)]
     pub fn slot(&mut self, pos: Pos) -> &mut Node {
-        let page = self.page(pos);
-        &mut self.pages[page][index_in_page(pos)]
+        let index = self.index(pos);
+        &mut self.nodes[index]
     }
 
     #[inline(always)]
-    fn page(&mut self, pos: Pos) -> usize {
+    fn index(&mut self, pos: Pos) -> usize {
+        if self.slots > 0 {
+            if 4 * self.opened() as usize > self.slots {
+                self.grow();
+            }
+            let slot = self.probe(pos.key());
+            self.keys[slot] = pos.key();
+            return slot;
+        }
         let entry = self.entry(pos);
         let page = match self.table[entry] {
             0 => self.add_page(entry),
             page => page,
         };
-        page as usize - 1
+        (page as usize - 1) * PAGE_NODES + index_in_page(pos)
     }
 
     #[inline(never)]
     fn add_page(&mut self, entry: usize) -> u32 {
         self.used.push(entry as u32);
-        if self.pages.len() < self.used.len() {
-            self.pages.push([Node::default(); PAGE_NODES]);
-        }
+        self.nodes.resize(self.nodes.len().max(self.used.len() * PAGE_NODES), Node::default());
         self.table[entry] = self.used.len() as u32;
         self.table[entry]
+    }
+
+    #[inline(never)]
+    fn grow(&mut self) {
+        let slots = self.keys.iter().zip(&mut self.nodes).take(self.slots);
+        let known = slots.filter(|(_, node)| node.stamp > self.floor).map(|(key, node)| (*key, std::mem::take(node)));
+        let known: Vec<(u32, Node)> = known.collect();
+        self.use_slots(self.slots * if self.slots < 64 * FIRST_SLOTS { 4 } else { 2 });
+        for (key, node) in known {
+            let slot = self.probe(key);
+            (self.keys[slot], self.nodes[slot]) = (key, node);
+        }
     }
 
     /// Offers `pos` a way that costs `g`. If that is its first or a cheaper one, and `accept` gives
@@ -149,8 +204,8 @@ impl Nodes {
         accept: impl FnOnce() -> Option<T>,
     ) -> Option<Taken<'_, T>> {
         let (floor, next_stamp) = (self.floor, self.last_stamp + 1);
-        let page = self.page(pos);
-        let node = &mut self.pages[page][index_in_page(pos)];
+        let index = self.index(pos);
+        let node = &mut self.nodes[index];
         let first = node.stamp <= floor;
         if !first && (node.g() <= g || (!reopen && node.is_closed())) {
             return None;
@@ -168,9 +223,9 @@ impl Nodes {
         self.offer(pos, (g, parent, false), true, || Some(())).map(|taken| taken.node.close()).is_some()
     }
 
-    /// Every node of this search, in no useful order.
+    /// Every node of a dense search, in no useful order.
     pub fn iter(&self) -> impl Iterator<Item = (Pos, Node)> {
-        self.used.iter().zip(&self.pages).flat_map(move |(entry, page)| {
+        self.used.iter().zip(self.nodes.chunks(PAGE_NODES)).flat_map(move |(entry, page)| {
             let (across, down) = (*entry as usize % self.pages_across, *entry as usize / self.pages_across);
             page.iter().enumerate().filter(|(_, node)| node.stamp > self.floor).map(move |(index, node)| {
                 let (x, y) = (across * PAGE_SIDE + index % PAGE_SIDE, down * PAGE_SIDE + index / PAGE_SIDE);

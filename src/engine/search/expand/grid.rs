@@ -1,8 +1,7 @@
 //! Successors one step or link away.
 
 use super::canonical::{ALL_FREE, onward};
-use crate::engine::geometry::{Dir, Dirs, Pos, Rect};
-use crate::engine::map::Diagonal;
+use crate::engine::geometry::{Dir, Dirs, Pos};
 use crate::engine::map::cells::Around;
 use crate::engine::scene::Scene;
 use crate::engine::search::best_first::{Expand, Reach};
@@ -13,8 +12,10 @@ use crate::engine::view::tariff::Steps;
 /// For each direction of arrival: the position that was left, and those a straight step from it.
 const BEHIND: [u16; 9] = [0x1a0, 0x1c0, 0x0c8, 0x124, 0, 0x049, 0x026, 0x007, 0x00b];
 
-/// A longer run would mostly write over ground that the search has no need of.
-const LONGEST_RUN: u32 = 8;
+/// The most steps of a straight run: a longer one would mostly write over ground that a search for a
+/// goal has no need of, or that a flood will reach more cheaply.
+const RUN_TO_GOAL: u32 = 8;
+const RUN_IN_FLOOD: u32 = 32;
 
 /// Walks the scene forward, or `BACKWARD` from a goal: then each successor is a position from which
 /// a step leads here, and pays for entering this one.
@@ -23,32 +24,32 @@ pub(crate) struct Neighbours<'a, const BACKWARD: bool> {
     floor: Floor<'a>,
     /// Whether to leave out steps that some other way makes needless.
     prune: bool,
+    /// Whether canonical steps are enough beside walls too, as in jump point search.
+    plain: bool,
     /// Whether a position's cost is its terrain's, and terrains differ.
     by_terrain: bool,
     has_links: bool,
-    /// The positions that are not at the map's edge.
-    inside: Rect,
     /// Of one expansion.
     work: u64,
-    /// Where straight runs must stop, if they are taken.
-    runs_toward: Option<&'a Goal>,
+    longest_run: u32,
+    /// Where runs must stop.
+    goal: Option<&'a Goal>,
 }
 
 impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
     /// Every neighbour, in reading order.
     pub fn all(scene: &'a Scene) -> Self {
-        let (floor, view) = (scene.floor(), &scene.view);
-        let by_terrain = !view.uniform && floor.size == 1 && !scene.has_penalties();
-        let work = if view.board.fences.is_empty() { 1 } else { 1 + (floor.size * floor.size) as u64 };
+        let (floor, view, steps) = (scene.floor(), &scene.view, scene.tariff().cheapest);
         Self {
             scene,
             floor,
-            inside: view.frame().bounds().grown(-1, -1),
-            runs_toward: None,
             prune: false,
-            by_terrain,
+            plain: scene.irregularity().is_none() && !scene.has_obstacles() && steps.untied(floor.diagonal) == steps,
+            by_terrain: !view.uniform && floor.size == 1 && !scene.has_penalties(),
             has_links: !view.links().is_empty(),
-            work,
+            work: if view.board.fences.is_empty() { 1 } else { 1 + (floor.size * floor.size) as u64 },
+            longest_run: 0,
+            goal: None,
         }
     }
 
@@ -57,23 +58,48 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
         Self { prune: true, ..Self::all(scene) }
     }
 
-    /// Also passes straight on across even terrain, short of `goal`, without the open list. The search's
-    /// watcher does not see the positions that it passes.
-    pub fn running(scene: &'a Scene, goal: &'a Goal) -> Self {
+    /// Also passes straight on across even ground, short of `goal`, without the open list. The search's
+    /// watcher does not see the positions that it passes, and their parent is where the run began.
+    pub fn running(scene: &'a Scene, goal: Option<&'a Goal>) -> Self {
         let pruned = Self::pruned(scene);
-        Self { runs_toward: (!pruned.has_links && pruned.floor.fences.is_empty()).then_some(goal), ..pruned }
+        let longest_run = if goal.is_some() { RUN_TO_GOAL } else { RUN_IN_FLOOD };
+        Self { longest_run: if pruned.has_links { 0 } else { longest_run }, goal, ..pruned }
     }
 
-    /// A straight step onto even terrain has only the next such step as its successor.
     #[inline(always)]
-    fn run(&self, from: Pos, dir: Dir, (id, steps): (u16, Steps), goal: &Goal, to: &mut impl Reach) {
-        let (cells, obstructed) = (&self.scene.view.board.layout.cells, self.scene.has_obstacles());
+    fn terrain(&self, pos: Pos) -> Option<Around> {
+        if self.by_terrain { self.scene.view.board.layout.cells.around(pos) } else { None }
+    }
+
+    /// Where the ground is even: the canonical steps on from `pos`, and what they cost.
+    #[inline(always)]
+    fn canonical(&self, pos: Pos, arrival: Dir, around: u16, terrain: Option<Around>) -> Option<(Dirs, Steps)> {
+        let view = &*self.scene.view;
+        if self.plain {
+            return Some((onward(self.floor.diagonal, arrival, around), view.tariff.cheapest));
+        }
+        if around != ALL_FREE || self.floor.fenced_at(pos) {
+            return None;
+        }
+        let steps = match terrain {
+            Some(terrain) => view.tariff.terrain(terrain.same()?),
+            None => self.scene.steps_around(pos)?,
+        };
+        Some((onward(self.floor.diagonal, arrival, ALL_FREE), steps))
+    }
+
+    /// Goes on in `dir` for as long as that is the only canonical step.
+    #[inline(always)]
+    fn run(&self, from: Pos, dir: Dir, steps: Steps, to: &mut impl Reach) {
         let (mut pos, mut cost) = (from.step(dir), steps.toward(dir));
-        let branches = dir.is_diagonal() || (self.floor.diagonal == Diagonal::Never && dir.dx() == 0);
-        for _ in 0..if branches { 0 } else { LONGEST_RUN } {
-            let is_even = cells.around(pos).and_then(Around::same) == Some(id);
-            let at_edge = !self.inside.contains(pos);
-            if !is_even || at_edge || goal.contains(pos) || (obstructed && self.floor.free.around(pos) != ALL_FREE) {
+        for _ in 0..if dir.is_diagonal() { 0 } else { self.longest_run } {
+            let terrain = self.terrain(pos);
+            // Most runs on mixed terrain end here, before any look at the walls.
+            if self.by_terrain && terrain.and_then(Around::same).is_none() {
+                break;
+            }
+            let onward = self.canonical(pos, dir, self.floor.free.around(pos), terrain);
+            if onward.is_none_or(|(dirs, _)| dirs.0 != dir.bit()) || self.goal.is_some_and(|goal| goal.contains(pos)) {
                 break;
             }
             if !to.pass(pos, cost) {
@@ -84,28 +110,18 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
         to.reach(pos, cost, false);
     }
 
-    /// The directions to take, and what they cost if that is the same for all.
+    /// The directions to take where the ground is not even.
     #[inline(always)]
-    fn steps(&self, pos: Pos, arrival: Dir, terrain: Option<Around>) -> (Dirs, Option<Steps>) {
-        let (scene, floor) = (self.scene, &self.floor);
-        let (around, fenced) = (floor.free.around(pos), floor.fenced_at(pos));
-        let prune = self.prune && !fenced;
-        if prune && around == ALL_FREE {
-            let even = match terrain {
-                Some(terrain) => terrain.same().map(|id| scene.view.tariff.terrain(id)),
-                None => scene.steps_around(pos),
-            };
-            if even.is_some() {
-                return (onward(floor.diagonal, arrival, ALL_FREE), even);
-            }
-        }
-        let behind = if prune { BEHIND[usize::from(arrival.0)] } else { 0 };
-        match (BACKWARD, fenced) {
-            (false, false) => (Dirs(openings(floor.diagonal, around) & around & !behind), None),
-            (false, true) => (floor.steps_from(pos), None),
+    fn uneven(&self, pos: Pos, arrival: Dir, around: u16) -> Dirs {
+        let floor = &self.floor;
+        match BACKWARD {
             // A position under an obstacle is given its step off, but leads nowhere.
-            (true, _) if around & Dir::STAY.bit() == 0 => (Dirs(0), None),
-            (true, _) => (floor.steps_into(pos, scene.view.ground.free.rows.around(pos)), Some(scene.steps_onto(pos))),
+            true if around & Dir::STAY.bit() == 0 => Dirs(0),
+            true => floor.steps_into(pos, self.scene.view.ground.free.rows.around(pos)),
+            false if self.prune && !floor.fenced_at(pos) => {
+                Dirs(openings(floor.diagonal, around) & around & !BEHIND[usize::from(arrival.0)])
+            }
+            false => floor.steps_from(pos),
         }
     }
 
@@ -124,23 +140,23 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
 impl<const BACKWARD: bool> Expand for Neighbours<'_, BACKWARD> {
     #[inline(always)]
     fn expand(&mut self, pos: Pos, parent: Pos, to: &mut impl Reach) -> u64 {
-        let view = &*self.scene.view;
-        let terrain = if self.by_terrain { view.board.layout.cells.around(pos) } else { None };
-        let (dirs, even) = self.steps(pos, parent.toward(pos), terrain);
-        if let (Some(goal), Some(steps), Some(id)) = (self.runs_toward, even, terrain.and_then(Around::same)) {
+        let (arrival, around, terrain) = (parent.toward(pos), self.floor.free.around(pos), self.terrain(pos));
+        if self.prune
+            && let Some((dirs, steps)) = self.canonical(pos, arrival, around, terrain)
+        {
             for dir in dirs {
-                self.run(pos, dir, (id, steps), goal, to);
+                self.run(pos, dir, steps, to);
             }
-            return 2;
+        } else {
+            for dir in self.uneven(pos, arrival, around) {
+                let entered = if BACKWARD { Dir::STAY } else { dir };
+                let steps = match terrain {
+                    Some(terrain) => self.scene.view.tariff.terrain(terrain.get(entered)),
+                    None => self.scene.steps_onto(pos.step(entered)),
+                };
+                to.reach(pos.step(dir), steps.toward(dir), false);
+            }
         }
-        for dir in dirs {
-            let steps = match (even, terrain) {
-                (Some(steps), _) => steps,
-                (None, Some(terrain)) => view.tariff.terrain(terrain.get(dir)),
-                (None, None) => self.scene.steps_onto(pos.step(dir)),
-            };
-            to.reach(pos.step(dir), steps.toward(dir), false);
-        }
-        self.work + if self.has_links { self.follow_links(pos, to) } else { 0 }
+        self.work + u64::from(self.longest_run / 8) + if self.has_links { self.follow_links(pos, to) } else { 0 }
     }
 }

@@ -20,8 +20,8 @@ const ONE_OBSTACLE: u8 = Diagonal::IfAtMostOneObstacle as u8;
 const ALWAYS: u8 = Diagonal::Always as u8;
 const NEVER: u8 = Diagonal::Never as u8;
 
-/// How many steps a diagonal run goes on after it has stopped leading straight toward the goal.
-const OVERSHOOT: i32 = 16;
+/// The most steps that a diagonal run goes on after it has stopped leading straight toward the goal.
+const OVERSHOOT: i32 = 48;
 
 /// Where scans must stop, besides at jump points.
 pub(crate) trait Stops {
@@ -119,13 +119,14 @@ impl<S: Stops> Scanner<'_, S> {
         } else {
             (Dir::new(sign, 0), self.free.rows.cursor(pos))
         };
+        let window = cursor.window();
         let (steps, free) = first_stop::<RULE, FORWARD>(cursor, self.stops.longest_run());
         if let Some(steps) = self.stops.along(pos, dir, steps - i32::from(!free)) {
             self.found.push(pos.run(dir, steps));
         } else if free {
             self.found.push(pos.run(dir, steps));
         }
-        cursor.window()
+        window
     }
 
     /// Goes diagonally from `from`, whose first step is allowed, and scans straight on from each cell.
@@ -253,7 +254,7 @@ impl<'a> Jumps<'a> {
     ) -> Self {
         let distance = start.steps_to(goal.rects.hull.min).max(start.steps_to(goal.rects.hull.max));
         let stops =
-            Toward { goal, longest_run: 2 * STRIDE_CELLS + 4 * distance, overshoot: (2 + distance / 8).min(OVERSHOOT) };
+            Toward { goal, longest_run: 2 * STRIDE_CELLS + 4 * distance, overshoot: (2 + distance / 2).min(OVERSHOOT) };
         Self { scanner: Scanner { free, rule, stops, found: buffer }, steps }
     }
 }
