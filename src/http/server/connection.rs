@@ -3,13 +3,13 @@
 use std::convert::Infallible;
 use std::io::{self, Write};
 use std::pin::pin;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use axum::body::Body;
 use axum::http::{Request, StatusCode, Version, header};
 use axum::response::IntoResponse;
-use hyper::body::Incoming;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto::Builder;
@@ -19,6 +19,7 @@ use tokio::sync::watch;
 use tokio::time::{Instant, interval_at, timeout};
 
 use super::activity::{Activity, HEADER_SECONDS, Phase, TICK, Watchdog};
+use super::incoming::Incoming;
 use super::outgoing::Outgoing;
 use super::socket::Socket;
 use crate::http::app::App;
@@ -59,10 +60,17 @@ async fn converse(
     activity: &Arc<Activity>,
     closing: &mut watch::Receiver<bool>,
 ) -> Option<Problem> {
-    let handler = service_fn(|request: Request<Incoming>| {
-        let (app, exchange) = (Arc::clone(&app), activity.begin(request.version() == Version::HTTP_2));
+    let handler = service_fn(|request: Request<hyper::body::Incoming>| {
+        let is_http2 = request.version() == Version::HTTP_2;
+        let (app, exchange) = (Arc::clone(&app), activity.begin(is_http2));
         async move {
-            let mut response = app.answer(request.map(Body::new)).await;
+            let (head, body) = request.into_parts();
+            let (body, unread) = Incoming::new(body);
+            let mut response = app.answer(Request::from_parts(head, Body::new(body))).await;
+            // hyper closes such a connection without a word, and the client would send its next request into it.
+            if !is_http2 && unread.load(Ordering::Relaxed) {
+                response.headers_mut().insert(header::CONNECTION, header::HeaderValue::from_static("close"));
+            }
             let held = response.extensions_mut().remove();
             Ok::<_, Infallible>(response.map(|body| Outgoing::new(body, exchange, held)))
         }

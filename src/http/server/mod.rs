@@ -2,6 +2,7 @@
 
 mod activity;
 mod connection;
+mod incoming;
 mod outgoing;
 mod socket;
 

@@ -66,6 +66,16 @@ fn one_connection_serves_request_after_request_even_pipelined() {
 }
 
 #[test]
+fn a_refusal_that_leaves_the_body_unread_says_that_the_connection_closes() {
+    let server = Server::start(&["--max-body-mb", "1"]);
+    let half_sent = "POST /maps HTTP/1.1\r\nhost: test\r\ncontent-length: 9999999\r\n\r\n{";
+    let refused = Raw::sent(server.address(), half_sent).reply();
+    assert_eq!((refused.status, refused.header("connection")), (413, Some("close")));
+    let read_whole = server.send("POST", "/maps", "{");
+    assert_eq!((read_whole.status, read_whole.header("connection")), (400, None));
+}
+
+#[test]
 fn what_is_not_http_is_refused_with_a_problem() {
     let server = Server::start(&[]);
     let refusal = |bytes: &str| Raw::sent(server.address(), bytes).reply();
