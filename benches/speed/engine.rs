@@ -10,7 +10,7 @@ use crate::baseline::Timed;
 use crate::level::{Cell, Level, Query};
 
 pub struct Engine {
-    pub map: Map,
+    pub map: PreparedMap,
     pub scene: Scene,
     pub scratch: Scratch,
 }
@@ -29,7 +29,7 @@ impl Engine {
             .iter()
             .map(|(cell, cost)| (Terrain::character(char::from(*cell)), Cost::Enter((*cost).into())));
         spec.movement.costs = Costs { table: table.collect(), values: false, other: Some(Cost::Blocked) };
-        let map = Map::new(spec).expect("a valid map");
+        let map = PreparedMap::new(spec).expect("a valid map");
         let scene = map.scene(map.rules(), &mut Budget::unlimited()).expect("the map's own rules");
         Self { map, scene, scratch: Scratch::default() }
     }

@@ -30,6 +30,7 @@ const CLOCK_INTERVAL: u64 = 2048;
 #[derive(Debug)]
 pub struct Budget<'a> {
     pub deadline: Option<Instant>,
+    pub max_answer_cells: usize,
     cancel: Option<&'a AtomicBool>,
     allowance: u64,
     spent: u64,
@@ -38,7 +39,14 @@ pub struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub fn unlimited() -> Self {
-        Self { deadline: None, cancel: None, allowance: u64::MAX, spent: 0, next_check: 0 }
+        Self {
+            deadline: None,
+            max_answer_cells: usize::MAX,
+            cancel: None,
+            allowance: u64::MAX,
+            spent: 0,
+            next_check: 0,
+        }
     }
 
     pub fn until(deadline: Instant) -> Self {

@@ -9,11 +9,11 @@ mod map;
 mod memory;
 mod path;
 mod plan;
+mod prepared;
 mod query;
 mod questions;
 mod scene;
 mod search;
-mod snapshot;
 mod view;
 
 pub use budget::{Budget, Stop};
@@ -25,11 +25,11 @@ pub use map::{
     MAX_TERRAINS, MapSpec, Movement, Paint, Profiles, Rules, Terrain, check_size,
 };
 pub use memory::resident_bytes;
+pub use prepared::PreparedMap;
 pub use query::{
-    Algorithm, Format, Goals, Method, Overlay, PathAnswer, PathQuery, Penalty, Reason, Route, Stats, Status, TraceNode,
-    TraceStep, Unit,
+    Algorithm, Answer, CheckQuery, Format, Goals, Method, NearestQuery, Overlay, PathAnswer, PathQuery, Penalty, Query,
+    Question, Reason, Route, SightQuery, Stats, Status, TraceNode, TraceStep, Unit,
 };
-pub use questions::{FlowField, FlowQuery, MatrixQuery, ReachableQuery, Reached};
+pub use questions::{FlowField, FlowQuery, MatrixQuery, MoveRange, ReachableQuery, Reached};
 pub use scene::Scene;
 pub use search::Scratch;
-pub use snapshot::Map;

@@ -73,8 +73,6 @@ pub struct PathQuery {
     pub max_steps: Option<u64>,
     /// Records each expansion in the answer's `trace`.
     pub trace: bool,
-    /// The most points, steps and trace nodes that the answer may hold; more is `TooLarge`.
-    pub max_answer_cells: usize,
 }
 
 impl PathQuery {
@@ -92,7 +90,6 @@ impl PathQuery {
             format: Format::Cells,
             max_steps: None,
             trace: false,
-            max_answer_cells: usize::MAX,
         }
     }
 }
@@ -215,5 +212,95 @@ impl PathAnswer {
             Route::Omitted => 0,
         };
         route + self.trace.iter().map(|step| 1 + step.opened.len() + step.improved.len()).sum::<usize>()
+    }
+}
+
+/// One question about a map, with the unit that it is asked for.
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// Queries of a batch that share this `Arc` have their rules resolved once.
+    pub unit: Arc<Unit>,
+    pub overlay: Overlay,
+    /// Counted from the request's arrival.
+    pub timeout_ms: Option<u64>,
+    pub question: Question,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Question {
+    Path(PathQuery),
+    Reachable(super::ReachableQuery),
+    FlowField(super::FlowQuery),
+    Matrix(super::MatrixQuery),
+    LineOfSight(SightQuery),
+    Nearest(NearestQuery),
+    Check(CheckQuery),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SightQuery {
+    pub from: Point,
+    pub to: Vec<Point>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NearestQuery {
+    pub point: Point,
+    pub reachable_from: Option<Point>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CheckQuery {
+    pub paths: Vec<Vec<Point>>,
+}
+
+/// The answer to the [`Question`] of the same name.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    Path(PathAnswer),
+    Reachable(super::MoveRange),
+    FlowField(super::FlowField),
+    Matrix(Vec<Vec<Option<f64>>>),
+    LineOfSight(Vec<bool>),
+    Nearest(Option<Point>),
+    Check(Vec<Option<usize>>),
+}
+
+impl Answer {
+    /// The points, cells and trace nodes that it holds.
+    pub fn cells(&self) -> usize {
+        match self {
+            Self::Path(path) => path.cells(),
+            Self::Reachable(range) => range.cells.len(),
+            Self::FlowField(field) => field.directions.iter().map(String::len).sum(),
+            Self::Matrix(rows) => rows.iter().map(Vec::len).sum(),
+            Self::LineOfSight(clear) => clear.len(),
+            Self::Nearest(_) => 1,
+            Self::Check(broken_at) => broken_at.len(),
+        }
+    }
+}
+
+impl Question {
+    pub fn answer(
+        &self,
+        scene: &super::Scene,
+        scratch: &mut super::Scratch,
+        budget: &mut super::Budget,
+    ) -> Result<Answer, super::Stop> {
+        Ok(match self {
+            Self::Path(query) => Answer::Path(scene.path(query, scratch, budget)?),
+            Self::Reachable(query) => Answer::Reachable(super::MoveRange {
+                cells: scene.reachable(query, scratch, budget)?,
+                with_parents: query.with_parents,
+            }),
+            Self::FlowField(query) => Answer::FlowField(scene.flow_field(query, scratch, budget)?),
+            Self::Matrix(query) => Answer::Matrix(scene.matrix(query, scratch, budget)?),
+            Self::LineOfSight(query) => Answer::LineOfSight(scene.line_of_sight(query.from, &query.to, budget)?),
+            Self::Nearest(query) => {
+                Answer::Nearest(scene.nearest(query.point, query.reachable_from, scratch, budget)?)
+            }
+            Self::Check(query) => Answer::Check(scene.check(&query.paths, budget)?),
+        })
     }
 }

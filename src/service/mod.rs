@@ -2,24 +2,24 @@
 
 mod buffers;
 mod error;
+mod execute;
 mod limits;
 mod maps;
 mod pool;
-mod queries;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use buffers::{Buffers, Held};
 pub use error::Error;
+pub use execute::{Ask, Batch, BatchItem, Executor, SEARCH_BUCKETS_US, Tally};
 pub use limits::{Limits, MEGABYTE};
-pub use maps::{MapStats, Maps, Precondition, Snapshot, Summary, Versions};
+pub use maps::{MapStats, MapVersion, Maps, Precondition, Summary, Versions};
 pub use pool::{Lane, Pool};
-pub use queries::{Ask, BatchItem, Queries, SEARCH_BUCKETS_US, Tally};
 
 /// All that the routes work with.
 pub struct Service {
     pub maps: Maps,
-    pub queries: Queries,
+    pub executor: Executor,
     pub pool: Pool,
     pub buffers: Buffers,
     pub limits: Limits,
@@ -32,7 +32,7 @@ impl Service {
         let buffers = Buffers::new(limits.buffer_bytes);
         Ok(Self {
             maps: Maps::open(store, &limits, pool.clone()).await?,
-            queries: Queries::new(pool.clone(), buffers.clone(), limits),
+            executor: Executor::new(pool.clone(), buffers.clone(), limits),
             pool,
             buffers,
             limits,

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use crate::engine::{Area, Costs, Edit, Ends, Fence, Layout, Map, Paint, Point};
+use crate::engine::{Area, Costs, Edit, Ends, Fence, Layout, Paint, Point, PreparedMap};
 
 /// The edit that turns `old` into `new`, which was made from it by edits. `None` if that takes more
 /// than `max_areas` areas.
-pub fn difference(old: &Map, new: &Map, max_areas: usize) -> Option<Edit> {
+pub fn difference(old: &PreparedMap, new: &PreparedMap, max_areas: usize) -> Option<Edit> {
     let mut edit = Edit {
         set: repainted(old.layout(), new.layout(), max_areas)?,
         // Edits only ever merge costs in, so the new table covers the old one.

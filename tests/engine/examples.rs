@@ -23,19 +23,19 @@ fn query(start: (i32, i32), goal: (i32, i32)) -> PathQuery {
     PathQuery::new(Point::new(start.0, start.1), Goals::One(Point::new(goal.0, goal.1).into()))
 }
 
-fn ask(map: &Map, obstacles: Vec<Area>, query: &PathQuery) -> PathAnswer {
+fn ask(map: &PreparedMap, obstacles: Vec<Area>, query: &PathQuery) -> PathAnswer {
     let scene = verify::scene(map, Movement::default(), &Overlay { obstacles, penalties: Vec::new() });
     scene.path(query, &mut Scratch::default(), &mut Budget::unlimited()).unwrap()
 }
 
-fn set(map: &Map, x: i32, y: i32, terrain: char) -> Map {
+fn set(map: &PreparedMap, x: i32, y: i32, terrain: char) -> PreparedMap {
     let set = vec![Paint { area: Point::new(x, y).into(), terrain: Terrain::character(terrain) }];
     map.edited(&Edit { set, ..Edit::default() }, u64::MAX).unwrap()
 }
 
 #[test]
 fn a_sealed_room_is_unreachable_without_a_search() {
-    let map = Map::new(open_map(1000, &room(500, 500, 101))).unwrap();
+    let map = PreparedMap::new(open_map(1000, &room(500, 500, 101))).unwrap();
     let answer = ask(&map, Vec::new(), &PathQuery { algorithm: Algorithm::Dijkstra, ..query((0, 0), (550, 550)) });
     assert_eq!((answer.reason, answer.stats.expanded), (Some(Reason::Unreachable), 0));
     let answer = ask(&map, Vec::new(), &PathQuery { closest: true, ..query((0, 0), (590, 550)) });
@@ -45,7 +45,7 @@ fn a_sealed_room_is_unreachable_without_a_search() {
 
 #[test]
 fn a_room_that_was_just_shut_is_found_out_in_a_few_steps() {
-    let open = set(&Map::new(open_map(2000, &room(500, 500, 20))).unwrap(), 500, 510, '0');
+    let open = set(&PreparedMap::new(open_map(2000, &room(500, 500, 20))).unwrap(), 500, 510, '0');
     open.prepare();
     let answer = ask(
         &set(&open, 500, 510, '1'),
@@ -60,15 +60,18 @@ fn a_room_that_was_just_shut_is_found_out_in_a_few_steps() {
 fn a_fenced_pen_is_unreachable_without_a_search() {
     let pen = Point::new(64, 63);
     let fence = |(dx, dy)| Fence { from: pen, to: Point::new(pen.x + dx, pen.y + dy), one_way: false };
-    let map = Map::new(MapSpec { fences: [(1, 0), (-1, 0), (0, 1), (0, -1)].map(fence).into(), ..open_map(300, &[]) })
-        .unwrap();
+    let map = PreparedMap::new(MapSpec {
+        fences: [(1, 0), (-1, 0), (0, 1), (0, -1)].map(fence).into(),
+        ..open_map(300, &[])
+    })
+    .unwrap();
     let answer = ask(&map, Vec::new(), &query((0, 0), (pen.x, pen.y)));
     assert_eq!((answer.reason, answer.stats.expanded), (Some(Reason::Unreachable), 0));
 }
 
 #[test]
 fn a_surrounded_goal_is_found_out_in_a_few_steps() {
-    let map = Map::new(open_map(2000, &[])).unwrap();
+    let map = PreparedMap::new(open_map(2000, &[])).unwrap();
     for algorithm in [Algorithm::Auto, Algorithm::Astar, Algorithm::Dijkstra] {
         let answer =
             ask(&map, room(999, 999, 3), &PathQuery { algorithm, range: Some(1), ..query((5, 5), (1000, 1000)) });
@@ -82,13 +85,13 @@ fn of_equally_close_and_cheap_positions_the_first_wins() {
     let mut spec = open_map(9, &[Area::new(0, 0, 9, 2)]);
     spec.movement.diagonal_cost = Some(1.0);
     let building = PathQuery::new(Point::new(1, 8), Goals::One(Area::new(0, 0, 2, 1)));
-    let answer = ask(&Map::new(spec).unwrap(), Vec::new(), &PathQuery { closest: true, ..building });
+    let answer = ask(&PreparedMap::new(spec).unwrap(), Vec::new(), &PathQuery { closest: true, ..building });
     assert!(matches!(answer.route, Route::Points(points) if points.last() == Some(&Point::new(0, 2))));
 }
 
 #[test]
 fn an_index_outlives_a_door() {
-    let map = Map::new(open_map(200, &[Area::new(100, 0, 1, 190)])).unwrap();
+    let map = PreparedMap::new(open_map(200, &[Area::new(100, 0, 1, 190)])).unwrap();
     let across = query((10, 10), (190, 10));
     assert_eq!(map.index_state(), IndexState::None);
     map.request_index();
@@ -113,7 +116,7 @@ fn an_index_outlives_a_door() {
 
 #[test]
 fn building_gives_way_at_its_cap() {
-    let map = Map::new(open_map(200, &[Area::new(100, 0, 1, 190)])).unwrap();
+    let map = PreparedMap::new(open_map(200, &[Area::new(100, 0, 1, 190)])).unwrap();
     build_index(&map, 0);
     assert_eq!(map.index_state(), IndexState::None);
     assert_eq!(ask(&map, Vec::new(), &query((10, 10), (190, 10))).stats.algorithm, Method::Jps);
@@ -124,7 +127,8 @@ fn building_gives_way_at_its_cap() {
 fn decimal_costs_add_up_exactly() {
     let mut spec = open_map(4, &[]);
     spec.movement.costs.table.insert(Terrain::character('0'), Cost::Enter(0.1));
-    let answer = ask(&Map::new(spec).unwrap(), Vec::new(), &PathQuery { max_cost: Some(0.3), ..query((0, 0), (3, 0)) });
+    let answer =
+        ask(&PreparedMap::new(spec).unwrap(), Vec::new(), &PathQuery { max_cost: Some(0.3), ..query((0, 0), (3, 0)) });
     assert_eq!(answer.cost, Some(0.3));
 }
 
@@ -134,14 +138,14 @@ fn the_dearest_link_and_the_cheapest_step_go_together() {
     spec.movement.costs.table.insert(Terrain::character('0'), Cost::Enter(0.01));
     spec.movement.straight_cost = Some(0.001);
     spec.links = vec![Link { from: Point::new(1, 0), to: Point::new(3, 0), cost: 1e9, one_way: false }];
-    let map = Map::new(spec).unwrap();
+    let map = PreparedMap::new(spec).unwrap();
     assert!(verify::same(ask(&map, Vec::new(), &query((0, 0), (4, 4))).cost.unwrap(), 1e9));
     assert!(verify::same(ask(&map, Vec::new(), &query((0, 0), (0, 4))).cost.unwrap(), 4e-5));
 }
 
 #[test]
 fn a_search_stops_at_its_allowance_and_its_deadline() {
-    let map = Map::new(open_map(1000, &[])).unwrap();
+    let map = PreparedMap::new(open_map(1000, &[])).unwrap();
     let scene = verify::scene(&map, Movement::default(), &Overlay::default());
     let slow = PathQuery { algorithm: Algorithm::Dijkstra, ..query((0, 0), (999, 999)) };
     let mut scratch = Scratch::default();

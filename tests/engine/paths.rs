@@ -11,7 +11,7 @@ use crate::{random, seeds, verify};
 /// Asks `count` queries with every option at random from one start. Returns the searches that ran.
 fn ask_anything(
     rng: &mut Rng,
-    map: &Map,
+    map: &PreparedMap,
     world: &World,
     movement: Movement,
     count: usize,
@@ -37,7 +37,7 @@ fn ask_anything(
 /// Asks for bare paths from one start, which may be blocked.
 fn ask_plainly(
     rng: &mut Rng,
-    map: &Map,
+    map: &PreparedMap,
     world: &World,
     algorithms: &[Algorithm],
     count: usize,
@@ -67,7 +67,7 @@ pub fn for_each_seed(count: u64, mut property: impl FnMut(&mut Rng, &mut Scratch
     }
 }
 
-pub fn build_index(map: &Map, bytes: usize) {
+pub fn build_index(map: &PreparedMap, bytes: usize) {
     map.request_index();
     map.build_index(&IndexCaps { bytes, time: std::time::Duration::from_secs(600) }, &AtomicBool::new(false));
     assert!(!map.wants_index());

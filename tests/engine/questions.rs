@@ -10,7 +10,7 @@ use crate::verify::{self, DIRECTIONS, fits, same, same_or_none};
 
 struct Setting {
     world: World,
-    map: Map,
+    map: PreparedMap,
     overlay: Overlay,
     scene: Scene,
     start: Point,
@@ -39,7 +39,7 @@ fn reachable_lists_all_within_the_cost_in_order() {
     for_each_seed(120, |rng, scratch| {
         let Setting { world, overlay, scene, start, .. } = any_setting(rng);
         let (oracle, max_cost) = (Oracle::new(&world, &overlay, Some(start)), random::max_cost(rng, &world));
-        let query = ReachableQuery { start, max_cost, max_answer_cells: usize::MAX };
+        let query = ReachableQuery { start, max_cost, with_parents: true };
         let found = scene.reachable(&query, scratch, &mut Budget::unlimited()).unwrap();
         let least = oracle.dijkstra(start);
         assert_eq!(found.len(), least.iter().flatten().filter(|cost| fits(**cost, Some(max_cost))).count());
@@ -68,14 +68,8 @@ fn following_a_flow_field_costs_what_a_path_does() {
     for_each_seed(100, |rng, scratch| {
         let Setting { world, overlay, scene, goals, .. } = any_setting(rng);
         let (range, max_cost) = (random::range(rng), random::one_in(rng, 4).then(|| random::max_cost(rng, &world)));
-        let query = FlowQuery {
-            goals: Goals::Several(goals.clone().into()),
-            range,
-            area: None,
-            max_cost,
-            with_costs: true,
-            max_answer_cells: usize::MAX,
-        };
+        let query =
+            FlowQuery { goals: Goals::Several(goals.clone().into()), range, area: None, max_cost, with_costs: true };
         let field = scene.flow_field(&query, scratch, &mut Budget::unlimited()).unwrap();
         let (marks, costs) = (field.directions.concat().into_bytes(), field.costs.unwrap().concat());
         let (oracle, bare) = (Oracle::new(&world, &overlay, None), Oracle::new(&world, &Overlay::default(), None));
@@ -130,7 +124,7 @@ fn a_matrix_holds_the_least_costs() {
         }
         let mut starts = vec![start];
         starts.extend((0..random::pick(rng, &[0, 2, 10])).map(|_| random::open_point(rng, &world)));
-        let query = MatrixQuery { starts, goals, range: random::range(rng), max_answer_cells: usize::MAX };
+        let query = MatrixQuery { starts, goals, range: random::range(rng) };
         let rows = scene.matrix(&query, scratch, &mut Budget::unlimited()).unwrap();
         assert_eq!((rows.len(), rows[0].len()), (query.starts.len(), query.goals.len()));
         for (start, row) in query.starts.iter().zip(rows) {

@@ -173,13 +173,14 @@ pub fn movement(world: &World) -> Movement {
     }
 }
 
-pub fn map(world: &World) -> Map {
+pub fn map(world: &World) -> PreparedMap {
     let mut builder = LayoutBuilder::new(u64::MAX);
     world.terrain.iter().for_each(|index| builder.push(terrain(*index)).unwrap());
     let layout =
         builder.finish(world.area.width as u64).unwrap().at_origin(Point::new(world.area.x, world.area.y)).unwrap();
     let fences = world.fences.iter().map(|&(from, to)| Fence { from, to, one_way: true }).collect();
-    Map::new(MapSpec { movement: movement(world), links: world.links.clone(), fences, ..MapSpec::new(layout) }).unwrap()
+    PreparedMap::new(MapSpec { movement: movement(world), links: world.links.clone(), fences, ..MapSpec::new(layout) })
+        .unwrap()
 }
 
 /// The same cells under other rules, as a query might state them.

@@ -20,7 +20,7 @@ pub fn fits(cost: f64, limit: Option<f64>) -> bool {
     limit.is_none_or(|limit| cost <= limit * (1.0 + 1e-10))
 }
 
-pub fn scene(map: &Map, movement: Movement, overlay: &Overlay) -> Scene {
+pub fn scene(map: &PreparedMap, movement: Movement, overlay: &Overlay) -> Scene {
     let rules = map.resolve(&Unit { profile: None, movement }).unwrap();
     let scene = map.scene(&rules, &mut Budget::unlimited()).unwrap();
     // In two layers, as a batch's defaults and one of its queries are.

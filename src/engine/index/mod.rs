@@ -13,7 +13,7 @@ use landmarks::Landmarks;
 pub(super) use slot::IndexSlot;
 
 use super::budget::{Budget, Stop};
-use super::map::Board;
+use super::map::MapData;
 use super::scene::Scene;
 
 /// What building may use.
@@ -52,7 +52,7 @@ pub(super) enum Kind {
 pub(super) struct Index {
     pub kind: Kind,
     /// The version that it was built from, and the cost of each terrain id there.
-    board: Arc<Board>,
+    board: Arc<MapData>,
     prices: Vec<f64>,
     /// The least of those costs.
     pub price: f64,

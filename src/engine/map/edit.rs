@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::layout::too_many_terrains;
-use super::{Board, Costs, Ends, Fence, Layout, Link, Links, MAX_TERRAINS, Profiles, Tables, Terrain, costs, for_each};
+use super::{
+    Costs, Ends, Fence, Layout, Link, Links, MAX_TERRAINS, MapData, Profiles, Tables, Terrain, costs, for_each,
+};
 use crate::engine::fault::Fault;
 use crate::engine::geometry::Area;
 
@@ -36,7 +38,7 @@ impl Edit {
     }
 }
 
-impl Board {
+impl MapData {
     pub fn edited(&self, edit: &Edit, max_area: u64) -> Result<Self, Fault> {
         let tables = if edit.costs.is_empty() && edit.profiles.is_none() {
             Arc::clone(&self.tables)

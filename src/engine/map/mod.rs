@@ -76,7 +76,7 @@ impl Tables {
 
 /// The checked, immutable contents of one version of a map.
 #[derive(Debug)]
-pub(crate) struct Board {
+pub(crate) struct MapData {
     pub layout: Layout,
     /// The map's own rules, whose `costs` are empty as they change nothing in the map's table.
     pub rules: Rules,
@@ -86,7 +86,7 @@ pub(crate) struct Board {
     _weight: Weight,
 }
 
-impl Board {
+impl MapData {
     pub fn new(spec: MapSpec) -> Result<Self, Fault> {
         let MapSpec { layout, mut movement, profiles, links, fences: fence_list } = spec;
         let costs = std::mem::take(&mut movement.costs);

@@ -24,7 +24,8 @@ impl Path {
             steps = most;
         }
         let frame = scene.frame();
-        let fits = |cells: u64| Fault::unless_answer_fits(cells, query.max_answer_cells);
+        let most = budget.max_answer_cells;
+        let fits = |cells: u64| Fault::unless_answer_fits(cells, most);
         let corners = match query.format {
             Format::None => return Ok(Route::Omitted),
             Format::Cells => return Ok(fits(steps + 1).map(|()| Route::Points(self.cells(steps, frame)))?),

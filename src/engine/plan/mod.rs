@@ -63,7 +63,7 @@ impl Scene {
             start,
             limit: scene.tariff().limit(query.max_cost),
             stats: Stats { algorithm, expanded: 0, generated: 0, search_us: 0.0 },
-            notes: Notes::wanted(query, &scene, &cells),
+            notes: Notes::wanted(query, &scene, &cells, budget.max_answer_cells),
             budget,
         };
         let mut answer = match trip.budget.check(began).and_then(|()| trip.answer(&cells, scratch)) {
@@ -72,7 +72,7 @@ impl Scene {
         };
         answer.trace = trip.notes.map(Notes::into_trace).unwrap_or_default();
         if query.trace {
-            Fault::unless_answer_fits(answer.cells() as u64, query.max_answer_cells)?;
+            Fault::unless_answer_fits(answer.cells() as u64, trip.budget.max_answer_cells)?;
         }
         answer.stats = Stats { search_us: began.elapsed().as_nanos() as f64 / 1e3, ..trip.stats };
         Ok(answer)

@@ -64,7 +64,7 @@ pub(super) struct Notes<'a> {
 
 impl<'a> Notes<'a> {
     #[inline]
-    pub fn wanted(query: &PathQuery, scene: &'a Scene, cells: &Rects) -> Option<Self> {
+    pub fn wanted(query: &PathQuery, scene: &'a Scene, cells: &Rects, most_nodes: usize) -> Option<Self> {
         (query.closest || query.trace).then(|| Self {
             scene,
             covering: query.closest.then(|| cells.arrivals(scene.ground(), Some(0))),
@@ -72,7 +72,7 @@ impl<'a> Notes<'a> {
             unpaid_work: 0,
             trace: query.trace.then(Vec::new),
             traced_nodes: 0,
-            most_nodes: query.max_answer_cells,
+            most_nodes,
         })
     }
 

@@ -18,7 +18,6 @@ pub struct FlowQuery {
     pub area: Option<Area>,
     pub max_cost: Option<f64>,
     pub with_costs: bool,
-    pub max_answer_cells: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +35,7 @@ impl Scene {
         let goals = Rects::of_goals(&query.goals, frame)?.arrivals(self.ground(), query.range);
         let area = query.area.map_or(Ok(frame.bounds()), |area| frame.rect(area)).map_err(|fault| fault.at("/area"))?;
         Fault::unless_cost_limit(query.max_cost)?;
-        Fault::unless_answer_fits(area.cells(), query.max_answer_cells)?;
+        Fault::unless_answer_fits(area.cells(), budget.max_answer_cells)?;
         self.flood(
             Neighbours::<true>::running(self, None),
             goals.all(),

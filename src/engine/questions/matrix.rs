@@ -21,7 +21,6 @@ pub struct MatrixQuery {
     pub starts: Vec<Point>,
     pub goals: Vec<Area>,
     pub range: Option<u32>,
-    pub max_answer_cells: usize,
 }
 
 type Costs = Vec<Option<u64>>;
@@ -68,7 +67,7 @@ impl Scene {
         let (frame, mut starts, mut cells) = (self.frame(), Vec::new(), Vec::new());
         for_each("starts", &query.starts, |start| frame.pos(*start).map(|pos| starts.push(pos)))?;
         for_each("goals", &query.goals, |goal| frame.rect(*goal).map(|rect| cells.push(rect)))?;
-        Fault::unless_answer_fits(starts.len() as u64 * cells.len() as u64, query.max_answer_cells)?;
+        Fault::unless_answer_fits(starts.len() as u64 * cells.len() as u64, budget.max_answer_cells)?;
         let Some(cells) = Rects::several(cells) else { return Ok(vec![Vec::new(); starts.len()]) };
         let goals = Goal::new(cells.arrivals(self.ground(), query.range), frame.bounds(), budget)?;
         let gain = if self.irregularity().is_none() { JUMP_GAIN } else { 1 };

@@ -9,7 +9,7 @@ mod sight;
 
 pub use flow_field::{FlowField, FlowQuery};
 pub use matrix::MatrixQuery;
-pub use reachable::{ReachableQuery, Reached};
+pub use reachable::{MoveRange, ReachableQuery, Reached};
 
 use super::budget::{Budget, Stop};
 use super::geometry::{Pos, Rect};

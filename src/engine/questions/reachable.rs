@@ -12,7 +12,7 @@ use crate::engine::search::expand::grid::Neighbours;
 pub struct ReachableQuery {
     pub start: Point,
     pub max_cost: f64,
-    pub max_answer_cells: usize,
+    pub with_parents: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +53,7 @@ impl Scene {
         let start = self.frame().pos(query.start).map_err(|fault| fault.at("/start"))?;
         Fault::unless_cost_limit(Some(query.max_cost))?;
         let (scene, tariff) = (self.leaving(start), self.tariff());
-        let count = Count { opened: 0, most: query.max_answer_cells };
+        let count = Count { opened: 0, most: budget.max_answer_cells };
         scene.flood(
             Neighbours::<false>::pruned(&scene),
             &[start.into()],
@@ -78,4 +78,11 @@ impl Scene {
         };
         Ok(found.iter().map(reached).collect())
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MoveRange {
+    pub cells: Vec<Reached>,
+    /// Whether the parents were asked for.
+    pub with_parents: bool,
 }

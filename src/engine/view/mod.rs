@@ -18,12 +18,12 @@ use tariff::Tariff;
 use super::budget::{Budget, Stop};
 use super::geometry::{Frame, Pos};
 use super::map::cells::CHUNK_SHIFT;
-use super::map::{Board, Hop, Rules};
+use super::map::{Hop, MapData, Rules};
 use super::memory::Weight;
 
 #[derive(Debug)]
 pub(crate) struct View {
-    pub board: Arc<Board>,
+    pub board: Arc<MapData>,
     pub rules: Rules,
     /// By terrain id; infinite where blocked.
     pub prices: Vec<f64>,
@@ -42,7 +42,7 @@ impl View {
     /// Takes what it can from the first of `relatives` that blocks the same terrain for the same
     /// size. They are views of this or an earlier version of the map.
     pub fn new<'a>(
-        board: &Arc<Board>,
+        board: &Arc<MapData>,
         rules: Rules,
         relatives: impl IntoIterator<Item = &'a Self>,
         budget: &mut Budget,
@@ -78,7 +78,7 @@ impl View {
     }
 
     /// Whether each terrain id that both maps use is `passable` just as it is here.
-    fn blocks_alike(&self, board: &Board, passable: &[bool]) -> bool {
+    fn blocks_alike(&self, board: &MapData, passable: &[bool]) -> bool {
         let mut in_both = self.board.layout.present().filter(|(id, _)| board.layout.counts[usize::from(*id)] > 0);
         in_both.all(|(id, _)| self.prices[usize::from(id)].is_finite() == passable[usize::from(id)])
     }

@@ -4,7 +4,7 @@
 //! worth 10¹⁰ units or more, or as few as 2 × 10⁶ where the dearest possible path needs the room.
 
 use crate::engine::geometry::{Dir, Pos, Rect};
-use crate::engine::map::{Board, Diagonal, Rules};
+use crate::engine::map::{Diagonal, MapData, Rules};
 
 /// No path may cost more units than this, which leaves room for sums and for flags beside them.
 pub(crate) const MOST_UNITS: u64 = 1 << 61;
@@ -61,7 +61,7 @@ pub(crate) struct Tariff {
 
 impl Tariff {
     /// `prices` are by terrain id, and `penalty` is the most that any cell may have added.
-    pub fn new(board: &Board, rules: &Rules, prices: &[f64], penalty: f64) -> Self {
+    pub fn new(board: &MapData, rules: &Rules, prices: &[f64], penalty: f64) -> Self {
         let free = prices.iter().copied().filter(|price| price.is_finite());
         let cheapest = free.clone().reduce(f64::min).unwrap_or(1.0);
         let dearest_step = 2.0 * rules.straight_cost * (free.fold(cheapest, f64::max) + penalty);

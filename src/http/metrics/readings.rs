@@ -27,7 +27,7 @@ impl fmt::Debug for Readings {
 impl Collector for Readings {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
         let (service, out) = (&self.0, &mut encoder);
-        searches(out, &service.queries.tally())?;
+        searches(out, &service.executor.tally())?;
         lanes(out, "queue_depth", "Jobs waiting for a thread.", &service.pool, Pool::waiting)?;
         lanes(out, "busy_workers", "Threads at work.", &service.pool, Pool::running)?;
         gauge(out, "workers", "Threads in each lane.", service.pool.workers())?;

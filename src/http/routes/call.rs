@@ -11,7 +11,7 @@ use crate::http::body;
 use crate::http::json::{FromJson, Reader, parse};
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
-use crate::service::{Error, Service, Snapshot};
+use crate::service::{Error, MapVersion, Service};
 
 /// The `{id}` of a route, with its percent escapes undone.
 pub struct MapId(pub String);
@@ -81,7 +81,7 @@ impl Call {
         }
     }
 
-    pub async fn snapshot(&self, min_version: Option<u64>) -> Result<Arc<Snapshot>, Problem> {
+    pub async fn snapshot(&self, min_version: Option<u64>) -> Result<Arc<MapVersion>, Problem> {
         Ok(self.service.maps.get(&self.id, min_version).await?)
     }
 }

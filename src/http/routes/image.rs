@@ -10,7 +10,7 @@ use png::{ColorType, Compression, Encoder, EncodingError};
 
 use super::call::MapId;
 use super::preconditions::etag;
-use crate::engine::{Cost, Map};
+use crate::engine::{Cost, PreparedMap};
 use crate::http::problem::{Code, Problem};
 use crate::service::Service;
 
@@ -36,7 +36,7 @@ pub async fn get_image(State(service): State<Arc<Service>>, MapId(id): MapId) ->
     Ok((etag, [(header::CONTENT_TYPE, "image/png")], image).into_response())
 }
 
-fn draw(map: &Map) -> Result<Vec<u8>, EncodingError> {
+fn draw(map: &PreparedMap) -> Result<Vec<u8>, EncodingError> {
     let (layout, greys) = (map.layout(), greys(&map.terrain_costs()));
     let mut image = Vec::new();
     let mut encoder = Encoder::new(&mut image, layout.width(), layout.height());

@@ -18,20 +18,20 @@ use crate::http::wire::edit::{CloneRequest, MapEdit};
 use crate::http::wire::export::Export;
 use crate::http::wire::info::{MapInfo, MapList, table_bytes};
 use crate::http::wire::upload::MapUpload;
-use crate::service::{Precondition, Service, Snapshot};
+use crate::service::{MapVersion, Precondition, Service};
 
 const PAGE: u64 = 100;
 const LARGEST_PAGE: u64 = 1000;
 
 /// A 200 answer with the map's info.
-pub(super) async fn info(service: &Service, snapshot: Arc<Snapshot>) -> Result<Response, Problem> {
+pub(super) async fn info(service: &Service, snapshot: Arc<MapVersion>) -> Result<Response, Problem> {
     let (etag, size) = (etag(snapshot.version), table_bytes(&snapshot.map));
     let body = service.pool.run_sized(size, move || MapInfo::from(&*snapshot).to_json()).await?;
     Ok((etag, json::response(body)).into_response())
 }
 
 /// A 201 answer with the map's info.
-pub(super) async fn created(service: &Service, snapshot: Arc<Snapshot>) -> Result<Response, Problem> {
+pub(super) async fn created(service: &Service, snapshot: Arc<MapVersion>) -> Result<Response, Problem> {
     let location = [(header::LOCATION, format!("/maps/{}", snapshot.id))];
     Ok((StatusCode::CREATED, location, info(service, snapshot).await?).into_response())
 }

@@ -35,15 +35,15 @@ pub async fn trace_path(call: Call) -> Result<Response, Problem> {
 
 async fn answer_one(
     mut call: Call,
-    into_query: fn(PathRequest, usize) -> Result<PathQuery, Fault>,
+    into_query: fn(PathRequest) -> Result<PathQuery, Fault>,
     to_json: fn(&PathAnswer, u64) -> Vec<u8>,
 ) -> Result<Response, Problem> {
     let mut request: PathRequest = call.query().await?;
     let snapshot = call.snapshot(request.min_version()).await?;
     let (ask, version) = (request.take_ask(), snapshot.version);
-    let query = into_query(request, call.service.limits.max_answer_cells)?;
+    let query = into_query(request)?;
     let render = move |answer| to_json(&answer, version);
-    Ok(json::response(call.service.queries.path(snapshot, call.arrived, ask, query, render).await?))
+    Ok(json::response(call.service.executor.path(snapshot, call.arrived, ask, query, render).await?))
 }
 
 /// Find many paths
@@ -56,12 +56,11 @@ async fn answer_one(
 )]
 pub async fn find_paths(mut call: Call) -> Result<Response, Problem> {
     let limits = call.service.limits;
-    let Batch { min_version, shared, items, origins } =
-        call.read(limits.max_batch, move |reader| Batch::read(reader, limits.max_answer_cells)).await?;
+    let Batch { min_version, shared, items, origins } = call.read(limits.max_batch, Batch::read).await?;
     let snapshot = call.snapshot(min_version).await?;
     let version = snapshot.version;
     let render = move |out: &mut Vec<u8>, index, result| origins.write_result(out, index, result, version);
-    let pieces = call.service.queries.batch(snapshot, call.arrived, shared, items, render).await;
+    let pieces = call.service.executor.batch(snapshot, call.arrived, shared, items, render).await;
     let pieces = pieces.map_err(|error| in_defaults(error.into()))?;
     let size = pieces.iter().map(Vec::len).sum::<usize>() / COPY_SPEEDUP;
     Ok(json::response(call.service.pool.run_sized(size, move || batch_json(pieces, version)).await?))

@@ -13,12 +13,12 @@ use crate::http::wire::questions::{
     CheckRequest, CheckResult, FlowFieldRequest, FlowFieldResult, MatrixRequest, MatrixResult, NearestRequest,
     NearestResult, ReachableRequest, ReachableResult, ReachedCells, SightRequest, SightResult,
 };
-use crate::service::{Ask, Snapshot};
+use crate::service::{Ask, MapVersion};
 
 /// A question whose common fields are read and whose map is found.
 struct Asked {
     call: Call,
-    snapshot: Arc<Snapshot>,
+    snapshot: Arc<MapVersion>,
     ask: Ask,
 }
 
@@ -27,10 +27,6 @@ impl Asked {
         let mut question: Q = call.query().await?;
         let snapshot = call.snapshot(question.min_version()).await?;
         Ok((Self { call, snapshot, ask: question.take_ask() }, question))
-    }
-
-    fn max_answer_cells(&self) -> usize {
-        self.call.service.limits.max_answer_cells
     }
 
     /// `answer` also gets the map's version, and writes its JSON on the thread that searched.
@@ -42,7 +38,7 @@ impl Asked {
         let version = snapshot.version;
         let run =
             move |scene: &Scene, scratch: &mut Scratch, budget: &mut Budget| answer(scene, scratch, budget, version);
-        Ok(json::response(call.service.queries.question(snapshot, call.arrived, ask, run).await?))
+        Ok(json::response(call.service.executor.question(snapshot, call.arrived, ask, run).await?))
     }
 }
 
@@ -53,7 +49,7 @@ impl Asked {
 )]
 pub async fn reachable(call: Call) -> Result<Response, Problem> {
     let (asked, ReachableRequest { start, max_cost, with_parents, .. }) = Asked::read(call).await?;
-    let query = ReachableQuery { start, max_cost, max_answer_cells: asked.max_answer_cells() };
+    let query = ReachableQuery { start, max_cost, with_parents: true };
     let with_parents = with_parents.unwrap_or(false);
     let answer = asked.answer(move |scene, scratch, budget, map_version| {
         let cells = ReachedCells { cells: &scene.reachable(&query, scratch, budget)?, with_parents };
@@ -71,7 +67,7 @@ pub async fn reachable(call: Call) -> Result<Response, Problem> {
 )]
 pub async fn flow_field(call: Call) -> Result<Response, Problem> {
     let (asked, request) = Asked::read::<FlowFieldRequest>(call).await?;
-    let query = request.into_query(asked.max_answer_cells())?;
+    let query = request.into_query()?;
     let answer = asked.answer(move |scene, scratch, budget, map_version| {
         Ok(FlowFieldResult::new(scene.flow_field(&query, scratch, budget)?, map_version).to_json())
     });
@@ -85,7 +81,7 @@ pub async fn flow_field(call: Call) -> Result<Response, Problem> {
 )]
 pub async fn matrix(call: Call) -> Result<Response, Problem> {
     let (asked, MatrixRequest { starts, goals, range, .. }) = Asked::read(call).await?;
-    let query = MatrixQuery { starts, goals, range, max_answer_cells: asked.max_answer_cells() };
+    let query = MatrixQuery { starts, goals, range };
     let answer = asked.answer(move |scene, scratch, budget, map_version| {
         Ok(MatrixResult { map_version, costs: scene.matrix(&query, scratch, budget)? }.to_json())
     });

@@ -8,7 +8,7 @@ use axum::response::Response;
 use super::call::MapId;
 use super::files::read_upload;
 use super::maps::{created, info};
-use crate::engine::Map;
+use crate::engine::PreparedMap;
 use crate::http::body;
 use crate::http::problem::Problem;
 use crate::http::wire::info::MapInfo;
@@ -52,13 +52,13 @@ pub async fn put_map(
 }
 
 /// The uploaded map and its `ttl_seconds`.
-async fn receive_map(service: &Service, request: Request) -> Result<(Map, u64), Problem> {
+async fn receive_map(service: &Service, request: Request) -> Result<(PreparedMap, u64), Problem> {
     let (parts, body) = request.into_parts();
     let limits = service.limits;
     let body = body::read(service, &parts.headers, body, limits.max_map_body).await?;
     let job = move || {
         let (spec, ttl_seconds) = read_upload(&parts, body, limits.max_cells)?;
-        Ok((Map::new(spec)?, ttl_seconds))
+        Ok((PreparedMap::new(spec)?, ttl_seconds))
     };
     service.pool.run(job).await?
 }

@@ -62,7 +62,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn read(reader: &Reader<'_>, max_answer_cells: usize) -> Result<Self, Problem> {
+    pub fn read(reader: &Reader<'_>) -> Result<Self, Problem> {
         let BatchRequest { defaults, queries } = parse(reader, "the body")?;
         let mut fields = defaults.unwrap_or_default();
         let in_defaults = inherit(&mut fields, &QueryFields::default());
@@ -75,7 +75,7 @@ impl Batch {
             items.push(match reader.read::<QueryFields>(query) {
                 Ok(ref mut query) => {
                     own = inherit(query, &merger.fields);
-                    merger.merge(query, max_answer_cells)
+                    merger.merge(query)
                 }
                 Err(complaint) => Err(complaint.into_fault("the query")),
             });
@@ -96,9 +96,9 @@ struct Merger {
 
 impl Merger {
     #[inline]
-    fn merge(&mut self, fields: &mut QueryFields, max_answer_cells: usize) -> Result<BatchItem, Fault> {
+    fn merge(&mut self, fields: &mut QueryFields) -> Result<BatchItem, Fault> {
         let goals = fields.take_goals()?.or_else(|| self.goals.clone());
-        let query = fields.to_query(goals, max_answer_cells)?;
+        let query = fields.to_query(goals)?;
         self.min_version = self.min_version.max(fields.min_version);
         let Ask { unit, overlay, timeout_ms } = fields.take_ask();
         Ok(BatchItem { unit: self.units.merged(unit), overlay, timeout_ms, query })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::engine::Terrain;
 use crate::http::json::{IfAny, ToJson, write_member};
-use crate::service::Snapshot;
+use crate::service::MapVersion;
 
 /// A piece ends with the row that brings it to this size.
 const PIECE_BYTES: usize = 64 << 10;
@@ -12,7 +12,7 @@ const PIECE_BYTES: usize = 64 << 10;
 /// The pieces of the body, in order. The cells are written only as the client takes them, since a map that an
 /// upload of thirty bytes made can be hundreds of megabytes as text.
 pub struct Export {
-    snapshot: Arc<Snapshot>,
+    snapshot: Arc<MapVersion>,
     /// All but the rows, until it is sent.
     head: Option<Vec<u8>>,
     /// By terrain id: a cell's JSON with its comma, or its part of a row's string.
@@ -23,7 +23,7 @@ pub struct Export {
 
 impl Export {
     /// Takes time in step with the map's tables, links and fences.
-    pub fn new(snapshot: Arc<Snapshot>) -> Self {
+    pub fn new(snapshot: Arc<MapVersion>) -> Self {
         let layout = snapshot.map.layout();
         // An edit may have added a terrain, such as 12, that no one character spells.
         let as_strings = layout.from_text && layout.present().all(|(_, terrain)| terrain.as_character().is_some());
@@ -78,7 +78,7 @@ fn spelling(terrain: Terrain, in_string: bool) -> Vec<u8> {
     }
 }
 
-fn head(snapshot: &Snapshot) -> Vec<u8> {
+fn head(snapshot: &MapVersion) -> Vec<u8> {
     let (map, mut head) = (&snapshot.map, Vec::new());
     let (layout, rules, out) = (map.layout(), map.rules(), &mut head);
     write_member(out, "{\"width\":", &layout.width());

@@ -4,9 +4,9 @@ use std::time::SystemTime;
 
 use super::geometry::Position;
 use super::movement::ProfileTable;
-use crate::engine::{Costs, Diagonal, IndexState, Map, Point, Profiles};
+use crate::engine::{Costs, Diagonal, IndexState, Point, PreparedMap, Profiles};
 use crate::http::json::{IfAny, answer};
-use crate::service::{Snapshot, Summary};
+use crate::service::{MapVersion, Summary};
 
 /// About what an entry of a cost table takes as JSON.
 const COST_BYTES: usize = 16;
@@ -55,13 +55,13 @@ fn timestamp(time: SystemTime) -> String {
 }
 
 /// About how many bytes a map's costs and profiles take as JSON.
-pub fn table_bytes(map: &Map) -> usize {
+pub fn table_bytes(map: &PreparedMap) -> usize {
     let in_profiles: usize = map.profiles().values().map(|profile| profile.costs.table.len()).sum();
     (map.costs().table.len() + in_profiles) * COST_BYTES
 }
 
-impl<'a> From<&'a Snapshot> for MapInfo<'a> {
-    fn from(snapshot: &'a Snapshot) -> Self {
+impl<'a> From<&'a MapVersion> for MapInfo<'a> {
+    fn from(snapshot: &'a MapVersion) -> Self {
         let map = &snapshot.map;
         let (layout, rules) = (map.layout(), map.rules());
         Self {

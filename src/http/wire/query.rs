@@ -127,7 +127,7 @@ impl QueryFields {
     }
 
     #[inline]
-    pub fn to_query(&self, goals: Option<Goals>, max_answer_cells: usize) -> Result<PathQuery, Fault> {
+    pub fn to_query(&self, goals: Option<Goals>) -> Result<PathQuery, Fault> {
         let no_start = || Fault::field("/start", "`start` is missing; it must be a point, [x, y]");
         Ok(PathQuery {
             start: self.start.ok_or_else(no_start)?,
@@ -142,7 +142,6 @@ impl QueryFields {
             format: self.format.unwrap_or_default(),
             max_steps: self.max_steps,
             trace: false,
-            max_answer_cells,
         })
     }
 }
@@ -151,15 +150,15 @@ impl QueryFields {
 pub struct PathRequest(QueryFields);
 
 impl PathRequest {
-    pub fn into_query(mut self, max_answer_cells: usize) -> Result<PathQuery, Fault> {
+    pub fn into_query(mut self) -> Result<PathQuery, Fault> {
         let goals = self.0.take_goals()?;
-        self.0.to_query(goals, max_answer_cells)
+        self.0.to_query(goals)
     }
 
-    pub fn into_trace_query(mut self, max_answer_cells: usize) -> Result<PathQuery, Fault> {
+    pub fn into_trace_query(mut self) -> Result<PathQuery, Fault> {
         self.0.algorithm.get_or_insert(Algorithm::Astar);
         self.0.max_expanded.get_or_insert(TRACE_EXPANSIONS);
-        Ok(PathQuery { trace: true, ..self.into_query(max_answer_cells)? })
+        Ok(PathQuery { trace: true, ..self.into_query()? })
     }
 }
 

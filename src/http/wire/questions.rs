@@ -87,14 +87,13 @@ question! {
 }
 
 impl FlowFieldRequest {
-    pub fn into_query(self, max_answer_cells: usize) -> Result<FlowQuery, Fault> {
+    pub fn into_query(self) -> Result<FlowQuery, Fault> {
         Ok(FlowQuery {
             goals: either_goals(self.goal, self.goals)?.ok_or_else(no_goal)?,
             range: self.range,
             area: self.area,
             max_cost: self.max_cost,
             with_costs: self.with_costs.unwrap_or(false),
-            max_answer_cells,
         })
     }
 }

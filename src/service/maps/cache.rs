@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::time::{Duration, Instant};
 
-use super::Snapshot;
+use super::MapVersion;
 use super::lineage::Lineage;
 use crate::engine::resident_bytes;
 use crate::store::{Found, Record};
@@ -15,7 +15,7 @@ const SHARDS: usize = 64;
 const ENTRY_BYTES: usize = 1536;
 
 pub struct Entry {
-    pub snapshot: Arc<Snapshot>,
+    pub snapshot: Arc<MapVersion>,
     pub lineage: Lineage,
     /// The entry reflects every write to the store up to this one.
     pub stamp: u64,
@@ -32,7 +32,7 @@ pub struct Entry {
 impl Entry {
     /// For a `record` that was `found`, or that replaces what was.
     pub fn new(found: &Found, record: &Record, lineage: Lineage) -> Self {
-        let snapshot = Snapshot {
+        let snapshot = MapVersion {
             id: record.id.clone(),
             version: record.version,
             expires_at: record.expiry(),
@@ -106,7 +106,7 @@ impl Cache {
     }
 
     /// The snapshot for a query, if there is one that needs no word from the store.
-    pub fn hit(&self, id: &str, min_version: u64) -> Option<Arc<Snapshot>> {
+    pub fn hit(&self, id: &str, min_version: u64) -> Option<Arc<MapVersion>> {
         let shard = self.shard(id);
         let entries = shard.read();
         let entry = entries.get(id).filter(|entry| entry.serves(min_version))?;

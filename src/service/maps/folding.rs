@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep_until};
 use super::Inner;
 use super::lineage::{Decoded, ITEM_WORK, Lineage, edit_work, map_work};
 use super::writes::commit;
-use crate::engine::Map;
+use crate::engine::PreparedMap;
 use crate::service::Error;
 use crate::store::{NO_PARENT, Revision, codec, difference};
 
@@ -28,7 +28,7 @@ pub struct Fold {
     onto: Option<Decoded>,
 }
 
-fn max_backlog(map: &Map) -> u64 {
+fn max_backlog(map: &PreparedMap) -> u64 {
     map_work(map).max(LEAST_BACKLOG)
 }
 
@@ -82,7 +82,7 @@ impl Inner {
 }
 
 /// The encoded edit from `old` to `new`, if it is clearly less work than the log that it replaces.
-fn short_edit(old: &Map, new: &Map) -> Option<Vec<u8>> {
+fn short_edit(old: &PreparedMap, new: &PreparedMap) -> Option<Vec<u8>> {
     let most = max_backlog(new) / 2;
     let edit = difference(old, new, (most / ITEM_WORK) as usize).filter(|edit| edit_work(edit, old) <= most)?;
     // The log is about to be deleted, so make sure: a map at its limit of terrains may refuse the edit.

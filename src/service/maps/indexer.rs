@@ -14,7 +14,7 @@ use tokio::time::timeout;
 
 use super::cache::Entry;
 use super::{Inner, locked};
-use crate::engine::{IndexCaps, Map};
+use crate::engine::{IndexCaps, PreparedMap};
 use crate::service::Error;
 
 /// How long edits must pause before a map's index is built again.
@@ -25,7 +25,7 @@ const LOOK: Duration = Duration::from_millis(200);
 const WATCH: Duration = Duration::from_millis(10);
 
 struct Job {
-    map: Arc<Map>,
+    map: Arc<PreparedMap>,
     caps: IndexCaps,
     cancel: Arc<AtomicBool>,
     /// Dropped when the job ends.
@@ -134,7 +134,7 @@ impl Inner {
         !wanting.is_empty()
     }
 
-    async fn build(&self, id: &str, map: Arc<Map>) {
+    async fn build(&self, id: &str, map: Arc<PreparedMap>) {
         let _building = self.indexer.building.lock().await;
         let (started, cancel) = (Instant::now(), CancelOnDrop(Arc::default()));
         *locked(&self.indexer.cancel) = Arc::clone(&cancel.0);
@@ -156,7 +156,7 @@ impl Inner {
     }
 
     /// The id of a cached map that is `map`: most likely the one that was, else a clone of it.
-    fn holder_of(&self, map: &Arc<Map>, likely: String) -> Option<String> {
+    fn holder_of(&self, map: &Arc<PreparedMap>, likely: String) -> Option<String> {
         let holds = |entry: &Entry| Arc::ptr_eq(&entry.snapshot.map, map);
         if self.cache.peek(&likely).is_some_and(|entry| holds(&entry)) {
             return Some(likely);

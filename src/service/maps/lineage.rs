@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 
 use super::locked;
-use crate::engine::{Edit, Map};
+use crate::engine::{Edit, PreparedMap};
 
 /// Work is counted in cells decoded. This is what any edit takes,
 const EDIT_WORK: u64 = 4096;
@@ -15,7 +15,7 @@ pub const ITEM_WORK: u64 = 512;
 #[derive(Clone)]
 pub struct Decoded {
     pub number: u64,
-    pub map: Arc<Map>,
+    pub map: Arc<PreparedMap>,
     /// The work of replaying the log from the base to here.
     pub backlog: u64,
 }
@@ -32,11 +32,11 @@ pub struct Lineage {
 
 impl Lineage {
     /// Of a map that is stored whole.
-    pub fn base(number: u64, map: Arc<Map>) -> Self {
+    pub fn base(number: u64, map: Arc<PreparedMap>) -> Self {
         Self { head: Decoded { number, map, backlog: 0 }, fork: None, root: None }
     }
 
-    pub fn advance(&mut self, number: u64, map: Arc<Map>, work: u64) {
+    pub fn advance(&mut self, number: u64, map: Arc<PreparedMap>, work: u64) {
         self.head = Decoded { number, map, backlog: self.head.backlog.saturating_add(work) };
     }
 
@@ -48,12 +48,12 @@ impl Lineage {
 }
 
 /// The work of decoding, encoding or preparing a whole map.
-pub fn map_work(map: &Map) -> u64 {
+pub fn map_work(map: &PreparedMap) -> u64 {
     u64::from(map.layout().width()) * u64::from(map.layout().height()) + 64 * map.links().len() as u64
 }
 
 /// Roughly the work of applying `edit`, which need not be valid, to `map`.
-pub fn edit_work(edit: &Edit, map: &Map) -> u64 {
+pub fn edit_work(edit: &Edit, map: &PreparedMap) -> u64 {
     let links = edit.add_links.len() + edit.remove_links.len();
     let profile_items = edit.profiles.iter().flatten().map(|(_, profile)| 1 + profile.costs.table.len());
     let items = edit.set.len() + links + edit.add_fences.len() + edit.remove_fences.len() + edit.costs.table.len();
@@ -70,7 +70,7 @@ pub fn edit_work(edit: &Edit, map: &Map) -> u64 {
 
 /// Finds a revision by its number for as long as anything else keeps it in memory.
 #[derive(Default)]
-pub struct Revisions(Mutex<HashMap<u64, (Weak<Map>, u64)>>);
+pub struct Revisions(Mutex<HashMap<u64, (Weak<PreparedMap>, u64)>>);
 
 impl Revisions {
     pub fn get(&self, number: u64) -> Option<Decoded> {

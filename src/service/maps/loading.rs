@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use super::cache::Entry;
 use super::lineage::{Lineage, edit_work, map_work};
-use super::{Inner, Snapshot, is_id, not_found, quoted};
-use crate::engine::{Edit, Map};
+use super::{Inner, MapVersion, is_id, not_found, quoted};
+use crate::engine::{Edit, PreparedMap};
 use crate::service::Error;
 use crate::store::codec::{self, Outline};
 use crate::store::{Found, Record, Session, Step, StoreError};
@@ -17,7 +17,7 @@ const ATTEMPTS: usize = 16;
 
 impl Inner {
     /// Answers a query that the cache cannot. Queries that miss together wait for one load.
-    pub(super) async fn miss(self: &Arc<Self>, id: &str, min_version: u64) -> Result<Arc<Snapshot>, Error> {
+    pub(super) async fn miss(self: &Arc<Self>, id: &str, min_version: u64) -> Result<Arc<MapVersion>, Error> {
         if !is_id(id) {
             return Err(not_found(id));
         }
@@ -38,7 +38,7 @@ impl Inner {
         Ok(snapshot)
     }
 
-    async fn load(self: &Arc<Self>, id: &str, min_version: u64) -> Result<Arc<Snapshot>, Error> {
+    async fn load(self: &Arc<Self>, id: &str, min_version: u64) -> Result<Arc<MapVersion>, Error> {
         let turn = self.turn(id).await?;
         if let Some(snapshot) = self.cache.hit(id, min_version) {
             return Ok(snapshot);
@@ -79,7 +79,7 @@ impl Inner {
     }
 
     /// Makes a committed version the one that queries get. It counts as `used` then, or else now.
-    pub(super) fn publish(&self, entry: impl Into<Arc<Entry>>, used: Option<u64>) -> Arc<Snapshot> {
+    pub(super) fn publish(&self, entry: impl Into<Arc<Entry>>, used: Option<u64>) -> Arc<MapVersion> {
         let entry = entry.into();
         let snapshot = Arc::clone(&entry.snapshot);
         if self.store.is_durable() {
@@ -164,7 +164,7 @@ impl Inner {
         Ok(lineage)
     }
 
-    pub(super) async fn prepare(&self, map: &Arc<Map>) -> Result<(), Error> {
+    pub(super) async fn prepare(&self, map: &Arc<PreparedMap>) -> Result<(), Error> {
         if map.is_prepared() {
             return Ok(());
         }

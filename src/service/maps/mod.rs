@@ -29,7 +29,7 @@ use tokio::task::JoinSet;
 use turns::{Turn, Turns};
 
 use super::{Error, Limits, Pool};
-use crate::engine::{IndexState, Map, Point, Rules};
+use crate::engine::{IndexState, Point, PreparedMap, Rules};
 use crate::store::{Record, Store, StoreError, codec};
 
 /// The writes and loads that may be under way. More wait, and go away with their clients.
@@ -38,12 +38,12 @@ const MAX_ID_BYTES: usize = 128;
 
 /// One version of a map.
 #[derive(Debug)]
-pub struct Snapshot {
+pub struct MapVersion {
     pub id: String,
     pub version: u64,
     pub expires_at: Option<SystemTime>,
     pub ttl_seconds: u64,
-    pub map: Arc<Map>,
+    pub map: Arc<PreparedMap>,
 }
 
 /// What a listing says of a map.
@@ -138,7 +138,7 @@ impl Maps {
 
     /// The newest version that this process knows of. The store is asked only if that is older than
     /// `min_version`, or if there is none.
-    pub async fn get(&self, id: &str, min_version: Option<u64>) -> Result<Arc<Snapshot>, Error> {
+    pub async fn get(&self, id: &str, min_version: Option<u64>) -> Result<Arc<MapVersion>, Error> {
         let least = min_version.unwrap_or(0);
         match self.inner.cache.hit(id, least) {
             Some(snapshot) => Ok(snapshot),

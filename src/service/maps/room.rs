@@ -10,7 +10,7 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use super::Inner;
-use crate::engine::Map;
+use crate::engine::PreparedMap;
 use crate::service::{Error, MEGABYTE};
 
 /// Queries add views without a write, so the total is also looked at this often.
@@ -50,7 +50,7 @@ impl Inner {
     }
 
     /// Has one map after another `shed` something, and says whether that got the total `down_to` its mark.
-    fn shed(&self, shed: fn(&Map), down_to: usize) -> bool {
+    fn shed(&self, shed: fn(&PreparedMap), down_to: usize) -> bool {
         let fits = || self.cache.bytes() <= down_to;
         if !fits() {
             let ids = self.cache.ids(|_| true);
@@ -64,11 +64,11 @@ impl Inner {
     /// The write will free about `replaced` bytes.
     pub(super) async fn admit(&self, replaced: usize) -> Result<(), Error> {
         let budget = self.limits.cache_bytes.saturating_add(replaced);
-        if self.store.is_durable() || self.shed(Map::shed_views, budget) {
+        if self.store.is_durable() || self.shed(PreparedMap::shed_views, budget) {
             return Ok(());
         }
         self.indexer.interrupt().await;
-        if self.shed(Map::shed_indexes, budget) {
+        if self.shed(PreparedMap::shed_indexes, budget) {
             return Ok(());
         }
         Err(Error::StoreFull(format!(
@@ -84,7 +84,7 @@ impl Inner {
             self.cache.tick();
             if self.cache.bytes() != bytes {
                 self.evict_to_budget();
-                self.shed(Map::shed_views, self.limits.cache_bytes);
+                self.shed(PreparedMap::shed_views, self.limits.cache_bytes);
             }
             bytes = self.cache.bytes();
             peak = bytes.max(peak);

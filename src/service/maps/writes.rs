@@ -8,8 +8,8 @@ use std::time::Instant;
 use super::cache::Entry;
 use super::lineage::{Lineage, edit_work, map_work};
 use super::loading::missing_head;
-use super::{Inner, MAX_ID_BYTES, Maps, Precondition, Snapshot, is_id, not_found, quoted};
-use crate::engine::{Edit, Fault, FaultKind, Map};
+use super::{Inner, MAX_ID_BYTES, MapVersion, Maps, Precondition, is_id, not_found, quoted};
+use crate::engine::{Edit, Fault, FaultKind, PreparedMap};
 use crate::service::Error;
 use crate::store::{Found, NEVER, NO_PARENT, Record, Revision, Transaction, codec};
 
@@ -18,7 +18,7 @@ const MAX_TTL_SECONDS: u64 = u32::MAX as u64;
 
 impl Maps {
     /// Stores a map under a new random id.
-    pub async fn create(&self, map: Map, ttl_seconds: u64) -> Result<Arc<Snapshot>, Error> {
+    pub async fn create(&self, map: PreparedMap, ttl_seconds: u64) -> Result<Arc<MapVersion>, Error> {
         Ok(self.put(&random_id()?, map, ttl_seconds, &Precondition::default()).await?.0)
     }
 
@@ -26,10 +26,10 @@ impl Maps {
     pub async fn put(
         &self,
         id: &str,
-        map: Map,
+        map: PreparedMap,
         ttl_seconds: u64,
         precondition: &Precondition,
-    ) -> Result<(Arc<Snapshot>, bool), Error> {
+    ) -> Result<(Arc<MapVersion>, bool), Error> {
         check_id(id)?;
         check_ttl(ttl_seconds)?;
         let (inner, durable) = (Arc::clone(&self.inner), self.inner.store.is_durable());
@@ -49,7 +49,7 @@ impl Maps {
         edit: Edit,
         ttl_seconds: Option<u64>,
         precondition: &Precondition,
-    ) -> Result<Arc<Snapshot>, Error> {
+    ) -> Result<Arc<MapVersion>, Error> {
         check_may_exist(id)?;
         check_ttl(ttl_seconds.unwrap_or(0))?;
         let inner = Arc::clone(&self.inner);
@@ -64,7 +64,7 @@ impl Maps {
         id: Option<&str>,
         ttl_seconds: u64,
         precondition: &Precondition,
-    ) -> Result<Arc<Snapshot>, Error> {
+    ) -> Result<Arc<MapVersion>, Error> {
         check_may_exist(source)?;
         let id = id.map_or_else(random_id, |id| Ok(id.to_owned()))?;
         check_id(&id).map_err(|fault| fault.at("/id"))?;
@@ -89,7 +89,7 @@ impl Maps {
 
 struct Upload {
     id: String,
-    map: Arc<Map>,
+    map: Arc<PreparedMap>,
     body: Vec<u8>,
     ttl_seconds: u64,
     precondition: Precondition,
@@ -105,7 +105,7 @@ struct Patch {
 /// An edit, applied to the revision `parent` but not stored yet.
 struct Draft {
     parent: u64,
-    map: Arc<Map>,
+    map: Arc<PreparedMap>,
     body: Vec<u8>,
     work: u64,
 }
@@ -124,7 +124,7 @@ pub(super) async fn commit<T>(transaction: Transaction<'_>, outcome: Result<T, E
 }
 
 impl Inner {
-    async fn upload(&self, upload: Upload) -> Result<(Arc<Snapshot>, bool), Error> {
+    async fn upload(&self, upload: Upload) -> Result<(Arc<MapVersion>, bool), Error> {
         self.admit(self.cache.peek(&upload.id).map_or(0, |replaced| replaced.snapshot.map.bytes())).await?;
         let mut transaction = self.store.write().await?;
         let outcome = write_upload(&mut transaction, upload).await;
@@ -135,7 +135,7 @@ impl Inner {
         Ok((snapshot, created))
     }
 
-    async fn patch(&self, patch: Patch) -> Result<Arc<Snapshot>, Error> {
+    async fn patch(&self, patch: Patch) -> Result<Arc<MapVersion>, Error> {
         let before = self.cached_or_fetched(&patch.id).await?;
         let draft = self.draft(&before.lineage, &patch.edit).await;
         let mut transaction = self.store.write().await?;
@@ -193,7 +193,7 @@ impl Inner {
         Ok(entry)
     }
 
-    async fn copy(&self, copy: Copying) -> Result<Arc<Snapshot>, Error> {
+    async fn copy(&self, copy: Copying) -> Result<Arc<MapVersion>, Error> {
         let source = self.cached_or_fetched(&copy.source).await?;
         let admitted = self.admit(0).await;
         let mut transaction = self.store.write().await?;

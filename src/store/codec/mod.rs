@@ -9,7 +9,7 @@ mod values;
 use values::{Stored, stored_struct};
 
 use super::{FORMAT, StoreError};
-use crate::engine::{Edit, Map, MapSpec, Point, Rules};
+use crate::engine::{Edit, MapSpec, Point, PreparedMap, Rules};
 
 /// What a listing says of a map. It lies in the map's record, so a listing loads no map.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +23,7 @@ pub struct Outline {
 
 stored_struct!(Outline: width, height, origin, blocked_cells, rules);
 
-pub fn encode_outline(map: &Map) -> Vec<u8> {
+pub fn encode_outline(map: &PreparedMap) -> Vec<u8> {
     let layout = map.layout();
     encode(&Outline {
         width: layout.width(),
@@ -38,12 +38,12 @@ pub fn decode_outline(bytes: &[u8]) -> Result<Outline, StoreError> {
     decode(bytes)
 }
 
-pub fn encode_map(map: &Map) -> Vec<u8> {
+pub fn encode_map(map: &PreparedMap) -> Vec<u8> {
     encode(&map.spec())
 }
 
-pub fn decode_map(bytes: &[u8]) -> Result<Map, StoreError> {
-    Map::new(decode::<MapSpec>(bytes)?).map_err(StoreError::damaged)
+pub fn decode_map(bytes: &[u8]) -> Result<PreparedMap, StoreError> {
+    PreparedMap::new(decode::<MapSpec>(bytes)?).map_err(StoreError::damaged)
 }
 
 pub fn encode_edit(edit: &Edit) -> Vec<u8> {
@@ -79,7 +79,7 @@ mod tests {
 
     fn encoded_map() -> Vec<u8> {
         let layout = Layout::open(70, 3, Point::new(-4, 9), &[Area::new(0, 10, 66, 1)], 1000).unwrap();
-        encode_map(&Map::new(MapSpec::new(layout)).unwrap())
+        encode_map(&PreparedMap::new(MapSpec::new(layout)).unwrap())
     }
 
     #[test]

@@ -13,9 +13,9 @@ use futures_util::stream::FuturesUnordered;
 
 use super::ladder::{Rung, hand_over};
 use super::rule_sets::RuleSets;
-use super::{Queries, Tally, capped, or_gave_up};
+use super::{Executor, Tally, capped, or_gave_up};
 use crate::engine::{Budget, Fault, FaultKind, Overlay, PathAnswer, PathQuery, Reason, Scratch, Stop, Unit};
-use crate::service::{Error, Held, Lane, Limits, Pool, Snapshot};
+use crate::service::{Error, Held, Lane, Limits, MapVersion, Pool};
 
 /// The work left, in microseconds, from which a batch is split if threads are idle, and in any case.
 const WORTH_SPLITTING_US: f64 = 4_000.0;
@@ -44,11 +44,11 @@ pub struct BatchItem {
 pub trait Render: Fn(&mut Vec<u8>, usize, Result<PathAnswer, Fault>) + Send + Sync + 'static {}
 impl<F: Fn(&mut Vec<u8>, usize, Result<PathAnswer, Fault>) + Send + Sync + 'static> Render for F {}
 
-impl Queries {
+impl Executor {
     /// Answers every item, in pieces to be joined in order. A fault in `shared` refuses the whole batch.
     pub async fn batch(
         &self,
-        snapshot: Arc<Snapshot>,
+        snapshot: Arc<MapVersion>,
         arrived: Instant,
         shared: Overlay,
         items: Vec<Result<BatchItem, Fault>>,
@@ -129,7 +129,7 @@ impl Queries {
 }
 
 struct Batch<F> {
-    snapshot: Arc<Snapshot>,
+    snapshot: Arc<MapVersion>,
     limits: Limits,
     arrived: Instant,
     /// The last of its queries' deadlines.
@@ -180,16 +180,15 @@ impl<F: Render> Batch<F> {
 
     /// Answers queries in order, as far as the rung's allowance goes. No other thread works on the batch meanwhile.
     fn advance(&self, rung: Rung) -> Result<(), Error> {
-        let end = rung.run(self.deadline, self.limits.search_bytes, |scratch, budget| {
-            self.answer_run(self.left(), rung, scratch, budget)
-        })?;
+        let end = rung
+            .run(self.deadline, &self.limits, |scratch, budget| self.answer_run(self.left(), rung, scratch, budget))?;
         self.next.store(end, Ordering::Relaxed);
         Ok(())
     }
 
     /// Takes runs of queries beside other threads, until none is left or it is another request's turn.
     fn take_turn(&self, rung: Rung, pool: &Pool) -> Result<(), Error> {
-        rung.run(self.deadline, self.limits.search_bytes, |scratch, budget| {
+        rung.run(self.deadline, &self.limits, |scratch, budget| {
             let began = Instant::now();
             let (mut run_began, mut length) = (began, 1);
             loop {

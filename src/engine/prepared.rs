@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use super::budget::{Budget, Stop};
 use super::fault::Fault;
 use super::index::{IndexCaps, IndexSlot, IndexState};
-use super::map::{Board, Cost, Costs, Edit, Fence, Layout, Link, MapSpec, Movement, Profiles, Rules};
+use super::map::{Cost, Costs, Edit, Fence, Layout, Link, MapData, MapSpec, Movement, Profiles, Rules};
 use super::query::Unit;
 use super::scene::Scene;
 use super::view::View;
@@ -19,8 +19,8 @@ const PATCH_WORK: u64 = 1 << 14;
 /// An immutable map. Its views belong to it alone, so nothing is ever invalidated: the next version
 /// derives its own from them, and shares what has not changed.
 #[derive(Debug)]
-pub struct Map {
-    board: Arc<Board>,
+pub struct PreparedMap {
+    board: Arc<MapData>,
     /// The cost of each terrain id under the map's own rules.
     prices: Vec<f64>,
     own: OnceLock<Scene>,
@@ -29,12 +29,12 @@ pub struct Map {
     others: Mutex<Vec<Scene>>,
 }
 
-impl Map {
+impl PreparedMap {
     pub fn new(spec: MapSpec) -> Result<Self, Fault> {
-        Self::of(Board::new(spec)?, IndexSlot::new(true))
+        Self::of(MapData::new(spec)?, IndexSlot::new(true))
     }
 
-    fn of(board: Board, index: IndexSlot) -> Result<Self, Fault> {
+    fn of(board: MapData, index: IndexSlot) -> Result<Self, Fault> {
         let prices = board.prices(&Costs::default())?;
         Ok(Self {
             board: Arc::new(board),

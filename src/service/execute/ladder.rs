@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::engine::{Budget, Scratch};
-use crate::service::{Error, Lane, MEGABYTE, Pool};
+use crate::service::{Error, Lane, Limits, MEGABYTE, Pool};
 
 /// Allowances, in the engine's units of some 50 ns: 0.1 ms, 1.5 ms and 25 ms.
 const INLINE_WORK: u64 = 2_000;
@@ -97,15 +97,11 @@ impl Rung<'_> {
     }
 
     /// Runs `work` on this thread, with its scratch and this rung's allowance.
-    pub fn run<T>(
-        self,
-        deadline: Instant,
-        search_bytes: usize,
-        work: impl FnOnce(&mut Scratch, &mut Budget) -> T,
-    ) -> T {
+    pub fn run<T>(self, deadline: Instant, limits: &Limits, work: impl FnOnce(&mut Scratch, &mut Budget) -> T) -> T {
         let mut scratch = SCRATCH.take().unwrap_or_default();
-        scratch.limit(search_bytes);
+        scratch.limit(limits.search_bytes);
         let mut budget = Budget::until(deadline).cancelled_by(self.cancel).with_allowance(self.allowance);
+        budget.max_answer_cells = limits.max_answer_cells;
         let result = work(&mut scratch, &mut budget);
         scratch.trim(if self.lane == Some(Lane::Long) { KEPT_LONG_SCRATCH } else { KEPT_SCRATCH });
         SCRATCH.set(Some(scratch));

@@ -12,8 +12,10 @@ pub use batch::BatchItem;
 use ladder::Rung;
 pub use tally::{SEARCH_BUCKETS_US, Tally};
 
-use super::{Buffers, Error, Limits, Pool, Snapshot};
-use crate::engine::{Budget, Map, Overlay, PathAnswer, PathQuery, Scene, Scratch, Stop, Unit};
+use super::{Buffers, Error, Limits, MapVersion, Pool};
+use crate::engine::{
+    Answer, Budget, Fault, Overlay, PathAnswer, PathQuery, PreparedMap, Query, Question, Scene, Scratch, Stop, Unit,
+};
 
 /// What every request to the engine may say besides its question.
 #[derive(Clone, Debug, Default)]
@@ -24,20 +26,64 @@ pub struct Ask {
 }
 
 impl Ask {
-    fn scene(&self, map: &Map, budget: &mut Budget) -> Result<Scene, Stop> {
+    fn scene(&self, map: &PreparedMap, budget: &mut Budget) -> Result<Scene, Stop> {
         let scene = map.scene(&map.resolve(&self.unit)?, budget)?;
         if self.overlay.is_empty() { Ok(scene) } else { scene.with(&self.overlay, budget) }
     }
 }
 
-pub struct Queries {
+pub struct Executor {
     pool: Pool,
     buffers: Buffers,
     limits: Limits,
     tally: Mutex<Tally>,
 }
 
-impl Queries {
+/// Queries that are all answered on one version of a map.
+#[derive(Debug)]
+pub struct Batch {
+    /// Lies under the overlay of each query. A fault in it refuses the whole batch.
+    pub overlay: Overlay,
+    /// One that is faulty already gets that fault as its answer.
+    pub queries: Vec<Result<Query, Fault>>,
+}
+
+impl Executor {
+    /// Answers one query.
+    pub async fn run(&self, version: Arc<MapVersion>, arrived: Instant, query: Query) -> Result<Answer, Error> {
+        let ask = Ask { unit: Arc::unwrap_or_clone(query.unit), overlay: query.overlay, timeout_ms: query.timeout_ms };
+        match query.question {
+            Question::Path(path) => self.path(version, arrived, ask, path, Answer::Path).await,
+            question => {
+                self.question(version, arrived, ask, move |scene, scratch, budget| {
+                    question.answer(scene, scratch, budget)
+                })
+                .await
+            }
+        }
+    }
+
+    /// Answers each query of a batch, in order.
+    pub async fn run_batch(
+        &self,
+        version: Arc<MapVersion>,
+        arrived: Instant,
+        batch: Batch,
+    ) -> Result<Vec<Result<Answer, Fault>>, Error> {
+        let item = |Query { unit, overlay, timeout_ms, question }| match question {
+            Question::Path(query) => Ok(BatchItem { unit, overlay, timeout_ms, query }),
+            _ => Err(Fault::field("", "a batch holds path queries only")),
+        };
+        let items: Vec<_> = batch.queries.into_iter().map(|query| query.and_then(item)).collect();
+        let answers = Arc::new(Mutex::new(vec![None; items.len()]));
+        let sink = Arc::clone(&answers);
+        let keep = move |_: &mut Vec<u8>, index: usize, answer: Result<PathAnswer, Fault>| {
+            sink.lock().unwrap()[index] = Some(answer.map(Answer::Path))
+        };
+        self.batch(version, arrived, batch.overlay, items, keep).await?;
+        Ok(answers.lock().unwrap().drain(..).flatten().collect())
+    }
+
     pub fn new(pool: Pool, buffers: Buffers, limits: Limits) -> Self {
         Self { pool, buffers, limits, tally: Mutex::default() }
     }
@@ -45,7 +91,7 @@ impl Queries {
     /// Answers one path query. `render` runs on the thread that searched.
     pub async fn path<R: Send + 'static>(
         &self,
-        snapshot: Arc<Snapshot>,
+        snapshot: Arc<MapVersion>,
         arrived: Instant,
         ask: Ask,
         query: PathQuery,
@@ -65,7 +111,7 @@ impl Queries {
     /// Answers any other question. One that runs out of time is refused as overloaded.
     pub async fn question<R: Send + 'static>(
         &self,
-        snapshot: Arc<Snapshot>,
+        snapshot: Arc<MapVersion>,
         arrived: Instant,
         ask: Ask,
         run: impl Fn(&Scene, &mut Scratch, &mut Budget) -> Result<R, Stop> + Send + Sync + 'static,
@@ -94,18 +140,18 @@ impl Queries {
         timeout: Duration,
         work: impl Fn(&mut Scratch, &mut Budget) -> Result<R, Stop> + Send + Sync + 'static,
     ) -> Result<R, Error> {
-        let (deadline, search_bytes) = (arrived + timeout, self.limits.search_bytes);
+        let (deadline, limits) = (arrived + timeout, self.limits);
         let mut rung = Rung::inline(1).sparing(&self.pool);
-        let mut result = rung.run(arrived + inline_timeout, search_bytes, &work);
+        let mut result = rung.run(arrived + inline_timeout, &limits, &work);
         if matches!(result, Err(Stop::OutOfWork)) {
             let work = Arc::new(work);
             while let (Err(Stop::OutOfWork), Some(lane)) = (&result, rung.next_lane()) {
                 let shared = Arc::clone(&work);
-                let job = move |rung: Rung| rung.run(deadline, search_bytes, &*shared);
+                let job = move |rung: Rung| rung.run(deadline, &limits, &*shared);
                 // Work that never got a thread is run here, past its deadline, to give up in its own way.
                 (rung, result) = match ladder::hand_over(&self.pool, lane, deadline, job).await? {
                     Some((lane, result)) => (Rung::of(lane), result),
-                    None => (Rung::last(), Rung::inline(1).run(deadline, search_bytes, &*work)),
+                    None => (Rung::last(), Rung::inline(1).run(deadline, &limits, &*work)),
                 };
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::engine::{Budget, Fault, FaultKind, Map, Overlay, Rules, Scene, Stop, Unit};
+use crate::engine::{Budget, Fault, FaultKind, Overlay, PreparedMap, Rules, Scene, Stop, Unit};
 
 /// Each set may need a view of the whole map.
 const MAX_RULE_SETS: usize = 16;
@@ -20,7 +20,7 @@ pub struct RuleSets {
 impl RuleSets {
     /// `units` has an entry for each query, `None` for one that is never asked about.
     pub fn new<'a>(
-        map: &Map,
+        map: &PreparedMap,
         units: impl Iterator<Item = Option<&'a Arc<Unit>>>,
         shared: &Overlay,
         budget: &mut Budget,
@@ -52,7 +52,7 @@ struct Resolver {
 }
 
 impl Resolver {
-    fn place(&mut self, map: &Map, unit: &Arc<Unit>, budget: &mut Budget) -> Result<usize, Stop> {
+    fn place(&mut self, map: &PreparedMap, unit: &Arc<Unit>, budget: &mut Budget) -> Result<usize, Stop> {
         let key = Arc::as_ptr(unit);
         let known = self.last.filter(|&(last, _)| last == key).map(|(_, place)| place);
         let place = match known.or_else(|| self.seen.get(&key).copied()) {
