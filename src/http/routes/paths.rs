@@ -3,7 +3,7 @@
 use axum::response::Response;
 
 use super::call::Call;
-use crate::engine::{Fault, PathAnswer, PathQuery};
+use crate::engine::{Answer, Fault, PathAnswer, PathQuery};
 use crate::http::json;
 use crate::http::problem::Problem;
 use crate::http::wire::batch::{Batch, BatchRequest, BatchResult, batch_json};
@@ -42,8 +42,9 @@ async fn answer_one(
     let snapshot = call.snapshot(request.min_version()).await?;
     let (ask, version) = (request.take_ask(), snapshot.version);
     let query = into_query(request)?;
-    let render = move |answer| to_json(&answer, version);
-    Ok(json::response(call.service.executor.path(snapshot, call.arrived, ask, query, render).await?))
+    let query = ask.asking(crate::engine::Question::Path(query));
+    let Answer::Path(answer) = call.service.executor.run(snapshot, call.arrived, query).await? else { unreachable!() };
+    Ok(json::response(call.service.pool.run_sized(answer.cells(), move || to_json(&answer, version)).await?))
 }
 
 /// Find many paths
@@ -59,15 +60,20 @@ pub async fn find_paths(mut call: Call) -> Result<Response, Problem> {
     let Batch { min_version, shared, items, origins } = call.read(limits.max_batch, Batch::read).await?;
     let snapshot = call.snapshot(min_version).await?;
     let version = snapshot.version;
-    let render = move |out: &mut Vec<u8>, index, result| origins.write_result(out, index, result, version);
-    let pieces = call.service.executor.batch(snapshot, call.arrived, shared, items, render).await;
-    let pieces = pieces.map_err(|error| in_defaults(error.into()))?;
-    let size = pieces.iter().map(Vec::len).sum::<usize>() / COPY_SPEEDUP;
-    Ok(json::response(call.service.pool.run_sized(size, move || batch_json(pieces, version)).await?))
+    let batch = crate::service::Batch { overlay: shared, queries: items };
+    let answers = call.service.executor.run_batch(snapshot, call.arrived, batch).await;
+    let answers = answers.map_err(|error| in_defaults(error.into()))?;
+    let size = answers.iter().flatten().map(Answer::cells).sum();
+    let write = move || {
+        let mut out = Vec::new();
+        for (index, answer) in answers.into_iter().enumerate() {
+            let answer = answer.map(|answer| if let Answer::Path(path) = answer { path } else { unreachable!() });
+            origins.write_result(&mut out, index, answer, version);
+        }
+        batch_json(vec![out], version)
+    };
+    Ok(json::response(call.service.pool.run_sized(size, write).await?))
 }
-
-/// How many times quicker bytes are copied than parsed, which is what the pool sizes its jobs by.
-const COPY_SPEEDUP: usize = 16;
 
 /// Of a batch's fields, only the defaults' obstacles and penalties can make the engine refuse all of it.
 fn in_defaults(problem: Problem) -> Problem {

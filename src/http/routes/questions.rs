@@ -5,21 +5,21 @@ use std::sync::Arc;
 use axum::response::Response;
 
 use super::call::Call;
-use crate::engine::{Budget, MatrixQuery, ReachableQuery, Scene, Scratch, Stop};
+use crate::engine::{self, Answer, MatrixQuery, ReachableQuery};
 use crate::http::json::{self, ToJson};
 use crate::http::problem::Problem;
-use crate::http::wire::query::Question;
+use crate::http::wire::query::{Context, Question};
 use crate::http::wire::questions::{
     CheckRequest, CheckResult, FlowFieldRequest, FlowFieldResult, MatrixRequest, MatrixResult, NearestRequest,
     NearestResult, ReachableRequest, ReachableResult, ReachedCells, SightRequest, SightResult,
 };
-use crate::service::{Ask, MapVersion};
+use crate::service::MapVersion;
 
 /// A question whose common fields are read and whose map is found.
 struct Asked {
     call: Call,
     snapshot: Arc<MapVersion>,
-    ask: Ask,
+    ask: Context,
 }
 
 impl Asked {
@@ -29,16 +29,24 @@ impl Asked {
         Ok((Self { call, snapshot, ask: question.take_ask() }, question))
     }
 
-    /// `answer` also gets the map's version, and writes its JSON on the thread that searched.
-    async fn answer(
-        self,
-        answer: impl Fn(&Scene, &mut Scratch, &mut Budget, u64) -> Result<Vec<u8>, Stop> + Send + Sync + 'static,
-    ) -> Result<Response, Problem> {
+    async fn answer(self, question: engine::Question) -> Result<Response, Problem> {
         let Self { call, snapshot, ask } = self;
-        let version = snapshot.version;
-        let run =
-            move |scene: &Scene, scratch: &mut Scratch, budget: &mut Budget| answer(scene, scratch, budget, version);
-        Ok(json::response(call.service.executor.question(snapshot, call.arrived, ask, run).await?))
+        let map_version = snapshot.version;
+        let answer = call.service.executor.run(snapshot, call.arrived, ask.asking(question)).await?;
+        let size = answer.cells();
+        let write = move || match answer {
+            Answer::Path(_) => unreachable!(),
+            Answer::Reachable(range) => {
+                let cells = ReachedCells { cells: &range.cells, with_parents: range.with_parents };
+                ReachableResult { map_version, cells }.to_json()
+            }
+            Answer::FlowField(field) => FlowFieldResult::new(field, map_version).to_json(),
+            Answer::Matrix(costs) => MatrixResult { map_version, costs }.to_json(),
+            Answer::LineOfSight(clear) => SightResult { map_version, clear }.to_json(),
+            Answer::Nearest(at) => NearestResult { map_version, at }.to_json(),
+            Answer::Check(broken_at) => CheckResult { map_version, broken_at }.to_json(),
+        };
+        Ok(json::response(call.service.pool.run_sized(size, write).await?))
     }
 }
 
@@ -49,13 +57,8 @@ impl Asked {
 )]
 pub async fn reachable(call: Call) -> Result<Response, Problem> {
     let (asked, ReachableRequest { start, max_cost, with_parents, .. }) = Asked::read(call).await?;
-    let query = ReachableQuery { start, max_cost, with_parents: true };
-    let with_parents = with_parents.unwrap_or(false);
-    let answer = asked.answer(move |scene, scratch, budget, map_version| {
-        let cells = ReachedCells { cells: &scene.reachable(&query, scratch, budget)?, with_parents };
-        Ok(ReachableResult { map_version, cells }.to_json())
-    });
-    answer.await
+    let query = ReachableQuery { start, max_cost, with_parents: with_parents.unwrap_or(false) };
+    asked.answer(engine::Question::Reachable(query)).await
 }
 
 /// Make a flow field
@@ -68,10 +71,7 @@ pub async fn reachable(call: Call) -> Result<Response, Problem> {
 pub async fn flow_field(call: Call) -> Result<Response, Problem> {
     let (asked, request) = Asked::read::<FlowFieldRequest>(call).await?;
     let query = request.into_query()?;
-    let answer = asked.answer(move |scene, scratch, budget, map_version| {
-        Ok(FlowFieldResult::new(scene.flow_field(&query, scratch, budget)?, map_version).to_json())
-    });
-    answer.await
+    asked.answer(engine::Question::FlowField(query)).await
 }
 
 /// Find the costs between starts and goals
@@ -82,10 +82,7 @@ pub async fn flow_field(call: Call) -> Result<Response, Problem> {
 pub async fn matrix(call: Call) -> Result<Response, Problem> {
     let (asked, MatrixRequest { starts, goals, range, .. }) = Asked::read(call).await?;
     let query = MatrixQuery { starts, goals, range };
-    let answer = asked.answer(move |scene, scratch, budget, map_version| {
-        Ok(MatrixResult { map_version, costs: scene.matrix(&query, scratch, budget)? }.to_json())
-    });
-    answer.await
+    asked.answer(engine::Question::Matrix(query)).await
 }
 
 /// Test lines of sight
@@ -98,10 +95,7 @@ pub async fn matrix(call: Call) -> Result<Response, Problem> {
 )]
 pub async fn line_of_sight(call: Call) -> Result<Response, Problem> {
     let (asked, SightRequest { from, to, .. }) = Asked::read(call).await?;
-    let answer = asked.answer(move |scene, _, budget, map_version| {
-        Ok(SightResult { map_version, clear: scene.line_of_sight(from, &to, budget)? }.to_json())
-    });
-    answer.await
+    asked.answer(engine::Question::LineOfSight(engine::SightQuery { from, to })).await
 }
 
 /// Find the nearest free position
@@ -113,10 +107,7 @@ pub async fn line_of_sight(call: Call) -> Result<Response, Problem> {
 )]
 pub async fn nearest(call: Call) -> Result<Response, Problem> {
     let (asked, NearestRequest { point, reachable_from, .. }) = Asked::read(call).await?;
-    let answer = asked.answer(move |scene, scratch, budget, map_version| {
-        Ok(NearestResult { map_version, at: scene.nearest(point, reachable_from, scratch, budget)? }.to_json())
-    });
-    answer.await
+    asked.answer(engine::Question::Nearest(engine::NearestQuery { point, reachable_from })).await
 }
 
 /// Check held paths
@@ -128,8 +119,5 @@ pub async fn nearest(call: Call) -> Result<Response, Problem> {
 )]
 pub async fn check_paths(call: Call) -> Result<Response, Problem> {
     let (asked, CheckRequest { paths, .. }) = Asked::read(call).await?;
-    let answer = asked.answer(move |scene, _, budget, map_version| {
-        Ok(CheckResult { map_version, broken_at: scene.check(&paths, budget)? }.to_json())
-    });
-    answer.await
+    asked.answer(engine::Question::Check(engine::CheckQuery { paths })).await
 }

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::path::PathResult;
-use super::query::{QueryFields, Question};
-use crate::engine::{Fault, FaultKind, Goals, Movement, Overlay, PathAnswer, Unit};
+use super::query::{Context, QueryFields, Question};
+use crate::engine::{Fault, FaultKind, Goals, Movement, Overlay, PathAnswer, Query, Unit};
 use crate::http::json::{Reader, ToJson, Unread, parse, request, schema, write_member};
 use crate::http::problem::Problem;
-use crate::service::{Ask, BatchItem};
 
 /// How many ways of stating movement rules are remembered, so that queries which state them alike share them.
 const REMEMBERED_UNITS: usize = 32;
@@ -57,7 +56,7 @@ pub struct Batch {
     /// The highest that any query or the defaults ask for.
     pub min_version: Option<u64>,
     pub shared: Overlay,
-    pub items: Vec<Result<BatchItem, Fault>>,
+    pub items: Vec<Result<Query, Fault>>,
     pub origins: Origins,
 }
 
@@ -67,7 +66,7 @@ impl Batch {
         let mut fields = defaults.unwrap_or_default();
         let in_defaults = inherit(&mut fields, &QueryFields::default());
         let goals = fields.take_goals().map_err(|fault| fault.at("/defaults"))?;
-        let Ask { unit, overlay: shared, .. } = fields.take_ask();
+        let Context { unit, overlay: shared, .. } = fields.take_ask();
         let mut merger = Merger { min_version: fields.min_version, fields, goals, units: Units::new(unit) };
         let (mut items, mut inherited) = (Vec::with_capacity(queries.len()), Vec::with_capacity(queries.len()));
         for query in &queries {
@@ -96,12 +95,12 @@ struct Merger {
 
 impl Merger {
     #[inline]
-    fn merge(&mut self, fields: &mut QueryFields) -> Result<BatchItem, Fault> {
+    fn merge(&mut self, fields: &mut QueryFields) -> Result<Query, Fault> {
         let goals = fields.take_goals()?.or_else(|| self.goals.clone());
         let query = fields.to_query(goals)?;
         self.min_version = self.min_version.max(fields.min_version);
-        let Ask { unit, overlay, timeout_ms } = fields.take_ask();
-        Ok(BatchItem { unit: self.units.merged(unit), overlay, timeout_ms, query })
+        let Context { unit, overlay, timeout_ms } = fields.take_ask();
+        Ok(Query { unit: self.units.merged(unit), overlay, timeout_ms, question: crate::engine::Question::Path(query) })
     }
 }
 

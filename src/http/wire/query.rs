@@ -28,10 +28,23 @@ impl From<PenaltyBody> for Penalty {
     }
 }
 
+/// What every request to the engine may say besides its question.
+pub struct Context {
+    pub unit: crate::engine::Unit,
+    pub overlay: crate::engine::Overlay,
+    pub timeout_ms: Option<u64>,
+}
+
+impl Context {
+    pub fn asking(self, question: crate::engine::Question) -> crate::engine::Query {
+        crate::engine::Query { unit: self.unit.into(), overlay: self.overlay, timeout_ms: self.timeout_ms, question }
+    }
+}
+
 /// What all requests to the engine have in common.
 pub trait Question: FromJson + Send + 'static {
     fn min_version(&self) -> Option<u64>;
-    fn take_ask(&mut self) -> crate::service::Ask;
+    fn take_ask(&mut self) -> Context;
 }
 
 /// Declares a [`Question`], which has the common fields after its own.
@@ -61,11 +74,11 @@ macro_rules! question {
             }
 
             #[inline]
-            fn take_ask(&mut self) -> $crate::service::Ask {
+            fn take_ask(&mut self) -> $crate::http::wire::query::Context {
                 let (profile, movement) = (self.profile.take().map(|name| name.0), self.take_movement());
                 let obstacles = self.obstacles.take().unwrap_or_default();
                 let penalties = $crate::http::wire::geometry::converted(self.penalties.take());
-                $crate::service::Ask {
+                $crate::http::wire::query::Context {
                     unit: $crate::engine::Unit { profile, movement },
                     overlay: $crate::engine::Overlay { obstacles, penalties },
                     timeout_ms: self.timeout_ms,
@@ -175,7 +188,7 @@ impl Question for PathRequest {
         self.0.min_version
     }
 
-    fn take_ask(&mut self) -> crate::service::Ask {
+    fn take_ask(&mut self) -> Context {
         self.0.take_ask()
     }
 }
