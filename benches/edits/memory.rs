@@ -2,10 +2,12 @@
 
 use std::time::Instant;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::support::movingai::{self, Scenario};
 use crate::support::{Server, eventually, shared};
 
+const BERLIN: &str = "maps/movingai/Berlin_0_1024.map";
 const CLONES: usize = 500;
 const MOST_FOR_CLONES: f64 = 200.0;
 const CACHE_MB: usize = 64;
@@ -17,17 +19,13 @@ fn megabytes(bytes: u64) -> f64 {
 }
 
 fn berlin() -> Vec<u8> {
-    std::fs::read(shared("maps/movingai/Berlin_0_1024.map")).expect("the map")
+    std::fs::read(shared(BERLIN)).expect("the map")
 }
 
-/// The scenarios whose paths cost from 5 to `most`: start, goal and cost.
-fn scenarios(most: f64) -> Vec<(Value, Value, f64)> {
-    let text = std::fs::read_to_string(shared("maps/movingai/Berlin_0_1024.map.scen")).expect("the scenarios");
-    let scenario = |line: &str| {
-        let numbers: Vec<f64> = line.split_whitespace().skip(4).map(|field| field.parse().expect("a number")).collect();
-        (json!(numbers[..2]), json!(numbers[2..4]), numbers[4])
-    };
-    text.lines().skip(1).map(scenario).filter(|(_, _, cost)| (5.0..=most).contains(cost)).collect()
+/// Returns the scenarios whose paths cost from 5 to `most`.
+fn scenarios(most: f64) -> Vec<Scenario> {
+    let all = movingai::scenarios(&shared(BERLIN));
+    all.into_iter().filter(|scenario| (5.0..=most).contains(&scenario.length)).collect()
 }
 
 pub fn clones() -> bool {
@@ -37,16 +35,15 @@ pub fn clones() -> bool {
     let scenarios = scenarios(40.0);
     // Each clone walls the cell that its unit stands on, which changes no cost from there.
     let ask = |server: &Server, clone: usize| {
-        let (start, goal, cost) = &scenarios[clone % scenarios.len()];
-        let path =
-            |from: &Value, to: &Value| server.post(&format!("/maps/{clone}/path"), &json!({"start": from, "goal": to}));
-        assert!((path(start, goal).expect(200)["cost"].as_f64().expect("a path") - cost).abs() < 1e-3);
+        let Scenario { start, goal, length } = scenarios[clone % scenarios.len()];
+        let path = |from, to| server.post(&format!("/maps/{clone}/path"), &json!({"start": from, "goal": to}));
+        assert!((path(start, goal).expect(200)["cost"].as_f64().expect("a path") - length).abs() < 1e-3);
         assert_eq!(path(goal, start).expect(200)["reason"], "goal_blocked");
     };
     let before = server.rss();
     for clone in 0..CLONES {
         server.post("/maps/berlin/clones", &json!({"id": clone.to_string()})).expect(201);
-        let edit = json!({"set": [{"area": scenarios[clone % scenarios.len()].0, "terrain": "@"}]});
+        let edit = json!({"set": [{"area": scenarios[clone % scenarios.len()].start, "terrain": "@"}]});
         server.patch(&format!("/maps/{clone}"), &edit).expect(200);
         ask(&server, clone);
     }
@@ -79,9 +76,9 @@ pub fn cache() -> bool {
 
     let started = Instant::now();
     for map in (1..=maps).cycle().take(2 * maps) {
-        let (start, goal, cost) = &scenarios[map * 7 % scenarios.len()];
+        let Scenario { start, goal, length } = scenarios[map * 7 % scenarios.len()];
         let answer = server.post(&format!("/maps/{map}/path"), &json!({"start": start, "goal": goal})).expect(200);
-        assert!((answer["cost"].as_f64().expect("a path") / map as f64 - cost).abs() < 1e-3, "map {map}: {answer}");
+        assert!((answer["cost"].as_f64().expect("a path") / map as f64 - length).abs() < 1e-3, "map {map}: {answer}");
     }
     let reload = started.elapsed().as_secs_f64() * 1000.0 / (2 * maps) as f64;
     let (now, peak) = (megabytes(server.rss() - idle), megabytes(server.peak_rss() - idle));

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use crate::baseline::{Baseline, assert_same};
-use crate::level::{Level, Query, UNIFORM, scenarios};
+use crate::level::{Level, Query, UNIFORM, scenario_queries};
 use crate::served::{BATCH, Served, result_costs};
 
 const TICK: Duration = Duration::from_millis(50);
@@ -20,7 +20,7 @@ pub fn door(folder: &Path) {
     let is_door = |&(x, y): &(i32, i32)| [(x, y), (x - 1, y), (x + 1, y)].map(|cell| open.cost(cell)) == [1, 0, 0];
     let door = open.cells().filter(is_door).min_by_key(|(x, y)| (x - 256).abs() + (y - 256).abs()).expect("a door");
     let levels = [open.with(&[door], b'@'), open.clone()];
-    let mut queries = scenarios(&file);
+    let mut queries = scenario_queries(&file);
     queries.retain(|(start, goal)| *start != door && *goal != door);
     Rng::with_seed(1).shuffle(&mut queries);
     let expected = levels

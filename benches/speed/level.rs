@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
 
+use crate::support::movingai::{self, scenario_file};
+
 pub type Cell = (i32, i32);
 pub type Query = (Cell, Cell);
 
@@ -98,22 +100,13 @@ pub fn map_files(folder: &Path, with_scenarios: bool) -> Vec<PathBuf> {
     files
 }
 
-fn scenario_file(map: &Path) -> PathBuf {
-    map.with_extension("map.scen")
-}
-
-pub fn scenarios(map: &Path) -> Vec<Query> {
-    let text = fs::read_to_string(scenario_file(map)).expect("a scenario file");
-    let query = |line: &str| {
-        let numbers: Vec<i32> = line.split_whitespace().skip(4).take(4).map_while(|field| field.parse().ok()).collect();
-        (numbers.len() == 4).then(|| ((numbers[0], numbers[1]), (numbers[2], numbers[3])))
-    };
-    text.lines().filter_map(query).collect()
+pub fn scenario_queries(map: &Path) -> Vec<Query> {
+    movingai::scenarios(map).iter().map(|scenario| (scenario.start, scenario.goal)).collect()
 }
 
 /// Evenly spaced scenarios, dealt out so that each round has short and long ones alike.
 pub fn scenario_rounds(map: &Path) -> Vec<Vec<Query>> {
-    let all = scenarios(map);
+    let all = scenario_queries(map);
     let count = all.len().min(ROUNDS * ROUND_QUERIES);
     (0..ROUNDS)
         .map(|round| (round..count).step_by(ROUNDS).map(|index| all[index * all.len() / count]).collect())

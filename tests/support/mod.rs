@@ -3,6 +3,7 @@
 #![allow(dead_code, unused_imports, reason = "each test or benchmark uses a part")]
 
 mod client;
+pub mod movingai;
 mod raw;
 mod server;
 

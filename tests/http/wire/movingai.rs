@@ -5,20 +5,15 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::support::movingai::{Scenario, scenarios};
 use crate::support::{Server, shared};
 
 /// The steps that the digits 1 to 8 stand for.
-const STEPS: [(i64, i64); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+const STEPS: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
 /// Only rules like a map's own get an index, so on a map stored with these the scenarios never have one. The large
 /// unit keeps the map's own index small.
 const OTHER_RULES: &str = "?straight_cost=2&size=16";
-
-struct Scenario {
-    start: (i64, i64),
-    goal: (i64, i64),
-    length: f64,
-}
 
 struct Benchmark {
     name: String,
@@ -27,20 +22,15 @@ struct Benchmark {
     scenarios: Vec<Scenario>,
 }
 
-fn scenario(line: &str) -> Option<Scenario> {
-    let numbers: Vec<f64> = line.split_whitespace().skip(4).map(|field| field.parse().unwrap()).collect();
-    let [x, y, goal_x, goal_y, length] = numbers[..] else { return None };
-    Some(Scenario { start: (x as i64, y as i64), goal: (goal_x as i64, goal_y as i64), length })
-}
-
 fn benchmarks() -> Vec<Benchmark> {
     let files = fs::read_dir(shared("maps/movingai")).unwrap().map(|entry| entry.unwrap().path());
     let read = |path: std::path::PathBuf| {
-        let file = fs::read_to_string(path.with_extension("")).unwrap();
+        let map = path.with_extension("");
+        let file = fs::read_to_string(&map).unwrap();
         Benchmark {
             name: path.file_stem().unwrap().to_str().unwrap().into(),
             free: file.lines().skip(4).map(|row| row.bytes().map(|cell| b".GS".contains(&cell)).collect()).collect(),
-            scenarios: fs::read_to_string(&path).unwrap().lines().filter_map(scenario).collect(),
+            scenarios: scenarios(&map),
             file,
         }
     };
@@ -76,10 +66,10 @@ impl Benchmark {
     }
 
     fn is_right(&self, scenario: &Scenario, result: &Value) -> bool {
-        let steps: Vec<(i64, i64)> = match &result["path"] {
+        let steps: Vec<(i32, i32)> = match &result["path"] {
             Value::String(digits) => digits.bytes().map(|digit| STEPS[usize::from(digit - b'1')]).collect(),
             cells => {
-                let cells: Vec<(i64, i64)> = serde_json::from_value(cells.clone()).unwrap();
+                let cells: Vec<(i32, i32)> = serde_json::from_value(cells.clone()).unwrap();
                 assert_eq!(cells.first(), Some(&scenario.start));
                 cells.windows(2).map(|pair| (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1)).collect()
             }
@@ -96,8 +86,8 @@ impl Benchmark {
     }
 
     /// Where the steps end and how long they are, unless one enters a wall or cuts its corner.
-    fn walk(&self, (mut x, mut y): (i64, i64), steps: &[(i64, i64)]) -> Option<((i64, i64), f64)> {
-        let (free, mut length) = (|x: i64, y: i64| self.free[y as usize][x as usize], 0.0);
+    fn walk(&self, (mut x, mut y): (i32, i32), steps: &[(i32, i32)]) -> Option<((i32, i32), f64)> {
+        let (free, mut length) = (|x: i32, y: i32| self.free[y as usize][x as usize], 0.0);
         for &(dx, dy) in steps {
             if dx.abs().max(dy.abs()) != 1 || !free(x + dx, y + dy) || !free(x + dx, y) || !free(x, y + dy) {
                 return None;
