@@ -8,7 +8,7 @@ use tokio::net::{TcpListener, TcpSocket, lookup_host};
 
 use super::args::{Flags, cores};
 use super::system;
-use crate::http::{self, App, Keys, Origins};
+use crate::http::{self, AllowedOrigins, Keys};
 use crate::service::{Pool, Service};
 
 /// Connections that the system holds until they are accepted: a whole fleet may reconnect at once.
@@ -48,11 +48,11 @@ async fn serve_until_stopped(flags: &Flags, pool: Pool) -> Result<(), String> {
     if keys.is_empty() && !is_local {
         tracing::warn!("no keys are set, so anyone who can reach {address} may change every map; set --api-keys");
     }
-    let origins = Origins::new(flags.cors_origins.clone(), is_local && keys.is_empty());
-    let (app, max_connections) = (App::new(Arc::clone(&service), keys, origins), connection_cap(flags));
+    let origins = AllowedOrigins { listed: flags.cors_origins.clone(), local_and_open: is_local && keys.is_empty() };
+    let (app, max_connections) = (http::app(Arc::clone(&service), keys, origins), connection_cap(flags));
     tracing::info!(version = env!("CARGO_PKG_VERSION"), workers = flags.workers(), "listening on http://{address}");
 
-    http::serve(listener, app, max_connections, stop).await;
+    http::serve(listener, app, Arc::clone(&service), max_connections, stop).await;
     if tokio::time::timeout(STORE_CLOSING, service.maps.close()).await.is_err() {
         tracing::warn!("the store did not close in time");
     }

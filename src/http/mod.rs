@@ -1,11 +1,11 @@
 //! The wire: routes, the JSON that they read and write, and the server around them.
 
-mod app;
 mod auth;
 mod body;
-mod gzip;
 mod json;
+mod layers;
 mod metrics;
+mod middleware;
 mod openapi;
 mod origins;
 mod params;
@@ -16,7 +16,7 @@ mod routes;
 mod server;
 mod wire;
 
-pub use app::App;
 pub use auth::Keys;
-pub use origins::Origins;
+pub use layers::app;
+pub use origins::AllowedOrigins;
 pub use server::{MAX_TURNED_AWAY, serve};

@@ -1,13 +1,14 @@
 //! `openapi.yaml`: what the handlers declare, completed with what many of them share.
 
 use axum::body::Bytes;
-use axum::http::header;
+use axum::http::{Method, header};
 use axum::routing::{MethodRouter, get};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use utoipa::openapi::path::{Operation, Parameter};
+use utoipa::openapi::path::{Operation, Parameter, Paths};
 use utoipa::openapi::{Components, OpenApi, Ref, RefOr, Schema};
 
+use super::auth::Access;
 use super::problem::{Code, PROBLEM_JSON};
 
 const ABOUT: &str = "Upload a grid once, then ask for exact cheapest paths on it.
@@ -48,18 +49,6 @@ fn complete(api: &mut OpenApi) {
     components.security_schemes.insert("key".into(), piece(key));
     add_problems(components);
     components.schemas.values_mut().for_each(lift_descriptions);
-    for (path, item) in &mut api.paths.paths {
-        let operations = [
-            ("GET", &mut item.get),
-            ("POST", &mut item.post),
-            ("PUT", &mut item.put),
-            ("PATCH", &mut item.patch),
-            ("DELETE", &mut item.delete),
-        ];
-        for (method, operation) in operations {
-            operation.iter_mut().for_each(|operation| Route { method, path }.complete(operation));
-        }
-    }
 }
 
 /// The description of an optional field belongs to the field, where tools look for it, not to its non-null case.
@@ -94,17 +83,41 @@ fn add_problems(components: &mut Components) {
     components.responses.remove(&problem_name(Code::MethodNotAllowed.status()));
 }
 
-struct Route<'a> {
-    method: &'a str,
-    path: &'a str,
+/// One method of one route.
+pub struct Endpoint {
+    pub method: Method,
+    pub path: &'static str,
+    pub access: Access,
 }
 
-impl Route<'_> {
+/// Adds to the operations in `paths` what follows from their method, path and `access`. Returns their endpoints.
+pub fn describe(paths: &mut Paths, access: Access) -> Vec<Endpoint> {
+    let mut endpoints = Vec::new();
+    for (path, item) in &mut paths.paths {
+        let operations = [
+            (Method::GET, &mut item.get),
+            (Method::POST, &mut item.post),
+            (Method::PUT, &mut item.put),
+            (Method::PATCH, &mut item.patch),
+            (Method::DELETE, &mut item.delete),
+        ];
+        for (method, operation) in operations {
+            let Some(operation) = operation else { continue };
+            // Routes last as long as the process, and a metric's label then costs no copy.
+            let endpoint = Endpoint { method, path: path.clone().leak(), access };
+            endpoint.complete(operation);
+            endpoints.push(endpoint);
+        }
+    }
+    endpoints
+}
+
+impl Endpoint {
     fn complete(&self, operation: &mut Operation) {
-        let is_query = operation.tags.iter().flatten().any(|tag| tag == "paths" || tag == "questions");
-        let is_write = self.method != "GET" && !is_query;
+        let is_write = self.access == Access::Write;
+        let is_query = self.method == Method::POST && !is_write;
         let (of_maps, has_id) = (self.path.starts_with("/maps"), self.path.contains("{id}"));
-        let (has_key, has_body) = (of_maps || self.path == "/metrics", operation.request_body.is_some());
+        let (has_key, has_body) = (self.access != Access::Public, operation.request_body.is_some());
         let statuses = [
             (&[400, 408, 413][..], has_body),
             (&[401], has_key),
@@ -120,13 +133,11 @@ impl Route<'_> {
             let problem = Ref::from_response_name(problem_name(*status));
             operation.responses.responses.entry(status.to_string()).or_insert(RefOr::Ref(problem));
         }
-        if has_key {
-            operation.security = piece(json!([{}, {"key": []}]));
-        }
+        operation.security = piece(if has_key { json!([{}, {"key": []}]) } else { json!([{}]) });
         if has_id {
             add_id(operation, is_write);
         }
-        if matches!((self.method, self.path), ("POST", "/maps") | ("PUT", _)) {
+        if matches!((self.method.as_str(), self.path), ("POST", "/maps") | ("PUT", _)) {
             add_files(operation);
         }
         if is_write || matches!(self.path, "/maps/{id}" | "/maps/{id}/grid") {

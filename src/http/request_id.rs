@@ -1,25 +1,37 @@
 //! The id that ties a request's answer to its lines in the log.
 
-use axum::http::{HeaderMap, HeaderName, HeaderValue};
+use axum::extract::Request;
+use axum::http::{HeaderName, HeaderValue};
+use tower_http::request_id::{MakeRequestId, RequestId};
 use tracing::Span;
 
-pub const HEADER: HeaderName = HeaderName::from_static("x-request-id");
-const MAX_LENGTH: usize = 128;
+pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+const MAX_ID_BYTES: usize = 128;
 
-/// The caller's own id if it is fit for a log line, else a new one.
-pub fn of(headers: &HeaderMap) -> HeaderValue {
+/// Removes the caller's own id if it could forge or flood a log line.
+pub fn drop_if_unfit(mut request: Request) -> Request {
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.:/+=".contains(byte);
-    let is_fit = |id: &&HeaderValue| (1..=MAX_LENGTH).contains(&id.len()) && id.as_bytes().iter().all(is_plain);
-    headers.get(HEADER).filter(is_fit).cloned().unwrap_or_else(random)
+    let is_fit = |id: &HeaderValue| (1..=MAX_ID_BYTES).contains(&id.len()) && id.as_bytes().iter().all(is_plain);
+    if request.headers().get(REQUEST_ID).is_some_and(|id| !is_fit(id)) {
+        request.headers_mut().remove(REQUEST_ID);
+    }
+    request
+}
+
+#[derive(Clone)]
+pub struct NewRequestId;
+
+impl MakeRequestId for NewRequestId {
+    fn make_request_id<B>(&mut self, _: &Request<B>) -> Option<RequestId> {
+        Some(random().into())
+    }
 }
 
 pub fn random() -> HeaderValue {
-    let number = fastrand::u64(..);
-    let digits: [u8; 16] = std::array::from_fn(|place| b"0123456789abcdef"[(number >> (4 * place)) as usize & 15]);
-    HeaderValue::from_bytes(&digits).expect("hexadecimal digits fit a header")
+    format!("{:016x}", fastrand::u64(..)).try_into().expect("hexadecimal digits fit a header")
 }
 
-/// At the level of errors, so that no filter lets a line through without its id.
+/// Opens the span of a request. It has the level of errors, so that no filter lets a line through without its id.
 pub fn span(id: &HeaderValue) -> Span {
     tracing::error_span!("request", request_id = id.to_str().unwrap_or_default())
 }

@@ -1,48 +1,90 @@
-//! Which handler answers which route.
+//! Every route, with its handler and the key that it needs. The check of keys, the labels of metrics and `openapi.yaml`
+//! all follow from this list.
 
 use std::sync::Arc;
 
 use axum::Router;
+use axum::extract::{MatchedPath, Request};
 use axum::http::{Method, Uri};
-use utoipa_axum::router::OpenApiRouter;
+use axum::routing::get;
+use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
 use utoipa_axum::routes;
 
-use super::openapi;
+use super::auth::Access::{self, Public, Read, Write};
+use super::openapi::{self, Endpoint};
 use super::problem::{Code, Problem, excerpt};
 use super::routes::{health, image, maps, pages, paths, questions, upload};
 use crate::service::Service;
 
-/// The routes that `openapi.yaml` describes.
-fn api() -> OpenApiRouter<Arc<Service>> {
-    OpenApiRouter::new()
-        .routes(routes!(upload::create_map, maps::list_maps))
-        .routes(routes!(upload::put_map, maps::get_map, maps::edit_map, maps::delete_map))
-        .routes(routes!(maps::get_grid))
-        .routes(routes!(image::get_image))
-        .routes(routes!(maps::clone_map))
-        .routes(routes!(paths::find_path))
-        .routes(routes!(paths::find_paths))
-        .routes(routes!(paths::trace_path))
-        .routes(routes!(questions::reachable))
-        .routes(routes!(questions::flow_field))
-        .routes(routes!(questions::matrix))
-        .routes(routes!(questions::line_of_sight))
-        .routes(routes!(questions::nearest))
-        .routes(routes!(questions::check_paths))
-        .routes(routes!(health::healthz))
-        .routes(routes!(health::readyz))
-        .routes(routes!(health::metrics))
+/// The routes that `openapi.yaml` describes. Each handler names its own method and path.
+fn api() -> Vec<(Access, UtoipaMethodRouter<Arc<Service>>)> {
+    vec![
+        (Write, routes!(upload::create_map)),
+        (Read, routes!(maps::list_maps)),
+        (Write, routes!(upload::put_map, maps::edit_map, maps::delete_map)),
+        (Read, routes!(maps::get_map)),
+        (Read, routes!(maps::get_grid)),
+        (Read, routes!(image::get_image)),
+        (Write, routes!(maps::clone_map)),
+        (Read, routes!(paths::find_path)),
+        (Read, routes!(paths::find_paths)),
+        (Read, routes!(paths::trace_path)),
+        (Read, routes!(questions::reachable)),
+        (Read, routes!(questions::flow_field)),
+        (Read, routes!(questions::matrix)),
+        (Read, routes!(questions::line_of_sight)),
+        (Read, routes!(questions::nearest)),
+        (Read, routes!(questions::check_paths)),
+        (Public, routes!(health::healthz)),
+        (Public, routes!(health::readyz)),
+        (Read, routes!(health::metrics)),
+    ]
 }
 
-/// Every route, and a problem for any other.
-pub fn routes() -> Router<Arc<Service>> {
-    let (router, description) = api().split_for_parts();
-    router
-        .route("/openapi.yaml", openapi::serve(description))
-        .merge(pages::routes())
-        .fallback(no_such_route)
-        // This reaches only the routes above it.
-        .method_not_allowed_fallback(no_such_method)
+/// Builds the router, which answers any other request with a problem. Returns it with the list of its endpoints.
+pub fn routes() -> (Router<Arc<Service>>, Endpoints) {
+    let (mut described, mut endpoints) = (OpenApiRouter::new(), Vec::new());
+    for (access, (schemas, mut paths, handlers)) in api() {
+        endpoints.extend(openapi::describe(&mut paths, access));
+        described = described.routes((schemas, paths, handlers));
+    }
+    let (mut router, description) = described.split_for_parts();
+    let pages = [
+        (Public, "/", get(pages::playground)),
+        (Public, "/docs", get(pages::reference)),
+        (Public, "/assets/{*name}", get(pages::asset)),
+        (Public, "/openapi.yaml", openapi::serve(description)),
+    ];
+    for (access, path, handler) in pages {
+        endpoints.push(Endpoint { method: Method::GET, path, access });
+        router = router.route(path, handler);
+    }
+    (router.fallback(no_such_route).method_not_allowed_fallback(no_such_method), Endpoints(endpoints))
+}
+
+pub struct Endpoints(Vec<Endpoint>);
+
+impl Endpoints {
+    /// Finds the route that `request` matched. Returns its path as it is declared, such as `/maps/{id}`.
+    pub fn path_of(&self, request: &Request) -> Option<&'static str> {
+        self.at_path_of(request).next().map(|endpoint| endpoint.path)
+    }
+
+    /// Returns the key that `request` needs. A method that will get a 405 needs the least of its path's keys.
+    pub fn access_for(&self, request: &Request) -> Access {
+        let method = if request.method() == Method::HEAD { &Method::GET } else { request.method() };
+        let candidates = self.at_path_of(request);
+        let exact = candidates.clone().find(|endpoint| endpoint.method == method);
+        let least = || candidates.map(|endpoint| endpoint.access).min();
+        // Any key may learn of a 404, but a route that is missing from the list is closed to read keys.
+        let undeclared = if request.extensions().get::<MatchedPath>().is_some() { Write } else { Read };
+        exact.map(|endpoint| endpoint.access).or_else(least).unwrap_or(undeclared)
+    }
+
+    fn at_path_of(&self, request: &Request) -> impl Iterator<Item = &Endpoint> + Clone {
+        let matched = request.extensions().get::<MatchedPath>().map(MatchedPath::as_str);
+        self.0.iter().filter(move |endpoint| Some(endpoint.path) == matched)
+    }
 }
 
 async fn no_such_route(method: Method, uri: Uri) -> Problem {

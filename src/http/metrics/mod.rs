@@ -20,23 +20,6 @@ use crate::service::Service;
 const LATENCY_BUCKETS: [f64; 14] =
     [1e-4, 2.5e-4, 5e-4, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0, 30.0];
 
-const MAP_PREFIX: &str = "/maps/{id}";
-const MAP_ROUTES: [&str; 13] = [
-    "/maps/{id}/path",
-    "/maps/{id}/paths",
-    "/maps/{id}",
-    "/maps/{id}/trace",
-    "/maps/{id}/reachable",
-    "/maps/{id}/flow-field",
-    "/maps/{id}/matrix",
-    "/maps/{id}/line-of-sight",
-    "/maps/{id}/nearest",
-    "/maps/{id}/check",
-    "/maps/{id}/clones",
-    "/maps/{id}/grid",
-    "/maps/{id}/image.png",
-];
-const OTHER_ROUTES: [&str; 7] = ["/healthz", "/readyz", "/maps", "/metrics", "/openapi.yaml", "/docs", "/"];
 const METHODS: [&str; 7] = ["POST", "GET", "PATCH", "PUT", "DELETE", "HEAD", "OPTIONS"];
 const SHED_REASONS: [(Code, &str); 3] = [
     (Code::Overloaded, "overloaded"),
@@ -47,7 +30,7 @@ const SHED_REASONS: [(Code, &str); 3] = [
 pub static METRICS: LazyLock<Metrics> = LazyLock::new(Metrics::new);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
-struct Outcome {
+struct RequestLabels {
     route: &'static str,
     method: &'static str,
     status: u16,
@@ -57,7 +40,7 @@ type Label = [(&'static str, &'static str); 1];
 
 /// What the HTTP layer counts itself. The rest is read from the service at each scrape.
 pub struct Metrics {
-    requests: Family<Outcome, Counter>,
+    requests: Family<RequestLabels, Counter>,
     latency: Family<Label, Histogram, fn() -> Histogram>,
     shed: Family<Label, Counter>,
     pub in_flight: Gauge,
@@ -82,10 +65,12 @@ impl Metrics {
         }
     }
 
-    pub fn count(&self, method: &Method, path: &str, status: u16, code: Option<Code>, took: Duration) {
-        let route = route_of(path).unwrap_or("other");
+    /// Counts an answer. `route` is the declared path that matched, if any did.
+    pub fn count(&self, route: Option<&'static str>, method: &Method, status: u16, code: Option<Code>, took: Duration) {
+        // The assets, whose path ends in a wildcard, have no series of their own.
+        let route = route.filter(|route| !route.contains('*')).unwrap_or("other");
         let method = METHODS.into_iter().find(|name| method == name).unwrap_or("other");
-        self.requests.get_or_create(&Outcome { route, method, status }).inc();
+        self.requests.get_or_create(&RequestLabels { route, method, status }).inc();
         self.latency.get_or_create(&[("route", route)]).observe(took.as_secs_f64());
         if let Some((_, reason)) = SHED_REASONS.into_iter().find(|&(shed, _)| Some(shed) == code) {
             self.shed.get_or_create(&[("reason", reason)]).inc();
@@ -117,12 +102,4 @@ impl Metrics {
         let mut text = String::new();
         prometheus_text::encode(&mut text, &registry).map(|()| text)
     }
-}
-
-fn route_of(path: &str) -> Option<&'static str> {
-    let Some(rest) = path.strip_prefix("/maps/") else {
-        return OTHER_ROUTES.into_iter().find(|&route| route == path);
-    };
-    let after_id = rest.find('/').map_or("", |slash| &rest[slash..]);
-    MAP_ROUTES.into_iter().find(|route| &route[MAP_PREFIX.len()..] == after_id)
 }

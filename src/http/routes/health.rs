@@ -28,7 +28,7 @@ fn healthy() -> Response {
 ///
 /// It answers even during a shutdown, and needs no key.
 #[utoipa::path(
-    get, path = "/healthz", tag = "service", security(()),
+    get, path = "/healthz", tag = "service",
     responses((status = 200, description = "The process lives.", body = Health)),
 )]
 pub async fn healthz() -> Response {
@@ -40,7 +40,7 @@ pub async fn healthz() -> Response {
 /// 503 from the moment a shutdown begins. It stays 200 while the store is down, as cached maps are still served. It
 /// needs no key.
 #[utoipa::path(
-    get, path = "/readyz", tag = "service", security(()),
+    get, path = "/readyz", tag = "service",
     responses(
         (status = 200, description = "It is ready for requests.", body = Health),
         (status = 503, description = "It is shutting down.", body = Problem, content_type = "application/problem+json"),

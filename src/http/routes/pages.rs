@@ -3,14 +3,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::Request;
 use axum::http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG, IF_NONE_MATCH, X_CONTENT_TYPE_OPTIONS,
 };
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use rust_embed::Embed;
 
 use crate::http::problem::{Code, Problem, excerpt};
 
@@ -20,72 +19,20 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 const SWAGGER_UI: [&str; 2] = ["swagger-ui-bundle.js", "swagger-ui.css"];
 
-macro_rules! embedded {
-    ($name:literal) => {
-        include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/", $name)).as_slice()
-    };
+#[derive(Embed)]
+#[folder = "assets"]
+struct Assets;
+
+pub async fn playground(headers: HeaderMap) -> Result<Response, Problem> {
+    file("index.html", &headers)
 }
 
-macro_rules! assets {
-    ($($name:literal,)*) => {
-        &[$(($name, embedded!($name)),)*]
-    };
+pub async fn reference(headers: HeaderMap) -> Result<Response, Problem> {
+    file("docs.html", &headers)
 }
 
-/// What `/assets/` serves. A test fails if a file in `assets/` is missing here.
-const ASSETS: &[(&str, &[u8])] = assets![
-    "css/controls.css",
-    "css/docs.css",
-    "css/masthead.css",
-    "css/playground.css",
-    "icon.svg",
-    "js/api.js",
-    "js/camera.js",
-    "js/copy.js",
-    "js/docs.js",
-    "js/draw/frame.js",
-    "js/draw/marks.js",
-    "js/draw/overlays.js",
-    "js/draw/pen.js",
-    "js/draw/search.js",
-    "js/draw/terrain.js",
-    "js/geometry.js",
-    "js/main.js",
-    "js/maps.js",
-    "js/paint.js",
-    "js/queries.js",
-    "js/replay.js",
-    "js/samples.js",
-    "js/state.js",
-    "js/ui/dom.js",
-    "js/ui/import-dialog.js",
-    "js/ui/import-form.js",
-    "js/ui/key-dialog.js",
-    "js/ui/keyboard.js",
-    "js/ui/maps-dialog.js",
-    "js/ui/panel.js",
-    "js/ui/pointer.js",
-    "js/ui/stage.js",
-    "js/ui/steps.js",
-    "js/walk.js",
-    "js/words.js",
-    "js/world.js",
-];
-
-pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    let page = |html: &'static [u8]| get(move |headers: HeaderMap| async move { file(".html", html.into(), &headers) });
-    Router::new()
-        .route("/", page(embedded!("index.html")))
-        .route("/docs", page(embedded!("docs.html")))
-        .route("/assets/{*name}", get(asset))
-}
-
-async fn asset(request: Request) -> Result<Response, Problem> {
-    let name = request.uri().path().strip_prefix("/assets/").unwrap_or_default();
-    let own = ASSETS.iter().find(|(known, _)| *known == name).map(|(_, bytes)| Cow::Borrowed(*bytes));
-    let bytes = own.or_else(|| swagger_ui(name));
-    let missing = || Problem::new(Code::RouteNotFound, format!("there is no asset {:?}", excerpt(name)));
-    Ok(file(name, bytes.ok_or_else(missing)?, request.headers()))
+pub async fn asset(request: Request) -> Result<Response, Problem> {
+    file(request.uri().path().strip_prefix("/assets/").unwrap_or_default(), request.headers())
 }
 
 fn swagger_ui(name: &str) -> Option<Cow<'static, [u8]>> {
@@ -93,27 +40,30 @@ fn swagger_ui(name: &str) -> Option<Cow<'static, [u8]>> {
     Some(utoipa_swagger_ui::serve(name, Arc::default()).ok()??.bytes)
 }
 
-/// A browser checks its copy at each visit, so that a new binary never runs beside an old one's scripts.
-fn file(name: &str, bytes: Cow<'static, [u8]>, request: &HeaderMap) -> Response {
+/// Serves an embedded file. A browser checks its copy at each visit, so that old scripts never meet a new binary.
+fn file(name: &str, request: &HeaderMap) -> Result<Response, Problem> {
+    let bytes = Assets::get(name).map(|file| file.data).or_else(|| swagger_ui(name));
+    let missing = || Problem::new(Code::RouteNotFound, format!("there is no asset {:?}", excerpt(name)));
+    let (bytes, media_type) = bytes.zip(media_type(name)).ok_or_else(missing)?;
     let tag = format!("\"{:08x}\"", crc32fast::hash(&bytes));
     let unchanged =
-        request.get(IF_NONE_MATCH).and_then(|held| held.to_str().ok()).is_some_and(|held| held.contains(&tag));
+        request.get(IF_NONE_MATCH).and_then(|tags| tags.to_str().ok()).is_some_and(|tags| tags.contains(&tag));
     let headers = [
-        (CONTENT_TYPE, media_type(name)),
+        (CONTENT_TYPE, media_type),
         (CONTENT_SECURITY_POLICY, POLICY),
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (CACHE_CONTROL, "no-cache"),
         (ETAG, &tag),
     ];
-    if unchanged { (StatusCode::NOT_MODIFIED, headers).into_response() } else { (headers, bytes).into_response() }
+    Ok(if unchanged { (StatusCode::NOT_MODIFIED, headers).into_response() } else { (headers, bytes).into_response() })
 }
 
-fn media_type(name: &str) -> &'static str {
-    match name.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("js") => "text/javascript; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "application/octet-stream",
+fn media_type(name: &str) -> Option<&'static str> {
+    match name.rsplit_once('.')?.1 {
+        "html" => Some("text/html; charset=utf-8"),
+        "css" => Some("text/css; charset=utf-8"),
+        "js" => Some("text/javascript; charset=utf-8"),
+        "svg" => Some("image/svg+xml"),
+        _ => None,
     }
 }

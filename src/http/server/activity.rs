@@ -5,12 +5,12 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::time::Duration;
 
 use crate::http::metrics::METRICS;
 
-pub const TICK: Duration = Duration::from_secs(1);
+pub const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 /// From the connection's start, or the first byte of a later request, to the end of the headers.
 pub const HEADER_SECONDS: u32 = 10;
 /// Longer than the 60 s of most load balancers, so that they are the ones to close.
@@ -19,8 +19,12 @@ const IDLE_SECONDS: u32 = 75;
 const WRITE_BYTES: u64 = 64 << 10;
 const WRITE_SECONDS: u32 = 10;
 
+/// The number of requests, on all connections, that are being read, worked on or written.
+pub type InFlight = Arc<AtomicUsize>;
+
 #[derive(Default)]
 pub struct Activity {
+    in_flight: InFlight,
     /// Requests whose headers have arrived, whose answer is ready, and whose answer is written or dropped.
     begun: AtomicU64,
     answered: AtomicU64,
@@ -32,9 +36,15 @@ pub struct Activity {
 }
 
 impl Activity {
+    pub fn new(in_flight: InFlight) -> Self {
+        Self { in_flight, ..Self::default() }
+    }
+
+    /// Notes that a request's headers have arrived. The request is in flight until the result is dropped.
     pub fn begin(self: &Arc<Self>, http2: bool) -> Exchange {
         self.http2.store(http2, Relaxed);
         self.begun.fetch_add(1, Relaxed);
+        self.in_flight.fetch_add(1, Relaxed);
         METRICS.in_flight.inc();
         Exchange { activity: Arc::clone(self), answered: false }
     }
@@ -47,11 +57,11 @@ impl Activity {
         self.written.fetch_add(bytes as u64, Relaxed);
     }
 
-    pub fn begun(&self) -> u64 {
+    fn begun(&self) -> u64 {
         self.begun.load(Relaxed)
     }
 
-    pub fn is_open(&self) -> bool {
+    fn is_open(&self) -> bool {
         self.begun() != self.ended.load(Relaxed)
     }
 
@@ -98,6 +108,7 @@ impl Drop for Exchange {
         self.answer();
         self.activity.heard.store(false, Relaxed);
         self.activity.ended.fetch_add(1, Relaxed);
+        self.activity.in_flight.fetch_sub(1, Relaxed);
         METRICS.in_flight.dec();
     }
 }
@@ -105,7 +116,7 @@ impl Drop for Exchange {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     Headers,
-    /// The body's timeout and the query's are in charge.
+    /// Not timed here: the body and the query have timeouts of their own.
     Handling,
     Writing,
     Idle,
@@ -124,8 +135,8 @@ impl Watchdog {
         Self { phase: Phase::Headers, ended: 0, written: 0, seconds: 0 }
     }
 
-    /// Call once a [`TICK`]. Gives the phase that has run out of time, if one has.
-    pub fn tick(&mut self, activity: &Activity) -> Option<Phase> {
+    /// Call once every [`CHECK_INTERVAL`]. Returns the phase that has run out of time, if one has.
+    pub fn check(&mut self, activity: &Activity) -> Option<Phase> {
         let (phase, ended, written) = (activity.phase(), activity.ended.load(Relaxed), activity.written.load(Relaxed));
         if phase != self.phase
             || ended != self.ended
@@ -154,7 +165,7 @@ mod tests {
         let mut watchdog = Watchdog::new();
         (1..300).find_map(|second| {
             each_second();
-            Some((watchdog.tick(activity)?, second))
+            Some((watchdog.check(activity)?, second))
         })
     }
 

@@ -7,25 +7,26 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use axum::body::Body;
-use axum::http::{Request, StatusCode, Version, header};
-use axum::response::IntoResponse;
+use axum::Router;
+use axum::body::{Body, Bytes};
+use axum::http::{Request, Version, header};
+use axum::response::{IntoResponse, Response};
+use http_body_util::BodyExt;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto::Builder;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
-use tokio::sync::watch;
+use tokio::sync::{Mutex, watch};
 use tokio::time::{Instant, interval_at, timeout};
+use tower::ServiceExt;
 
-use super::activity::{Activity, HEADER_SECONDS, Phase, TICK, Watchdog};
+use super::activity::{Activity, CHECK_INTERVAL, Exchange, HEADER_SECONDS, InFlight, Phase, Watchdog};
 use super::incoming::Incoming;
-use super::outgoing::Outgoing;
 use super::socket::Socket;
-use crate::http::app::App;
 use crate::http::problem::{Code, Problem};
-use crate::http::request_id;
-use crate::service::Error;
+use crate::http::request_id::{self, REQUEST_ID};
+use crate::service::{Error, Held, Service};
 
 /// A connection's read buffer, and so the most that a request's line and headers may take.
 const BUFFER_BYTES: usize = 128 << 10;
@@ -42,37 +43,41 @@ static PROTOCOLS: LazyLock<Builder<TokioExecutor>> = LazyLock::new(|| {
     builder
 });
 
-pub async fn serve(stream: TcpStream, app: Arc<App>, mut closing: watch::Receiver<bool>) {
-    // Without it, an answer's last segment may wait for the client's delayed acknowledgement.
-    let _ = stream.set_nodelay(true);
-    let activity = Arc::new(Activity::default());
-    let (socket, remains) = Socket::new(stream, Arc::clone(&activity));
-    let last_word = converse(socket, app, &activity, &mut closing).await;
-    if let Ok(remains) = remains.await {
-        close(remains.stream, last_word.or(remains.refusal.map(not_http))).await;
-    }
+/// What all connections share.
+pub struct Server {
+    pub app: Router,
+    pub service: Arc<Service>,
+    pub in_flight: InFlight,
+    /// Set at the end of a shutdown, to close the connections that are left.
+    pub closing: watch::Sender<bool>,
 }
 
-/// Answers requests until the client leaves, dawdles or is told to go. Gives what it is still owed.
-async fn converse(
-    socket: Socket,
-    app: Arc<App>,
-    activity: &Arc<Activity>,
-    closing: &mut watch::Receiver<bool>,
-) -> Option<Problem> {
+pub async fn serve(stream: TcpStream, server: Arc<Server>) {
+    // Without it, an answer's last segment may wait for the client's delayed acknowledgement.
+    let _ = stream.set_nodelay(true);
+    let (stream, mut closing) = (Arc::new(Mutex::new(stream)), server.closing.subscribe());
+    let activity = Arc::new(Activity::new(Arc::clone(&server.in_flight)));
+    let socket = Socket { stream: Arc::clone(&stream).lock_owned().await, activity };
+    let problem = answer_requests(socket, server, &mut closing).await;
+    close(&mut *stream.lock().await, problem).await;
+}
+
+/// Answers requests until the client leaves, a timeout passes or the server closes.
+/// Returns the problem to send if that leaves an HTTP/1 request without its answer.
+async fn answer_requests(socket: Socket, server: Arc<Server>, closing: &mut watch::Receiver<bool>) -> Option<Problem> {
+    let activity = &Arc::clone(&socket.activity);
     let handler = service_fn(|request: Request<hyper::body::Incoming>| {
         let is_http2 = request.version() == Version::HTTP_2;
-        let (app, exchange) = (Arc::clone(&app), activity.begin(is_http2));
+        let (server, exchange) = (Arc::clone(&server), activity.begin(is_http2));
         async move {
             let (head, body) = request.into_parts();
             let (body, unread) = Incoming::new(body);
-            let mut response = app.answer(Request::from_parts(head, Body::new(body))).await;
-            // hyper closes such a connection without a word, and the client would send its next request into it.
-            if !is_http2 && unread.load(Ordering::Relaxed) {
+            let Ok(mut response) = server.app.clone().oneshot(Request::from_parts(head, body)).await;
+            // hyper silently closes a connection with an unread body, and the client would send its next request into it.
+            if !is_http2 && (unread.load(Ordering::Relaxed) || server.service.is_shutting_down()) {
                 response.headers_mut().insert(header::CONNECTION, header::HeaderValue::from_static("close"));
             }
-            let held = response.extensions_mut().remove();
-            Ok::<_, Infallible>(response.map(|body| Outgoing::new(body, exchange, held)))
+            Ok::<_, Infallible>(keep_until_written(response, exchange))
         }
     });
     let mut connection = pin!(PROTOCOLS.serve_connection(TokioIo::new(socket), handler));
@@ -90,38 +95,50 @@ async fn converse(
     }
     // This sends HTTP/2's GOAWAY.
     connection.as_mut().graceful_shutdown();
-    let _ = timeout(TICK, connection).await;
+    let _ = timeout(CHECK_INTERVAL, connection).await;
     None
 }
 
+/// Keeps the request in flight, and its answer's share of the buffers held, until the last byte has gone to the system.
+/// hyper drops a body as soon as it has queued the bytes, so it is the bytes that carry both.
+fn keep_until_written(mut response: Response, mut exchange: Exchange) -> Response {
+    struct Guarded {
+        bytes: Bytes,
+        _guards: Arc<(Exchange, Option<Arc<Held>>)>,
+    }
+
+    impl AsRef<[u8]> for Guarded {
+        fn as_ref(&self) -> &[u8] {
+            &self.bytes
+        }
+    }
+
+    exchange.answer();
+    let guards = Arc::new((exchange, response.extensions_mut().remove()));
+    let carry = move |bytes| Bytes::from_owner(Guarded { bytes, _guards: Arc::clone(&guards) });
+    response.map(|body| Body::new(body.map_frame(move |frame| frame.map_data(&carry))))
+}
+
+/// Waits until the connection has spent too long in one phase. Returns that phase.
 async fn overdue(activity: &Activity) -> Phase {
-    let (mut ticks, mut watchdog) = (interval_at(Instant::now() + TICK, TICK), Watchdog::new());
+    let (mut ticks, mut watchdog) = (interval_at(Instant::now() + CHECK_INTERVAL, CHECK_INTERVAL), Watchdog::new());
     // After a pause of the whole process, missed ticks are no fault of the client's.
     ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
         ticks.tick().await;
-        if let Some(phase) = watchdog.tick(activity) {
+        if let Some(phase) = watchdog.check(activity) {
             return phase;
         }
     }
 }
 
-fn not_http(status: StatusCode) -> Problem {
-    let (code, detail) = match status {
-        StatusCode::BAD_REQUEST => (Code::MalformedBody, "the request is not valid HTTP (the server speaks no TLS)"),
-        StatusCode::URI_TOO_LONG => (Code::TooLarge, "the request's address is over the fixed limit of 64 KB"),
-        _ => (Code::TooLarge, "the request's headers are over the fixed limit of 100 lines or 128 KB"),
-    };
-    Problem { status: status.as_u16(), ..Problem::new(code, detail) }
-}
-
-/// Closes the stream, after `last_word` in HTTP/1.1.
+/// Closes the stream, after sending `problem` in HTTP/1.1.
 ///
 /// To close with unread bytes would reset the connection, and a client that is still sending a
 /// refused body would never see why. So what arrives is discarded for a while.
-pub async fn close(mut stream: TcpStream, last_word: Option<Problem>) {
+pub async fn close(stream: &mut TcpStream, problem: Option<Problem>) {
     let linger = async {
-        if let Some(problem) = last_word {
+        if let Some(problem) = problem {
             stream.write_all(&encode(problem).await?).await?;
         }
         stream.shutdown().await?;
@@ -132,6 +149,7 @@ pub async fn close(mut stream: TcpStream, last_word: Option<Problem>) {
     let _ = timeout(LINGER, linger).await;
 }
 
+/// Logs `problem`, and returns it as the bytes of an HTTP/1.1 answer.
 async fn encode(problem: Problem) -> io::Result<Vec<u8>> {
     let id = request_id::random();
     request_id::span(&id).in_scope(|| tracing::info!(status = problem.status, detail = problem.detail, "closed"));
@@ -139,7 +157,7 @@ async fn encode(problem: Problem) -> io::Result<Vec<u8>> {
     let body = axum::body::to_bytes(body, usize::MAX).await.map_err(io::Error::other)?;
     head.headers.insert(header::CONNECTION, header::HeaderValue::from_static("close"));
     head.headers.insert(header::CONTENT_LENGTH, body.len().into());
-    head.headers.insert(request_id::HEADER, id);
+    head.headers.insert(REQUEST_ID, id);
     let mut bytes = Vec::new();
     write!(bytes, "HTTP/1.1 {}\r\n", head.status)?;
     for (name, value) in &head.headers {

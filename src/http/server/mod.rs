@@ -3,21 +3,24 @@
 mod activity;
 mod connection;
 mod incoming;
-mod outgoing;
 mod socket;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use axum::Router;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{Semaphore, watch};
 use tokio::time::{sleep, timeout};
 
-use super::app::App;
+use connection::Server;
+
 use super::metrics::METRICS;
 use super::problem::{Code, Problem};
+use crate::service::Service;
 
-/// Connections over the cap that may be hearing of it at one time. More are closed without a word.
+/// Connections over the cap that may be getting their 503 at one time. More are closed without an answer.
 pub const MAX_TURNED_AWAY: usize = 32;
 /// After a failed `accept`, which mostly means that the system is out of file descriptors.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
@@ -28,53 +31,59 @@ const MOST_DRAIN: Duration = Duration::from_secs(8);
 const CLOSING: Duration = Duration::from_millis(200);
 
 /// Serves until `stop` completes and the requests in flight are answered.
-pub async fn serve(listener: TcpListener, app: App, max_connections: usize, stop: impl Future<Output = ()>) {
-    let app = Arc::new(app);
-    let closing = watch::Sender::new(false);
+pub async fn serve(
+    listener: TcpListener,
+    app: Router,
+    service: Arc<Service>,
+    max_connections: usize,
+    stop: impl Future<Output = ()>,
+) {
+    let server = Arc::new(Server { app, service, in_flight: Arc::default(), closing: watch::Sender::new(false) });
+    let in_flight = || server.in_flight.load(Ordering::Relaxed);
     // The listener stays open meanwhile, so that `/readyz` and new requests are told why they fail.
     let drain = async {
         stop.await;
-        app.service().begin_shutdown();
-        tracing::info!(in_flight = METRICS.in_flight.get(), "shutting down");
-        if timeout(MOST_DRAIN, drained()).await.is_err() {
-            tracing::warn!(in_flight = METRICS.in_flight.get(), "cutting off requests that did not finish in time");
+        server.service.begin_shutdown();
+        tracing::info!(in_flight = in_flight(), "shutting down");
+        if timeout(MOST_DRAIN, drained(in_flight)).await.is_err() {
+            tracing::warn!(in_flight = in_flight(), "cutting off requests that did not finish in time");
         }
     };
     tokio::select! {
-        () = accept(listener, &app, max_connections, &closing) => {}
+        () = accept(listener, &server, max_connections) => {}
         () = drain => {}
     }
-    closing.send_replace(true);
-    let _ = timeout(CLOSING, closing.closed()).await;
+    server.closing.send_replace(true);
+    let _ = timeout(CLOSING, server.closing.closed()).await;
 }
 
-async fn drained() {
+async fn drained(in_flight: impl Fn() -> usize) {
     sleep(LEAST_DRAIN).await;
-    while METRICS.in_flight.get() > 0 {
+    while in_flight() > 0 {
         sleep(Duration::from_millis(10)).await;
     }
 }
 
-async fn accept(listener: TcpListener, app: &Arc<App>, max_connections: usize, closing: &watch::Sender<bool>) {
-    let (places, turned_away) = (Arc::new(Semaphore::new(max_connections)), Arc::new(Semaphore::new(MAX_TURNED_AWAY)));
+async fn accept(listener: TcpListener, server: &Arc<Server>, max_connections: usize) {
+    let (permits, turned_away) = (Arc::new(Semaphore::new(max_connections)), Arc::new(Semaphore::new(MAX_TURNED_AWAY)));
     loop {
-        let stream = next_stream(&listener).await;
-        if let Ok(place) = Arc::clone(&places).try_acquire_owned() {
-            let served = connection::serve(stream, Arc::clone(app), closing.subscribe());
+        let mut stream = next_stream(&listener).await;
+        if let Ok(permit) = Arc::clone(&permits).try_acquire_owned() {
+            let served = connection::serve(stream, Arc::clone(server));
             tokio::spawn(async move {
                 METRICS.connections.inc();
                 served.await;
                 METRICS.connections.dec();
-                drop(place);
+                drop(permit);
             });
             continue;
         }
         METRICS.connections_refused.inc();
-        if let Ok(place) = Arc::clone(&turned_away).try_acquire_owned() {
+        if let Ok(permit) = Arc::clone(&turned_away).try_acquire_owned() {
             let detail = format!("the server has {max_connections} connections, the limit of --max-connections");
             tokio::spawn(async move {
-                connection::close(stream, Some(Problem::new(Code::Overloaded, detail))).await;
-                drop(place);
+                connection::close(&mut stream, Some(Problem::new(Code::Overloaded, detail))).await;
+                drop(permit);
             });
         }
     }

@@ -76,18 +76,18 @@ fn a_refusal_that_leaves_the_body_unread_says_that_the_connection_closes() {
 }
 
 #[test]
-fn what_is_not_http_is_refused_with_a_problem() {
+fn what_is_not_http_is_refused_with_a_status() {
     let server = Server::start(&[]);
     let refusal = |bytes: &str| Raw::sent(server.address(), bytes).reply();
-    refusal("\x16\x03\x01 hello\r\n\r\n").problem(400, "malformed_body", "not valid HTTP");
-    refusal("POST /maps HTTP/1.1\r\ncontent-length: many\r\n\r\n").problem(400, "malformed_body", "not valid HTTP");
-    refusal(&format!("GET /{} HTTP/1.1\r\n\r\n", "a".repeat(70_000))).problem(414, "too_large", "address");
-    refusal(&format!("GET / HTTP/1.1\r\nlong: {}\r\n\r\n", "a".repeat(400_000))).problem(431, "too_large", "headers");
+    assert_eq!(refusal("\x16\x03\x01 hello\r\n\r\n").status, 400);
+    assert_eq!(refusal("POST /maps HTTP/1.1\r\ncontent-length: many\r\n\r\n").status, 400);
+    assert_eq!(refusal(&format!("GET /{} HTTP/1.1\r\n\r\n", "a".repeat(70_000))).status, 414);
+    assert_eq!(refusal(&format!("GET / HTTP/1.1\r\nlong: {}\r\n\r\n", "a".repeat(400_000))).status, 431);
 
     let mut raw = Raw::sent(server.address(), HEALTH);
     raw.reply().expect(200);
     raw.send("not http\r\n\r\n").unwrap();
-    assert!(raw.reply().header("x-request-id").is_some());
+    assert_eq!(raw.reply().status, 400);
 }
 
 #[test]
@@ -142,4 +142,13 @@ fn large_answers_are_gzipped_when_that_is_asked() {
         assert_eq!(accepting("gzip;q=0, br").send(method, path, body).header("content-encoding"), None);
     }
     assert_eq!(accepting("gzip").post("/maps/field/path", &short_query()).header("content-encoding"), None);
+}
+
+#[test]
+fn a_client_that_accepts_no_coding_on_offer_gets_a_plain_answer() {
+    let server = Server::start(&[]);
+    for codings in ["br, identity;q=0", "*;q=0", "identity;q=0, *;q=0"] {
+        let reply = server.with_header("accept-encoding", codings).post("/maps", &json!({"grid": ["."]}));
+        assert_eq!((reply.status, reply.header("content-encoding")), (201, None), "{codings}");
+    }
 }

@@ -61,6 +61,15 @@ fn pages_and_health_need_no_key() {
 }
 
 #[test]
+fn head_and_unknown_methods_and_routes_need_a_key() {
+    let server = Server::start(&KEYS);
+    for (method, path, status) in [("HEAD", "/maps", 200), ("OPTIONS", "/maps", 405), ("POST", "/elsewhere", 404)] {
+        assert_eq!(server.send(method, path, []).status, 401, "{method} {path}");
+        assert_eq!(server.with_key("only-read").send(method, path, []).status, status, "{method} {path}");
+    }
+}
+
+#[test]
 fn the_scheme_is_bearer_in_any_letter_case() {
     let server = Server::start_with_env(&[], &[("GRIDWAY_API_KEYS", "one,two,")]);
     server.with_header("authorization", "bEARER  one").get("/maps").expect(200);

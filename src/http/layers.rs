@@ -1,0 +1,72 @@
+//! All that happens to a request before and after its handler, in order.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::Request;
+use axum::http::header::{ACCEPT_ENCODING, ETAG, Entry, LOCATION, RETRY_AFTER};
+use axum::http::{HeaderValue, Method};
+use axum::middleware::{from_fn, from_fn_with_state};
+use axum::response::IntoResponse;
+use tower::ServiceBuilder;
+use tower_http::CompressionLevel;
+use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::compression::CompressionLayer;
+use tower_http::compression::predicate::{NotForContentType, Predicate, SizeAbove};
+use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
+use tower_http::request_id::{PropagateRequestIdLayer, SetRequestIdLayer};
+use tower_http::trace::TraceLayer;
+
+use super::auth::Keys;
+use super::middleware::{self, Gate, LARGE_ANSWER_BYTES};
+use super::origins::AllowedOrigins;
+use super::problem::{Code, Problem};
+use super::request_id::{self, NewRequestId, REQUEST_ID};
+use super::router;
+use crate::service::Service;
+
+/// The routes inside their layers. A request passes the layers from top to bottom, and its answer comes back up.
+pub fn app(service: Arc<Service>, keys: Keys, origins: AllowedOrigins) -> Router {
+    let (routes, endpoints) = router::routes();
+    let gate = Arc::new(Gate { service: Arc::clone(&service), endpoints, keys, origins, cors: cors() });
+
+    // It only opens the span: its hooks for the answer do not see the request, which a log line has to name.
+    let trace =
+        TraceLayer::new_for_http().make_span_with(|request: &Request| request_id::span(&request.headers()[REQUEST_ID]));
+    let worth_compressing = SizeAbove::new(LARGE_ANSWER_BYTES as u64).and(NotForContentType::IMAGES);
+    let panicked =
+        |_| Problem::new(Code::Internal, "a handler panicked; the server's log has the cause").into_response();
+
+    let layers = ServiceBuilder::new()
+        .map_request(request_id::drop_if_unfit)
+        .layer(SetRequestIdLayer::new(REQUEST_ID, NewRequestId))
+        .layer(PropagateRequestIdLayer::new(REQUEST_ID))
+        .layer(trace.on_request(()).on_response(()).on_body_chunk(()).on_eos(()).on_failure(()))
+        .layer(from_fn_with_state(Arc::clone(&gate), middleware::count_and_log))
+        .map_request(accept_uncompressed)
+        .layer(CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(worth_compressing))
+        .layer(from_fn(middleware::compress_in_steps))
+        .layer(from_fn_with_state(Arc::clone(&gate), middleware::cors_for_allowed_origins))
+        .layer(from_fn_with_state(gate, middleware::admit))
+        .layer(CatchPanicLayer::custom(panicked));
+    routes.with_state(service).layer(layers)
+}
+
+fn cors() -> CorsLayer {
+    CorsLayer::new()
+        .allow_origin(AllowOrigin::mirror_request())
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
+        .allow_headers(AllowHeaders::mirror_request())
+        .expose_headers([ETAG, LOCATION, RETRY_AFTER, REQUEST_ID])
+        .max_age(Duration::from_secs(600))
+}
+
+/// Makes a plain answer the client's last choice. If it accepted none, compression would turn a stored write into a 406.
+fn accept_uncompressed(mut request: Request) -> Request {
+    if let Entry::Occupied(mut accepted) = request.headers_mut().entry(ACCEPT_ENCODING) {
+        let clients_own = accepted.insert(HeaderValue::from_static("identity;q=0.001"));
+        accepted.append(clients_own);
+    }
+    request
+}

@@ -1,0 +1,99 @@
+//! The layers that are gridway's own. `layers.rs` puts them in order.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::body::{Body, Bytes, HttpBody};
+use axum::extract::{Request, State};
+use axum::http::header;
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
+use tower::{Layer, ServiceExt};
+use tower_http::cors::CorsLayer;
+
+use super::auth::{Access, Keys};
+use super::metrics::METRICS;
+use super::origins::AllowedOrigins;
+use super::problem::{Code, Problem, excerpt};
+use super::router::Endpoints;
+use crate::service::{Error, Service};
+
+/// Smaller answers are not compressed: most clients ask for gzip by default, and it would outlast a tick's searches.
+pub const LARGE_ANSWER_BYTES: usize = 64 << 10;
+/// Smaller answers do not count against `--buffer-mb`, as the number of connections bounds them well enough.
+const UNCOUNTED_BYTES: u64 = 16 << 10;
+
+/// What the layers need in order to judge a request.
+pub struct Gate {
+    pub service: Arc<Service>,
+    pub endpoints: Endpoints,
+    pub keys: Keys,
+    pub origins: AllowedOrigins,
+    pub cors: CorsLayer,
+}
+
+/// Counts a request and logs it: a success only at debug level, as a line costs more than most searches.
+pub async fn count_and_log(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
+    let (began, route) = (Instant::now(), gate.endpoints.path_of(&request));
+    let (method, uri) = (request.method().clone(), request.uri().clone());
+    let response = next.run(request).await;
+
+    let (took, status, code) = (began.elapsed(), response.status().as_u16(), response.extensions().get::<Code>());
+    METRICS.count(route, &method, status, code.copied(), took);
+    let (method, path, took_us) = (method.as_str(), uri.path(), took.as_micros() as u64);
+    match code {
+        None => tracing::debug!(method, path, status, took_us, "answered"),
+        Some(code) => {
+            tracing::info!(method = &*excerpt(method), path = &*excerpt(path), status, ?code, took_us, "refused");
+        }
+    }
+    response
+}
+
+/// Hands a large answer to the compressor a piece at a time, and lets other requests have the thread in between.
+pub async fn compress_in_steps(request: Request, next: Next) -> Response {
+    let may_compress = request.headers().contains_key(header::ACCEPT_ENCODING);
+    let mut response = next.run(request).await;
+    let length = response.body().size_hint().lower();
+    if !may_compress || length <= LARGE_ANSWER_BYTES as u64 {
+        return response;
+    }
+    let pieces = |mut rest: Bytes| {
+        let piece = move || (!rest.is_empty()).then(|| rest.split_to(LARGE_ANSWER_BYTES.min(rest.len())));
+        stream::iter(std::iter::from_fn(piece))
+            .then(|piece| tokio::task::yield_now().map(|()| Ok::<_, axum::Error>(piece)))
+    };
+    response.headers_mut().insert(header::CONTENT_LENGTH, length.into());
+    response.map(|body| Body::from_stream(body.into_data_stream().map_ok(pieces).try_flatten()))
+}
+
+/// `CorsLayer` answers every `OPTIONS` request itself, without a key, so it sees only the pages of `--cors-origins`.
+pub async fn cors_for_allowed_origins(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
+    if gate.origins.lists(&request) {
+        gate.cors.layer(next).oneshot(request).boxed().await.into_response()
+    } else {
+        next.run(request).await
+    }
+}
+
+/// Checks the origin and the key before any of the body is read, and counts a large answer against `--buffer-mb`.
+///
+/// The answer's share is an `Arc<Held>` among its extensions, which the server keeps until the answer is written.
+pub async fn admit(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Result<Response, Problem> {
+    let needed = gate.endpoints.access_for(&request);
+    if needed != Access::Public {
+        gate.origins.admit(&request)?;
+        gate.keys.admit(needed, request.headers())?;
+        if gate.service.is_shutting_down() && request.uri().path() != "/metrics" {
+            return Err(Error::ShuttingDown.into());
+        }
+    }
+    let mut response = next.run(request).await;
+    let length = response.body().size_hint().lower();
+    // A write has happened by now, so its answer must not turn into a refusal.
+    if length > UNCOUNTED_BYTES && needed != Access::Write {
+        response.extensions_mut().insert(Arc::new(gate.service.buffers.hold(length as usize)?));
+    }
+    Ok(response)
+}
