@@ -11,7 +11,7 @@ mod engine;
 mod import;
 
 use engine::{Cost, Costs};
-use import::{Beside, Options};
+use import::{Attachments, Options};
 
 const MAX_CELLS: u64 = 4096;
 
@@ -28,10 +28,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             options.costs = Some(Costs { other: Some(Cost::Enter(1.0)), ..Costs::standard() });
         }
     }
-    let mut beside = Beside::default();
-    beside.add("b", other);
+    let mut attachments = Attachments::default();
+    attachments.add("b", other);
     if let Ok(Some(format)) = import::detect(map, &options)
-        && let Ok(imported) = import::read(format, map, &beside, &options, MAX_CELLS)
+        && let Ok(imported) = import::read(format, map, &attachments, &options, MAX_CELLS)
     {
         let cells = u64::from(imported.layout.width()) * u64::from(imported.layout.height());
         assert!((1..=MAX_CELLS).contains(&cells));

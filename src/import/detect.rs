@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 
-use super::encoding::decode_loosely;
+use super::encoding::decode_table;
 use super::error::{Result, invalid};
 use super::lines::check_line_count;
 use super::options::{FileFormat, Options};
@@ -24,7 +24,7 @@ const TILED_KEYS: [&str; 6] = ["layers", "tilesets", "tilewidth", "tileheight", 
 const LDTK_KEYS: [&str; 7] = ["__header__", "jsonVersion", "defs", "levels", "worlds", "layerInstances", "pxWid"];
 const HEAD_BYTES: usize = 1024;
 
-/// The format of the file in `body`, or `None` if it is meant as gridway's own JSON, valid or not.
+/// Detects the format of `body`. Returns `None` if it is meant as gridway's own JSON, valid or not.
 pub fn detect(body: &[u8], options: &Options) -> Result<Option<FileFormat>> {
     if options.own_json {
         return Ok(None);
@@ -33,7 +33,7 @@ pub fn detect(body: &[u8], options: &Options) -> Result<Option<FileFormat>> {
         return Ok(options.format.or(Some(FileFormat::Png)));
     }
     // Whoever reads the body next reports where its UTF-16 is broken.
-    let Ok(text) = decode_loosely(body) else { return Ok(options.format) };
+    let Ok(text) = decode_table(body) else { return Ok(options.format) };
     let start = text.trim_start();
     let head = &start[..start.floor_char_boundary(HEAD_BYTES)];
     if !head.starts_with(['{', '[']) {
@@ -71,14 +71,14 @@ fn refuse_binary(body: &[u8], head: &str) -> Result<()> {
     Err(invalid(format!("the file is {kind}")))
 }
 
-/// A text map may start with `<`, as stairs or an arrow.
+/// Whether `head` starts like XML. A `<` is not enough, as a text map may start with one, for stairs or an arrow.
 fn is_xml(head: &str) -> bool {
     ["<?xml", "<!--", "<!DOCTYPE", "<!doctype", "<map", "<tileset", "<template", "<html"]
         .iter()
         .any(|start| head.starts_with(start))
 }
 
-/// Also true of JSON that has lost its first brace, or has a comment or a shell's quote before it.
+/// Whether `head` looks like JSON, even if it has lost its first brace, or has a comment or a shell's quote before it.
 fn is_meant_as_json(head: &str) -> bool {
     let ends_with_key = |before: &str| {
         let key = before.rsplit_once('"').map_or("", |(_, key)| key);
@@ -88,17 +88,17 @@ fn is_meant_as_json(head: &str) -> bool {
         || head.match_indices("\":").any(|(at, _)| ends_with_key(&head[..at]))
 }
 
-/// Reads an object's keys only as far as it takes to know who wrote it.
+/// Reads an object's keys until they show which editor wrote it. Returns that editor's format, if any.
 fn editor_of(json: &str) -> Option<FileFormat> {
     let mut editor = None;
     // Stopping early is an error to the parser. True faults are left to whoever reads the body next.
-    let _ = serde_json::Deserializer::from_str(json).deserialize_map(Keys(&mut editor));
+    let _ = serde_json::Deserializer::from_str(json).deserialize_map(EditorKeys(&mut editor));
     editor
 }
 
-struct Keys<'a>(&'a mut Option<FileFormat>);
+struct EditorKeys<'a>(&'a mut Option<FileFormat>);
 
-impl<'de> Visitor<'de> for Keys<'_> {
+impl<'de> Visitor<'de> for EditorKeys<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,60 +1,60 @@
-//! A file's bytes as text, whichever Unicode encoding an editor or a shell saved it in.
+//! A file's bytes as text. A byte that is not valid in the file's encoding is an error, and is never replaced.
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_8};
+use quick_xml::Reader;
+use quick_xml::events::Event;
+
 /// Bytes that are not text. The line and the column count from 1.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the text is not valid {encoding} at line {line} column {column}; save it as UTF-8")]
+#[derive(Debug, thiserror::Error)]
+#[error("the text is not valid {} at line {line} column {column}; save it as UTF-8", .encoding.name())]
 pub struct NotText {
-    encoding: &'static str,
-    pub line: usize,
-    pub column: usize,
+    encoding: &'static Encoding,
+    line: usize,
+    column: usize,
 }
 
-impl NotText {
-    fn after(good: &str, encoding: &'static str) -> Self {
-        let (line, column) = place_after(good);
-        Self { encoding, line, column }
-    }
-}
-
-/// The line and the column, counted from 1, of whatever follows `text`.
-pub(super) fn place_after(text: &str) -> (usize, usize) {
-    let last_line = text.rsplit('\n').next().unwrap_or_default();
-    (memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1, last_line.chars().count() + 1)
-}
-
-/// Reads UTF-8, or UTF-16 that starts with a byte-order mark, and drops the mark. UTF-8 is not copied.
+/// Decodes UTF-8, or the encoding that a byte-order mark names. Returns the text without the mark; UTF-8 is not copied.
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes).map(Cow::Owned),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes).map(Cow::Owned),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest)
-            .map(Cow::Borrowed)
-            .map_err(|error| NotText::after(&String::from_utf8_lossy(&rest[..error.valid_up_to()]), "UTF-8")),
+    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    decode(&bytes[mark_length..], encoding)
+}
+
+/// Decodes a table. Spreadsheets write its title in any code page, but only ASCII makes cells, so Latin-1 serves for all.
+pub(super) fn decode_table(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
+    match decode_text(bytes) {
+        Err(error) if error.encoding == UTF_8 => Ok(encoding_rs::mem::decode_latin1(bytes)),
+        result => result,
     }
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, NotText> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for character in char::decode_utf16(pairs.iter().map(|pair| unit(*pair))) {
-        text.push(character.map_err(|_| NotText::after(&text, "UTF-16"))?);
-    }
-    if odd_byte.is_empty() { Ok(text) } else { Err(NotText::after(&text, "UTF-16")) }
+/// Decodes a Tiled file. Text editors save Unicode under an old XML declaration, so that counts only for other bytes.
+pub(super) fn decode_tiled(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
+    decode_text(bytes).or_else(|error| decode(bytes, declared_latin(bytes).ok_or(error)?))
 }
 
-/// Also reads a code page, as Latin-1: for when only the ASCII in a file matters.
-pub(super) fn decode_loosely(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
-    decode_text(bytes).or_else(|error| match error.encoding {
-        "UTF-8" => Ok(bytes.iter().copied().map(char::from).collect()),
-        _ => Err(error),
+/// Reads the XML declaration. Returns its encoding if that is Latin-1 or one of its close kin.
+fn declared_latin(xml: &[u8]) -> Option<&'static Encoding> {
+    let Ok(Event::Decl(declaration)) = Reader::from_reader(xml).read_event() else { return None };
+    let label = declaration.encoding()?.ok()?.to_ascii_lowercase();
+    Encoding::for_label(label.as_bytes()).filter(|_| label.starts_with("iso-8859-1") || label == "windows-1252")
+}
+
+fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>, NotText> {
+    encoding.decode_without_bom_handling_and_without_replacement(bytes).ok_or_else(|| {
+        // This decoder stops at the first bad byte, which tells where it is.
+        let mut decoder = encoding.new_decoder_without_bom_handling();
+        let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+        let mut valid = String::with_capacity(room.unwrap_or_default());
+        let _ = decoder.decode_to_string_without_replacement(bytes, &mut valid, true);
+        let (line, column) = place_after(&valid);
+        NotText { encoding, line, column }
     })
 }
 
-/// Also reads XML that declares itself to be Latin-1.
-pub(super) fn decode_document(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
-    let declaration = String::from_utf8_lossy(&bytes[..bytes.len().min(60)]).to_ascii_lowercase();
-    let latin = ["iso-8859-1", "windows-1252"].iter().any(|name| declaration.contains(name));
-    if latin && declaration.starts_with("<?xml") { decode_loosely(bytes) } else { decode_text(bytes) }
+/// Returns the line and the column, counted from 1, of whatever follows `text`.
+pub(super) fn place_after(text: &str) -> (usize, usize) {
+    let last_line = text.rsplit('\n').next().unwrap_or_default();
+    (memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1, last_line.chars().count() + 1)
 }

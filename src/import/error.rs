@@ -7,11 +7,11 @@ use crate::engine::{Fault, FaultKind};
 
 pub(super) type Result<T> = std::result::Result<T, ImportError>;
 
-/// The characters of a user's text that a message repeats.
+/// The most characters of a user's text that a message repeats.
 pub(super) const MAX_QUOTED: usize = 200;
-/// The choices of one kind that an error lists.
+/// The most choices of one kind that an error lists.
 pub(super) const MAX_LISTED: usize = 500;
-/// Of those, as many as fit here are also named in the message.
+/// The length at which a list of choices in an error's message is cut off.
 const MAX_LIST_BYTES: usize = 1800;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -53,14 +53,14 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// As it is written in a query string.
+    /// Writes the choice as a parameter of a query string.
     pub(super) fn as_query(&self) -> String {
         let value: String = form_urlencoded::byte_serialize(self.value.as_bytes()).collect();
         format!("{}={}", self.option, value.replace('+', "%20"))
     }
 }
 
-/// The `choices` in words, such as `"Ground" (400), "Walls" (161)`.
+/// Lists the `choices` in words, such as `"Ground" (400), "Walls" (161)`.
 pub(super) fn listed<'a>(choices: impl IntoIterator<Item = &'a Choice>) -> String {
     let words = |choice: &Choice| match choice.count {
         Some(count) => format!("{} ({count})", quoted(&choice.value)),

@@ -25,11 +25,11 @@ pub(super) fn document<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
 }
 
 pub(super) fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue) -> Result<T> {
-    serde_json::from_str(raw.get()).map_err(|error| misfit(&error))
+    serde_json::from_str(raw.get()).map_err(|error| mismatch(&error))
 }
 
-/// Leaves out the line and the column, which would count from the start of the piece.
-fn misfit(error: &serde_json::Error) -> ImportError {
+/// Converts an error in one value, without its line and column, which would count from the start of that value.
+fn mismatch(error: &serde_json::Error) -> ImportError {
     let message = error.to_string();
     invalid(shortened(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause)))
 }
@@ -48,10 +48,10 @@ pub(super) fn each_entry<'a, T: Deserialize<'a>>(
     let mut refusal = None;
     let take = |key, item| take(key, item).map_err(|error| refusal = Some(error)).is_ok();
     let outcome = serde_json::Deserializer::from_str(list.get()).deserialize_any(Entries(take, PhantomData));
-    outcome.map_err(|error| refusal.unwrap_or_else(|| misfit(&error)))
+    outcome.map_err(|error| refusal.unwrap_or_else(|| mismatch(&error)))
 }
 
-/// Its function says whether to go on.
+/// Calls its function for each entry, until the function returns false.
 struct Entries<F, T>(F, PhantomData<T>);
 
 impl<'a, T: Deserialize<'a>, F: FnMut(Option<String>, T) -> bool> Visitor<'a> for Entries<F, T> {
@@ -76,7 +76,7 @@ impl<'a, T: Deserialize<'a>, F: FnMut(Option<String>, T) -> bool> Visitor<'a> fo
     }
 }
 
-/// A string's contents, or a number or a boolean as it is written. Lists and objects have no text.
+/// Returns a string's contents, or a number or a boolean as it is written, or `None` for any other value.
 pub(super) fn scalar(raw: &RawValue) -> Result<Option<Cow<'_, str>>> {
     let text = raw.get();
     Ok(match text.as_bytes() {

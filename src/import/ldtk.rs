@@ -2,20 +2,20 @@
 
 use serde::Deserialize;
 
-use super::beside::Beside;
+use super::attachments::Attachments;
 use super::encoding::decode_text;
 use super::error::{Choice, ImportError, MAX_LISTED, MAX_QUOTED, Result, invalid, listed, quoted, too_large};
 use super::json::{self, Raw};
 use super::options::Options;
 use crate::engine::{Layout, LayoutBuilder, Terrain, check_size};
 
-/// Of levels in a project, and of layers in a level.
+/// The most levels in a project, and the most layers in a level.
 const MAX_ENTRIES: usize = 100_000;
 
 /// A project, a world or a level: each file starts with one of them.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an LDtk project or level")]
-struct Node<'a> {
+struct Container<'a> {
     #[serde(default)]
     identifier: String,
     #[serde(borrow)]
@@ -29,7 +29,7 @@ struct Node<'a> {
 
 #[derive(Deserialize)]
 #[serde(expecting = "a layer")]
-struct Layer<'a> {
+struct LayerInstance<'a> {
     #[serde(rename = "__identifier")]
     identifier: String,
     #[serde(rename = "__type")]
@@ -53,12 +53,12 @@ struct FilledCell {
     v: i32,
 }
 
-pub(super) fn read(text: &str, beside: &Beside<'_>, options: &Options, max_cells: u64) -> Result<Layout> {
+pub(super) fn read(text: &str, attachments: &Attachments<'_>, options: &Options, max_cells: u64) -> Result<Layout> {
     let levels = levels_of(json::document(text)?)?;
     let Some(level) = pick(&levels, |level| &level.identifier, options.level.as_deref()) else {
-        return Err(level_needed(&levels, beside, options));
+        return Err(level_needed(&levels, attachments, options));
     };
-    with_layers(level, beside, |layers| {
+    with_layers(level, attachments, |layers| {
         if let Some(layer) = pick(layers, |layer| &layer.identifier, options.layer.as_deref()) {
             let place = format!("the layer {}", quoted(&layer.identifier));
             return layer.layout(max_cells).map_err(|error| error.within(place));
@@ -69,26 +69,26 @@ pub(super) fn read(text: &str, beside: &Beside<'_>, options: &Options, max_cells
     })
 }
 
-/// In a project of several worlds, each level is named `World/Level`.
-fn levels_of(project: Node<'_>) -> Result<Vec<Node<'_>>> {
+/// Collects the levels of all worlds. In a project of several worlds, each level is named `World/Level`.
+fn levels_of(project: Container<'_>) -> Result<Vec<Container<'_>>> {
     if project.layer_instances.is_some() {
         return Ok(vec![project]);
     }
     let (mut worlds, mut levels) = (Vec::new(), Vec::new());
-    json::each(project.levels, |level| keep(&mut levels, level, "levels"))?;
-    json::each(project.worlds, |world: Node<'_>| keep(&mut worlds, world, "worlds"))?;
+    json::each(project.levels, |level| push_bounded(&mut levels, level, "levels"))?;
+    json::each(project.worlds, |world: Container<'_>| push_bounded(&mut worlds, world, "worlds"))?;
     for world in &worlds {
-        json::each(world.levels, |mut level: Node<'_>| {
+        json::each(world.levels, |mut level: Container<'_>| {
             if worlds.len() > 1 && world.identifier.len() <= MAX_QUOTED {
                 level.identifier = format!("{}/{}", world.identifier, level.identifier);
             }
-            keep(&mut levels, level, "levels")
+            push_bounded(&mut levels, level, "levels")
         })?;
     }
     if levels.is_empty() { Err(invalid("the file has no LDtk levels")) } else { Ok(levels) }
 }
 
-fn keep<T>(list: &mut Vec<T>, entry: T, what: &str) -> Result<()> {
+fn push_bounded<T>(list: &mut Vec<T>, entry: T, what: &str) -> Result<()> {
     if list.len() == MAX_ENTRIES {
         return Err(too_large(format!("the file has more than {MAX_ENTRIES} {what}; no flag raises that limit")));
     }
@@ -96,20 +96,24 @@ fn keep<T>(list: &mut Vec<T>, entry: T, what: &str) -> Result<()> {
     Ok(())
 }
 
-/// Hands over the level's IntGrid layers, of which there is at least one. They may lie in a file of their own.
-fn with_layers<T>(level: &Node<'_>, beside: &Beside<'_>, take: impl FnOnce(&[Layer<'_>]) -> Result<T>) -> Result<T> {
+/// Calls `take` with the level's IntGrid layers, which may be in an attached file. A level without any is refused.
+fn with_layers<T>(
+    level: &Container<'_>,
+    attachments: &Attachments<'_>,
+    take: impl FnOnce(&[LayerInstance<'_>]) -> Result<T>,
+) -> Result<T> {
     let text;
     let instances = match (level.layer_instances, &level.external_rel_path) {
         (None, Some(path)) => {
             let within = |error: ImportError| error.within(format!("the level file {}", quoted(path)));
-            text = decode_text(beside.find("level file", path)?).map_err(|error| within(error.into()))?;
-            json::document::<Node<'_>>(&text).map_err(within)?.layer_instances
+            text = decode_text(attachments.find("level file", path)?).map_err(|error| within(error.into()))?;
+            json::document::<Container<'_>>(&text).map_err(within)?.layer_instances
         }
         (instances, _) => instances,
     };
     let mut layers = Vec::new();
-    json::each(instances, |layer: Layer<'_>| match &*layer.kind {
-        "IntGrid" => keep(&mut layers, layer, "layers"),
+    json::each(instances, |layer: LayerInstance<'_>| match &*layer.kind {
+        "IntGrid" => push_bounded(&mut layers, layer, "layers"),
         _ => Ok(()),
     })?;
     if layers.is_empty() {
@@ -119,7 +123,7 @@ fn with_layers<T>(level: &Node<'_>, beside: &Beside<'_>, take: impl FnOnce(&[Lay
     take(&layers)
 }
 
-/// The one entry that is `wanted`, or the only one there is.
+/// Finds the entry named `wanted`, or without a name the only entry. Returns `None` unless exactly one fits.
 fn pick<'a, T>(entries: &'a [T], name: impl Fn(&T) -> &String, wanted: Option<&str>) -> Option<&'a T> {
     let only = |matches: &dyn Fn(&str) -> bool| {
         let mut found = entries.iter().filter(|entry| matches(name(entry)));
@@ -135,8 +139,8 @@ fn choice(option: &'static str, value: &str, count: Option<u64>) -> Choice {
     Choice { option, value: value.chars().take(MAX_QUOTED).collect(), count }
 }
 
-fn level_needed(levels: &[Node<'_>], beside: &Beside<'_>, options: &Options) -> ImportError {
-    let layer_too = with_layers(&levels[0], beside, |layers| {
+fn level_needed(levels: &[Container<'_>], attachments: &Attachments<'_>, options: &Options) -> ImportError {
+    let layer_too = with_layers(&levels[0], attachments, |layers| {
         let layer = pick(layers, |layer| &layer.identifier, options.layer.as_deref()).unwrap_or(&layers[0]);
         Ok((layers.len() > 1).then(|| format!("&{}", choice("layer", &layer.identifier, None).as_query())))
     });
@@ -145,7 +149,7 @@ fn level_needed(levels: &[Node<'_>], beside: &Beside<'_>, options: &Options) -> 
     choice_needed("level", options.level.as_deref(), choices, ("", &after))
 }
 
-/// `around` is the rest of a query string that works with the first of the `choices`.
+/// Builds the error that lists the `choices`. Its example is the first of them, between the two parts of `around`.
 fn choice_needed(
     what: &str,
     wanted: Option<&str>,
@@ -162,27 +166,27 @@ fn choice_needed(
     ImportError::RuleNeeded { detail, choices }
 }
 
-impl Layer<'_> {
+impl LayerInstance<'_> {
     fn layout(&self, max_cells: u64) -> Result<Layout> {
         let (width, height) = (self.width, self.height);
         check_size(width, height, max_cells)?;
-        let misfit = |how: &str| invalid(format!("it has {how} values than its {width} by {height} cells"));
+        let mismatch = |how: &str| invalid(format!("it has {how} values than its {width} by {height} cells"));
         let mut builder = LayoutBuilder::new(max_cells);
         let mut push = |value: i32| match builder.cells() < width * height {
             true => Ok(builder.push(Terrain::Number(value.into()))?),
-            false => Err(misfit("more")),
+            false => Err(mismatch("more")),
         };
         if self.values.is_none() && self.filled.is_some() {
             let mut values = vec![0; (width * height) as usize];
             json::each(self.filled, |cell: FilledCell| {
-                *values.get_mut(cell.index).ok_or_else(|| misfit("more"))? = cell.v.saturating_add(1);
+                *values.get_mut(cell.index).ok_or_else(|| mismatch("more"))? = cell.v.saturating_add(1);
                 Ok(())
             })?;
             values.into_iter().try_for_each(push)?;
         } else {
             json::each(self.values, &mut push)?;
         }
-        if builder.cells() < width * height { Err(misfit("fewer")) } else { Ok(builder.finish(width)?) }
+        if builder.cells() < width * height { Err(mismatch("fewer")) } else { Ok(builder.finish(width)?) }
     }
 
     fn filled_cells(&self) -> Option<u64> {

@@ -1,6 +1,6 @@
 //! Turns a map file's bytes into a grid. Nothing here opens a file or an address.
 
-mod beside;
+mod attachments;
 mod csv;
 mod detect;
 mod encoding;
@@ -15,7 +15,7 @@ mod png;
 mod text;
 mod tiled;
 
-pub use beside::Beside;
+pub use attachments::Attachments;
 pub use detect::detect;
 pub use encoding::{NotText, decode_text};
 pub use error::{Choice, ImportError};
@@ -35,7 +35,7 @@ pub struct Imported {
 pub fn read(
     format: FileFormat,
     file: &[u8],
-    beside: &Beside<'_>,
+    attachments: &Attachments<'_>,
     options: &Options,
     max_cells: u64,
 ) -> Result<Imported, ImportError> {
@@ -46,11 +46,11 @@ pub fn read(
     });
     let layout = match format {
         FileFormat::MovingAi => movingai::read(&decode_text(file)?, max_cells),
-        FileFormat::Csv => csv::read(&encoding::decode_loosely(file)?, &costs, max_cells),
+        FileFormat::Csv => csv::read(&encoding::decode_table(file)?, &costs, max_cells),
         FileFormat::Text => text::read(&decode_text(file)?, &costs, max_cells),
         FileFormat::Png => png::read(file, options, max_cells),
-        FileFormat::Ldtk => ldtk::read(&decode_text(file)?, beside, options, max_cells),
-        FileFormat::Tiled => tiled::read(&encoding::decode_document(file)?, beside, &options.rules, max_cells),
+        FileFormat::Ldtk => ldtk::read(&decode_text(file)?, attachments, options, max_cells),
+        FileFormat::Tiled => tiled::read(&encoding::decode_tiled(file)?, attachments, &options.rules, max_cells),
     }?;
     Ok(Imported { layout, costs })
 }

@@ -10,7 +10,7 @@ pub(super) fn costs() -> Costs {
     Costs::of_characters(".GS", "@OTW")
 }
 
-/// The word, in lower case, and the value of a header line.
+/// Parses a header line. Returns its word, in lower case, and its value.
 fn header_line(text: &str) -> Option<(&'static str, &str)> {
     let text = text.trim();
     let (word, value) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
@@ -18,7 +18,7 @@ fn header_line(text: &str) -> Option<(&'static str, &str)> {
     ((word == "map") == value.is_empty()).then_some((word, value.trim_start()))
 }
 
-/// One header line alone may be the title of another kind of file.
+/// Whether `text` starts like a Moving AI map. One header line is not enough, as it may be the title of a table.
 pub(super) fn has_header(text: &str) -> bool {
     let header: Vec<_> = filled_lines(text).take(8).filter_map(|line| header_line(line.text)).collect();
     header.len() > 1 || header.iter().any(|(_, value)| value.eq_ignore_ascii_case("octile"))

@@ -26,11 +26,11 @@ pub(super) fn read(file: &[u8], options: &Options, max_cells: u64) -> Result<Lay
         return Err(invalid("the PNG image is damaged: its first frame is not the size of the image"));
     }
     let (colour, depth) = reader.output_color_type();
-    let judge = if depth == BitDepth::Sixteen { judge_row::<2> } else { judge_row::<1> };
+    let to_cells = if depth == BitDepth::Sixteen { threshold_row::<2> } else { threshold_row::<1> };
     let (threshold, invert) = (options.threshold.unwrap_or(DEFAULT_THRESHOLD), options.invert.unwrap_or(false));
     let (mut cells, mut y) = (Vec::new(), 0);
     while let Some(row) = reader.next_interlaced_row().map_err(broken)? {
-        judge(row.data(), colour.samples(), threshold, invert, &mut cells);
+        to_cells(row.data(), colour.samples(), threshold, invert, &mut cells);
         match row.interlace() {
             InterlaceInfo::Adam7(pass) => png::expand_interlaced_row(&mut mask.cells, mask.width, &cells, pass, 8),
             InterlaceInfo::Null(_) => mask.row(y).copy_from_slice(&cells),
@@ -50,7 +50,7 @@ fn broken(error: DecodingError) -> ImportError {
 /// Replaces `cells` with a 1 for each dark pixel of a `row` whose samples take `BYTES` each.
 ///
 /// Brightness stays a whole number, below 2⁵³, so that a grey exactly at the threshold is never darker than it.
-fn judge_row<const BYTES: usize>(row: &[u8], channels: usize, threshold: f64, invert: bool, cells: &mut Vec<u8>) {
+fn threshold_row<const BYTES: usize>(row: &[u8], channels: usize, threshold: f64, invert: bool, cells: &mut Vec<u8>) {
     let full = (1_i64 << (8 * BYTES)) - 1;
     let white = 1000 * full;
     let limit = threshold * (white * full) as f64;

@@ -21,7 +21,7 @@ pub(super) fn read(text: &str, costs: &Costs, max_cells: u64) -> Result<Layout> 
     let (mut width, mut height) = (0, 0);
     for (index, row) in rows.clone().enumerate().filter(|(_, row)| !row.text.is_empty()) {
         (width, height) = (width.max(row.width()), index + 1);
-        if let Some(control) = row.text.chars().find(|cell| cell.is_control() && !names(costs, *cell)) {
+        if let Some(control) = row.text.chars().find(|cell| cell.is_control() && !has_cost(costs, *cell)) {
             let kind = if control == '\t' { "a tab, whose width is unknown" } else { "a control character" };
             return Err(invalid(format!("line {} holds {control:?}, {kind}; a cell is one character", row.number)));
         }
@@ -37,12 +37,14 @@ pub(super) fn read(text: &str, costs: &Costs, max_cells: u64) -> Result<Layout> 
     Ok(layout)
 }
 
-pub(super) fn names(costs: &Costs, character: char) -> bool {
+pub(super) fn has_cost(costs: &Costs, character: char) -> bool {
     costs.table.contains_key(&Terrain::character(character))
 }
 
-/// The number of lines that a title takes up. Any line of characters could be a row, so words count as a title only
-/// if their letters are strangers to the map, and are dropped only if they cannot be a row.
+/// Finds a title above the map. Returns the number of lines to skip.
+///
+/// Any line of characters could be a row. So words count as a title only if most of their letters occur nowhere in the
+/// map, and they are skipped only if an empty line follows or they cannot be a row. Anything in between is refused.
 fn title_end<'a>(all: impl Iterator<Item = Line<'a>> + Clone, costs: &Costs) -> Result<usize> {
     let filled = all.filter(|line| !line.is_blank());
     let title: Vec<_> = filled.clone().take(MAX_TITLE_LINES).take_while(|line| has_word(line.text)).collect();
@@ -50,17 +52,18 @@ fn title_end<'a>(all: impl Iterator<Item = Line<'a>> + Clone, costs: &Costs) -> 
     let (Some(first), Some(last), Some(top)) = (title.first(), title.last(), rows.clone().next()) else { return Ok(0) };
 
     let characters: BTreeSet<char> = title.iter().flat_map(|line| line.text.chars()).filter(|c| *c != ' ').collect();
-    let mut strangers: BTreeSet<char> = characters.iter().copied().filter(|c| !names(costs, *c)).collect();
+    let mut title_only: BTreeSet<char> = characters.iter().copied().filter(|c| !has_cost(costs, *c)).collect();
     for cell in rows.flat_map(|row| row.text.chars()) {
-        strangers.remove(&cell);
+        title_only.remove(&cell);
     }
     let letters = |set: &BTreeSet<char>| set.iter().filter(|character| character.is_alphabetic()).count();
-    if has_word(top.text) || letters(&strangers) * 2 <= letters(&characters) {
+    if has_word(top.text) || letters(&title_only) * 2 <= letters(&characters) {
         return Ok(0);
     }
     let set_apart = top.number > last.number + 1;
-    let alien = costs.other.is_none() && characters.iter().all(|c| c.is_ascii_digit() || strangers.contains(c));
-    if set_apart || (alien && title.iter().all(|line| line.width() != top.width())) {
+    let cannot_be_row =
+        costs.other.is_none() && characters.iter().all(|c| c.is_ascii_digit() || title_only.contains(c));
+    if set_apart || (cannot_be_row && title.iter().all(|line| line.width() != top.width())) {
         return Ok(top.number - 1);
     }
     Err(invalid(format!(

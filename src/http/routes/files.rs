@@ -3,30 +3,30 @@
 use axum::body::Bytes;
 use axum::http::request::Parts;
 
-use super::multipart::Files;
+use super::multipart::UploadedFiles;
 use crate::engine::MapSpec;
 use crate::http::params::Params;
 use crate::http::problem::Problem;
 use crate::http::wire::upload::{Settings, read_json};
-use crate::import::{self, Beside, Options};
+use crate::import::{self, Attachments, Options};
 
-/// The map and its `ttl_seconds`. This blocks, so it belongs on the pool.
+/// Parses an upload. Returns the map and its `ttl_seconds`. This blocks, so it belongs on the pool.
 pub fn read_upload(request: &Parts, body: Bytes, max_cells: u64) -> Result<(MapSpec, u64), Problem> {
     let mut params = Params::new(request.uri.query().unwrap_or_default());
     let settings = Settings::from_params(&mut params)?;
     let options = file_options(&mut params, &settings)?;
     params.finish()?;
 
-    let files = Files::of(&request.headers, body)?;
+    let files = UploadedFiles::of(&request.headers, body)?;
     let Some(format) = import::detect(&files.map, &options)? else {
         // Broken JSON is reported first: it may be an editor's file, for which the options are right.
         let upload = read_json(files.map, settings, max_cells)?;
         options.check_for(None)?;
         return Ok(upload);
     };
-    let mut beside = Beside::default();
-    files.beside.iter().for_each(|(name, file)| beside.add(name, file));
-    let imported = import::read(format, &files.map, &beside, &options, max_cells)?;
+    let mut attachments = Attachments::default();
+    files.attachments.iter().for_each(|(name, file)| attachments.add(name, file));
+    let imported = import::read(format, &files.map, &attachments, &options, max_cells)?;
     Ok(settings.into_spec(imported.layout, imported.costs))
 }
 

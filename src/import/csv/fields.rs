@@ -1,6 +1,6 @@
 //! The fields of one line of a table, and the numbers in them.
 
-/// What parts the fields. A space stands for any run of white space.
+/// The character between fields. A space stands for any run of white space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Separator(pub u8);
 
@@ -20,7 +20,7 @@ impl Separator {
         line.trim().contains(char::from(self.0))
     }
 
-    /// Without their padding and quotes, and without the empty fields at the line's end.
+    /// Splits a line. Yields its fields without padding and quotes, and drops empty fields at the line's end.
     pub fn fields(self, line: &str) -> impl Iterator<Item = &str> + Clone {
         let line = line.trim_start().trim_end_matches(|c: char| c.is_whitespace() || c == char::from(self.0));
         let mut rest = Some(line.strip_suffix("\"\"").map_or(line, |line| self.without_empty_end(line)));
@@ -32,11 +32,11 @@ impl Separator {
                 !in_quotes && (byte == self.0 || (self == Self::SPACE && byte == b'\t'))
             });
             rest = end.map(|end| if self == Self::SPACE { line[end..].trim_start() } else { &line[end + 1..] });
-            Some(bare(&line[..end.unwrap_or(line.len())]))
+            Some(unquoted(&line[..end.unwrap_or(line.len())]))
         })
     }
 
-    /// For writers that quote even empty fields.
+    /// Strips empty fields from the end of a line, for writers that quote even those.
     fn without_empty_end(self, mut line: &str) -> &str {
         while let Some(shorter) = line.strip_suffix(char::from(self.0)) {
             line = shorter.strip_suffix("\"\"").unwrap_or(shorter);
@@ -44,7 +44,7 @@ impl Separator {
         line
     }
 
-    /// The finite number in `field`, or why there is none.
+    /// Parses `field`. Returns its finite number, or the reason that it has none.
     pub fn number(self, field: &str) -> Result<f64, &'static str> {
         if let [digit @ b'0'..=b'9'] = field.as_bytes() {
             return Ok(f64::from(digit - b'0'));
@@ -60,14 +60,14 @@ impl Separator {
         number.filter(|number: &f64| number.is_finite()).ok_or("is not a number")
     }
 
-    /// How many fields of `line` are numbers, and how many are not empty.
-    pub fn census(self, line: &str) -> (usize, usize) {
+    /// Returns how many fields of `line` are numbers, and how many are not empty.
+    pub fn count_numbers(self, line: &str) -> (usize, usize) {
         let filled = self.fields(line).filter(|field| !field.is_empty());
         filled.fold((0, 0), |(numbers, all), field| (numbers + usize::from(self.number(field).is_ok()), all + 1))
     }
 }
 
-fn bare(field: &str) -> &str {
+fn unquoted(field: &str) -> &str {
     let field = field.trim();
     match field.as_bytes() {
         [b'"', .., b'"'] | [b'\'', .., b'\''] => field[1..field.len() - 1].trim(),

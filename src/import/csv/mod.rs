@@ -1,11 +1,11 @@
 //! Tables of numbers, as spreadsheets, scripts and people save them.
 
 mod fields;
-mod shape;
+mod table;
 
 use fields::{Separator, could_mark_thousands};
-pub(super) use shape::is_table;
-use shape::{Shape, digit_run, head, is_empty_row};
+pub(super) use table::is_table;
+use table::{Table, digit_run, first_lines, is_empty_row};
 
 use super::error::{ImportError, Result, invalid, quoted};
 use super::lines::{Line, lines};
@@ -14,43 +14,43 @@ use crate::engine::{Costs, Layout, LayoutBuilder, Terrain, check_size};
 const AS_TEXT: &str = "format=text reads each character as a cell";
 
 pub(super) fn read(text: &str, costs: &Costs, max_cells: u64) -> Result<Layout> {
-    let shape = Shape::of(text).ok_or_else(|| no_row(text))?;
-    let width = shape.width();
+    let table = Table::of(text).ok_or_else(|| no_row(text))?;
+    let width = table.width();
     check_size(width as u64, 1, max_cells)?;
-    check_title(text, &shape, width)?;
+    check_title(text, &table, width)?;
 
     let mut builder = LayoutBuilder::new(max_cells);
-    let rows = lines(text).skip(shape.top.number - 1).filter(|line| !is_empty_row(line.text));
-    for (row, expected) in rows.clone().zip(shape.top.number..) {
+    let rows = lines(text).skip(table.top.number - 1).filter(|line| !is_empty_row(line.text));
+    for (row, expected) in rows.clone().zip(table.top.number..) {
         if row.number != expected {
             return Err(invalid(format!("line {expected} is empty, between two rows; remove it or fill it")));
         }
         let before = builder.cells();
-        read_row(row, &shape, &mut builder)?;
-        let (cells, top) = (builder.cells() - before, shape.top.number);
+        read_row(row, &table, &mut builder)?;
+        let (cells, top) = (builder.cells() - before, table.top.number);
         if cells != width as u64 {
-            let hint = if shape.bare_digits { format!("; {AS_TEXT}, and pads short rows") } else { String::new() };
+            let hint = if table.bare_digits { format!("; {AS_TEXT}, and pads short rows") } else { String::new() };
             return Err(invalid(format!("line {expected} has {cells} cells, but line {top} has {width}{hint}")));
         }
     }
-    check_one_decimal_mark(shape.separator, rows.clone())?;
-    check_not_numbered(&shape, rows.skip(1), costs)?;
+    check_one_decimal_mark(table.separator, rows.clone())?;
+    check_not_numbered(&table, rows.skip(1), costs)?;
     let mut layout = builder.finish(width as u64)?;
-    layout.from_text = shape.bare_digits;
+    layout.from_text = table.bare_digits;
     Ok(layout)
 }
 
-fn read_row(row: Line<'_>, shape: &Shape<'_>, builder: &mut LayoutBuilder) -> Result<()> {
-    if shape.bare_digits {
+fn read_row(row: Line<'_>, table: &Table<'_>, builder: &mut LayoutBuilder) -> Result<()> {
+    if table.bare_digits {
         let refuse = || {
-            let (number, top) = (row.number, shape.top.number);
+            let (number, top) = (row.number, table.top.number);
             invalid(format!("line {number} is not a run of digits, as line {top} is; remove a title, or {AS_TEXT}"))
         };
-        let digits = digit_run(shape.separator, row.text).ok_or_else(refuse)?;
+        let digits = digit_run(table.separator, row.text).ok_or_else(refuse)?;
         return Ok(digits.chars().try_for_each(|digit| builder.push(Terrain::character(digit)))?);
     }
-    for (index, field) in shape.separator.fields(row.text).enumerate() {
-        let number = shape.separator.number(field).map_err(|cause| bad_cell(row, index, field, cause))?;
+    for (index, field) in table.separator.fields(row.text).enumerate() {
+        let number = table.separator.number(field).map_err(|cause| bad_cell(row, index, field, cause))?;
         // Adding zero turns -0 into 0.
         builder.push(Terrain::Number(number + 0.0))?;
     }
@@ -69,7 +69,7 @@ fn first_fault(line: Line<'_>, separator: Separator) -> Option<ImportError> {
 }
 
 fn no_row(text: &str) -> ImportError {
-    let fault = head(text).find(|line| Separator::declared_by(line.text).is_none()).and_then(|line| {
+    let fault = first_lines(text).find(|line| Separator::declared_by(line.text).is_none()).and_then(|line| {
         let separator = Separator::USUAL.into_iter().find(|separator| separator.is_in(line.text));
         first_fault(line, separator.unwrap_or(Separator::SPACE))
     });
@@ -78,15 +78,15 @@ fn no_row(text: &str) -> ImportError {
 }
 
 /// Refuses a line above the first row that may be a row itself.
-fn check_title(text: &str, shape: &Shape<'_>, width: usize) -> Result<()> {
-    let title: Vec<_> = head(text).take_while(|line| line.number < shape.top.number).collect();
-    let set_apart = title.last().is_some_and(|last| last.number + 1 < shape.top.number);
-    let Some(line) = title.into_iter().find(|line| !shape.is_title(*line, width, set_apart)) else { return Ok(()) };
-    let cause = first_fault(line, shape.separator).map_or_else(|| format!("line {}", line.number), |f| f.to_string());
+fn check_title(text: &str, table: &Table<'_>, width: usize) -> Result<()> {
+    let title: Vec<_> = first_lines(text).take_while(|line| line.number < table.top.number).collect();
+    let set_apart = title.last().is_some_and(|last| last.number + 1 < table.top.number);
+    let Some(line) = title.into_iter().find(|line| !table.is_title(*line, width, set_apart)) else { return Ok(()) };
+    let cause = first_fault(line, table.separator).map_or_else(|| format!("line {}", line.number), |f| f.to_string());
     Err(invalid(format!("{cause}, and the line could be a row of the map or a title; correct it or remove it")))
 }
 
-/// Among decimal commas, the point in `1.200` is likely to mark thousands.
+/// Refuses a number like `1.200` in a table with decimal commas, where its point is likely to mark thousands.
 fn check_one_decimal_mark<'a>(separator: Separator, rows: impl Iterator<Item = Line<'a>> + Clone) -> Result<()> {
     let with_comma = |row: Line<'_>| row.text.contains(',') && (separator.0 != b',' || row.text.contains('"'));
     let has_comma = |row: Line<'_>| with_comma(row) && separator.fields(row.text).any(|field| field.contains(','));
@@ -102,19 +102,19 @@ fn check_one_decimal_mark<'a>(separator: Separator, rows: impl Iterator<Item = L
     Ok(())
 }
 
-/// Data frames are saved under the column numbers 0, 1, 2…, which a cost for `other` would take for terrain.
-fn check_not_numbered<'a>(shape: &Shape<'a>, below: impl Iterator<Item = Line<'a>>, costs: &Costs) -> Result<()> {
-    let (separator, width) = (shape.separator, shape.width());
+/// Refuses a first row 0, 1, 2… that looks like a data frame's header, which a cost for `other` would make terrain.
+fn check_not_numbered<'a>(table: &Table<'a>, below: impl Iterator<Item = Line<'a>>, costs: &Costs) -> Result<()> {
+    let (separator, width) = (table.separator, table.width());
     let numbers = |line| separator.fields(line).map(|field| separator.number(field).unwrap_or_default());
     let last = (width - 1) as f64;
-    let counts_up = || numbers(shape.top.text).eq((0..width).map(|column| column as f64));
+    let counts_up = || numbers(table.top.text).eq((0..width).map(|column| column as f64));
     let unnamed = costs.other.is_some() && !costs.values && !costs.table.contains_key(&Terrain::Number(last));
     let mut cells = below.flat_map(|line| numbers(line.text)).peekable();
     if width > 4 && unnamed && counts_up() && cells.peek().is_some() && cells.all(|cell| cell < last / 2.0) {
         return Err(invalid(format!(
             "line {} counts from 0 to {last}, so it could be the numbers of the columns or a row of the map; \
              remove it, or name {last} in costs",
-            shape.top.number
+            table.top.number
         )));
     }
     Ok(())

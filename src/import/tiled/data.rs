@@ -1,6 +1,5 @@
 //! Decodes a chunk's tiles a row at a time, and never past the size that the chunk declares.
 
-use std::borrow::Cow;
 use std::io::{ErrorKind, Read};
 
 use base64::Engine as _;
@@ -8,7 +7,7 @@ use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::{DEFAULT_MAX_WINDOW_SIZE, StreamingDecoder};
 
-use super::model::{Chunk, GID_BITS};
+use super::model::{GID_BITS, TileChunk, TileEncoding};
 use super::xml::Xml;
 use crate::engine::MAX_SIDE;
 use crate::import::error::{ImportError, Result, invalid, quoted, too_large};
@@ -16,61 +15,29 @@ use crate::import::error::{ImportError, Result, invalid, quoted, too_large};
 /// What zstd's ordinary levels ask for when they do not know the data's size.
 const USUAL_ZSTD_WINDOW: u64 = 8 << 20;
 
-pub(super) struct Data<'a> {
-    pub encoding: Encoding,
-    pub text: Cow<'a, str>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Encoding {
-    /// A `<tile>` element each.
-    Elements,
-    Csv,
-    Base64,
-    Gzip,
-    Zlib,
-    Zstd,
-}
-
-impl Encoding {
-    /// `unnamed` is what an empty `encoding` means.
-    pub fn named(encoding: &str, compression: &str, unnamed: Self) -> Result<Self> {
-        match (encoding, compression) {
-            ("", _) => Ok(unnamed),
-            ("csv", _) => Ok(Self::Csv),
-            ("base64", "") => Ok(Self::Base64),
-            ("base64", "gzip") => Ok(Self::Gzip),
-            ("base64", "zlib") => Ok(Self::Zlib),
-            ("base64", "zstd") => Ok(Self::Zstd),
-            ("base64", _) => Err(invalid(format!("the compression {} is not gzip, zlib or zstd", quoted(compression)))),
-            _ => Err(invalid(format!("the encoding {} is not csv or base64", quoted(encoding)))),
-        }
-    }
-}
-
-impl Chunk<'_> {
-    /// Hands each row's number and global ids, without their flip bits, to `take`.
+impl TileChunk<'_> {
+    /// Decodes the chunk, and calls `take` with each row's number and its global ids, without their flip bits.
     pub fn rows(&self, take: &mut dyn FnMut(u32, &[u32]) -> Result<()>) -> Result<()> {
         if u64::from(self.width) > MAX_SIDE {
             return Err(too_large(format!("it is {} tiles wide; the limit is {MAX_SIDE} a side", self.width)));
         }
         let mut rows = Rows { chunk: self, row: Vec::new(), done: 0, take };
         match self.data.encoding {
-            Encoding::Elements => rows.read_elements()?,
-            Encoding::Csv => rows.read_csv()?,
+            TileEncoding::Elements => rows.read_elements()?,
+            TileEncoding::Csv => rows.read_csv()?,
             _ => rows.read_binary()?,
         }
         let found = u64::from(rows.done) * u64::from(self.width) + rows.row.len() as u64;
-        if found < self.cells() { Err(self.misfit("fewer")) } else { Ok(()) }
+        if found < self.cells() { Err(self.mismatch("fewer")) } else { Ok(()) }
     }
 
-    fn misfit(&self, how: &str) -> ImportError {
+    fn mismatch(&self, how: &str) -> ImportError {
         invalid(format!("its data holds {how} tiles than the {} by {} that it declares", self.width, self.height))
     }
 }
 
 struct Rows<'a> {
-    chunk: &'a Chunk<'a>,
+    chunk: &'a TileChunk<'a>,
     row: Vec<u32>,
     done: u32,
     take: &'a mut dyn FnMut(u32, &[u32]) -> Result<()>,
@@ -79,7 +46,7 @@ struct Rows<'a> {
 impl Rows<'_> {
     fn push(&mut self, gid: u32) -> Result<()> {
         if self.done == self.chunk.height || self.chunk.width == 0 {
-            return Err(self.chunk.misfit("more"));
+            return Err(self.chunk.mismatch("more"));
         }
         self.row.push(gid & GID_BITS);
         if self.row.len() == self.chunk.width as usize { self.end_row() } else { Ok(()) }
@@ -118,7 +85,7 @@ impl Rows<'_> {
         let packed = base64(&chunk.data.text)?;
         let mut stream = unpacked(&packed, chunk)?;
         let failed = |error: std::io::Error| match error.kind() {
-            ErrorKind::UnexpectedEof => chunk.misfit("fewer"),
+            ErrorKind::UnexpectedEof => chunk.mismatch("fewer"),
             _ => damaged(error),
         };
         let mut bytes = vec![0; chunk.width as usize * 4];
@@ -128,11 +95,11 @@ impl Rows<'_> {
             self.end_row()?;
         }
         // This also makes the decoder check its sum.
-        if stream.read(&mut [0]).map_err(damaged)? > 0 { Err(chunk.misfit("more")) } else { Ok(()) }
+        if stream.read(&mut [0]).map_err(damaged)? > 0 { Err(chunk.mismatch("more")) } else { Ok(()) }
     }
 }
 
-/// Other programs than Tiled write ids as `3.0`, or as negative numbers when they are flipped.
+/// Parses a global id, and drops its flip bits. Some programs write `3.0`, or a negative number for a flipped tile.
 pub(super) fn gid(text: &str) -> Result<u32> {
     let number = text.trim().parse::<f64>().ok();
     let whole = number.filter(|gid| gid.fract() == 0.0 && (f64::from(i32::MIN)..=f64::from(u32::MAX)).contains(gid));
@@ -148,12 +115,12 @@ fn base64(text: &str) -> Result<Vec<u8>> {
     decoded.map_err(|error| invalid(format!("its data is not valid base64: {error}")))
 }
 
-fn unpacked<'a>(packed: &'a [u8], chunk: &Chunk<'_>) -> Result<Box<dyn Read + 'a>> {
+fn unpacked<'a>(packed: &'a [u8], chunk: &TileChunk<'_>) -> Result<Box<dyn Read + 'a>> {
     Ok(match chunk.data.encoding {
         // Tiled takes either of the two under either name.
-        Encoding::Gzip | Encoding::Zlib if packed.starts_with(b"\x1f\x8b") => Box::new(GzDecoder::new(packed)),
-        Encoding::Gzip | Encoding::Zlib => Box::new(ZlibDecoder::new(packed)),
-        Encoding::Zstd => {
+        TileEncoding::Gzip | TileEncoding::Zlib if packed.starts_with(b"\x1f\x8b") => Box::new(GzDecoder::new(packed)),
+        TileEncoding::Gzip | TileEncoding::Zlib => Box::new(ZlibDecoder::new(packed)),
+        TileEncoding::Zstd => {
             // The decoder fills its window before it yields a byte, so the window is what a bomb would cost.
             let window = chunk.cells().saturating_mul(8).clamp(USUAL_ZSTD_WINDOW, DEFAULT_MAX_WINDOW_SIZE);
             Box::new(StreamingDecoder::new_with_max_window_size(packed, window).map_err(damaged)?)

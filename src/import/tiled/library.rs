@@ -5,63 +5,63 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use super::allowance::Allowance;
-use super::model::{Document, Map, Object, Property, Shape, Tile, Tileset, TilesetEntry, TilesetSource};
+use super::model::{Document, Object, Property, Shape, Tile, TiledMap, Tileset, TilesetEntry, TilesetSource};
 use super::placement::Vector;
-use crate::import::beside::Beside;
-use crate::import::encoding::decode_document;
+use super::quota::Quota;
+use crate::import::attachments::Attachments;
+use crate::import::encoding::decode_tiled;
 use crate::import::error::{ImportError, Result, invalid, quoted};
 
-/// What a reference to a file costs to keep, with its error.
+/// The memory charged for each reference to a file, which may have to hold an error.
 const REFERENCE_BYTES: usize = 1024;
 
-/// A tileset, under the global ids from `first_gid` up to those of the next one.
-pub(super) struct Shelf {
+/// A tileset and its range of global ids, which runs from `first_gid` to the next tileset's.
+pub(super) struct TilesetRange {
     first_gid: u32,
     pub tileset: Result<Rc<Tileset>>,
 }
 
-/// An object, and the tileset that its own global id counts in.
-type Template = (Object, Vec<Shelf>);
+/// A template's object, and the tileset that the object's global id refers to.
+type LoadedTemplate = (Object, Vec<TilesetRange>);
 
 pub(super) struct Library {
-    /// By `first_gid`.
-    pub shelves: Vec<Shelf>,
-    /// By the path that objects give.
-    templates: BTreeMap<String, Result<Rc<Template>>>,
+    /// Sorted by `first_gid`.
+    pub ranges: Vec<TilesetRange>,
+    /// Keyed by the path with which objects refer to them.
+    templates: BTreeMap<String, Result<Rc<LoadedTemplate>>>,
 }
 
 /// What rules can see of a tile or an object.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Traits<'a> {
+pub(super) struct Attributes<'a> {
     pub class: &'a str,
     /// Its own, its template's and its tile's. Of those with one name, the first counts.
     pub properties: [&'a [Property]; 3],
     pub has_shapes: bool,
 }
 
-impl<'a> From<&'a Tile> for Traits<'a> {
+impl<'a> From<&'a Tile> for Attributes<'a> {
     fn from(tile: &'a Tile) -> Self {
         Self { class: &tile.class, properties: [&tile.properties, &[], &[]], has_shapes: tile.has_shapes }
     }
 }
 
-impl<'a> From<&'a [Property]> for Traits<'a> {
+impl<'a> From<&'a [Property]> for Attributes<'a> {
     fn from(properties: &'a [Property]) -> Self {
         Self { properties: [properties, &[], &[]], ..Self::default() }
     }
 }
 
-impl<'a> Traits<'a> {
-    /// The properties that `wanted` accepts and that no earlier one overrides.
-    pub fn select(&self, allowance: &Allowance, wanted: impl Fn(&Property) -> bool) -> Result<Vec<&'a Property>> {
+impl<'a> Attributes<'a> {
+    /// Returns the properties that `wanted` accepts, without those that an earlier one of the same name overrides.
+    pub fn select(&self, quota: &Quota, wanted: impl Fn(&Property) -> bool) -> Result<Vec<&'a Property>> {
         let all = self.properties.into_iter().flatten();
         let mut selected = Vec::new();
         for (index, property) in all.clone().enumerate() {
             let text_bytes = property.name.len() + property.value.as_ref().map_or(0, String::len);
-            allowance.spend(32 + text_bytes, "properties")?;
+            quota.charge_steps(32 + text_bytes, "properties")?;
             if wanted(property) {
-                allowance.spend(index * (1 + property.name.len() / 16), "properties")?;
+                quota.charge_steps(index * (1 + property.name.len() / 16), "properties")?;
                 selected.extend(all.clone().take(index).all(|other| other.name != property.name).then_some(property));
             }
         }
@@ -70,67 +70,67 @@ impl<'a> Traits<'a> {
 }
 
 /// An object with all that it inherits.
-pub(super) struct Resolved<'a> {
-    pub traits: Traits<'a>,
+pub(super) struct ResolvedObject<'a> {
+    pub attributes: Attributes<'a>,
     pub shape: &'a Shape,
     pub size: Vector,
     pub rotation: f64,
-    /// Of a tile object.
+    /// The tileset of its tile, if it shows one.
     pub tileset: Option<&'a Tileset>,
 }
 
 impl Library {
-    /// Takes over the map's tilesets.
-    pub fn load(map: &mut Map<'_>, beside: &Beside<'_>, allowance: &Allowance) -> Result<Self> {
-        let mut loader = Loader { beside, allowance, files: HashMap::new() };
-        let shelves = loader.shelves(std::mem::take(&mut map.tilesets))?;
+    /// Moves the map's tilesets here, and reads the attached tilesets and templates that the map refers to.
+    pub fn load(map: &mut TiledMap<'_>, attachments: &Attachments<'_>, quota: &Quota) -> Result<Self> {
+        let mut loader = AttachmentLoader { attachments, quota, files: HashMap::new() };
+        let ranges = loader.ranges(std::mem::take(&mut map.tilesets))?;
         let mut templates = BTreeMap::new();
         for path in map.layers.iter().flat_map(|layer| &layer.objects).filter_map(|object| object.template.as_ref()) {
             if !templates.contains_key(path) {
-                allowance.keep(REFERENCE_BYTES)?;
+                quota.charge_bytes(REFERENCE_BYTES)?;
                 templates.insert(path.clone(), loader.template(path));
             }
         }
-        Ok(Self { shelves, templates })
+        Ok(Self { ranges, templates })
     }
 
     pub fn first_missing(&self) -> Option<&ImportError> {
         let of_templates = self.templates.values().flatten().flat_map(|template| &template.1);
-        let tilesets = self.shelves.iter().chain(of_templates).filter_map(|shelf| shelf.tileset.as_ref().err());
+        let tilesets = self.ranges.iter().chain(of_templates).filter_map(|range| range.tileset.as_ref().err());
         tilesets.chain(self.templates.values().filter_map(|template| template.as_ref().err())).next()
     }
 
-    /// The index of a tile's shelf, and its index in that tileset's `tiles` if it is described there.
+    /// Finds the tile `gid`. Returns the index of its range and its index in that tileset's `tiles`, if it is there.
     pub fn locate(&self, gid: u32) -> std::result::Result<Option<(usize, usize)>, &ImportError> {
-        let Some((shelf, id)) = shelf_of(&self.shelves, gid) else { return Ok(None) };
-        Ok(self.shelves[shelf].tileset.as_ref()?.index_of(id).map(|tile| (shelf, tile)))
+        let Some((range, id)) = range_of(&self.ranges, gid) else { return Ok(None) };
+        Ok(self.ranges[range].tileset.as_ref()?.index_of(id).map(|tile| (range, tile)))
     }
 
-    /// The described tiles of each shelf.
+    /// Yields, for each range, the tiles that its tileset describes.
     pub fn tiles(&self) -> impl Iterator<Item = &[Tile]> {
-        self.shelves.iter().map(|shelf| shelf.tileset.as_ref().map_or(&[][..], |tileset| &tileset.tiles))
+        self.ranges.iter().map(|range| range.tileset.as_ref().map_or(&[][..], |tileset| &tileset.tiles))
     }
 
-    pub fn resolve<'a>(&'a self, object: &'a Object) -> std::result::Result<Resolved<'a>, &'a ImportError> {
+    pub fn resolve<'a>(&'a self, object: &'a Object) -> std::result::Result<ResolvedObject<'a>, &'a ImportError> {
         let template = object.template.as_ref().map(|path| self.templates[path].as_deref()).transpose()?;
         let base = template.map_or(object, |(base, _)| base);
-        let (shelves, gid) = match template {
-            Some((base, shelves)) if object.gid == 0 => (shelves, base.gid),
-            _ => (&self.shelves, object.gid),
+        let (ranges, gid) = match template {
+            Some((base, ranges)) if object.gid == 0 => (ranges, base.gid),
+            _ => (&self.ranges, object.gid),
         };
-        let (tileset, tile) = match shelf_of(shelves, gid) {
-            Some((shelf, id)) => {
-                let tileset = shelves[shelf].tileset.as_deref()?;
+        let (tileset, tile) = match range_of(ranges, gid) {
+            Some((range, id)) => {
+                let tileset = ranges[range].tileset.as_deref()?;
                 (Some(tileset), tileset.index_of(id).map(|index| &tileset.tiles[index]))
             }
             None => ((gid != 0).then_some(&UNKNOWN_TILESET), None),
         };
-        let of_tile = tile.map_or_else(Traits::default, Traits::from);
+        let of_tile = tile.map_or_else(Attributes::default, Attributes::from);
         let of_template = template.map_or(&[][..], |(base, _)| &base.properties);
         let size = if object.size.x > 0.0 && object.size.y > 0.0 { object.size } else { base.size };
         let tile_size = tile.map_or_else(Vector::default, |tile| tile.size);
-        Ok(Resolved {
-            traits: Traits {
+        Ok(ResolvedObject {
+            attributes: Attributes {
                 class: [&object.class, &base.class].into_iter().find(|c| !c.is_empty()).map_or(of_tile.class, |c| c),
                 properties: [&object.properties, of_template, of_tile.properties[0]],
                 has_shapes: of_tile.has_shapes,
@@ -146,40 +146,40 @@ impl Library {
 /// For a tile object in a map that lists no tileset for it.
 static UNKNOWN_TILESET: Tileset = Tileset { tile_size: Vector::new(0.0, 0.0), anchor: None, tiles: Vec::new() };
 
-/// The index of the shelf that holds `gid`, and the tile's id there.
-fn shelf_of(shelves: &[Shelf], gid: u32) -> Option<(usize, u32)> {
-    let index = shelves.partition_point(|shelf| shelf.first_gid <= gid).checked_sub(1).filter(|_| gid != 0)?;
-    Some((index, gid - shelves[index].first_gid))
+/// Finds the range that holds `gid`. Returns its index, and the tile's id within its tileset.
+fn range_of(ranges: &[TilesetRange], gid: u32) -> Option<(usize, u32)> {
+    let index = ranges.partition_point(|range| range.first_gid <= gid).checked_sub(1).filter(|_| gid != 0)?;
+    Some((index, gid - ranges[index].first_gid))
 }
 
 #[derive(Clone)]
 enum Loaded {
     Tileset(Rc<Tileset>),
-    Template(Rc<Template>),
+    Template(Rc<LoadedTemplate>),
     /// A map, or a template where a tileset should be.
     Other,
 }
 
-struct Loader<'a> {
-    beside: &'a Beside<'a>,
-    allowance: &'a Allowance,
-    /// By the file's bytes in the upload, so that each is parsed once, under however many paths.
+struct AttachmentLoader<'a> {
+    attachments: &'a Attachments<'a>,
+    quota: &'a Quota,
+    /// Keyed by the address of the file's bytes, so that each file is parsed once, however many paths lead to it.
     files: HashMap<*const [u8], Result<Loaded>>,
 }
 
-impl Loader<'_> {
-    fn shelves(&mut self, entries: Vec<TilesetEntry>) -> Result<Vec<Shelf>> {
-        self.allowance.keep(entries.len() * REFERENCE_BYTES)?;
-        let shelf = |entry: TilesetEntry| {
+impl AttachmentLoader<'_> {
+    fn ranges(&mut self, entries: Vec<TilesetEntry>) -> Result<Vec<TilesetRange>> {
+        self.quota.charge_bytes(entries.len() * REFERENCE_BYTES)?;
+        let range = |entry: TilesetEntry| {
             let tileset = match entry.source {
                 TilesetSource::Embedded(tileset) => Ok(tileset),
                 TilesetSource::File(path) => self.tileset(&path),
             };
-            Shelf { first_gid: entry.first_gid, tileset }
+            TilesetRange { first_gid: entry.first_gid, tileset }
         };
-        let mut shelves: Vec<Shelf> = entries.into_iter().map(shelf).collect();
-        shelves.sort_by_key(|shelf| shelf.first_gid);
-        Ok(shelves)
+        let mut ranges: Vec<TilesetRange> = entries.into_iter().map(range).collect();
+        ranges.sort_by_key(|range| range.first_gid);
+        Ok(ranges)
     }
 
     fn tileset(&mut self, path: &str) -> Result<Rc<Tileset>> {
@@ -189,7 +189,7 @@ impl Loader<'_> {
         }
     }
 
-    fn template(&mut self, path: &str) -> Result<Rc<Template>> {
+    fn template(&mut self, path: &str) -> Result<Rc<LoadedTemplate>> {
         match self.file("template", path)? {
             Loaded::Template(template) => Ok(template),
             _ => Err(invalid(format!("the file {} is not a template", quoted(path)))),
@@ -197,7 +197,7 @@ impl Loader<'_> {
     }
 
     fn file(&mut self, what: &str, path: &str) -> Result<Loaded> {
-        let file = self.beside.find(what, path)?;
+        let file = self.attachments.find(what, path)?;
         let key: *const [u8] = file;
         if !self.files.contains_key(&key) {
             let loaded = self.parse(file, what == "template");
@@ -208,10 +208,10 @@ impl Loader<'_> {
 
     /// A template is followed to its tileset only `as_template`, so references cannot form a chain or a loop.
     fn parse(&mut self, file: &[u8], as_template: bool) -> Result<Loaded> {
-        Ok(match super::parse(&decode_document(file)?, self.allowance)? {
+        Ok(match super::parse(&decode_tiled(file)?, self.quota)? {
             Document::Tileset(tileset) => Loaded::Tileset(Rc::new(tileset)),
             Document::Template(template) if as_template => {
-                Loaded::Template(Rc::new((template.object, self.shelves(template.tilesets)?)))
+                Loaded::Template(Rc::new((template.object, self.ranges(template.tilesets)?)))
             }
             _ => Loaded::Other,
         })

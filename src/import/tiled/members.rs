@@ -59,29 +59,29 @@ impl<'a> Members<'a> {
     }
 
     pub fn text(&self, key: &str) -> Result<Option<Cow<'a, str>>> {
-        self.raw(key).map(|value| json::scalar(value)?.ok_or_else(|| self.misfit(key))).transpose()
+        self.raw(key).map(|value| json::scalar(value)?.ok_or_else(|| self.mismatch(key))).transpose()
     }
 
-    /// Empty if it is absent.
+    /// Returns the member `key` as text, or an empty string if it is absent.
     pub fn string(&self, key: &str) -> Result<String> {
         Ok(self.text(key)?.unwrap_or_default().into_owned())
     }
 
     pub fn number(&self, key: &str) -> Result<Option<f64>> {
         let finite = |text: Cow<'_, str>| text.parse().ok().filter(|number: &f64| number.is_finite());
-        self.text(key)?.map(|text| finite(text).ok_or_else(|| self.misfit(key))).transpose()
+        self.text(key)?.map(|text| finite(text).ok_or_else(|| self.mismatch(key))).transpose()
     }
 
     pub fn whole<T: TryFrom<i64>>(&self, key: &str) -> Result<Option<T>> {
         let whole = |number: f64| T::try_from(number as i64).ok().filter(|_| number.fract() == 0.0);
-        self.number(key)?.map(|number| whole(number).ok_or_else(|| self.misfit(key))).transpose()
+        self.number(key)?.map(|number| whole(number).ok_or_else(|| self.mismatch(key))).transpose()
     }
 
     pub fn vector(&self, x: &str, y: &str) -> Result<Vector> {
         Ok(Vector::new(self.number(x)?.unwrap_or(0.0), self.number(y)?.unwrap_or(0.0)))
     }
 
-    fn misfit(&self, key: &str) -> ImportError {
+    fn mismatch(&self, key: &str) -> ImportError {
         invalid(format!("{} is not a valid {key}", quoted(self.raw(key).map_or("", RawValue::get).trim_matches('"'))))
     }
 }

@@ -1,64 +1,64 @@
 //! Maps of the Tiled editor, as XML (TMX) or JSON (TMJ).
 //!
-//! `tmx` and `tmj` read a file into the one `model`; `library` adds the tilesets and templates beside it; `paint`
-//! applies the `rules`; and if they do not say what is blocked, `offers` lists what could.
+//! `tmx` and `tmj` read a file into the one `model`; `library` adds the attached tilesets and templates; `paint`
+//! applies the `rules`; and if they do not say what is blocked, `choices` lists what could.
 
-mod allowance;
+mod choices;
 mod data;
 mod library;
 mod members;
 mod model;
-mod offers;
 mod paint;
 mod placement;
+mod quota;
 mod raster;
 mod rules;
 mod tmj;
 mod tmx;
 mod xml;
 
-use allowance::Allowance;
 use library::Library;
-use model::{Chunk, Document, Map};
+use model::{Document, TileChunk, TiledMap};
+use quota::Quota;
 pub(super) use rules::Rule;
-use rules::Rules;
+use rules::RuleMatcher;
 
-use super::beside::Beside;
+use super::attachments::Attachments;
 use super::error::{Result, invalid, too_large};
 use crate::engine::{Layout, Point, check_size};
 
-/// A row of a chunk takes some time however few tiles it has.
+/// The fixed work of decoding one row of a chunk, however few tiles it has.
 const STEPS_A_ROW: usize = 8;
 
-pub(super) fn read(text: &str, beside: &Beside<'_>, rules: &[Rule], max_cells: u64) -> Result<Layout> {
-    let allowance = Allowance::new(max_cells);
-    let Document::Map(mut map) = parse(text, &allowance)? else {
+pub(super) fn read(text: &str, attachments: &Attachments<'_>, rules: &[Rule], max_cells: u64) -> Result<Layout> {
+    let quota = Quota::new(max_cells);
+    let Document::Map(mut map) = parse(text, &quota)? else {
         return Err(invalid("the file is a Tiled tileset or template, not a map; send it beside its map"));
     };
     let extent = extent(&map, max_cells)?;
     let rows = map.layers.iter().flat_map(|layer| &layer.chunks).map(|chunk| chunk.height as usize);
-    allowance.spend(rows.fold(0, usize::saturating_add).saturating_mul(STEPS_A_ROW), "narrow chunks")?;
-    let library = Library::load(&mut map, beside, &allowance)?;
-    let rules = Rules::new(rules, &allowance);
+    quota.charge_steps(rows.fold(0, usize::saturating_add).saturating_mul(STEPS_A_ROW), "narrow chunks")?;
+    let library = Library::load(&mut map, attachments, &quota)?;
+    let rules = RuleMatcher::new(rules, &quota);
     if rules.is_empty() {
-        return Err(offers::rule_needed(&map, &library, None, &allowance)?);
+        return Err(choices::rule_needed(&map, &library, None, &quota)?);
     }
-    let mask = paint::paint(&map, &library, &rules, extent, &allowance)?;
-    if let Some(idle) = rules.first_idle() {
-        // What it names may be in a file that was left out.
-        return Err(match library.first_missing().filter(|_| idle.looks_at_tiles()) {
+    let mask = paint::paint(&map, &library, &rules, extent, &quota)?;
+    if let Some(unmatched) = rules.first_unmatched() {
+        // The rule might have matched something in a tileset or template that was not uploaded.
+        return Err(match library.first_missing().filter(|_| unmatched.looks_at_tiles()) {
             Some(missing) => missing.clone(),
-            None => offers::rule_needed(&map, &library, Some(idle), &allowance)?,
+            None => choices::rule_needed(&map, &library, Some(unmatched), &quota)?,
         });
     }
     let layout = mask.into_layout()?.at_origin(extent.origin);
     layout.map_err(|fault| invalid(format!("the map's chunks lie too far out: {fault}")))
 }
 
-fn parse<'a>(text: &'a str, allowance: &Allowance) -> Result<Document<'a>> {
+fn parse<'a>(text: &'a str, quota: &Quota) -> Result<Document<'a>> {
     match text.trim_start().bytes().next() {
-        Some(b'<') => tmx::parse(text, allowance),
-        Some(b'{') => tmj::parse(text, allowance),
+        Some(b'<') => tmx::parse(text, quota),
+        Some(b'{') => tmj::parse(text, quota),
         _ => Err(invalid("a Tiled file is XML or JSON, but this starts with neither < nor {")),
     }
 }
@@ -71,10 +71,10 @@ struct Extent {
     height: u64,
 }
 
-/// Checks every size that the file declares, before anything is decompressed.
-fn extent(map: &Map<'_>, max_cells: u64) -> Result<Extent> {
+/// Checks every size that the file declares, before anything is decompressed. Returns the map's extent.
+fn extent(map: &TiledMap<'_>, max_cells: u64) -> Result<Extent> {
     let chunks = || map.layers.iter().flat_map(|layer| &layer.chunks).filter(|chunk| chunk.cells() > 0);
-    let span = |along: fn(&Chunk<'_>) -> (i32, u32)| {
+    let span = |along: fn(&TileChunk<'_>) -> (i32, u32)| {
         let first = chunks().map(|chunk| along(chunk).0).min()?;
         let end = chunks().map(along).map(|(start, length)| i64::from(start) + i64::from(length)).max()?;
         Some((first, end.abs_diff(first.into())))
@@ -85,7 +85,7 @@ fn extent(map: &Map<'_>, max_cells: u64) -> Result<Extent> {
     };
     let ((x, width), (y, height)) = spans.ok_or_else(|| invalid("the infinite map has no tiles, and so no size"))?;
     check_size(width, height, max_cells)?;
-    let (tiles, limit) = (chunks().map(Chunk::cells).fold(0, u64::saturating_add), max_cells.saturating_mul(4));
+    let (tiles, limit) = (chunks().map(TileChunk::cells).fold(0, u64::saturating_add), max_cells.saturating_mul(4));
     if tiles > limit {
         let detail = format!("the layers hold {tiles} tiles together; the limit is {limit}, 4 times --max-cells");
         return Err(too_large(detail));

@@ -1,8 +1,8 @@
 //! What the rules need to know of a Tiled file, whether it was XML or JSON.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::data::Data;
 use super::placement::{Projection, Vector};
 use crate::import::error::{Result, invalid, quoted};
 
@@ -11,12 +11,12 @@ pub(super) const GID_BITS: u32 = 0x0fff_ffff;
 pub(super) const MAX_GROUP_DEPTH: usize = 64;
 
 pub(super) enum Document<'a> {
-    Map(Map<'a>),
+    Map(TiledMap<'a>),
     Tileset(Tileset),
     Template(Template),
 }
 
-pub(super) struct Map<'a> {
+pub(super) struct TiledMap<'a> {
     pub width: u64,
     pub height: u64,
     pub infinite: bool,
@@ -34,12 +34,12 @@ pub(super) struct Layer<'a> {
     /// In screen pixels, with the offsets of its groups.
     pub offset: Vector,
     pub properties: Vec<Property>,
-    pub chunks: Vec<Chunk<'a>>,
+    pub chunks: Vec<TileChunk<'a>>,
     pub objects: Vec<Object>,
 }
 
 impl Layer<'_> {
-    /// A layer that is about to join `layers`.
+    /// Makes an empty layer in `group`, which is an index into the `layers` read so far.
     pub fn new(name: String, offset: Vector, group: Option<usize>, layers: &[Self]) -> Result<Self> {
         if std::iter::successors(group, |group| layers[*group].group).count() > MAX_GROUP_DEPTH {
             return Err(invalid(format!("groups are nested more than {MAX_GROUP_DEPTH} deep")));
@@ -54,17 +54,49 @@ impl Layer<'_> {
 }
 
 /// A rectangle of tiles, still encoded. A layer of a finite map is one chunk.
-pub(super) struct Chunk<'a> {
+pub(super) struct TileChunk<'a> {
     pub x: i32,
     pub y: i32,
     pub width: u32,
     pub height: u32,
-    pub data: Data<'a>,
+    pub data: TileData<'a>,
 }
 
-impl Chunk<'_> {
+impl TileChunk<'_> {
     pub fn cells(&self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
+    }
+}
+
+pub(super) struct TileData<'a> {
+    pub encoding: TileEncoding,
+    pub text: Cow<'a, str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum TileEncoding {
+    /// One `<tile>` element for each tile.
+    Elements,
+    Csv,
+    Base64,
+    Gzip,
+    Zlib,
+    Zstd,
+}
+
+impl TileEncoding {
+    /// Reads a layer's `encoding` and `compression`. Returns `unnamed` if the encoding is empty.
+    pub fn named(encoding: &str, compression: &str, unnamed: Self) -> Result<Self> {
+        match (encoding, compression) {
+            ("", _) => Ok(unnamed),
+            ("csv", _) => Ok(Self::Csv),
+            ("base64", "") => Ok(Self::Base64),
+            ("base64", "gzip") => Ok(Self::Gzip),
+            ("base64", "zlib") => Ok(Self::Zlib),
+            ("base64", "zstd") => Ok(Self::Zstd),
+            ("base64", _) => Err(invalid(format!("the compression {} is not gzip, zlib or zstd", quoted(compression)))),
+            _ => Err(invalid(format!("the encoding {} is not csv or base64", quoted(encoding)))),
+        }
     }
 }
 
@@ -74,7 +106,7 @@ pub(super) struct Property {
     pub value: Option<String>,
 }
 
-/// What is `None` or empty comes from the object's template, and then from its tile.
+/// A field that is `None` or empty is inherited from the object's template, and then from its tile.
 #[derive(Default)]
 pub(super) struct Object {
     pub class: String,
@@ -82,7 +114,7 @@ pub(super) struct Object {
     pub size: Vector,
     /// Degrees clockwise on the screen, about its position.
     pub rotation: Option<f64>,
-    /// 0 unless it shows a tile.
+    /// The global id of the tile that it shows, or 0.
     pub gid: u32,
     pub shape: Option<Shape>,
     pub template: Option<String>,
@@ -95,7 +127,7 @@ pub(super) enum Shape {
     Capsule,
     Polygon(Vec<Vector>),
     /// A point, a polyline or a text.
-    Hollow,
+    NoArea,
 }
 
 pub(super) struct Template {
@@ -117,7 +149,7 @@ pub(super) struct Tileset {
     pub tile_size: Vector,
     /// Where a tile object's position lies in its rectangle, from 0 to 1 along each side.
     pub anchor: Option<Vector>,
-    /// Only those that the file says something about, by id.
+    /// The tiles that the file describes, sorted by id.
     pub tiles: Vec<Tile>,
 }
 
@@ -138,7 +170,7 @@ impl Tileset {
         Self { tile_size, anchor: place.map(|at| Vector::new((at % 3) as f64 / 2.0, (at / 3) as f64 / 2.0)), tiles }
     }
 
-    /// The place in `tiles` of the tile `id`.
+    /// Finds the tile `id`. Returns its index in `tiles`, if the file describes it.
     pub fn index_of(&self, id: u32) -> Option<usize> {
         self.tiles.binary_search_by_key(&id, |tile| tile.id).ok()
     }

@@ -1,22 +1,22 @@
 //! Applies the rules to each layer, and finds the cells that they block.
 
 use super::Extent;
-use super::allowance::Allowance;
 use super::library::Library;
-use super::model::{Chunk, Layer, Map, Object};
+use super::model::{Layer, Object, TileChunk, TiledMap};
 use super::placement::{Projection, Transform, Vector};
+use super::quota::Quota;
 use super::raster::Brush;
-use super::rules::{BLOCKED, Rules, WALKABLE};
+use super::rules::{BLOCKED, RuleMatcher, WALKABLE};
 use crate::engine::Point;
 use crate::import::error::Result;
 use crate::import::mask::Mask;
 
 pub(super) fn paint(
-    map: &Map<'_>,
+    map: &TiledMap<'_>,
     library: &Library,
-    rules: &Rules<'_>,
+    rules: &RuleMatcher<'_>,
     extent: Extent,
-    allowance: &Allowance,
+    quota: &Quota,
 ) -> Result<Mask> {
     let mut painter = Painter {
         mask: Mask::new(extent.width, extent.height, u64::MAX)?,
@@ -25,7 +25,7 @@ pub(super) fn paint(
         blocking: blocking_tiles(library, rules)?,
         library,
         rules,
-        allowance,
+        quota,
     };
     let mut marks: Vec<u8> = Vec::new();
     for layer in &map.layers {
@@ -33,40 +33,40 @@ pub(super) fn paint(
         marks.push(mark);
         painter.layer(layer, mark).map_err(|error| error.within(layer.title()))?;
     }
-    let free = if rules.have_walkable() { WALKABLE } else { 0 };
+    let free = if rules.has_walkable() { WALKABLE } else { 0 };
     painter.mask.cells.iter_mut().for_each(|cell| *cell = u8::from(*cell != free));
     Ok(painter.mask)
 }
 
-/// For each shelf of the library, whether each of its described tiles is blocked.
-fn blocking_tiles(library: &Library, rules: &Rules<'_>) -> Result<Vec<Vec<bool>>> {
-    library.tiles().map(|tiles| tiles.iter().map(|tile| rules.block(tile.into())).collect()).collect()
+/// Applies the rules to every described tile. Returns whether each is blocked, by range and then by tile.
+fn blocking_tiles(library: &Library, rules: &RuleMatcher<'_>) -> Result<Vec<Vec<bool>>> {
+    library.tiles().map(|tiles| tiles.iter().map(|tile| rules.blocks(tile.into())).collect()).collect()
 }
 
 struct Painter<'a> {
-    /// Holds marks until all layers are painted.
+    /// Holds `BLOCKED` and `WALKABLE` bits until all layers are painted.
     mask: Mask,
     origin: Point,
     projection: Projection,
     blocking: Vec<Vec<bool>>,
     library: &'a Library,
-    rules: &'a Rules<'a>,
-    allowance: &'a Allowance,
+    rules: &'a RuleMatcher<'a>,
+    quota: &'a Quota,
 }
 
 impl Painter<'_> {
-    /// `mark` is for all that the layer holds.
+    /// Paints a layer's tiles and objects. Each gets `mark`, and also `BLOCKED` if a rule matches it.
     fn layer(&mut self, layer: &Layer<'_>, mark: u8) -> Result<()> {
         layer.chunks.iter().try_for_each(|chunk| self.chunk(chunk, mark))?;
-        if mark != 0 || self.rules.look_at_tiles() {
+        if mark != 0 || self.rules.looks_at_tiles() {
             layer.objects.iter().try_for_each(|object| self.object(object, layer.offset, mark))?;
         }
         Ok(())
     }
 
     /// Even a chunk that no rule selects is decoded, so that a damaged file is never taken for a whole one.
-    fn chunk(&mut self, chunk: &Chunk<'_>, mark: u8) -> Result<()> {
-        let by_tile = mark & BLOCKED == 0 && self.rules.look_at_tiles();
+    fn chunk(&mut self, chunk: &TileChunk<'_>, mark: u8) -> Result<()> {
+        let by_tile = mark & BLOCKED == 0 && self.rules.looks_at_tiles();
         let left = i64::from(chunk.x) - i64::from(self.origin.x);
         let top = i64::from(chunk.y) - i64::from(self.origin.y);
         let mut latest = (0, 0);
@@ -82,7 +82,7 @@ impl Painter<'_> {
             for (cell, gid) in tiles.filter(|(_, gid)| **gid != 0) {
                 if *gid != latest.0 {
                     let place = self.library.locate(*gid).map_err(Clone::clone)?;
-                    let blocked = place.is_some_and(|(shelf, tile)| self.blocking[shelf][tile]);
+                    let blocked = place.is_some_and(|(range, tile)| self.blocking[range][tile]);
                     latest = (*gid, if blocked { mark | BLOCKED } else { mark });
                 }
                 *cell |= latest.1;
@@ -93,7 +93,7 @@ impl Painter<'_> {
 
     fn object(&mut self, object: &Object, offset: Vector, mark: u8) -> Result<()> {
         let resolved = self.library.resolve(object).map_err(Clone::clone)?;
-        let mark = if self.rules.block(resolved.traits)? { mark | BLOCKED } else { mark };
+        let mark = if self.rules.blocks(resolved.attributes)? { mark | BLOCKED } else { mark };
         if mark == 0 {
             return Ok(());
         }
@@ -104,6 +104,6 @@ impl Painter<'_> {
             .then(self.projection.place(object.position, resolved.rotation, anchor.is_some()))
             .shifted(offset)
             .then(self.projection.to_cells(self.origin)?);
-        Brush { mask: &mut self.mask, mark, allowance: self.allowance }.shape(resolved.shape, size, to_cells)
+        Brush { mask: &mut self.mask, mark, quota: self.quota }.shape(resolved.shape, size, to_cells)
     }
 }

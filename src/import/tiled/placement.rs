@@ -16,7 +16,7 @@ impl Vector {
         Self { x, y }
     }
 
-    /// With `other`'s parts where its own are zero.
+    /// Replaces each coordinate that is zero with `other`'s.
     pub fn or(self, other: Self) -> Self {
         Self::new(if self.x == 0.0 { other.x } else { self.x }, if self.y == 0.0 { other.y } else { self.y })
     }
@@ -69,7 +69,7 @@ impl Transform {
         self.across.x * self.down.y - self.down.x * self.across.y
     }
 
-    /// Of a transform without a shift.
+    /// Inverts a transform that has no shift.
     fn inverse(self) -> Self {
         let (Self { across, down, .. }, area) = (self, self.determinant());
         Self::linear(Vector::new(down.y / area, -across.y / area), Vector::new(-down.x / area, across.x / area))

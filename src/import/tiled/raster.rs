@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::allowance::Allowance;
 use super::model::Shape;
 use super::placement::{Transform, Vector};
+use super::quota::Quota;
 use crate::import::error::Result;
 use crate::import::mask::Mask;
 
@@ -17,7 +17,7 @@ pub(super) struct Brush<'a> {
     pub mask: &'a mut Mask,
     /// The bits to set in each cell.
     pub mark: u8,
-    pub allowance: &'a Allowance,
+    pub quota: &'a Quota,
 }
 
 impl Brush<'_> {
@@ -26,7 +26,7 @@ impl Brush<'_> {
         let half = Vector::new(size.x / 2.0, size.y / 2.0);
         let disc = |radii: Vector, centre| Transform::scale(radii.x, radii.y).shifted(centre).then(to_cells);
         match shape {
-            Shape::Hollow => Ok(()),
+            Shape::NoArea => Ok(()),
             Shape::Polygon(points) => self.polygon(points, to_cells),
             // Without a size it is a marker, as maps had before there were points.
             _ if size == Vector::default() => Ok(()),
@@ -52,13 +52,13 @@ impl Brush<'_> {
 
     /// A polygon that crosses itself is filled by the even-odd rule, as Tiled draws it.
     fn polygon(&mut self, points: &[Vector], to_cells: Transform) -> Result<()> {
-        self.allowance.spend(points.len() * STEPS_AN_EDGE, "shapes")?;
+        self.quota.charge_steps(points.len() * STEPS_AN_EDGE, "shapes")?;
         let corners: Vec<Vector> = points.iter().map(|point| to_cells.apply(*point)).collect();
         let bounds = |along: fn(&Vector) -> f64| {
             corners.iter().map(along).fold((f64::MAX, f64::MIN), |(least, most), at| (least.min(at), most.max(at)))
         };
         let mut crossings = Vec::new();
-        for row in self.pay_for_rows(bounds(|corner| corner.x), bounds(|corner| corner.y), corners.len())? {
+        for row in self.charge_rows(bounds(|corner| corner.x), bounds(|corner| corner.y), corners.len())? {
             let y = row as f64;
             for (a, b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
                 if a.y.min(b.y) - SLACK > y || a.y.max(b.y) + SLACK < y {
@@ -66,7 +66,8 @@ impl Brush<'_> {
                 }
                 let x = a.x + (b.x - a.x) * ((y - a.y) / (b.y - a.y)).clamp(0.0, 1.0);
                 let (left, right) = if (a.y - b.y).abs() <= SLACK { (a.x.min(b.x), a.x.max(b.x)) } else { (x, x) };
-                self.allowance.spend(STEPS_AN_EDGE * 4 + self.columns(left, right).len() / CELLS_A_STEP, "shapes")?;
+                self.quota
+                    .charge_steps(STEPS_AN_EDGE * 4 + self.columns(left, right).len() / CELLS_A_STEP, "shapes")?;
                 self.span(row, left, right);
                 if (a.y <= y) != (b.y <= y) {
                     crossings.push(x);
@@ -79,7 +80,7 @@ impl Brush<'_> {
         Ok(())
     }
 
-    /// The image of the unit disc under `disc`.
+    /// Paints the ellipse into which `disc` transforms the unit disc.
     fn ellipse(&mut self, disc: Transform) -> Result<()> {
         let Transform { across, down, shift: centre } = disc;
         let reach = Vector::new(across.x.hypot(down.x), across.y.hypot(down.y));
@@ -90,7 +91,7 @@ impl Brush<'_> {
         let slant = (across.x * across.y + down.x * down.y) / (reach.y * reach.y);
         let longest = disc.determinant().abs() / reach.y;
         let around = |centre: f64, reach: f64| (centre - reach, centre + reach);
-        for row in self.pay_for_rows(around(centre.x, reach.x), around(centre.y, reach.y), 4)? {
+        for row in self.charge_rows(around(centre.x, reach.x), around(centre.y, reach.y), 4)? {
             let rise = row as f64 - centre.y;
             let half_chord = longest * (1.0 - (rise / reach.y).powi(2)).max(0.0).sqrt();
             let (left, right) = around(centre.x + slant * rise, half_chord);
@@ -99,12 +100,12 @@ impl Brush<'_> {
         Ok(())
     }
 
-    /// The rows that a shape with these bounds touches.
-    fn pay_for_rows(&self, across: (f64, f64), down: (f64, f64), edges: usize) -> Result<Range<usize>> {
+    /// Charges the quota for painting a shape with these bounds. Returns the rows that it touches.
+    fn charge_rows(&self, across: (f64, f64), down: (f64, f64), edges: usize) -> Result<Range<usize>> {
         let (columns, rows) = (self.columns(across.0, across.1), centres(down.0, down.1, self.mask.height));
         let rows = if columns.is_empty() { 0..0 } else { rows };
         let steps_a_row = edges * STEPS_AN_EDGE + columns.len() / CELLS_A_STEP;
-        self.allowance.spend(rows.len().saturating_mul(steps_a_row), "shapes")?;
+        self.quota.charge_steps(rows.len().saturating_mul(steps_a_row), "shapes")?;
         Ok(rows)
     }
 
@@ -118,7 +119,7 @@ impl Brush<'_> {
     }
 }
 
-/// The whole numbers below `count` that lie from `from` to `to`. The casts clip negative numbers to 0.
+/// Returns the whole numbers below `count` that lie from `from` to `to`. The casts clip negative numbers to 0.
 fn centres(from: f64, to: f64, count: usize) -> Range<usize> {
     let end = (((to + SLACK).floor() + 1.0) as usize).min(count);
     ((from - SLACK).ceil() as usize).min(end)..end

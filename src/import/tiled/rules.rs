@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::fmt;
 
-use super::allowance::Allowance;
-use super::library::Traits;
+use super::library::Attributes;
 use super::model::{Layer, Property};
+use super::quota::Quota;
 use crate::import::error::{Result, shortened};
 
 /// The bits that a selected layer, tile or object leaves on the cells it covers.
@@ -29,7 +29,7 @@ impl From<&str> for Pattern {
     }
 }
 
-/// Letter by letter, so that a part of a name folds as it does within the name.
+/// Folds case letter by letter, so that a substring folds the same way alone as within a name.
 fn folded(text: &str) -> String {
     text.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect()
 }
@@ -54,7 +54,7 @@ pub(in crate::import) enum Rule {
 }
 
 impl Rule {
-    /// From `NAME` or `NAME=VALUE`.
+    /// Parses `NAME` or `NAME=VALUE`.
     pub fn property(text: &str) -> Self {
         match text.split_once('=') {
             Some((name, value)) => Self::Property(name.into(), Some(folded(value))),
@@ -62,7 +62,7 @@ impl Rule {
         }
     }
 
-    /// Its query parameter.
+    /// Returns the name of its query parameter.
     pub fn option(&self) -> &'static str {
         match self {
             Self::BlockedLayer(_) => "blocked_layer",
@@ -91,43 +91,43 @@ impl fmt::Display for Rule {
     }
 }
 
-/// A request's rules, each with a note of whether it has named anything yet.
-pub(super) struct Rules<'a> {
+/// Applies a request's rules, and remembers which of them have matched anything.
+pub(super) struct RuleMatcher<'a> {
     rules: Vec<(&'a Rule, Cell<bool>)>,
-    allowance: &'a Allowance,
+    quota: &'a Quota,
 }
 
-impl<'a> Rules<'a> {
-    pub fn new(rules: &'a [Rule], allowance: &'a Allowance) -> Self {
-        Self { rules: rules.iter().map(|rule| (rule, Cell::new(false))).collect(), allowance }
+impl<'a> RuleMatcher<'a> {
+    pub fn new(rules: &'a [Rule], quota: &'a Quota) -> Self {
+        Self { rules: rules.iter().map(|rule| (rule, Cell::new(false))).collect(), quota }
     }
 
     pub fn is_empty(&self) -> bool {
         self.rules.is_empty()
     }
 
-    pub fn look_at_tiles(&self) -> bool {
+    pub fn looks_at_tiles(&self) -> bool {
         self.rules.iter().any(|(rule, _)| rule.looks_at_tiles())
     }
 
-    pub fn have_walkable(&self) -> bool {
+    pub fn has_walkable(&self) -> bool {
         self.rules.iter().any(|(rule, _)| matches!(rule, Rule::WalkableLayer(_)))
     }
 
-    pub fn first_idle(&self) -> Option<&'a Rule> {
+    pub fn first_unmatched(&self) -> Option<&'a Rule> {
         self.rules.iter().find(|(_, used)| !used.get()).map(|(rule, _)| *rule)
     }
 
-    /// The marks that `layer` earns by its own name and properties.
+    /// Matches the rules against a layer's own name and properties. Returns its `BLOCKED` and `WALKABLE` bits.
     pub fn marks(&self, layer: &Layer<'_>) -> Result<u8> {
-        let mut marks = if self.block(layer.properties.as_slice().into())? { BLOCKED } else { 0 };
+        let mut marks = if self.blocks(layer.properties.as_slice().into())? { BLOCKED } else { 0 };
         for (rule, used) in &self.rules {
             let (pattern, mark) = match rule {
                 Rule::BlockedLayer(pattern) => (pattern, BLOCKED),
                 Rule::WalkableLayer(pattern) => (pattern, WALKABLE),
                 _ => continue,
             };
-            self.allowance.spend(32 + layer.name.len(), "names")?;
+            self.quota.charge_steps(32 + layer.name.len(), "names")?;
             if pattern.matches(&layer.name) {
                 used.set(true);
                 marks |= mark;
@@ -136,15 +136,15 @@ impl<'a> Rules<'a> {
         Ok(marks)
     }
 
-    /// Whether any rule blocks a thing with these `traits`.
-    pub fn block(&self, traits: Traits<'_>) -> Result<bool> {
+    /// Whether any rule blocks a thing with these `attributes`.
+    pub fn blocks(&self, attributes: Attributes<'_>) -> Result<bool> {
         let mut blocked = false;
         for (rule, used) in &self.rules {
-            self.allowance.spend(4 + traits.class.len(), "tiles and objects")?;
+            self.quota.charge_steps(4 + attributes.class.len(), "tiles and objects")?;
             let matches = match rule {
-                Rule::Property(name, value) => self.has_property(traits, name, value.as_deref(), used)?,
-                Rule::Class(class) => !traits.class.is_empty() && class.matches(traits.class),
-                Rule::Shapes => traits.has_shapes,
+                Rule::Property(name, value) => self.has_property(attributes, name, value.as_deref(), used)?,
+                Rule::Class(class) => !attributes.class.is_empty() && class.matches(attributes.class),
+                Rule::Shapes => attributes.has_shapes,
                 Rule::BlockedLayer(_) | Rule::WalkableLayer(_) => false,
             };
             used.set(used.get() | matches);
@@ -153,10 +153,16 @@ impl<'a> Rules<'a> {
         Ok(blocked)
     }
 
-    fn has_property(&self, traits: Traits<'_>, name: &Pattern, value: Option<&str>, used: &Cell<bool>) -> Result<bool> {
-        let named = traits.select(self.allowance, |property| name.matches(&property.name))?;
+    fn has_property(
+        &self,
+        attributes: Attributes<'_>,
+        name: &Pattern,
+        value: Option<&str>,
+        used: &Cell<bool>,
+    ) -> Result<bool> {
+        let named = attributes.select(self.quota, |property| name.matches(&property.name))?;
         let is = |property: &Property, value: &str| property.value.as_deref().is_some_and(|own| folded(own) == value);
-        // A switch that is off everywhere is still the right name: nothing on this level is solid.
+        // A property that is false everywhere still counts as a match: the name is right, and this level has no walls.
         used.set(used.get() || (value.is_none() && named.iter().any(|property| is(property, "false"))));
         Ok(named.iter().any(|property| is(property, value.unwrap_or("true"))))
     }

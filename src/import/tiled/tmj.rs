@@ -3,19 +3,19 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::allowance::Allowance;
-use super::data::{Data, Encoding, gid};
+use super::data::gid;
 use super::members::Members;
 use super::model::{
-    Chunk, Document, Layer, Map, Object, Property, Shape, Template, Tile, Tileset, TilesetEntry, TilesetSource,
-    class_or_type,
+    Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileData, TileEncoding, TiledMap, Tileset,
+    TilesetEntry, TilesetSource, class_or_type,
 };
 use super::placement::{Projection, Vector};
+use super::quota::Quota;
 use crate::import::error::{Result, invalid};
 use crate::import::json::{self, Raw};
 
-pub(super) fn parse<'a>(text: &'a str, allowance: &Allowance) -> Result<Document<'a>> {
-    let (parser, root) = (Parser { allowance }, json::document::<Members<'_>>(text)?);
+pub(super) fn parse<'a>(text: &'a str, quota: &Quota) -> Result<Document<'a>> {
+    let (parser, root) = (TmjParser { quota }, json::document::<Members<'_>>(text)?);
     if root.has("layers") || root.has("orientation") {
         Ok(Document::Map(parser.map(&root)?))
     } else if let Some(object) = root.object("object")? {
@@ -29,14 +29,14 @@ pub(super) fn parse<'a>(text: &'a str, allowance: &Allowance) -> Result<Document
     }
 }
 
-struct Parser<'b> {
-    allowance: &'b Allowance,
+struct TmjParser<'b> {
+    quota: &'b Quota,
 }
 
-impl Parser<'_> {
-    fn map<'a>(&self, members: &Members<'a>) -> Result<Map<'a>> {
+impl TmjParser<'_> {
+    fn map<'a>(&self, members: &Members<'a>) -> Result<TiledMap<'a>> {
         let (tile, skew) = (members.vector("tilewidth", "tileheight")?, members.vector("skewx", "skewy")?);
-        let mut map = Map {
+        let mut map = TiledMap {
             projection: Projection::new(&members.string("orientation")?, tile, skew)?,
             width: members.whole("width")?.unwrap_or(0),
             height: members.whole("height")?.unwrap_or(0),
@@ -44,36 +44,37 @@ impl Parser<'_> {
             tilesets: Vec::new(),
             layers: Vec::new(),
         };
-        let add = |entry| self.allowance.push(&mut map.tilesets, self.tileset_entry(&entry)?);
+        let add = |entry| self.quota.push(&mut map.tilesets, self.tileset_entry(&entry)?);
         json::each(members.raw("tilesets"), add).map_err(|error| error.within("tilesets"))?;
         json::each(members.raw("layers"), |layer| self.layer(&layer, None, &mut map))?;
         Ok(map)
     }
 
     /// Adds a layer to the map, and then the layers in it.
-    fn layer<'a>(&self, members: &Members<'a>, group: Option<usize>, map: &mut Map<'a>) -> Result<()> {
+    fn layer<'a>(&self, members: &Members<'a>, group: Option<usize>, map: &mut TiledMap<'a>) -> Result<()> {
         if members.string("type")? == "imagelayer" {
             return Ok(());
         }
         let index = map.layers.len();
         let mut layer = Layer::new(members.string("name")?, members.vector("offsetx", "offsety")?, group, &map.layers)?;
         self.contents(members, map, &mut layer).map_err(|error| error.within(layer.title()))?;
-        self.allowance.push(&mut map.layers, layer)?;
+        self.quota.push(&mut map.layers, layer)?;
         // A group's text is scanned once more for each group around it.
         let inner = members.raw("layers");
-        self.allowance.spend(inner.map_or(0, |inner| inner.get().len() / 4), "nested groups")?;
+        self.quota.charge_steps(inner.map_or(0, |inner| inner.get().len() / 4), "nested groups")?;
         json::each(inner, |layer| self.layer(&layer, Some(index), map))
     }
 
-    fn contents<'a>(&self, members: &Members<'a>, map: &Map<'_>, layer: &mut Layer<'a>) -> Result<()> {
+    fn contents<'a>(&self, members: &Members<'a>, map: &TiledMap<'_>, layer: &mut Layer<'a>) -> Result<()> {
         self.properties(members.raw("properties"), &mut layer.properties)?;
-        json::each(members.raw("objects"), |object| self.allowance.push(&mut layer.objects, self.object(&object)?))?;
-        let encoding = Encoding::named(&members.string("encoding")?, &members.string("compression")?, Encoding::Csv)?;
+        json::each(members.raw("objects"), |object| self.quota.push(&mut layer.objects, self.object(&object)?))?;
+        let encoding =
+            TileEncoding::named(&members.string("encoding")?, &members.string("compression")?, TileEncoding::Csv)?;
         let mut add = |chunk: &Members<'a>, x: &str, y: &str| {
             let (x, y) = (chunk.whole(x)?.unwrap_or(0), chunk.whole(y)?.unwrap_or(0));
             let width = chunk.whole("width")?.unwrap_or(map.width as u32);
             let height = chunk.whole("height")?.unwrap_or(map.height as u32);
-            self.allowance.push(&mut layer.chunks, Chunk { x, y, width, height, data: data(chunk, encoding)? })
+            self.quota.push(&mut layer.chunks, TileChunk { x, y, width, height, data: data(chunk, encoding)? })
         };
         match members.has("data") && !members.has("chunks") {
             true => add(members, "startx", "starty"),
@@ -81,7 +82,7 @@ impl Parser<'_> {
         }
     }
 
-    /// From a list of names and values or, before Tiled 1.2, from an object.
+    /// Reads properties from a list of names and values or, before Tiled 1.2, from an object.
     fn properties(&self, list: Raw<'_>, properties: &mut Vec<Property>) -> Result<()> {
         json::each_entry(list, |key, entry| {
             let (name, value) = match key {
@@ -92,7 +93,7 @@ impl Parser<'_> {
                 }
             };
             let value = value.map_or(Ok(Some("".into())), json::scalar)?.map(Cow::into_owned);
-            self.allowance.push(properties, Property { name, value })
+            self.quota.push(properties, Property { name, value })
         })
     }
 
@@ -113,10 +114,10 @@ impl Parser<'_> {
 
     fn shape(&self, object: &Members<'_>) -> Result<Option<Shape>> {
         Ok(if object.has("text") || object.flag("point") || object.has("polyline") {
-            Some(Shape::Hollow)
+            Some(Shape::NoArea)
         } else if object.has("polygon") {
             let mut points: Vec<Vector> = Vec::new();
-            let add = |point: Members<'_>| self.allowance.push(&mut points, point.vector("x", "y")?);
+            let add = |point: Members<'_>| self.quota.push(&mut points, point.vector("x", "y")?);
             json::each(object.raw("polygon"), add)?;
             Some(Shape::Polygon(points))
         } else {
@@ -127,7 +128,7 @@ impl Parser<'_> {
     fn tileset_entry(&self, members: &Members<'_>) -> Result<TilesetEntry> {
         let source = match members.string("source")? {
             path if path.is_empty() => {
-                self.allowance.keep(size_of::<Tileset>())?;
+                self.quota.charge_bytes(size_of::<Tileset>())?;
                 TilesetSource::Embedded(Rc::new(self.tileset(members)?))
             }
             path => TilesetSource::File(path),
@@ -141,12 +142,12 @@ impl Parser<'_> {
         let mut tiles = Vec::new();
         json::each_entry(members.raw("tiles"), |key, tile: Members<'_>| {
             let id = key.map_or_else(|| Ok(tile.whole("id")?.unwrap_or(0)), key_id)?;
-            self.allowance.push(&mut tiles, self.tile(id, &tile)?)
+            self.quota.push(&mut tiles, self.tile(id, &tile)?)
         })?;
         json::each_entry(members.raw("tileproperties"), |key, properties| {
             let mut tile = Tile { id: key_id(key.unwrap_or_default())?, ..Tile::default() };
             self.properties(properties, &mut tile.properties)?;
-            self.allowance.push(&mut tiles, tile)
+            self.quota.push(&mut tiles, tile)
         })?;
         Ok(Tileset::new(members.vector("tilewidth", "tileheight")?, &members.string("objectalignment")?, tiles))
     }
@@ -167,10 +168,10 @@ impl Parser<'_> {
     }
 }
 
-/// A list of ids is CSV between its brackets.
-fn data<'a>(chunk: &Members<'a>, encoding: Encoding) -> Result<Data<'a>> {
+/// Returns a chunk's encoded tiles. A JSON list of ids is read as CSV, without its brackets.
+fn data<'a>(chunk: &Members<'a>, encoding: TileEncoding) -> Result<TileData<'a>> {
     match chunk.raw("data").and_then(|data| data.get().strip_prefix('[')?.strip_suffix(']')) {
-        Some(list) => Ok(Data { encoding: Encoding::Csv, text: Cow::Borrowed(list) }),
-        None => Ok(Data { encoding, text: chunk.text("data")?.unwrap_or_default() }),
+        Some(list) => Ok(TileData { encoding: TileEncoding::Csv, text: Cow::Borrowed(list) }),
+        None => Ok(TileData { encoding, text: chunk.text("data")?.unwrap_or_default() }),
     }
 }

@@ -3,18 +3,18 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::allowance::Allowance;
-use super::data::{Data, Encoding, gid};
+use super::data::gid;
 use super::model::{
-    Chunk, Document, Layer, Map, Object, Property, Shape, Template, Tile, Tileset, TilesetEntry, TilesetSource,
-    class_or_type,
+    Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileData, TileEncoding, TiledMap, Tileset,
+    TilesetEntry, TilesetSource, class_or_type,
 };
 use super::placement::{Projection, Vector};
+use super::quota::Quota;
 use super::xml::{Element, Xml, text_of};
 use crate::import::error::{Result, invalid, quoted};
 
-pub(super) fn parse<'a>(text: &'a str, allowance: &Allowance) -> Result<Document<'a>> {
-    let mut parser = Parser { xml: Xml::new(text), allowance };
+pub(super) fn parse<'a>(text: &'a str, quota: &Quota) -> Result<Document<'a>> {
+    let mut parser = TmxParser { xml: Xml::new(text), quota };
     let root = parser.xml.top_level()?.ok_or_else(|| invalid("the XML has no element"))?;
     let document = match root.name() {
         "map" => Document::Map(parser.map(&root)?),
@@ -30,15 +30,15 @@ pub(super) fn parse<'a>(text: &'a str, allowance: &Allowance) -> Result<Document
     }
 }
 
-struct Parser<'a, 'b> {
+struct TmxParser<'a, 'b> {
     xml: Xml<'a>,
-    allowance: &'b Allowance,
+    quota: &'b Quota,
 }
 
-impl<'a> Parser<'a, '_> {
-    fn map(&mut self, element: &Element<'_>) -> Result<Map<'a>> {
+impl<'a> TmxParser<'a, '_> {
+    fn map(&mut self, element: &Element<'_>) -> Result<TiledMap<'a>> {
         let (tile, skew) = (element.vector("tilewidth", "tileheight")?, element.vector("skewx", "skewy")?);
-        let mut map = Map {
+        let mut map = TiledMap {
             projection: Projection::new(&element.string("orientation")?, tile, skew)?,
             width: element.or_zero("width")?,
             height: element.or_zero("height")?,
@@ -48,7 +48,7 @@ impl<'a> Parser<'a, '_> {
         };
         while let Some(child) = self.xml.child(element)? {
             match child.name() {
-                "tileset" => self.allowance.push(&mut map.tilesets, self.tileset_entry(&child)?)?,
+                "tileset" => self.quota.push(&mut map.tilesets, self.tileset_entry(&child)?)?,
                 _ => self.layer(&child, None, &mut map)?,
             }
         }
@@ -56,13 +56,13 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Adds `element` to the map if it is a layer, and then the layers in it.
-    fn layer(&mut self, element: &Element<'_>, group: Option<usize>, map: &mut Map<'a>) -> Result<()> {
+    fn layer(&mut self, element: &Element<'_>, group: Option<usize>, map: &mut TiledMap<'a>) -> Result<()> {
         if !matches!(element.name(), "layer" | "objectgroup" | "group") {
             return Ok(());
         }
         let index = map.layers.len();
         let layer = Layer::new(element.string("name")?, element.vector("offsetx", "offsety")?, group, &map.layers)?;
-        self.allowance.push(&mut map.layers, layer)?;
+        self.quota.push(&mut map.layers, layer)?;
         let map_size = (map.width as u32, map.height as u32);
         while let Some(child) = self.xml.child(element)? {
             let layer = &mut map.layers[index];
@@ -70,7 +70,7 @@ impl<'a> Parser<'a, '_> {
                 (_, "properties") => self.properties(&child, &mut layer.properties),
                 ("layer", "data") => self.data(element, &child, map_size, &mut layer.chunks),
                 ("objectgroup", "object") => {
-                    self.object(&child).and_then(|object| self.allowance.push(&mut layer.objects, object))
+                    self.object(&child).and_then(|object| self.quota.push(&mut layer.objects, object))
                 }
                 ("group", _) => {
                     self.layer(&child, Some(index), map)?;
@@ -88,26 +88,26 @@ impl<'a> Parser<'a, '_> {
         layer: &Element<'_>,
         element: &Element<'_>,
         map_size: (u32, u32),
-        chunks: &mut Vec<Chunk<'a>>,
+        chunks: &mut Vec<TileChunk<'a>>,
     ) -> Result<()> {
         let (encoding, compression) = (element.string("encoding")?, element.string("compression")?);
-        let encoding = Encoding::named(&encoding, &compression, Encoding::Elements)?;
-        let data = |markup| -> Result<Data<'a>> {
-            let text = if encoding == Encoding::Elements { Cow::Borrowed(markup) } else { text_of(markup)? };
-            Ok(Data { encoding, text })
+        let encoding = TileEncoding::named(&encoding, &compression, TileEncoding::Elements)?;
+        let data = |markup| -> Result<TileData<'a>> {
+            let text = if encoding == TileEncoding::Elements { Cow::Borrowed(markup) } else { text_of(markup)? };
+            Ok(TileData { encoding, text })
         };
         while let Some(child) = self.xml.child(element)? {
             if child.name() == "chunk" {
                 let (x, y) = (child.or_zero("x")?, child.or_zero("y")?);
                 let (width, height) = (child.or_zero("width")?, child.or_zero("height")?);
-                self.allowance.push(chunks, Chunk { x, y, width, height, data: data(self.xml.markup(&child)?)? })?;
+                self.quota.push(chunks, TileChunk { x, y, width, height, data: data(self.xml.markup(&child)?)? })?;
             }
         }
         let markup = self.xml.markup(element)?;
         if chunks.is_empty() && !markup.trim_start().is_empty() {
             let width = layer.number("width")?.unwrap_or(map_size.0);
             let height = layer.number("height")?.unwrap_or(map_size.1);
-            self.allowance.push(chunks, Chunk { x: 0, y: 0, width, height, data: data(markup)? })?;
+            self.quota.push(chunks, TileChunk { x: 0, y: 0, width, height, data: data(markup)? })?;
         }
         Ok(())
     }
@@ -119,7 +119,7 @@ impl<'a> Parser<'a, '_> {
                 Some(value) => Some(value.into_owned()),
                 None => Some(text_of(self.xml.markup(&child)?)?.replace("\r\n", "\n")),
             };
-            self.allowance.push(properties, Property { name: child.string("name")?, value })?;
+            self.quota.push(properties, Property { name: child.string("name")?, value })?;
         }
         Ok(())
     }
@@ -140,7 +140,7 @@ impl<'a> Parser<'a, '_> {
                 "ellipse" => object.shape = Some(Shape::Ellipse),
                 "capsule" => object.shape = Some(Shape::Capsule),
                 "polygon" => object.shape = Some(self.polygon(&child)?),
-                "point" | "polyline" | "text" => object.shape = Some(Shape::Hollow),
+                "point" | "polyline" | "text" => object.shape = Some(Shape::NoArea),
                 _ => {}
             }
         }
@@ -153,7 +153,7 @@ impl<'a> Parser<'a, '_> {
         for pair in element.attribute("points")?.unwrap_or_default().split_whitespace() {
             let point = pair.split_once(',').and_then(|(x, y)| Some(Vector::new(number(x)?, number(y)?)));
             let refuse = || invalid(format!("{} is not a point of a polygon", quoted(pair)));
-            self.allowance.push(&mut points, point.ok_or_else(refuse)?)?;
+            self.quota.push(&mut points, point.ok_or_else(refuse)?)?;
         }
         Ok(Shape::Polygon(points))
     }
@@ -161,7 +161,7 @@ impl<'a> Parser<'a, '_> {
     fn tileset_entry(&mut self, element: &Element<'_>) -> Result<TilesetEntry> {
         let source = match element.string("source")? {
             path if path.is_empty() => {
-                self.allowance.keep(size_of::<Tileset>())?;
+                self.quota.charge_bytes(size_of::<Tileset>())?;
                 TilesetSource::Embedded(Rc::new(self.tileset(element)?))
             }
             path => TilesetSource::File(path),
@@ -173,7 +173,7 @@ impl<'a> Parser<'a, '_> {
         let mut tiles = Vec::new();
         while let Some(child) = self.xml.child(element)? {
             if child.name() == "tile" {
-                self.allowance.push(&mut tiles, self.tile(&child)?)?;
+                self.quota.push(&mut tiles, self.tile(&child)?)?;
             }
         }
         Ok(Tileset::new(element.vector("tilewidth", "tileheight")?, &element.string("objectalignment")?, tiles))

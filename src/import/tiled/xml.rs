@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 128;
 pub(super) struct Xml<'a> {
     text: &'a str,
     reader: Reader<&'a [u8]>,
-    /// The elements that are open.
+    /// The number of open elements.
     depth: usize,
     /// Where the latest event began.
     event_start: usize,
@@ -31,7 +31,7 @@ pub(super) struct Element<'a> {
 
 impl<'a> Xml<'a> {
     pub fn new(text: &'a str) -> Self {
-        // The reader would skip the mark without counting it.
+        // The reader would skip a byte-order mark without counting it.
         let text = text.trim_start_matches('\u{feff}');
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
@@ -39,12 +39,12 @@ impl<'a> Xml<'a> {
         Self { text, reader, depth: 0, event_start: 0 }
     }
 
-    /// The next element that lies in no other.
+    /// Reads on to the next element that has no parent.
     pub fn top_level(&mut self) -> Result<Option<Element<'a>>> {
         self.next_at(1)
     }
 
-    /// The next child of `parent`. What is unread of the child before it is skipped.
+    /// Reads on to the next child of `parent`, skipping the rest of the previous child.
     pub fn child(&mut self, parent: &Element<'_>) -> Result<Option<Element<'a>>> {
         self.next_at(parent.depth + 1)
     }
@@ -101,7 +101,7 @@ impl<'a> Xml<'a> {
     }
 }
 
-/// The text in `markup`, without its tags and comments.
+/// Returns the text in `markup`, without its tags and comments.
 pub(super) fn text_of(markup: &str) -> Result<Cow<'_, str>> {
     let refuse = |error: &dyn Display| invalid(format!("the XML is broken: {}", shortened(&error.to_string())));
     if !markup.contains('<') {
@@ -136,7 +136,7 @@ impl Element<'_> {
         attribute.map(|found| found.normalized_value(XmlVersion::Implicit1_0).map_err(|e| refuse(&e))).transpose()
     }
 
-    /// Empty if it is absent.
+    /// Returns the attribute `name`, or an empty string if it is absent.
     pub fn string(&self, name: &str) -> Result<String> {
         Ok(self.attribute(name)?.unwrap_or_default().into_owned())
     }
@@ -148,7 +148,7 @@ impl Element<'_> {
         text.trim().parse().ok().filter(|_| finite).map(Some).ok_or_else(refuse)
     }
 
-    /// Zero if it is absent.
+    /// Returns the attribute `name` as a number, or zero if it is absent.
     pub fn or_zero<T: FromStr + Default>(&self, name: &str) -> Result<T> {
         Ok(self.number(name)?.unwrap_or_default())
     }

@@ -124,6 +124,31 @@ fn an_infinite_map_spans_the_chunks_of_all_its_layers() {
 }
 
 #[test]
+fn names_are_read_in_the_encoding_that_the_file_has() {
+    let server = Server::start(&[]);
+    let file = |label: &str, name: &[u8]| {
+        let text = csv_map().replace("UTF-8", label);
+        let (before, after) = text.split_once("Walls").unwrap();
+        [before.as_bytes(), name, after.as_bytes()].concat()
+    };
+    for (label, bytes, name) in [
+        ("ISO-8859-1", &b"W\xe4nde"[..], "Wände"),
+        ("windows-1252", b"C\x9cur", "Cœur"),
+        ("ISO-8859-15", b"C\xbdur", "Cœur"),
+        // Saved again as UTF-8, under the old declaration.
+        ("ISO-8859-1", "Wände".as_bytes(), "Wände"),
+        ("utf-16", "Wände".as_bytes(), "Wände"),
+    ] {
+        assert_eq!(walls_of(&server, &format!("blocked_layer={name}"), file(label, bytes)), WALLS, "{label}");
+    }
+    upload(&server, RULE, file("UTF-8", b"W\xe4nde")).problem(
+        422,
+        "invalid_map",
+        "not valid UTF-8 at line 3 column 15",
+    );
+}
+
+#[test]
 fn a_layer_of_another_size_is_clipped_to_the_map() {
     let wide = layer("Walls", "0,1,1").replace("<layer", "<layer width=\"3\" height=\"1\" offsetx=\"10\"");
     assert_eq!(walls_of(&Server::start(&[]), RULE, tmx(2, 2, &wide)), ".# ..");

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::allowance::Allowance;
-use super::library::{Library, Traits};
-use super::model::{Layer, Map};
+use super::library::{Attributes, Library};
+use super::model::{Layer, TiledMap};
+use super::quota::Quota;
 use super::rules::Rule;
 use crate::import::error::{Choice, ImportError, MAX_LISTED, MAX_QUOTED, Result, listed};
 
-/// Of one property, besides `true`.
+/// The most values that are listed for one property, besides `true`.
 const MAX_VALUES: usize = 8;
-/// Parts of the names that makers give to what blocks. They only choose the example.
+/// Parts of the usual names for walls. They only decide which choice the message gives as its example.
 const LIKELY: [&str; 6] = ["colli", "solid", "wall", "block", "obstacle", "impass"];
 const HEADINGS: [(&str, &str); 4] = [
     ("blocked_layer", "Layers, for blocked_layer or walkable_layer"),
@@ -19,15 +19,15 @@ const HEADINGS: [(&str, &str); 4] = [
     ("blocked_shapes", "Tiles with collision shapes, for blocked_shapes"),
 ];
 
-/// `idle` is the rule that names nothing, unless there was no rule at all.
+/// Builds the error that lists the choices. `unmatched` is the rule that matched nothing, or `None` if none was given.
 pub(super) fn rule_needed(
-    map: &Map<'_>,
+    map: &TiledMap<'_>,
     library: &Library,
-    idle: Option<&Rule>,
-    allowance: &Allowance,
+    unmatched: Option<&Rule>,
+    quota: &Quota,
 ) -> Result<ImportError> {
-    let choices = choices(map, library, allowance)?;
-    let mut detail = match idle {
+    let choices = choices(map, library, quota)?;
+    let mut detail = match unmatched {
         Some(rule) => format!("the rule {rule} names nothing in the map."),
         None => "a Tiled map needs a rule that says what is blocked.".to_owned(),
     };
@@ -52,8 +52,8 @@ pub(super) fn rule_needed(
     Ok(ImportError::RuleNeeded { detail, choices })
 }
 
-fn choices(map: &Map<'_>, library: &Library, allowance: &Allowance) -> Result<Vec<Choice>> {
-    allowance.keep(library.tiles().map(|tiles| tiles.len() * size_of::<u64>()).sum())?;
+fn choices(map: &TiledMap<'_>, library: &Library, quota: &Quota) -> Result<Vec<Choice>> {
+    quota.charge_bytes(library.tiles().map(|tiles| tiles.len() * size_of::<u64>()).sum())?;
     let mut placed: Vec<Vec<u64>> = library.tiles().map(|tiles| vec![0; tiles.len()]).collect();
     let mut counts = vec![0; map.layers.len()];
     for (index, layer) in map.layers.iter().enumerate().rev() {
@@ -63,18 +63,18 @@ fn choices(map: &Map<'_>, library: &Library, allowance: &Allowance) -> Result<Ve
         }
     }
 
-    let mut tally = Tally::default();
+    let mut totals = ChoiceCounts::default();
     for (tile, count) in library.tiles().flatten().zip(placed.into_iter().flatten()) {
-        tally.add(tile.into(), count, allowance)?;
+        totals.add(tile.into(), count, quota)?;
     }
     for (layer, count) in map.layers.iter().zip(counts) {
-        tally.add_layer(&layer.name, count);
-        tally.add(layer.properties.as_slice().into(), count, allowance)?;
+        totals.add_layer(&layer.name, count);
+        totals.add(layer.properties.as_slice().into(), count, quota)?;
         for object in layer.objects.iter().filter_map(|object| library.resolve(object).ok()) {
-            tally.add(object.traits, 1, allowance)?;
+            totals.add(object.attributes, 1, quota)?;
         }
     }
-    Ok(tally.into_choices())
+    Ok(totals.into_choices())
 }
 
 /// Counts a layer's tiles and objects, and adds each described tile to `placed`.
@@ -84,8 +84,8 @@ fn count_contents(layer: &Layer<'_>, library: &Library, placed: &mut [Vec<u64>])
         chunk.rows(&mut |_, gids| {
             for run in gids.chunk_by(|a, b| a == b).filter(|run| run[0] != 0) {
                 count += run.len() as u64;
-                if let Ok(Some((shelf, tile))) = library.locate(run[0]) {
-                    placed[shelf][tile] += run.len() as u64;
+                if let Ok(Some((range, tile))) = library.locate(run[0]) {
+                    placed[range][tile] += run.len() as u64;
                 }
             }
             Ok(())
@@ -95,7 +95,7 @@ fn count_contents(layer: &Layer<'_>, library: &Library, placed: &mut [Vec<u64>])
 }
 
 #[derive(Default)]
-struct Tally<'a> {
+struct ChoiceCounts<'a> {
     /// In the map's order.
     layers: Vec<(&'a str, u64)>,
     /// By name, and then by value, where `None` is true.
@@ -104,7 +104,7 @@ struct Tally<'a> {
     shapes: Option<u64>,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> ChoiceCounts<'a> {
     fn add_layer(&mut self, name: &'a str, count: u64) {
         match self.layers.iter().position(|(known, _)| *known == name) {
             Some(index) => self.layers[index].1 += count,
@@ -113,16 +113,16 @@ impl<'a> Tally<'a> {
         }
     }
 
-    fn add(&mut self, traits: Traits<'a>, count: u64, allowance: &Allowance) -> Result<()> {
-        if traits.has_shapes {
+    fn add(&mut self, attributes: Attributes<'a>, count: u64, quota: &Quota) -> Result<()> {
+        if attributes.has_shapes {
             *self.shapes.get_or_insert(0) += count;
         }
-        if (1..=MAX_QUOTED).contains(&traits.class.len())
-            && let Some(total) = entry(&mut self.classes, traits.class, MAX_LISTED)
+        if (1..=MAX_QUOTED).contains(&attributes.class.len())
+            && let Some(total) = entry(&mut self.classes, attributes.class, MAX_LISTED)
         {
             *total += count;
         }
-        for property in traits.select(allowance, |property| !property.name.contains('='))? {
+        for property in attributes.select(quota, |property| !property.name.contains('='))? {
             let value = property.value.as_deref().filter(|value| property.name.len() + value.len() < MAX_QUOTED);
             let Some(value) = value else { continue };
             let Some(values) = entry(&mut self.properties, &*property.name, MAX_LISTED) else { continue };
@@ -148,7 +148,7 @@ impl<'a> Tally<'a> {
     }
 }
 
-/// The entry for `key`, unless it would be one more than `room` allows.
+/// Finds or adds the entry for `key`. Returns `None` if it is new and the table already has `room` entries.
 fn entry<K: Ord, V: Default>(table: &mut BTreeMap<K, V>, key: K, room: usize) -> Option<&mut V> {
     (table.len() < room || table.contains_key(&key)).then(|| table.entry(key).or_default())
 }

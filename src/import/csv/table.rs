@@ -1,19 +1,20 @@
-//! Finds where a table starts, what parts its cells, and whether a text is a table at all.
+//! Finds where a table starts, what separates its cells, and whether a text is a table at all.
 
 use std::collections::HashSet;
 
 use super::fields::{Separator, is_digits};
 use crate::engine::Costs;
 use crate::import::lines::{Line, lines};
-use crate::import::text::names;
+use crate::import::text::has_cost;
 
-/// The first row must be among so many filled lines.
+/// How many lines that are not empty are searched for the first row.
 const HEAD_LINES: usize = 64;
-/// So much of a line shows what kind it is.
+/// How much of a line is looked at to tell a row from a title.
 const SAMPLE_BYTES: usize = 4096;
 
+/// How a table is written.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Shape<'a> {
+pub(super) struct Table<'a> {
     pub separator: Separator,
     /// The first line that holds only numbers.
     pub top: Line<'a>,
@@ -22,7 +23,7 @@ pub(super) struct Shape<'a> {
 }
 
 /// The first lines that hold more than separators.
-pub(super) fn head(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+pub(super) fn first_lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     lines(text).filter(|line| !is_empty_row(line.text)).take(HEAD_LINES)
 }
 
@@ -37,15 +38,15 @@ fn sample(line: &str) -> &str {
     if start.len() == line.len() { line } else { &start[..cut().unwrap_or(start.len())] }
 }
 
-impl<'a> Shape<'a> {
+impl<'a> Table<'a> {
     pub fn of(text: &'a str) -> Option<Self> {
-        let declared = Separator::declared_by(head(text).next()?.text);
-        head(text).find_map(|top| {
+        let declared = Separator::declared_by(first_lines(text).next()?.text);
+        first_lines(text).find_map(|top| {
             let start = sample(top.text);
             let usual = Separator::USUAL.into_iter().filter(|separator| separator.is_in(start));
             declared.into_iter().chain(usual).chain([Separator(b',')]).find_map(|separator| {
                 let bare_digits = digit_run(separator, start).is_some_and(|digits| digits.len() > 1);
-                let (numbers, filled) = separator.census(start);
+                let (numbers, filled) = separator.count_numbers(start);
                 (bare_digits || (numbers > 0 && numbers == filled)).then_some(Self { separator, top, bare_digits })
             })
         })
@@ -61,7 +62,7 @@ impl<'a> Shape<'a> {
     /// Whether a line above the first row is surely not a row with a mistake in it.
     pub fn is_title(&self, line: Line<'_>, width: usize, set_apart: bool) -> bool {
         let text = sample(line.text).trim();
-        let (numbers, filled) = self.separator.census(text);
+        let (numbers, filled) = self.separator.count_numbers(text);
         let has_word = text.split(|character: char| !character.is_alphabetic()).any(|run| run.chars().count() > 1);
         let worded = has_word && numbers * 2 <= filled;
         let fields = || self.separator.fields(text);
@@ -87,37 +88,37 @@ pub(super) fn digit_run(separator: Separator, line: &str) -> Option<&str> {
 
 /// Whether `text` is meant as a table of numbers and not as a drawing in characters.
 pub(in crate::import) fn is_table(text: &str, costs: Option<&Costs>) -> bool {
-    let head: Vec<&str> = head(text).map(|line| sample(line.text)).collect();
-    let is_terrain = |separator: Separator| costs.is_some_and(|costs| names(costs, separator.0.into()));
-    let parts_cells = |separator: Separator| {
-        let is_row = |line: &&&str| match separator.census(line) {
+    let lines: Vec<&str> = first_lines(text).map(|line| sample(line.text)).collect();
+    let is_terrain = |separator: Separator| costs.is_some_and(|costs| has_cost(costs, separator.0.into()));
+    let separates_cells = |separator: Separator| {
+        let is_row = |line: &&&str| match separator.count_numbers(line) {
             (numbers, filled) if separator == Separator::SPACE => numbers > 1 && numbers * 3 >= filled * 2,
             (numbers, filled) => (filled > 1 && numbers * 2 >= filled) || alternates(separator, line),
         };
-        let rows = head.iter().filter(is_row).count();
-        let solid = head.iter().filter(|line| line.len() > 1 && is_digits(line)).count();
-        let mostly = rows * 2 >= head.len() || head.last().is_some_and(|last| is_row(&last));
+        let rows = lines.iter().filter(is_row).count();
+        let solid = lines.iter().filter(|line| line.len() > 1 && is_digits(line)).count();
+        let mostly = rows * 2 >= lines.len() || lines.last().is_some_and(|last| is_row(&last));
         rows > 0 && mostly && solid < 2 && !is_terrain(separator)
     };
-    head.first().is_some_and(|first| Separator::declared_by(first).is_some())
-        || Separator::USUAL.into_iter().any(parts_cells)
-        || (!is_terrain(Separator::SPACE) && Shape::of(text).is_some_and(|shape| is_one_column(text, shape)))
+    lines.first().is_some_and(|first| Separator::declared_by(first).is_some())
+        || Separator::USUAL.into_iter().any(separates_cells)
+        || (!is_terrain(Separator::SPACE) && Table::of(text).is_some_and(|table| is_one_column(text, table)))
 }
 
-/// Such as `#,.,#`, which must not be read as five cells unasked.
+/// Whether every second character is the separator, as in `#,.,#`, which must not be read as five cells unasked.
 fn alternates(separator: Separator, line: &str) -> bool {
     let mut characters = line.chars().enumerate();
     line.len() > 4 && characters.all(|(index, character)| (character == char::from(separator.0)) == (index % 2 == 1))
 }
 
 /// Whether each row is a run of digits, or each is one number, under nothing but a title.
-fn is_one_column(text: &str, shape: Shape<'_>) -> bool {
-    let Shape { separator, top, bare_digits } = shape;
-    let mut above = head(text).take_while(|line| line.number < top.number);
+fn is_one_column(text: &str, table: Table<'_>) -> bool {
+    let Table { separator, top, bare_digits } = table;
+    let mut above = first_lines(text).take_while(|line| line.number < top.number);
     let mut rows = lines(text).skip(top.number - 1).filter(|line| !is_empty_row(line.text));
     let is_row = |line: Line<'_>| match digit_run(separator, line.text) {
         Some(digits) => bare_digits || digits.len() == 1 || !top.text.contains('.'),
-        None => !bare_digits && separator.census(sample(line.text)) == (1, 1),
+        None => !bare_digits && separator.count_numbers(sample(line.text)) == (1, 1),
     };
     above.all(|line| line.width() != top.width() && line.text.contains(char::is_alphabetic)) && rows.all(is_row)
 }

@@ -6,16 +6,16 @@ use super::error::{Result, invalid, quoted};
 
 /// Uploaded files by the last segment of their path.
 #[derive(Debug, Default)]
-pub struct Beside<'a> {
+pub struct Attachments<'a> {
     exact: Names<'a>,
     /// In lower case, for maps made where file names ignore case.
     folded: Names<'a>,
 }
 
-/// `None` stands for different files of one name.
+/// Files by name. `None` marks a name that two different files have.
 type Names<'a> = HashMap<String, Option<&'a [u8]>>;
 
-impl<'a> Beside<'a> {
+impl<'a> Attachments<'a> {
     pub fn add(&mut self, path: &str, file: &'a [u8]) {
         let name = file_name(path);
         for (names, name) in [(&mut self.exact, name.to_owned()), (&mut self.folded, name.to_lowercase())] {
@@ -24,7 +24,7 @@ impl<'a> Beside<'a> {
         }
     }
 
-    /// The file that a map refers to as `path`. `what` says what it is to the map.
+    /// Finds the file that a map refers to as `path`. `what`, such as "tileset", names it in the error.
     pub(super) fn find(&self, what: &str, path: &str) -> Result<&'a [u8]> {
         let name = file_name(path);
         match self.exact.get(name).or_else(|| self.folded.get(&name.to_lowercase())) {
