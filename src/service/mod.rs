@@ -13,7 +13,7 @@ pub use buffers::{Buffers, Held};
 pub use error::Error;
 pub use execute::{Ask, Batch, BatchItem, Executor, SEARCH_BUCKETS_US, Tally};
 pub use limits::{Limits, MEGABYTE};
-pub use maps::{MapStats, MapVersion, Maps, Precondition, Summary, Versions};
+pub use maps::{MapStats, MapSummary, MapVersion, Maps, Precondition, Versions};
 pub use pool::{Lane, Pool};
 
 /// All that the routes work with.

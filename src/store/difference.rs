@@ -1,11 +1,11 @@
-//! One edit that does the work of many.
+//! The one edit that leads from a map to a later version of it. Compaction stores it in place of a log.
 
 use std::collections::HashSet;
 
 use crate::engine::{Area, Costs, Edit, Ends, Fence, Layout, Paint, Point, PreparedMap};
 
-/// The edit that turns `old` into `new`, which was made from it by edits. `None` if that takes more
-/// than `max_areas` areas.
+/// Returns the edit that turns `old` into `new`, which must descend from it. Returns `None` if that edit needs
+/// more than `max_areas` areas.
 pub fn difference(old: &PreparedMap, new: &PreparedMap, max_areas: usize) -> Option<Edit> {
     let mut edit = Edit {
         set: repainted(old.layout(), new.layout(), max_areas)?,
@@ -25,14 +25,14 @@ pub fn difference(old: &PreparedMap, new: &PreparedMap, max_areas: usize) -> Opt
     Some(edit)
 }
 
-/// The `fences` that are not among the `others`.
+/// Returns the `fences` that are not among the `others`.
 fn missing(fences: &[Fence], others: &[Fence]) -> impl Iterator<Item = Fence> {
     let key = |fence: &Fence| (fence.from, fence.to, fence.one_way);
     let others: HashSet<(Point, Point, bool)> = others.iter().map(key).collect();
     fences.iter().filter(move |fence| !others.contains(&key(fence))).copied()
 }
 
-/// Each run of one terrain along a row of `new` that differs from `old`.
+/// Returns an area for each run of one terrain, along a row of `new`, that differs from `old`.
 fn repainted(old: &Layout, new: &Layout, max_areas: usize) -> Option<Vec<Paint>> {
     let (mut paints, mut old_row, mut new_row) = (Vec::new(), Vec::new(), Vec::new());
     let ids_agree = new.terrains().starts_with(old.terrains());

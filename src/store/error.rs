@@ -3,7 +3,7 @@
 /// Each `String` gives the cause in words, and never holds a password.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum StoreError {
-    /// It may work on another try.
+    /// Another try may succeed.
     #[error("{0}")]
     Unavailable(String),
     #[error("{0}")]

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::time::{Instant, SystemTime};
 
-use super::record::{Found, NEVER, Record};
+use super::record::{Lookup, NEVER, Record};
 
 #[derive(Debug, Default)]
 pub struct Records {
@@ -20,12 +20,8 @@ fn now() -> u64 {
 }
 
 impl Records {
-    pub fn stamp(&self) -> u64 {
-        self.stamp
-    }
-
-    pub fn find(&self, id: &str) -> Found {
-        Found { stamp: self.stamp, asked: Instant::now(), now: now(), record: self.by_id.get(id).cloned() }
+    pub fn find(&self, id: &str) -> Lookup {
+        Lookup { stamp: self.stamp, asked: Instant::now(), now: now(), record: self.by_id.get(id).cloned() }
     }
 
     pub fn list(&self, after: &str, limit: usize) -> Vec<Record> {
@@ -39,7 +35,7 @@ impl Records {
         self.by_expiry.iter().take_while(|(at, _)| *at <= now).take(limit).map(|(_, id)| id.clone()).collect()
     }
 
-    /// Replaces or removes what is under `id`, as one write.
+    /// Stores `record` under `id`, or deletes the map if it is `None`. Either takes one stamp.
     pub fn set(&mut self, id: &str, record: Option<&Record>) {
         self.stamp += 1;
         if let Some(old) = self.by_id.remove(id) {

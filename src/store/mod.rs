@@ -1,7 +1,7 @@
 //! What survives a restart: the maps' records and revisions, in SQLite, PostgreSQL or memory.
 //!
-//! Writes take turns across the whole store, so their stamps rise in the order of their commits.
-//! That makes a stamp both a version that never repeats and a place in the feed that replicas follow.
+//! Each write takes the one write lock of the whole store, and the next number of a counter: its stamp. So
+//! stamps rise in the order of commits, and serve both as versions and as places in the feed that replicas follow.
 
 pub mod codec;
 mod difference;
@@ -10,172 +10,199 @@ mod memory;
 mod record;
 mod sql;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+pub use codec::MapSummary;
 pub use difference::difference;
 pub use error::StoreError;
-pub use record::{Changes, Found, NEVER, NO_PARENT, Record, Revision, Step};
+pub use record::{Feed, LogEntry, Lookup, NEVER, NO_PARENT, Record, Revision};
+use sql::{Database, Statements, WriteLock, WriteQueue};
 use tokio::sync::{Mutex, MutexGuard};
 
 /// The format that this release writes. It reads every earlier one.
 const FORMAT: u8 = 1;
 
-pub struct Store(Backend);
+pub struct Store {
+    backend: Backend,
+    is_up: AtomicBool,
+}
 
 enum Backend {
     Memory(Mutex<memory::Records>),
-    Sql(Box<sql::Database>),
+    Sql { database: Box<Database>, writes: WriteQueue },
 }
 
 impl Store {
     /// Opens `memory`, a `postgres://` address or a SQLite file, and brings it to the current format.
     pub async fn open(address: &str) -> Result<Self, StoreError> {
-        if address == "memory" {
-            return Ok(Self(Backend::Memory(Mutex::default())));
-        }
-        Ok(Self(Backend::Sql(Box::new(sql::Database::open(address).await?))))
+        let backend = match address {
+            "memory" => Backend::Memory(Mutex::default()),
+            _ => Backend::Sql { database: Box::new(Database::open(address).await?), writes: WriteQueue::default() },
+        };
+        Ok(Self { backend, is_up: AtomicBool::new(true) })
     }
 
     pub async fn close(&self) {
-        if let Backend::Sql(database) = &self.0 {
+        if let Backend::Sql { database, writes } = &self.backend {
+            let _writes_done = writes.lock().await;
             database.close().await;
         }
     }
 
     /// Whether it keeps revisions, so that a map which has left memory can be loaded again.
     pub fn is_durable(&self) -> bool {
-        matches!(self.0, Backend::Sql(_))
+        matches!(self.backend, Backend::Sql { .. })
     }
 
-    /// The number of times that the database has failed.
+    /// Whether the last call to [`Store::feed`] succeeded.
+    pub fn is_up(&self) -> bool {
+        self.is_up.load(Ordering::Relaxed)
+    }
+
+    /// Returns the number of statements and connections that have failed.
     pub fn failures(&self) -> u64 {
-        match &self.0 {
+        match &self.backend {
             Backend::Memory(_) => 0,
-            Backend::Sql(database) => database.failures(),
+            Backend::Sql { database, .. } => database.failures(),
         }
     }
 
-    /// Fails if the database has left a statement unanswered since then. Whoever has been in a queue
-    /// behind that statement asks, so that the waits do not add up.
-    pub fn answered_since(&self, since: Instant) -> Result<(), StoreError> {
-        match &self.0 {
-            Backend::Memory(_) => Ok(()),
-            Backend::Sql(database) => database.answered_since(since),
+    /// Awaits a place in a queue of store users. Fails if a statement timed out meanwhile, so that those who
+    /// queued behind it fail together, rather than each after a timeout of its own.
+    pub async fn queue<T>(&self, place: impl Future<Output = T>) -> Result<T, StoreError> {
+        let (arrived, place) = (Instant::now(), place.await);
+        if let Backend::Sql { database, .. } = &self.backend {
+            database.fail_if_stalled_since(arrived)?;
         }
+        Ok(place)
     }
 
-    /// Each call on the session sees what has been committed by then.
+    /// Returns the writes that followed the stamp `since`, and notes whether the store is up.
+    pub async fn feed(&self, since: u64) -> Result<Feed, StoreError> {
+        let Backend::Sql { database, .. } = &self.backend else { return Ok(Feed::Listed(Vec::new())) };
+        let feed = Statements::Reading(database).feed(since).await;
+        match (self.is_up.swap(feed.is_ok(), Ordering::Relaxed), &feed) {
+            (true, Err(error)) => tracing::error!(%error, "the store is down; cached maps are still served"),
+            (false, Ok(_)) => tracing::info!("the store is back"),
+            _ => {}
+        }
+        feed
+    }
+
+    /// Starts a session in which each call sees what has been committed by then.
     pub async fn read(&self) -> Session<'_> {
-        Session(match &self.0 {
-            Backend::Memory(records) => Access::Memory(records.lock().await),
-            Backend::Sql(database) => Access::Sql(database.read()),
-        })
+        match &self.backend {
+            Backend::Memory(records) => Session::Memory(records.lock().await),
+            Backend::Sql { database, .. } => Session::Sql(Statements::Reading(database)),
+        }
     }
 
-    /// Waits until no other write is under way, in any process.
+    /// Takes the write lock, which all processes on the store share, and starts a transaction.
     pub async fn write(&self) -> Result<Transaction<'_>, StoreError> {
-        let access = match &self.0 {
-            Backend::Memory(records) => Access::Memory(records.lock().await),
-            Backend::Sql(database) => Access::Sql(database.write().await?),
+        let session = match &self.backend {
+            Backend::Memory(records) => Session::Memory(records.lock().await),
+            Backend::Sql { database, writes } => {
+                Session::Sql(Statements::Writing(Box::new(WriteLock::take(database, writes).await?)))
+            }
         };
-        Ok(Transaction { session: Session(access) })
+        Ok(Transaction { session })
     }
 }
 
-pub struct Session<'a>(Access<'a>);
-
-enum Access<'a> {
+pub enum Session<'a> {
     Memory(MutexGuard<'a, memory::Records>),
-    Sql(sql::Session<'a>),
+    Sql(Statements<'a>),
 }
 
 impl Session<'_> {
-    pub async fn find(&mut self, id: &str) -> Result<Found, StoreError> {
-        match &mut self.0 {
-            Access::Memory(records) => Ok(records.find(id)),
-            Access::Sql(session) => session.find(id).await,
+    pub async fn find(&mut self, id: &str) -> Result<Lookup, StoreError> {
+        match self {
+            Session::Memory(records) => Ok(records.find(id)),
+            Session::Sql(statements) => statements.find(id).await,
         }
     }
 
-    /// The live maps whose ids follow `after`, in byte order.
+    /// Returns the live maps whose ids follow `after`, in byte order.
     pub async fn list(&mut self, after: &str, limit: usize) -> Result<Vec<Record>, StoreError> {
-        match &mut self.0 {
-            Access::Memory(records) => Ok(records.list(after, limit)),
-            Access::Sql(session) => session.list(after, limit).await,
+        match self {
+            Session::Memory(records) => Ok(records.list(after, limit)),
+            Session::Sql(statements) => statements.list(after, limit).await,
         }
     }
 
-    /// The ids of maps that have expired and are still stored.
+    /// Returns the ids of maps that have expired and are still stored.
     pub async fn expired(&mut self, limit: usize) -> Result<Vec<String>, StoreError> {
-        match &mut self.0 {
-            Access::Memory(records) => Ok(records.expired(limit)),
-            Access::Sql(session) => session.expired(limit).await,
+        match self {
+            Session::Memory(records) => Ok(records.expired(limit)),
+            Session::Sql(statements) => statements.expired(limit).await,
         }
     }
 
-    pub async fn changes(&mut self, since: u64) -> Result<Changes, StoreError> {
-        match &mut self.0 {
-            Access::Memory(records) => Ok(Changes::Lost(records.stamp())),
-            Access::Sql(session) => session.changes(since).await,
+    /// Returns the revisions that lead to a map's head, oldest first: from `known` if that is among them, else
+    /// from their base. Returns none if the head is gone.
+    pub async fn history(&mut self, record: &Record, known: Option<u64>) -> Result<Vec<LogEntry>, StoreError> {
+        match self {
+            Session::Memory(_) => Ok(Vec::new()),
+            Session::Sql(statements) => statements.history(record, known).await,
         }
     }
 
-    /// The revisions that lead to a map's head, oldest first: from `known` if that is among them, else
-    /// from their base. There are none if the head is gone.
-    pub async fn history(&mut self, record: &Record, known: Option<u64>) -> Result<Vec<Step>, StoreError> {
-        match &mut self.0 {
-            Access::Memory(_) => Ok(Vec::new()),
-            Access::Sql(session) => session.history(record, known).await,
-        }
-    }
-
-    /// The encoded map of a base revision, unless it is gone.
+    /// Returns the encoded map of a base revision, unless it is gone.
     pub async fn base(&mut self, number: u64) -> Result<Option<Vec<u8>>, StoreError> {
-        match &mut self.0 {
-            Access::Memory(_) => Ok(None),
-            Access::Sql(session) => session.base(number).await,
+        match self {
+            Session::Memory(_) => Ok(None),
+            Session::Sql(statements) => statements.base(number).await,
         }
     }
 }
 
-/// Call [`Transaction::commit`] even after a refusal: other writes may share the database's transaction.
+/// Holds the write lock. Call [`Transaction::finish`] even after a refusal: other writes may share the database's
+/// transaction, and dropping this one rolls them back too.
 pub struct Transaction<'a> {
     pub session: Session<'a>,
 }
 
 impl Transaction<'_> {
-    /// Stores `record` in place of what was `found`, with its head if that is a new revision.
-    pub async fn save(&mut self, found: &Found, record: &Record, head: Option<Revision<'_>>) -> Result<(), StoreError> {
-        match &mut self.session.0 {
-            Access::Memory(records) => records.set(&record.id, Some(record)),
-            Access::Sql(session) => session.save(found, record, head).await?,
+    /// Stores `record` in place of what `lookup` found, with its head if that is a new revision.
+    pub async fn save(
+        &mut self,
+        lookup: &Lookup,
+        record: &Record,
+        head: Option<Revision<'_>>,
+    ) -> Result<(), StoreError> {
+        match &mut self.session {
+            Session::Memory(records) => records.set(&record.id, Some(record)),
+            Session::Sql(statements) => statements.save(lookup, record, head).await?,
         }
         Ok(())
     }
 
-    /// Deletes the `record` that was `found`, and the revisions that only it needed.
-    pub async fn remove(&mut self, found: &Found, record: &Record) -> Result<(), StoreError> {
-        match &mut self.session.0 {
-            Access::Memory(records) => records.set(&record.id, None),
-            Access::Sql(session) => session.remove(found, record).await?,
+    /// Deletes the `record` that `lookup` found, and the revisions that only it needed.
+    pub async fn remove(&mut self, lookup: &Lookup, record: &Record) -> Result<(), StoreError> {
+        match &mut self.session {
+            Session::Memory(records) => records.set(&record.id, None),
+            Session::Sql(statements) => statements.remove(lookup, record).await?,
         }
         Ok(())
     }
 
-    /// Stores a shorter way to the same contents for a revision, and deletes the revisions that this
-    /// skips. False, and nothing is changed, if its new parent is gone.
-    pub async fn fold(&mut self, revision: Revision<'_>) -> Result<bool, StoreError> {
-        match &mut self.session.0 {
-            Access::Memory(_) => Ok(true),
-            Access::Sql(session) => session.fold(revision).await,
+    /// Replaces a revision by one with the same contents and an older parent, or none, and deletes the revisions
+    /// between them. Returns false, and changes nothing, if that parent is gone.
+    pub async fn compact(&mut self, revision: Revision<'_>) -> Result<bool, StoreError> {
+        match &mut self.session {
+            Session::Memory(_) => Ok(true),
+            Session::Sql(statements) => statements.compact(revision).await,
         }
     }
 
-    /// Returns once the write is durable.
-    pub async fn commit(self) -> Result<(), StoreError> {
-        match self.session.0 {
-            Access::Memory(_) => Ok(()),
-            Access::Sql(session) => session.commit().await,
-        }
+    /// Commits, and returns the `outcome` of the write once it is durable.
+    pub async fn finish<T, E: From<StoreError>>(self, outcome: Result<T, E>) -> Result<T, E> {
+        let committed = match self.session {
+            Session::Memory(_) => Ok(()),
+            Session::Sql(statements) => statements.commit().await,
+        };
+        let value = outcome?;
+        Ok(committed.map(|()| value)?)
     }
 }

@@ -18,8 +18,8 @@ pub struct Record {
     pub ttl_seconds: u64,
     /// Milliseconds since 1970 by the store's clock, or [`NEVER`].
     pub expires_at: u64,
-    /// An encoded [`Outline`](super::codec::Outline).
-    pub outline: Vec<u8>,
+    /// The map's size and rules, from [`encode_summary`](super::codec::encode_summary).
+    pub summary: Vec<u8>,
     /// False if the stored checksum did not match. Such a map can still be replaced or deleted.
     pub intact: bool,
 }
@@ -34,7 +34,7 @@ impl Record {
     }
 
     pub(super) fn checksum(&self) -> u64 {
-        checksum(&[self.version, self.head, self.ttl_seconds, self.expires_at], &[self.id.as_bytes(), &self.outline])
+        checksum(&[self.version, self.head, self.ttl_seconds, self.expires_at], &[self.id.as_bytes(), &self.summary])
     }
 }
 
@@ -59,51 +59,52 @@ fn checksum(numbers: &[u64], texts: &[&[u8]]) -> u64 {
     crc.finalize().into()
 }
 
-/// What the store held under one id, and when.
+/// The answer to looking up one id: its record, if any, and the state of the store at that moment.
 #[derive(Clone, Debug)]
-pub struct Found {
+pub struct Lookup {
     /// The number of the last write to the whole store.
     pub stamp: u64,
     /// The store's clock, in milliseconds since 1970.
     pub now: u64,
     /// This process's clock, just before it asked.
     pub asked: Instant,
-    /// It may have expired.
+    /// The stored record, even if it has expired.
     pub record: Option<Record>,
 }
 
-impl Found {
+impl Lookup {
+    /// Returns the record, unless the map is missing or has expired.
     pub fn live(&self) -> Option<&Record> {
         self.record.as_ref().filter(|record| !record.has_expired(self.now))
     }
 
-    /// The stamp of a write that follows in the same transaction. It numbers the version and the revision too.
+    /// Returns the stamp of the next write in this transaction, which is also its version and its revision's number.
     pub fn next_stamp(&self) -> u64 {
         self.stamp + 1
     }
 
-    /// A time on this process's clock until which `record` surely lives.
-    pub fn deadline(&self, record: &Record) -> Option<Instant> {
+    /// Returns the earliest time, on this process's clock, at which `record` may expire.
+    pub fn earliest_expiry(&self, record: &Record) -> Option<Instant> {
         let left = Duration::from_millis(record.expires_at.saturating_sub(self.now));
         self.asked.checked_add(left).filter(|_| record.expires_at != NEVER)
     }
 }
 
-/// One revision on the way to a map's head.
+/// One revision in the log that leads to a map's head.
 #[derive(Debug)]
-pub struct Step {
+pub struct LogEntry {
     pub number: u64,
-    /// The encoded edit that leads here from the step before. The first step has none.
+    /// The encoded edit of the entry before. The first entry has none.
     pub edit: Option<Vec<u8>>,
-    /// Whether another map is this revision, or branches off at it.
+    /// Whether this revision is another map's head, or a fork in the tree.
     pub shared: bool,
 }
 
-/// The writes since some stamp.
+/// The writes to the store since some stamp.
 #[derive(Debug)]
-pub enum Changes {
+pub enum Feed {
     /// The stamp and the map's id of each, in order.
     Listed(Vec<(u64, String)>),
-    /// They are too many, or the store has been restored from a backup. It is at this stamp now.
+    /// The feed no longer reaches back that far, or the store has been restored. This is the current stamp.
     Lost(u64),
 }

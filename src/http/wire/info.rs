@@ -6,7 +6,7 @@ use super::geometry::Position;
 use super::movement::ProfileTable;
 use crate::engine::{Costs, Diagonal, IndexState, Point, PreparedMap, Profiles};
 use crate::http::json::{IfAny, answer};
-use crate::service::{MapVersion, Summary};
+use crate::service::{MapSummary, MapVersion};
 
 /// About what an entry of a cost table takes as JSON.
 const COST_BYTES: usize = 16;
@@ -83,8 +83,8 @@ impl<'a> From<&'a MapVersion> for MapInfo<'a> {
     }
 }
 
-impl<'a> From<&'a Summary> for MapInfo<'a> {
-    fn from(summary: &'a Summary) -> Self {
+impl<'a> From<&'a MapSummary> for MapInfo<'a> {
+    fn from(summary: &'a MapSummary) -> Self {
         Self {
             id: &summary.id,
             version: summary.version,

@@ -3,36 +3,44 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
-use super::MapVersion;
 use super::lineage::Lineage;
-use crate::engine::resident_bytes;
-use crate::store::{Found, Record};
+use crate::engine::{PreparedMap, resident_bytes};
+use crate::store::{Lookup, Record};
 
 const SHARDS: usize = 64;
-/// An entry, its snapshot, and the copies of its id and record in the tables that find it.
+/// The memory of an entry apart from its map: itself, its [`MapVersion`], and the copies of its id and record.
 const ENTRY_BYTES: usize = 1536;
 
+/// One version of a map.
+#[derive(Debug)]
+pub struct MapVersion {
+    pub id: String,
+    pub version: u64,
+    pub expires_at: Option<SystemTime>,
+    pub ttl_seconds: u64,
+    pub map: Arc<PreparedMap>,
+}
+
 pub struct Entry {
-    pub snapshot: Arc<MapVersion>,
+    pub version: Arc<MapVersion>,
     pub lineage: Lineage,
-    /// The entry reflects every write to the store up to this one.
-    pub stamp: u64,
-    /// When its map may have expired.
-    deadline: Option<Instant>,
-    /// When its map was made by an edit, if it was.
+    /// When an edit made this map. `None` if it came from an upload or a first load.
     pub edited: Option<Instant>,
-    /// Set when another replica has written the map, and catching up is slow or has failed.
-    pub outdated: AtomicBool,
+    /// The entry reflects every write to the store up to this one.
+    stamp: u64,
+    /// From then on, only the store can say whether the map has expired.
+    earliest_expiry: Option<Instant>,
+    outdated: AtomicBool,
     /// By the cache's clock.
-    used: AtomicU64,
+    last_used: AtomicU64,
 }
 
 impl Entry {
-    /// For a `record` that was `found`, or that replaces what was.
-    pub fn new(found: &Found, record: &Record, lineage: Lineage) -> Self {
-        let snapshot = MapVersion {
+    /// Makes the entry for the `record` that `lookup` found, or that is written in its place.
+    pub fn new(lookup: &Lookup, record: &Record, lineage: Lineage, edited: Option<Instant>) -> Self {
+        let version = MapVersion {
             id: record.id.clone(),
             version: record.version,
             expires_at: record.expiry(),
@@ -40,23 +48,32 @@ impl Entry {
             map: Arc::clone(&lineage.head.map),
         };
         Self {
-            snapshot: Arc::new(snapshot),
+            version: Arc::new(version),
             lineage,
-            stamp: found.stamp.max(record.version),
-            deadline: found.deadline(record),
-            edited: None,
+            edited,
+            stamp: lookup.stamp.max(record.version),
+            earliest_expiry: lookup.earliest_expiry(record),
             outdated: AtomicBool::new(false),
-            used: AtomicU64::new(0),
+            last_used: AtomicU64::new(0),
         }
     }
 
-    /// Whether it is at least at that version, and has not expired.
+    pub fn map(&self) -> &Arc<PreparedMap> {
+        &self.version.map
+    }
+
+    /// Whether it has reached `min_version`, and cannot have expired.
     pub fn serves(&self, min_version: u64) -> bool {
-        self.snapshot.version >= min_version && self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+        self.version.version >= min_version && self.earliest_expiry.is_none_or(|expiry| Instant::now() < expiry)
+    }
+
+    /// Makes queries miss this entry, because another replica has written a newer version.
+    pub fn mark_outdated(&self) {
+        self.outdated.store(true, Ordering::Relaxed);
     }
 
     pub fn last_used(&self) -> u64 {
-        self.used.load(Ordering::Relaxed)
+        self.last_used.load(Ordering::Relaxed)
     }
 }
 
@@ -82,10 +99,10 @@ pub struct Cache {
     shards: Vec<Shard>,
     len: AtomicUsize,
     started: Instant,
-    /// Microseconds since the start, as of the last [`Cache::tick`]. A hit reads this, not the time.
+    /// Microseconds since the start, as of the last [`Cache::tick`]. Hits read this, which is cheaper than the time.
     clock: AtomicU64,
-    pub misses: AtomicU64,
-    pub evictions: AtomicU64,
+    misses: AtomicU64,
+    evictions: AtomicU64,
 }
 
 impl Cache {
@@ -105,7 +122,7 @@ impl Cache {
         &self.shards[hash % SHARDS]
     }
 
-    /// The snapshot for a query, if there is one that needs no word from the store.
+    /// Returns the version for a query, and counts the map as used. Returns `None` if the store must be asked.
     pub fn hit(&self, id: &str, min_version: u64) -> Option<Arc<MapVersion>> {
         let shard = self.shard(id);
         let entries = shard.read();
@@ -115,31 +132,36 @@ impl Cache {
         }
         let now = self.clock.load(Ordering::Relaxed);
         if entry.last_used() != now {
-            entry.used.store(now, Ordering::Relaxed);
+            entry.last_used.store(now, Ordering::Relaxed);
         }
         shard.hits.fetch_add(1, Ordering::Relaxed);
-        Some(Arc::clone(&entry.snapshot))
+        Some(Arc::clone(&entry.version))
     }
 
-    /// The entry, whatever its state. This is no use of it.
+    /// Returns the entry, even an outdated or expired one, without counting it as used.
     pub fn peek(&self, id: &str) -> Option<Arc<Entry>> {
         self.shard(id).read().get(id).cloned()
     }
 
-    /// The entry counts as used at `used`, or else now.
-    pub fn insert(&self, entry: Arc<Entry>, used: Option<u64>) {
-        entry.used.store(used.unwrap_or_else(|| self.tick()), Ordering::Relaxed);
-        let id = entry.snapshot.id.clone();
+    /// Returns the entry if it does not reflect the write `stamp` yet.
+    pub fn older_than(&self, id: &str, stamp: u64) -> Option<Arc<Entry>> {
+        self.peek(id).filter(|entry| entry.stamp < stamp)
+    }
+
+    /// Adds or replaces an entry. It counts as used now, unless `last_used` gives an earlier time.
+    pub fn insert(&self, entry: Arc<Entry>, last_used: Option<u64>) {
+        entry.last_used.store(last_used.unwrap_or_else(|| self.tick()), Ordering::Relaxed);
+        let id = entry.version.id.clone();
         let mut entries = self.shard(&id).write();
         let replaced = entries.insert(id, entry);
         if replaced.is_none() {
             self.len.fetch_add(1, Ordering::Relaxed);
         }
-        // Freeing a map takes time, for which queries should not be locked out.
+        // Unlock before the replaced map is freed, which takes time.
         drop(entries);
     }
 
-    /// Whether there was such an entry.
+    /// Removes an entry. Returns whether there was one.
     pub fn remove(&self, id: &str) -> bool {
         let removed = self.shard(id).write().remove(id);
         if removed.is_some() {
@@ -148,8 +170,19 @@ impl Cache {
         removed.is_some()
     }
 
-    /// The ids of the entries that are `wanted`, each with its last use, the least recently used first.
-    pub fn ids(&self, mut wanted: impl FnMut(&Entry) -> bool) -> Vec<(u64, String)> {
+    /// Removes an entry to make room.
+    pub fn evict(&self, id: &str) {
+        self.evictions.fetch_add(self.remove(id).into(), Ordering::Relaxed);
+    }
+
+    pub fn clear(&self) {
+        for id in self.ids(|_| true) {
+            self.remove(&id);
+        }
+    }
+
+    /// Returns the ids of the `wanted` entries, the least recently used first.
+    pub fn ids(&self, mut wanted: impl FnMut(&Entry) -> bool) -> Vec<String> {
         let mut ids = Vec::new();
         for shard in &self.shards {
             let entries = shard.read();
@@ -157,17 +190,17 @@ impl Cache {
             ids.extend(chosen.map(|(id, entry)| (entry.last_used(), id.clone())));
         }
         ids.sort_unstable();
-        ids
+        ids.into_iter().map(|(_, id)| id).collect()
     }
 
-    /// Moves the clock on, and gives its time. Later hits count as more recent than that time.
+    /// Sets the clock to the present. Returns a time that is earlier than all hits to come.
     pub fn tick(&self) -> u64 {
         let now = self.time_before(Duration::ZERO);
         self.clock.fetch_max(now + 1, Ordering::Relaxed);
         now
     }
 
-    /// What the clock would have read that long ago.
+    /// Returns what the clock would have read that long ago.
     pub fn time_before(&self, ago: Duration) -> u64 {
         self.started.elapsed().saturating_sub(ago).as_micros() as u64
     }
@@ -176,12 +209,24 @@ impl Cache {
         self.len.load(Ordering::Relaxed)
     }
 
-    /// All maps, views and indexes in the process, those that only a request still holds included.
+    /// Returns the memory of all maps, views and indexes in the process, even those that only a request holds.
     pub fn bytes(&self) -> usize {
         resident_bytes() + self.len() * ENTRY_BYTES
     }
 
     pub fn hits(&self) -> u64 {
         self.shards.iter().map(|shard| shard.hits.load(Ordering::Relaxed)).sum()
+    }
+
+    pub fn count_miss(&self) {
+        self.misses.fetch_add(1, Ordering::Relaxed);
+    }
+
+    pub fn misses(&self) -> u64 {
+        self.misses.load(Ordering::Relaxed)
+    }
+
+    pub fn evictions(&self) -> u64 {
+        self.evictions.load(Ordering::Relaxed)
     }
 }

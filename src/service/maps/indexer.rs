@@ -5,43 +5,37 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use tokio::sync::{Notify, oneshot};
 use tokio::time::timeout;
 
-use super::cache::Entry;
-use super::{Inner, locked};
+use super::cache::{Cache, Entry};
+use super::eviction::Evictor;
+use super::locked;
 use crate::engine::{IndexCaps, PreparedMap};
-use crate::service::Error;
 
 /// How long edits must pause before a map's index is built again.
-const PAUSE: Duration = Duration::from_secs(1);
+const EDIT_PAUSE: Duration = Duration::from_secs(1);
 /// How often the cache is searched for maps that want an index, while it is in use.
-const LOOK: Duration = Duration::from_millis(200);
-/// How often a build is checked for being of use still.
-const WATCH: Duration = Duration::from_millis(10);
-
-struct Job {
-    map: Arc<PreparedMap>,
-    caps: IndexCaps,
-    cancel: Arc<AtomicBool>,
-    /// Dropped when the job ends.
-    _done: oneshot::Sender<()>,
-}
+const SCAN_INTERVAL: Duration = Duration::from_millis(200);
+/// How often a build checks that its map is still in the cache.
+const CHECK_INTERVAL: Duration = Duration::from_millis(10);
 
 pub struct Indexer {
-    jobs: mpsc::Sender<Job>,
-    uploaded: Notify,
+    cache: Arc<Cache>,
+    evictor: Arc<Evictor>,
+    woken: Notify,
     /// Held for the length of a build.
     building: tokio::sync::Mutex<()>,
+    /// The cancel flag of the latest build.
     cancel: Mutex<Arc<AtomicBool>>,
     totals: Mutex<(u64, Duration)>,
 }
 
-/// Stops the thread's job when the task that waits for it is dropped, as at shutdown.
+/// Stops the build when the task that waits for it is dropped, as at shutdown.
 struct CancelOnDrop(Arc<AtomicBool>);
 
 impl Drop for CancelOnDrop {
@@ -51,23 +45,20 @@ impl Drop for CancelOnDrop {
 }
 
 impl Indexer {
-    pub fn start() -> Result<Self, Error> {
-        let (jobs, queue) = mpsc::channel();
-        thread::Builder::new()
-            .name("gridway-index".into())
-            .spawn(move || work(&queue))
-            .map_err(|error| Error::Internal(format!("cannot start the thread that builds indexes: {error}")))?;
-        Ok(Self {
-            jobs,
-            uploaded: Notify::new(),
+    pub fn new(cache: &Arc<Cache>, evictor: &Arc<Evictor>) -> Self {
+        Self {
+            cache: Arc::clone(cache),
+            evictor: Arc::clone(evictor),
+            woken: Notify::new(),
             building: tokio::sync::Mutex::default(),
             cancel: Mutex::default(),
             totals: Mutex::default(),
-        })
+        }
     }
 
+    /// Starts a scan for maps that want an index, without waiting for the interval.
     pub fn wake(&self) {
-        self.uploaded.notify_one();
+        self.woken.notify_one();
     }
 
     /// Cancels the build that is under way, and waits until its memory is free.
@@ -76,57 +67,37 @@ impl Indexer {
         drop(self.building.lock().await);
     }
 
-    /// The builds that have ended, cancelled ones included, and the time that they took.
+    /// Returns the number of builds that have ended, cancelled ones included, and the time that they took.
     pub fn totals(&self) -> (u64, Duration) {
         *locked(&self.totals)
     }
-}
 
-fn work(queue: &mpsc::Receiver<Job>) {
-    #[cfg(target_os = "linux")]
-    // SAFETY: it takes no pointers. On Linux it sets the priority of the calling thread alone.
-    unsafe {
-        // At 10 a build gets a tenth of a busy core, so it ends even under full load.
-        libc::setpriority(libc::PRIO_PROCESS, 0, 10);
-    }
-    for job in queue {
-        if catch_unwind(AssertUnwindSafe(|| job.map.build_index(&job.caps, &job.cancel))).is_err() {
-            // Or it would be tried again and again.
-            job.map.shed_indexes();
-        }
-    }
-}
-
-fn is_due(entry: &Entry) -> bool {
-    entry.edited.is_none_or(|edited| edited.elapsed() >= PAUSE) && entry.snapshot.map.wants_index()
-}
-
-impl Inner {
-    pub(super) async fn keep_indexing(self: Arc<Self>) {
-        // A query says that it wants an index only to its map, and may do so until its time is up.
-        let watchful = self.limits.timeout.saturating_add(2 * PAUSE);
+    /// Scans the cache and builds what is due, for ever. Scanning stops while no queries arrive.
+    pub async fn run(self: Arc<Self>, query_timeout: Duration) {
+        // A query marks its map as wanting an index, tells nobody else, and may do so until its timeout.
+        let idle_after = query_timeout.saturating_add(2 * EDIT_PAUSE);
         let (mut queries, mut active) = (0, Instant::now());
         loop {
-            let woken = timeout(LOOK, self.indexer.uploaded.notified()).await.is_ok();
-            let queries_now = self.cache.hits() + self.cache.misses.load(Ordering::Relaxed);
+            let woken = timeout(SCAN_INTERVAL, self.woken.notified()).await.is_ok();
+            let queries_now = self.cache.hits() + self.cache.misses();
             if woken || queries_now != queries {
                 (queries, active) = (queries_now, Instant::now());
             }
-            if active.elapsed() < watchful && self.build_what_is_due().await {
+            if active.elapsed() < idle_after && self.build_what_is_due().await {
                 active = Instant::now();
             }
         }
     }
 
-    /// The most recently used maps come first. Says whether any map wanted an index, now or later.
+    /// Builds the indexes that are due, most recently used map first. Returns whether any map wants one, due or not.
     async fn build_what_is_due(&self) -> bool {
-        let (looked, wanting) = (Instant::now(), self.cache.ids(|entry| entry.snapshot.map.wants_index()));
-        for (_, id) in wanting.iter().rev() {
-            let due = self.cache.peek(id).filter(|entry| is_due(entry)).map(|entry| Arc::clone(&entry.snapshot.map));
+        let (scanned, wanting) = (Instant::now(), self.cache.ids(|entry| entry.map().wants_index()));
+        for id in wanting.iter().rev() {
+            let due = self.cache.peek(id).filter(|entry| is_due(entry)).map(|entry| Arc::clone(entry.map()));
             if let Some(map) = due {
                 self.build(id, map).await;
-                if looked.elapsed() > LOOK {
-                    self.indexer.wake();
+                if scanned.elapsed() > SCAN_INTERVAL {
+                    self.wake();
                     break;
                 }
             }
@@ -135,32 +106,54 @@ impl Inner {
     }
 
     async fn build(&self, id: &str, map: Arc<PreparedMap>) {
-        let _building = self.indexer.building.lock().await;
+        let _building = self.building.lock().await;
         let (started, cancel) = (Instant::now(), CancelOnDrop(Arc::default()));
-        *locked(&self.indexer.cancel) = Arc::clone(&cancel.0);
+        *locked(&self.cancel) = Arc::clone(&cancel.0);
         let most = IndexCaps::default();
-        let caps = IndexCaps { bytes: self.room_for_index(most.bytes), ..most };
-        let (_done, mut done) = oneshot::channel();
-        if self.indexer.jobs.send(Job { map: Arc::clone(&map), caps, cancel: Arc::clone(&cancel.0), _done }).is_err() {
-            return;
+        let caps = IndexCaps { bytes: self.evictor.make_room_for_index(most.bytes), ..most };
+        let (finish, mut done) = oneshot::channel();
+        let (built, flag) = (Arc::clone(&map), Arc::clone(&cancel.0));
+        let thread = thread::Builder::new().name("gridway-index".into()).spawn(move || {
+            build_at_low_priority(built, &caps, &flag);
+            finish.send(())
+        });
+        if let Err(error) = thread {
+            return tracing::warn!(%error, "no thread could be started to build an index");
         }
         let mut holder = Some(id.to_owned());
-        while timeout(WATCH, &mut done).await.is_err() {
+        while timeout(CHECK_INTERVAL, &mut done).await.is_err() {
             holder = holder.and_then(|id| self.holder_of(&map, id));
             if holder.is_none() {
                 cancel.0.store(true, Ordering::Relaxed);
             }
         }
-        let mut totals = locked(&self.indexer.totals);
+        let mut totals = locked(&self.totals);
         *totals = (totals.0 + 1, totals.1 + started.elapsed());
     }
 
-    /// The id of a cached map that is `map`: most likely the one that was, else a clone of it.
+    /// Returns an id under which `map` is cached: `likely` if that still holds it, else a clone's.
     fn holder_of(&self, map: &Arc<PreparedMap>, likely: String) -> Option<String> {
-        let holds = |entry: &Entry| Arc::ptr_eq(&entry.snapshot.map, map);
+        let holds = |entry: &Entry| Arc::ptr_eq(entry.map(), map);
         if self.cache.peek(&likely).is_some_and(|entry| holds(&entry)) {
             return Some(likely);
         }
-        self.cache.ids(holds).pop().map(|(_, id)| id)
+        self.cache.ids(holds).pop()
     }
+}
+
+fn build_at_low_priority(map: Arc<PreparedMap>, caps: &IndexCaps, cancel: &AtomicBool) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: it takes no pointers. On Linux it sets the priority of the calling thread alone.
+    unsafe {
+        // At 10 a build gets a tenth of a busy core, so it ends even under full load.
+        libc::setpriority(libc::PRIO_PROCESS, 0, 10);
+    }
+    if catch_unwind(AssertUnwindSafe(|| map.build_index(caps, cancel))).is_err() {
+        // Otherwise the build that panicked would be tried again and again.
+        map.shed_indexes();
+    }
+}
+
+fn is_due(entry: &Entry) -> bool {
+    entry.edited.is_none_or(|edited| edited.elapsed() >= EDIT_PAUSE) && entry.map().wants_index()
 }

@@ -4,40 +4,37 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 
 use super::locked;
-use crate::engine::{Edit, PreparedMap};
+use crate::engine::PreparedMap;
+use crate::store::LogEntry;
 
-/// Work is counted in cells decoded. This is what any edit takes,
-const EDIT_WORK: u64 = 4096;
-/// and this what each of its areas, links, fences and costs adds.
-pub const ITEM_WORK: u64 = 512;
-
-/// A stored revision, decoded.
 #[derive(Clone)]
-pub struct Decoded {
+pub struct DecodedRevision {
     pub number: u64,
     pub map: Arc<PreparedMap>,
     /// The work of replaying the log from the base to here.
-    pub backlog: u64,
+    pub log_work: u64,
 }
 
+/// A map's newest revision, and the older ones that it shares with other maps.
 #[derive(Clone)]
 pub struct Lineage {
-    pub head: Decoded,
+    pub head: DecodedRevision,
     /// The newest revision that other maps descend from too. It is kept in memory so that they, once
     /// loaded, share its cells and views.
-    pub fork: Option<Decoded>,
+    pub fork: Option<DecodedRevision>,
     /// The oldest such revision, kept for the maps that branched off before `fork`.
-    pub root: Option<Decoded>,
+    pub root: Option<DecodedRevision>,
 }
 
 impl Lineage {
-    /// Of a map that is stored whole.
+    /// Starts the lineage of a map that is stored whole.
     pub fn base(number: u64, map: Arc<PreparedMap>) -> Self {
-        Self { head: Decoded { number, map, backlog: 0 }, fork: None, root: None }
+        Self { head: DecodedRevision { number, map, log_work: 0 }, fork: None, root: None }
     }
 
+    /// Moves the head to the result of an edit that took `work`.
     pub fn advance(&mut self, number: u64, map: Arc<PreparedMap>, work: u64) {
-        self.head = Decoded { number, map, backlog: self.head.backlog.saturating_add(work) };
+        self.head = DecodedRevision { number, map, log_work: self.head.log_work.saturating_add(work) };
     }
 
     /// Notes that another map shares the head.
@@ -47,39 +44,27 @@ impl Lineage {
     }
 }
 
-/// The work of decoding, encoding or preparing a whole map.
-pub fn map_work(map: &PreparedMap) -> u64 {
-    u64::from(map.layout().width()) * u64::from(map.layout().height()) + 64 * map.links().len() as u64
-}
-
-/// Roughly the work of applying `edit`, which need not be valid, to `map`.
-pub fn edit_work(edit: &Edit, map: &PreparedMap) -> u64 {
-    let links = edit.add_links.len() + edit.remove_links.len();
-    let profile_items = edit.profiles.iter().flatten().map(|(_, profile)| 1 + profile.costs.table.len());
-    let items = edit.set.len() + links + edit.add_fences.len() + edit.remove_fences.len() + edit.costs.table.len();
-    let parts = [
-        EDIT_WORK + 16 * map.layout().terrains().len() as u64,
-        ITEM_WORK * (items + profile_items.sum::<usize>()) as u64,
-        if links > 0 { 64 * map.links().len() as u64 } else { 0 },
-        if edit.costs.is_empty() { 0 } else { map_work(map) / 8 },
-    ];
-    let side = |length: i32| u64::from(length.unsigned_abs());
-    let areas = edit.set.iter().map(|paint| side(paint.area.width) * side(paint.area.height));
-    areas.chain(parts).fold(0, u64::saturating_add)
-}
-
-/// Finds a revision by its number for as long as anything else keeps it in memory.
+/// The revisions that are in memory, by number. It keeps none of them alive.
 #[derive(Default)]
-pub struct Revisions(Mutex<HashMap<u64, (Weak<PreparedMap>, u64)>>);
+pub struct LiveRevisions(Mutex<HashMap<u64, (Weak<PreparedMap>, u64)>>);
 
-impl Revisions {
-    pub fn get(&self, number: u64) -> Option<Decoded> {
-        let revisions = locked(&self.0);
-        let (map, backlog) = revisions.get(&number)?;
-        Some(Decoded { number, map: map.upgrade()?, backlog: *backlog })
+impl LiveRevisions {
+    /// Returns the lineage of the newest revision of `log` that is in memory.
+    pub fn newest_in(&self, log: &[LogEntry]) -> Option<Lineage> {
+        let head = log.iter().rev().find_map(|entry| self.get(entry.number))?;
+        let shared = log.iter().filter(|entry| entry.shared && entry.number < head.number);
+        let mut shared = shared.filter_map(|entry| self.get(entry.number));
+        let root = shared.next();
+        Some(Lineage { fork: shared.next_back().or_else(|| root.clone()), root, head })
     }
 
-    /// The revisions must have been committed: the numbers of a failed write are given out again.
+    fn get(&self, number: u64) -> Option<DecodedRevision> {
+        let revisions = locked(&self.0);
+        let (map, log_work) = revisions.get(&number)?;
+        Some(DecodedRevision { number, map: map.upgrade()?, log_work: *log_work })
+    }
+
+    /// Adds the revisions of `lineage`. They must be committed, as the number of a failed write is used again.
     pub fn add(&self, lineage: &Lineage) {
         let mut revisions = locked(&self.0);
         if revisions.len() + 3 > revisions.capacity() {
@@ -88,7 +73,7 @@ impl Revisions {
             revisions.reserve(alive + 16);
         }
         for revision in lineage.root.iter().chain(&lineage.fork).chain([&lineage.head]) {
-            revisions.insert(revision.number, (Arc::downgrade(&revision.map), revision.backlog));
+            revisions.insert(revision.number, (Arc::downgrade(&revision.map), revision.log_work));
         }
     }
 

@@ -1,64 +1,42 @@
-//! The maps: a cache in front of the store, and the tasks that keep the two in step.
+//! The maps: a cache in front of the store, and the parts that keep the two in step.
 //!
-//! A query on a cached map takes its snapshot and waits for nothing. Whatever changes a cache entry (a
-//! write, a load, a replica catching up) first takes that id's turn, and publishes only what the store
-//! has committed. It runs in a task of its own, so a client that hangs up cannot stop it half way.
+//! A query on a cached map takes its version and waits for nothing. Whatever changes a cache entry (a write, a
+//! load, a replica catching up) first locks that id, and publishes only what the store has committed.
 
 mod cache;
-mod folding;
+mod compaction;
+mod eviction;
+mod expiry;
+mod id;
 mod indexer;
+mod key_lock;
 mod lineage;
-mod loading;
+mod loader;
 mod precondition;
-mod room;
+mod replay;
 mod sync;
-mod turns;
-mod writes;
+mod tasks;
+mod work;
+mod writer;
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use cache::Cache;
-use folding::Fold;
+pub use cache::MapVersion;
+use compaction::{Compactor, NoLog, RevisionLog};
+use eviction::{Evictor, WhenFull};
 use indexer::Indexer;
-use lineage::Revisions;
+use loader::Loader;
 pub use precondition::{Precondition, Versions};
-use tokio::sync::{Semaphore, mpsc};
+use tasks::Tasks;
 use tokio::task::JoinSet;
-use turns::{Turn, Turns};
+use writer::{Write, Writer};
 
 use super::{Error, Limits, Pool};
-use crate::engine::{IndexState, Point, PreparedMap, Rules};
+use crate::engine::{Edit, PreparedMap};
+pub use crate::store::MapSummary;
 use crate::store::{Record, Store, StoreError, codec};
-
-/// The writes and loads that may be under way. More wait, and go away with their clients.
-const MAX_TASKS: u32 = 256;
-const MAX_ID_BYTES: usize = 128;
-
-/// One version of a map.
-#[derive(Debug)]
-pub struct MapVersion {
-    pub id: String,
-    pub version: u64,
-    pub expires_at: Option<SystemTime>,
-    pub ttl_seconds: u64,
-    pub map: Arc<PreparedMap>,
-}
-
-/// What a listing says of a map.
-#[derive(Debug)]
-pub struct Summary {
-    pub id: String,
-    pub version: u64,
-    pub width: u32,
-    pub height: u32,
-    pub origin: Point,
-    pub blocked_cells: u64,
-    pub rules: Rules,
-    pub expires_at: Option<SystemTime>,
-    pub index: IndexState,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct MapStats {
@@ -76,136 +54,163 @@ pub struct MapStats {
 }
 
 pub struct Maps {
-    inner: Arc<Inner>,
+    store: Arc<Store>,
+    cache: Arc<Cache>,
+    loader: Arc<Loader>,
+    writer: Arc<Writer>,
+    indexer: Arc<Indexer>,
+    max_timeout: Duration,
     background: Mutex<JoinSet<()>>,
-}
-
-/// What the requests and the background tasks share.
-struct Inner {
-    store: Store,
-    store_up: AtomicBool,
-    cache: Cache,
-    revisions: Revisions,
-    /// By map id.
-    turns: Turns<String>,
-    /// By the number of a base revision, so that clones which load together decode it once.
-    base_turns: Turns<u64>,
-    tasks: Arc<Semaphore>,
-    folds: mpsc::Sender<Fold>,
-    indexer: Indexer,
-    pool: Pool,
-    limits: Limits,
 }
 
 impl Maps {
     /// Opens the store that `--store` names, and starts the background tasks.
-    pub async fn open(store: &str, limits: &Limits, pool: Pool) -> Result<Self, Error> {
-        let store = Store::open(store).await?;
+    pub async fn open(address: &str, limits: &Limits, pool: Pool) -> Result<Self, Error> {
+        let store = Arc::new(Store::open(address).await?);
         let stamp = store.read().await.find("").await?.stamp;
-        let (folds, pending_folds) = mpsc::channel(folding::MAX_PENDING);
-        let inner = Arc::new(Inner {
-            store,
-            store_up: AtomicBool::new(true),
-            cache: Cache::new(),
-            revisions: Revisions::default(),
-            turns: Turns::default(),
-            base_turns: Turns::default(),
-            tasks: Arc::new(Semaphore::new(MAX_TASKS as usize)),
-            folds,
-            indexer: Indexer::start()?,
-            pool,
-            limits: *limits,
-        });
-        let mut background = JoinSet::new();
-        background.spawn(Arc::clone(&inner).keep_indexing());
-        background.spawn(Arc::clone(&inner).keep_within_budget());
-        background.spawn(Arc::clone(&inner).keep_expiring());
-        if inner.store.is_durable() {
-            background.spawn(Arc::clone(&inner).keep_in_step(stamp));
-            background.spawn(Arc::clone(&inner).keep_folding(pending_folds));
-        }
-        Ok(Self { inner, background: Mutex::new(background) })
+        let (cache, writes, mut background) = (Arc::new(Cache::new()), Tasks::new(&store), JoinSet::new());
+        // A store that keeps no revisions cannot give a map back, so the cache holds the only copy.
+        let (when_full, log): (_, Arc<dyn RevisionLog>) = if store.is_durable() {
+            (WhenFull::Evict, Arc::new(Compactor::start(&store, &writes, &pool, &mut background)))
+        } else {
+            (WhenFull::RefuseWrites, Arc::new(NoLog))
+        };
+        let evictor = Arc::new(Evictor::new(&cache, limits.cache_bytes, when_full));
+        let indexer = Arc::new(Indexer::new(&cache, &evictor));
+        let loader = Arc::new(Loader::new(&store, &cache, &evictor, pool.workers()));
+        let writer = Arc::new(Writer::new(&loader, &indexer, log, writes, pool, limits.max_cells));
+        background.spawn(evictor.run());
+        background.spawn(Arc::clone(&indexer).run(limits.timeout));
+        background.spawn(sync::follow_replicas(Arc::clone(&loader), stamp));
+        background.spawn(expiry::delete_expired(Arc::clone(&store), Arc::clone(&writer)));
+        let (max_timeout, background) = (limits.timeout, Mutex::new(background));
+        Ok(Self { store, cache, loader, writer, indexer, max_timeout, background })
     }
 
-    /// Stops the background tasks, lets the writes under way end, and closes the store.
+    /// Stops the background tasks, lets the writes and loads under way end, and closes the store.
     pub async fn close(&self) {
         let mut background = std::mem::take(&mut *locked(&self.background));
         background.shutdown().await;
-        let _all_done = self.inner.tasks.acquire_many(MAX_TASKS).await;
-        self.inner.tasks.close();
-        self.inner.store.close().await;
+        self.writer.close().await;
+        self.loader.close().await;
+        self.store.close().await;
     }
 
-    /// The newest version that this process knows of. The store is asked only if that is older than
-    /// `min_version`, or if there is none.
+    /// Returns the newest version that this process knows of. Asks the store only if there is none, or if it is
+    /// older than `min_version`.
     pub async fn get(&self, id: &str, min_version: Option<u64>) -> Result<Arc<MapVersion>, Error> {
-        let least = min_version.unwrap_or(0);
-        match self.inner.cache.hit(id, least) {
-            Some(snapshot) => Ok(snapshot),
-            None => Box::pin(self.inner.miss(id, least)).await,
+        let min_version = min_version.unwrap_or(0);
+        match self.cache.hit(id, min_version) {
+            Some(version) => Ok(version),
+            None => Box::pin(self.loader.load(id, min_version)).await,
         }
     }
 
-    /// A page of maps by id, and the `after` of the next page if there is one.
-    pub async fn list(&self, after: Option<&str>, limit: usize) -> Result<(Vec<Summary>, Option<String>), Error> {
-        let mut records = self.inner.store.read().await.list(after.unwrap_or_default(), limit + 1).await?;
+    /// As [`Maps::get`], for a query. Fails as overloaded if its time runs out during a load, which goes on.
+    pub async fn get_within(
+        &self,
+        id: &str,
+        min_version: Option<u64>,
+        arrived: Instant,
+        timeout_ms: Option<u64>,
+    ) -> Result<Arc<MapVersion>, Error> {
+        let min_version = min_version.unwrap_or(0);
+        if let Some(version) = self.cache.hit(id, min_version) {
+            return Ok(version);
+        }
+        let timeout = timeout_ms.map_or(self.max_timeout, Duration::from_millis).min(self.max_timeout);
+        Box::pin(self.loader.load_within(id, min_version, arrived, timeout)).await
+    }
+
+    /// Fails as not found if there is no such map. It loads nothing.
+    pub async fn check_exists(&self, id: &str) -> Result<(), Error> {
+        if self.cache.hit(id, 0).is_some() { Ok(()) } else { self.loader.check_stored(id, 0).await }
+    }
+
+    /// Returns a page of maps by id, and the `after` of the next page if there is one.
+    pub async fn list(&self, after: Option<&str>, limit: usize) -> Result<(Vec<MapSummary>, Option<String>), Error> {
+        let mut records = self.store.read().await.list(after.unwrap_or_default(), limit + 1).await?;
         let more = records.len() > limit;
         records.truncate(limit);
         let next = records.last().filter(|_| more).map(|record| record.id.clone());
-        let summaries = records.iter().filter_map(|record| {
-            self.summary(record).inspect_err(|error| tracing::error!(%error, "a listing leaves a map out")).ok()
-        });
-        Ok((summaries.collect(), next))
+        Ok((records.iter().filter_map(|record| self.summary(record)).collect(), next))
     }
 
-    fn summary(&self, record: &Record) -> Result<Summary, Error> {
-        let codec::Outline { width, height, origin, blocked_cells, rules } = loading::outline(record)?;
-        let cached = self.inner.cache.peek(&record.id).filter(|entry| entry.lineage.head.number == record.head);
-        let index = cached.map_or(IndexState::None, |entry| entry.snapshot.map.index_state());
-        let (id, version, expires_at) = (record.id.clone(), record.version, record.expiry());
-        Ok(Summary { id, version, width, height, origin, blocked_cells, rules, expires_at, index })
+    fn summary(&self, record: &Record) -> Option<MapSummary> {
+        let log = |error: &_| tracing::error!(%error, map = record.id, "a listing leaves out an unreadable map");
+        let mut summary = codec::decode_summary(record).inspect_err(log).ok()?;
+        if let Some(entry) = self.cache.peek(&record.id).filter(|entry| entry.lineage.head.number == record.head) {
+            summary.index = entry.map().index_state();
+        }
+        Some(summary)
+    }
+
+    /// Stores a map under a new random id.
+    pub async fn create(&self, map: PreparedMap, ttl_seconds: u64) -> Result<Arc<MapVersion>, Error> {
+        Ok(self.put(&id::random()?, map, ttl_seconds, &Precondition::default()).await?.0)
+    }
+
+    /// Stores or replaces a map. Returns its version, and whether the id is new.
+    pub async fn put(
+        &self,
+        id: &str,
+        map: PreparedMap,
+        ttl_seconds: u64,
+        precondition: &Precondition,
+    ) -> Result<(Arc<MapVersion>, bool), Error> {
+        id::check_new(id)?;
+        self.writer.upload(Write::new(id, Some(ttl_seconds), precondition)?, map).await
+    }
+
+    /// Applies all of `edit` or none. If it is empty and there is no new `ttl_seconds`, it only renews the expiry.
+    pub async fn edit(
+        &self,
+        id: &str,
+        edit: Edit,
+        ttl_seconds: Option<u64>,
+        precondition: &Precondition,
+    ) -> Result<Arc<MapVersion>, Error> {
+        id::check_may_exist(id)?;
+        self.writer.edit(Write::new(id, ttl_seconds, precondition)?, edit).await
+    }
+
+    /// Copies `source` to `id`, or to a new random id. `If-Match` is about the source, `If-None-Match` about the copy.
+    pub async fn clone_map(
+        &self,
+        source: &str,
+        id: Option<&str>,
+        ttl_seconds: u64,
+        precondition: &Precondition,
+    ) -> Result<Arc<MapVersion>, Error> {
+        id::check_may_exist(source)?;
+        let id = id.map_or_else(id::random, |id| Ok(id.to_owned()))?;
+        id::check_new(&id).map_err(|fault| fault.at("/id"))?;
+        self.writer.copy(Write::new(&id, Some(ttl_seconds), precondition)?, source.to_owned()).await
+    }
+
+    pub async fn delete(&self, id: &str, precondition: &Precondition) -> Result<(), Error> {
+        id::check_may_exist(id)?;
+        let precondition = precondition.clone();
+        let deletion = self.writer.delete_if(id, move |id, lookup| {
+            let record = lookup.live().ok_or_else(|| id::not_found(id))?;
+            precondition.check(id, Some(record.version)).map(|()| true)
+        });
+        deletion.await
     }
 
     pub fn stats(&self) -> MapStats {
-        let Inner { cache, store, store_up, indexer, .. } = &*self.inner;
-        let (index_builds, index_time) = indexer.totals();
+        let (index_builds, index_time) = self.indexer.totals();
         MapStats {
-            cached_maps: cache.len(),
-            bytes: cache.bytes(),
-            hits: cache.hits(),
-            misses: cache.misses.load(Ordering::Relaxed),
-            evictions: cache.evictions.load(Ordering::Relaxed),
+            cached_maps: self.cache.len(),
+            bytes: self.cache.bytes(),
+            hits: self.cache.hits(),
+            misses: self.cache.misses(),
+            evictions: self.cache.evictions(),
             index_builds,
             index_seconds: index_time.as_secs_f64(),
-            store_errors: store.failures(),
-            store_up: store_up.load(Ordering::Relaxed),
+            store_errors: self.store.failures(),
+            store_up: self.store.is_up(),
         }
-    }
-}
-
-impl Inner {
-    /// Waits until nothing else is writing or loading that map in this process.
-    async fn turn(&self, id: &str) -> Result<Turn<String>, Error> {
-        let arrived = Instant::now();
-        let turn = self.turns.take(id.to_owned()).await;
-        self.store.answered_since(arrived)?;
-        Ok(turn)
-    }
-
-    /// Runs `work` to its end, with its `turns` held, whether or not the caller stays for it.
-    async fn detached<T: Send + 'static>(
-        &self,
-        turns: impl Send + 'static,
-        work: impl Future<Output = Result<T, Error>> + Send + 'static,
-    ) -> Result<T, Error> {
-        let arrived = Instant::now();
-        let permit = Arc::clone(&self.tasks).acquire_owned().await.map_err(|_| Error::ShuttingDown)?;
-        self.store.answered_since(arrived)?;
-        let task = tokio::spawn(async move {
-            let _held = (turns, permit);
-            work.await
-        });
-        task.await.map_err(|_| Error::Internal("a write or a load panicked; the server's log has the cause".into()))?
     }
 }
 
@@ -221,19 +226,4 @@ impl From<StoreError> for Error {
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn is_id(id: &str) -> bool {
-    id.len() <= MAX_ID_BYTES
-        && id.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._:-".contains(&byte))
-}
-
-/// An id for a message. It may be any text that a client sent.
-fn quoted(id: &str) -> String {
-    format!("{:?}", id.chars().take(MAX_ID_BYTES + 1).collect::<String>())
-}
-
-fn not_found(id: &str) -> Error {
-    Error::MapNotFound(format!("there is no map {}", quoted(id)))
 }

@@ -1,6 +1,6 @@
-//! What a write asks of the map's present version.
+//! What a write requires of the map's current version.
 
-use super::quoted;
+use super::id::quoted;
 use crate::service::Error;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ impl Versions {
 }
 
 impl Precondition {
-    /// `version` is `None` if there is no such map.
+    /// Checks both headers. `version` is `None` if there is no such map.
     pub(super) fn check(&self, id: &str, version: Option<u64>) -> Result<(), Error> {
         self.check_if_match(id, version)?;
         self.check_if_none_match(id, version)

@@ -9,7 +9,7 @@ use flate2::write::DeflateEncoder;
 use super::values::Stored;
 use crate::engine::{Layout, LayoutBuilder, Point, Terrain, check_size};
 
-/// An id takes two bytes only if one is too few.
+/// Returns the bytes that each cell's terrain id takes.
 fn id_bytes(terrains: &[Terrain]) -> usize {
     if terrains.len() > 256 { 2 } else { 1 }
 }

@@ -1,4 +1,4 @@
-//! Maps, edits and outlines as bytes. docs/storage.md gives the layout.
+//! Maps, edits and summaries as bytes. docs/storage.md gives the layout.
 //!
 //! Stores outlive releases: a change to what is written here needs a new format number, and the old
 //! layout must stay readable.
@@ -6,36 +6,43 @@
 mod grid;
 mod values;
 
-use values::{Stored, stored_struct};
+use std::time::SystemTime;
 
-use super::{FORMAT, StoreError};
-use crate::engine::{Edit, MapSpec, Point, PreparedMap, Rules};
+use values::Stored;
 
-/// What a listing says of a map. It lies in the map's record, so a listing loads no map.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Outline {
+use super::{FORMAT, Record, StoreError};
+use crate::engine::{Edit, IndexState, MapSpec, Point, PreparedMap, Rules};
+
+/// What a listing says of a map. It comes from the map's record, so a listing loads no map.
+#[derive(Debug)]
+pub struct MapSummary {
+    pub id: String,
+    pub version: u64,
+    pub expires_at: Option<SystemTime>,
     pub width: u32,
     pub height: u32,
     pub origin: Point,
     pub blocked_cells: u64,
     pub rules: Rules,
+    /// Indexes are not stored, so the service fills this in for a map that it has in memory.
+    pub index: IndexState,
 }
 
-stored_struct!(Outline: width, height, origin, blocked_cells, rules);
-
-pub fn encode_outline(map: &PreparedMap) -> Vec<u8> {
+/// Encodes the part of a summary that a [`Record`] has no field for.
+pub fn encode_summary(map: &PreparedMap) -> Vec<u8> {
     let layout = map.layout();
-    encode(&Outline {
-        width: layout.width(),
-        height: layout.height(),
-        origin: layout.origin(),
-        blocked_cells: map.blocked_cells(),
-        rules: map.rules().clone(),
-    })
+    let frame = ((layout.width(), layout.height()), layout.origin());
+    encode(&(frame, (map.blocked_cells(), map.rules().clone())))
 }
 
-pub fn decode_outline(bytes: &[u8]) -> Result<Outline, StoreError> {
-    decode(bytes)
+/// Returns the summary of a record. Fails if the record is damaged.
+pub fn decode_summary(record: &Record) -> Result<MapSummary, StoreError> {
+    if !record.intact {
+        return Err(StoreError::damaged("its record fails its checksum"));
+    }
+    let (((width, height), origin), (blocked_cells, rules)) = decode(&record.summary)?;
+    let (id, version, expires_at) = (record.id.clone(), record.version, record.expiry());
+    Ok(MapSummary { id, version, expires_at, width, height, origin, blocked_cells, rules, index: IndexState::None })
 }
 
 pub fn encode_map(map: &PreparedMap) -> Vec<u8> {

@@ -29,7 +29,7 @@ macro_rules! stored_number {
     )*};
 }
 
-/// The fields one after another. A field that is added to the struct fails to compile here.
+/// Lays out the fields one after another. A field that is added to the struct fails to compile here.
 macro_rules! stored_struct {
     ($name:ty: $($field:ident),*) => {
         impl Stored for $name {
@@ -44,8 +44,6 @@ macro_rules! stored_struct {
     };
 }
 
-pub(super) use stored_struct;
-
 stored_number!(u8, u32, u64, i32, f64);
 stored_struct!(Point: x, y);
 stored_struct!(Area: x, y, width, height);
@@ -58,6 +56,17 @@ stored_struct!(Movement: diagonal, straight_cost, diagonal_cost, size, use_links
 stored_struct!(Rules: diagonal, straight_cost, diagonal_cost, size, use_links, costs);
 stored_struct!(Edit: set, costs, profiles, remove_links, add_links, remove_fences, add_fences);
 stored_struct!(MapSpec: movement, profiles, links, fences, layout);
+
+impl<A: Stored, B: Stored> Stored for (A, B) {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        self.0.put(bytes);
+        self.1.put(bytes);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        Some((A::take(bytes)?, B::take(bytes)?))
+    }
+}
 
 impl Stored for bool {
     fn put(&self, bytes: &mut Vec<u8>) {
@@ -101,7 +110,7 @@ impl<K: Stored + Ord, V: Stored> Stored for BTreeMap<K, V> {
     }
 
     fn take(bytes: &mut &[u8]) -> Option<Self> {
-        (0..u32::take(bytes)?).map(|_| Some((K::take(bytes)?, V::take(bytes)?))).collect()
+        Vec::<(K, V)>::take(bytes).map(Self::from_iter)
     }
 }
 

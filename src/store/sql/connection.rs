@@ -4,7 +4,7 @@ use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Connection as _, Decode, Executor, PgConnection, Postgres, Row as _, Sqlite, SqliteConnection, Type};
 
-use super::{postgres, sqlite};
+use super::errors;
 use crate::store::StoreError;
 
 pub enum Connection {
@@ -36,19 +36,19 @@ impl Connection {
         match self {
             Self::Sqlite(connection) => {
                 let rows = connection.fetch_all(bound!(sql, values)).await;
-                Ok(rows.map_err(sqlite::explain)?.into_iter().map(Row::Sqlite).collect())
+                Ok(rows.map_err(errors::from_sqlite)?.into_iter().map(Row::Sqlite).collect())
             }
             Self::Postgres(connection) => {
                 let rows = match values {
                     [] => connection.fetch_all(sqlx::raw_sql(sql)).await,
                     _ => connection.fetch_all(bound!(sql, values)).await,
                 };
-                Ok(rows.map_err(postgres::explain)?.into_iter().map(Row::Postgres).collect())
+                Ok(rows.map_err(errors::from_postgres)?.into_iter().map(Row::Postgres).collect())
             }
         }
     }
 
-    /// The number that a query without parameters answers with.
+    /// Runs a query without parameters. Returns the one number that it selects.
     pub async fn number(&mut self, sql: &'static str) -> Result<u64, StoreError> {
         only(self.run(sql, &[]).await?)?.number(0)
     }
@@ -87,7 +87,7 @@ impl Row {
     }
 }
 
-/// The row of a query that always has one.
+/// Returns the row of a query that always has one.
 pub fn only(mut rows: Vec<Row>) -> Result<Row, StoreError> {
     rows.pop().ok_or_else(missing_row)
 }

@@ -4,6 +4,7 @@ use sqlx::ConnectOptions;
 use sqlx::postgres::PgConnectOptions;
 
 use super::connection::Connection;
+use super::errors;
 use super::schema::Dialect;
 use crate::store::StoreError;
 
@@ -25,20 +26,6 @@ const SETTINGS: &str = "
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
     SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off";
 
-pub fn explain(error: sqlx::Error) -> StoreError {
-    let Some(database) = error.as_database_error() else {
-        return StoreError::Unavailable(format!("PostgreSQL cannot be reached: {error}"));
-    };
-    let message = database.message();
-    match database.code().as_deref() {
-        // disk_full
-        Some("53100") => StoreError::Full(format!("the store's disk is full ({message}); nothing was changed")),
-        // data_corrupted, index_corrupted, undefined_table, undefined_column
-        Some("XX001" | "XX002" | "42P01" | "42703") => StoreError::damaged(message),
-        _ => StoreError::Unavailable(format!("PostgreSQL says: {message}")),
-    }
-}
-
 pub fn options(address: &str) -> Result<PgConnectOptions, StoreError> {
     let options: PgConnectOptions = address
         .parse()
@@ -47,14 +34,14 @@ pub fn options(address: &str) -> Result<PgConnectOptions, StoreError> {
     Ok(options.application_name(&name).disable_statement_logging())
 }
 
-/// The address without its password.
+/// Returns the address without its password.
 pub fn name(options: &PgConnectOptions) -> String {
     let (user, host, port) = (options.get_username(), options.get_host(), options.get_port());
     format!("postgres://{user}@{host}:{port}/{}", options.get_database().unwrap_or_default())
 }
 
 pub async fn connect(options: &PgConnectOptions) -> Result<Connection, StoreError> {
-    let mut connection = options.connect().await.map(Connection::Postgres).map_err(explain)?;
+    let mut connection = options.connect().await.map(Connection::Postgres).map_err(errors::from_postgres)?;
     connection.run(SETTINGS, &[]).await?;
     Ok(connection)
 }

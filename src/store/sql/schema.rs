@@ -9,21 +9,21 @@ pub struct Dialect {
     pub begin: &'static str,
     /// Counts the tables named `gridway_format`.
     pub has_format: &'static str,
-    /// Counts what shows a database without that table to be someone else's.
+    /// In a database without that table, counts the signs that it belongs to another program.
     pub foreign: &'static str,
     pub format: &'static str,
     /// The one at index `n` turns format `n` into the next. An empty database has format 0.
     pub migrations: [&'static str; FORMAT as usize],
 }
 
-/// Names every table and column, and reads no row.
+/// Fails if a table or column is missing. It reads no row.
 const PROBE: &str = "
     SELECT m.id, m.version, m.head, m.ttl_seconds, m.expires_at, m.checksum, m.outline,
            r.number, r.parent, r.checksum, r.body, c.stamp, c.id, now_ms
     FROM gridway_maps m, gridway_revisions r, gridway_changes c, gridway_clock LIMIT 0";
 
 impl Dialect {
-    /// The format of a store that this release can use. It writes nothing.
+    /// Checks, without writing, that this release can use the store. Returns its format, or 0 if it is empty.
     pub async fn recognise(&self, connection: &mut Connection) -> Result<usize, StoreError> {
         if connection.number(self.has_format).await? == 0 {
             return match connection.number(self.foreign).await? {
@@ -40,7 +40,7 @@ impl Dialect {
         }
     }
 
-    /// All or nothing, under the lock that writes take, so several processes may start at once.
+    /// Brings the store to the current format. It holds the write lock, so several processes may start at once.
     pub async fn migrate(&self, connection: &mut Connection) -> Result<(), StoreError> {
         connection.run(self.begin, &[]).await?;
         for migration in &self.migrations[self.recognise(connection).await?..] {

@@ -7,6 +7,7 @@ use sqlx::ConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 
 use super::connection::{Connection, only};
+use super::errors;
 use super::schema::Dialect;
 use crate::store::StoreError;
 
@@ -21,35 +22,11 @@ pub const DIALECT: Dialect = Dialect {
 /// How long to wait for another process that writes to the file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
-// Result codes, from sqlite.org/rescode.html. The low byte of an extended code is its primary one.
-const ERROR: i32 = 1;
-const CORRUPT: i32 = 11;
-const FULL: i32 = 13;
-const NOTADB: i32 = 26;
-/// A quota or a limit on file size gives these rather than `FULL`.
-const IOERR_WRITE: i32 = 778;
-const IOERR_SHMSIZE: i32 = 4874;
-
-pub fn explain(error: sqlx::Error) -> StoreError {
-    let Some(database) = error.as_database_error() else {
-        return StoreError::Unavailable(format!("SQLite failed: {error}"));
-    };
-    let (code, message) = (database.code().and_then(|code| code.parse().ok()).unwrap_or(0), database.message());
-    match (code & 0xff, code) {
-        (FULL, _) | (_, IOERR_WRITE | IOERR_SHMSIZE) => {
-            StoreError::Full(format!("the store's disk is full or takes no more ({message}); nothing was changed"))
-        }
-        (NOTADB, _) => StoreError::Unreadable("it is not a gridway store, nor any SQLite database".into()),
-        (CORRUPT | ERROR, _) => StoreError::damaged(message),
-        _ => StoreError::Unavailable(format!("SQLite failed: {message}")),
-    }
-}
-
 pub async fn connect(options: &SqliteConnectOptions) -> Result<Connection, StoreError> {
-    options.connect().await.map(Connection::Sqlite).map_err(explain)
+    options.connect().await.map(Connection::Sqlite).map_err(errors::from_sqlite)
 }
 
-/// Checks and migrates the file, or creates it. Gives the options for connections to it.
+/// Checks and migrates the file, or creates it. Returns the options for connections to it, and a first one.
 pub async fn open(path: &str) -> Result<(SqliteConnectOptions, Connection), StoreError> {
     // As an absolute path, a name such as `:memory:` means nothing special to SQLite.
     let path = std::path::absolute(path).map_err(|error| StoreError::Unavailable(error.to_string()))?;
@@ -103,7 +80,7 @@ async fn inspect(path: &Path, file: SqliteConnectOptions) -> Result<(), StoreErr
     verdict
 }
 
-/// Reads the pages that hold the rows, but not the maps' cells: those have checksums of their own.
+/// Checks the pages that hold the rows. It skips the maps' cells, which have checksums of their own.
 async fn check(connection: &mut Connection) -> Result<(), StoreError> {
     connection.run("BEGIN", &[]).await?;
     if DIALECT.recognise(connection).await? == 0 {

@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use super::connection::Value::{self, Bytes, Number, Text};
 use super::connection::{Row, only};
-use super::writing::Writing;
-use super::{BRIEF, Database, LENGTHY};
-use crate::store::{Changes, Found, NO_PARENT, Record, Revision, Step, StoreError};
+use super::database::{Database, LONG_TIMEOUT, SHORT_TIMEOUT};
+use super::group_commit::WriteLock;
+use crate::store::{Feed, LogEntry, Lookup, NO_PARENT, Record, Revision, StoreError};
 
 /// The feed keeps at least this many writes. A replica that falls further behind empties its cache.
 const KEPT_CHANGES: u64 = 8192;
-/// A revision up to this size counts as a small row.
+/// A revision up to this size is written within the short timeout.
 const SMALL_BYTES: usize = 256 << 10;
 
 const FIND: &str = "
@@ -26,7 +26,7 @@ const LIST: &str = "
 const EXPIRED: &str = "
     SELECT id FROM gridway_maps WHERE expires_at > 0 AND expires_at <= (SELECT now_ms FROM gridway_clock) LIMIT $1";
 
-/// From the head `$1` of the map `$3` down to the revision `$2`, or else to the base. As a parent is
+/// Walks from the head `$1` of the map `$3` back to the revision `$2`, or else to the base. As a parent is
 /// older than its child, the walk ends even in a damaged store.
 const HISTORY: &str = "
     WITH RECURSIVE chain (number, parent, child) AS (
@@ -62,22 +62,23 @@ const RELEASE: &str = "
     )
     DELETE FROM gridway_revisions WHERE number IN (SELECT number FROM unused)";
 
-/// The methods are those of the store's own `Session` and `Transaction`.
-pub enum Session<'a> {
+/// Where statements run. [`Session`](crate::store::Session) and [`Transaction`](crate::store::Transaction)
+/// describe the methods.
+pub enum Statements<'a> {
     Reading(&'a Database),
-    Writing(Box<Writing<'a>>),
+    Writing(Box<WriteLock<'a>>),
 }
 
-impl Session<'_> {
-    pub async fn find(&mut self, id: &str) -> Result<Found, StoreError> {
+impl Statements<'_> {
+    pub async fn find(&mut self, id: &str) -> Result<Lookup, StoreError> {
         let asked = Instant::now();
         let row = only(self.run(FIND, &[Text(id)]).await?)?;
         let record = row.get::<Option<String>>(0)?.map(|_| record(&row)).transpose()?;
-        Ok(Found { stamp: row.number(7)?, now: row.number(8)?, asked, record })
+        Ok(Lookup { stamp: row.number(7)?, now: row.number(8)?, asked, record })
     }
 
     pub async fn list(&mut self, after: &str, limit: usize) -> Result<Vec<Record>, StoreError> {
-        // PostgreSQL takes no NUL, and perhaps only ASCII. Among ids, this sorts where `after` does.
+        // PostgreSQL refuses NUL, and its encoding may be ASCII. Ids are ASCII too, so the page stays the same.
         let after: String = after.chars().take_while(|c| *c != '\0').map(|c| c.min('\x7f')).collect();
         self.run(LIST, &[Text(&after), Number(limit as u64)]).await?.iter().map(record).collect()
     }
@@ -86,37 +87,42 @@ impl Session<'_> {
         self.run(EXPIRED, &[Number(limit as u64)]).await?.iter().map(|row| row.get(0)).collect()
     }
 
-    pub async fn changes(&mut self, since: u64) -> Result<Changes, StoreError> {
+    pub async fn feed(&mut self, since: u64) -> Result<Feed, StoreError> {
         let sql = "SELECT stamp, id FROM gridway_changes WHERE stamp >= $1 ORDER BY stamp";
         match self.run(sql, &[Number(since)]).await?.split_first() {
             Some((seen, new)) if seen.number(0)? == since => {
                 let changes = new.iter().map(|row| Ok((row.number(0)?, row.get(1)?)));
-                changes.collect::<Result<_, _>>().map(Changes::Listed)
+                changes.collect::<Result<_, _>>().map(Feed::Listed)
             }
-            _ => Ok(Changes::Lost(self.find("").await?.stamp)),
+            _ => Ok(Feed::Lost(self.find("").await?.stamp)),
         }
     }
 
-    pub async fn history(&mut self, record: &Record, known: Option<u64>) -> Result<Vec<Step>, StoreError> {
+    pub async fn history(&mut self, record: &Record, known: Option<u64>) -> Result<Vec<LogEntry>, StoreError> {
         let values = [Number(record.head), Number(known.unwrap_or(NO_PARENT)), Text(&record.id)];
-        let rows = self.run_for(LENGTHY, HISTORY, &values).await?;
-        let mut steps = rows.iter().map(step).collect::<Result<Vec<_>, _>>()?;
-        steps.sort_by_key(|step| step.number);
-        match steps.first() {
-            Some(Step { number, edit: Some(_), .. }) => {
+        let rows = self.run_for(LONG_TIMEOUT, HISTORY, &values).await?;
+        let mut log = rows.iter().map(log_entry).collect::<Result<Vec<_>, _>>()?;
+        log.sort_by_key(|entry| entry.number);
+        match log.first() {
+            Some(LogEntry { number, edit: Some(_), .. }) => {
                 Err(StoreError::damaged(format!("the parent of revision {number} is missing")))
             }
-            _ => Ok(steps),
+            _ => Ok(log),
         }
     }
 
     pub async fn base(&mut self, number: u64) -> Result<Option<Vec<u8>>, StoreError> {
         let sql = "SELECT number, parent, checksum, body FROM gridway_revisions WHERE number = $1";
-        let rows = self.run_for(LENGTHY, sql, &[Number(number)]).await?;
+        let rows = self.run_for(LONG_TIMEOUT, sql, &[Number(number)]).await?;
         rows.first().map_or(Ok(None), checked_body)
     }
 
-    pub async fn save(&mut self, found: &Found, record: &Record, head: Option<Revision<'_>>) -> Result<(), StoreError> {
+    pub async fn save(
+        &mut self,
+        lookup: &Lookup,
+        record: &Record,
+        head: Option<Revision<'_>>,
+    ) -> Result<(), StoreError> {
         if let Some(head) = head {
             let sql = "INSERT INTO gridway_revisions (number, parent, checksum, body) VALUES ($1, $2, $3, $4)";
             self.write_revision(sql, head).await?;
@@ -128,23 +134,23 @@ impl Session<'_> {
             Number(record.ttl_seconds),
             Number(record.expires_at),
             Number(record.checksum()),
-            Bytes(&record.outline),
+            Bytes(&record.summary),
         ];
         self.run(SAVE, &values).await?;
         let continued = head.map_or(record.head, |head| head.parent);
-        if let Some(old) = found.record.as_ref().filter(|old| old.head != continued) {
+        if let Some(old) = lookup.record.as_ref().filter(|old| old.head != continued) {
             self.release(old.head).await?;
         }
-        self.announce(found.next_stamp(), &record.id).await
+        self.announce(lookup.next_stamp(), &record.id).await
     }
 
-    pub async fn remove(&mut self, found: &Found, record: &Record) -> Result<(), StoreError> {
+    pub async fn remove(&mut self, lookup: &Lookup, record: &Record) -> Result<(), StoreError> {
         self.run("DELETE FROM gridway_maps WHERE id = $1", &[Text(&record.id)]).await?;
         self.release(record.head).await?;
-        self.announce(found.next_stamp(), &record.id).await
+        self.announce(lookup.next_stamp(), &record.id).await
     }
 
-    pub async fn fold(&mut self, revision: Revision<'_>) -> Result<bool, StoreError> {
+    pub async fn compact(&mut self, revision: Revision<'_>) -> Result<bool, StoreError> {
         let Some(old_parent) = self.parent_of(revision.number).await?.filter(|parent| *parent != NO_PARENT) else {
             return Ok(true);
         };
@@ -160,7 +166,7 @@ impl Session<'_> {
     pub async fn commit(self) -> Result<(), StoreError> {
         match self {
             Self::Reading(_) => Ok(()),
-            Self::Writing(writing) => writing.commit().await,
+            Self::Writing(lock) => lock.commit().await,
         }
     }
 
@@ -171,13 +177,13 @@ impl Session<'_> {
 
     async fn write_revision(&mut self, sql: &'static str, revision: Revision<'_>) -> Result<(), StoreError> {
         let Revision { number, parent, body } = revision;
-        let patience = if body.len() > SMALL_BYTES { LENGTHY } else { BRIEF };
+        let timeout = if body.len() > SMALL_BYTES { LONG_TIMEOUT } else { SHORT_TIMEOUT };
         let values = [Number(number), Number(parent), Number(revision.checksum()), Bytes(body)];
-        self.run_for(patience, sql, &values).await.map(drop)
+        self.run_for(timeout, sql, &values).await.map(drop)
     }
 
     async fn release(&mut self, number: u64) -> Result<(), StoreError> {
-        self.run_for(LENGTHY, RELEASE, &[Number(number)]).await.map(drop)
+        self.run_for(LONG_TIMEOUT, RELEASE, &[Number(number)]).await.map(drop)
     }
 
     /// Adds a write to the feed that replicas follow.
@@ -190,18 +196,18 @@ impl Session<'_> {
     }
 
     async fn run(&mut self, sql: &'static str, values: &[Value<'_>]) -> Result<Vec<Row>, StoreError> {
-        self.run_for(BRIEF, sql, values).await
+        self.run_for(SHORT_TIMEOUT, sql, values).await
     }
 
     async fn run_for(
         &mut self,
-        patience: Duration,
+        timeout: Duration,
         sql: &'static str,
         values: &[Value<'_>],
     ) -> Result<Vec<Row>, StoreError> {
         match self {
-            Self::Reading(database) => database.query(sql, values, patience).await,
-            Self::Writing(writing) => writing.run(sql, values, patience).await,
+            Self::Reading(database) => database.query(sql, values, timeout).await,
+            Self::Writing(lock) => lock.run(sql, values, timeout).await,
         }
     }
 }
@@ -213,18 +219,18 @@ fn record(row: &Row) -> Result<Record, StoreError> {
         head: row.number(2)?,
         ttl_seconds: row.number(3)?,
         expires_at: row.number(4)?,
-        outline: row.get(6)?,
+        summary: row.get(6)?,
         intact: true,
     };
     record.intact = record.checksum() == row.number(5)?;
     Ok(record)
 }
 
-fn step(row: &Row) -> Result<Step, StoreError> {
-    Ok(Step { number: row.number(0)?, edit: checked_body(row)?, shared: row.get(4)? })
+fn log_entry(row: &Row) -> Result<LogEntry, StoreError> {
+    Ok(LogEntry { number: row.number(0)?, edit: checked_body(row)?, shared: row.get(4)? })
 }
 
-/// From a row that starts with a revision's number, parent, checksum and body.
+/// Verifies a row that starts with a revision's number, parent, checksum and body. Returns the body.
 fn checked_body(row: &Row) -> Result<Option<Vec<u8>>, StoreError> {
     let Some(body) = row.get::<Option<Vec<u8>>>(3)? else { return Ok(None) };
     let revision = Revision { number: row.number(0)?, parent: row.number(1)?, body: &body };

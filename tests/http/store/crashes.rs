@@ -29,7 +29,7 @@ impl Stream {
         loop {
             let edit = self.edits + 1;
             let mut set: Vec<Value> = cells(edit).iter().map(|area| json!({"area": area, "terrain": edit})).collect();
-            // Areas that are painted over at once, so that logs are folded within the test.
+            // Areas that are painted over at once, so that logs are compacted within the test.
             set.splice(0..0, vec![json!({"area": [0, 0], "terrain": 0}); 40]);
             let Ok(reply) = client.try_send("PATCH", &self.map, json!({"set": set}).to_string()) else { return };
             let version = version(&reply, 200);
@@ -66,7 +66,7 @@ fn a_hundred_kills_lose_no_answered_write(place: &Place) {
                 let client = server.client();
                 scope.spawn(move || stream.run(&client));
             }
-            // A fold starts a second after its edit, so some lives are longer than that.
+            // A compaction starts a second after its edit, so some lives are longer than that.
             let least = if kill % 20 == 0 { 990_000 } else { 0 };
             thread::sleep(Duration::from_micros(least + fastrand::u64(..40_000)));
             server.kill();

@@ -1,6 +1,6 @@
 //! Stores in format 1, which every release must open whole. The files in `fixtures/` are never rewritten.
 //!
-//! Both hold the maps of `format-1.json`: bases, logs with each kind of edit, a folded log, clones whose
+//! Both hold the maps of `format-1.json`: bases, logs with each kind of edit, a compacted log, clones whose
 //! source is gone, each kind of terrain and rule, more than 256 terrains, and an expiry in the next century.
 
 use serde_json::Value;

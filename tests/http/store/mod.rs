@@ -2,6 +2,7 @@
 
 mod cache;
 mod cluster;
+mod cost_tables;
 mod crashes;
 mod damage;
 mod fixtures;
@@ -12,6 +13,7 @@ mod place;
 mod replicas;
 mod sequences;
 mod suite;
+mod waiting;
 
 use place::Place;
 use serde_json::{Value, json};
@@ -49,11 +51,17 @@ fn dotted_map(side: u32) -> Value {
     json!({"width": side, "height": side, "blocked": blocked})
 }
 
+/// A map that does not compress.
+fn noisy_map() -> Value {
+    let row = || (0..400).map(|_| fastrand::alphanumeric()).collect::<String>();
+    json!({"grid": (0..400).map(|_| row()).collect::<Vec<_>>(), "costs": {"other": 1}})
+}
+
 fn wall(x: u64, y: u64) -> Value {
     json!({"set": [{"area": [x, y], "terrain": 1}]})
 }
 
-/// Walls the cell in one edit, which is so long that the map's log is folded after it.
+/// Walls the cell in one edit, which is so long that the map's log is compacted after it.
 fn long_wall(x: u64, y: u64) -> Value {
     json!({"set": vec![&wall(x, y)["set"][0]; 9000]})
 }

@@ -2,13 +2,11 @@
 
 use std::thread;
 
-use serde_json::{Value, json};
-use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{ConnectOptions, Executor};
+use serde_json::json;
 
 use super::cluster::{Cluster, Relay};
 use super::place::assert_refused;
-use super::{Place, blocked_cells, listed, open_map, wall};
+use super::{Place, blocked_cells, listed, noisy_map, open_map, wall};
 use crate::support::{Server, eventually};
 
 const MAP: &str = "/maps/m";
@@ -128,12 +126,6 @@ fn a_store_that_cannot_be_reached_is_named_without_its_password() {
     assert_refused(folder.path().join("absent/maps.db").to_str().unwrap(), "absent/maps.db");
 }
 
-/// One that does not compress.
-fn noisy_map() -> Value {
-    let row = || (0..400).map(|_| fastrand::alphanumeric()).collect::<String>();
-    json!({"grid": (0..400).map(|_| row()).collect::<Vec<_>>(), "costs": {"other": 1}})
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_fails_the_write_and_loses_nothing() {
@@ -192,9 +184,7 @@ fn writes_fail_together_while_another_process_locks_the_file() {
     let place = Place::sqlite();
     let server = place.start(&[]);
     server.put(MAP, &open_map(4)).expect(201);
-    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-    let mut holder = runtime.block_on(SqliteConnectOptions::new().filename(place.file()).connect()).unwrap();
-    runtime.block_on(holder.execute("BEGIN IMMEDIATE")).unwrap();
+    let lock = place.hold("BEGIN IMMEDIATE");
     thread::scope(|scope| {
         for client in [(); 8].map(|()| server.client()) {
             scope.spawn(move || client.patch(MAP, &wall(0, 0)).problem(503, "store_unavailable", "locked"));
@@ -202,6 +192,6 @@ fn writes_fail_together_while_another_process_locks_the_file() {
         assert_eq!(blocked_cells(&server, MAP), 0);
     });
     assert!(server.metric("gridway_store_errors_total") < 4.0, "each write waited out the lock in its turn");
-    runtime.block_on(holder.execute("ROLLBACK")).unwrap();
+    drop(lock);
     server.patch(MAP, &wall(0, 0)).expect(200);
 }

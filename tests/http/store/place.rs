@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::process::Stdio;
 
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, Row};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, Row, SqliteConnection};
 use tempfile::TempDir;
+use tokio::runtime::{Builder, Runtime};
 
 use crate::support::{Server, command, eventually};
 
@@ -70,10 +71,18 @@ impl Place {
         self.sql(&format!("SELECT count(*) FROM {rows}")).unwrap()
     }
 
+    /// Runs statements that begin a transaction, whose locks are held until the result is dropped.
+    pub fn hold(&self, statements: &'static str) -> OpenTransaction {
+        let runtime = Builder::new_current_thread().enable_all().build().unwrap();
+        let mut connection = runtime.block_on(AnyConnection::open(&self.address())).unwrap();
+        runtime.block_on(connection.run(statements)).unwrap();
+        OpenTransaction { connection, runtime }
+    }
+
     /// Waits until no edit of [`super::long_wall`]'s length is left.
-    pub fn await_folding(&self) {
+    pub fn await_compaction(&self) {
         let long_edits = "gridway_revisions WHERE length(body) > 150000";
-        eventually("the log to be folded", || (self.count(long_edits) == 0).then_some(()));
+        eventually("the log to be compacted", || (self.count(long_edits) == 0).then_some(()));
     }
 }
 
@@ -86,21 +95,53 @@ impl Drop for Place {
     }
 }
 
-pub fn run(address: &str, statements: &str) -> Result<Option<i64>, sqlx::Error> {
-    let statements = sqlx::raw_sql(AssertSqlSafe(statements));
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+pub struct OpenTransaction {
+    connection: AnyConnection,
+    runtime: Runtime,
+}
+
+impl Drop for OpenTransaction {
+    fn drop(&mut self) {
+        self.runtime.block_on(self.connection.run("ROLLBACK")).unwrap();
+    }
+}
+
+enum AnyConnection {
+    Postgres(PgConnection),
+    Sqlite(SqliteConnection),
+}
+
+impl AnyConnection {
+    async fn open(address: &str) -> Result<Self, sqlx::Error> {
         if address.contains("://") {
-            let mut connection = PgConnection::connect(address).await?;
-            let rows = statements.fetch_all(&mut connection).await?;
-            connection.close().await?;
-            Ok(rows.last().and_then(|row| row.try_get(0).ok()))
+            PgConnection::connect(address).await.map(Self::Postgres)
         } else {
-            let mut connection =
-                SqliteConnectOptions::new().filename(address).create_if_missing(true).connect().await?;
-            let rows = statements.fetch_all(&mut connection).await?;
-            connection.close().await?;
-            Ok(rows.last().and_then(|row| row.try_get(0).ok()))
+            SqliteConnectOptions::new().filename(address).create_if_missing(true).connect().await.map(Self::Sqlite)
         }
+    }
+
+    async fn run(&mut self, statements: &str) -> Result<Option<i64>, sqlx::Error> {
+        let statements = sqlx::raw_sql(AssertSqlSafe(statements));
+        Ok(match self {
+            Self::Postgres(connection) => {
+                statements.fetch_all(connection).await?.last().and_then(|row| row.try_get(0).ok())
+            }
+            Self::Sqlite(connection) => {
+                statements.fetch_all(connection).await?.last().and_then(|row| row.try_get(0).ok())
+            }
+        })
+    }
+}
+
+pub fn run(address: &str, statements: &str) -> Result<Option<i64>, sqlx::Error> {
+    Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let mut connection = AnyConnection::open(address).await?;
+        let number = connection.run(statements).await?;
+        match connection {
+            AnyConnection::Postgres(connection) => connection.close().await?,
+            AnyConnection::Sqlite(connection) => connection.close().await?,
+        }
+        Ok(number)
     })
 }
 

@@ -82,7 +82,7 @@ fn a_replica_catches_up_without_loading_the_map_again(place: &Place) {
     place.sql("UPDATE gridway_revisions SET checksum = checksum + 1");
     await_version(&reader, version(&writer.patch(MAP, &wall(0, 0)), 200));
     await_version(&reader, version(&writer.patch(MAP, &long_wall(2, 0)), 200));
-    place.await_folding();
+    place.await_compaction();
     await_version(&reader, version(&writer.patch(MAP, &wall(4, 0)), 200));
     assert_eq!(blocked_cells(&reader, MAP), 16 + 3);
 }

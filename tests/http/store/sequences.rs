@@ -1,4 +1,4 @@
-//! After any sequence of writes, folds, evictions and restarts, a map answers as a fresh upload of it does.
+//! After any sequence of writes, compactions, evictions and restarts, a map answers as a fresh upload of it does.
 //!
 //! `GRIDWAY_TEST_SEED` picks another sequence.
 
@@ -52,21 +52,21 @@ impl Run<'_> {
         self.rng.char('a'..='f').into()
     }
 
-    /// If it must `fold`, the write is an edit that is long enough for that.
-    fn write(&mut self, fold: bool) {
+    /// If it must `compact`, the write is an edit that is long enough for that.
+    fn write(&mut self, compact: bool) {
         let (id, source) = (self.id(), self.id());
         let (map, choice) = (format!("/maps/{id}"), self.rng.u8(..16));
         let can_clone = self.models.contains_key(&source);
         match (self.models.get_mut(&id), choice) {
-            (Some(model), _) if fold || choice > 2 => {
+            (Some(model), _) if compact || choice > 2 => {
                 let mut edit = model.edit(&mut self.rng);
-                if fold {
+                if compact {
                     edit["set"] =
                         edit["set"].as_array().unwrap().iter().flat_map(|paint| vec![paint.clone(); 8500]).collect();
                 }
                 self.server.patch(&map, &edit).expect(200);
-                if fold {
-                    self.place.await_folding();
+                if compact {
+                    self.place.await_compaction();
                 }
             }
             (Some(_), 1..) => {

@@ -20,8 +20,8 @@ in_stores!([memory, sqlite, postgres]:
 
 in_stores!([sqlite, postgres]:
     an_abandoned_write_leaves_the_cache_and_the_store_in_agreement,
-    a_log_is_folded_and_deleted_maps_leave_nothing,
-    a_clone_shares_its_base_even_when_folded,
+    a_log_is_compacted_and_deleted_maps_leave_nothing,
+    a_clone_shares_its_base_even_when_compacted,
     clones_of_clones_do_not_build_an_endless_log,
     expiry_outlasts_a_restart,
 );
@@ -171,12 +171,12 @@ fn an_abandoned_write_leaves_the_cache_and_the_store_in_agreement(place: &Place)
     assert!(server.get("/maps/m/grid").expect(200) == served);
 }
 
-fn a_log_is_folded_and_deleted_maps_leave_nothing(place: &Place) {
+fn a_log_is_compacted_and_deleted_maps_leave_nothing(place: &Place) {
     let mut server = place.start(&[]);
     server.put(MAP, &open_map(40)).expect(201);
     (0..1100).for_each(|door| drop(server.patch(MAP, &wall(door % 40, door / 40)).expect(200)));
     let before = server.get("/maps/m/grid").expect(200);
-    eventually("the log to be folded", || (place.count("gridway_revisions") < 300).then_some(()));
+    eventually("the log to be compacted", || (place.count("gridway_revisions") < 300).then_some(()));
     server.restart();
     assert!(server.get("/maps/m/grid").expect(200) == before);
 
@@ -189,7 +189,7 @@ fn a_log_is_folded_and_deleted_maps_leave_nothing(place: &Place) {
     assert_eq!(place.count("gridway_revisions"), 0);
 }
 
-fn a_clone_shares_its_base_even_when_folded(place: &Place) {
+fn a_clone_shares_its_base_even_when_compacted(place: &Place) {
     let mut server = place.start(&[]);
     server.put(MAP, &dotted_map(1024)).expect(201);
     server.patch(MAP, &wall(0, 0)).expect(200);
@@ -199,7 +199,7 @@ fn a_clone_shares_its_base_even_when_folded(place: &Place) {
         server.patch(map, &wall(x, 10)).expect(200);
     }
     server.patch(&clones[0], &long_wall(5, 5)).expect(200);
-    place.await_folding();
+    place.await_compaction();
     server.delete(MAP).expect(204);
     assert_eq!((place.count("gridway_revisions WHERE parent = 0"), place.count("gridway_revisions")), (1, 22));
 
@@ -221,11 +221,11 @@ fn clones_of_clones_do_not_build_an_endless_log(place: &Place) {
         let source = format!("/maps/{}", generation - 1);
         clone(&server, &source, &generation.to_string());
         server.delete(&source).expect(204);
-        // Too short to be folded by itself.
+        // Too short to be compacted by itself.
         let edit = json!({"set": vec![&wall(generation, 0)["set"][0]; 6500]});
         server.patch(&format!("/maps/{generation}"), &edit).expect(200);
     }
-    eventually("the log to be folded", || (place.count("gridway_revisions") == 1).then_some(()));
+    eventually("the log to be compacted", || (place.count("gridway_revisions") == 1).then_some(()));
     server.restart();
     assert_eq!(blocked_cells(&server, "/maps/4"), 4);
 }

@@ -1,0 +1,119 @@
+//! Keeping memory within `--cache-mb`.
+//!
+//! Maps share their blocks, so none has a size of its own. Room is made by dropping one thing
+//! after another, least recently used first, until the total has fallen far enough.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::sleep;
+
+use super::cache::Cache;
+use crate::engine::PreparedMap;
+use crate::service::{Error, MEGABYTE};
+
+/// Queries add views without a write, so the total is also checked this often.
+const CHECK: Duration = Duration::from_millis(200);
+/// A map is evicted for another's index only if it has not been used for this long.
+const UNUSED: Duration = Duration::from_secs(30);
+/// Freed memory goes back to the system once there is this much of it.
+const WORTH_RETURNING: usize = 4 * MEGABYTE;
+
+/// What happens once the maps fill the budget.
+#[derive(PartialEq)]
+pub enum WhenFull {
+    Evict,
+    RefuseWrites,
+}
+
+pub struct Evictor {
+    cache: Arc<Cache>,
+    budget: usize,
+    when_full: WhenFull,
+}
+
+impl Evictor {
+    pub fn new(cache: &Arc<Cache>, budget: usize, when_full: WhenFull) -> Self {
+        Self { cache: Arc::clone(cache), budget, when_full }
+    }
+
+    pub fn evict_to_budget(&self) {
+        if self.cache.bytes() > self.budget {
+            // A little further than needed, so that the entries are not sorted for each new one.
+            self.evict(self.budget - self.budget / 32, u64::MAX);
+        }
+    }
+
+    /// Evicts unused maps to make room for an index. Returns the bytes that it may take, up to `wanted`.
+    pub fn make_room_for_index(&self, wanted: usize) -> usize {
+        self.evict(self.budget - wanted.min(self.budget / 4), self.cache.time_before(UNUSED));
+        self.budget.saturating_sub(self.cache.bytes()).min(wanted)
+    }
+
+    /// Evicts maps last used before that time. The most recent one stays, even if it is larger than the budget.
+    fn evict(&self, down_to: usize, used_before: u64) {
+        if self.when_full != WhenFull::Evict || self.cache.bytes() <= down_to {
+            return;
+        }
+        let mut ids = self.cache.ids(|entry| entry.last_used() < used_before);
+        ids.truncate(self.cache.len().saturating_sub(1));
+        ids.iter().take_while(|_| self.cache.bytes() > down_to).for_each(|id| self.cache.evict(id));
+    }
+
+    /// Calls `shed` on one map after another, until the total is `down_to` that many bytes. Returns whether it is.
+    fn shed(&self, shed: fn(&PreparedMap), down_to: usize) -> bool {
+        let fits = || self.cache.bytes() <= down_to;
+        if !fits() {
+            let ids = self.cache.ids(|_| true);
+            let entries = ids.iter().take_while(|_| !fits()).filter_map(|id| self.cache.peek(id));
+            entries.for_each(|entry| shed(entry.map()));
+        }
+        fits()
+    }
+
+    /// Refuses a write whose map, which is in memory already, does not fit where nothing can be evicted. The write
+    /// will free `freed_bytes`. Before it refuses, it drops views, awaits `stop_indexing`, and drops indexes.
+    pub async fn admit(&self, freed_bytes: usize, stop_indexing: impl Future<Output = ()>) -> Result<(), Error> {
+        let budget = self.budget.saturating_add(freed_bytes);
+        if self.when_full != WhenFull::RefuseWrites || self.shed(PreparedMap::shed_views, budget) {
+            return Ok(());
+        }
+        stop_indexing.await;
+        if self.shed(PreparedMap::shed_indexes, budget) {
+            return Ok(());
+        }
+        Err(Error::StoreFull(format!(
+            "with --store memory all maps must fit in --cache-mb ({}); delete some, raise it, or use a store on disk",
+            self.budget / MEGABYTE
+        )))
+    }
+
+    /// Checks the total for ever, and returns freed memory to the system.
+    pub async fn run(self: Arc<Self>) {
+        let (mut bytes, mut peak, mut evictions) = (0, 0, 0);
+        loop {
+            sleep(CHECK).await;
+            self.cache.tick();
+            if self.cache.bytes() != bytes {
+                self.evict_to_budget();
+                self.shed(PreparedMap::shed_views, self.budget);
+            }
+            bytes = self.cache.bytes();
+            peak = bytes.max(peak);
+            let evicted = self.cache.evictions();
+            if peak - bytes >= WORTH_RETURNING || evicted != evictions {
+                (peak, evictions) = (bytes, evicted);
+                let _ = tokio::task::spawn_blocking(return_freed_memory).await;
+            }
+        }
+    }
+}
+
+/// Makes glibc return freed memory to the system. Unasked, it keeps blocks as small as a map's.
+fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointers, and may be called from any thread.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -1,0 +1,318 @@
+//! Uploads, edits, clones and deletions.
+//!
+//! Each does its slow work first. Then it takes the store's write lock, checks what the store holds, and writes.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use tokio::sync::Mutex;
+
+use super::cache::{Entry, MapVersion};
+use super::compaction::RevisionLog;
+use super::id::quoted;
+use super::indexer::Indexer;
+use super::lineage::Lineage;
+use super::loader::Loader;
+use super::precondition::Precondition;
+use super::replay::{Replayer, missing_head};
+use super::tasks::Tasks;
+use super::work::{Workers, edit_work, map_work};
+use crate::engine::{Edit, Fault, FaultKind, MAX_TERRAINS, PreparedMap};
+use crate::service::{Error, Pool};
+use crate::store::{Lookup, NEVER, NO_PARENT, Record, Revision, Transaction, codec};
+
+/// About 136 years.
+const MAX_TTL_SECONDS: u64 = u32::MAX as u64;
+/// An upload is large if it takes more bytes than this in the store.
+const LARGE_UPLOAD: usize = 64 << 10;
+
+/// The map that an upload, an edit or a clone writes, and on what terms.
+pub struct Write {
+    id: String,
+    /// `None` keeps the map's own.
+    ttl_seconds: Option<u64>,
+    precondition: Precondition,
+}
+
+impl Write {
+    pub fn new(id: &str, ttl_seconds: Option<u64>, precondition: &Precondition) -> Result<Self, Fault> {
+        if let Some(ttl_seconds) = ttl_seconds.filter(|seconds| *seconds > MAX_TTL_SECONDS) {
+            let detail = format!("ttl_seconds must be at most {MAX_TTL_SECONDS}, or 0 for never, not {ttl_seconds}");
+            return Err(Fault::field("/ttl_seconds", detail));
+        }
+        Ok(Self { id: id.to_owned(), ttl_seconds, precondition: precondition.clone() })
+    }
+
+    /// Makes the record of the new version, to replace what `lookup` found.
+    fn record(&self, lookup: &Lookup, lineage: &Lineage) -> Record {
+        let ttl_seconds = self.ttl_seconds.or(lookup.live().map(|old| old.ttl_seconds)).unwrap_or(0);
+        Record {
+            id: self.id.clone(),
+            version: lookup.next_stamp(),
+            head: lineage.head.number,
+            ttl_seconds,
+            expires_at: if ttl_seconds == 0 { NEVER } else { lookup.now + ttl_seconds * 1000 },
+            summary: codec::encode_summary(&lineage.head.map),
+            intact: true,
+        }
+    }
+}
+
+/// An edit that has been tried on the cached version of a map, and is not stored yet.
+struct Draft {
+    edit: Arc<Edit>,
+    before: Arc<Entry>,
+    /// `None` for an empty edit. A refusal is kept, as it stands only if the store still holds `before`.
+    outcome: Result<Option<Edited>, Error>,
+}
+
+/// The map that an edit makes, with the edit as it is stored.
+struct Edited {
+    map: Arc<PreparedMap>,
+    body: Vec<u8>,
+    work: u64,
+}
+
+pub struct Writer {
+    loader: Arc<Loader>,
+    indexer: Arc<Indexer>,
+    log: Arc<dyn RevisionLog>,
+    tasks: Tasks,
+    /// Encodes uploads.
+    pool: Pool,
+    /// Drafts edits.
+    workers: Workers,
+    /// Does the work that comes up under the store's write lock. It shares no queue or lock with anything else, so
+    /// that no other write waits for more than the work itself.
+    under_lock: Replayer,
+    /// Large uploads queue here, so that a small write finds at most one of them ahead of it at the write lock.
+    large_upload: Arc<Mutex<()>>,
+    /// The cells that the areas of one edit may add up to.
+    max_area: u64,
+}
+
+impl Writer {
+    pub fn new(
+        loader: &Arc<Loader>,
+        indexer: &Arc<Indexer>,
+        log: Arc<dyn RevisionLog>,
+        tasks: Tasks,
+        pool: Pool,
+        max_cells: u64,
+    ) -> Self {
+        Self {
+            loader: Arc::clone(loader),
+            indexer: Arc::clone(indexer),
+            log,
+            tasks,
+            workers: Workers::new(pool.workers()),
+            pool,
+            under_lock: Replayer::new(&loader.revisions, Workers::without_queue()),
+            large_upload: Arc::default(),
+            max_area: max_cells.saturating_mul(4),
+        }
+    }
+
+    pub async fn close(&self) {
+        self.tasks.close().await;
+    }
+
+    /// Stores or replaces a map. Returns its version, and whether the id is new.
+    pub async fn upload(self: &Arc<Self>, write: Write, map: PreparedMap) -> Result<(Arc<MapVersion>, bool), Error> {
+        let log = Arc::clone(&self.log);
+        // The pool sizes its jobs in bytes of JSON, and a cell takes about as long as four.
+        let encoded = self.pool.run_sized(map_work(&map) as usize * 4, move || {
+            map.prepare();
+            (log.encode_base(&map), Arc::new(map))
+        });
+        let (body, map) = encoded.await?;
+        let in_line = self.loader.store.queue(Arc::clone(&self.large_upload).lock_owned());
+        let large_upload = if body.len() > LARGE_UPLOAD { Some(in_line.await?) } else { None };
+        let (lock, writer) = (self.loader.lock(&write.id).await?, Arc::clone(self));
+        self.tasks.run((large_upload, lock), async move { writer.commit_upload(&write, map, &body).await }).await
+    }
+
+    async fn commit_upload(
+        &self,
+        write: &Write,
+        map: Arc<PreparedMap>,
+        body: &[u8],
+    ) -> Result<(Arc<MapVersion>, bool), Error> {
+        self.admit(self.loader.cache.peek(&write.id).map_or(0, |replaced| replaced.map().bytes())).await?;
+        let mut transaction = self.loader.store.write().await?;
+        let saved = async {
+            let lookup = transaction.session.find(&write.id).await?;
+            write.precondition.check(&write.id, lookup.live().map(|old| old.version))?;
+            let lineage = Lineage::base(lookup.next_stamp(), map);
+            let record = write.record(&lookup, &lineage);
+            transaction.save(&lookup, &record, Some(Revision { number: record.head, parent: NO_PARENT, body })).await?;
+            Ok::<_, Error>((Entry::new(&lookup, &record, lineage, None), lookup.live().is_none()))
+        }
+        .await;
+        let (entry, created) = transaction.finish(saved).await?;
+        entry.map().request_index();
+        let version = self.loader.publish(entry, None);
+        self.indexer.wake();
+        Ok((version, created))
+    }
+
+    pub async fn edit(self: &Arc<Self>, write: Write, edit: Edit) -> Result<Arc<MapVersion>, Error> {
+        let (lock, writer) = (self.loader.lock(&write.id).await?, Arc::clone(self));
+        let work = async move {
+            let draft = writer.draft(&write.id, edit).await?;
+            writer.commit_edit(&write, draft).await
+        };
+        self.tasks.run(lock, work).await
+    }
+
+    /// Tries an edit on the cached version of a map. The caller holds the map's lock until the draft is committed.
+    async fn draft(&self, id: &str, edit: Edit) -> Result<Draft, Error> {
+        let (before, edit) = (self.loader.cached_or_loaded(id).await?, Arc::new(edit));
+        let outcome = self.apply(&edit, before.map(), &self.workers).await;
+        Ok(Draft { edit, before, outcome })
+    }
+
+    /// Applies an edit within the limits. Returns `None` if it is empty.
+    async fn apply(
+        &self,
+        edit: &Arc<Edit>,
+        old: &Arc<PreparedMap>,
+        workers: &Workers,
+    ) -> Result<Option<Edited>, Error> {
+        if edit.is_empty() {
+            return Ok(None);
+        }
+        let (edit, old, max_area, work) = (Arc::clone(edit), Arc::clone(old), self.max_area, edit_work(edit, old));
+        let job = move || {
+            let map = Arc::new(old.edited(&edit, max_area)?);
+            check_cost_count(&old, &map)?;
+            Ok::<_, Fault>(Edited { map, body: codec::encode_edit(&edit), work })
+        };
+        let edited = workers.run(work, job).await??;
+        workers.prepare(&edited.map).await?;
+        self.admit(0).await?;
+        Ok(Some(edited))
+    }
+
+    /// Stores a draft, and publishes the version that it makes.
+    async fn commit_edit(&self, write: &Write, draft: Draft) -> Result<Arc<MapVersion>, Error> {
+        let mut transaction = self.loader.store.write().await?;
+        let saved = self.save_edit(&mut transaction, write, draft).await;
+        let mut entry = transaction.finish(saved).await?;
+        self.log.after_edit(&mut entry.lineage);
+        Ok(self.loader.publish(entry, None))
+    }
+
+    async fn save_edit(&self, transaction: &mut Transaction<'_>, write: &Write, draft: Draft) -> Result<Entry, Error> {
+        let Draft { edit, before, mut outcome } = draft;
+        let lookup = transaction.session.find(&write.id).await?;
+        let old = self.loader.record_or_forget(&write.id, &lookup)?;
+        write.precondition.check(&write.id, Some(old.version))?;
+        let mut lineage = self.catch_up(transaction, old, &before).await?;
+        if old.head != before.lineage.head.number {
+            // Another replica wrote first. If the lock were let go for a new draft, it could do so every time.
+            outcome = self.apply(&edit, &lineage.head.map, &self.under_lock.workers).await;
+        }
+        let edited = outcome?;
+        if let Some(edited) = &edited {
+            lineage.advance(lookup.next_stamp(), Arc::clone(&edited.map), edited.work);
+        }
+        let mut record = write.record(&lookup, &lineage);
+        if edited.is_none() && write.ttl_seconds.is_none() {
+            record.version = old.version;
+        }
+        let head = edited.as_ref().map(|edited| Revision { number: record.head, parent: old.head, body: &edited.body });
+        transaction.save(&lookup, &record, head).await?;
+        Ok(Entry::new(&lookup, &record, lineage, edited.map(|_| Instant::now()).or(before.edited)))
+    }
+
+    /// Makes `write`'s map a clone of `source`.
+    pub async fn copy(self: &Arc<Self>, write: Write, source: String) -> Result<Arc<MapVersion>, Error> {
+        // Always in the same order, or two opposite copies would wait for each other.
+        let (first, second) = ((&source).min(&write.id), (&source).max(&write.id));
+        let first_lock = self.loader.lock(first).await?;
+        let second_lock = if first == second { None } else { Some(self.loader.lock(second).await?) };
+        let writer = Arc::clone(self);
+        self.tasks.run((first_lock, second_lock), async move { writer.commit_copy(&write, &source).await }).await
+    }
+
+    async fn commit_copy(&self, write: &Write, source: &str) -> Result<Arc<MapVersion>, Error> {
+        let cached = self.loader.cached_or_loaded(source).await?;
+        let admitted = self.admit(0).await;
+        let mut transaction = self.loader.store.write().await?;
+        let saved = async {
+            let lookup = transaction.session.find(source).await?;
+            let original = self.loader.record_or_forget(source, &lookup)?;
+            write.precondition.check_if_match(source, Some(original.version))?;
+            let mut lineage = self.catch_up(&mut transaction, original, &cached).await?;
+            self.log.before_clone(&mut lineage);
+            let lookup = transaction.session.find(&write.id).await?;
+            if let Some(taken) = lookup.live() {
+                write.precondition.check_if_none_match(&write.id, Some(taken.version))?;
+                return Err(Error::MapExists(format!("there is already a map {}", quoted(&write.id))));
+            }
+            admitted?;
+            let record = write.record(&lookup, &lineage);
+            transaction.save(&lookup, &record, None).await?;
+            Ok(Entry::new(&lookup, &record, lineage, cached.edited))
+        }
+        .await;
+        Ok(self.loader.publish(transaction.finish(saved).await?, None))
+    }
+
+    /// Deletes what the store has under `id`, expired or not, if `condition` returns true.
+    pub async fn delete_if(
+        &self,
+        id: &str,
+        condition: impl FnOnce(&str, &Lookup) -> Result<bool, Error> + Send + 'static,
+    ) -> Result<(), Error> {
+        let (lock, loader, id) = (self.loader.lock(id).await?, Arc::clone(&self.loader), id.to_owned());
+        let work = async move {
+            let mut transaction = loader.store.write().await?;
+            let deleted = async {
+                let lookup = transaction.session.find(&id).await?;
+                let holds = condition(&id, &lookup)?;
+                if let Some(record) = lookup.record.as_ref().filter(|_| holds) {
+                    transaction.remove(&lookup, record).await?;
+                }
+                Ok(holds)
+            }
+            .await;
+            let deleted = transaction.finish(deleted).await;
+            if matches!(deleted, Ok(true) | Err(Error::MapNotFound(_))) {
+                loader.cache.remove(&id);
+            }
+            deleted.map(drop)
+        };
+        self.tasks.run(lock, work).await
+    }
+
+    /// Returns the map at the head of `record`, which is `cached` unless another replica has written it.
+    async fn catch_up(
+        &self,
+        transaction: &mut Transaction<'_>,
+        record: &Record,
+        cached: &Entry,
+    ) -> Result<Lineage, Error> {
+        let lineage = self.under_lock.rebuild(&mut transaction.session, record, Some(&cached.lineage)).await?;
+        // Under the write lock no revision can be deleted, so a missing one is damage.
+        lineage.ok_or_else(|| missing_head(record))
+    }
+
+    async fn admit(&self, freed_bytes: usize) -> Result<(), Error> {
+        self.loader.evictor.admit(freed_bytes, self.indexer.interrupt()).await
+    }
+}
+
+/// Refuses an edit that grows the cost table past what an upload takes, as the map's `/grid` could not be uploaded.
+fn check_cost_count(old: &PreparedMap, new: &PreparedMap) -> Result<(), Fault> {
+    let count = new.costs().table.len();
+    // A stored map that is past the limit already can still be edited.
+    if count <= MAX_TERRAINS.max(old.costs().table.len()) {
+        return Ok(());
+    }
+    let detail = format!(
+        "with this edit the map's costs would name {count} terrains, more than {MAX_TERRAINS}; no flag raises that limit"
+    );
+    Err(Fault::new(FaultKind::TooLarge, detail).at("/costs"))
+}
