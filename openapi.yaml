@@ -1613,12 +1613,12 @@ components:
       - status
       - error
       properties:
-        error:
-          $ref: '#/components/schemas/Problem'
         status:
           type: string
           enum:
           - error
+        error:
+          $ref: '#/components/schemas/Problem'
     Fence:
       type: object
       description: A thin wall between two cells that share a side.

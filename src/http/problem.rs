@@ -109,6 +109,11 @@ impl Problem {
         Self { status: code.status(), code, title: code.title(), detail, pointer: None, choices: Vec::new() }
     }
 
+    /// Returns the top-level field that the pointer leads into.
+    pub fn field(&self) -> Option<&str> {
+        self.pointer.as_deref()?.split('/').nth(1)
+    }
+
     /// Puts `prefix` before the pointer.
     pub fn at(mut self, prefix: impl AsRef<str>) -> Self {
         self.pointer = Some(format!("{}{}", prefix.as_ref(), self.pointer.unwrap_or_default()));
@@ -116,7 +121,7 @@ impl Problem {
     }
 }
 
-/// As much of a user's text as is worth repeating in a problem.
+/// Shortens a user's text to what is worth repeating in a problem.
 pub fn excerpt(text: &str) -> Cow<'_, str> {
     shortened(text, EXCERPT_CHARS)
 }

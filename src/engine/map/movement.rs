@@ -51,6 +51,19 @@ impl Default for Rules {
 }
 
 impl Movement {
+    /// Fills in what this leaves out from `defaults`, and merges their costs. A `straight_cost` stated here discards
+    /// the defaults' `diagonal_cost`, as it does a map's.
+    pub fn or(&self, defaults: &Self) -> Self {
+        Self {
+            diagonal: self.diagonal.or(defaults.diagonal),
+            straight_cost: self.straight_cost.or(defaults.straight_cost),
+            diagonal_cost: self.diagonal_cost.or(defaults.diagonal_cost.filter(|_| self.straight_cost.is_none())),
+            size: self.size.or(defaults.size),
+            use_links: self.use_links.or(defaults.use_links),
+            costs: self.costs.over(&defaults.costs),
+        }
+    }
+
     /// The rules `under`, changed as this movement states.
     pub(crate) fn over(&self, under: &Rules) -> Result<Rules, Fault> {
         self.costs.validate()?;

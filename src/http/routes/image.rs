@@ -8,7 +8,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use png::{ColorType, Compression, Encoder, EncodingError};
 
-use super::call::MapId;
+use super::map_request::MapId;
 use super::preconditions::etag;
 use crate::engine::{Cost, PreparedMap};
 use crate::http::problem::{Code, Problem};

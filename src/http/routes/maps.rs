@@ -8,32 +8,37 @@ use axum::extract::State;
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
+use tokio::task::block_in_place;
 
-use super::call::{Call, MapId};
+use super::map_request::{MapId, MapRequest};
 use super::preconditions::etag;
-use crate::http::json::{self, ToJson};
+use crate::http::json;
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
 use crate::http::wire::edit::{CloneRequest, MapEdit};
-use crate::http::wire::export::Export;
+use crate::http::wire::export::export;
 use crate::http::wire::info::{MapInfo, MapList, table_bytes};
 use crate::http::wire::upload::MapUpload;
 use crate::service::{MapVersion, Precondition, Service};
 
 const PAGE: u64 = 100;
 const LARGEST_PAGE: u64 = 1000;
+/// Cost tables up to this size are written in well under a millisecond.
+const SHORT_TABLE_BYTES: usize = 64 << 10;
 
-/// A 200 answer with the map's info.
-pub(super) async fn info(service: &Service, snapshot: Arc<MapVersion>) -> Result<Response, Problem> {
-    let (etag, size) = (etag(snapshot.version), table_bytes(&snapshot.map));
-    let body = service.pool.run_sized(size, move || MapInfo::from(&*snapshot).to_json()).await?;
-    Ok((etag, json::response(body)).into_response())
+fn info(version: &MapVersion) -> Response {
+    (etag(version.version), json::response(json::to_vec(&MapInfo::from(version)))).into_response()
 }
 
-/// A 201 answer with the map's info.
-pub(super) async fn created(service: &Service, snapshot: Arc<MapVersion>) -> Result<Response, Problem> {
-    let location = [(header::LOCATION, format!("/maps/{}", snapshot.id))];
-    Ok((StatusCode::CREATED, location, info(service, snapshot).await?).into_response())
+/// Answers a stored write with the map's info. It never queues for the pool: the write has happened, and a refusal
+/// would tell the client that it had not.
+pub(super) fn written(version: &MapVersion) -> Response {
+    if table_bytes(&version.map) < SHORT_TABLE_BYTES { info(version) } else { block_in_place(|| info(version)) }
+}
+
+/// As [`written`], with a 201 and the new map's `Location`.
+pub(super) fn created(version: &MapVersion) -> Response {
+    (StatusCode::CREATED, [(header::LOCATION, format!("/maps/{}", version.id))], written(version)).into_response()
 }
 
 /// List maps
@@ -54,7 +59,7 @@ pub async fn list_maps(State(service): State<Arc<Service>>, uri: Uri) -> Result<
         return Err(Problem::new(Code::InvalidField, detail).at("/limit"));
     }
     let (summaries, next) = service.maps.list(after.as_deref(), limit as usize).await?;
-    Ok(json::response(MapList { maps: summaries.iter().map(MapInfo::from).collect(), next }.to_json()))
+    Ok(json::response(json::to_vec(&MapList { maps: summaries.iter().map(MapInfo::from).collect(), next })))
 }
 
 /// Get a map's info
@@ -63,7 +68,8 @@ pub async fn list_maps(State(service): State<Arc<Service>>, uri: Uri) -> Result<
     responses((status = 200, description = "The map's info.", body = MapInfo)),
 )]
 pub async fn get_map(State(service): State<Arc<Service>>, MapId(id): MapId) -> Result<Response, Problem> {
-    info(&service, service.maps.get(&id, None).await?).await
+    let version = service.maps.get(&id, None).await?;
+    Ok(service.pool.run_sized(table_bytes(&version.map), move || info(&version)).await?)
 }
 
 /// Download a map
@@ -75,11 +81,11 @@ pub async fn get_map(State(service): State<Arc<Service>>, MapId(id): MapId) -> R
     responses((status = 200, description = "The map as an upload body.", body = MapUpload)),
 )]
 pub async fn get_grid(State(service): State<Arc<Service>>, MapId(id): MapId) -> Result<Response, Problem> {
-    let snapshot = service.maps.get(&id, None).await?;
-    let etag = etag(snapshot.version);
-    let export = service.pool.run(move || Export::new(snapshot)).await?;
+    let version = service.maps.get(&id, None).await?;
+    let etag = etag(version.version);
+    let pieces = service.pool.run(move || export(version)).await?;
     // A fast client never makes the writing wait, so give other requests their turn between pieces.
-    let pieces = stream::iter(export).then(|piece| async {
+    let pieces = stream::iter(pieces).then(|piece| async {
         tokio::task::yield_now().await;
         Ok::<_, Infallible>(piece)
     });
@@ -93,11 +99,11 @@ pub async fn get_grid(State(service): State<Arc<Service>>, MapId(id): MapId) -> 
     patch, path = "/maps/{id}", tag = "maps", request_body = MapEdit,
     responses((status = 200, description = "The map as edited.", body = MapInfo)),
 )]
-pub async fn edit_map(precondition: Precondition, mut call: Call) -> Result<Response, Problem> {
-    let edit: MapEdit = call.change().await?;
+pub async fn edit_map(precondition: Precondition, request: MapRequest) -> Result<Response, Problem> {
+    let edit: MapEdit = request.read_change().await?;
     let ttl_seconds = edit.ttl_seconds;
-    let snapshot = call.service.maps.edit(&call.id, edit.into(), ttl_seconds, &precondition).await?;
-    info(&call.service, snapshot).await
+    let version = request.service.maps.edit(&request.id, edit.into(), ttl_seconds, &precondition).await?;
+    Ok(written(&version))
 }
 
 /// Clone a map
@@ -107,12 +113,12 @@ pub async fn edit_map(precondition: Precondition, mut call: Call) -> Result<Resp
     post, path = "/maps/{id}/clones", tag = "maps", request_body = Option<CloneRequest>,
     responses((status = 201, description = "The copy.", body = MapInfo)),
 )]
-pub async fn clone_map(precondition: Precondition, mut call: Call) -> Result<Response, Problem> {
-    let request: Option<CloneRequest> = if call.body.trim_ascii().is_empty() { None } else { call.change().await? };
-    let (id, ttl_seconds) = request.map_or((None, None), |request| (request.id, request.ttl_seconds));
-    let id = id.as_ref().map(|name| name.0.as_str());
-    let snapshot = call.service.maps.clone_map(&call.id, id, ttl_seconds.unwrap_or(0), &precondition).await?;
-    created(&call.service, snapshot).await
+pub async fn clone_map(precondition: Precondition, request: MapRequest) -> Result<Response, Problem> {
+    let body = if request.body.trim_ascii().is_empty() { None } else { request.read_change().await? };
+    let CloneRequest { id, ttl_seconds } = body.unwrap_or_default();
+    let version =
+        request.service.maps.clone_map(&request.id, id.as_deref(), ttl_seconds.unwrap_or(0), &precondition).await?;
+    Ok(created(&version))
 }
 
 /// Delete a map

@@ -1,13 +1,14 @@
 //! The handlers. Each reads a request, calls the service and writes the answer.
 
-mod call;
 mod files;
 pub mod health;
 pub mod image;
+mod map_request;
 pub mod maps;
 mod multipart;
 pub mod pages;
 pub mod paths;
 mod preconditions;
+mod query;
 pub mod questions;
 pub mod upload;

@@ -2,13 +2,12 @@
 
 use axum::response::Response;
 
-use super::call::Call;
-use crate::engine::{Answer, Fault, PathAnswer, PathQuery};
-use crate::http::json;
+use super::map_request::MapRequest;
+use super::query::{answer, respond, size};
 use crate::http::problem::Problem;
-use crate::http::wire::batch::{Batch, BatchRequest, BatchResult, batch_json};
-use crate::http::wire::path::{PathResult, TraceResult, path_json, trace_json};
-use crate::http::wire::query::{PathRequest, Question};
+use crate::http::wire::batch::{BatchRequest, BatchResult, FieldSources, MergedBatch};
+use crate::http::wire::path::{PathResult, TraceResult};
+use crate::http::wire::query::{PathRequest, QueryFields};
 
 /// Find a path
 ///
@@ -17,8 +16,8 @@ use crate::http::wire::query::{PathRequest, Question};
     post, path = "/maps/{id}/path", tag = "paths", request_body = PathRequest,
     responses((status = 200, description = "The path, or why there is none.", body = PathResult)),
 )]
-pub async fn find_path(call: Call) -> Result<Response, Problem> {
-    answer_one(call, PathRequest::into_query, path_json).await
+pub async fn find_path(request: MapRequest) -> Result<Response, Problem> {
+    answer(request, QueryFields::into_question).await
 }
 
 /// Watch a search
@@ -29,22 +28,8 @@ pub async fn find_path(call: Call) -> Result<Response, Problem> {
     post, path = "/maps/{id}/trace", tag = "paths", request_body = PathRequest,
     responses((status = 200, description = "The path and the trace.", body = TraceResult)),
 )]
-pub async fn trace_path(call: Call) -> Result<Response, Problem> {
-    answer_one(call, PathRequest::into_trace_query, trace_json).await
-}
-
-async fn answer_one(
-    mut call: Call,
-    into_query: fn(PathRequest) -> Result<PathQuery, Fault>,
-    to_json: fn(&PathAnswer, u64) -> Vec<u8>,
-) -> Result<Response, Problem> {
-    let mut request: PathRequest = call.query().await?;
-    let snapshot = call.snapshot(request.min_version()).await?;
-    let (ask, version) = (request.take_ask(), snapshot.version);
-    let query = into_query(request)?;
-    let query = ask.asking(crate::engine::Question::Path(query));
-    let Answer::Path(answer) = call.service.executor.run(snapshot, call.arrived, query).await? else { unreachable!() };
-    Ok(json::response(call.service.pool.run_sized(answer.cells(), move || to_json(&answer, version)).await?))
+pub async fn trace_path(request: MapRequest) -> Result<Response, Problem> {
+    answer(request, QueryFields::into_traced_question).await
 }
 
 /// Find many paths
@@ -55,30 +40,14 @@ async fn answer_one(
     post, path = "/maps/{id}/paths", tag = "paths", request_body = BatchRequest,
     responses((status = 200, description = "A result for each query.", body = BatchResult)),
 )]
-pub async fn find_paths(mut call: Call) -> Result<Response, Problem> {
-    let limits = call.service.limits;
-    let Batch { min_version, shared, items, origins } = call.read(limits.max_batch, Batch::read).await?;
-    let snapshot = call.snapshot(min_version).await?;
-    let version = snapshot.version;
-    let batch = crate::service::Batch { overlay: shared, queries: items };
-    let answers = call.service.executor.run_batch(snapshot, call.arrived, batch).await;
-    let answers = answers.map_err(|error| in_defaults(error.into()))?;
-    let size = answers.iter().flatten().map(Answer::cells).sum();
-    let write = move || {
-        let mut out = Vec::new();
-        for (index, answer) in answers.into_iter().enumerate() {
-            let answer = answer.map(|answer| if let Answer::Path(path) = answer { path } else { unreachable!() });
-            origins.write_result(&mut out, index, answer, version);
-        }
-        batch_json(vec![out], version)
-    };
-    Ok(json::response(call.service.pool.run_sized(size, write).await?))
-}
-
-/// Of a batch's fields, only the defaults' obstacles and penalties can make the engine refuse all of it.
-fn in_defaults(problem: Problem) -> Problem {
-    match problem.pointer.as_deref().and_then(|pointer| pointer.split('/').nth(1)) {
-        Some("obstacles" | "penalties") => problem.at("/defaults"),
-        _ => problem,
-    }
+pub async fn find_paths(request: MapRequest) -> Result<Response, Problem> {
+    let MergedBatch { batch, min_version, sources } = request.read_query(BatchRequest::merge).await?;
+    // The batch waits for its map as long as its most patient query would.
+    let timeout_ms = batch.queries.iter().flatten().map(|query| query.timeout_ms.unwrap_or(u64::MAX)).max();
+    let version = request.version(min_version, timeout_ms).await?;
+    let map_version = version.version;
+    let answers = request.service.executor.run_batch(version, request.arrived, batch).await;
+    let answers = answers.map_err(|error| FieldSources::locate_refusal(error.into()))?;
+    let size = answers.iter().map(|answer| answer.as_ref().map_or_else(|fault| fault.detail.len(), size)).sum();
+    respond(&request, size, move || BatchResult::new(answers, map_version, &sources)).await
 }

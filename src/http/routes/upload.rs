@@ -5,9 +5,9 @@ use std::sync::Arc;
 use axum::extract::{Request, State};
 use axum::response::Response;
 
-use super::call::MapId;
 use super::files::read_upload;
-use super::maps::{created, info};
+use super::map_request::MapId;
+use super::maps::{created, written};
 use crate::engine::PreparedMap;
 use crate::http::body;
 use crate::http::problem::Problem;
@@ -24,7 +24,7 @@ use crate::service::{Precondition, Service};
 )]
 pub async fn create_map(State(service): State<Arc<Service>>, request: Request) -> Result<Response, Problem> {
     let (map, ttl_seconds) = receive_map(&service, request).await?;
-    created(&service, service.maps.create(map, ttl_seconds).await?).await
+    Ok(created(&*service.maps.create(map, ttl_seconds).await?))
 }
 
 /// Upload a map under an id of your own
@@ -45,13 +45,11 @@ pub async fn put_map(
     request: Request,
 ) -> Result<Response, Problem> {
     let (map, ttl_seconds) = receive_map(&service, request).await?;
-    match service.maps.put(&id, map, ttl_seconds, &precondition).await? {
-        (snapshot, true) => created(&service, snapshot).await,
-        (snapshot, false) => info(&service, snapshot).await,
-    }
+    let (version, is_new) = service.maps.put(&id, map, ttl_seconds, &precondition).await?;
+    Ok(if is_new { created(&version) } else { written(&version) })
 }
 
-/// The uploaded map and its `ttl_seconds`.
+/// Reads and prepares the uploaded map. Returns it with its `ttl_seconds`.
 async fn receive_map(service: &Service, request: Request) -> Result<(PreparedMap, u64), Problem> {
     let (parts, body) = request.into_parts();
     let limits = service.limits;

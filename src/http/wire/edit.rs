@@ -1,17 +1,19 @@
 //! The bodies of an edit and of a clone.
 
+use serde::Deserialize;
+use utoipa::ToSchema;
+
 use super::geometry::{EndsBody, FenceBody, LinkBody, converted};
 use super::movement::ProfileTable;
-use crate::engine::{Area, Costs, Edit, Paint, Profiles, Terrain};
-use crate::http::json::{Name, request};
+use crate::engine::{Area, Costs, Edit, Paint, Terrain};
 
-request! {
-    /// Gives every cell of an area a terrain, which the map's costs must cover.
-    #[schema(as = Paint)]
-    pub struct PaintBody {
-        area: Area,
-        terrain: Terrain,
-    }
+/// Gives every cell of an area a terrain, which the map's costs must cover.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Paint)]
+pub struct PaintBody {
+    area: Area,
+    terrain: Terrain,
 }
 
 impl From<PaintBody> for Paint {
@@ -20,26 +22,25 @@ impl From<PaintBody> for Paint {
     }
 }
 
-request! {
-    /// Changes to a map, applied whole or not at all. Removals come before additions.
-    #[schema(examples(json!({"set": [{"area": [2, 0], "terrain": "."}]})))]
-    pub struct MapEdit {
-        /// Applied in order.
-        set: Option<Vec<PaintBody>>,
-        /// Merged into the map's, before `set`.
-        costs: Option<Costs>,
-        /// Replaces all of the map's profiles.
-        #[schema(value_type = Option<ProfileTable>)]
-        profiles: Option<Profiles>,
-        remove_links: Option<Vec<EndsBody>>,
-        /// Each replaces any link with the same ends.
-        add_links: Option<Vec<LinkBody>>,
-        remove_fences: Option<Vec<EndsBody>>,
-        /// Each replaces any fence with the same ends.
-        add_fences: Option<Vec<FenceBody>>,
-        /// The map's new lifetime after each write; 0 keeps it for good.
-        ttl_seconds: Option<u64>,
-    }
+/// Changes to a map, applied whole or not at all. Removals come before additions.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"set": [{"area": [2, 0], "terrain": "."}]})))]
+pub struct MapEdit {
+    /// Applied in order.
+    set: Option<Vec<PaintBody>>,
+    /// Merged into the map's, before `set`.
+    costs: Option<Costs>,
+    /// Replaces all of the map's profiles.
+    profiles: Option<ProfileTable>,
+    remove_links: Option<Vec<EndsBody>>,
+    /// Each replaces any link with the same ends.
+    add_links: Option<Vec<LinkBody>>,
+    remove_fences: Option<Vec<EndsBody>>,
+    /// Each replaces any fence with the same ends.
+    add_fences: Option<Vec<FenceBody>>,
+    /// The map's new lifetime after each write; 0 keeps it for good.
+    pub ttl_seconds: Option<u64>,
 }
 
 impl From<MapEdit> for Edit {
@@ -47,7 +48,7 @@ impl From<MapEdit> for Edit {
         Self {
             set: converted(edit.set),
             costs: edit.costs.unwrap_or_default(),
-            profiles: edit.profiles,
+            profiles: edit.profiles.map(|table| table.0),
             remove_links: converted(edit.remove_links),
             add_links: converted(edit.add_links),
             remove_fences: converted(edit.remove_fences),
@@ -56,13 +57,13 @@ impl From<MapEdit> for Edit {
     }
 }
 
-request! {
-    #[schema(examples(json!({"id": "dungeon-17", "ttl_seconds": 3600})))]
-    pub struct CloneRequest {
-        /// The copy's id, which must be free; a random one if not given.
-        #[schema(value_type = Option<String>, pattern = "^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$")]
-        id: Option<Name>,
-        /// Deletes the copy this long after its last write. The source's expiry is not inherited.
-        ttl_seconds: Option<u64>,
-    }
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"id": "dungeon-17", "ttl_seconds": 3600})))]
+pub struct CloneRequest {
+    /// The copy's id, which must be free; a random one if not given.
+    #[schema(pattern = "^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$")]
+    pub id: Option<String>,
+    /// Deletes the copy this long after its last write. The source's expiry is not inherited.
+    pub ttl_seconds: Option<u64>,
 }

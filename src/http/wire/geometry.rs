@@ -1,98 +1,101 @@
 //! Points, areas, and the things that join two points.
 
-use serde::de::{MapAccess, SeqAccess};
+use std::fmt;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use utoipa::ToSchema;
 
 use crate::engine::{Area, Ends, Fence, Link, Point};
-use crate::http::json::{Complaint, FromJson, List, Object, members, request, schema, whole};
+use crate::http::json::{FieldError, Token, on_token, schema, whole};
 
 /// Beyond every cell of every map, yet the distance from `-FAR` to `FAR` fits in 32 bits.
 const FAR: i64 = (1 << 30) - 1;
 
-struct Coordinate(i64);
-
-impl Coordinate {
-    /// One that 32 bits cannot hold is outside the map, and so is the nearest that they can.
-    fn narrow(&self) -> i32 {
-        self.0.clamp(i32::MIN.into(), i32::MAX.into()) as i32
-    }
-}
-
-impl FromJson for Coordinate {
-    const EXPECTED: &str = "given in whole numbers";
-
-    #[inline]
-    fn number(value: f64) -> Result<Self, Complaint> {
-        whole(value).map(Self).ok_or_else(|| Complaint::expected_not_number(Self::EXPECTED, value))
-    }
-}
-
-fn wrong_length<'de, T: FromJson, A: SeqAccess<'de>>(list: &List<'_, A>, length: &str) -> A::Error {
-    list.reader.fail(Complaint::expected(T::EXPECTED, format_args!("a list of {length}")))
-}
-
 #[inline]
-fn pair<'de, T: FromJson, A: SeqAccess<'de>>(list: &mut List<'_, A>) -> Result<(Coordinate, Coordinate), A::Error> {
-    let Some(x) = list.next_part()? else { return Err(wrong_length::<T, A>(list, "no numbers")) };
-    let Some(y) = list.next_part()? else { return Err(wrong_length::<T, A>(list, "one number")) };
-    Ok((x, y))
+fn coordinate(token: Token<'_>) -> Result<i64, FieldError> {
+    whole(token).ok_or_else(|| FieldError::expected("given in whole numbers", token))
 }
 
-/// The form `{"x": 3, "y": 4}`.
-fn named_pair<'de, A: MapAccess<'de>>(mut object: Object<'_, A>) -> Result<Point, A::Error> {
-    let (mut x, mut y) = (None::<Coordinate>, None::<Coordinate>);
-    while let Some(name) = object.next_name()? {
-        match &*name {
-            "x" => object.field("x", &mut x)?,
-            "y" => object.field("y", &mut y)?,
-            _ => return Err(object.unknown(&name, &["x", "y"])),
-        }
-    }
-    Ok(Point::new(object.finish("x", x)?.narrow(), object.finish("y", y)?.narrow()))
+/// Clamps a coordinate to 32 bits. One that needs more is outside the map, and stays outside.
+fn narrow(coordinate: i64) -> i32 {
+    coordinate.clamp(i32::MIN.into(), i32::MAX.into()) as i32
 }
 
-impl FromJson for Point {
-    const EXPECTED: &str = "a point, [x, y]";
-
-    #[inline]
-    fn list<'de, A: SeqAccess<'de>>(mut list: List<'_, A>) -> Result<Self, A::Error> {
-        let (x, y) = pair::<Self, A>(&mut list)?;
-        match list.next_part::<f64>()? {
-            None => Ok(Self::new(x.narrow(), y.narrow())),
-            Some(_) => Err(wrong_length::<Self, A>(&list, "more than two numbers")),
-        }
+/// Returns a start and a length in 32 bits that cover the same cells of any map.
+fn span(start: i64, length: i64) -> (i32, i32) {
+    if length < 1 || (i32::try_from(start).is_ok() && i32::try_from(length).is_ok()) {
+        return (narrow(start), narrow(length));
     }
-
-    fn object<'de, A: MapAccess<'de>>(object: Object<'_, A>) -> Result<Self, A::Error> {
-        named_pair(object)
-    }
-}
-
-/// A start and a length in 32 bits that cover the same cells of any map.
-fn span(start: &Coordinate, length: &Coordinate) -> (i32, i32) {
-    if length.0 < 1 || (i32::try_from(start.0).is_ok() && i32::try_from(length.0).is_ok()) {
-        return (start.narrow(), length.narrow());
-    }
-    let (first, end) = (start.0.clamp(-FAR, FAR), start.0.saturating_add(length.0).clamp(-FAR, FAR));
+    let (first, end) = (start.clamp(-FAR, FAR), start.saturating_add(length).clamp(-FAR, FAR));
     (first as i32, (end - first).max(1) as i32)
 }
 
-impl FromJson for Area {
-    const EXPECTED: &str = "an area, [x, y] or [x, y, width, height]";
+/// The form `{"x": 3, "y": 4}`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NamedPoint {
+    #[serde(deserialize_with = "named_coordinate")]
+    x: i32,
+    #[serde(deserialize_with = "named_coordinate")]
+    y: i32,
+}
 
-    #[inline]
-    fn list<'de, A: SeqAccess<'de>>(mut list: List<'_, A>) -> Result<Self, A::Error> {
-        let (x, y) = pair::<Self, A>(&mut list)?;
-        let Some(width) = list.next_part()? else { return Ok(Point::new(x.narrow(), y.narrow()).into()) };
-        let Some(height) = list.next_part()? else { return Err(wrong_length::<Self, A>(&list, "three numbers")) };
-        if list.next_part::<f64>()?.is_some() {
-            return Err(wrong_length::<Self, A>(&list, "more than four numbers"));
-        }
-        let ((x, width), (y, height)) = (span(&x, &width), span(&y, &height));
-        Ok(Self::new(x, y, width, height))
+fn named_coordinate<'de, D: Deserializer<'de>>(input: D) -> Result<i32, D::Error> {
+    on_token(coordinate).deserialize(input).map(narrow)
+}
+
+/// Reads a point as an area of one cell, and with `rectangles` any other area too.
+struct AreaVisitor {
+    rectangles: bool,
+}
+
+impl<'de> Visitor<'de> for AreaVisitor {
+    type Value = Area;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.rectangles { "an area, [x, y] or [x, y, width, height]" } else { "a point, [x, y]" })
     }
 
-    fn object<'de, A: MapAccess<'de>>(object: Object<'_, A>) -> Result<Self, A::Error> {
-        named_pair(object).map(Self::from)
+    #[inline]
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Area, A::Error> {
+        let mut next = || list.next_element_seed(on_token(|token| coordinate(token).map_err(FieldError::of_parent)));
+        let refuse = |found| Err(serde::de::Error::invalid_type(Token::Other(found), &self));
+        let Some(x) = next()? else { return refuse("a list of no numbers") };
+        let Some(y) = next()? else { return refuse("a list of one number") };
+        let Some(width) = next()? else { return Ok(Point::new(narrow(x), narrow(y)).into()) };
+        if !self.rectangles {
+            return refuse("a list of more than two numbers");
+        }
+        let Some(height) = next()? else { return refuse("a list of three numbers") };
+        let None = next()? else { return refuse("a list of more than four numbers") };
+        let ((x, width), (y, height)) = (span(x, width), span(y, height));
+        Ok(Area::new(x, y, width, height))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, object: A) -> Result<Area, A::Error> {
+        let NamedPoint { x, y } = NamedPoint::deserialize(MapAccessDeserializer::new(object))?;
+        Ok(Point::new(x, y).into())
+    }
+}
+
+impl<'de> Deserialize<'de> for Area {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(AreaVisitor { rectangles: true })
+    }
+}
+
+impl<'de> Deserialize<'de> for Point {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(AreaVisitor { rectangles: false }).map(|cell| Self::new(cell.x, cell.y))
+    }
+}
+
+impl Serialize for Point {
+    #[inline]
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        (self.x, self.y).serialize(output)
     }
 }
 
@@ -130,46 +133,55 @@ schema!(Area as "Area" using Point: {
     ]
 });
 
-request! {
-    /// Stairs, a portal or a ledge: one step between any two cells.
-    #[schema(as = Link)]
-    pub struct LinkBody {
-        from: Point,
-        to: Point,
-        /// The whole cost of the step: 0, or from 0.001.
-        #[schema(minimum = 0, maximum = 1_000_000_000)]
-        cost: f64,
-        /// Leads only from `from` to `to`.
-        one_way: Option<bool>,
+/// Stairs, a portal or a ledge: one step between any two cells.
+#[derive(Deserialize, Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Link)]
+pub struct LinkBody {
+    from: Point,
+    to: Point,
+    /// The whole cost of the step: 0, or from 0.001.
+    #[schema(minimum = 0, maximum = 1_000_000_000)]
+    cost: f64,
+    /// Leads only from `from` to `to`.
+    one_way: Option<bool>,
+}
+
+/// A thin wall between two cells that share a side.
+#[derive(Deserialize, Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Fence)]
+pub struct FenceBody {
+    from: Point,
+    to: Point,
+    /// Stops only the step from `from` to `to`.
+    one_way: Option<bool>,
+}
+
+/// Names a link or a fence. The one that was added may be sent back as it is: only its ends count.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Ends)]
+pub struct EndsBody {
+    from: Point,
+    to: Point,
+    /// Ignored.
+    cost: Option<f64>,
+    /// Ignored.
+    one_way: Option<bool>,
+}
+
+impl Serialize for Link {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        LinkBody { from: self.from, to: self.to, cost: self.cost, one_way: Some(self.one_way) }.serialize(output)
     }
 }
 
-request! {
-    /// A thin wall between two cells that share a side.
-    #[schema(as = Fence)]
-    pub struct FenceBody {
-        from: Point,
-        to: Point,
-        /// Stops only the step from `from` to `to`.
-        one_way: Option<bool>,
+impl Serialize for Fence {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        FenceBody { from: self.from, to: self.to, one_way: Some(self.one_way) }.serialize(output)
     }
 }
-
-request! {
-    /// Names a link or a fence. The one that was added may be sent back as it is: only its ends count.
-    #[schema(as = Ends)]
-    pub struct EndsBody {
-        from: Point,
-        to: Point,
-        /// Ignored.
-        cost: Option<f64>,
-        /// Ignored.
-        one_way: Option<bool>,
-    }
-}
-
-members!(Link: from, to, cost, one_way);
-members!(Fence: from, to, one_way);
 
 impl From<LinkBody> for Link {
     fn from(LinkBody { from, to, cost, one_way }: LinkBody) -> Self {
@@ -189,7 +201,7 @@ impl From<EndsBody> for Ends {
     }
 }
 
-/// An optional list of a request, as the engine's list.
+/// Converts each item of an optional list to the engine's type.
 pub fn converted<T, U: From<T>>(list: Option<Vec<T>>) -> Vec<U> {
     list.unwrap_or_default().into_iter().map(U::from).collect()
 }

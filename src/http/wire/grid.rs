@@ -2,24 +2,23 @@
 
 use std::fmt;
 
-use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
 
+use super::movement::read_terrain;
 use crate::engine::{Fault, FaultKind, Layout, LayoutBuilder, Terrain, check_size};
-use crate::http::json::{Complaint, FromJson, List, Reader, schema};
-
-const ITEM: &str = "a row (a list or a string) or a cell (a number, a character or a boolean)";
+use crate::http::json::{FieldError, ReadLimits, Token, on_token, schema, whole};
 
 /// `width` or `height`.
 #[derive(Clone, Copy)]
 pub struct Side(pub u64);
 
-impl FromJson for Side {
-    const EXPECTED: &str = "a whole number of cells, 1 or more";
-    const FAULT: FaultKind = FaultKind::InvalidMap;
-
-    fn number(value: f64) -> Result<Self, Complaint> {
-        let side = u64::number(value).ok().filter(|side| *side > 0);
-        side.map(Self).ok_or_else(|| Complaint::expected_not_number(Self::EXPECTED, value))
+impl<'de> Deserialize<'de> for Side {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let read = on_token(|token| match whole(token) {
+            Some(side @ 1..) => Ok(Self(side as u64)),
+            _ => Err(FieldError::expected("a whole number of cells, 1 or more", token)),
+        });
+        read.deserialize(input)
     }
 }
 
@@ -54,44 +53,48 @@ impl Grid {
     }
 
     #[inline]
-    fn push(&mut self, terrain: Terrain) -> Result<(), Complaint> {
-        self.cells.push(terrain).map_err(too_large)
+    fn push(&mut self, terrain: Terrain) -> Result<(), FieldError> {
+        self.cells
+            .push(terrain)
+            .map_err(|fault| FieldError::of_kind(fault.kind, format!("is a cell too many: {fault}")))
     }
 
     #[inline]
-    fn keep_to(&mut self, form: Form) -> Result<(), Complaint> {
+    fn keep_to(&mut self, form: Form) -> Result<(), FieldError> {
         match self.form {
             Some(first) if first != form && !(form == Form::Flat && self.is_single_characters()) => {
-                let found = format!("{}: a grid keeps to one form", form.item());
-                return Err(Complaint::expected(&format!("{} like those before it", first.item()), found));
+                let (expected, found) = (first.item(), form.item());
+                let predicate =
+                    format!("must be {expected} like those before it, not {found}: a grid keeps to one form");
+                return Err(FieldError::new(predicate));
             }
             _ => self.form = Some(form),
         }
         Ok(())
     }
 
-    fn end_row(&mut self) -> Result<(), Complaint> {
+    fn end_row(&mut self) -> Result<(), FieldError> {
         let (row, first) = (self.rows, self.row_length);
         let length = self.cells.cells() - row * first;
         if row > 0 && length != first {
-            return Err(Complaint::new(format!("is uneven: row {row} is {length} wide, but row 0 is {first}")));
+            return Err(FieldError::new(format!("is uneven: row {row} is {length} wide, but row 0 is {first}")));
         }
         if length == 0 {
-            return Err(Complaint::new("is empty: row 0 has no cells, and a map needs at least one"));
+            return Err(FieldError::new("is empty: row 0 has no cells, and a map needs at least one"));
         }
         (self.rows, self.row_length) = (row + 1, length);
         Ok(())
     }
 
     #[inline]
-    fn add_cell(&mut self, terrain: Result<Terrain, Complaint>) -> Result<(), Complaint> {
+    fn add_cell(&mut self, cell: Token<'_>) -> Result<(), FieldError> {
         self.keep_to(Form::Flat)?;
-        self.push(terrain?)
+        self.push(read_terrain(cell)?)
     }
 
-    fn add_string(&mut self, text: &str) -> Result<(), Complaint> {
+    fn add_string(&mut self, text: &str) -> Result<(), FieldError> {
         if self.form == Some(Form::Flat) {
-            return self.add_cell(Terrain::text(text));
+            return self.add_cell(Token::Str(text));
         }
         self.keep_to(Form::Strings)?;
         text.chars().try_for_each(|character| self.push(Terrain::character(character)))?;
@@ -125,21 +128,23 @@ impl Grid {
     }
 }
 
-#[cold]
-fn too_large(fault: Fault) -> Complaint {
-    Complaint::of_kind(fault.kind, format!("is a cell too many: {fault}"))
+impl<'de> Deserialize<'de> for Grid {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let cells = Box::new(LayoutBuilder::new(ReadLimits::current().max_cells));
+        input.deserialize_any(Self { cells, form: None, rows: 0, row_length: 0 })
+    }
 }
 
-impl FromJson for Grid {
-    const EXPECTED: &str = "a list of rows, or a flat list of cells";
-    const FAULT: FaultKind = FaultKind::InvalidMap;
+impl<'de> Visitor<'de> for Grid {
+    type Value = Self;
 
-    fn list<'de, A: SeqAccess<'de>>(mut list: List<'_, A>) -> Result<Self, A::Error> {
-        let reader = list.reader;
-        let cells = Box::new(LayoutBuilder::new(reader.max_cells));
-        let mut grid = Self { cells, form: None, rows: 0, row_length: 0 };
-        while list.next_with(Item { grid: &mut grid, reader })?.is_some() {}
-        Ok(grid)
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of rows, or a flat list of cells")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while items.next_element_seed(Item(&mut self))?.is_some() {}
+        Ok(self)
     }
 }
 
@@ -157,10 +162,7 @@ schema!(Grid as "Grid" using Terrain: {
 });
 
 /// Adds the grid's next item to it.
-struct Item<'a> {
-    grid: &'a mut Grid,
-    reader: &'a Reader<'a>,
-}
+struct Item<'a>(&'a mut Grid);
 
 impl<'de> DeserializeSeed<'de> for Item<'_> {
     type Value = ();
@@ -175,45 +177,27 @@ impl<'de> Visitor<'de> for Item<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(ITEM)
-    }
-
-    fn visit_unit<E: Error>(self) -> Result<(), E> {
-        Err(self.reader.fail(Complaint::expected(ITEM, "null")))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, _: A) -> Result<(), A::Error> {
-        Err(self.reader.fail(Complaint::expected(ITEM, "an object")))
+        f.write_str("a row (a list or a string) or a cell (a number, a character or a boolean)")
     }
 
     fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
-        self.grid.add_cell(Terrain::flag(value)).map_err(|complaint| self.reader.fail(complaint))
-    }
-
-    fn visit_u64<E: Error>(self, value: u64) -> Result<(), E> {
-        self.visit_f64(value as f64)
-    }
-
-    fn visit_i64<E: Error>(self, value: i64) -> Result<(), E> {
-        self.visit_f64(value as f64)
+        self.0.add_cell(Token::Bool(value)).map_err(FieldError::raise)
     }
 
     #[inline]
-    fn visit_f64<E: Error>(self, value: f64) -> Result<(), E> {
-        self.grid.add_cell(FromJson::number(value)).map_err(|complaint| self.reader.fail(complaint))
+    fn visit_f64<E: Error>(self, number: f64) -> Result<(), E> {
+        self.0.add_cell(Token::Float(number)).map_err(FieldError::raise)
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
-        self.grid.add_string(text).map_err(|complaint| self.reader.fail(complaint))
+        self.0.add_string(text).map_err(FieldError::raise)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, cells: A) -> Result<(), A::Error> {
-        let fail = |complaint| self.reader.fail(complaint);
-        self.grid.keep_to(Form::Lists).map_err(fail)?;
-        let mut row = List::new(self.reader, cells);
-        while let Some(terrain) = row.next_item()? {
-            self.grid.push(terrain).map_err(fail)?;
+    fn visit_seq<A: SeqAccess<'de>>(self, mut row: A) -> Result<(), A::Error> {
+        self.0.keep_to(Form::Lists).map_err(FieldError::raise)?;
+        while let Some(terrain) = row.next_element()? {
+            self.0.push(terrain).map_err(FieldError::raise)?;
         }
-        self.grid.end_row().map_err(fail)
+        self.0.end_row().map_err(FieldError::raise)
     }
 }

@@ -2,82 +2,84 @@
 
 use std::time::SystemTime;
 
+use serde::Serialize;
+use utoipa::ToSchema;
+
 use super::geometry::Position;
 use super::movement::ProfileTable;
 use crate::engine::{Costs, Diagonal, IndexState, Point, PreparedMap, Profiles};
-use crate::http::json::{IfAny, answer};
 use crate::service::{MapSummary, MapVersion};
 
 /// About what an entry of a cost table takes as JSON.
 const COST_BYTES: usize = 16;
 
-answer! {
-    /// One version of a stored map, without its cells.
-    pub struct MapInfo<'a> {
-        id: &'a str,
-        /// Rises with each write and is never used again. It is also the `ETag`.
-        version: u64,
-        width: u32,
-        height: u32,
-        #[schema(value_type = Position)]
-        origin: Point,
-        /// How many cells the map's own costs block.
-        blocked_cells: u64,
-        /// Left out of listings.
-        #[schema(value_type = Option<Costs>, nullable = false)]
-        costs: IfAny<&'a Costs>,
-        diagonal: Diagonal,
-        straight_cost: f64,
-        diagonal_cost: f64,
-        size: u32,
-        /// Left out of listings.
-        #[schema(value_type = Option<ProfileTable>, nullable = false)]
-        profiles: IfAny<&'a Profiles>,
-        /// When the map will be deleted unless it is written first.
-        #[schema(required, format = DateTime)]
-        expires_at: Option<String>,
-        index: IndexState,
-    }
+/// One version of a stored map, without its cells.
+#[derive(Serialize, ToSchema)]
+pub struct MapInfo<'a> {
+    id: &'a str,
+    /// Rises with each write and is never used again. It is also the `ETag`.
+    version: u64,
+    width: u32,
+    height: u32,
+    #[schema(value_type = Position)]
+    origin: Point,
+    /// How many cells the map's own costs block.
+    blocked_cells: u64,
+    /// Left out of listings.
+    #[schema(nullable = false)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    costs: Option<&'a Costs>,
+    diagonal: Diagonal,
+    straight_cost: f64,
+    diagonal_cost: f64,
+    size: u32,
+    /// Left out of listings.
+    #[schema(value_type = Option<ProfileTable>, nullable = false)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    profiles: Option<&'a Profiles>,
+    /// When the map will be deleted unless it is written first.
+    #[schema(required, format = DateTime)]
+    expires_at: Option<String>,
+    index: IndexState,
 }
 
-answer! {
-    /// One page of the stored maps, in the order of their ids.
-    pub struct MapList<'a> {
-        maps: Vec<MapInfo<'a>>,
-        /// Pass it as `after` for the next page; null on the last.
-        #[schema(required)]
-        next: Option<String>,
-    }
+/// One page of the stored maps, in the order of their ids.
+#[derive(Serialize, ToSchema)]
+pub struct MapList<'a> {
+    pub maps: Vec<MapInfo<'a>>,
+    /// Pass it as `after` for the next page; null on the last.
+    #[schema(required)]
+    pub next: Option<String>,
 }
 
 fn timestamp(time: SystemTime) -> String {
     format!("{:.3}", jiff::Timestamp::try_from(time).unwrap_or(jiff::Timestamp::MAX))
 }
 
-/// About how many bytes a map's costs and profiles take as JSON.
+/// Estimates the bytes that a map's costs and profiles take as JSON.
 pub fn table_bytes(map: &PreparedMap) -> usize {
     let in_profiles: usize = map.profiles().values().map(|profile| profile.costs.table.len()).sum();
     (map.costs().table.len() + in_profiles) * COST_BYTES
 }
 
 impl<'a> From<&'a MapVersion> for MapInfo<'a> {
-    fn from(snapshot: &'a MapVersion) -> Self {
-        let map = &snapshot.map;
+    fn from(version: &'a MapVersion) -> Self {
+        let map = &version.map;
         let (layout, rules) = (map.layout(), map.rules());
         Self {
-            id: &snapshot.id,
-            version: snapshot.version,
+            id: &version.id,
+            version: version.version,
             width: layout.width(),
             height: layout.height(),
             origin: layout.origin(),
             blocked_cells: map.blocked_cells(),
-            costs: IfAny(Some(map.costs())),
+            costs: Some(map.costs()),
             diagonal: rules.diagonal,
             straight_cost: rules.straight_cost,
             diagonal_cost: rules.diagonal_cost,
             size: rules.size,
-            profiles: IfAny(Some(map.profiles())),
-            expires_at: snapshot.expires_at.map(timestamp),
+            profiles: Some(map.profiles()),
+            expires_at: version.expires_at.map(timestamp),
             index: map.index_state(),
         }
     }
@@ -92,12 +94,12 @@ impl<'a> From<&'a MapSummary> for MapInfo<'a> {
             height: summary.height,
             origin: summary.origin,
             blocked_cells: summary.blocked_cells,
-            costs: IfAny(None),
+            costs: None,
             diagonal: summary.rules.diagonal,
             straight_cost: summary.rules.straight_cost,
             diagonal_cost: summary.rules.diagonal_cost,
             size: summary.rules.size,
-            profiles: IfAny(None),
+            profiles: None,
             expires_at: summary.expires_at.map(timestamp),
             index: summary.index,
         }

@@ -3,6 +3,7 @@
 //! Only syntax, types and the lengths of lists are checked here. The engine checks what the values mean.
 
 pub mod batch;
+pub mod context;
 pub mod edit;
 pub mod export;
 mod geometry;
@@ -12,5 +13,7 @@ mod movement;
 pub mod path;
 pub mod query;
 pub mod questions;
+pub mod results;
+mod units;
 pub mod upload;
 mod words;

@@ -1,37 +1,43 @@
 //! Terrain, cost tables, movement rules and profiles.
 
-use serde::de::MapAccess;
+use std::fmt;
+
+use serde::de::{DeserializeSeed, Error, MapAccess, Visitor};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::engine::{Cost, Costs, FaultKind, MAX_PROFILES, MAX_TERRAINS, Movement, Profiles, Terrain};
-use crate::http::json::{Complaint, FromJson, IfAny, Name, Object, ToJson, schema, write_member};
+use crate::http::json::{self, FieldError, REPEATED, Token, on_token, schema};
 
 const BLOCKED: &str = "blocked";
 const OTHER: &str = "other";
 const VALUES: &str = "values";
 
-impl FromJson for Terrain {
-    const EXPECTED: &str = "a terrain: a number, one character or a boolean";
+#[inline]
+pub fn read_terrain(token: Token<'_>) -> Result<Terrain, FieldError> {
+    let terrain = match token {
+        Token::Float(number) => Terrain::number(number),
+        Token::Str(text) => Terrain::parse(text),
+        Token::Bool(value) => Some(Terrain::Boolean(value)),
+        _ => None,
+    };
+    terrain.ok_or_else(|| FieldError::expected("a terrain: a number, one character or a boolean", token))
+}
 
-    fn flag(value: bool) -> Result<Self, Complaint> {
-        Ok(Self::Boolean(value))
-    }
-
+impl<'de> Deserialize<'de> for Terrain {
     #[inline]
-    fn number(value: f64) -> Result<Self, Complaint> {
-        Self::number(value).ok_or_else(|| Complaint::expected_not_number(Self::EXPECTED, value))
-    }
-
-    fn text(value: &str) -> Result<Self, Complaint> {
-        Self::parse(value).ok_or_else(|| Complaint::expected_not_text(Self::EXPECTED, value))
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        on_token(read_terrain).deserialize(input)
     }
 }
 
-impl ToJson for Terrain {
-    fn write(&self, out: &mut Vec<u8>) {
+impl Serialize for Terrain {
+    #[inline]
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Number(number) => number.write(out),
-            Self::Character(character) => character.write(out),
-            Self::Boolean(value) => value.write(out),
+            Self::Number(number) => number.serialize(output),
+            Self::Character(character) => character.serialize(output),
+            Self::Boolean(value) => value.serialize(output),
         }
     }
 }
@@ -41,80 +47,101 @@ schema!(Terrain as "Terrain": {
     "type": ["number", "string", "boolean"]
 });
 
-impl FromJson for Cost {
-    const EXPECTED: &str = "a number or \"blocked\"";
-
-    fn null() -> Result<Self, Complaint> {
-        Ok(Self::Blocked)
-    }
-
-    fn number(value: f64) -> Result<Self, Complaint> {
-        Ok(Self::Enter(value))
-    }
-
-    fn text(value: &str) -> Result<Self, Complaint> {
-        let blocked = value.eq_ignore_ascii_case(BLOCKED).then_some(Self::Blocked);
-        blocked.ok_or_else(|| Complaint::expected_not_text(Self::EXPECTED, value))
+fn read_cost(token: Token<'_>) -> Result<Cost, FieldError> {
+    match token {
+        Token::Float(cost) => Ok(Cost::Enter(cost)),
+        Token::Unit => Ok(Cost::Blocked),
+        Token::Str(text) if text.eq_ignore_ascii_case(BLOCKED) => Ok(Cost::Blocked),
+        _ => Err(FieldError::expected("a number or \"blocked\"", token)),
     }
 }
 
-impl ToJson for Cost {
-    fn write(&self, out: &mut Vec<u8>) {
+impl Serialize for Cost {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Blocked => BLOCKED.write(out),
-            Self::Enter(cost) => cost.write(out),
+            Self::Blocked => BLOCKED.serialize(output),
+            Self::Enter(cost) => cost.serialize(output),
         }
     }
 }
 
-impl FromJson for Costs {
-    const EXPECTED: &str = "an object from terrain to cost, or \"values\"";
+enum CostKey {
+    Terrain(Terrain),
+    Other,
+    Values,
+}
 
-    fn text(value: &str) -> Result<Self, Complaint> {
-        let values = value.eq_ignore_ascii_case(VALUES).then(|| Self { values: true, ..Self::default() });
-        values.ok_or_else(|| Complaint::expected_not_text(Self::EXPECTED, value))
+#[derive(Default)]
+struct CostsVisitor {
+    costs: Costs,
+    has_values_key: bool,
+}
+
+impl CostsVisitor {
+    /// Reads a key that the table does not have yet.
+    fn new_key(&self, token: Token<'_>) -> Result<CostKey, FieldError> {
+        let unknown =
+            |_| FieldError::new("is not a terrain; a key is a number, one character, true, false or \"other\"");
+        let (key, repeated) = match token {
+            Token::Str(OTHER) => (CostKey::Other, self.costs.other.is_some()),
+            Token::Str(VALUES) => (CostKey::Values, self.has_values_key),
+            _ => read_terrain(token)
+                .map(|t| (CostKey::Terrain(t), self.costs.table.contains_key(&t)))
+                .map_err(unknown)?,
+        };
+        if repeated { Err(FieldError::new(REPEATED)) } else { Ok(key) }
+    }
+}
+
+impl<'de> Visitor<'de> for CostsVisitor {
+    type Value = Costs;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object from terrain to cost, or \"values\"")
     }
 
-    fn object<'de, A: MapAccess<'de>>(mut object: Object<'_, A>) -> Result<Self, A::Error> {
-        let (mut costs, mut values) = (Self::default(), None);
-        while let Some(name) = object.next_name()? {
-            match (&*name, Terrain::parse(&name)) {
-                (OTHER, _) => object.field(OTHER, &mut costs.other)?,
-                (VALUES, _) => object.field(VALUES, &mut values)?,
-                (_, None) => {
-                    let predicate = "is not a terrain; a key is a number, one character, true, false or \"other\"";
-                    return Err(object.refuse(&name, Complaint::new(predicate)));
-                }
-                (_, Some(terrain)) if costs.table.contains_key(&terrain) => return Err(object.repeated(&name)),
-                (_, Some(_)) if costs.table.len() == MAX_TERRAINS => {
+    fn visit_str<E: Error>(self, text: &str) -> Result<Costs, E> {
+        let values = text.eq_ignore_ascii_case(VALUES).then(|| Costs { values: true, ..Costs::default() });
+        values.ok_or_else(|| E::invalid_type(Token::Str(text), &self))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut object: A) -> Result<Costs, A::Error> {
+        while let Some(key) = object.next_key_seed(on_token(|token| self.new_key(token)))? {
+            let costs = &mut self.costs;
+            match key {
+                CostKey::Other => costs.other = Some(object.next_value_seed(on_token(read_cost))?),
+                CostKey::Values => (costs.values, self.has_values_key) = (object.next_value()?, true),
+                CostKey::Terrain(_) if costs.table.len() == MAX_TERRAINS => {
                     let predicate = format!("names more than {MAX_TERRAINS} terrains; no flag raises that limit");
-                    return Err(object.reader.fail(Complaint::of_kind(FaultKind::TooLarge, predicate)));
+                    return Err(FieldError::of_kind(FaultKind::TooLarge, predicate).raise());
                 }
-                (_, Some(terrain)) => drop(costs.table.insert(terrain, object.value(&name)?)),
+                CostKey::Terrain(key) => drop(costs.table.insert(key, object.next_value_seed(on_token(read_cost))?)),
             }
         }
-        Ok(Self { values: values.unwrap_or(false), ..costs })
+        Ok(self.costs)
     }
 }
 
-/// Writes an object whose names are the user's.
-fn write_table<'a>(out: &mut Vec<u8>, entries: impl Iterator<Item = (String, &'a dyn ToJson)>) {
-    out.push(b'{');
-    for (index, (name, value)) in entries.filter(|(_, value)| !value.is_left_out()).enumerate() {
-        write_member(out, if index == 0 { "" } else { "," }, &name);
-        write_member(out, ":", value);
+impl<'de> Deserialize<'de> for Costs {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(CostsVisitor::default())
     }
-    out.push(b'}');
 }
 
-impl ToJson for Costs {
-    fn write(&self, out: &mut Vec<u8>) {
+impl Serialize for Costs {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
         if self.values && self.table.is_empty() && self.other.is_none() {
-            return VALUES.write(out);
+            return VALUES.serialize(output);
         }
-        let (values, other) = (IfAny(self.values.then_some(true)), IfAny(self.other));
-        let named = self.table.iter().map(|(terrain, cost)| (terrain.to_string(), cost as &dyn ToJson));
-        write_table(out, named.chain([(VALUES.into(), &values as &dyn ToJson), (OTHER.into(), &other)]));
+        let mut object = output.serialize_map(None)?;
+        self.table.iter().try_for_each(|(terrain, cost)| object.serialize_entry(&format_args!("{terrain}"), cost))?;
+        if self.values {
+            object.serialize_entry(VALUES, &true)?;
+        }
+        if let Some(other) = &self.other {
+            object.serialize_entry(OTHER, other)?;
+        }
+        object.end()
     }
 }
 
@@ -137,41 +164,35 @@ schema!(Costs as "Costs": {
     "examples": [{".": 1, "~": 3, "#": BLOCKED}]
 });
 
-/// Declares a request that has the movement fields after its own.
+/// Declares a request with the movement fields after its own. serde's `flatten` would let unknown fields through.
 macro_rules! with_movement {
     ($(#[$attribute:meta])* pub struct $name:ident { $($fields:tt)* }) => {
-        $crate::http::json::request! {
-            $(#[$attribute])*
-            pub struct $name {
-                $($fields)*
-                diagonal: Option<$crate::engine::Diagonal>,
-                /// The length of a straight step. A step costs its length times the cost of the position entered.
-                #[schema(minimum = 0.001, maximum = 10_000)]
-                straight_cost: Option<f64>,
-                /// The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-                #[schema(minimum = 0.001, maximum = 20_000)]
-                diagonal_cost: Option<f64>,
-                /// Laid over the map's costs, key by key.
-                costs: Option<$crate::engine::Costs>,
-                /// The unit covers a square of this many cells a side. Its position is the top left one.
-                #[schema(minimum = 1, maximum = 16)]
-                size: Option<u32>,
-                /// `false` keeps the unit off the map's links.
-                use_links: Option<bool>,
-            }
+        #[derive(serde::Deserialize, utoipa::ToSchema)]
+        #[serde(deny_unknown_fields)]
+        $(#[$attribute])*
+        pub struct $name {
+            $($fields)*
+            pub diagonal: Option<$crate::engine::Diagonal>,
+            /// The length of a straight step. A step costs its length times the cost of the position entered.
+            #[schema(minimum = 0.001, maximum = 10_000)]
+            pub straight_cost: Option<f64>,
+            /// The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
+            #[schema(minimum = 0.001, maximum = 20_000)]
+            pub diagonal_cost: Option<f64>,
+            /// Laid over the map's costs, key by key.
+            pub costs: Option<$crate::engine::Costs>,
+            /// The unit covers a square of this many cells a side. Its position is the top left one.
+            #[schema(minimum = 1, maximum = 16)]
+            pub size: Option<u32>,
+            /// `false` keeps the unit off the map's links.
+            pub use_links: Option<bool>,
         }
 
         impl $name {
-            #[inline]
-            pub fn take_movement(&mut self) -> $crate::engine::Movement {
-                $crate::engine::Movement {
-                    diagonal: self.diagonal,
-                    straight_cost: self.straight_cost,
-                    diagonal_cost: self.diagonal_cost,
-                    size: self.size,
-                    use_links: self.use_links,
-                    costs: self.costs.take().unwrap_or_default(),
-                }
+            fn take_movement(&mut self) -> $crate::engine::Movement {
+                let Self { diagonal, straight_cost, diagonal_cost, size, use_links, .. } = *self;
+                let costs = self.costs.take().unwrap_or_default();
+                $crate::engine::Movement { diagonal, straight_cost, diagonal_cost, size, use_links, costs }
             }
         }
     };
@@ -184,50 +205,54 @@ with_movement! {
     pub struct Profile {}
 }
 
-/// Only what the profile states.
-impl ToJson for Movement {
-    fn write(&self, out: &mut Vec<u8>) {
-        let fields: [(&str, &dyn ToJson); 6] = [
-            ("diagonal", &IfAny(self.diagonal)),
-            ("straight_cost", &IfAny(self.straight_cost)),
-            ("diagonal_cost", &IfAny(self.diagonal_cost)),
-            ("costs", &IfAny((!self.costs.is_empty()).then_some(&self.costs))),
-            ("size", &IfAny(self.size)),
-            ("use_links", &IfAny(self.use_links)),
-        ];
-        write_table(out, fields.into_iter().map(|(name, value)| (name.into(), value)));
-    }
-}
-
-impl FromJson for Profiles {
-    const EXPECTED: &str = "an object from name to movement rules";
-
-    fn object<'de, A: MapAccess<'de>>(mut object: Object<'_, A>) -> Result<Self, A::Error> {
-        let mut profiles = Self::new();
-        while let Some(name) = object.next_name()? {
-            let Name(name) = Name::text(&name).map_err(|complaint| object.refuse(&name, complaint))?;
-            if profiles.contains_key(&name) {
-                return Err(object.repeated(&name));
-            }
-            if profiles.len() == MAX_PROFILES {
-                let predicate = format!("has more than the {MAX_PROFILES} profiles that a map may have");
-                return Err(object.reader.fail(Complaint::new(predicate)));
-            }
-            let movement = object.value::<Profile>(&name)?.take_movement();
-            profiles.insert(name, movement);
+/// Writes only what the profile states.
+impl Serialize for Movement {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        fn stated<M: SerializeMap>(object: &mut M, name: &str, value: Option<impl Serialize>) -> Result<(), M::Error> {
+            value.map_or(Ok(()), |value| object.serialize_entry(name, &value))
         }
-        Ok(profiles)
+        let mut object = output.serialize_map(None)?;
+        stated(&mut object, "diagonal", self.diagonal)?;
+        stated(&mut object, "straight_cost", self.straight_cost)?;
+        stated(&mut object, "diagonal_cost", self.diagonal_cost)?;
+        stated(&mut object, "costs", (!self.costs.is_empty()).then_some(&self.costs))?;
+        stated(&mut object, "size", self.size)?;
+        stated(&mut object, "use_links", self.use_links)?;
+        object.end()
     }
 }
 
-impl ToJson for Profiles {
-    fn write(&self, out: &mut Vec<u8>) {
-        write_table(out, self.iter().map(|(name, movement)| (name.clone(), movement as &dyn ToJson)));
+/// The field `profiles`. It is its own visitor, and refuses the repeated names that a plain map would drop.
+#[derive(Default)]
+pub struct ProfileTable(pub Profiles);
+
+impl<'de> Visitor<'de> for ProfileTable {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object from name to movement rules")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut object: A) -> Result<Self, A::Error> {
+        while let Some(name) = object.next_key_seed(on_token(|token| match json::name(token)? {
+            name if self.0.contains_key(&name) => Err(FieldError::new(REPEATED)),
+            name => Ok(name),
+        }))? {
+            if self.0.len() == MAX_PROFILES {
+                let predicate = format!("has more than the {MAX_PROFILES} profiles that a map may have");
+                return Err(FieldError::new(predicate).raise());
+            }
+            self.0.insert(name, object.next_value::<Profile>()?.take_movement());
+        }
+        Ok(self)
     }
 }
 
-/// Stands for [`Profiles`] in schemas.
-pub struct ProfileTable;
+impl<'de> Deserialize<'de> for ProfileTable {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(Self::default())
+    }
+}
 
 schema!(ProfileTable as "Profiles" using Profile: {
     "description": "Movement rules by name, which a query picks with `profile`.",

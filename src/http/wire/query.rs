@@ -1,96 +1,16 @@
 //! A path query as it is sent, alone or in a batch.
 
-use serde::de::MapAccess;
 use serde_json::json;
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::engine::{Algorithm, Area, Fault, Format, Goals, PathQuery, Penalty, Point};
-use crate::http::json::{FromJson, Object, request};
+use super::context::with_context;
+use crate::engine::{Algorithm, Area, Fault, Format, Goals, PathQuery, Point, Question};
 
 /// The expansions that a trace stops at, unless it says.
 const TRACE_EXPANSIONS: u64 = 10_000;
 
-request! {
-    /// Makes an area dearer for this request alone. Overlaps add up.
-    #[schema(as = Penalty)]
-    pub struct PenaltyBody {
-        area: Area,
-        /// Added to the cost of each cell.
-        #[schema(minimum = 0, maximum = 10_000)]
-        cost: f64,
-    }
-}
-
-impl From<PenaltyBody> for Penalty {
-    fn from(PenaltyBody { area, cost }: PenaltyBody) -> Self {
-        Self { area, cost }
-    }
-}
-
-/// What every request to the engine may say besides its question.
-pub struct Context {
-    pub unit: crate::engine::Unit,
-    pub overlay: crate::engine::Overlay,
-    pub timeout_ms: Option<u64>,
-}
-
-impl Context {
-    pub fn asking(self, question: crate::engine::Question) -> crate::engine::Query {
-        crate::engine::Query { unit: self.unit.into(), overlay: self.overlay, timeout_ms: self.timeout_ms, question }
-    }
-}
-
-/// What all requests to the engine have in common.
-pub trait Question: FromJson + Send + 'static {
-    fn min_version(&self) -> Option<u64>;
-    fn take_ask(&mut self) -> Context;
-}
-
-/// Declares a [`Question`], which has the common fields after its own.
-macro_rules! question {
-    ($(#[$attribute:meta])* pub struct $name:ident { $($fields:tt)* }) => {
-        $crate::http::wire::movement::with_movement! {
-            $(#[$attribute])*
-            pub struct $name {
-                $($fields)*
-                /// Blocked for this request alone, such as by other units. The cells under a start are exempt.
-                obstacles: Option<Vec<$crate::engine::Area>>,
-                penalties: Option<Vec<$crate::http::wire::query::PenaltyBody>>,
-                /// Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-                #[schema(example = 40)]
-                timeout_ms: Option<u64>,
-                /// Answers from this version of the map or a later one, such as that of a write to another replica.
-                min_version: Option<u64>,
-                /// One of the map's profiles. The request's own movement fields win over it.
-                #[schema(value_type = Option<String>)]
-                profile: Option<$crate::http::json::Name>,
-            }
-        }
-
-        impl $crate::http::wire::query::Question for $name {
-            fn min_version(&self) -> Option<u64> {
-                self.min_version
-            }
-
-            #[inline]
-            fn take_ask(&mut self) -> $crate::http::wire::query::Context {
-                let (profile, movement) = (self.profile.take().map(|name| name.0), self.take_movement());
-                let obstacles = self.obstacles.take().unwrap_or_default();
-                let penalties = $crate::http::wire::geometry::converted(self.penalties.take());
-                $crate::http::wire::query::Context {
-                    unit: $crate::engine::Unit { profile, movement },
-                    overlay: $crate::engine::Overlay { obstacles, penalties },
-                    timeout_ms: self.timeout_ms,
-                }
-            }
-        }
-    };
-}
-
-pub(super) use question;
-
-question! {
+with_context! {
     /// The fields of a path query. In a batch, a query and the defaults together need `start`, and `goal` or `goals`.
     #[derive(Default)]
     pub struct QueryFields {
@@ -120,8 +40,7 @@ question! {
     }
 }
 
-/// The field `goal` or the field `goals`, if there is one.
-#[inline]
+/// Returns the field `goal` or the field `goals`, if there is one.
 pub fn either_goals(goal: Option<Area>, goals: Option<Vec<Area>>) -> Result<Option<Goals>, Fault> {
     match (goal, goals) {
         (Some(_), Some(_)) => Err(Fault::field("/goals", "`goal` and `goals` are both given; give one of them")),
@@ -135,63 +54,65 @@ pub fn no_goal() -> Fault {
 }
 
 impl QueryFields {
-    pub fn take_goals(&mut self) -> Result<Option<Goals>, Fault> {
+    pub fn into_question(mut self) -> Result<Question, Fault> {
+        self.take_path_query(&Self::default(), None).map(Question::Path)
+    }
+
+    pub fn into_traced_question(mut self) -> Result<Question, Fault> {
+        let defaults =
+            Self { algorithm: Some(Algorithm::Astar), max_expanded: Some(TRACE_EXPANSIONS), ..Self::default() };
+        Ok(Question::Path(PathQuery { trace: true, ..self.take_path_query(&defaults, None)? }))
+    }
+
+    pub(super) fn take_goals(&mut self) -> Result<Option<Goals>, Fault> {
         either_goals(self.goal, self.goals.take())
     }
 
-    #[inline]
-    pub fn to_query(&self, goals: Option<Goals>) -> Result<PathQuery, Fault> {
+    /// Makes the engine's query, and takes what this one leaves out from `defaults` and `default_goals`.
+    pub(super) fn take_path_query(
+        &mut self,
+        defaults: &Self,
+        default_goals: Option<&Goals>,
+    ) -> Result<PathQuery, Fault> {
+        let goals = self.take_goals()?.or_else(|| default_goals.cloned());
         let no_start = || Fault::field("/start", "`start` is missing; it must be a point, [x, y]");
         Ok(PathQuery {
-            start: self.start.ok_or_else(no_start)?,
+            start: self.start.or(defaults.start).ok_or_else(no_start)?,
             goals: goals.ok_or_else(no_goal)?,
-            range: self.range,
-            in_sight: self.in_sight.unwrap_or(false),
-            closest: self.closest.unwrap_or(false),
-            max_cost: self.max_cost,
-            max_expanded: self.max_expanded,
-            algorithm: self.algorithm.unwrap_or_default(),
-            weight: self.weight,
-            format: self.format.unwrap_or_default(),
-            max_steps: self.max_steps,
+            range: self.range.or(defaults.range),
+            in_sight: self.in_sight.or(defaults.in_sight).unwrap_or(false),
+            closest: self.closest.or(defaults.closest).unwrap_or(false),
+            max_cost: self.max_cost.or(defaults.max_cost),
+            max_expanded: self.max_expanded.or(defaults.max_expanded),
+            algorithm: self.algorithm.or(defaults.algorithm).unwrap_or_default(),
+            weight: self.weight.or(defaults.weight),
+            format: self.format.or(defaults.format).unwrap_or_default(),
+            max_steps: self.max_steps.or(defaults.max_steps),
             trace: false,
         })
     }
-}
 
-/// A query that stands alone.
-pub struct PathRequest(QueryFields);
-
-impl PathRequest {
-    pub fn into_query(mut self) -> Result<PathQuery, Fault> {
-        let goals = self.0.take_goals()?;
-        self.0.to_query(goals)
-    }
-
-    pub fn into_trace_query(mut self) -> Result<PathQuery, Fault> {
-        self.0.algorithm.get_or_insert(Algorithm::Astar);
-        self.0.max_expanded.get_or_insert(TRACE_EXPANSIONS);
-        Ok(PathQuery { trace: true, ..self.into_query()? })
-    }
-}
-
-impl FromJson for PathRequest {
-    const EXPECTED: &str = QueryFields::EXPECTED;
-
-    fn object<'de, A: MapAccess<'de>>(object: Object<'_, A>) -> Result<Self, A::Error> {
-        QueryFields::object(object).map(Self)
+    /// Lists the fields that the engine may refuse, each with whether it is stated here.
+    pub(super) fn stated(&self) -> [(&'static str, bool); 12] {
+        [
+            ("start", self.start.is_some()),
+            ("goal", self.goal.is_some()),
+            ("goals", self.goals.is_some()),
+            ("in_sight", self.in_sight.is_some()),
+            ("max_cost", self.max_cost.is_some()),
+            ("algorithm", self.algorithm.is_some()),
+            ("weight", self.weight.is_some()),
+            ("profile", self.profile.is_some()),
+            ("straight_cost", self.straight_cost.is_some()),
+            ("diagonal_cost", self.diagonal_cost.is_some()),
+            ("costs", self.costs.is_some()),
+            ("size", self.size.is_some()),
+        ]
     }
 }
 
-impl Question for PathRequest {
-    fn min_version(&self) -> Option<u64> {
-        self.0.min_version
-    }
-
-    fn take_ask(&mut self) -> Context {
-        self.0.take_ask()
-    }
-}
+/// The schema of [`QueryFields`] outside a batch, where `start` is required.
+pub struct PathRequest;
 
 impl PartialSchema for PathRequest {
     fn schema() -> RefOr<Schema> {

@@ -1,11 +1,12 @@
-//! The requests and answers of the questions other than a path.
+//! The requests of the questions other than a path.
 
-use super::geometry::Position;
-use super::query::{either_goals, no_goal, question};
-use crate::engine::{self, Area, Ends, Fault, FlowQuery, Point, Reached};
-use crate::http::json::{IfAny, ToJson, answer, schema, write_list, write_member};
+use super::context::with_context;
+use super::query::{either_goals, no_goal};
+use crate::engine::{
+    Area, CheckQuery, Fault, FlowQuery, MatrixQuery, NearestQuery, Point, Question, ReachableQuery, SightQuery,
+};
 
-question! {
+with_context! {
     /// Asks where a unit can go for at most `max_cost`.
     #[schema(examples(json!({"start": [0, 0], "max_cost": 3})))]
     pub struct ReachableRequest {
@@ -17,56 +18,14 @@ question! {
     }
 }
 
-pub struct ReachedCells<'a> {
-    pub cells: &'a [Reached],
-    pub with_parents: bool,
-}
-
-struct ReachedCell<'a>(&'a Reached, bool);
-
-impl ToJson for ReachedCell<'_> {
-    #[inline]
-    fn write(&self, out: &mut Vec<u8>) {
-        let Self(cell, with_parent) = *self;
-        cell.at.write(out);
-        out.pop();
-        write_member(out, ",", &cell.cost);
-        write_member(out, ",", &IfAny(with_parent.then_some(cell.parent)));
-        out.push(b']');
+impl ReachableRequest {
+    pub fn into_question(self) -> Result<Question, Fault> {
+        let Self { start, max_cost, .. } = self;
+        Ok(Question::Reachable(ReachableQuery { start, max_cost, with_parents: self.with_parents.unwrap_or(false) }))
     }
 }
 
-impl ToJson for ReachedCells<'_> {
-    fn write(&self, out: &mut Vec<u8>) {
-        write_list(out, self.cells.iter().map(|cell| ReachedCell(cell, self.with_parents)));
-    }
-}
-
-schema!(ReachedCell<'_> as "ReachedCell": {
-    "description": "`[x, y, cost]`. `with_parents` adds the index in `cells` of the position before it, or null for \
-        the start.",
-    "oneOf": [
-        {
-            "type": "array", "items": {"type": "number"}, "minItems": 3, "maxItems": 3,
-            "prefixItems": [{"type": "integer"}, {"type": "integer"}, {"type": "number"}]
-        },
-        {
-            "type": "array", "items": {"type": ["number", "null"]}, "minItems": 4, "maxItems": 4,
-            "prefixItems": [{"type": "integer"}, {"type": "integer"}, {"type": "number"}, {"type": ["integer", "null"]}]
-        }
-    ]
-});
-
-answer! {
-    pub struct ReachableResult<'a> {
-        map_version: u64,
-        /// Cheapest first, then in reading order. The start is one of them.
-        #[schema(value_type = Vec<ReachedCell>)]
-        cells: ReachedCells<'a>,
-    }
-}
-
-question! {
+with_context! {
     /// Asks for the first step toward a goal from every position.
     #[schema(examples(json!({"goal": [3, 0]})))]
     pub struct FlowFieldRequest {
@@ -87,48 +46,20 @@ question! {
 }
 
 impl FlowFieldRequest {
-    pub fn into_query(self) -> Result<FlowQuery, Fault> {
-        Ok(FlowQuery {
-            goals: either_goals(self.goal, self.goals)?.ok_or_else(no_goal)?,
-            range: self.range,
-            area: self.area,
-            max_cost: self.max_cost,
+    pub fn into_question(self) -> Result<Question, Fault> {
+        let Self { range, area, max_cost, .. } = self;
+        let goals = either_goals(self.goal, self.goals)?.ok_or_else(no_goal)?;
+        Ok(Question::FlowField(FlowQuery {
+            goals,
+            range,
+            area,
+            max_cost,
             with_costs: self.with_costs.unwrap_or(false),
-        })
+        }))
     }
 }
 
-answer! {
-    /// The link to take from a position marked `L`.
-    pub struct LinkStep {
-        #[schema(value_type = Position)]
-        from: Point,
-        #[schema(value_type = Position)]
-        to: Point,
-    }
-}
-
-answer! {
-    pub struct FlowFieldResult {
-        map_version: u64,
-        /// A string a row and a character a position: `1` for up, then clockwise to `8`; `0` for arrived; `L` for a
-        /// link; `.` for blocked or no path.
-        directions: Vec<String>,
-        links: Vec<LinkStep>,
-        /// With `with_costs`: by row, the cost from each position to the goal, or null where there is no path.
-        #[schema(value_type = Option<Vec<Vec<Option<f64>>>>, nullable = false)]
-        costs: IfAny<Vec<Vec<Option<f64>>>>,
-    }
-}
-
-impl FlowFieldResult {
-    pub fn new(field: engine::FlowField, map_version: u64) -> Self {
-        let links = field.links.into_iter().map(|Ends { from, to }| LinkStep { from, to }).collect();
-        Self { map_version, directions: field.directions, links, costs: IfAny(field.costs) }
-    }
-}
-
-question! {
+with_context! {
     /// Asks for the least cost from each start to each goal.
     #[schema(examples(json!({"starts": [[0, 0], [0, 2]], "goals": [[3, 0], [3, 2]]})))]
     pub struct MatrixRequest {
@@ -139,15 +70,13 @@ question! {
     }
 }
 
-answer! {
-    pub struct MatrixResult {
-        map_version: u64,
-        /// A row for each start and a column for each goal; null where there is no path.
-        costs: Vec<Vec<Option<f64>>>,
+impl MatrixRequest {
+    pub fn into_question(self) -> Result<Question, Fault> {
+        Ok(Question::Matrix(MatrixQuery { starts: self.starts, goals: self.goals, range: self.range }))
     }
 }
 
-question! {
+with_context! {
     /// Asks which cells can be seen from one.
     #[schema(examples(json!({"from": [0, 0], "to": [[3, 0], [0, 2]]})))]
     pub struct SightRequest {
@@ -156,15 +85,13 @@ question! {
     }
 }
 
-answer! {
-    pub struct SightResult {
-        map_version: u64,
-        /// For each of `to`, whether no blocked cell and no fence lies on the line to it.
-        clear: Vec<bool>,
+impl SightRequest {
+    pub fn into_question(self) -> Result<Question, Fault> {
+        Ok(Question::LineOfSight(SightQuery { from: self.from, to: self.to }))
     }
 }
 
-question! {
+with_context! {
     /// Asks for the free position nearest to a point.
     #[schema(examples(json!({"point": [2, 0]})))]
     pub struct NearestRequest {
@@ -174,16 +101,13 @@ question! {
     }
 }
 
-answer! {
-    pub struct NearestResult {
-        map_version: u64,
-        /// Null if no position is free.
-        #[schema(value_type = Option<Position>, required)]
-        at: Option<Point>,
+impl NearestRequest {
+    pub fn into_question(self) -> Result<Question, Fault> {
+        Ok(Question::Nearest(NearestQuery { point: self.point, reachable_from: self.reachable_from }))
     }
 }
 
-question! {
+with_context! {
     /// Asks whether paths that units hold can still be walked.
     #[schema(examples(json!({"paths": [[[0, 0], [1, 0], [2, 0]]]})))]
     pub struct CheckRequest {
@@ -191,10 +115,8 @@ question! {
     }
 }
 
-answer! {
-    pub struct CheckResult {
-        map_version: u64,
-        /// For each path, the index of the first point that cannot be stepped to; null if all can.
-        broken_at: Vec<Option<usize>>,
+impl CheckRequest {
+    pub fn into_question(self) -> Result<Question, Fault> {
+        Ok(Question::Check(CheckQuery { paths: self.paths }))
     }
 }

@@ -1,5 +1,7 @@
 //! How a batch's queries combine with its defaults, and how they fail apart.
 
+use std::f64::consts::SQRT_2;
+
 use serde_json::{Value, json};
 
 use super::{MAP, assert_contains, serving, yard};
@@ -33,6 +35,46 @@ fn a_query_replaces_adds_to_or_merges_with_the_defaults() {
         &server.send("POST", PATHS, body).expect(200),
         &json!({"map_version": version, "results": results}),
     );
+}
+
+#[test]
+fn a_querys_straight_cost_resets_the_default_diagonal_cost() {
+    let server = serving(&[], &json!({"width": 2, "height": 2}));
+    let defaults = json!({"start": [0, 0], "goal": [1, 1], "straight_cost": 10, "diagonal_cost": 14});
+    let (queries, results): (Vec<_>, Vec<_>) = [
+        (json!({}), 14.0),
+        (json!({"size": 1}), 14.0),
+        (json!({"straight_cost": 12}), 12.0 * SQRT_2),
+        (json!({"straight_cost": 1}), SQRT_2),
+        (json!({"straight_cost": 12, "diagonal_cost": 13}), 13.0),
+        (json!({"diagonal_cost": 15}), 15.0),
+    ]
+    .map(|(query, cost)| (query, json!({"cost": cost})))
+    .into_iter()
+    .unzip();
+    let answer = server.post(PATHS, &json!({"defaults": defaults, "queries": queries})).expect(200);
+    assert_contains(&answer["results"], &json!(results));
+}
+
+#[test]
+fn each_refused_default_is_pointed_at_unless_the_query_states_it() {
+    let server = serving(&[], &yard());
+    for (field, value) in [
+        ("start", json!([9, 9])),
+        ("in_sight", json!(true)),
+        ("max_cost", json!(-1)),
+        ("weight", json!(11)),
+        ("profile", json!("nobody")),
+        ("straight_cost", json!(0)),
+        ("diagonal_cost", json!(1)),
+        ("size", json!(17)),
+    ] {
+        let mut defaults = json!({"start": [0, 0], "goal": [4, 0]});
+        defaults[field] = value.clone();
+        let answer = server.post(PATHS, &json!({"defaults": defaults, "queries": [{}, {field: value}]})).expect(200);
+        let results = ["/defaults", "/queries/1"].map(|at| json!({"error": {"pointer": format!("{at}/{field}")}}));
+        assert_contains(&answer["results"], &json!(results));
+    }
 }
 
 #[test]

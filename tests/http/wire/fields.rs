@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{PATH, assert_contains, serving, yard};
+use super::{MAP, PATH, assert_contains, serving, yard};
 
 #[test]
 fn tolerated_forms_mean_what_the_clean_one_does() {
@@ -79,6 +79,20 @@ fn what_only_text_can_get_wrong_is_refused() {
     }
     let query = json!({"start": [0, 0], "goal": [4, 0]});
     server.post("/maps/m/path?algorithm=jps", &query).problem(422, "invalid_field", "query parameter `algorithm`");
+}
+
+#[test]
+fn a_list_never_serves_as_an_object() {
+    let server = serving(&[], &yard());
+    for (method, route, body, pointer) in [
+        ("PATCH", "", json!({"set": [[[0, 0], "."]]}), "/set/0"),
+        ("PATCH", "", json!({"add_links": [[[0, 0], [4, 0], 1, false]]}), "/add_links/0"),
+        ("PATCH", "", json!({"profiles": {"boat": [null, null, null, null, null, null]}}), "/profiles/boat"),
+        ("POST", "/paths", json!({"defaults": [], "queries": []}), "/defaults"),
+    ] {
+        let reply = server.send(method, &format!("{MAP}{route}"), body.to_string());
+        assert_eq!(reply.problem(422, "invalid_field", "an object, not a list")["pointer"], pointer);
+    }
 }
 
 #[test]

@@ -164,3 +164,16 @@ fn a_download_of_many_pieces_is_whole() {
     let server = serving(&[], &json!({"grid": grid, "costs": "values"}));
     assert_eq!(server.get(GRID).expect(200)["grid"], json!(grid));
 }
+
+#[test]
+fn every_write_answers_with_the_whole_of_a_large_cost_table() {
+    let costs: Value = (0..20_000).map(|terrain| (terrain.to_string(), json!(1))).collect();
+    let server = Server::start(&["--workers", "1"]);
+    for info in [
+        server.put(MAP, &json!({"grid": [[0]], "costs": costs})).expect(201),
+        server.patch(MAP, &json!({"set": [{"area": [0, 0], "terrain": 7}]})).expect(200),
+        server.post("/maps/m/clones", &json!({})).expect(201),
+    ] {
+        assert_eq!(info["costs"], costs);
+    }
+}

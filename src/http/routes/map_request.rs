@@ -6,9 +6,11 @@ use std::time::Instant;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, RawPathParams, Request};
 use axum::http::request::Parts;
+use serde::de::DeserializeOwned;
 
+use crate::engine::Fault;
 use crate::http::body;
-use crate::http::json::{FromJson, Reader, parse};
+use crate::http::json::{ReadLimits, parse};
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
 use crate::service::{Error, MapVersion, Service};
@@ -30,14 +32,14 @@ impl<S: Send + Sync> FromRequestParts<S> for MapId {
 }
 
 /// A request to one map, with a body that is no upload.
-pub struct Call {
+pub struct MapRequest {
     pub service: Arc<Service>,
     pub id: String,
     pub arrived: Instant,
     pub body: Bytes,
 }
 
-impl FromRequest<Arc<Service>> for Call {
+impl FromRequest<Arc<Service>> for MapRequest {
     type Rejection = Problem;
 
     async fn from_request(request: Request, service: &Arc<Service>) -> Result<Self, Problem> {
@@ -51,37 +53,40 @@ impl FromRequest<Arc<Service>> for Call {
     }
 }
 
-impl Call {
-    /// Reads the body as a query, whose lists `--max-batch` bounds.
-    pub async fn query<T: FromJson + Send + 'static>(&mut self) -> Result<T, Problem> {
-        self.read(self.service.limits.max_batch, |reader| parse(reader, "the body")).await
+impl MapRequest {
+    /// Reads the body as a query, whose lists `--max-batch` bounds, and passes it through `convert`.
+    pub async fn read_query<T: DeserializeOwned + 'static, U: Send + 'static>(
+        &self,
+        convert: fn(T) -> Result<U, Fault>,
+    ) -> Result<U, Problem> {
+        self.read(ReadLimits { max_items: self.service.limits.max_batch, ..ReadLimits::NONE }, convert).await
     }
 
     /// Reads the body as a change, whose lists only its size bounds.
-    pub async fn change<T: FromJson + Send + 'static>(&mut self) -> Result<T, Problem> {
-        self.read(usize::MAX, |reader| parse(reader, "the body")).await
+    pub async fn read_change<T: DeserializeOwned + Send + 'static>(&self) -> Result<T, Problem> {
+        self.read(ReadLimits::NONE, Ok).await
     }
 
-    /// Reads the body, on the pool if it is large. If there is no such map, that outranks a bad field.
-    pub async fn read<T: Send + 'static>(
-        &mut self,
-        max_items: usize,
-        read: impl FnOnce(&Reader<'_>) -> Result<T, Problem> + Send + 'static,
-    ) -> Result<T, Problem> {
-        // The call keeps the body, whose share of the buffers then stands for what was parsed from it.
+    /// Parses and converts the body, on the pool if it is large. A missing map outranks a bad field.
+    async fn read<T: DeserializeOwned + 'static, U: Send + 'static>(
+        &self,
+        limits: ReadLimits,
+        convert: fn(T) -> Result<U, Fault>,
+    ) -> Result<U, Problem> {
+        // The request keeps the body, whose share of the buffers then stands for what was parsed from it.
         let body = self.body.clone();
-        let size = body.len();
-        let job = move || read(&Reader::new(&body::text(&body)?).with_max_items(max_items));
-        match self.service.pool.run_sized(size, job).await? {
-            Err(problem) if problem.code == Code::InvalidField => match self.service.maps.get(&self.id, None).await {
-                Err(missing @ Error::MapNotFound(_)) => Err(missing.into()),
-                _ => Err(problem),
-            },
-            result => result,
+        let job = move || Ok(convert(parse(&body::text(&body)?, "the body", limits)?)?);
+        let result: Result<U, Problem> = self.service.pool.run_sized(self.body.len(), job).await?;
+        if result.as_ref().is_err_and(|problem| problem.code == Code::InvalidField)
+            && let Err(missing @ Error::MapNotFound(_)) = self.service.maps.check_exists(&self.id).await
+        {
+            return Err(missing.into());
         }
+        result
     }
 
-    pub async fn snapshot(&self, min_version: Option<u64>) -> Result<Arc<MapVersion>, Problem> {
-        Ok(self.service.maps.get(&self.id, min_version).await?)
+    /// Waits at most `timeout_ms` from the request's arrival for the map. Returns the version that the request sees.
+    pub async fn version(&self, min_version: Option<u64>, timeout_ms: Option<u64>) -> Result<Arc<MapVersion>, Error> {
+        self.service.maps.get_within(&self.id, min_version, self.arrived, timeout_ms).await
     }
 }

@@ -1,0 +1,44 @@
+//! The one way from a query's body to its answer, which the routes of paths and of the other questions share.
+
+use axum::response::Response;
+use serde::Serialize;
+
+use super::map_request::MapRequest;
+use crate::engine::{Answer, Fault, Question};
+use crate::http::json;
+use crate::http::problem::Problem;
+use crate::http::wire::context::QueryBody;
+use crate::http::wire::results::QueryResult;
+
+/// The pool sizes a job by the bytes that could be parsed in its time. Writing a result takes about as long as parsing
+/// this many, and each of its cells this many more.
+const RESULT_BYTES: usize = 64;
+const CELL_BYTES: usize = 4;
+
+/// Reads the body as a `B`, asks the map its `question`, and writes the answer.
+pub async fn answer<B: QueryBody>(
+    request: MapRequest,
+    question: fn(B) -> Result<Question, Fault>,
+) -> Result<Response, Problem> {
+    let mut body: B = request.read_query(Ok).await?;
+    let context = body.take_context();
+    let version = request.version(context.min_version, context.timeout_ms).await?;
+    let (map_version, query) = (version.version, context.into_query(question(body)?));
+    let traced = matches!(&query.question, Question::Path(path) if path.trace);
+    let answer = request.service.executor.run(version, request.arrived, query).await?;
+    respond(&request, size(&answer), move || QueryResult::new(answer, map_version, traced)).await
+}
+
+/// Estimates the work of writing an answer.
+pub fn size(answer: &Answer) -> usize {
+    RESULT_BYTES + answer.cells() * CELL_BYTES
+}
+
+/// Makes a result and writes it, on the pool if its `size` is large.
+pub async fn respond<R: Serialize>(
+    request: &MapRequest,
+    size: usize,
+    result: impl FnOnce() -> R + Send + 'static,
+) -> Result<Response, Problem> {
+    Ok(json::response(request.service.pool.run_sized(size, move || json::to_vec(&result())).await?))
+}

@@ -1,0 +1,127 @@
+//! The answers to the questions other than a path, and the choice among all answers.
+
+use serde::{Serialize, Serializer};
+use utoipa::ToSchema;
+
+use super::geometry::Position;
+use super::path::{PathResult, TraceResult};
+use crate::engine::{Answer, Ends, FlowField, MoveRange, Point};
+use crate::http::json::schema;
+
+/// The body that answers one query.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum QueryResult {
+    Path(PathResult),
+    Trace(TraceResult),
+    Reachable(ReachableResult),
+    FlowField(FlowFieldResult),
+    Matrix(MatrixResult),
+    LineOfSight(SightResult),
+    Nearest(NearestResult),
+    Check(CheckResult),
+}
+
+impl QueryResult {
+    /// `traced` says whether a path's trace was asked for.
+    pub fn new(answer: Answer, map_version: u64, traced: bool) -> Self {
+        match answer {
+            Answer::Path(path) if traced => Self::Trace(TraceResult::new(path, map_version)),
+            Answer::Path(path) => Self::Path(PathResult::new(path, map_version)),
+            Answer::Reachable(cells) => Self::Reachable(ReachableResult { map_version, cells }),
+            Answer::FlowField(FlowField { directions, links, costs }) => {
+                let links = links.into_iter().map(|Ends { from, to }| LinkStep { from, to }).collect();
+                Self::FlowField(FlowFieldResult { map_version, directions, links, costs })
+            }
+            Answer::Matrix(costs) => Self::Matrix(MatrixResult { map_version, costs }),
+            Answer::LineOfSight(clear) => Self::LineOfSight(SightResult { map_version, clear }),
+            Answer::Nearest(at) => Self::Nearest(NearestResult { map_version, at }),
+            Answer::Check(broken_at) => Self::Check(CheckResult { map_version, broken_at }),
+        }
+    }
+}
+
+struct ReachedCell;
+
+schema!(ReachedCell as "ReachedCell": {
+    "description": "`[x, y, cost]`. `with_parents` adds the index in `cells` of the position before it, or null for \
+        the start.",
+    "oneOf": [
+        {
+            "type": "array", "items": {"type": "number"}, "minItems": 3, "maxItems": 3,
+            "prefixItems": [{"type": "integer"}, {"type": "integer"}, {"type": "number"}]
+        },
+        {
+            "type": "array", "items": {"type": ["number", "null"]}, "minItems": 4, "maxItems": 4,
+            "prefixItems": [{"type": "integer"}, {"type": "integer"}, {"type": "number"}, {"type": ["integer", "null"]}]
+        }
+    ]
+});
+
+fn write_cells<S: Serializer>(range: &MoveRange, output: S) -> Result<S::Ok, S::Error> {
+    if range.with_parents {
+        output.collect_seq(range.cells.iter().map(|cell| (cell.at.x, cell.at.y, cell.cost, cell.parent)))
+    } else {
+        output.collect_seq(range.cells.iter().map(|cell| (cell.at.x, cell.at.y, cell.cost)))
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ReachableResult {
+    map_version: u64,
+    /// Cheapest first, then in reading order. The start is one of them.
+    #[schema(value_type = Vec<ReachedCell>)]
+    #[serde(serialize_with = "write_cells")]
+    cells: MoveRange,
+}
+
+/// The link to take from a position marked `L`.
+#[derive(Serialize, ToSchema)]
+pub struct LinkStep {
+    #[schema(value_type = Position)]
+    from: Point,
+    #[schema(value_type = Position)]
+    to: Point,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct FlowFieldResult {
+    map_version: u64,
+    /// A string a row and a character a position: `1` for up, then clockwise to `8`; `0` for arrived; `L` for a
+    /// link; `.` for blocked or no path.
+    directions: Vec<String>,
+    links: Vec<LinkStep>,
+    /// With `with_costs`: by row, the cost from each position to the goal, or null where there is no path.
+    #[schema(nullable = false)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    costs: Option<Vec<Vec<Option<f64>>>>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct MatrixResult {
+    map_version: u64,
+    /// A row for each start and a column for each goal; null where there is no path.
+    costs: Vec<Vec<Option<f64>>>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct SightResult {
+    map_version: u64,
+    /// For each of `to`, whether no blocked cell and no fence lies on the line to it.
+    clear: Vec<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct NearestResult {
+    map_version: u64,
+    /// Null if no position is free.
+    #[schema(value_type = Option<Position>, required)]
+    at: Option<Point>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct CheckResult {
+    map_version: u64,
+    /// For each path, the index of the first point that cannot be stepped to; null if all can.
+    broken_at: Vec<Option<usize>>,
+}

@@ -1,0 +1,43 @@
+//! Merges the movement rules of many queries with one set of defaults.
+
+use std::sync::Arc;
+
+use crate::engine::{Fault, FaultKind, Unit};
+
+/// How many ways of stating rules are remembered, so that queries which state them alike share one merged copy.
+const REMEMBERED_UNITS: usize = 32;
+/// Each merged copy holds the defaults' costs. This bounds the entries of all those tables.
+const MAX_COPIED_COSTS: usize = 1 << 21;
+
+pub struct UnitDefaults {
+    /// What a query stated, and that merged with the defaults. The first is for a query that states nothing.
+    known: Vec<(Unit, Arc<Unit>)>,
+    copied_costs: usize,
+}
+
+impl UnitDefaults {
+    pub fn new(defaults: Unit) -> Self {
+        Self { known: vec![(Unit::default(), Arc::new(defaults))], copied_costs: 0 }
+    }
+
+    /// Fills in what `own` leaves out.
+    pub fn merge(&mut self, own: Unit) -> Arc<Unit> {
+        if let Some((_, merged)) = self.known.iter().find(|(stated, _)| *stated == own) {
+            return Arc::clone(merged);
+        }
+        let defaults = &self.known[0].1;
+        let profile = own.profile.as_ref().or(defaults.profile.as_ref()).cloned();
+        let merged = Arc::new(Unit { profile, movement: own.movement.or(&defaults.movement) });
+        self.copied_costs += merged.movement.costs.table.len();
+        if self.known.len() < REMEMBERED_UNITS {
+            self.known.push((own, Arc::clone(&merged)));
+        }
+        merged
+    }
+
+    /// Refuses to go on once the merged copies take too much memory.
+    pub fn check_size(&self) -> Result<(), Fault> {
+        let detail = "the batch has too many different sets of movement rules; it may have 16, whatever --max-batch is";
+        if self.copied_costs > MAX_COPIED_COSTS { Err(Fault::new(FaultKind::TooLarge, detail)) } else { Ok(()) }
+    }
+}
