@@ -1,5 +1,7 @@
 //! What loads and edits may wait for, and for how long.
 
+use std::thread;
+
 use serde_json::{Value, json};
 
 use super::{Place, blocked_cells, dotted_map, in_stores, noisy_map, open_map, version, wall};
@@ -88,6 +90,34 @@ fn a_small_edit_overtakes_large_uploads_at_the_write_lock(place: &Place) {
     drop(lock);
     let (edit, uploads) = (version(&edit.reply(), 200), uploads.map(|mut upload| version(&upload.reply(), 201)));
     assert!(uploads.iter().filter(|upload| **upload < edit).count() <= 4, "{edit} among {uploads:?}");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL at GRIDWAY_TEST_POSTGRES"]
+fn a_deadline_ends_the_wait_for_a_load_and_the_load_goes_on() {
+    let place = Place::postgres();
+    let mut server = place.start(&["--timeout-ms", "300"]);
+    server.put(MAP, &open_map(4)).expect(201);
+    server.restart();
+    let lock = place.hold("BEGIN; LOCK TABLE gridway_revisions");
+    thread::scope(|scope| {
+        for (route, body, timeout) in [
+            ("path", query(20), 20),
+            ("path", query(100_000), 300),
+            ("trace", query(0), 0),
+            ("paths", json!({"defaults": query(30), "queries": [{}, {"timeout_ms": 10}]}), 30),
+            ("paths", json!({"queries": [query(10), {"start": [0, 0], "goal": [1, 1]}]}), 300),
+            ("nearest", json!({"point": [0, 0], "timeout_ms": 40}), 40),
+        ] {
+            let (client, cause) = (server.client(), format!("loaded from the store at the timeout of {timeout} ms"));
+            scope.spawn(move || client.post(&format!("{MAP}/{route}"), &body).problem(503, "overloaded", &cause));
+        }
+    });
+    server.post("/maps/m/path", &json!({"start": "here"})).expect(422);
+    drop(lock);
+    eventually("the load to end", || (server.metric("gridway_cache_maps") == 1.0).then_some(()));
+    assert_eq!(server.post("/maps/m/nearest", &json!({"point": [0, 0], "timeout_ms": 0})).expect(200)["at"][0], 0);
+    assert_eq!(server.metric("gridway_cache_misses_total"), 1.0);
 }
 
 fn a_retry_finds_the_map_that_an_impatient_query_began_to_load(place: &Place) {
