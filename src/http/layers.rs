@@ -7,16 +7,15 @@ use axum::Router;
 use axum::extract::Request;
 use axum::http::header::{ACCEPT_ENCODING, ETAG, Entry, LOCATION, RETRY_AFTER};
 use axum::http::{HeaderValue, Method};
-use axum::middleware::{from_fn, from_fn_with_state};
+use axum::middleware::from_fn_with_state;
 use axum::response::IntoResponse;
-use tower::ServiceBuilder;
+use tower::{ServiceBuilder, service_fn};
 use tower_http::CompressionLevel;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::compression::CompressionLayer;
 use tower_http::compression::predicate::{NotForContentType, Predicate, SizeAbove};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 use tower_http::request_id::{PropagateRequestIdLayer, SetRequestIdLayer};
-use tower_http::trace::TraceLayer;
 
 use super::auth::Keys;
 use super::middleware::{self, Gate, LARGE_ANSWER_BYTES};
@@ -27,13 +26,15 @@ use super::router;
 use crate::service::Service;
 
 /// The routes inside their layers. A request passes the layers from top to bottom, and its answer comes back up.
+///
+/// `observe` and `admit` go in through `service_fn`, because the boxes of `from_fn` show in the time of a short query.
 pub fn app(service: Arc<Service>, keys: Keys, origins: AllowedOrigins) -> Router {
     let (routes, endpoints) = router::routes();
-    let gate = Arc::new(Gate { service: Arc::clone(&service), endpoints, keys, origins, cors: cors() });
+    // It lasts as long as the process, and the layers are cloned for each request.
+    let gate: &Gate =
+        Box::leak(Box::new(Gate { service: Arc::clone(&service), endpoints, keys, origins, cors: cors() }));
+    let cors = from_fn_with_state(gate, middleware::cors_for_listed_origins);
 
-    // It only opens the span: its hooks for the answer do not see the request, which a log line has to name.
-    let trace =
-        TraceLayer::new_for_http().make_span_with(|request: &Request| request_id::span(&request.headers()[REQUEST_ID]));
     let worth_compressing = SizeAbove::new(LARGE_ANSWER_BYTES as u64).and(NotForContentType::IMAGES);
     let panicked =
         |_| Problem::new(Code::Internal, "a handler panicked; the server's log has the cause").into_response();
@@ -42,13 +43,11 @@ pub fn app(service: Arc<Service>, keys: Keys, origins: AllowedOrigins) -> Router
         .map_request(request_id::drop_if_unfit)
         .layer(SetRequestIdLayer::new(REQUEST_ID, NewRequestId))
         .layer(PropagateRequestIdLayer::new(REQUEST_ID))
-        .layer(trace.on_request(()).on_response(()).on_body_chunk(()).on_eos(()).on_failure(()))
-        .layer(from_fn_with_state(Arc::clone(&gate), middleware::count_and_log))
+        .layer_fn(move |next| service_fn(move |request| middleware::observe(gate, request, Clone::clone(&next))))
         .map_request(accept_uncompressed)
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(worth_compressing))
-        .layer(from_fn(middleware::compress_in_steps))
-        .layer(from_fn_with_state(Arc::clone(&gate), middleware::cors_for_allowed_origins))
-        .layer(from_fn_with_state(gate, middleware::admit))
+        .option_layer((!gate.origins.listed.is_empty()).then_some(cors))
+        .layer_fn(move |next| service_fn(move |request| middleware::admit(gate, request, Clone::clone(&next))))
         .layer(CatchPanicLayer::custom(panicked));
     routes.with_state(service).layer(layers)
 }

@@ -1,8 +1,10 @@
 //! The layers that are gridway's own. `layers.rs` puts them in order.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Instant;
 
+use axum::BoxError;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{Request, State};
 use axum::http::header;
@@ -11,11 +13,13 @@ use axum::response::{IntoResponse, Response};
 use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
 use tower::{Layer, ServiceExt};
 use tower_http::cors::CorsLayer;
+use tracing::Instrument;
 
 use super::auth::{Access, Keys};
 use super::metrics::METRICS;
 use super::origins::AllowedOrigins;
 use super::problem::{Code, Problem, excerpt};
+use super::request_id::{self, REQUEST_ID};
 use super::router::Endpoints;
 use crate::service::{Error, Service};
 
@@ -33,43 +37,35 @@ pub struct Gate {
     pub cors: CorsLayer,
 }
 
-/// Counts a request and logs it: a success only at debug level, as a line costs more than most searches.
-pub async fn count_and_log(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
+/// The layers below a layer, which answer with a body of type `B`.
+pub trait Inner<B>: tower::Service<Request, Response = Response<B>, Error = Infallible> {}
+
+impl<B, S: tower::Service<Request, Response = Response<B>, Error = Infallible>> Inner<B> for S {}
+
+/// Runs a request in its span, counts it and logs it: a success only at debug level, as a line costs more than a search.
+///
+/// `TraceLayer` does not fit: its hook for the answer does not see the request, which both the metric and the line name.
+pub async fn observe<B>(gate: &Gate, request: Request, next: impl Inner<B>) -> Result<Response<B>, Infallible> {
     let (began, route) = (Instant::now(), gate.endpoints.path_of(&request));
     let (method, uri) = (request.method().clone(), request.uri().clone());
-    let response = next.run(request).await;
+    let span = request_id::span(&request.headers()[REQUEST_ID]);
+    let response = next.oneshot(request).instrument(span.clone()).await?;
 
     let (took, status, code) = (began.elapsed(), response.status().as_u16(), response.extensions().get::<Code>());
     METRICS.count(route, &method, status, code.copied(), took);
     let (method, path, took_us) = (method.as_str(), uri.path(), took.as_micros() as u64);
     match code {
-        None => tracing::debug!(method, path, status, took_us, "answered"),
+        None => tracing::debug!(parent: &span, method, path, status, took_us, "answered"),
         Some(code) => {
-            tracing::info!(method = &*excerpt(method), path = &*excerpt(path), status, ?code, took_us, "refused");
+            let (method, path) = (excerpt(method), excerpt(path));
+            tracing::info!(parent: &span, method = &*method, path = &*path, status, ?code, took_us, "refused");
         }
     }
-    response
-}
-
-/// Hands a large answer to the compressor a piece at a time, and lets other requests have the thread in between.
-pub async fn compress_in_steps(request: Request, next: Next) -> Response {
-    let may_compress = request.headers().contains_key(header::ACCEPT_ENCODING);
-    let mut response = next.run(request).await;
-    let length = response.body().size_hint().lower();
-    if !may_compress || length <= LARGE_ANSWER_BYTES as u64 {
-        return response;
-    }
-    let pieces = |mut rest: Bytes| {
-        let piece = move || (!rest.is_empty()).then(|| rest.split_to(LARGE_ANSWER_BYTES.min(rest.len())));
-        stream::iter(std::iter::from_fn(piece))
-            .then(|piece| tokio::task::yield_now().map(|()| Ok::<_, axum::Error>(piece)))
-    };
-    response.headers_mut().insert(header::CONTENT_LENGTH, length.into());
-    response.map(|body| Body::from_stream(body.into_data_stream().map_ok(pieces).try_flatten()))
+    Ok(response)
 }
 
 /// `CorsLayer` answers every `OPTIONS` request itself, without a key, so it sees only the pages of `--cors-origins`.
-pub async fn cors_for_allowed_origins(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
+pub async fn cors_for_listed_origins(State(gate): State<&'static Gate>, request: Request, next: Next) -> Response {
     if gate.origins.lists(&request) {
         gate.cors.layer(next).oneshot(request).boxed().await.into_response()
     } else {
@@ -80,20 +76,49 @@ pub async fn cors_for_allowed_origins(State(gate): State<Arc<Gate>>, request: Re
 /// Checks the origin and the key before any of the body is read, and counts a large answer against `--buffer-mb`.
 ///
 /// The answer's share is an `Arc<Held>` among its extensions, which the server keeps until the answer is written.
-pub async fn admit(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Result<Response, Problem> {
+pub async fn admit<B>(gate: &Gate, request: Request, next: impl Inner<B>) -> Result<Response, Infallible>
+where
+    B: HttpBody<Data = Bytes, Error = BoxError> + Send + 'static,
+{
     let needed = gate.endpoints.access_for(&request);
-    if needed != Access::Public {
-        gate.origins.admit(&request)?;
-        gate.keys.admit(needed, request.headers())?;
-        if gate.service.is_shutting_down() && request.uri().path() != "/metrics" {
-            return Err(Error::ShuttingDown.into());
-        }
+    if let Err(problem) = check_caller(gate, &request, needed) {
+        return Ok(problem.into_response());
     }
-    let mut response = next.run(request).await;
+    let may_compress = request.headers().contains_key(header::ACCEPT_ENCODING);
+    let mut response = next.oneshot(request).await?.into_response();
     let length = response.body().size_hint().lower();
     // A write has happened by now, so its answer must not turn into a refusal.
     if length > UNCOUNTED_BYTES && needed != Access::Write {
-        response.extensions_mut().insert(Arc::new(gate.service.buffers.hold(length as usize)?));
+        match gate.service.buffers.hold(length as usize) {
+            Ok(share) => response.extensions_mut().insert(Arc::new(share)),
+            Err(error) => return Ok(Problem::from(error).into_response()),
+        };
+    }
+    if may_compress && length > LARGE_ANSWER_BYTES as u64 {
+        response.headers_mut().insert(header::CONTENT_LENGTH, length.into());
+        response = response.map(in_pieces);
     }
     Ok(response)
+}
+
+fn check_caller(gate: &Gate, request: &Request, needed: Access) -> Result<(), Problem> {
+    if needed == Access::Public {
+        return Ok(());
+    }
+    gate.origins.admit(request)?;
+    gate.keys.admit(needed, request.headers())?;
+    if gate.service.is_shutting_down() && request.uri().path() != "/metrics" {
+        return Err(Error::ShuttingDown.into());
+    }
+    Ok(())
+}
+
+/// Hands out `body` a piece at a time and yields in between, so that compressing it leaves other requests their turns.
+fn in_pieces(body: Body) -> Body {
+    let pieces = |mut rest: Bytes| {
+        let piece = move || (!rest.is_empty()).then(|| rest.split_to(LARGE_ANSWER_BYTES.min(rest.len())));
+        stream::iter(std::iter::from_fn(piece))
+            .then(|piece| tokio::task::yield_now().map(|()| Ok::<_, axum::Error>(piece)))
+    };
+    Body::from_stream(body.into_data_stream().map_ok(pieces).try_flatten())
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use axum::Router;
-use axum::body::{Body, Bytes};
+use axum::body::{Bytes, HttpBody};
 use axum::http::{Request, Version, header};
 use axum::response::{IntoResponse, Response};
 use http_body_util::BodyExt;
@@ -101,7 +101,10 @@ async fn answer_requests(socket: Socket, server: Arc<Server>, closing: &mut watc
 
 /// Keeps the request in flight, and its answer's share of the buffers held, until the last byte has gone to the system.
 /// hyper drops a body as soon as it has queued the bytes, so it is the bytes that carry both.
-fn keep_until_written(mut response: Response, mut exchange: Exchange) -> Response {
+fn keep_until_written(
+    mut response: Response,
+    mut exchange: Exchange,
+) -> Response<impl HttpBody<Data = Bytes, Error = axum::Error>> {
     struct Guarded {
         bytes: Bytes,
         _guards: Arc<(Exchange, Option<Arc<Held>>)>,
@@ -116,7 +119,7 @@ fn keep_until_written(mut response: Response, mut exchange: Exchange) -> Respons
     exchange.answer();
     let guards = Arc::new((exchange, response.extensions_mut().remove()));
     let carry = move |bytes| Bytes::from_owner(Guarded { bytes, _guards: Arc::clone(&guards) });
-    response.map(|body| Body::new(body.map_frame(move |frame| frame.map_data(&carry))))
+    response.map(|body| body.map_frame(move |frame| frame.map_data(&carry)))
 }
 
 /// Waits until the connection has spent too long in one phase. Returns that phase.
