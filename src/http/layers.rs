@@ -61,7 +61,7 @@ fn cors() -> CorsLayer {
         .max_age(Duration::from_secs(600))
 }
 
-/// Makes a plain answer the client's last choice. If it accepted none, compression would turn a stored write into a 406.
+/// Adds a plain answer as the client's last choice, or `CompressionLayer` could answer a stored write with 406.
 fn accept_uncompressed(mut request: Request) -> Request {
     if let Entry::Occupied(mut accepted) = request.headers_mut().entry(ACCEPT_ENCODING) {
         let clients_own = accepted.insert(HeaderValue::from_static("identity;q=0.001"));

@@ -42,9 +42,9 @@ pub trait Inner<B>: tower::Service<Request, Response = Response<B>, Error = Infa
 
 impl<B, S: tower::Service<Request, Response = Response<B>, Error = Infallible>> Inner<B> for S {}
 
-/// Runs a request in its span, counts it and logs it: a success only at debug level, as a line costs more than a search.
+/// Runs a request in its span, counts it and logs it: a success only at debug level, as a log line is costly.
 ///
-/// `TraceLayer` does not fit: its hook for the answer does not see the request, which both the metric and the line name.
+/// `TraceLayer` does not fit: its hook for the answer does not see the request, which the metric and the line name.
 pub async fn observe<B>(gate: &Gate, request: Request, next: impl Inner<B>) -> Result<Response<B>, Infallible> {
     let (began, route) = (Instant::now(), gate.endpoints.path_of(&request));
     let (method, uri) = (request.method().clone(), request.uri().clone());

@@ -21,7 +21,7 @@ pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
     decode(&bytes[mark_length..], encoding)
 }
 
-/// Decodes a table. Spreadsheets write its title in any code page, but only ASCII makes cells, so Latin-1 serves for all.
+/// Decodes a table. Its title may be in any code page, but cells are ASCII, so Latin-1 serves for all of those.
 pub(super) fn decode_table(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
     match decode_text(bytes) {
         Err(error) if error.encoding == UTF_8 => Ok(encoding_rs::mem::decode_latin1(bytes)),

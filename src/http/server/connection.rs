@@ -73,7 +73,7 @@ async fn answer_requests(socket: Socket, server: Arc<Server>, closing: &mut watc
             let (head, body) = request.into_parts();
             let (body, unread) = Incoming::new(body);
             let Ok(mut response) = server.app.clone().oneshot(Request::from_parts(head, body)).await;
-            // hyper silently closes a connection with an unread body, and the client would send its next request into it.
+            // hyper silently closes after an unread body, and the client would send its next request in vain.
             if !is_http2 && (unread.load(Ordering::Relaxed) || server.service.is_shutting_down()) {
                 response.headers_mut().insert(header::CONNECTION, header::HeaderValue::from_static("close"));
             }
