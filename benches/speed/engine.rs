@@ -11,7 +11,6 @@ use crate::level::{Cell, Level, Query};
 
 pub struct Engine {
     pub map: PreparedMap,
-    pub scene: Scene,
     pub scratch: Scratch,
 }
 
@@ -30,8 +29,12 @@ impl Engine {
             .map(|(cell, cost)| (Terrain::character(char::from(*cell)), Cost::Enter((*cost).into())));
         spec.movement.costs = Costs { table: table.collect(), values: false, other: Some(Cost::Blocked) };
         let map = PreparedMap::new(spec).expect("a valid map");
-        let scene = map.scene(map.rules(), &mut Budget::unlimited()).expect("the map's own rules");
-        Self { map, scene, scratch: Scratch::default() }
+        map.prepare();
+        Self { map, scratch: Scratch::default() }
+    }
+
+    pub fn pathfinder(&self) -> Pathfinder {
+        self.map.pathfinder(self.map.rules(), &mut Budget::unlimited()).expect("the map's own rules")
     }
 
     /// Returns the seconds that it took and the megabytes that it holds.
@@ -45,9 +48,10 @@ impl Engine {
     }
 
     pub fn time(&mut self, rounds: &[Vec<Query>], algorithm: Algorithm) -> Timed {
+        let pathfinder = self.pathfinder();
         Timed::in_process(rounds, |(start, goal)| {
             let query = PathQuery { algorithm, ..PathQuery::new(point(start), Goals::One(point(goal).into())) };
-            black_box(self.scene.path(&query, &mut self.scratch, &mut Budget::unlimited()).expect("an answer")).cost
+            black_box(query.answer(&pathfinder, &mut self.scratch, &mut Budget::unlimited()).expect("an answer")).cost
         })
     }
 }

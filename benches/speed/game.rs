@@ -95,9 +95,9 @@ pub fn flow(folder: &Path) {
         let baseline = best_micros(|| assert_eq!(plain.flood(goal), land.len()));
         let goals = Goals::One(point(goal).into());
         let query = FlowQuery { goals, range: None, area: None, max_cost: None, with_costs: false };
-        let mut field = || {
-            black_box(engine.scene.flow_field(&query, &mut engine.scratch, &mut Budget::unlimited()).expect("a field"))
-        };
+        let pathfinder = engine.pathfinder();
+        let mut field =
+            || black_box(query.answer(&pathfinder, &mut engine.scratch, &mut Budget::unlimited()).expect("a field"));
         assert_eq!(field().directions.concat().bytes().filter(|mark| *mark != b'.').count(), land.len());
         let in_process = best_micros(|| drop(field()));
         served.upload_and_index("map", &level);

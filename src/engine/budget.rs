@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use super::fault::Fault;
+use super::fault::{Fault, Limit};
 
 /// Why the engine has no answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,12 +24,14 @@ impl From<Fault> for Stop {
 /// The work between two looks at the clock.
 const CLOCK_INTERVAL: u64 = 2048;
 
-/// A deadline, a cancel flag and an allowance of work, checked from inside every long loop.
+/// What a piece of work may use: time, an allowance of work, and room in its answer. Every loop whose
+/// length the input decides spends from it.
 ///
 /// One unit of work is about one expansion: some 50 ns.
 #[derive(Debug)]
 pub struct Budget<'a> {
     pub deadline: Option<Instant>,
+    /// The most points, cells and trace nodes that one answer may hold.
     pub max_answer_cells: usize,
     cancel: Option<&'a AtomicBool>,
     allowance: u64,
@@ -61,6 +63,21 @@ impl<'a> Budget<'a> {
     /// Stops with [`Stop::OutOfWork`] after `units` of work in all.
     pub fn with_allowance(self, units: u64) -> Self {
         Self { allowance: units, next_check: 0, ..self }
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// Refuses an answer that holds this many points, cells and trace nodes, if they are too many.
+    #[inline]
+    pub(super) fn fit_answer(&self, cells: u64) -> Result<(), Fault> {
+        let most = self.max_answer_cells;
+        if cells <= most as u64 {
+            return Ok(());
+        }
+        let detail = format!("the answer would hold at least {cells} cells, and there is room for {most}");
+        Err(Fault::over(Limit::AnswerCells, detail))
     }
 
     /// Accounts for `units` of work. Work that cannot be interrupted is paid for beforehand.

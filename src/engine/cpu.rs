@@ -3,7 +3,7 @@
 /// Calls `work`, compiled once for any processor and once for those with AVX2 and the bit
 /// instructions that came with it. Only what is inlined into `work` gains.
 #[inline(always)]
-pub(super) fn at_best<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt")]

@@ -11,6 +11,17 @@ pub enum FaultKind {
     TooLarge,
 }
 
+/// A limit that the engine's caller set, and can tell its user how to raise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    /// The cells of a map.
+    MapCells,
+    /// The length of a map's side, which a higher limit on its cells does not raise.
+    MapSide,
+    AnswerCells,
+    SearchMemory,
+}
+
 /// Input that the engine refuses, with the cause in words.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{detail}")]
@@ -19,11 +30,17 @@ pub struct Fault {
     pub detail: String,
     /// A JSON pointer to the one field at fault, relative to the map, edit or query.
     pub pointer: Option<String>,
+    /// The limit that the input passed, if that is the cause.
+    pub limit: Option<Limit>,
 }
 
 impl Fault {
     pub fn new(kind: FaultKind, detail: impl Into<String>) -> Self {
-        Self { kind, detail: detail.into(), pointer: None }
+        Self { kind, detail: detail.into(), pointer: None, limit: None }
+    }
+
+    pub fn over(limit: Limit, detail: impl Into<String>) -> Self {
+        Self { limit: Some(limit), ..Self::new(FaultKind::TooLarge, detail) }
     }
 
     pub fn field(pointer: impl AsRef<str>, detail: impl Into<String>) -> Self {
@@ -34,18 +51,6 @@ impl Fault {
     pub fn at(mut self, prefix: impl AsRef<str>) -> Self {
         self.pointer = Some(format!("{}{}", prefix.as_ref(), self.pointer.unwrap_or_default()));
         self
-    }
-
-    /// Refuses an answer of more than `most` points, cells and trace nodes.
-    pub(super) fn unless_answer_fits(cells: u64, most: usize) -> Result<(), Self> {
-        if cells <= most as u64 {
-            return Ok(());
-        }
-        let detail = format!(
-            "the answer would hold at least {cells} cells, and there is room for {most}; ask for less, \
-             or raise --max-answer-cells"
-        );
-        Err(Self::new(FaultKind::TooLarge, detail))
     }
 
     /// Refuses a `max_cost` below 0.
@@ -65,6 +70,18 @@ impl Fault {
         }
         Err(Self::field(format!("/{name}"), format!("{name} must be from {least} to {most}, not {value}")))
     }
+}
+
+/// Runs `check` on each item of the list in the field `name`, and points a fault at its item.
+pub(super) fn for_each<T>(
+    name: &str,
+    items: &[T],
+    mut check: impl FnMut(&T) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    items
+        .iter()
+        .enumerate()
+        .try_for_each(|(index, item)| check(item).map_err(|fault| fault.at(format!("/{name}/{index}"))))
 }
 
 /// A user's key as one segment of a JSON pointer (RFC 6901).

@@ -1,7 +1,7 @@
 //! Counts the bytes that maps, views and indexes hold in this process.
 //!
 //! Versions and clones share most of their blocks, so no one map has a size of its own. Each block
-//! carries a [`Weight`] instead, and so is counted once for as long as anything refers to it.
+//! carries a [`MemoryCharge`] instead, and so is counted once for as long as anything refers to it.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -14,12 +14,17 @@ pub fn resident_bytes() -> usize {
 
 /// Counts as this many resident bytes until it is dropped.
 #[derive(Debug, Default)]
-pub(crate) struct Weight(usize);
+pub(crate) struct MemoryCharge(usize);
 
-impl Weight {
+impl MemoryCharge {
     pub fn new(bytes: usize) -> Self {
         RESIDENT.fetch_add(bytes, Ordering::Relaxed);
         Self(bytes)
+    }
+
+    /// For a block of `bytes` behind an `Arc`, whose two counts take room too.
+    pub fn shared(bytes: usize) -> Self {
+        Self::new(bytes + 2 * size_of::<usize>())
     }
 
     pub fn bytes(&self) -> usize {
@@ -27,13 +32,13 @@ impl Weight {
     }
 }
 
-impl Clone for Weight {
+impl Clone for MemoryCharge {
     fn clone(&self) -> Self {
         Self::new(self.0)
     }
 }
 
-impl Drop for Weight {
+impl Drop for MemoryCharge {
     fn drop(&mut self) {
         RESIDENT.fetch_sub(self.0, Ordering::Relaxed);
     }

@@ -1,35 +1,39 @@
-//! Pathfinding. Synchronous, and knows nothing of HTTP, JSON or SQL.
+//! Pathfinding. Synchronous, and knows nothing of HTTP, JSON, SQL or flags.
 
 mod budget;
 mod cpu;
 mod fault;
+mod features;
 mod geometry;
+mod goal;
 mod index;
 mod map;
 mod memory;
+mod moves;
 mod path;
 mod plan;
 mod prepared;
 mod query;
-mod questions;
-mod scene;
 mod search;
+mod topology;
 mod view;
 
 pub use budget::{Budget, Stop};
-pub use fault::{Fault, FaultKind, pointer_segment};
+pub use fault::{Fault, FaultKind, Limit, pointer_segment};
 pub use geometry::{Area, Point};
+pub use goal::Goals;
 pub use index::{IndexCaps, IndexState};
 pub use map::{
-    Cost, Costs, Diagonal, Edit, Ends, Fence, Layout, LayoutBuilder, Link, MAX_LINKS, MAX_PROFILES, MAX_SIDE, MAX_SIZE,
-    MAX_TERRAINS, MapSpec, Movement, Paint, Profiles, Rules, Terrain, check_size,
+    Cost, Costs, Edit, Ends, Fence, Layout, LayoutBuilder, Link, MAX_LINKS, MAX_PROFILES, MAX_SIDE, MAX_SIZE,
+    MAX_TERRAINS, MapSpec, Movement, Paint, Profiles, Rules, Terrain, Unit, check_size,
 };
 pub use memory::resident_bytes;
+pub use path::{Format, Route};
+pub use plan::{Algorithm, Method};
 pub use prepared::PreparedMap;
 pub use query::{
-    Algorithm, Answer, CheckQuery, Format, Goals, Method, NearestQuery, Overlay, PathAnswer, PathQuery, Penalty, Query,
-    Question, Reason, Route, SightQuery, Stats, Status, TraceNode, TraceStep, Unit,
+    Answer, CheckQuery, FlowField, FlowQuery, MatrixQuery, MoveRange, NearestQuery, PathAnswer, PathQuery, Pathfinder,
+    Query, Question, ReachableQuery, Reached, Reason, Scratch, SightQuery, Stats, Status, TraceNode, TraceStep,
 };
-pub use questions::{FlowField, FlowQuery, MatrixQuery, MoveRange, ReachableQuery, Reached};
-pub use scene::Scene;
-pub use search::Scratch;
+pub use topology::Diagonal;
+pub use view::{Overlay, Penalty};

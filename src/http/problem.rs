@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::engine::{Fault, FaultKind};
+use crate::engine::{Fault, FaultKind, Limit};
 use crate::import::{Choice, ImportError};
 use crate::service::Error;
 
@@ -133,6 +133,18 @@ fn shortened(text: &str, most: usize) -> Cow<'_, str> {
     }
 }
 
+/// Returns the cause of a fault, with the flag that bears on it.
+pub fn explain(fault: &Fault) -> String {
+    let remedy = match fault.limit {
+        None => "",
+        Some(Limit::MapCells) => "; --max-cells raises that limit",
+        Some(Limit::MapSide) => ", whatever --max-cells says",
+        Some(Limit::AnswerCells) => "; ask for less, or raise --max-answer-cells",
+        Some(Limit::SearchMemory) => "; --search-mb raises that limit",
+    };
+    format!("{fault}{remedy}")
+}
+
 impl From<Fault> for Problem {
     fn from(fault: Fault) -> Self {
         let code = match fault.kind {
@@ -143,7 +155,8 @@ impl From<Fault> for Problem {
             FaultKind::UnsupportedAlgorithm => Code::UnsupportedAlgorithm,
             FaultKind::TooLarge => Code::TooLarge,
         };
-        Self { pointer: fault.pointer, ..Self::new(code, fault.detail) }
+        let detail = explain(&fault);
+        Self { pointer: fault.pointer, ..Self::new(code, detail) }
     }
 }
 

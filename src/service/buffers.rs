@@ -42,6 +42,10 @@ pub struct Held {
 }
 
 impl Held {
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
     /// Holds `more` bytes, or fails as overloaded and holds what it did before.
     pub fn grow(&mut self, more: usize) -> Result<(), Error> {
         let wanted = self.bytes.saturating_add(more);

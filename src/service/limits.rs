@@ -26,6 +26,13 @@ pub struct Limits {
     pub search_bytes: usize,
 }
 
+impl Limits {
+    /// A request's own timeout, or the server's if that is shorter.
+    pub fn timeout_of(&self, timeout_ms: Option<u64>) -> Duration {
+        timeout_ms.map_or(self.timeout, |ms| Duration::from_millis(ms).min(self.timeout))
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {

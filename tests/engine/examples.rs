@@ -5,7 +5,7 @@ use gridway::engine::*;
 use crate::paths::build_index;
 use crate::verify;
 
-fn open_map(side: u64, blocked: &[Area]) -> MapSpec {
+pub fn open_map(side: u64, blocked: &[Area]) -> MapSpec {
     MapSpec::new(Layout::open(side, side, Point::default(), blocked, u64::MAX / 8).unwrap())
 }
 
@@ -19,13 +19,13 @@ fn room(x: i32, y: i32, side: i32) -> Vec<Area> {
     ]
 }
 
-fn query(start: (i32, i32), goal: (i32, i32)) -> PathQuery {
+pub fn query(start: (i32, i32), goal: (i32, i32)) -> PathQuery {
     PathQuery::new(Point::new(start.0, start.1), Goals::One(Point::new(goal.0, goal.1).into()))
 }
 
 fn ask(map: &PreparedMap, obstacles: Vec<Area>, query: &PathQuery) -> PathAnswer {
-    let scene = verify::scene(map, Movement::default(), &Overlay { obstacles, penalties: Vec::new() });
-    scene.path(query, &mut Scratch::default(), &mut Budget::unlimited()).unwrap()
+    let pathfinder = verify::pathfinder(map, Movement::default(), &Overlay { obstacles, penalties: Vec::new() });
+    query.answer(&pathfinder, &mut Scratch::default(), &mut Budget::unlimited()).unwrap()
 }
 
 fn set(map: &PreparedMap, x: i32, y: i32, terrain: char) -> PreparedMap {
@@ -146,16 +146,19 @@ fn the_dearest_link_and_the_cheapest_step_go_together() {
 #[test]
 fn a_search_stops_at_its_allowance_and_its_deadline() {
     let map = PreparedMap::new(open_map(1000, &[])).unwrap();
-    let scene = verify::scene(&map, Movement::default(), &Overlay::default());
+    let pathfinder = verify::pathfinder(&map, Movement::default(), &Overlay::default());
     let slow = PathQuery { algorithm: Algorithm::Dijkstra, ..query((0, 0), (999, 999)) };
     let mut scratch = Scratch::default();
-    assert_eq!(scene.path(&slow, &mut scratch, &mut Budget::unlimited().with_allowance(100)), Err(Stop::OutOfWork));
-    let late = scene.path(&slow, &mut scratch, &mut Budget::until(std::time::Instant::now())).unwrap();
+    assert_eq!(
+        slow.answer(&pathfinder, &mut scratch, &mut Budget::unlimited().with_allowance(100)),
+        Err(Stop::OutOfWork)
+    );
+    let late = slow.answer(&pathfinder, &mut scratch, &mut Budget::until(std::time::Instant::now())).unwrap();
     assert_eq!((late.status, late.reason), (Status::GaveUp, Some(Reason::Timeout)));
     let closest = PathQuery { closest: true, ..slow.clone() };
-    let late = scene.path(&closest, &mut scratch, &mut Budget::until(std::time::Instant::now())).unwrap();
+    let late = closest.answer(&pathfinder, &mut scratch, &mut Budget::until(std::time::Instant::now())).unwrap();
     assert_eq!((late.status, late.route), (Status::GaveUp, Route::Points(vec![slow.start])));
     scratch.limit(1 << 16);
-    let refused = scene.path(&slow, &mut scratch, &mut Budget::unlimited());
+    let refused = slow.answer(&pathfinder, &mut scratch, &mut Budget::unlimited());
     assert!(matches!(refused, Err(Stop::Refused(Fault { kind: FaultKind::TooLarge, .. }))), "{refused:?}");
 }

@@ -2,12 +2,14 @@
 //!
 //! `GRIDWAY_TEST_EFFORT=100` runs a hundred times as many seeds.
 
+mod budgets;
 mod examples;
 mod oracle;
 mod paths;
 mod questions;
 mod random;
 mod verify;
+mod views;
 
 /// The seeds of a property that runs `count` of them by default.
 fn seeds(count: u64) -> std::ops::Range<u64> {

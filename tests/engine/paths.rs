@@ -1,4 +1,4 @@
-//! Properties of `Scene::path`.
+//! Properties of `PathQuery::answer`.
 
 use std::sync::atomic::AtomicBool;
 
@@ -20,13 +20,13 @@ fn ask_anything(
     let start = if random::one_in(rng, 6) { random::point(rng, world) } else { random::open_point(rng, world) };
     let mut goals = random::goals(rng, world);
     let overlay = random::overlay(rng, world, start, goals[0]);
-    let (scene, oracle) = (verify::scene(map, movement, &overlay), Oracle::new(world, &overlay, Some(start)));
+    let (pathfinder, oracle) = (verify::pathfinder(map, movement, &overlay), Oracle::new(world, &overlay, Some(start)));
     let least = oracle.dijkstra(start);
     let mut methods = Vec::new();
     for _ in 0..count {
         let query = random::query(rng, world, start, &goals);
         let what = || format!("{query:?}\n{overlay:?}");
-        methods.extend(verify::case(what, || verify::path(&scene, &oracle, &least, &query, scratch)));
+        methods.extend(verify::case(what, || verify::path(&pathfinder, &oracle, &least, &query, scratch)));
         if rng.bool() {
             goals = random::goals(rng, world);
         }
@@ -44,8 +44,10 @@ fn ask_plainly(
     scratch: &mut Scratch,
 ) -> Vec<Method> {
     let start = random::point(rng, world);
-    let (scene, oracle) =
-        (verify::scene(map, Movement::default(), &Overlay::default()), Oracle::new(world, &Overlay::default(), None));
+    let (pathfinder, oracle) = (
+        verify::pathfinder(map, Movement::default(), &Overlay::default()),
+        Oracle::new(world, &Overlay::default(), None),
+    );
     let least = oracle.dijkstra(start);
     let mut methods = Vec::new();
     for goal in (0..count).map(|_| random::open_point(rng, world)) {
@@ -53,7 +55,7 @@ fn ask_plainly(
             let query = PathQuery { algorithm, ..PathQuery::new(start, Goals::One(goal.into())) };
             methods.extend(verify::case(
                 || format!("{query:?}"),
-                || verify::path(&scene, &oracle, &least, &query, scratch),
+                || verify::path(&pathfinder, &oracle, &least, &query, scratch),
             ));
         }
     }

@@ -6,13 +6,13 @@ use gridway::engine::*;
 use crate::oracle::{Oracle, World, cells, within};
 use crate::paths::{build_index, for_each_seed};
 use crate::random;
-use crate::verify::{self, DIRECTIONS, fits, same, same_or_none};
+use crate::verify::{self, DIRECTIONS, fits, in_small_budgets, same, same_or_none};
 
 struct Setting {
     world: World,
     map: PreparedMap,
     overlay: Overlay,
-    scene: Scene,
+    pathfinder: Pathfinder,
     start: Point,
     goals: Vec<Area>,
 }
@@ -21,7 +21,7 @@ fn setting(rng: &mut Rng, size: (i32, i32)) -> Setting {
     let world = random::any_world(rng, size);
     let (map, start, goals) = (random::map(&world), random::point(rng, &world), random::goals(rng, &world));
     let overlay = random::overlay(rng, &world, start, goals[0]);
-    Setting { scene: verify::scene(&map, Movement::default(), &overlay), world, map, overlay, start, goals }
+    Setting { pathfinder: verify::pathfinder(&map, Movement::default(), &overlay), world, map, overlay, start, goals }
 }
 
 fn any_setting(rng: &mut Rng) -> Setting {
@@ -37,10 +37,10 @@ fn least_to(oracle: &Oracle, least: &[Option<f64>], goals: &[Area], range: Optio
 #[test]
 fn reachable_lists_all_within_the_cost_in_order() {
     for_each_seed(120, |rng, scratch| {
-        let Setting { world, overlay, scene, start, .. } = any_setting(rng);
+        let Setting { world, overlay, pathfinder, start, .. } = any_setting(rng);
         let (oracle, max_cost) = (Oracle::new(&world, &overlay, Some(start)), random::max_cost(rng, &world));
         let query = ReachableQuery { start, max_cost, with_parents: true };
-        let found = scene.reachable(&query, scratch, &mut Budget::unlimited()).unwrap();
+        let found = in_small_budgets(|budget| query.answer(&pathfinder, scratch, budget)).unwrap().cells;
         let least = oracle.dijkstra(start);
         assert_eq!(found.len(), least.iter().flatten().filter(|cost| fits(**cost, Some(max_cost))).count());
         for cell in &found {
@@ -66,11 +66,11 @@ fn reachable_lists_all_within_the_cost_in_order() {
 #[test]
 fn following_a_flow_field_costs_what_a_path_does() {
     for_each_seed(100, |rng, scratch| {
-        let Setting { world, overlay, scene, goals, .. } = any_setting(rng);
+        let Setting { world, overlay, pathfinder, goals, .. } = any_setting(rng);
         let (range, max_cost) = (random::range(rng), random::one_in(rng, 4).then(|| random::max_cost(rng, &world)));
         let query =
             FlowQuery { goals: Goals::Several(goals.clone().into()), range, area: None, max_cost, with_costs: true };
-        let field = scene.flow_field(&query, scratch, &mut Budget::unlimited()).unwrap();
+        let field = in_small_budgets(|budget| query.answer(&pathfinder, scratch, budget)).unwrap();
         let (marks, costs) = (field.directions.concat().into_bytes(), field.costs.unwrap().concat());
         let (oracle, bare) = (Oracle::new(&world, &overlay, None), Oracle::new(&world, &Overlay::default(), None));
         for at in cells(world.area) {
@@ -105,7 +105,7 @@ fn following_a_flow_field_costs_what_a_path_does() {
         }
         let area = random::area(rng, &world, 9);
         let cropped =
-            scene.flow_field(&FlowQuery { area: Some(area), ..query }, scratch, &mut Budget::unlimited()).unwrap();
+            FlowQuery { area: Some(area), ..query }.answer(&pathfinder, scratch, &mut Budget::unlimited()).unwrap();
         assert_eq!(
             cropped.directions.concat().into_bytes(),
             cells(area).map(|at| marks[world.index(at)]).collect::<Vec<_>>()
@@ -118,14 +118,15 @@ fn following_a_flow_field_costs_what_a_path_does() {
 fn a_matrix_holds_the_least_costs() {
     for_each_seed(150, |rng, scratch| {
         let size = (rng.i32(1..=40), rng.i32(1..=16));
-        let Setting { world, map, overlay, scene, start, goals } = setting(rng, size);
+        let Setting { world, map, overlay, start, goals, .. } = setting(rng, size);
         if rng.bool() {
             build_index(&map, usize::MAX);
         }
+        let pathfinder = verify::pathfinder(&map, Movement::default(), &overlay);
         let mut starts = vec![start];
         starts.extend((0..random::pick(rng, &[0, 2, 10])).map(|_| random::open_point(rng, &world)));
         let query = MatrixQuery { starts, goals, range: random::range(rng) };
-        let rows = scene.matrix(&query, scratch, &mut Budget::unlimited()).unwrap();
+        let rows = in_small_budgets(|budget| query.answer(&pathfinder, scratch, budget)).unwrap();
         assert_eq!((rows.len(), rows[0].len()), (query.starts.len(), query.goals.len()));
         for (start, row) in query.starts.iter().zip(rows) {
             let oracle = Oracle::new(&world, &overlay, Some(*start));
@@ -141,19 +142,20 @@ fn a_matrix_holds_the_least_costs() {
 #[test]
 fn sight_follows_the_line_between_centres() {
     for_each_seed(120, |rng, _| {
-        let Setting { world, overlay, scene, start, .. } = any_setting(rng);
+        let Setting { world, overlay, pathfinder, start, .. } = any_setting(rng);
         let near = cells(Area::new(start.x - 3, start.y - 3, 7, 7)).filter(|cell| within(world.area, *cell));
         let to: Vec<Point> = near.chain((0..10).map(|_| random::point(rng, &world))).collect();
         let oracle = Oracle::new(&world, &overlay, Some(start));
         let expected: Vec<bool> = to.iter().map(|to| oracle.clear(1, start, *to)).collect();
-        assert_eq!(scene.line_of_sight(start, &to, &mut Budget::unlimited()).unwrap(), expected);
+        let query = SightQuery { from: start, to };
+        assert_eq!(in_small_budgets(|budget| query.answer(&pathfinder, budget)).unwrap(), expected);
     });
 }
 
 #[test]
 fn nearest_is_the_first_of_the_nearest() {
     for_each_seed(120, |rng, scratch| {
-        let Setting { world, overlay, scene, start, .. } = any_setting(rng);
+        let Setting { world, overlay, pathfinder, start, .. } = any_setting(rng);
         let from = rng.bool().then_some(start);
         let oracle = Oracle::new(&world, &overlay, from);
         let least = from.map(|from| oracle.dijkstra(from));
@@ -164,7 +166,12 @@ fn nearest_is_the_first_of_the_nearest() {
             let expected =
                 cells(world.area).filter(counts).min_by_key(|at| (at.x - point.x).pow(2) + (at.y - point.y).pow(2));
             assert_eq!(
-                scene.nearest(point, from, scratch, &mut Budget::unlimited()).unwrap(),
+                in_small_budgets(|budget| NearestQuery { point, reachable_from: from }.answer(
+                    &pathfinder,
+                    scratch,
+                    budget
+                ))
+                .unwrap(),
                 expected,
                 "near {point}"
             );
@@ -175,7 +182,7 @@ fn nearest_is_the_first_of_the_nearest() {
 #[test]
 fn check_finds_the_first_broken_step() {
     for_each_seed(120, |rng, _| {
-        let Setting { world, overlay, scene, start, .. } = any_setting(rng);
+        let Setting { world, overlay, pathfinder, start, .. } = any_setting(rng);
         let (bare, oracle) =
             (Oracle::new(&world, &Overlay::default(), None), Oracle::new(&world, &overlay, Some(start)));
         let mut path = vec![start];
@@ -189,6 +196,7 @@ fn check_finds_the_first_broken_step() {
             path[index - 1] == path[*index] || oracle.moves(path[index - 1]).iter().any(|step| step.0 == path[*index])
         };
         let expected = (1..path.len()).find(|index| !holds(index));
-        assert_eq!(scene.check(&[path, Vec::new()], &mut Budget::unlimited()).unwrap(), [expected, None]);
+        let query = CheckQuery { paths: vec![path, Vec::new()] };
+        assert_eq!(in_small_budgets(|budget| query.answer(&pathfinder, budget)).unwrap(), [expected, None]);
     });
 }

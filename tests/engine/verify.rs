@@ -1,5 +1,7 @@
 //! Checks one answer of the engine against the oracle.
 
+use std::cell::Cell;
+
 use gridway::engine::*;
 
 use crate::oracle::{Oracle, cells};
@@ -20,14 +22,27 @@ pub fn fits(cost: f64, limit: Option<f64>) -> bool {
     limit.is_none_or(|limit| cost <= limit * (1.0 + 1e-10))
 }
 
-pub fn scene(map: &PreparedMap, movement: Movement, overlay: &Overlay) -> Scene {
+/// Runs `work` as the server does: with an allowance that it soon spends, and then again with ever larger ones.
+/// Whatever a try that was cut short leaves behind must not change the answer.
+pub fn in_small_budgets<T>(mut work: impl FnMut(&mut Budget) -> Result<T, Stop>) -> Result<T, Stop> {
+    thread_local!(static CALLS: Cell<u64> = const { Cell::new(0) });
+    let mut allowance = 1 + CALLS.replace(CALLS.get() + 1) % 7;
+    loop {
+        match work(&mut Budget::unlimited().with_allowance(allowance)) {
+            Err(Stop::OutOfWork) => allowance *= 7,
+            result => return result,
+        }
+    }
+}
+
+pub fn pathfinder(map: &PreparedMap, movement: Movement, overlay: &Overlay) -> Pathfinder {
     let rules = map.resolve(&Unit { profile: None, movement }).unwrap();
-    let scene = map.scene(&rules, &mut Budget::unlimited()).unwrap();
+    let pathfinder = in_small_budgets(|budget| map.pathfinder(&rules, budget)).unwrap();
     // In two layers, as a batch's defaults and one of its queries are.
     let (mut first, mut second) = (overlay.clone(), Overlay::default());
     second.obstacles = first.obstacles.split_off(first.obstacles.len() / 2);
     second.penalties = first.penalties.split_off(first.penalties.len() / 2);
-    scene.with(&first, &mut Budget::unlimited()).unwrap().with(&second, &mut Budget::unlimited()).unwrap()
+    in_small_budgets(|budget| pathfinder.with(&first, budget)?.with(&second, budget)).unwrap()
 }
 
 /// Each position of a path in the `directions` format, and whether a link led there.
@@ -50,13 +65,13 @@ fn decode(start: Point, mut text: &str) -> Vec<(Point, bool)> {
 
 /// Asks `query`, and panics unless the answer is right. `least` is the oracle's search from its start.
 pub fn path(
-    scene: &Scene,
+    pathfinder: &Pathfinder,
     oracle: &Oracle,
     least: &[Option<f64>],
     query: &PathQuery,
     scratch: &mut Scratch,
 ) -> Option<Method> {
-    let mut ask = |query: &PathQuery| scene.path(query, scratch, &mut Budget::unlimited());
+    let mut ask = |query: &PathQuery| in_small_budgets(|budget| query.answer(pathfinder, scratch, budget));
     let whole = PathQuery { format: Format::Directions, max_steps: None, ..query.clone() };
     let answer = match ask(&whole) {
         Err(Stop::Refused(fault))

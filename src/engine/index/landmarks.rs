@@ -6,29 +6,33 @@
 //! goal is a lower bound. Heights take 16 bits: they are measured on steps whose costs were rounded
 //! down to a quantum, which keeps the bound consistent.
 
-use super::GaveWay;
-use crate::engine::budget::Budget;
+use super::BuildAborted;
+use crate::engine::budget::{Budget, Stop};
 use crate::engine::cpu::prefetch;
+use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
-use crate::engine::memory::Weight;
-use crate::engine::scene::Scene;
-use crate::engine::search::Scratch;
-use crate::engine::search::best_first::{BestFirst, Estimate, Expand, Reach};
-use crate::engine::search::estimate::Octile;
-use crate::engine::search::expand::grid::Neighbours;
-use crate::engine::search::goal::Rects;
-use crate::engine::search::nodes::Nodes;
+use crate::engine::goal::Rects;
+use crate::engine::goal::heuristic::OpenGround;
+use crate::engine::memory::MemoryCharge;
+use crate::engine::moves::steps::Neighbours;
+use crate::engine::search::SearchMemory;
+use crate::engine::search::best_first::{BestFirst, Frontier, Heuristic, Successors};
+use crate::engine::search::nodes::{Nodes, Spread};
+use crate::engine::view::scene::Scene;
+
+/// They only estimate, for a search by steps. A trace would show estimates that its reader cannot check.
+pub(crate) const ABILITIES: Features = Features::ALL.but(Features::TRACE);
 
 /// The heights that one vector instruction compares.
 const LANES: usize = 8;
 /// With four groups, a position's heights fill one cache line.
-const MOST_GROUPS: usize = 4;
+const MAX_GROUPS: usize = 4;
 /// Positions are kept in square tiles, a page of memory each, as a search moves along both axes.
 const TILE_SIDE: usize = 8;
 const PAGE: usize = 4096;
 /// Beyond these, looking up a goal's heights costs more than they save.
-const MOST_GOALS: usize = 8;
-const MOST_GOAL_POSITIONS: u64 = 4096;
+const MAX_GOALS: usize = 8;
+const MAX_GOAL_POSITIONS: u64 = 4096;
 /// What a flood of the whole map takes for each cell.
 const SCRATCH_BYTES: usize = 17;
 
@@ -44,23 +48,23 @@ pub(crate) struct Landmarks {
     tiles_across: usize,
     /// What one unit of height costs.
     quantum: f64,
-    weight: Weight,
+    charge: MemoryCharge,
 }
 
-/// Wraps an expander, or what it hands its successors to, so that their costs come in whole quanta.
+/// Wraps successors, or the frontier that they are handed to, so that their costs come in whole quanta.
 struct Quantised<T> {
     inner: T,
     per_unit: f64,
 }
 
-impl<X: Expand> Expand for Quantised<X> {
+impl<X: Successors<Pos>> Successors<Pos> for Quantised<X> {
     #[inline(always)]
-    fn expand(&mut self, pos: Pos, parent: Pos, to: &mut impl Reach) -> u64 {
-        self.inner.expand(pos, parent, &mut Quantised { inner: to, per_unit: self.per_unit })
+    fn expand(&mut self, pos: Pos, parent: Pos, frontier: &mut impl Frontier<Pos>) -> u64 {
+        self.inner.expand(pos, parent, &mut Quantised { inner: frontier, per_unit: self.per_unit })
     }
 }
 
-impl<R: Reach> Reach for Quantised<&mut R> {
+impl<F: Frontier<Pos>> Frontier<Pos> for Quantised<&mut F> {
     #[inline(always)]
     fn reach(&mut self, successor: Pos, cost: u64, by_link: bool) {
         self.inner.reach(successor, ((cost as i64 as f64 * self.per_unit) as u32).into(), by_link);
@@ -72,62 +76,62 @@ fn flood<'a, const BACKWARD: bool>(
     scene: &Scene,
     seed: Pos,
     quantum: u64,
-    scratch: &'a mut Scratch,
+    memory: &'a mut SearchMemory<Pos>,
     budget: &mut Budget,
-) -> Result<&'a Nodes, GaveWay> {
-    let space = scratch.space.bucketed(scene.frame().bounds(), u16::MAX.into(), scene.tariff().least / quantum);
+) -> Result<&'a Nodes<Pos>, BuildAborted> {
+    let space = memory.bucketed(scene.bounds(), u16::MAX.into(), scene.scale().least / quantum, Spread::Dense);
     let steps = Quantised { inner: Neighbours::<BACKWARD>::all(scene), per_unit: 1.0 / quantum as f64 };
     let mut search = BestFirst::new(space, steps, (), ());
     search.seed(seed);
     search.run(u64::MAX, budget)?;
-    Ok(&scratch.space.nodes)
+    Ok(&memory.nodes)
 }
 
 /// A free position in what a sample shows to be the largest component.
-fn central_position(scene: &Scene, budget: &mut Budget) -> Result<Pos, GaveWay> {
-    let (components, map) = (scene.components(budget)?, scene.frame().bounds());
-    let free = map.positions().filter(|pos| scene.ground().is_free(*pos)).step_by(1 + map.cells() as usize / 4093);
+fn central_position(scene: &Scene, budget: &mut Budget) -> Result<Pos, BuildAborted> {
+    let (components, map) = (scene.components(budget)?, scene.bounds());
+    let free = map.positions().filter(|pos| scene.passability().is_free(*pos)).step_by(1 + map.cells() as usize / 4093);
     let mut sample: Vec<_> = free.map(|pos| (components.label(pos), pos)).collect();
     sample.sort_unstable();
-    let largest = sample.chunk_by(|a, b| a.0 == b.0).max_by_key(|same| same.len()).ok_or(GaveWay)?;
+    let largest = sample.chunk_by(|a, b| a.0 == b.0).max_by_key(|same| same.len()).ok_or(BuildAborted)?;
     Ok(largest[largest.len() / 2].1)
 }
 
 impl Landmarks {
-    pub(super) fn build(scene: &Scene, most_bytes: usize, budget: &mut Budget) -> Result<Self, GaveWay> {
-        let (map, tariff) = (scene.frame().bounds(), scene.tariff());
+    pub(super) fn build(scene: &Scene, max_bytes: usize, budget: &mut Budget) -> Result<Self, BuildAborted> {
+        let (map, scale) = (scene.bounds(), scene.scale());
         let (cells, width) = (map.cells() as usize, map.width() as usize);
         let tiles_across = width.div_ceil(TILE_SIDE);
         let tiled_cells = tiles_across * TILE_SIDE * (map.height() as usize).next_multiple_of(TILE_SIDE);
         // Two more bytes a cell hold the distance to the nearest landmark.
-        let room = (most_bytes / tiled_cells).saturating_sub(SCRATCH_BYTES + 2) / size_of::<Group>();
-        let groups = 1 << room.min(MOST_GROUPS).checked_ilog2().ok_or(GaveWay)?;
-        let _working = Weight::new(cells * (SCRATCH_BYTES + 2));
-        let (mut scratch, seed) = (Scratch::default(), central_position(scene, budget)?);
+        let room = (max_bytes / tiled_cells).saturating_sub(SCRATCH_BYTES + 2) / size_of::<Group>();
+        let groups = 1 << room.min(MAX_GROUPS).checked_ilog2().ok_or(BuildAborted)?;
+        let _working = MemoryCharge::new(cells * (SCRATCH_BYTES + 2));
+        let (mut memory, seed) = (SearchMemory::default(), central_position(scene, budget)?);
         // Any coarser, and rounding would take too much off each step. Heights just level off instead.
-        let coarsest = (tariff.cheapest.straight / 8).max(1);
-        let nodes = flood::<false>(scene, seed, coarsest, &mut scratch, budget)?;
+        let coarsest = (scale.cheapest.straight / 8).max(1);
+        let nodes = flood::<false>(scene, seed, coarsest, &mut memory, budget)?;
         let mut apart = vec![0_u16; cells];
         nodes.iter().for_each(|(pos, node)| apart[pos.y as usize * width + pos.x as usize] = node.g() as u16);
         let radius = apart.iter().copied().max().unwrap_or(0);
         // A whole number of quanta to the cheapest straight step loses nothing on the commonest one.
         // Of such numbers that let the heights span the map, some lose far less on a diagonal than others.
         let finest = (8 * 32_768 / u64::from(radius.max(1))).clamp(8, 1024);
-        let ratio = tariff.cheapest.diagonal as f64 / tariff.cheapest.straight as f64;
+        let ratio = scale.cheapest.diagonal as f64 / scale.cheapest.straight as f64;
         let lost = |quanta: &u64| (*quanta as f64 * ratio).fract() / *quanta as f64;
         let to_a_step = (finest / 2..=finest).rev().min_by(|a, b| lost(a).total_cmp(&lost(b))).unwrap_or(finest);
-        let quantum = (tariff.cheapest.straight / to_a_step).max(1);
+        let quantum = (scale.cheapest.straight / to_a_step).max(1);
         let heights = vec![[0; LANES]; tiled_cells * groups + PAGE / size_of::<Group>()];
         let skip = (heights.as_ptr().addr().wrapping_neg() % PAGE) / size_of::<Group>();
-        let weight = Weight::new(size_of_val(&*heights));
-        let mut built = Self { heights, skip, groups, tiles_across, quantum: tariff.cost(quantum), weight };
+        let charge = MemoryCharge::new(size_of_val(&*heights));
+        let mut built = Self { heights, skip, groups, tiles_across, quantum: scale.cost(quantum), charge };
         for lane in 0..groups * LANES {
             let farthest = (0..cells).max_by_key(|cell| apart[*cell]).filter(|cell| apart[*cell] > 0);
             let landmark = farthest.map_or(seed, |cell| Pos::new((cell % width) as i32, (cell / width) as i32));
             let backward = lane % 2 == 0;
             let flood = if backward { flood::<true> } else { flood::<false> };
-            let nodes = flood(scene, landmark, quantum, &mut scratch, budget)?;
-            for (cell, pos) in map.positions().enumerate().filter(|(_, pos)| scene.ground().is_free(*pos)) {
+            let nodes = flood(scene, landmark, quantum, &mut memory, budget)?;
+            for (cell, pos) in map.positions().enumerate().filter(|(_, pos)| scene.passability().is_free(*pos)) {
                 let cost = nodes.get(pos).map_or(u16::MAX, |node| node.g() as u16);
                 let first = built.first_group(pos);
                 built.heights[first + lane / LANES][lane % LANES] = if backward { cost } else { u16::MAX - cost };
@@ -138,7 +142,7 @@ impl Landmarks {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.weight.bytes()
+        self.charge.bytes()
     }
 
     #[inline(always)]
@@ -174,15 +178,21 @@ impl Landmarks {
         &self.heights[self.first_group(pos)..][..self.groups]
     }
 
-    /// The better of `octile` and the landmarks' estimate; `None` for too many or too large goals.
-    pub fn toward<'a>(&'a self, goals: &Rects, scene: &Scene, octile: Octile) -> Option<Descent<'a>> {
-        let positions: u64 = goals.all().iter().map(|rect| rect.cells()).sum();
-        if goals.all().len() > MOST_GOALS || positions > MOST_GOAL_POSITIONS {
-            return None;
+    /// Looks up the heights of `goals`, and returns the heuristic for them; `None` if they are too many or too large.
+    pub fn toward<'a>(
+        &'a self,
+        goals: &Rects,
+        scene: &Scene,
+        budget: &mut Budget,
+    ) -> Result<Option<Descent<'a>>, Stop> {
+        if goals.all().len() > MAX_GOALS || goals.positions() > MAX_GOAL_POSITIONS {
+            return Ok(None);
         }
+        budget.spend(goals.positions() / 2)?;
+        let open_ground = OpenGround::new(scene, goals, scene.scale().cheapest, budget)?;
         let highest = |rect: &Rect| {
-            let mut highest = [[0; LANES]; MOST_GROUPS];
-            for pos in rect.positions().filter(|pos| scene.ground().is_free(*pos)) {
+            let mut highest = [[0; LANES]; MAX_GROUPS];
+            for pos in rect.positions().filter(|pos| scene.passability().is_free(*pos)) {
                 for (most, height) in highest.as_flattened_mut().iter_mut().zip(self.at(pos).as_flattened()) {
                     *most = (*most).max(*height);
                 }
@@ -190,17 +200,18 @@ impl Landmarks {
             highest
         };
         // One unit less allows for rounding, should the scene count in other units than the build did.
-        let quantum = scene.tariff().units(self.quantum).saturating_sub(1);
-        Some(Descent { landmarks: self, goals: goals.all().iter().map(highest).collect(), quantum, octile })
+        let quantum = scene.scale().units(self.quantum).saturating_sub(1);
+        Ok(Some(Descent { landmarks: self, goals: goals.all().iter().map(highest).collect(), quantum, open_ground }))
     }
 }
 
+/// The better of the landmarks' estimate and that over open ground.
 pub(crate) struct Descent<'a> {
     landmarks: &'a Landmarks,
     /// For each goal, the greatest heights of its positions.
-    goals: Vec<[Group; MOST_GROUPS]>,
+    goals: Vec<[Group; MAX_GROUPS]>,
     quantum: u64,
-    octile: Octile,
+    open_ground: OpenGround,
 }
 
 /// The greatest descent from `here` to `goal`. A fixed length lets the compiler use vectors.
@@ -210,7 +221,7 @@ fn steepest<const HEIGHTS: usize>(here: &[Group], goal: &[Group]) -> u16 {
     here.iter().zip(goal).fold(0, |steepest, (here, goal)| steepest.max(here.saturating_sub(*goal)))
 }
 
-impl Estimate for Descent<'_> {
+impl Heuristic<Pos> for Descent<'_> {
     #[inline(always)]
     fn estimate(&self, pos: Pos) -> u64 {
         let here = self.landmarks.at(pos);
@@ -218,11 +229,15 @@ impl Estimate for Descent<'_> {
         let mut least = u16::MAX;
         for goal in &self.goals {
             least = least.min(match here.len() {
-                MOST_GROUPS => steepest::<{ MOST_GROUPS * LANES }>(here, goal),
+                MAX_GROUPS => steepest::<{ MAX_GROUPS * LANES }>(here, goal),
                 2 => steepest::<{ 2 * LANES }>(here, goal),
                 _ => steepest::<LANES>(here, goal),
             });
         }
-        (u64::from(least) * self.quantum).max(self.octile.estimate(pos))
+        (u64::from(least) * self.quantum).max(self.open_ground.estimate(pos))
+    }
+
+    fn work(&self) -> u64 {
+        self.goals.len() as u64 + self.open_ground.work()
     }
 }

@@ -1,20 +1,24 @@
 //! What is prepared in the background to make long queries quick.
+//!
+//! Each kind of index is built from a view, and declares the `ABILITIES` under which the planner may use it.
+//! Later versions of the map keep it, and learn from their `Changes` how far it still holds.
 
-mod drift;
-mod hubs;
-mod landmarks;
+pub(super) mod hubs;
+pub(super) mod landmarks;
 mod slot;
+mod staleness;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(super) use hubs::{Hubs, Sweeps};
+use hubs::Hubs;
 use landmarks::Landmarks;
-pub(super) use slot::IndexSlot;
+pub(super) use slot::{IndexSlot, VersionIndex};
+pub(super) use staleness::Staleness;
 
 use super::budget::{Budget, Stop};
 use super::map::MapData;
-use super::scene::Scene;
+use super::view::scene::Scene;
 
 /// What building may use.
 #[derive(Clone, Copy, Debug)]
@@ -40,8 +44,14 @@ pub enum IndexState {
     None,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum IndexKind {
+    Hubs,
+    Landmarks,
+}
+
 #[derive(Debug)]
-pub(super) enum Kind {
+pub(crate) enum IndexData {
     /// For plain ground: gives whole paths.
     Hubs(Box<Hubs>),
     /// For any other: gives A* better estimates.
@@ -49,40 +59,45 @@ pub(super) enum Kind {
 }
 
 #[derive(Debug)]
-pub(super) struct Index {
-    pub kind: Kind,
+pub(crate) struct Index {
+    pub data: IndexData,
     /// The version that it was built from, and the cost of each terrain id there.
-    board: Arc<MapData>,
-    prices: Vec<f64>,
-    /// The least of those costs.
-    pub price: f64,
+    map: Arc<MapData>,
+    terrain_costs: Arc<[f64]>,
 }
 
-/// Why a build ended without an index.
+/// A build ended without an index: it ran out of time or memory, or was cancelled.
 #[derive(Debug)]
-struct GaveWay;
+struct BuildAborted;
 
-impl From<Stop> for GaveWay {
+impl From<Stop> for BuildAborted {
     fn from(_: Stop) -> Self {
         Self
     }
 }
 
 impl Index {
-    fn build(scene: &Scene, most_bytes: usize, budget: &mut Budget) -> Result<Self, GaveWay> {
+    fn build(scene: &Scene, max_bytes: usize, budget: &mut Budget) -> Result<Self, BuildAborted> {
         let view = &scene.view;
-        let kind = match view.irregularity() {
-            None => Kind::Hubs(Box::new(Hubs::build(view, most_bytes, budget)?)),
-            Some(_) => Kind::Landmarks(Landmarks::build(scene, most_bytes, budget)?),
+        let data = if scene.is_plain() {
+            IndexData::Hubs(Box::new(Hubs::build(view, max_bytes, budget)?))
+        } else {
+            IndexData::Landmarks(Landmarks::build(scene, max_bytes, budget)?)
         };
-        let price = view.prices.iter().copied().fold(f64::INFINITY, f64::min);
-        Ok(Self { kind, board: Arc::clone(&view.board), prices: view.prices.clone(), price })
+        Ok(Self { data, map: Arc::clone(&view.map), terrain_costs: Arc::clone(&view.terrain_costs) })
+    }
+
+    pub fn kind(&self) -> IndexKind {
+        match self.data {
+            IndexData::Hubs(_) => IndexKind::Hubs,
+            IndexData::Landmarks(_) => IndexKind::Landmarks,
+        }
     }
 
     fn bytes(&self) -> usize {
-        match &self.kind {
-            Kind::Hubs(hubs) => hubs.bytes(),
-            Kind::Landmarks(landmarks) => landmarks.bytes(),
+        match &self.data {
+            IndexData::Hubs(hubs) => hubs.bytes(),
+            IndexData::Landmarks(landmarks) => landmarks.bytes(),
         }
     }
 }

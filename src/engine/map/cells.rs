@@ -2,23 +2,24 @@
 
 use std::sync::Arc;
 
-use crate::engine::geometry::{Dir, Pos, Rect};
-use crate::engine::memory::Weight;
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::memory::MemoryCharge;
+use crate::engine::topology::Dir;
 
 pub(crate) const CHUNK_SHIFT: u32 = 6;
 pub(crate) const CHUNK_SIDE: i32 = 1 << CHUNK_SHIFT;
 const SIDE: usize = CHUNK_SIDE as usize;
-const CHUNK_CELLS: usize = SIDE * SIDE;
+pub(crate) const CHUNK_CELLS: usize = SIDE * SIDE;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Block<T> {
     values: [T; CHUNK_CELLS],
-    _weight: Weight,
+    _charge: MemoryCharge,
 }
 
 impl<T> Block<T> {
     fn new(values: [T; CHUNK_CELLS]) -> Arc<Self> {
-        Arc::new(Self { values, _weight: Weight::new(size_of::<Self>()) })
+        Arc::new(Self { values, _charge: MemoryCharge::shared(size_of::<Self>()) })
     }
 }
 
@@ -31,7 +32,7 @@ pub(crate) enum Chunk {
 }
 
 impl Chunk {
-    fn of(values: &[u16; CHUNK_CELLS]) -> Self {
+    pub fn of(values: &[u16; CHUNK_CELLS]) -> Self {
         let (any, every) = values.iter().fold((0, u16::MAX), |(any, every), value| (any | value, every & value));
         match any {
             _ if any == every => Self::Uniform(any),
@@ -57,7 +58,7 @@ impl Chunk {
         }
     }
 
-    fn values(&self) -> [u16; CHUNK_CELLS] {
+    pub fn values(&self) -> [u16; CHUNK_CELLS] {
         match self {
             Self::Uniform(value) => [*value; CHUNK_CELLS],
             Self::Narrow(block) => block.values.map(u16::from),
@@ -97,7 +98,7 @@ impl Chunk {
     }
 }
 
-/// Three rows of three bytes.
+/// The 3 × 3 values around a cell, a byte each.
 #[derive(Clone, Copy)]
 pub(crate) struct Around([u32; 3]);
 
@@ -120,12 +121,12 @@ impl Around {
 #[derive(Clone, Debug)]
 struct Band {
     chunks: Arc<[Chunk]>,
-    weight: Arc<Weight>,
+    charge: Arc<MemoryCharge>,
 }
 
 impl Band {
     fn new(chunks: Arc<[Chunk]>) -> Self {
-        Self { weight: Arc::new(Weight::new(size_of_val(&*chunks))), chunks }
+        Self { charge: Arc::new(MemoryCharge::shared(size_of_val(&*chunks) + 24)), chunks }
     }
 }
 
@@ -133,6 +134,7 @@ impl Band {
 pub(crate) struct Cells {
     bounds: Rect,
     bands: Vec<Band>,
+    _charge: MemoryCharge,
 }
 
 fn index_in_chunk(pos: Pos) -> usize {
@@ -148,7 +150,11 @@ impl Cells {
     pub fn filled(bounds: Rect, value: u16) -> Self {
         let chunks = bounds.blocks(CHUNK_SHIFT);
         let band = Band::new((0..chunks.width()).map(|_| Chunk::Uniform(value)).collect());
-        Self { bounds, bands: vec![band; chunks.height() as usize] }
+        Self::of_bands(bounds, vec![band; chunks.height() as usize])
+    }
+
+    fn of_bands(bounds: Rect, bands: Vec<Band>) -> Self {
+        Self { bounds, _charge: MemoryCharge::new(size_of_val(&*bands)), bands }
     }
 
     /// From all the values in reading order.
@@ -164,7 +170,11 @@ impl Cells {
             };
             Band::new((0..width).step_by(SIDE).map(chunk).collect())
         };
-        Self { bounds, bands: values.chunks(width * SIDE).map(band).collect() }
+        Self::of_bands(bounds, values.chunks(width * SIDE).map(band).collect())
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.bounds
     }
 
     #[inline]
@@ -174,7 +184,7 @@ impl Cells {
 
     fn chunk_mut(&mut self, at: Pos) -> &mut Chunk {
         let band = &mut self.bands[at.y as usize];
-        Arc::make_mut(&mut band.weight);
+        Arc::make_mut(&mut band.charge);
         &mut Arc::make_mut(&mut band.chunks)[at.x as usize]
     }
 
@@ -198,6 +208,18 @@ impl Cells {
                 Some(Around([row(0), row(SIDE), row(2 * SIDE)]))
             }
             Chunk::Wide(_) => None,
+        }
+    }
+
+    /// Whether all the chunks that `rect` touches hold nothing but 0.
+    #[inline]
+    pub fn is_zero_near(&self, rect: Rect) -> bool {
+        rect.clip(self.bounds).blocks(CHUNK_SHIFT).positions().all(|at| matches!(self.chunk(at), Chunk::Uniform(0)))
+    }
+
+    pub fn set_chunk(&mut self, at: Pos, chunk: Chunk) {
+        if !self.chunk(at).is(&chunk) {
+            *self.chunk_mut(at) = chunk;
         }
     }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::terrain::Terrain;
 use crate::engine::fault::{Fault, FaultKind, pointer_segment};
 
-const LEAST_COST: f64 = 0.01;
-const MOST_COST: f64 = 10_000.0;
+const MIN_COST: f64 = 0.01;
+const MAX_COST: f64 = 10_000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cost {
@@ -16,11 +16,15 @@ pub enum Cost {
 
 impl Cost {
     /// The cost as a number, where blocked is dearer than anything.
-    pub(crate) fn price(self) -> f64 {
+    pub(crate) fn as_number(self) -> f64 {
         match self {
             Self::Blocked => f64::INFINITY,
             Self::Enter(cost) => cost,
         }
+    }
+
+    pub(super) fn is_in_range(self) -> bool {
+        self == Self::Blocked || (MIN_COST..=MAX_COST).contains(&self.as_number())
     }
 }
 
@@ -50,6 +54,11 @@ impl Costs {
         self.table.is_empty() && !self.values && self.other.is_none()
     }
 
+    /// What the table takes in memory. A node of its tree has room for 11 entries, and may hold half as many.
+    pub(crate) fn bytes(&self) -> usize {
+        if self.table.is_empty() { 0 } else { 368 + self.table.len() * 48 }
+    }
+
     /// These costs, and those of `under` where these say nothing.
     pub fn over(&self, under: &Self) -> Self {
         let kept = under.table.iter().filter(|(terrain, _)| self.valued(**terrain).is_none());
@@ -64,7 +73,7 @@ impl Costs {
         self.named(terrain).or(self.other)
     }
 
-    /// The cost of a terrain that is covered by more than `other`.
+    /// The cost of a terrain, unless only `other` would give it one.
     pub(crate) fn named(&self, terrain: Terrain) -> Option<Cost> {
         self.table.get(&terrain).copied().or_else(|| self.valued(terrain))
     }
@@ -79,42 +88,31 @@ impl Costs {
     pub(crate) fn validate(&self) -> Result<(), Fault> {
         let refuse = |key: &str, cost: Cost| {
             let detail = format!(
-                "the cost of {key:?} must be from {LEAST_COST} to {MOST_COST}, or \"blocked\", not {}",
-                cost.price()
+                "the cost of {key:?} must be from {MIN_COST} to {MAX_COST}, or \"blocked\", not {}",
+                cost.as_number()
             );
             Err(Fault::field(format!("/costs{}", pointer_segment(key)), detail))
         };
-        match (self.table.iter().find(|(_, cost)| !in_range(**cost)), self.other) {
+        match (self.table.iter().find(|(_, cost)| !cost.is_in_range()), self.other) {
             (Some((terrain, cost)), _) => refuse(&terrain.to_string(), *cost),
-            (None, Some(cost)) if !in_range(cost) => refuse("other", cost),
+            (None, Some(cost)) if !cost.is_in_range() => refuse("other", cost),
             _ => Ok(()),
         }
     }
 }
 
-fn in_range(cost: Cost) -> bool {
-    cost == Cost::Blocked || (LEAST_COST..=MOST_COST).contains(&cost.price())
-}
-
 /// Refuses a terrain whose `cost` is missing or out of range. `place` says where it is found.
-pub(crate) fn usable(terrain: Terrain, cost: Option<Cost>, place: impl FnOnce() -> String) -> Result<Cost, Fault> {
-    match cost {
-        Some(cost) if in_range(cost) => Ok(cost),
-        Some(_) => Err(Fault::new(
-            FaultKind::InvalidField,
-            format!(
-                "with costs \"values\", the terrain {terrain} {} is its own cost, which must be from \
-                 {LEAST_COST} to {MOST_COST} (or 0 or less for blocked)",
-                place()
-            ),
-        )),
-        None => Err(Fault::new(
-            FaultKind::UnknownTerrain,
-            format!(
-                "the terrain {:?} {} has no cost; name it in costs, with a number or \"blocked\", or add the key \"other\"",
-                terrain.to_string(),
-                place()
-            ),
-        )),
+pub(super) fn refusal(terrain: Terrain, cost: Option<Cost>, place: &str) -> Fault {
+    if cost.is_some() {
+        let detail = format!(
+            "with costs \"values\", the terrain {terrain} {place} is its own cost, which must be from \
+             {MIN_COST} to {MAX_COST} (or 0 or less for blocked)"
+        );
+        return Fault::new(FaultKind::InvalidField, detail);
     }
+    let detail = format!(
+        "the terrain {:?} {place} has no cost; name it in costs, with a number or \"blocked\", or add the key \"other\"",
+        terrain.to_string()
+    );
+    Fault::new(FaultKind::UnknownTerrain, detail)
 }

@@ -3,11 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::layout::too_many_terrains;
-use super::{
-    Costs, Ends, Fence, Layout, Link, Links, MAX_TERRAINS, MapData, Profiles, Tables, Terrain, costs, for_each,
-};
-use crate::engine::fault::Fault;
+use super::changes::Changes;
+use super::costs::{self, Cost, Costs};
+use super::data::{MapData, Profiles, Tables};
+use super::fences::Fence;
+use super::layout::{Layout, MAX_TERRAINS, too_many_terrains};
+use super::links::{Ends, Link, Links};
+use super::terrain::Terrain;
+use crate::engine::fault::{Fault, for_each};
 use crate::engine::geometry::Area;
 
 /// Gives an area a terrain.
@@ -17,7 +20,7 @@ pub struct Paint {
     pub terrain: Terrain,
 }
 
-/// Changes to a map. Removals come before additions, an addition replaces what has the same ends,
+/// What to change in a map. Removals come before additions, an addition replaces what has the same ends,
 /// and removing what is not there does nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Edit {
@@ -39,7 +42,8 @@ impl Edit {
 }
 
 impl MapData {
-    pub fn edited(&self, edit: &Edit, max_area: u64) -> Result<Self, Fault> {
+    /// The next version, and how it differs. The areas that `edit` sets may add up to `max_area` cells.
+    pub fn edited(&self, edit: &Edit, max_area: u64) -> Result<(Self, Changes), Fault> {
         let tables = if edit.costs.is_empty() && edit.profiles.is_none() {
             Arc::clone(&self.tables)
         } else {
@@ -52,9 +56,9 @@ impl MapData {
         for_each("remove_fences", &edit.remove_fences, |ends| fences.remove(*ends, frame))?;
         for_each("add_fences", &edit.add_fences, |fence| fences.remove(fence.ends(), frame))?;
         for_each("add_fences", &edit.add_fences, |fence| fences.add(fence, frame))?;
-        let board = Self::assemble(layout, self.rules.clone(), tables, self.edited_links(edit)?, fences);
-        board.prices(&Costs::default())?;
-        Ok(board)
+        let next = Self::assemble(layout, self.rules.clone(), tables, self.edited_links(edit)?, fences)?;
+        let changes = Changes::between(self, &next);
+        Ok((next, changes))
     }
 
     fn edited_links(&self, edit: &Edit) -> Result<Arc<Links>, Fault> {
@@ -71,7 +75,7 @@ impl MapData {
     }
 }
 
-fn painted(before: &Layout, set: &[Paint], costs: &Costs, mut room: u64) -> Result<Layout, Fault> {
+fn painted(before: &Layout, set: &[Paint], costs: &Costs, mut cells_left: u64) -> Result<Layout, Fault> {
     let mut layout = before.clone();
     if set.is_empty() {
         return Ok(layout);
@@ -80,8 +84,10 @@ fn painted(before: &Layout, set: &[Paint], costs: &Costs, mut room: u64) -> Resu
     // An id that no cell holds is given to a new terrain only once every id is taken.
     let mut unused = (0..before.terrains.len()).filter(|id| before.counts[*id] == 0);
     for_each("set", set, |&Paint { area, terrain }| {
-        costs::usable(terrain, costs.get(terrain), || format!("(set at {area})"))
-            .map_err(|fault| fault.at("/terrain"))?;
+        let cost = costs.get(terrain);
+        if !cost.is_some_and(Cost::is_in_range) {
+            return Err(costs::refusal(terrain, cost, &format!("(set at {area})")).at("/terrain"));
+        }
         let id = match ids.get(&terrain) {
             Some(id) => usize::from(*id),
             None if layout.terrains.len() < MAX_TERRAINS => {
@@ -96,7 +102,7 @@ fn painted(before: &Layout, set: &[Paint], costs: &Costs, mut room: u64) -> Resu
             }
         };
         ids.insert(terrain, id as u16);
-        layout.paint(area, id as u16, &mut room).map_err(|fault| fault.at("/area"))
+        layout.paint(area, id as u16, &mut cells_left).map_err(|fault| fault.at("/area"))
     })?;
     Ok(layout)
 }

@@ -1,9 +1,11 @@
 //! Thin walls between side-by-side cells.
 
-use super::cells::{CHUNK_SHIFT, Cells, Chunk, chunk_rect};
+use super::cells::{CHUNK_SHIFT, Cells, chunk_rect};
 use super::links::Ends;
 use crate::engine::fault::{Fault, FaultKind};
-use crate::engine::geometry::{Dir, Dirs, Frame, Point, Pos, Rect};
+use crate::engine::geometry::{Frame, Point, Pos, Rect};
+use crate::engine::topology::square::SquareGrid;
+use crate::engine::topology::{Dir, Dirs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fence {
@@ -18,8 +20,8 @@ impl Fence {
     }
 }
 
-/// Each cell has a bit for each straight step off it that is forbidden, numbered as [`Dir`] is.
-/// The bit below says that the fence is two-way, rather than one of two one-way fences.
+/// A cell's marks have a bit for each straight step off it that is forbidden, numbered as [`Dir`] is.
+/// The next lower bit says that the fence is two-way, rather than one of two one-way fences.
 #[derive(Clone, Debug)]
 pub(crate) struct Fences {
     pub marks: Cells,
@@ -77,28 +79,11 @@ impl Fences {
         self.marks.set(pos, old & !(dir.bit() | two_way_bit(dir)) | bits);
     }
 
-    /// The straight steps that some cell of `cells` may not take.
-    #[inline]
-    pub fn forbidden(&self, cells: Rect) -> Dirs {
-        let marks = if cells.min == cells.max {
-            self.marks.get(cells.min)
-        } else {
-            cells.positions().fold(0, |marks, pos| marks | self.marks.get(pos))
-        };
-        Dirs(marks & Dirs::STRAIGHT.0)
-    }
-
-    /// False if a quick look shows that no cell of `cells` has a fence.
-    #[inline]
-    pub fn may_touch(&self, cells: Rect) -> bool {
-        cells.blocks(CHUNK_SHIFT).positions().any(|at| !matches!(self.marks.chunk(at), Chunk::Uniform(0)))
-    }
-
     pub fn list(&self, frame: &Frame) -> Vec<Fence> {
         let chunks = frame.bounds().blocks(CHUNK_SHIFT).positions().map(|at| chunk_rect(at).clip(frame.bounds()));
         let mut fences = Vec::new();
-        for pos in chunks.filter(|cells| self.may_touch(*cells)).flat_map(Rect::positions) {
-            for dir in self.forbidden(pos.into()) {
+        for pos in chunks.filter(|cells| !self.marks.is_zero_near(*cells)).flat_map(Rect::positions) {
+            for dir in Dirs(self.marks.get(pos) & Dirs::STRAIGHT.0) {
                 let one_way = self.marks.get(pos) & two_way_bit(dir) == 0;
                 if one_way || pos < pos.step(dir) {
                     fences.push(Fence { from: frame.point(pos), to: frame.point(pos.step(dir)), one_way });

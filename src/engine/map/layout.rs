@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::cells::Cells;
 use super::terrain::Terrain;
-use crate::engine::fault::{Fault, FaultKind};
+use crate::engine::fault::{Fault, FaultKind, Limit};
 use crate::engine::geometry::{Area, Frame, Point, Pos};
 
 pub const MAX_SIDE: u64 = 65_535;
@@ -14,16 +14,16 @@ const MAX_ORIGIN: i32 = 1_000_000_000;
 
 /// Refuses a map of this size, before any memory is spent on it.
 pub fn check_size(width: u64, height: u64, max_cells: u64) -> Result<(), Fault> {
-    let (kind, cause) = if width == 0 || height == 0 {
-        (FaultKind::InvalidMap, "a map needs at least one cell".to_owned())
+    let size = || format!("the map is {width} by {height} cells");
+    if width == 0 || height == 0 {
+        Err(Fault::new(FaultKind::InvalidMap, format!("{}; a map needs at least one cell", size())))
     } else if width.saturating_mul(height) > max_cells {
-        (FaultKind::TooLarge, format!("the limit is {max_cells} cells, which --max-cells raises"))
+        Err(Fault::over(Limit::MapCells, format!("{}, and the limit is {max_cells} cells", size())))
     } else if width.max(height) > MAX_SIDE {
-        (FaultKind::TooLarge, format!("the limit is {MAX_SIDE} cells a side, whatever --max-cells says"))
+        Err(Fault::over(Limit::MapSide, format!("{}, and the limit is {MAX_SIDE} cells a side", size())))
     } else {
-        return Ok(());
-    };
-    Err(Fault::new(kind, format!("the map is {width} by {height} cells; {cause}")))
+        Ok(())
+    }
 }
 
 pub(super) fn too_many_terrains() -> Fault {
@@ -59,9 +59,9 @@ impl Layout {
             from_text: false,
         }
         .at_origin(origin)?;
-        let mut room = max_cells.saturating_mul(4);
+        let mut cells_left = max_cells.saturating_mul(4);
         for (index, area) in blocked.iter().enumerate() {
-            layout.paint(*area, 1, &mut room).map_err(|fault| fault.at(format!("/blocked/{index}")))?;
+            layout.paint(*area, 1, &mut cells_left).map_err(|fault| fault.at(format!("/blocked/{index}")))?;
         }
         Ok(layout)
     }
@@ -75,11 +75,11 @@ impl Layout {
         Ok(self)
     }
 
-    /// Gives an area the terrain `id`, and takes its cells from `room`.
-    pub(super) fn paint(&mut self, area: Area, id: u16, room: &mut u64) -> Result<(), Fault> {
+    /// Gives an area the terrain `id`, and takes its cells from `cells_left`.
+    pub(super) fn paint(&mut self, area: Area, id: u16, cells_left: &mut u64) -> Result<(), Fault> {
         let rect = self.frame.rect(area)?;
-        *room = room.checked_sub(rect.cells()).ok_or_else(|| {
-            Fault::new(FaultKind::TooLarge, "the areas add up to more than 4 times the limit that --max-cells sets")
+        *cells_left = cells_left.checked_sub(rect.cells()).ok_or_else(|| {
+            Fault::over(Limit::MapCells, "the areas add up to more than 4 times the limit on a map's cells")
         })?;
         self.cells.fill(rect, id, &mut self.counts);
         Ok(())
@@ -105,6 +105,16 @@ impl Layout {
     /// Each terrain that some cell holds, with its id.
     pub fn present(&self) -> impl Iterator<Item = (u16, Terrain)> {
         (0..self.terrains.len()).filter(|id| self.counts[*id] > 0).map(|id| (id as u16, self.terrains[id]))
+    }
+
+    /// Whether some cell holds the terrain `id`.
+    pub(crate) fn holds(&self, id: usize) -> bool {
+        self.counts.get(id).is_some_and(|count| *count > 0)
+    }
+
+    /// The terrain ids that cells hold both here and in `other`, another version of the map.
+    pub(crate) fn shared_ids(&self, other: &Self) -> impl Iterator<Item = usize> {
+        (0..self.counts.len()).filter(|id| self.holds(*id) && other.holds(*id))
     }
 
     /// Replaces the contents of `ids` with the terrain ids of a row, counted from 0.
@@ -164,8 +174,7 @@ impl LayoutBuilder {
     #[inline]
     pub fn push(&mut self, terrain: Terrain) -> Result<(), Fault> {
         if self.cells == self.max_cells {
-            let detail = format!("the map has more than {} cells, a limit that --max-cells raises", self.max_cells);
-            return Err(Fault::new(FaultKind::TooLarge, detail));
+            return Err(Fault::over(Limit::MapCells, format!("the map has more than {} cells", self.max_cells)));
         }
         let slot = match terrain {
             Terrain::Number(value) if f64::from(value as u8) == value => Some(value as u8 as usize),

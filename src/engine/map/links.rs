@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::engine::fault::{Fault, FaultKind};
 use crate::engine::geometry::{Frame, Point, Pos};
-use crate::engine::memory::Weight;
+use crate::engine::memory::MemoryCharge;
 
 /// Bounds what a query spends on its heuristic, and an edit on sorting.
 pub const MAX_LINKS: usize = 262_144;
@@ -51,9 +51,9 @@ impl Link {
     }
 }
 
-/// One direction of a link, seen from `here`.
+/// One way of taking a link, seen from its end `here`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Hop {
+pub(crate) struct DirectedLink {
     pub here: Pos,
     pub there: Pos,
     pub cost: f64,
@@ -74,12 +74,12 @@ pub(crate) struct Links {
     pub list: Vec<Link>,
     pub costs: LinkCosts,
     /// Sorted by `here`, which is where they start.
-    pub outgoing: Vec<Hop>,
+    pub outgoing: Vec<DirectedLink>,
     /// Sorted by `here`, which is where they end.
-    incoming: Vec<Hop>,
+    incoming: Vec<DirectedLink>,
     /// A one-hash Bloom filter of all ends, which spares most positions the binary search.
     filter: Vec<u64>,
-    _weight: Weight,
+    _charge: MemoryCharge,
 }
 
 impl Links {
@@ -92,13 +92,13 @@ impl Links {
         let mut outgoing = Vec::new();
         for link in list.iter().filter(|link| link.from != link.to) {
             let (from, to) = link.ends().locate(frame)?;
-            outgoing.push(Hop { here: from, there: to, cost: link.cost });
+            outgoing.push(DirectedLink { here: from, there: to, cost: link.cost });
             if !link.one_way {
-                outgoing.push(Hop { here: to, there: from, cost: link.cost });
+                outgoing.push(DirectedLink { here: to, there: from, cost: link.cost });
             }
         }
-        let mut incoming: Vec<Hop> =
-            outgoing.iter().map(|hop| Hop { here: hop.there, there: hop.here, cost: hop.cost }).collect();
+        let mut incoming: Vec<DirectedLink> =
+            outgoing.iter().map(|hop| DirectedLink { here: hop.there, there: hop.here, cost: hop.cost }).collect();
         outgoing.sort_by_key(|hop| (hop.here, hop.there));
         incoming.sort_by_key(|hop| (hop.here, hop.there));
         let mut filter = vec![0; outgoing.len().next_power_of_two()];
@@ -106,25 +106,28 @@ impl Links {
             let (word, bit) = slot(hop.here, filter.len());
             filter[word] |= bit;
         }
-        let weight = Weight::new(size_of_val(&*list) + 2 * size_of_val(&*outgoing) + size_of_val(&*filter));
+        let directed = (outgoing.capacity() + incoming.capacity()) * size_of::<DirectedLink>();
+        let charge = MemoryCharge::shared(
+            size_of::<Self>() + list.capacity() * size_of::<Link>() + directed + size_of_val(&*filter),
+        );
         let paid = list.iter().map(|link| link.cost).filter(|cost| *cost > 0.0);
         let costs =
             LinkCosts { least: paid.clone().reduce(f64::min), most: paid.clone().fold(0.0, f64::max), sum: paid.sum() };
-        Ok(Self { list, costs, outgoing, incoming, filter, _weight: weight })
+        Ok(Self { list, costs, outgoing, incoming, filter, _charge: charge })
     }
 
     #[inline]
-    pub fn from(&self, pos: Pos) -> &[Hop] {
+    pub fn from(&self, pos: Pos) -> &[DirectedLink] {
         self.at(&self.outgoing, pos)
     }
 
     #[inline]
-    pub fn to(&self, pos: Pos) -> &[Hop] {
+    pub fn to(&self, pos: Pos) -> &[DirectedLink] {
         self.at(&self.incoming, pos)
     }
 
     #[inline]
-    fn at<'a>(&self, hops: &'a [Hop], pos: Pos) -> &'a [Hop] {
+    fn at<'a>(&self, hops: &'a [DirectedLink], pos: Pos) -> &'a [DirectedLink] {
         let (word, bit) = slot(pos, self.filter.len());
         if self.filter[word] & bit == 0 {
             return &[];

@@ -1,19 +1,12 @@
 //! Movement rules as a map, a profile or a query states them.
 
+use std::hash::{Hash, Hasher};
+
 use super::costs::Costs;
 use crate::engine::fault::Fault;
+use crate::engine::topology::{Diagonal, Topology};
 
 pub const MAX_SIZE: u32 = 16;
-
-/// What a diagonal step asks of the two cells beside it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Diagonal {
-    #[default]
-    OnlyWhenNoObstacles,
-    IfAtMostOneObstacle,
-    Always,
-    Never,
-}
 
 /// Rules that are not stated come from the next level down: query, profile, map, default.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,6 +19,13 @@ pub struct Movement {
     pub costs: Costs,
 }
 
+/// The movement rules that a request asks for: its own fields, over a profile, over the map's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Unit {
+    pub profile: Option<String>,
+    pub movement: Movement,
+}
+
 /// A complete set of movement rules. Its `costs` lie over the map's own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rules {
@@ -35,6 +35,23 @@ pub struct Rules {
     pub size: u32,
     pub use_links: bool,
     pub costs: Costs,
+}
+
+/// Rules have been checked, so none of their numbers is NaN.
+impl Eq for Rules {}
+
+impl Hash for Rules {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.diagonal, self.straight_cost.to_bits(), self.diagonal_cost.to_bits(), self.size).hash(state);
+        self.costs.table.iter().for_each(|(terrain, cost)| (terrain, cost.as_number().to_bits()).hash(state));
+        self.costs.other.map(|cost| cost.as_number().to_bits()).hash(state);
+    }
+}
+
+impl Rules {
+    pub(crate) fn topology(&self) -> Topology {
+        Topology::Square(self.diagonal)
+    }
 }
 
 impl Default for Rules {

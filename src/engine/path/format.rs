@@ -5,35 +5,57 @@ use std::fmt::Write;
 use super::Path;
 use super::smooth::smoothed;
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::fault::Fault;
 use crate::engine::geometry::{Frame, Point};
-use crate::engine::query::{Format, PathQuery, Route};
-use crate::engine::scene::Scene;
+use crate::engine::view::scene::Scene;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Cells,
+    Waypoints,
+    Smooth,
+    Directions,
+    None,
+}
+
+/// A path in the format that was asked for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Route {
+    Points(Vec<Point>),
+    Directions(String),
+    Omitted,
+}
 
 impl Path {
-    /// `steps` is the number of this path's steps.
+    /// Writes out the path, or its first `max_steps` steps. `steps` is the number of all its steps.
     pub fn into_route(
         mut self,
         mut steps: u64,
-        query: &PathQuery,
+        (format, max_steps): (Format, Option<u64>),
         scene: &Scene,
         budget: &mut Budget,
     ) -> Result<Route, Stop> {
-        if let Some(most) = query.max_steps.filter(|most| *most < steps) {
+        if let Some(most) = max_steps.filter(|most| *most < steps) {
             self.truncate(most);
             steps = most;
         }
         let frame = scene.frame();
-        let most = budget.max_answer_cells;
-        let fits = |cells: u64| Fault::unless_answer_fits(cells, most);
-        let corners = match query.format {
+        let corners = match format {
             Format::None => return Ok(Route::Omitted),
-            Format::Cells => return Ok(fits(steps + 1).map(|()| Route::Points(self.cells(steps, frame)))?),
-            Format::Directions => return Ok(fits(steps).map(|()| Route::Directions(self.directions(steps, frame)))?),
+            Format::Cells => {
+                budget.fit_answer(steps + 1)?;
+                budget.spend(steps / 32)?;
+                return Ok(Route::Points(self.cells(steps, frame)));
+            }
+            Format::Directions => {
+                budget.fit_answer(steps)?;
+                budget.spend(steps / 64)?;
+                return Ok(Route::Directions(self.directions(steps, frame)));
+            }
             Format::Waypoints => self.corners,
             Format::Smooth => smoothed(&self, scene, budget)?,
         };
-        fits(corners.len() as u64)?;
+        budget.fit_answer(corners.len() as u64)?;
         Ok(Route::Points(corners.into_iter().map(|pos| frame.point(pos)).collect()))
     }
 
@@ -44,12 +66,11 @@ impl Path {
         let mut written = 1;
         for leg in self.legs() {
             let (dir, steps) = (leg.dir(), leg.steps() as usize);
-            let (dx, dy) = (dir.dx(), dir.dy());
-            let mut next = frame.point(if leg.by_link { leg.to } else { leg.from.step(dir) });
+            let mut next = if leg.by_link { leg.to } else { self.topology.step(leg.from, dir) };
             for burst in points[written..][..steps.next_multiple_of(BURST)].chunks_exact_mut(BURST) {
                 for point in burst {
-                    *point = next;
-                    next = Point::new(next.x + dx, next.y + dy);
+                    *point = frame.point(next);
+                    next = self.topology.step(next, dir);
                 }
             }
             written += steps;

@@ -1,21 +1,21 @@
-//! A path as the positions where it turns.
+//! A path as the positions where it turns, and the formats that it is answered in.
 
 mod format;
-mod repair;
 mod smooth;
+pub(super) mod straight;
 
-use super::geometry::{Dir, Pos};
-use super::map::Diagonal;
-use super::scene::Scene;
-use super::search::expand::canonical::bend;
+pub use format::{Format, Route};
+
+use super::budget::{Budget, Stop};
+use super::geometry::Pos;
 use super::search::nodes::Nodes;
-use super::view::floor::openings;
-use super::view::ground::Plane;
-use super::view::tariff::Steps;
+use super::topology::{Dir, StepCosts, Topology};
+use super::view::scene::Scene;
 
-/// From each corner to the next runs a line in one of the eight directions, or a link.
+/// From each corner to the next runs a line of steps in one direction, or a link.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Path {
+    topology: Topology,
     pub corners: Vec<Pos>,
     /// Rising: the indexes of the corners that a link leads to.
     links: Vec<usize>,
@@ -24,6 +24,7 @@ pub(crate) struct Path {
 /// The way from one corner to the next.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
+    topology: Topology,
     pub from: Pos,
     pub to: Pos,
     pub by_link: bool,
@@ -32,37 +33,38 @@ pub(crate) struct Leg {
 impl Leg {
     #[inline]
     pub fn steps(self) -> i32 {
-        if self.by_link { 1 } else { self.from.steps_to(self.to) }
+        if self.by_link { 1 } else { self.topology.steps_between(self.from, self.to) }
     }
 
     #[inline]
     pub fn dir(self) -> Dir {
-        self.from.toward(self.to)
+        self.topology.direction(self.from, self.to)
     }
 
     /// The positions that a leg without a link enters.
     pub fn entered(self) -> impl Iterator<Item = Pos> {
         let dir = self.dir();
-        (1..=self.steps()).map(move |steps| self.from.run(dir, steps))
+        (1..=self.steps()).map(move |steps| self.topology.run(self.from, dir, steps))
     }
 }
 
 impl Path {
-    pub fn at(start: Pos) -> Self {
+    /// The path of no steps.
+    pub fn at(topology: Topology, start: Pos) -> Self {
         let mut corners = Vec::with_capacity(32);
         corners.push(start);
-        Self { corners, links: Vec::new() }
+        Self { topology, corners, links: Vec::new() }
     }
 
     /// The way that a search found to `end`. Nodes that lie apart are joined canonically.
-    pub fn found(nodes: &Nodes, end: Pos, rule: Diagonal) -> Self {
-        let (mut path, mut pos) = (Self::at(end), end);
+    pub fn traced_back(topology: Topology, nodes: &Nodes<Pos>, end: Pos) -> Self {
+        let (mut path, mut pos) = (Self::at(topology, end), end);
         while let Some(node) = nodes.get(pos).filter(|node| node.parent() != pos) {
             if node.by_link() {
                 path.links.push(path.corners.len());
                 path.corners.push(node.parent());
             } else {
-                path.go(bend(rule, node.parent(), pos));
+                path.go(topology.bend(node.parent(), pos));
                 path.go(node.parent());
             }
             pos = node.parent();
@@ -81,12 +83,11 @@ impl Path {
     /// Goes on in a line to `to`.
     #[inline]
     pub fn go(&mut self, to: Pos) {
-        let count = self.corners.len();
+        let by_link = self.links.last() == Some(&(self.corners.len() - 1));
+        let direction = |from, to| self.topology.direction(from, to);
         match &mut self.corners[..] {
             [.., end] if *end == to => {}
-            [.., before, end] if before.toward(*end) == end.toward(to) && self.links.last() != Some(&(count - 1)) => {
-                *end = to
-            }
+            [.., before, end] if direction(*before, *end) == direction(*end, to) && !by_link => *end = to,
             _ => self.corners.push(to),
         }
     }
@@ -103,6 +104,7 @@ impl Path {
     pub fn legs(&self) -> impl Iterator<Item = Leg> {
         let mut links = self.links.iter().peekable();
         self.corners.windows(2).zip(1..).map(move |(ends, index)| Leg {
+            topology: self.topology,
             from: ends[0],
             to: ends[1],
             by_link: links.next_if_eq(&&index).is_some(),
@@ -113,9 +115,28 @@ impl Path {
         self.legs().map(|leg| leg.steps() as u64).sum()
     }
 
-    /// Its cost on plain ground.
-    pub fn length(&self, steps: Steps) -> u64 {
-        self.corners.windows(2).map(|ends| steps.between(ends[0], ends[1])).sum()
+    /// What it costs where every step costs `costs`, if it has no links.
+    pub fn length(&self, costs: StepCosts) -> u64 {
+        self.corners.windows(2).map(|ends| self.topology.distance(costs, ends[0], ends[1].into())).sum()
+    }
+
+    /// What it costs in `scene`, where it must be walkable.
+    pub fn cost(&self, scene: &Scene, budget: &mut Budget) -> Result<u64, Stop> {
+        budget.spend(self.corners.len() as u64 / 4)?;
+        if scene.is_plain() {
+            return Ok(self.length(scene.scale().cheapest));
+        }
+        let cost = |leg: Leg| {
+            if leg.by_link {
+                let links = scene.view.links_from(leg.from);
+                budget.spend(links.len() as u64 / 16)?;
+                let taken = links.iter().filter(|link| link.there == leg.to);
+                return Ok(taken.map(|link| scene.scale().units(link.cost)).min().unwrap_or(0));
+            }
+            budget.spend(leg.steps() as u64 / 8 + scene.take_work())?;
+            Ok(leg.entered().map(|pos| self.topology.step_cost(scene.costs_onto(pos), leg.dir())).sum())
+        };
+        self.legs().map(cost).sum()
     }
 
     /// Keeps only the first `steps` steps.
@@ -124,7 +145,7 @@ impl Path {
         let mut cut_at = None;
         for leg in self.legs() {
             if steps < leg.steps() as u64 {
-                cut_at = (steps > 0).then(|| leg.from.run(leg.dir(), steps as i32));
+                cut_at = (steps > 0).then(|| self.topology.run(leg.from, leg.dir(), steps as i32));
                 break;
             }
             steps -= leg.steps() as u64;
@@ -133,54 +154,5 @@ impl Path {
         self.corners.truncate(kept);
         self.corners.extend(cut_at);
         self.links.retain(|link| *link < kept);
-    }
-}
-
-/// Whether a unit can walk the line from `from` to `to`, one of the eight directions, where
-/// there are no fences.
-#[inline]
-pub(crate) fn is_walkable(free: &Plane, rule: Diagonal, from: Pos, to: Pos) -> bool {
-    let (dir, steps) = (from.toward(to), from.steps_to(to));
-    if !dir.is_diagonal() {
-        return free.run(from, dir, steps) >= steps;
-    }
-    (0..steps).all(|step| {
-        let around = free.rows.around(from.run(dir, step));
-        openings(rule, around) & around & dir.bit() != 0
-    })
-}
-
-impl Scene {
-    /// The cost of a walkable path, in units.
-    pub(crate) fn cost_of(&self, path: &Path) -> u64 {
-        if self.irregularity().is_none() {
-            return path.length(self.tariff().cheapest);
-        }
-        let cost = |leg: Leg| {
-            if !leg.by_link {
-                return leg.entered().map(|pos| self.steps_onto(pos).toward(leg.dir())).sum();
-            }
-            let links = self.view.links_from(leg.from).iter().filter(|hop| hop.there == leg.to);
-            links.map(|hop| self.tariff().units(hop.cost)).min().unwrap_or(0)
-        };
-        path.legs().map(cost).sum()
-    }
-
-    /// A way from `from` to `to` with one turn at most, and so a cheapest one on plain ground.
-    pub(crate) fn direct_path(&self, from: Pos, to: Pos) -> Option<Path> {
-        let (free, rule) = (&self.ground().free, self.view.rules.diagonal);
-        let (early, late) = (bend(rule, from, to), bend(rule, to, from));
-        // Straight legs go first, as they are checked a word at a time.
-        let turn = if is_walkable(free, rule, early, to) && is_walkable(free, rule, from, early) {
-            early
-        } else if is_walkable(free, rule, from, late) && is_walkable(free, rule, late, to) {
-            late
-        } else {
-            return None;
-        };
-        let mut path = Path::at(from);
-        path.go(turn);
-        path.go(to);
-        Some(path)
     }
 }

@@ -3,16 +3,15 @@
 use super::{Leg, Path};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
-use crate::engine::scene::Scene;
-use crate::engine::scene::sight::line;
+use crate::engine::view::scene::Scene;
 
 /// The corners that remain when each line goes on for as long as it is clear and crosses nothing
 /// dearer than the stretch that it replaces. Both ends of a link remain.
 pub(super) fn smoothed(path: &Path, scene: &Scene, budget: &mut Budget) -> Result<Vec<Pos>, Stop> {
-    let price = |pos: Pos| scene.steps_onto(pos).straight;
-    let dearest_on = |leg: Leg| leg.entered().map(price).max().unwrap_or(0);
+    let (topology, cost) = (scene.topology(), |pos: Pos| scene.costs_onto(pos).straight);
+    let dearest_on = |leg: Leg| leg.entered().map(cost).max().unwrap_or(0);
     let mut kept = vec![path.corners[0]];
-    // Where the line that ends at the last kept corner begins, and the dearest price it replaces.
+    // Where the line that ends at the last kept corner begins, and the dearest cost it replaces.
     let mut open: Option<(Pos, u64)> = None;
     for leg in path.legs() {
         if leg.by_link {
@@ -20,11 +19,12 @@ pub(super) fn smoothed(path: &Path, scene: &Scene, budget: &mut Budget) -> Resul
             open = None;
             continue;
         }
+        budget.spend(1 + leg.steps() as u64 / 8 + scene.take_work())?;
         let own = dearest_on(leg);
         if let Some((from, dearest)) = open.map(|(from, dearest)| (from, dearest.max(own))) {
-            budget.spend(1 + from.steps_to(leg.to) as u64 / 2)?;
-            if scene.floor().line_is_clear(from, leg.to)
-                && line(from, leg.to).all(|(pos, dir)| price(pos.step(dir)) <= dearest)
+            budget.spend(1 + topology.steps_between(from, leg.to) as u64 / 2)?;
+            if scene.move_rules().line_is_clear(from, leg.to)
+                && topology.line(from, leg.to).all(|(pos, dir)| cost(topology.step(pos, dir)) <= dearest)
             {
                 kept.pop();
                 kept.push(leg.to);

@@ -1,195 +1,178 @@
-//! Answers a path query: checks it, settles what needs no search, and picks the quickest exact way.
+//! Chooses how to find a path: a pure function from facts about a query to the ways to try, in order.
+//!
+//! A way is listed only if its `ABILITIES` include all the query's [`Features`]. Search by steps has every ability,
+//! so the last way always decides.
 
-mod closest;
-mod consult;
-mod pocket;
-mod seek;
-mod watcher;
-
-use std::time::Instant;
-
-use watcher::{Notes, Sight};
-
-use super::budget::{Budget, Stop};
 use super::fault::{Fault, FaultKind};
-use super::geometry::{Pos, Rect};
-use super::map::cells::CHUNK_SHIFT;
-use super::path::Path;
-use super::query::{Algorithm, Goals, Method, PathAnswer, PathQuery, Reason, Stats, Status};
-use super::scene::Scene;
-use super::search::Scratch;
-use super::search::goal::{Goal, Rects, cells_of_range};
-use super::view::components::Components;
+use super::features::Features;
+use super::index::{IndexKind, hubs, landmarks};
+use super::moves::jumps;
+use super::path::straight;
 
-/// On a map of at most this many chunks, patching the labels costs less than a search that fails.
-const FEW_CHUNKS: u64 = 64;
+/// A goal within this many steps is searched for without the index, at first.
+const NEAR: i32 = 32;
+/// The expansions after which such a search has turned out long: by jumps, and by steps.
+const LONG_JUMPING: u64 = 24;
+const LONG_STEPPING: u64 = 512;
+/// The index looks up each position of a goal, so a larger goal is worth more jumps, up to so many times.
+const MAX_LOOKUPS: u64 = 6;
 
-/// A cheapest path, or why there is none.
-type Outcome = Result<Path, Reason>;
-
-/// What a search looks for.
-#[derive(Clone, Copy)]
-struct Target<'a> {
-    goal: &'a Goal,
-    /// A position of the goal counts only if it has this in sight.
-    sight: Option<Sight<'a>>,
-    /// Whether the first in reading order must win among ends of equal cost.
-    first_of_equals: bool,
+/// What a query asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Algorithm {
+    #[default]
+    Auto,
+    Astar,
+    Dijkstra,
+    Jps,
 }
 
-/// One query being answered.
-struct Trip<'a, 'b> {
-    scene: &'a Scene,
-    query: &'a PathQuery,
-    start: Pos,
-    /// `max_cost` in units.
-    limit: u64,
-    stats: Stats,
-    notes: Option<Notes<'a>>,
-    budget: &'a mut Budget<'b>,
+/// What an answer says really ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Astar,
+    Dijkstra,
+    Jps,
+    Index,
 }
 
-impl Scene {
-    /// Running out of time is an answer here: `gave_up`.
-    pub fn path(&self, query: &PathQuery, scratch: &mut Scratch, budget: &mut Budget) -> Result<PathAnswer, Stop> {
-        let began = Instant::now();
-        let start = self.frame().pos(query.start).map_err(|fault| fault.at("/start"))?;
-        let cells = Rects::of_goals(&query.goals, self.frame())?;
-        let algorithm = self.check_options(query)?;
-        let scene = if query.in_sight { self.cleared_at(start) } else { self.leaving(start) };
-        let mut trip = Trip {
-            scene: &scene,
-            query,
-            start,
-            limit: scene.tariff().limit(query.max_cost),
-            stats: Stats { algorithm, expanded: 0, generated: 0, search_us: 0.0 },
-            notes: Notes::wanted(query, &scene, &cells, budget.max_answer_cells),
-            budget,
-        };
-        let mut answer = match trip.budget.check(began).and_then(|()| trip.answer(&cells, scratch)) {
-            Err(Stop::Timeout) => PathAnswer::timed_out(query),
-            answer => answer?,
-        };
-        answer.trace = trip.notes.map(Notes::into_trace).unwrap_or_default();
-        if query.trace {
-            Fault::unless_answer_fits(answer.cells() as u64, trip.budget.max_answer_cells)?;
+/// A way to find a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strategy {
+    /// A clear line with one turn at most.
+    StraightLine,
+    /// The path that the hub labels give, fitted to what has changed since they were built.
+    HubLabels,
+    /// Jump point search.
+    Jumps,
+    /// Jump point search, with the hub labels' distances as its heuristic.
+    JumpsWithHubs,
+    Astar(Order),
+    AstarWithLandmarks(Order),
+    Dijkstra,
+}
+
+/// How A* picks among open nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Order {
+    /// Exactly by F, then H, then age, and with every neighbour tried.
+    Textbook,
+    /// Roughly by F, and with needless steps left out: quicker.
+    Buckets,
+}
+
+impl Strategy {
+    pub fn method(self) -> Method {
+        match self {
+            Self::StraightLine | Self::Jumps => Method::Jps,
+            Self::HubLabels | Self::JumpsWithHubs | Self::AstarWithLandmarks(_) => Method::Index,
+            Self::Astar(_) => Method::Astar,
+            Self::Dijkstra => Method::Dijkstra,
         }
-        answer.stats = Stats { search_us: began.elapsed().as_nanos() as f64 / 1e3, ..trip.stats };
-        Ok(answer)
     }
 
-    /// Returns the search that runs unless the index answers.
-    fn check_options(&self, query: &PathQuery) -> Result<Method, Fault> {
-        Fault::unless_cost_limit(query.max_cost)?;
-        if let Some(weight) = query.weight {
-            Fault::unless_within("weight", weight, 1.0, 10.0)?;
-        }
-        if query.in_sight && query.range.is_none() {
-            return Err(Fault::field("/in_sight", "in_sight needs a range to look within"));
-        }
-        match (query.algorithm, self.irregularity()) {
-            (Algorithm::Astar, _) | (Algorithm::Auto, Some(_)) => Ok(Method::Astar),
-            (Algorithm::Dijkstra, _) => Ok(Method::Dijkstra),
-            (Algorithm::Auto | Algorithm::Jps, None) => Ok(Method::Jps),
-            (Algorithm::Jps, Some(cause)) => {
-                let detail = format!("jps cannot be exact here, because {cause}; use auto");
-                Err(Fault::new(FaultKind::UnsupportedAlgorithm, detail).at("/algorithm"))
-            }
+    fn is_exact_with(self, features: Features) -> bool {
+        match self {
+            Self::StraightLine => straight::ABILITIES.include(features),
+            Self::HubLabels => hubs::ABILITIES.include(features),
+            Self::Jumps => jumps::ABILITIES.include(features),
+            Self::JumpsWithHubs => jumps::ABILITIES.include(features) && hubs::ABILITIES.include(features),
+            Self::AstarWithLandmarks(_) => landmarks::ABILITIES.include(features),
+            Self::Astar(_) | Self::Dijkstra => true,
         }
     }
 }
 
-impl Trip<'_, '_> {
-    fn answer(&mut self, cells: &Rects, scratch: &mut Scratch) -> Result<PathAnswer, Stop> {
-        let (query, ground) = (self.query, self.scene.ground());
-        let goal = Goal::new(cells.arrivals(ground, query.range), ground.bounds(), self.budget)?;
-        let sight = query.range.filter(|_| query.in_sight).map(|range| Sight { cells, range: cells_of_range(range) });
-        let target = Target { goal: &goal, sight, first_of_equals: false };
-        let (status, reason, path) = match self.reach(target, scratch)? {
-            Ok(path) => (Status::Found, None, path),
-            Err(reason) if query.closest => {
-                let (status, reason, path) = self.closest(cells, reason, scratch)?;
-                (status, Some(reason), path)
-            }
-            Err(reason) => {
-                let status = if gave_up(reason) { Status::GaveUp } else { Status::NoPath };
-                return Ok(PathAnswer::pathless(query, self.stats.algorithm, status, reason));
-            }
-        };
-        let goal_index = match query.goals {
-            Goals::Several(_) if status == Status::Found => self.goal_reached(target, path.end())?,
-            _ => None,
-        };
-        let (cost, steps) = (self.scene.tariff().cost(self.scene.cost_of(&path)), path.steps());
-        let route = path.into_route(steps, query, self.scene, self.budget)?;
-        let (cost, steps) = (Some(cost), Some(steps));
-        Ok(PathAnswer { status, reason, route, cost, steps, goal_index, stats: self.stats, trace: Vec::new() })
+/// One entry of a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Attempt {
+    pub strategy: Strategy,
+    /// The expansions after which to leave the query to the next entry.
+    pub patience: Option<u64>,
+}
+
+/// All that a plan depends on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Facts {
+    pub algorithm: Algorithm,
+    /// Whether the query has a `weight` above 1.
+    pub is_greedy: bool,
+    pub features: Features,
+    pub index: Option<IndexKind>,
+    /// To the goal's nearest position, over open ground.
+    pub steps_to_goal: i32,
+    pub goal_positions: u64,
+}
+
+impl Facts {
+    pub fn is_near(&self) -> bool {
+        self.steps_to_goal <= NEAR
     }
 
-    fn reach(&mut self, target: Target, scratch: &mut Scratch) -> Result<Outcome, Stop> {
-        let (scene, start) = (self.scene, self.start);
-        if target.is_reached(scene, start, self.budget)? {
-            (self.stats.expanded, self.stats.generated) = (1, 1);
-            self.notes.iter_mut().for_each(|notes| notes.trace_expansion(start, 0, 0));
-            return Ok(Ok(Path::at(start)));
-        }
-        let free = &scene.ground().free.rows;
-        if !target.goal.rects.any(self.budget, |y, column| free.word(y, column))? {
-            let blocked = self.query.range.is_none();
-            return Ok(Err(if blocked { Reason::GoalBlocked } else { self.why_cut_off() }));
-        }
-        if !free.get(start) && scene.next_to(start).next().is_none() {
-            return Ok(Err(self.why_cut_off()));
-        }
-        if scene.ground().bounds().blocks(CHUNK_SHIFT).cells() <= FEW_CHUNKS {
-            scene.view.components(self.budget)?;
-        }
-        if let Some(components) = scene.known_components()
-            && self.is_apart(target.goal, components)?
-        {
-            return Ok(Err(Reason::Unreachable));
-        }
-        let outcome = self.seek(target, scratch)?;
-        // Whether the labels were at hand must not decide the answer.
-        if matches!(outcome, Err(Reason::OverMaxCost | Reason::MaxExpanded)) {
-            let components = scene.view.components(self.budget)?;
-            if self.is_apart(target.goal, components)? {
-                return Ok(Err(Reason::Unreachable));
-            }
-        }
-        Ok(outcome)
-    }
-
-    /// The reason for a goal that is known to be out of reach.
-    fn why_cut_off(&self) -> Reason {
-        let stuck = !self.scene.view.ground.is_free(self.start) && self.scene.next_to(self.start).next().is_none();
-        if stuck { Reason::StartBlocked } else { Reason::Unreachable }
-    }
-
-    /// Whether the labels prove that no free position of the goal can be reached.
-    fn is_apart(&mut self, goal: &Goal, components: &Components) -> Result<bool, Stop> {
-        let (labels, free) = (self.scene.labels_from(self.start, components), &self.scene.ground().free.rows);
-        let joined = |y, column| components.word(y, column, labels.as_slice()) & free.word(y, column);
-        Ok(!goal.rects.any(self.budget, joined)?)
-    }
-
-    /// The first of the query's goals that a path to `end` reaches.
-    fn goal_reached(&mut self, target: Target, end: Pos) -> Result<Option<usize>, Stop> {
-        for (index, arrivals) in target.goal.rects.all().iter().enumerate() {
-            let seen =
-                |sight: Sight, budget: &mut Budget| sight.sees(self.scene, end, sight.cells.all()[index], budget);
-            if arrivals.contains(end) && target.sight.map_or(Ok(true), |sight| seen(sight, self.budget))? {
-                return Ok(Some(index));
-            }
-        }
-        Ok(None)
-    }
-
-    fn map(&self) -> Rect {
-        self.scene.frame().bounds()
+    /// Whether an index would be used, if there were one.
+    pub fn may_use_index(&self) -> bool {
+        self.algorithm == Algorithm::Auto && !self.features.include(Features::TRACE)
     }
 }
 
-fn gave_up(reason: Reason) -> bool {
-    matches!(reason, Reason::MaxExpanded | Reason::Timeout)
+/// The search that decides a query if nothing quicker does. Refuses a named algorithm that cannot be exact.
+pub(crate) fn last_resort(algorithm: Algorithm, is_greedy: bool, features: Features) -> Result<Strategy, Fault> {
+    Ok(match algorithm {
+        Algorithm::Dijkstra => Strategy::Dijkstra,
+        Algorithm::Astar => Strategy::Astar(Order::Textbook),
+        Algorithm::Auto | Algorithm::Jps if Strategy::Jumps.is_exact_with(features) => Strategy::Jumps,
+        // Buckets would take the greed out of a weighted estimate.
+        Algorithm::Auto => Strategy::Astar(if is_greedy { Order::Textbook } else { Order::Buckets }),
+        Algorithm::Jps => {
+            let cause = features.describe_beyond(jumps::ABILITIES);
+            let detail = format!("jps cannot be exact here, because {cause}; use auto");
+            return Err(Fault::new(FaultKind::UnsupportedAlgorithm, detail).at("/algorithm"));
+        }
+    })
+}
+
+/// Returns the attempts to make, quickest first.
+#[inline]
+pub(crate) fn plan(facts: &Facts) -> Result<impl Iterator<Item = Attempt> + use<>, Fault> {
+    let last = last_resort(facts.algorithm, facts.is_greedy, facts.features)?;
+    let attempt = |strategy: Strategy, patience: Option<u64>, wanted: bool| {
+        (wanted && strategy.is_exact_with(facts.features)).then_some(Attempt { strategy, patience })
+    };
+    let has = |kind: IndexKind| facts.may_use_index() && facts.index == Some(kind);
+    let (patience, order) = match last {
+        Strategy::Astar(order) => (LONG_STEPPING, Some(order)),
+        _ => (LONG_JUMPING * facts.goal_positions.min(MAX_LOOKUPS), None),
+    };
+    let attempts = [
+        attempt(Strategy::StraightLine, None, last == Strategy::Jumps),
+        attempt(last, Some(patience), facts.may_use_index() && facts.is_near()),
+        attempt(Strategy::HubLabels, None, has(IndexKind::Hubs)),
+        attempt(Strategy::JumpsWithHubs, None, has(IndexKind::Hubs)),
+        order.and_then(|order| attempt(Strategy::AstarWithLandmarks(order), None, has(IndexKind::Landmarks))),
+        attempt(last, None, true),
+    ];
+    Ok(attempts.into_iter().flatten())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Strategy::*;
+    use super::*;
+
+    #[test]
+    fn each_feature_takes_out_the_ways_that_lack_it() {
+        let planned = |algorithm, features, index| {
+            let facts = Facts { algorithm, is_greedy: false, features, index, steps_to_goal: 100, goal_positions: 1 };
+            plan(&facts).unwrap().map(|attempt| attempt.strategy).collect::<Vec<_>>()
+        };
+        let (auto, hubs, quick) = (Algorithm::Auto, Some(IndexKind::Hubs), Order::Buckets);
+        assert_eq!(planned(auto, Features::OBSTACLES, hubs), [StraightLine, HubLabels, JumpsWithHubs, Jumps]);
+        assert_eq!(planned(auto, Features::PENALTIES, hubs), [HubLabels, Astar(quick)]);
+        assert_eq!(planned(auto, Features::SIGHT, hubs), [Jumps]);
+        assert_eq!(
+            planned(auto, Features::LINKS, Some(IndexKind::Landmarks)),
+            [AstarWithLandmarks(quick), Astar(quick)]
+        );
+        assert_eq!(planned(Algorithm::Jps, Features::NONE, hubs), [StraightLine, Jumps]);
+    }
 }

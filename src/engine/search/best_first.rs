@@ -1,68 +1,79 @@
-//! The one search loop. A*, Dijkstra, jump point search and floods differ only in its parts.
+//! The one search loop. A*, Dijkstra's algorithm, jump point search and floods differ only in its parts.
+//!
+//! It takes the open node of lowest F = G + H, where G is the cost so far and H an estimate of the rest,
+//! and offers each successor the way through it (Hart, Nilsson and Raphael, "A Formal Basis for the
+//! Heuristic Determination of Minimum Cost Paths", 1968).
 
 use super::nodes::Nodes;
-use super::open::Open;
+use super::open::OpenList;
+use super::state::State;
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::fault::{Fault, FaultKind};
-use crate::engine::geometry::Pos;
-use crate::engine::view::tariff::MOST_UNITS;
+use crate::engine::fault::{Fault, FaultKind, Limit};
 
-/// Takes the successors of one node.
-pub(crate) trait Reach {
-    fn reach(&mut self, successor: Pos, cost: u64, by_link: bool);
+/// No path may cost more than this, which leaves room for sums and for flags beside them.
+pub(crate) const MAX_COST: u64 = 1 << 61;
 
-    /// Like `reach`, but the caller will expand the successor itself, at once. False if it need not,
-    /// as it has a way as cheap already.
-    fn pass(&mut self, successor: Pos, cost: u64) -> bool {
+/// Where the successors of the node being expanded are handed in.
+pub(crate) trait Frontier<S> {
+    /// Offers `successor` the way through that node, whose last step or link costs `cost`.
+    fn reach(&mut self, successor: S, cost: u64, by_link: bool);
+
+    /// Like `reach`, but keeps the successor off the open list, for the caller to expand at once.
+    /// Returns false if the caller should not.
+    fn pass(&mut self, successor: S, cost: u64) -> bool {
         self.reach(successor, cost, false);
         false
     }
 }
 
-/// Gives the successors of a node.
-pub(crate) trait Expand {
-    /// `parent` is `pos` itself where no step led here. Returns the work done.
-    fn expand(&mut self, pos: Pos, parent: Pos, to: &mut impl Reach) -> u64;
+pub(crate) trait Successors<S> {
+    /// Hands the successors of `state` to the frontier, and returns the work done. `parent` is `state`
+    /// itself where no step led here.
+    fn expand(&mut self, state: S, parent: S, frontier: &mut impl Frontier<S>) -> u64;
 }
 
-/// A lower bound on the cost from a position to the goal.
-pub(crate) trait Estimate {
-    /// What its estimates add to the work of an expansion.
-    const WORK: u64 = 0;
-    /// Whether it is far too low at some positions. Those then take the F of their parent.
+/// A lower bound on the cost from a state to the goal.
+pub(crate) trait Heuristic<S> {
+    /// Whether it is far too low at some states. Those then take the F of their parent.
     const HAS_GAPS: bool = false;
 
-    fn estimate(&self, pos: Pos) -> u64;
+    fn estimate(&self, state: S) -> u64;
 
     /// What orders the open list in place of the estimate `h`.
     #[inline]
     fn inflate(&self, h: u64) -> u64 {
         h
     }
+
+    /// What its estimates add to the work of an expansion.
+    #[inline]
+    fn work(&self) -> u64 {
+        0
+    }
 }
 
 /// No estimate: Dijkstra's algorithm.
-impl Estimate for () {
+impl<S> Heuristic<S> for () {
     #[inline]
-    fn estimate(&self, _: Pos) -> u64 {
+    fn estimate(&self, _: S) -> u64 {
         0
     }
 }
 
 /// Sees what a search does, and says when it has what it came for.
-pub(crate) trait Watch {
-    /// A node is being expanded. `Some(bound)` says that only nodes whose F is below that still matter.
-    fn taken(&mut self, pos: Pos, g: u64, f: u64, budget: &mut Budget) -> Result<Option<u64>, Stop>;
+pub(crate) trait Observer<S> {
+    /// Is told that a node is being expanded. Returns `Some(bound)` once only nodes whose F is below that matter.
+    fn expanding(&mut self, state: S, g: u64, f: u64, budget: &mut Budget) -> Result<Option<u64>, Stop>;
 
-    /// A node was opened for the `first` time, or got a cheaper way.
+    /// Is told that a node was opened for the `first` time, or got a cheaper way.
     #[inline]
-    fn reached(&mut self, _pos: Pos, _g: u64, _f: u64, _first: bool) {}
+    fn reached(&mut self, _state: S, _g: u64, _f: u64, _first: bool) {}
 }
 
 /// No goal: a flood of all that is within the limit.
-impl Watch for () {
+impl<S> Observer<S> for () {
     #[inline]
-    fn taken(&mut self, _: Pos, _: u64, _: u64, _: &mut Budget) -> Result<Option<u64>, Stop> {
+    fn expanding(&mut self, _: S, _: u64, _: u64, _: &mut Budget) -> Result<Option<u64>, Stop> {
         Ok(None)
     }
 }
@@ -76,134 +87,136 @@ pub(crate) enum Halt {
     Paused,
 }
 
-/// What a search may use.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Bounds {
-    /// No node is opened whose cost and estimate add up to more.
-    pub cost: u64,
-    pub bytes: usize,
+/// The emptied nodes and open list that one search works in, with its limits.
+pub(crate) struct Workspace<'a, S: State, O> {
+    pub(super) nodes: &'a mut Nodes<S>,
+    pub(super) open: &'a mut O,
+    /// No node is opened whose F is higher.
+    pub(super) max_cost: u64,
+    pub(super) max_bytes: usize,
 }
 
-pub(crate) struct BestFirst<'a, O, X, E, W> {
-    frontier: Frontier<'a, O, E, W>,
-    expander: X,
+pub(crate) struct BestFirst<'a, S: State, O, X, H, W> {
+    tree: SearchTree<'a, S, O, H, W>,
+    successors: X,
     /// Only nodes whose F is below this matter.
     bound: u64,
-    /// The node that was next when the search paused.
-    held: Option<(Pos, u64)>,
+    /// The node that was next when the search paused, with its F.
+    paused_at: Option<(S, u64)>,
     pub expanded: u64,
 }
 
-struct Frontier<'a, O, E, W> {
-    nodes: &'a mut Nodes,
-    open: &'a mut O,
-    estimate: E,
-    watch: W,
-    bounds: Bounds,
+/// All of a search but its successors, which write to this while they run.
+struct SearchTree<'a, S: State, O, H, W> {
+    space: Workspace<'a, S, O>,
+    heuristic: H,
+    observer: W,
+    /// Whether the limit on cost has kept a node from being opened.
     cut: bool,
     /// The node being expanded, with its G and F.
-    from: (Pos, u64, u64),
+    current: (S, u64, u64),
 }
 
-impl<O: Open, E: Estimate, W: Watch> Reach for Frontier<'_, O, E, W> {
+impl<S: State, O: OpenList<S>, H: Heuristic<S>, W: Observer<S>> Frontier<S> for SearchTree<'_, S, O, H, W> {
     #[inline(always)]
-    fn reach(&mut self, pos: Pos, cost: u64, by_link: bool) {
-        let (parent, g) = (self.from.0, self.from.1 + cost);
-        let taken = self.nodes.offer(
-            pos,
+    fn reach(&mut self, state: S, cost: u64, by_link: bool) {
+        let (parent, parent_g, parent_f) = self.current;
+        let g = parent_g + cost;
+        let relaxed = self.space.nodes.offer(
+            state,
             (g, parent, by_link),
             !O::ORDERED,
             #[inline(always)]
             || {
-                let h = self.estimate.estimate(pos).max(if E::HAS_GAPS { self.from.2.saturating_sub(g) } else { 0 });
-                let within = g + h <= self.bounds.cost.min(MOST_UNITS);
+                let h = self.heuristic.estimate(state).max(if H::HAS_GAPS { parent_f.saturating_sub(g) } else { 0 });
+                let within = g + h <= self.space.max_cost.min(MAX_COST);
                 self.cut |= !within;
                 within.then_some(h)
             },
         );
-        if let Some(taken) = taken {
-            let h = self.estimate.inflate(taken.accepted);
-            self.open.push(pos, g + h, h, taken.order);
-            self.watch.reached(pos, g, g + h, taken.first);
+        if let Some(relaxed) = relaxed {
+            let h = self.heuristic.inflate(relaxed.accepted);
+            self.space.open.push(state, g + h, h, relaxed.order);
+            self.observer.reached(state, g, g + h, relaxed.first);
         }
     }
 
     #[inline(always)]
-    fn pass(&mut self, pos: Pos, cost: u64) -> bool {
-        let (parent, g) = (self.from.0, self.from.1 + cost);
-        let within = g <= self.bounds.cost.min(MOST_UNITS);
+    fn pass(&mut self, state: S, cost: u64) -> bool {
+        let (parent, g) = (self.current.0, self.current.1 + cost);
+        let within = g <= self.space.max_cost.min(MAX_COST);
         self.cut |= !within;
-        within && self.nodes.pass(pos, g, parent)
+        within && self.space.nodes.pass(state, g, parent)
     }
 }
 
-impl<'a, O: Open, X: Expand, E: Estimate, W: Watch> BestFirst<'a, O, X, E, W> {
-    /// `nodes` and `open` must be freshly reset.
-    pub fn new((nodes, open, bounds): (&'a mut Nodes, &'a mut O, Bounds), expander: X, estimate: E, watch: W) -> Self {
-        let frontier = Frontier { nodes, open, estimate, watch, bounds, cut: false, from: Default::default() };
-        Self { frontier, expander, bound: u64::MAX, held: None, expanded: 0 }
+impl<'a, S: State, O: OpenList<S>, X: Successors<S>, H: Heuristic<S>, W: Observer<S>> BestFirst<'a, S, O, X, H, W> {
+    pub fn new(space: Workspace<'a, S, O>, successors: X, heuristic: H, observer: W) -> Self {
+        let tree = SearchTree { space, heuristic, observer, cut: false, current: Default::default() };
+        Self { tree, successors, bound: u64::MAX, paused_at: None, expanded: 0 }
     }
 
-    /// Adds a position where the search begins.
-    pub fn seed(&mut self, pos: Pos) {
-        self.frontier.from = (pos, 0, 0);
-        self.frontier.reach(pos, 0, false);
+    /// Adds a state where the search begins.
+    pub fn seed(&mut self, state: S) {
+        self.tree.current = (state, 0, 0);
+        self.tree.reach(state, 0, false);
     }
 
     /// Fails if the nodes have outgrown their memory.
     #[inline]
     pub fn check_memory(&self) -> Result<(), Stop> {
-        let most = self.frontier.bounds.bytes;
-        if self.frontier.nodes.bytes_in_use() <= most {
+        let most = self.tree.space.max_bytes;
+        if self.tree.space.nodes.bytes_in_use() <= most {
             return Ok(());
         }
-        let detail = format!("the search needs more than the {} MB of --search-mb; bound it with max_cost", most >> 20);
-        Err(Fault::new(FaultKind::TooLarge, detail).into())
+        let detail = format!("the search needs more than {} MB, unless max_cost bounds it", most >> 20);
+        Err(Fault::over(Limit::SearchMemory, detail).into())
     }
 
-    /// Searches until it is done, or has made `most_expanded` expansions in all.
-    pub fn run(&mut self, most_expanded: u64, budget: &mut Budget) -> Result<Halt, Stop> {
-        let mut next = self.held.take().or_else(|| self.frontier.open.pop(self.bound));
-        while let Some((pos, f)) = next {
-            let slot = self.frontier.nodes.slot(pos);
+    /// Searches until it is done, or has made `max_expanded` expansions in all.
+    pub fn run(&mut self, max_expanded: u64, budget: &mut Budget) -> Result<Halt, Stop> {
+        let overhead = O::WORK + self.tree.heuristic.work();
+        let mut next = self.paused_at.take().or_else(|| self.tree.space.open.pop(self.bound));
+        while let Some((state, f)) = next {
+            let node = self.tree.space.nodes.slot(state);
             // A node that got a cheaper way is in the list twice, and counts the first time only.
-            if !slot.is_closed() {
-                if self.expanded >= most_expanded {
-                    self.held = next;
+            if !node.is_closed() {
+                if self.expanded >= max_expanded {
+                    self.paused_at = next;
                     return Ok(Halt::Paused);
                 }
-                slot.close();
-                let (g, parent) = (slot.g(), if slot.by_link() { pos } else { slot.parent() });
+                node.close();
+                let (g, parent) = (node.g(), if node.by_link() { state } else { node.parent() });
                 self.expanded += 1;
-                if let Some(bound) = self.frontier.watch.taken(pos, g, f, budget)? {
+                if let Some(bound) = self.tree.observer.expanding(state, g, f, budget)? {
                     self.bound = self.bound.min(bound);
                 }
                 if g < self.bound {
-                    self.frontier.from = (pos, g, f);
-                    budget.spend(E::WORK + self.expander.expand(pos, parent, &mut self.frontier))?;
+                    self.tree.current = (state, g, f);
+                    budget.spend(overhead + self.successors.expand(state, parent, &mut self.tree))?;
                     self.check_memory()?;
                 }
             }
-            next = self.frontier.open.pop(self.bound);
+            next = self.tree.space.open.pop(self.bound);
         }
         Ok(Halt::Done)
     }
 
-    /// Whether the limit on cost kept a node from being opened.
+    /// Whether the limit on cost kept a node from being opened. Fails if that was [`MAX_COST`].
     pub fn was_cut(&self) -> Result<bool, Fault> {
-        if self.frontier.cut && self.frontier.bounds.cost > MOST_UNITS {
+        if self.tree.cut && self.tree.space.max_cost > MAX_COST {
             let detail = "the path would cost over 10¹¹ times the cheapest step or link, which cannot be summed exactly; \
                           bring the dearest links and penalties nearer to the cheapest";
             return Err(Fault::new(FaultKind::TooLarge, detail));
         }
-        Ok(self.frontier.cut)
+        Ok(self.tree.cut)
     }
 
-    pub fn nodes(&self) -> &Nodes {
-        self.frontier.nodes
+    pub fn nodes(&self) -> &Nodes<S> {
+        self.tree.space.nodes
     }
 
-    pub fn watch(&mut self) -> &mut W {
-        &mut self.frontier.watch
+    pub fn observer(&self) -> &W {
+        &self.tree.observer
     }
 }

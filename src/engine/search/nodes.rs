@@ -1,30 +1,30 @@
-//! What a search knows of each position.
+//! What a search knows of each state.
 //!
 //! Nodes come in pages that are handed out as a search spreads, and are never cleared: a node
 //! whose stamp is from before this search is simply unknown. So a short search costs the same on
 //! any size of map. Jump points lie far apart, and would each take a page and miss the caches, so a
 //! search for those keeps its nodes in a small hash table instead.
 
+use super::state::State;
 use crate::engine::geometry::{Pos, Rect};
 
 const PAGE_SHIFT: u32 = 4;
 const PAGE_SIDE: usize = 1 << PAGE_SHIFT;
-const PAGE_NODES: usize = PAGE_SIDE * PAGE_SIDE;
 /// The slots that a hash table starts with. It is kept at most a quarter full.
 const FIRST_SLOTS: usize = 1024;
 const CLOSED: u64 = 1 << 63;
 const BY_LINK: u64 = 1 << 62;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Node {
+pub(crate) struct Node<S: State> {
     /// The cost from the start, and the two flags.
     cost: u64,
-    parent: u32,
+    parent: S::Key,
     /// Rises with each node first opened, across searches.
     stamp: u32,
 }
 
-impl Node {
+impl<S: State> Node<S> {
     #[inline]
     pub fn g(self) -> u64 {
         self.cost & !(CLOSED | BY_LINK)
@@ -32,8 +32,8 @@ impl Node {
 
     /// A node where the search began is its own parent.
     #[inline]
-    pub fn parent(self) -> Pos {
-        Pos::from_key(self.parent)
+    pub fn parent(self) -> S {
+        S::from_key(self.parent)
     }
 
     #[inline]
@@ -50,11 +50,6 @@ impl Node {
     pub fn close(&mut self) {
         self.cost |= CLOSED;
     }
-
-    /// Once the search is over, keeps `value` where [`Self::g`] reads it.
-    pub fn repurpose(&mut self, value: u32) {
-        self.cost = value.into();
-    }
 }
 
 /// How close together the nodes of a search lie.
@@ -65,8 +60,8 @@ pub(crate) enum Spread {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Nodes {
-    nodes: Vec<Node>,
+pub(crate) struct Nodes<S: State> {
+    nodes: Vec<Node<S>>,
     /// For each page of the map, its number among the pages of `nodes` plus one, or 0.
     table: Vec<u32>,
     pages_across: usize,
@@ -74,22 +69,25 @@ pub(crate) struct Nodes {
     used: Vec<u32>,
     /// The size of the hash table at the start of `nodes`, or 0 while they are in pages.
     slots: usize,
-    /// The position in each slot.
-    keys: Vec<u32>,
+    /// The state in each slot.
+    keys: Vec<S::Key>,
     /// Stamps above this one belong to the current search.
     floor: u32,
     last_stamp: u32,
 }
 
 #[inline]
-fn index_in_page(pos: Pos) -> usize {
-    pos.y as usize % PAGE_SIDE * PAGE_SIDE + pos.x as usize % PAGE_SIDE
+fn index_in_page<S: State>(state: S) -> usize {
+    let pos = state.position();
+    (pos.y as usize % PAGE_SIDE * PAGE_SIDE + pos.x as usize % PAGE_SIDE) * S::PER_POSITION + state.variant()
 }
 
-impl Nodes {
+impl<S: State> Nodes<S> {
+    const PAGE_NODES: usize = PAGE_SIDE * PAGE_SIDE * S::PER_POSITION;
+
     pub fn reset(&mut self, bounds: Rect, spread: Spread) {
         self.used.drain(..).for_each(|entry| self.table[entry as usize] = 0);
-        if u64::from(self.last_stamp) + bounds.cells() >= u32::MAX.into() {
+        if u64::from(self.last_stamp) + bounds.cells() * S::PER_POSITION as u64 >= u32::MAX.into() {
             self.nodes.clear();
             self.last_stamp = 0;
         }
@@ -107,17 +105,17 @@ impl Nodes {
     fn use_slots(&mut self, slots: usize) {
         self.slots = slots;
         self.nodes.resize(slots.max(self.nodes.len()), Node::default());
-        self.keys.resize(slots.max(self.keys.len()), 0);
+        self.keys.resize(slots.max(self.keys.len()), S::Key::default());
     }
 
-    /// How many different positions this search has opened.
+    /// How many different states this search has opened.
     pub fn opened(&self) -> u64 {
         (self.last_stamp - self.floor).into()
     }
 
     #[inline]
     pub fn bytes_in_use(&self) -> usize {
-        (self.used.len() * PAGE_NODES + self.slots) * size_of::<Node>()
+        (self.used.len() * Self::PAGE_NODES + self.slots) * size_of::<Node<S>>()
     }
 
     pub fn bytes(&self) -> usize {
@@ -129,10 +127,11 @@ impl Nodes {
         (pos.y as usize >> PAGE_SHIFT) * self.pages_across + (pos.x as usize >> PAGE_SHIFT)
     }
 
-    /// The slot that holds the position with this key, or the one that it would get.
+    /// The slot that holds the state with this key, or the one that it would get.
     #[inline(always)]
-    fn probe(&self, key: u32) -> usize {
-        let mut slot = ((u64::from(key.wrapping_mul(0x9e37_79b9)) * self.slots as u64) >> 32) as usize;
+    fn probe(&self, key: S::Key) -> usize {
+        let folded = (key.into() ^ key.into() >> 32) as u32;
+        let mut slot = ((u64::from(folded.wrapping_mul(0x9e37_79b9)) * self.slots as u64) >> 32) as usize;
         while (self.keys[slot] != key) & (self.nodes[slot].stamp > self.floor) {
             slot = (slot + 1) & (self.slots - 1);
         }
@@ -140,43 +139,46 @@ impl Nodes {
     }
 
     #[inline]
-    pub fn get(&self, pos: Pos) -> Option<Node> {
+    pub fn get(&self, state: S) -> Option<Node<S>> {
         let index = match self.slots {
-            0 => (self.table[self.entry(pos)] as usize).checked_sub(1)? * PAGE_NODES + index_in_page(pos),
-            _ => self.probe(pos.key()),
+            0 => {
+                (self.table[self.entry(state.position())] as usize).checked_sub(1)? * Self::PAGE_NODES
+                    + index_in_page(state)
+            }
+            _ => self.probe(state.key()),
         };
         Some(self.nodes[index]).filter(|node| node.stamp > self.floor)
     }
 
     /// The place of a node, known to this search or not.
     #[inline(always)]
-    pub fn slot(&mut self, pos: Pos) -> &mut Node {
-        let index = self.index(pos);
+    pub fn slot(&mut self, state: S) -> &mut Node<S> {
+        let index = self.index(state);
         &mut self.nodes[index]
     }
 
     #[inline(always)]
-    fn index(&mut self, pos: Pos) -> usize {
+    fn index(&mut self, state: S) -> usize {
         if self.slots > 0 {
             if 4 * self.opened() as usize > self.slots {
                 self.grow();
             }
-            let slot = self.probe(pos.key());
-            self.keys[slot] = pos.key();
+            let slot = self.probe(state.key());
+            self.keys[slot] = state.key();
             return slot;
         }
-        let entry = self.entry(pos);
+        let entry = self.entry(state.position());
         let page = match self.table[entry] {
             0 => self.add_page(entry),
             page => page,
         };
-        (page as usize - 1) * PAGE_NODES + index_in_page(pos)
+        (page as usize - 1) * Self::PAGE_NODES + index_in_page(state)
     }
 
     #[inline(never)]
     fn add_page(&mut self, entry: usize) -> u32 {
         self.used.push(entry as u32);
-        self.nodes.resize(self.nodes.len().max(self.used.len() * PAGE_NODES), Node::default());
+        self.nodes.resize(self.nodes.len().max(self.used.len() * Self::PAGE_NODES), Node::default());
         self.table[entry] = self.used.len() as u32;
         self.table[entry]
     }
@@ -185,7 +187,7 @@ impl Nodes {
     fn grow(&mut self) {
         let slots = self.keys.iter().zip(&mut self.nodes).take(self.slots);
         let known = slots.filter(|(_, node)| node.stamp > self.floor).map(|(key, node)| (*key, std::mem::take(node)));
-        let known: Vec<(u32, Node)> = known.collect();
+        let known: Vec<(S::Key, Node<S>)> = known.collect();
         self.use_slots(self.slots * if self.slots < 64 * FIRST_SLOTS { 4 } else { 2 });
         for (key, node) in known {
             let slot = self.probe(key);
@@ -193,18 +195,18 @@ impl Nodes {
         }
     }
 
-    /// Offers `pos` a way that costs `g`. If that is its first or a cheaper one, and `accept` gives
-    /// something for it, the node takes it and is open.
+    /// Offers `state` a way that costs `g`. If that is its first or a cheaper one, `accept` is asked; unless
+    /// that gives `None`, the node takes the way and is open. A closed node is considered only with `reopen`.
     #[inline(always)]
     pub fn offer<T>(
         &mut self,
-        pos: Pos,
-        (g, parent, by_link): (u64, Pos, bool),
+        state: S,
+        (g, parent, by_link): (u64, S, bool),
         reopen: bool,
         accept: impl FnOnce() -> Option<T>,
-    ) -> Option<Taken<'_, T>> {
+    ) -> Option<Relaxed<'_, S, T>> {
         let (floor, next_stamp) = (self.floor, self.last_stamp + 1);
-        let index = self.index(pos);
+        let index = self.index(state);
         let node = &mut self.nodes[index];
         let first = node.stamp <= floor;
         if !first && (node.g() <= g || (!reopen && node.is_closed())) {
@@ -214,18 +216,20 @@ impl Nodes {
         let stamp = if first { next_stamp } else { node.stamp };
         *node = Node { cost: g | if by_link { BY_LINK } else { 0 }, parent: parent.key(), stamp };
         self.last_stamp += u32::from(first);
-        Some(Taken { node, accepted, first, order: stamp })
+        Some(Relaxed { node, accepted, first, order: stamp })
     }
 
-    /// Offers `pos` a way as [`Self::offer`] does, and closes it at once if it takes that.
+    /// Offers `state` a way as [`Self::offer`] does, and closes it at once. Returns whether it took the way.
     #[inline(always)]
-    pub fn pass(&mut self, pos: Pos, g: u64, parent: Pos) -> bool {
-        self.offer(pos, (g, parent, false), true, || Some(())).map(|taken| taken.node.close()).is_some()
+    pub fn pass(&mut self, state: S, g: u64, parent: S) -> bool {
+        self.offer(state, (g, parent, false), true, || Some(())).map(|relaxed| relaxed.node.close()).is_some()
     }
+}
 
+impl Nodes<Pos> {
     /// Every node of a dense search, in no useful order.
-    pub fn iter(&self) -> impl Iterator<Item = (Pos, Node)> {
-        self.used.iter().zip(self.nodes.chunks(PAGE_NODES)).flat_map(move |(entry, page)| {
+    pub fn iter(&self) -> impl Iterator<Item = (Pos, Node<Pos>)> {
+        self.used.iter().zip(self.nodes.chunks(Self::PAGE_NODES)).flat_map(move |(entry, page)| {
             let (across, down) = (*entry as usize % self.pages_across, *entry as usize / self.pages_across);
             page.iter().enumerate().filter(|(_, node)| node.stamp > self.floor).map(move |(index, node)| {
                 let (x, y) = (across * PAGE_SIDE + index % PAGE_SIDE, down * PAGE_SIDE + index / PAGE_SIDE);
@@ -235,9 +239,10 @@ impl Nodes {
     }
 }
 
-/// A way that a node took.
-pub(crate) struct Taken<'a, T> {
-    node: &'a mut Node,
+/// A node that has just taken a way.
+pub(crate) struct Relaxed<'a, S: State, T> {
+    node: &'a mut Node<S>,
+    /// What `accept` gave.
     pub accepted: T,
     /// Whether the node was unknown until now.
     pub first: bool,

@@ -3,44 +3,48 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::engine::geometry::Pos;
+use super::state::State;
 
-pub(crate) trait Open {
+pub(crate) trait OpenList<S> {
     /// Whether nodes come strictly by F. If not, a closed node may yet get a cheaper way.
     const ORDERED: bool;
+    /// What it adds to the work of an expansion.
+    const WORK: u64;
 
-    fn push(&mut self, pos: Pos, f: u64, h: u64, order: u32);
+    /// `order` is lower for nodes that were first opened earlier.
+    fn push(&mut self, state: S, f: u64, h: u64, order: u32);
 
     /// The next node and its F; `None` once no open node has an F below `bound`.
-    fn pop(&mut self, bound: u64) -> Option<(Pos, u64)>;
+    fn pop(&mut self, bound: u64) -> Option<(S, u64)>;
 }
 
 /// The textbook order: lowest F, then lowest H, then the first opened.
 #[derive(Debug, Default)]
-pub(crate) struct Heap(BinaryHeap<Reverse<(u128, u64)>>);
+pub(crate) struct Heap<S: State>(BinaryHeap<Reverse<(u128, u32, S::Key)>>);
 
-impl Heap {
+impl<S: State> Heap<S> {
     pub fn reset(&mut self) {
         self.0.clear();
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.capacity() * size_of::<(u128, u64)>()
+        self.0.capacity() * size_of::<(u128, u32, S::Key)>()
     }
 }
 
-impl Open for Heap {
+impl<S: State> OpenList<S> for Heap<S> {
     const ORDERED: bool = true;
+    const WORK: u64 = 2;
 
     #[inline]
-    fn push(&mut self, pos: Pos, f: u64, h: u64, order: u32) {
-        self.0.push(Reverse((u128::from(f) << 64 | u128::from(h), u64::from(order) << 32 | u64::from(pos.key()))));
+    fn push(&mut self, state: S, f: u64, h: u64, order: u32) {
+        self.0.push(Reverse((u128::from(f) << 64 | u128::from(h), order, state.key())));
     }
 
     #[inline]
-    fn pop(&mut self, bound: u64) -> Option<(Pos, u64)> {
-        let Reverse((costs, node)) = self.0.pop()?;
-        Some((Pos::from_key(node as u32), (costs >> 64) as u64)).filter(|(_, f)| *f < bound)
+    fn pop(&mut self, bound: u64) -> Option<(S, u64)> {
+        let Reverse((costs, _, key)) = self.0.pop()?;
+        Some((S::from_key(key), (costs >> 64) as u64)).filter(|(_, f)| *f < bound)
     }
 }
 
@@ -48,29 +52,30 @@ const RING: usize = 2048;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
-struct Entry {
+struct Entry<K> {
     f: u64,
-    key: u32,
+    key: K,
     next: u32,
 }
 
 /// Nodes by narrow ranges of F (Dial's buckets), last in first out within a range: no comparisons,
 /// and a dive toward the goal where F is level.
 #[derive(Debug)]
-pub(crate) struct Buckets {
+pub(crate) struct Buckets<S: State> {
     shift: u32,
     /// The range being emptied. The ring holds it and those that follow.
     current: u64,
     /// The first entry of each range, valid where `occupied` has its bit.
     heads: Box<[u32; RING]>,
     occupied: [u64; RING / 64],
-    entries: Vec<Entry>,
+    entries: Vec<Entry<S::Key>>,
+    /// The first entry that is not in use; its `next` leads to the others.
     vacant: u32,
     /// Nodes too far ahead for the ring.
-    beyond: BinaryHeap<Reverse<(u64, u32)>>,
+    beyond: BinaryHeap<Reverse<(u64, S::Key)>>,
 }
 
-impl Default for Buckets {
+impl<S: State> Default for Buckets<S> {
     fn default() -> Self {
         Self {
             shift: 0,
@@ -84,7 +89,7 @@ impl Default for Buckets {
     }
 }
 
-impl Buckets {
+impl<S: State> Buckets<S> {
     /// Ranges will be at most `width` wide.
     pub fn reset(&mut self, width: u64) {
         self.shift = width.max(1).ilog2();
@@ -96,11 +101,11 @@ impl Buckets {
     }
 
     pub fn bytes(&self) -> usize {
-        (self.entries.capacity() + self.beyond.capacity()) * size_of::<Entry>()
+        (self.entries.capacity() + self.beyond.capacity()) * size_of::<Entry<S::Key>>()
     }
 
     #[inline(always)]
-    fn insert(&mut self, range: u64, f: u64, key: u32) {
+    fn insert(&mut self, range: u64, f: u64, key: S::Key) {
         let slot = range as usize % RING;
         let (word, bit) = (&mut self.occupied[slot / 64], 1 << (slot % 64));
         let entry = Entry { f, key, next: if *word & bit == 0 { NONE } else { self.heads[slot] } };
@@ -142,21 +147,22 @@ impl Buckets {
     }
 }
 
-impl Open for Buckets {
+impl<S: State> OpenList<S> for Buckets<S> {
     const ORDERED: bool = false;
+    const WORK: u64 = 0;
 
     #[inline(always)]
-    fn push(&mut self, pos: Pos, f: u64, _: u64, _: u32) {
+    fn push(&mut self, state: S, f: u64, _: u64, _: u32) {
         let range = (f >> self.shift).max(self.current);
         if range - self.current < RING as u64 {
-            self.insert(range, f, pos.key());
+            self.insert(range, f, state.key());
         } else {
-            self.beyond.push(Reverse((f, pos.key())));
+            self.beyond.push(Reverse((f, state.key())));
         }
     }
 
     #[inline(always)]
-    fn pop(&mut self, bound: u64) -> Option<(Pos, u64)> {
+    fn pop(&mut self, bound: u64) -> Option<(S, u64)> {
         loop {
             let mut slot = self.current as usize % RING;
             if self.occupied[slot / 64] >> (slot % 64) & 1 == 0 {
@@ -172,7 +178,7 @@ impl Open for Buckets {
             self.heads[slot] = entry.next;
             self.occupied[slot / 64] &= !(u64::from(entry.next == NONE) << (slot % 64));
             if entry.f < bound {
-                return Some((Pos::from_key(entry.key), entry.f));
+                return Some((S::from_key(entry.key), entry.f));
             }
         }
     }

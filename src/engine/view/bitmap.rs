@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use crate::engine::geometry::{Pos, Rect};
-use crate::engine::memory::Weight;
+use crate::engine::memory::MemoryCharge;
 
 const BAND_LINES: usize = 64;
 
@@ -13,12 +13,12 @@ const BAND_LINES: usize = 64;
 #[derive(Clone, Debug)]
 struct Band {
     words: Arc<[u64]>,
-    weight: Arc<Weight>,
+    charge: Arc<MemoryCharge>,
 }
 
 impl Band {
     fn words_mut(&mut self) -> &mut [u64] {
-        Arc::make_mut(&mut self.weight);
+        Arc::make_mut(&mut self.charge);
         Arc::make_mut(&mut self.words)
     }
 }
@@ -30,6 +30,7 @@ pub(crate) struct Bitmap {
     stride: usize,
     width: i32,
     height: i32,
+    _charge: MemoryCharge,
 }
 
 /// The bits of word `column` that lie from `first` to `last`, a range that must touch it.
@@ -48,15 +49,17 @@ pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = i32> {
 }
 
 impl Bitmap {
-    /// With `set`, the lines above and below the map are set too, so it is no map to walk on.
+    /// All clear, or all `set`. That sets the lines just above and below the map too, so such a bitmap can be
+    /// scanned along its lines, but [`Self::around`] is wrong at its edges.
     pub fn filled(width: i32, height: i32, set: bool) -> Self {
         let stride = (width as usize).div_ceil(64) + 2;
         let word = |column: usize| {
             if set && (1..stride - 1).contains(&column) { span_mask(column as i32 - 1, 0, width - 1) } else { 0 }
         };
         let words: Arc<[u64]> = (0..stride).map(word).collect::<Vec<_>>().repeat(BAND_LINES + 2).into();
-        let band = Band { weight: Arc::new(Weight::new(size_of_val(&*words))), words };
-        Self { bands: vec![band; (height as usize).div_ceil(BAND_LINES)], stride, width, height }
+        let band = Band { charge: Arc::new(MemoryCharge::shared(size_of_val(&*words) + 24)), words };
+        let bands = vec![band; (height as usize).div_ceil(BAND_LINES)];
+        Self { _charge: MemoryCharge::new(size_of_val(&*bands)), bands, stride, width, height }
     }
 
     pub fn bounds(&self) -> Rect {
@@ -150,7 +153,7 @@ impl Bitmap {
     #[inline(always)]
     pub fn around(&self, pos: Pos) -> u16 {
         let cursor = self.cursor(pos);
-        let [above, line, below] = cursor.load((cursor.bit - 1) / 8).map(|word| word >> ((cursor.bit - 1) % 8) & 7);
+        let [above, line, below] = cursor.load::<1>().map(|word| word >> ((cursor.bit - 1) % 8) & 7);
         (above | line << 3 | below << 6) as u16
     }
 
@@ -216,14 +219,15 @@ pub(crate) struct Cursor<'a> {
 const _: () = assert!(cfg!(target_endian = "little"), "bitmaps are read as bytes");
 
 impl Cursor<'_> {
-    /// `byte` is at most 7 before the byte of `self.bit`, and not after it.
+    /// Reads eight bytes of each of the three lines, from the byte that holds the cell `BEHIND` cells before this one.
     #[inline(always)]
-    fn load(&self, byte: usize) -> [u64; 3] {
+    fn load<const BEHIND: usize>(&self) -> [u64; 3] {
+        const { assert!(BEHIND <= 64) };
         // SAFETY: `line` starts one of the 64 inner lines of a band that the borrow keeps alive, so
         // the lines above and below are in that band. `bit` is a cell of the map, and 8 bytes of
         // padding lie on either side of those cells, so all 8 bytes read are within their line.
         unsafe {
-            let at = self.line.add(byte);
+            let at = self.line.add((self.bit - BEHIND) / 8);
             [at.sub(self.stride), at, at.add(self.stride)].map(|at| at.cast::<u64>().read_unaligned())
         }
     }
@@ -231,15 +235,15 @@ impl Cursor<'_> {
     #[inline(always)]
     pub fn window<const FORWARD: bool>(&self) -> Window<FORWARD> {
         let [above, line, below] = if FORWARD {
-            self.load(self.bit / 8).map(|word| word >> (self.bit % 8))
+            self.load::<0>().map(|word| word >> (self.bit % 8))
         } else {
-            self.load(self.bit / 8 - 7).map(|word| word << (7 - self.bit % 8))
+            self.load::<56>().map(|word| word << (7 - self.bit % 8))
         };
         Window { above, line, below }
     }
 
-    /// Looks at the next [`STRIDE_CELLS`] cells. Gives the steps to the first that is clear or that
-    /// `stops` marks, and whether that cell is set; or else moves to the last of them.
+    /// Looks among the next [`STRIDE_CELLS`] cells for the first that is clear or that `stops` marks.
+    /// Returns the steps to it, and whether it is set. If there is none, moves on to the last of them.
     #[inline(always)]
     pub fn advance<const FORWARD: bool>(&mut self, stops: impl Fn(Window<FORWARD>) -> u64) -> Option<(i32, bool)> {
         const NEXT: u64 = (1 << STRIDE_CELLS) - 1;

@@ -1,147 +1,224 @@
-//! A map under one set of movement rules: what searches read.
+//! A map as one kind of unit sees it: where it can stand, which steps it can take, and what they cost.
+//!
+//! A [`View`] is made for a set of movement rules, and kept. A [`Scene`] lays one request's obstacles and
+//! penalties over it. Neither knows of searches or indexes.
 
+pub(super) mod bit_grid;
 pub(super) mod bitmap;
+mod cell_costs;
 pub(super) mod components;
-pub(super) mod floor;
-pub(super) mod ground;
-pub(super) mod shortcuts;
-pub(super) mod tariff;
+pub(super) mod cost_scale;
+mod footprint;
+pub(super) mod move_rules;
+pub(super) mod passability;
+pub(super) mod scene;
+pub(super) mod teleports;
 
 use std::sync::{Arc, OnceLock};
 
 use components::Components;
-use floor::Floor;
-use ground::Ground;
-use shortcuts::Shortcuts;
-use tariff::Tariff;
+use cost_scale::CostScale;
+use footprint::{AnyFence, Dearest, blended};
+use move_rules::MoveRules;
+use passability::Passability;
+pub use scene::{Overlay, Penalty};
+use teleports::Teleports;
 
 use super::budget::{Budget, Stop};
-use super::geometry::{Frame, Pos};
-use super::map::cells::CHUNK_SHIFT;
-use super::map::{Hop, MapData, Rules};
-use super::memory::Weight;
+use super::features::Features;
+use super::geometry::{Frame, Pos, Rect};
+use super::map::cells::{CHUNK_SHIFT, Cells};
+use super::map::{Changes, DirectedLink, MapData, Rules};
+use super::memory::MemoryCharge;
+use super::topology::Topology;
+
+/// Edits leave their chunks for the first query that needs component labels. Past this many, that would take
+/// too much of a query's time, and the labels are brought up to date with the view.
+const MAX_UNLABELLED_CHUNKS: usize = 128;
 
 #[derive(Debug)]
 pub(crate) struct View {
-    pub board: Arc<MapData>,
-    pub rules: Rules,
+    pub map: Arc<MapData>,
+    pub rules: Arc<Rules>,
+    pub topology: Topology,
+    /// Which of weights, links and fences it has.
+    pub features: Features,
+    pub passability: Passability,
     /// By terrain id; infinite where blocked.
-    pub prices: Vec<f64>,
-    /// Whether all free cells cost the same.
-    pub uniform: bool,
-    pub ground: Ground,
-    pub tariff: Tariff,
-    /// After an edit these wait for the first query that needs them.
+    pub terrain_costs: Arc<[f64]>,
+    pub scale: CostScale,
+    /// With weights: for each position, the id of the dearest terrain that the unit covers there.
+    pub terrain: Cells,
+    /// For each position, the fence marks of all the cells that the unit covers there.
+    fences: Cells,
     components: OnceLock<Arc<Components>>,
-    earlier_components: Option<Arc<Components>>,
-    shortcuts: OnceLock<Shortcuts>,
-    _weight: Weight,
+    /// Labels to patch, with the chunks that have been edited since they were made.
+    earlier_components: Option<(Arc<Components>, Vec<Pos>)>,
+    teleports: OnceLock<Teleports>,
+    _charge: MemoryCharge,
 }
 
+/// A view of this or an earlier version of a map, with how the map has changed since.
+pub(crate) type Relative<'a> = (&'a View, &'a Changes);
+
 impl View {
-    /// Takes what it can from the first of `relatives` that blocks the same terrain for the same
-    /// size. They are views of this or an earlier version of the map.
+    /// Builds the view of `map` under `rules`. It patches the first of `relatives` that blocks the same terrain
+    /// for a unit of the same size, and shares with it all that has not changed.
     pub fn new<'a>(
-        board: &Arc<MapData>,
-        rules: Rules,
-        relatives: impl IntoIterator<Item = &'a Self>,
+        map: &Arc<MapData>,
+        rules: &Arc<Rules>,
+        relatives: impl IntoIterator<Item = Relative<'a>>,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
-        budget.spend(board.layout.terrains.len() as u64)?;
-        let prices = board.prices(&rules.costs).map_err(|fault| fault.at("/costs"))?;
-        let passable: Vec<bool> = prices.iter().map(|price| price.is_finite()).collect();
-        let (cells, bounds) = (&board.layout.cells, board.layout.frame.bounds());
-        let relative =
-            relatives.into_iter().find(|view| view.rules.size == rules.size && view.blocks_alike(board, &passable));
-        let mut ground = relative.map_or_else(|| Ground::new(bounds, rules.size as i32), |view| view.ground.clone());
-        match relative {
-            Some(view) => ground.refresh(cells, &passable, cells.changed_chunks(&view.board.layout.cells), budget)?,
-            None => ground.refresh(cells, &passable, bounds.blocks(CHUNK_SHIFT).positions(), budget)?,
+        let terrain_costs = map.terrain_costs_with(&rules.costs, budget)?;
+        let passable: Vec<bool> = terrain_costs.iter().map(|cost| cost.is_finite()).collect();
+        let mut base = None;
+        for (view, changes) in relatives.into_iter().filter(|(view, _)| view.rules.size == rules.size) {
+            budget.spend(1 + passable.len() as u64 / 4)?;
+            if view.map.layout.shared_ids(&map.layout).all(|id| view.terrain_costs[id].is_finite() == passable[id]) {
+                base = Some((view, changes));
+                break;
+            }
         }
-        let mut free = prices.iter().filter(|price| price.is_finite());
-        let uniform = free.next().is_none_or(|first| free.all(|price| price == first));
-        let bands = (bounds.width() + bounds.height()) as usize / 64 + 2;
-        Ok(Self {
-            board: Arc::clone(board),
-            tariff: Tariff::new(board, &rules, &prices, 0.0),
-            _weight: Weight::new(size_of::<Self>() + (prices.len() + bands) * 24 + rules.costs.table.len() * 64),
-            rules,
-            prices,
-            uniform,
-            ground,
-            shortcuts: OnceLock::new(),
+        budget.spend(passable.len() as u64)?;
+        let features = features_of(map, rules, &terrain_costs);
+        let view = Self {
+            map: Arc::clone(map),
+            rules: Arc::clone(rules),
+            topology: rules.topology(),
+            features,
+            passability: passability(map, rules, &passable, base, budget)?,
+            scale: CostScale::new(map, rules, &terrain_costs, 0.0),
+            terrain: match rules.size > 1 && features.include(Features::WEIGHTS) {
+                true => dearest_terrain(map, rules, &terrain_costs, base, budget)?,
+                false => map.layout.cells.clone(),
+            },
+            fences: match rules.size > 1 && features.include(Features::FENCES) {
+                true => {
+                    let earlier = base.map(|(view, changes)| (&view.fences, &changes.fences[..]));
+                    blended(&map.fences.marks, rules.size, &AnyFence, earlier, budget)?
+                }
+                false => map.fences.marks.clone(),
+            },
             components: OnceLock::new(),
-            earlier_components: relative
-                .and_then(|view| view.components.get().or(view.earlier_components.as_ref()))
-                .cloned(),
-        })
-    }
-
-    /// Whether each terrain id that both maps use is `passable` just as it is here.
-    fn blocks_alike(&self, board: &MapData, passable: &[bool]) -> bool {
-        let mut in_both = self.board.layout.present().filter(|(id, _)| board.layout.counts[usize::from(*id)] > 0);
-        in_both.all(|(id, _)| self.prices[usize::from(id)].is_finite() == passable[usize::from(id)])
+            earlier_components: base.filter(|(view, _)| view.topology == rules.topology()).and_then(labels_to_patch),
+            teleports: OnceLock::new(),
+            _charge: MemoryCharge::shared(
+                size_of::<Self>() + terrain_costs.len() * if rules.costs.is_empty() { 16 } else { 24 },
+            ),
+            terrain_costs,
+        };
+        if view.earlier_components.as_ref().is_none_or(|(_, edited)| edited.len() > MAX_UNLABELLED_CHUNKS) {
+            view.components(budget)?;
+        }
+        Ok(view)
     }
 
     pub fn frame(&self) -> &Frame {
-        &self.board.layout.frame
+        &self.map.layout.frame
     }
 
-    /// The steps of this view's rules on `ground`, which may have more blocked than the view's own.
+    pub fn bounds(&self) -> Rect {
+        self.frame().bounds()
+    }
+
+    /// The steps of this view's unit on `passability`, which may block more than the view's own.
     #[inline]
-    pub fn floor<'a>(&'a self, ground: &'a Ground) -> Floor<'a> {
-        Floor { free: &ground.free.rows, fences: &self.board.fences, size: ground.size, diagonal: self.rules.diagonal }
+    pub fn move_rules<'a>(&'a self, passability: &'a Passability) -> MoveRules<'a> {
+        let fences = self.features.include(Features::FENCES).then_some(&self.fences);
+        MoveRules { free: &passability.free.rows, fences, topology: self.topology }
     }
 
     /// Each way that a link can be taken under these rules.
     #[inline]
-    pub fn links(&self) -> &[Hop] {
-        if self.rules.use_links { &self.board.links.outgoing } else { &[] }
+    pub fn links(&self) -> &[DirectedLink] {
+        if self.rules.use_links { &self.map.links.outgoing } else { &[] }
     }
 
     #[inline]
-    pub fn links_from(&self, pos: Pos) -> &[Hop] {
-        if self.links().is_empty() { &[] } else { self.board.links.from(pos) }
+    pub fn links_from(&self, pos: Pos) -> &[DirectedLink] {
+        if self.features.include(Features::LINKS) { self.map.links.from(pos) } else { &[] }
     }
 
     #[inline]
-    pub fn links_to(&self, pos: Pos) -> &[Hop] {
-        if self.links().is_empty() { &[] } else { self.board.links.to(pos) }
+    pub fn links_to(&self, pos: Pos) -> &[DirectedLink] {
+        if self.features.include(Features::LINKS) { self.map.links.to(pos) } else { &[] }
     }
 
-    /// `None` without links.
-    pub fn shortcuts(&self) -> Option<&Shortcuts> {
-        (!self.links().is_empty()).then(|| self.shortcuts.get_or_init(|| Shortcuts::of(self)))
-    }
-
-    /// What keeps this view from being plain ground, on which a step's cost is its length alone.
-    pub fn irregularity(&self) -> Option<&'static str> {
-        if !self.uniform {
-            Some("the map's free cells do not all cost the same")
-        } else if !self.links().is_empty() {
-            Some("the map has links (use_links: false ignores them)")
-        } else if !self.board.fences.is_empty() {
-            Some("the map has fences")
-        } else {
-            None
+    /// Sums up the links for estimates, the first time. Returns `None` if there are no links.
+    pub fn teleports(&self, budget: &mut Budget) -> Result<Option<&Teleports>, Stop> {
+        if !self.features.include(Features::LINKS) {
+            return Ok(None);
         }
+        if self.teleports.get().is_none() {
+            budget.spend(2 * self.links().len() as u64)?;
+        }
+        Ok(Some(self.teleports.get_or_init(|| Teleports::among(self.links(), self.topology, &self.scale))))
     }
 
-    /// Whether labelling this view would be more than a patch of earlier labels.
-    pub fn is_unlabelled(&self) -> bool {
-        self.components.get().is_none() && self.earlier_components.is_none()
-    }
-
+    /// The component labels, if they have been brought up to date.
     pub fn known_components(&self) -> Option<&Components> {
         self.components.get().map(Arc::as_ref)
     }
 
+    /// Brings the component labels up to date, the first time, and returns them.
     pub fn components(&self, budget: &mut Budget) -> Result<&Components, Stop> {
         if let Some(known) = self.known_components() {
             return Ok(known);
         }
-        let earlier = self.earlier_components.as_deref();
-        let found = Components::find(&self.ground, &self.floor(&self.ground), self.links(), earlier, budget)?;
+        let earlier = self.earlier_components.as_ref().map(|(components, _)| &**components);
+        let found =
+            Components::find(&self.passability, &self.move_rules(&self.passability), self.links(), earlier, budget)?;
         Ok(self.components.get_or_init(|| Arc::new(found)))
     }
+}
+
+fn features_of(map: &MapData, rules: &Rules, terrain_costs: &[f64]) -> Features {
+    let mut free = terrain_costs.iter().filter(|cost| cost.is_finite());
+    Features::WEIGHTS.when(free.next().is_some_and(|first| free.any(|cost| cost != first)))
+        | Features::LINKS.when(rules.use_links && !map.links.outgoing.is_empty())
+        | Features::FENCES.when(!map.fences.is_empty())
+}
+
+fn passability(
+    map: &MapData,
+    rules: &Rules,
+    passable: &[bool],
+    base: Option<Relative>,
+    budget: &mut Budget,
+) -> Result<Passability, Stop> {
+    let bounds = map.layout.frame.bounds();
+    let (mut passability, chunks) = match base {
+        Some((view, changes)) => (view.passability.clone(), changes.terrain.clone()),
+        None => (Passability::new(bounds, rules.size as i32), bounds.blocks(CHUNK_SHIFT).positions().collect()),
+    };
+    passability.refresh(&map.layout.cells, passable, chunks.into_iter(), budget)?;
+    Ok(passability)
+}
+
+fn dearest_terrain(
+    map: &MapData,
+    rules: &Rules,
+    terrain_costs: &[f64],
+    base: Option<Relative>,
+    budget: &mut Budget,
+) -> Result<Cells, Stop> {
+    budget.spend(4 * terrain_costs.len() as u64)?;
+    let dearest = Dearest::new(terrain_costs);
+    let ranks_alike = |(view, _): &Relative| {
+        let in_both = |id: u16| view.map.layout.holds(id.into()) && map.layout.holds(id.into());
+        view.features.include(Features::WEIGHTS) && dearest.ranks_like(&Dearest::new(&view.terrain_costs), in_both)
+    };
+    let earlier = base.filter(ranks_alike).map(|(view, changes)| (&view.terrain, &changes.terrain[..]));
+    blended(&map.layout.cells, rules.size, &dearest, earlier, budget)
+}
+
+/// The newest labels that a relative has, with the chunks that have been edited since.
+fn labels_to_patch((view, changes): Relative) -> Option<(Arc<Components>, Vec<Pos>)> {
+    let known = view.components.get().map(|components| (Arc::clone(components), Vec::new()));
+    let (components, mut edited) = known.or_else(|| view.earlier_components.clone())?;
+    edited.extend(changes.terrain.iter().chain(&changes.fences));
+    edited.sort_unstable();
+    edited.dedup();
+    Some((components, edited))
 }

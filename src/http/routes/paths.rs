@@ -48,6 +48,6 @@ pub async fn find_paths(request: MapRequest) -> Result<Response, Problem> {
     let map_version = version.version;
     let answers = request.service.executor.run_batch(version, request.arrived, batch).await;
     let answers = answers.map_err(|error| FieldSources::locate_refusal(error.into()))?;
-    let size = answers.iter().map(|answer| answer.as_ref().map_or_else(|fault| fault.detail.len(), size)).sum();
+    let size = answers.iter().map(|answer| answer.as_ref().map_or_else(|error| error.to_string().len(), size)).sum();
     respond(&request, size, move || BatchResult::new(answers, map_version, &sources)).await
 }

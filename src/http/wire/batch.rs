@@ -11,7 +11,7 @@ use super::units::UnitDefaults;
 use crate::engine::{Answer, Fault, Query, Question};
 use crate::http::json::Isolated;
 use crate::http::problem::Problem;
-use crate::service::Batch;
+use crate::service::{Batch, Error};
 
 /// Path queries that are all answered on one version of the map.
 #[derive(Deserialize, ToSchema)]
@@ -76,9 +76,9 @@ impl FieldSources {
         self.left_out.push(query.map_or(0, bits));
     }
 
-    /// Puts the place of the query at `index`, or of the defaults, before the fault's pointer.
-    fn locate(&self, index: usize, fault: Fault) -> Problem {
-        let problem = Problem::from(fault);
+    /// Puts the place of the query at `index`, or of the defaults, before the error's pointer.
+    fn locate(&self, index: usize, error: Error) -> Problem {
+        let problem = Problem::from(error);
         let bit = self.in_defaults.iter().position(|&(name, stated)| stated && problem.field() == Some(name));
         let is_default = bit.is_some_and(|bit| self.left_out[index] >> bit & 1 == 1);
         problem.at(if is_default { "/defaults".into() } else { format!("/queries/{index}") })
@@ -121,11 +121,11 @@ enum FailedStatus {
 }
 
 impl BatchResult {
-    pub fn new(answers: Vec<Result<Answer, Fault>>, map_version: u64, sources: &FieldSources) -> Self {
+    pub fn new(answers: Vec<Result<Answer, Error>>, map_version: u64, sources: &FieldSources) -> Self {
         let entry = |(index, answer)| match answer {
             Ok(answer) => BatchEntry::Answered(QueryResult::new(answer, map_version, false)),
-            Err(fault) => {
-                BatchEntry::Failed(FailedQuery { status: FailedStatus::Error, error: sources.locate(index, fault) })
+            Err(error) => {
+                BatchEntry::Failed(FailedQuery { status: FailedStatus::Error, error: sources.locate(index, error) })
             }
         };
         Self { map_version, results: answers.into_iter().enumerate().map(entry).collect() }

@@ -7,6 +7,7 @@ use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, SeqAccess, Vi
 use super::movement::read_terrain;
 use crate::engine::{Fault, FaultKind, Layout, LayoutBuilder, Terrain, check_size};
 use crate::http::json::{FieldError, ReadLimits, Token, on_token, schema, whole};
+use crate::http::problem::explain;
 
 /// `width` or `height`.
 #[derive(Clone, Copy)]
@@ -56,7 +57,7 @@ impl Grid {
     fn push(&mut self, terrain: Terrain) -> Result<(), FieldError> {
         self.cells
             .push(terrain)
-            .map_err(|fault| FieldError::of_kind(fault.kind, format!("is a cell too many: {fault}")))
+            .map_err(|fault| FieldError::of_kind(fault.kind, format!("is a cell too many: {}", explain(&fault))))
     }
 
     #[inline]

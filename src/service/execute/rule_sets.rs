@@ -1,90 +1,102 @@
-//! The different sets of movement rules in a batch, each made into a scene once.
+//! The different sets of movement rules in a batch, each resolved and given its pathfinder once.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use crate::engine::{Budget, Fault, FaultKind, Overlay, PreparedMap, Rules, Scene, Stop, Unit};
+use crate::engine::{Budget, Fault, FaultKind, Overlay, Pathfinder, PreparedMap, Query, Rules, Stop, Unit};
 
 /// Each set may need a view of the whole map.
 const MAX_RULE_SETS: usize = 16;
-/// What resolving a unit is charged, apart from the entries of its cost tables.
-const RESOLVE_WORK: u64 = 8;
+/// How many units are remembered, so that one which queries share is resolved once.
+const REMEMBERED_UNITS: usize = 32;
+/// The most work that a query spends on a view: about 1.5 ms. A view that needs more is built apart from any query,
+/// so that no deadline can throw it away.
+const VIEW_WORK: u64 = 30_000;
 
 pub struct RuleSets {
-    /// A scene with the batch's obstacles and penalties, or why a unit has none.
-    scenes: Vec<Result<Scene, Fault>>,
-    /// For each query, its place in `scenes`.
+    /// Each set, or why a unit has none.
+    sets: Vec<Result<RuleSet, Fault>>,
+    /// For each query, its place in `sets`.
     places: Vec<usize>,
 }
 
+struct RuleSet {
+    rules: Rules,
+    /// With the batch's overlay; or why these rules cannot be used on the map.
+    pathfinder: OnceLock<Result<Pathfinder, Fault>>,
+    lacks_view: AtomicBool,
+}
+
 impl RuleSets {
-    /// `units` has an entry for each query, `None` for one that is never asked about.
-    pub fn new<'a>(
-        map: &PreparedMap,
-        units: impl Iterator<Item = Option<&'a Arc<Unit>>>,
-        shared: &Overlay,
-        budget: &mut Budget,
-    ) -> Result<Self, Stop> {
-        let mut resolver = Resolver::default();
-        let places = units.map(|unit| unit.map_or(Ok(0), |unit| resolver.place(map, unit, budget)));
-        let places = places.collect::<Result<_, _>>()?;
-        let scenes = resolver.resolved.into_iter().map(|rules| match rules.map(|rules| map.scene(&rules, budget)) {
-            Ok(Ok(scene)) if shared.is_empty() => Ok(Ok(scene)),
-            Ok(Ok(scene)) => scene.with(shared, budget).map(Ok),
-            Ok(Err(Stop::Refused(fault))) | Err(fault) => Ok(Err(fault)),
-            Ok(Err(stop)) => Err(stop),
-        });
-        Ok(Self { scenes: scenes.collect::<Result<_, _>>()?, places })
-    }
-
-    pub fn scene(&self, query: usize) -> Result<&Scene, Fault> {
-        self.scenes[self.places[query]].as_ref().map_err(Fault::clone)
-    }
-}
-
-#[derive(Default)]
-struct Resolver {
-    resolved: Vec<Result<Rules, Fault>>,
-    /// The places in `resolved` that hold rules.
-    sets: Vec<usize>,
-    seen: HashMap<*const Unit, usize>,
-    last: Option<(*const Unit, usize)>,
-}
-
-impl Resolver {
-    fn place(&mut self, map: &PreparedMap, unit: &Arc<Unit>, budget: &mut Budget) -> Result<usize, Stop> {
-        let key = Arc::as_ptr(unit);
-        let known = self.last.filter(|&(last, _)| last == key).map(|(_, place)| place);
-        let place = match known.or_else(|| self.seen.get(&key).copied()) {
-            Some(place) => place,
-            None => {
-                let rules = map.resolve(unit);
-                let entries = rules.as_ref().map_or(&unit.movement.costs, |rules| &rules.costs).table.len();
-                budget.spend(RESOLVE_WORK + entries as u64)?;
-                let place = self.add(rules)?;
-                self.seen.insert(key, place);
-                place
-            }
-        };
-        self.last = Some((key, place));
-        Ok(place)
-    }
-
-    fn add(&mut self, rules: Result<Rules, Fault>) -> Result<usize, Fault> {
-        if let Some(&place) = self.sets.iter().find(|&&place| self.resolved[place] == rules) {
-            return Ok(place);
+    pub fn new(map: &PreparedMap, queries: &[Result<Query, Fault>], budget: &mut Budget) -> Result<Self, Stop> {
+        let mut found = Self { sets: Vec::new(), places: vec![0; queries.len()] };
+        let mut remembered: Vec<(&Arc<Unit>, usize)> = Vec::new();
+        for (index, unit) in
+            queries.iter().enumerate().filter_map(|(index, query)| Some((index, &query.as_ref().ok()?.unit)))
+        {
+            found.places[index] = match remembered.iter().find(|(known, _)| Arc::ptr_eq(known, unit)) {
+                Some((_, place)) => *place,
+                None => {
+                    let profile = unit.profile.as_ref().and_then(|name| map.profiles().get(name));
+                    let entries =
+                        unit.movement.costs.table.len() + profile.map_or(0, |profile| profile.costs.table.len());
+                    budget.spend(8 + 4 * entries as u64)?;
+                    let place = found.add(map.resolve(unit))?;
+                    remembered.extend((remembered.len() < REMEMBERED_UNITS).then_some((unit, place)));
+                    place
+                }
+            };
         }
-        if rules.is_ok() {
-            if self.sets.len() == MAX_RULE_SETS {
+        Ok(found)
+    }
+
+    /// Returns the place of `rules`, which are added if they are new.
+    fn add(&mut self, rules: Result<Rules, Fault>) -> Result<usize, Fault> {
+        if let Ok(rules) = &rules {
+            if let Some(place) = self.sets.iter().position(|set| set.as_ref().is_ok_and(|set| set.rules == *rules)) {
+                return Ok(place);
+            }
+            if self.sets.iter().flatten().count() == MAX_RULE_SETS {
                 let detail = format!(
-                    "a batch may use at most {MAX_RULE_SETS} different sets of movement rules, whatever \
-                     --max-batch is; split it"
+                    "a batch may use at most {MAX_RULE_SETS} different sets of movement rules, whatever --max-batch is; split it"
                 );
                 return Err(Fault::new(FaultKind::TooLarge, detail).at("/queries"));
             }
-            self.sets.push(self.resolved.len());
         }
-        self.resolved.push(rules);
-        Ok(self.resolved.len() - 1)
+        self.sets.push(rules.map(|rules| RuleSet { rules, pathfinder: OnceLock::new(), lacks_view: false.into() }));
+        Ok(self.sets.len() - 1)
+    }
+
+    /// Returns the pathfinder for a query or the fault in its rules; `None` while their view is missing. Fails if the
+    /// batch's `overlay` is at fault.
+    #[inline]
+    pub fn pathfinder(
+        &self,
+        query: usize,
+        (map, overlay): (&PreparedMap, &Overlay),
+        is_inline: bool,
+        budget: &mut Budget,
+    ) -> Result<Option<Result<&Pathfinder, &Fault>>, Stop> {
+        let set = match &self.sets[self.places[query]] {
+            Ok(set) => set,
+            Err(fault) => return Ok(Some(Err(fault))),
+        };
+        if set.pathfinder.get().is_none() && !set.lacks_view.load(Ordering::Relaxed) {
+            let mut own_budget = Budget::unlimited().with_allowance(VIEW_WORK);
+            match map.pathfinder(&set.rules, if is_inline { budget } else { &mut own_budget }) {
+                Ok(bare) if overlay.is_empty() => drop(set.pathfinder.set(Ok(bare))),
+                Ok(bare) => drop(set.pathfinder.set(Ok(bare.with(overlay, budget)?))),
+                Err(Stop::Refused(fault)) => drop(set.pathfinder.set(Err(fault))),
+                Err(stop) if is_inline => return Err(stop),
+                Err(_) => set.lacks_view.store(true, Ordering::Relaxed),
+            }
+        }
+        Ok(set.pathfinder.get().map(Result::as_ref))
+    }
+
+    /// Returns the rules whose views were missing. They are looked for again from now on.
+    pub fn take_missing(&self) -> Vec<Rules> {
+        let missing = self.sets.iter().flatten().filter(|set| set.lacks_view.swap(false, Ordering::Relaxed));
+        missing.map(|set| set.rules.clone()).collect()
     }
 }

@@ -14,7 +14,7 @@ use crate::service::{Error, MEGABYTE};
 
 /// Queries add views without a write, so the total is also checked this often.
 const CHECK: Duration = Duration::from_millis(200);
-/// A map is evicted for another's index only if it has not been used for this long.
+/// A view gives way to another map, and a map to another's index, only if it has not been used for this long.
 const UNUSED: Duration = Duration::from_secs(30);
 /// Freed memory goes back to the system once there is this much of it.
 const WORTH_RETURNING: usize = 4 * MEGABYTE;
@@ -37,8 +37,9 @@ impl Evictor {
         Self { cache: Arc::clone(cache), budget, when_full }
     }
 
+    /// Drops views that are not in use, and then whole maps, until the total is within the budget.
     pub fn evict_to_budget(&self) {
-        if self.cache.bytes() > self.budget {
+        if !self.shed(|map| map.shed_views(UNUSED), self.budget) {
             // A little further than needed, so that the entries are not sorted for each new one.
             self.evict(self.budget - self.budget / 32, u64::MAX);
         }
@@ -61,7 +62,7 @@ impl Evictor {
     }
 
     /// Calls `shed` on one map after another, until the total is `down_to` that many bytes. Returns whether it is.
-    fn shed(&self, shed: fn(&PreparedMap), down_to: usize) -> bool {
+    fn shed(&self, shed: impl Fn(&PreparedMap), down_to: usize) -> bool {
         let fits = || self.cache.bytes() <= down_to;
         if !fits() {
             let ids = self.cache.ids(|_| true);
@@ -71,11 +72,18 @@ impl Evictor {
         fits()
     }
 
+    /// Drops ever more recently used views, until the total is `down_to` that many bytes. Returns whether it is.
+    fn shed_views(&self, down_to: usize) -> bool {
+        [UNUSED, 5 * CHECK, CHECK / 4, Duration::ZERO]
+            .into_iter()
+            .any(|age| self.shed(|map| map.shed_views(age), down_to))
+    }
+
     /// Refuses a write whose map, which is in memory already, does not fit where nothing can be evicted. The write
     /// will free `freed_bytes`. Before it refuses, it drops views, awaits `stop_indexing`, and drops indexes.
     pub async fn admit(&self, freed_bytes: usize, stop_indexing: impl Future<Output = ()>) -> Result<(), Error> {
         let budget = self.budget.saturating_add(freed_bytes);
-        if self.when_full != WhenFull::RefuseWrites || self.shed(PreparedMap::shed_views, budget) {
+        if self.when_full != WhenFull::RefuseWrites || self.shed_views(budget) {
             return Ok(());
         }
         stop_indexing.await;
@@ -96,7 +104,7 @@ impl Evictor {
             self.cache.tick();
             if self.cache.bytes() != bytes {
                 self.evict_to_budget();
-                self.shed(PreparedMap::shed_views, self.budget);
+                self.shed_views(self.budget);
             }
             bytes = self.cache.bytes();
             peak = bytes.max(peak);

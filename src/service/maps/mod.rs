@@ -20,7 +20,7 @@ mod work;
 mod writer;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use cache::Cache;
 pub use cache::MapVersion;
@@ -31,6 +31,7 @@ use loader::Loader;
 pub use precondition::{Precondition, Versions};
 use tasks::Tasks;
 use tokio::task::JoinSet;
+pub(super) use work::{Workers, map_work};
 use writer::{Write, Writer};
 
 use super::{Error, Limits, Pool};
@@ -59,7 +60,7 @@ pub struct Maps {
     loader: Arc<Loader>,
     writer: Arc<Writer>,
     indexer: Arc<Indexer>,
-    max_timeout: Duration,
+    limits: Limits,
     background: Mutex<JoinSet<()>>,
 }
 
@@ -83,8 +84,8 @@ impl Maps {
         background.spawn(Arc::clone(&indexer).run(limits.timeout));
         background.spawn(sync::follow_replicas(Arc::clone(&loader), stamp));
         background.spawn(expiry::delete_expired(Arc::clone(&store), Arc::clone(&writer)));
-        let (max_timeout, background) = (limits.timeout, Mutex::new(background));
-        Ok(Self { store, cache, loader, writer, indexer, max_timeout, background })
+        let (limits, background) = (*limits, Mutex::new(background));
+        Ok(Self { store, cache, loader, writer, indexer, limits, background })
     }
 
     /// Stops the background tasks, lets the writes and loads under way end, and closes the store.
@@ -118,7 +119,7 @@ impl Maps {
         if let Some(version) = self.cache.hit(id, min_version) {
             return Ok(version);
         }
-        let timeout = timeout_ms.map_or(self.max_timeout, Duration::from_millis).min(self.max_timeout);
+        let timeout = self.limits.timeout_of(timeout_ms);
         Box::pin(self.loader.load_within(id, min_version, arrived, timeout)).await
     }
 

@@ -62,13 +62,18 @@ impl Workers {
         work: u64,
         job: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Error> {
-        let _permit = match work {
-            ..INLINE_WORK => return Ok(job()),
-            INLINE_WORK..LARGE_WORK => self.small.acquire().await,
-            _ => self.large.acquire().await,
-        };
+        if work < INLINE_WORK { Ok(job()) } else { self.run_apart(work, job).await }
+    }
+
+    /// Runs a job on another thread, however little its `work` seems.
+    pub async fn run_apart<T: Send + 'static>(
+        &self,
+        work: u64,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        let _permit = if work < LARGE_WORK { &self.small } else { &self.large }.acquire().await;
         let result = tokio::task::spawn_blocking(job).await;
-        result.map_err(|_| Error::Internal("a load or an edit panicked; the server's log has the cause".into()))
+        result.map_err(|_| Error::Internal("preparing a map panicked; the server's log has the cause".into()))
     }
 
     /// Builds the view for the map's own rules if it is missing, so that no query has to.

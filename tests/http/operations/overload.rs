@@ -28,7 +28,6 @@ fn a_client_that_leaves_takes_its_work_with_it() {
 #[test]
 fn excess_long_work_is_shed_while_short_and_medium_work_is_answered() {
     let (server, _running) = busy_server();
-    // Their first queries show them to be large, so they go straight to the long lane.
     let mut batch = endless_batch(SIDE);
     let small = json!({"goal": [9, 9]});
     batch["queries"].as_array_mut().unwrap()[..12].fill(small);
@@ -105,4 +104,32 @@ fn a_search_that_outgrows_its_memory_is_refused() {
     put_field(&server, SIDE);
     server.post("/maps/field/path", &slow_query(SIDE)).problem(413, "too_large", "--search-mb");
     assert_eq!(server.post("/maps/field/path", &short_query()).expect(200)["cost"], 3);
+}
+
+#[test]
+fn a_large_batch_of_short_queries_never_waits_behind_long_searches() {
+    let (server, _running) = busy_server();
+    let query = json!({"start": [0, 0], "goal": [30, 0], "algorithm": "dijkstra", "format": "none"});
+    let batch = json!({"defaults": query, "queries": vec![json!({}); 2000]});
+    let _queued: Vec<Raw> =
+        (0..63).map(|_| Raw::posted(server.address(), "/maps/field/path", &slow_query(SIDE))).collect();
+    await_metric(&server, QUEUED_LONG, 63);
+    let results = server.post("/maps/field/paths", &batch).expect(200)["results"].take();
+    assert!(results.as_array().unwrap().iter().all(|result| result["cost"] == 30));
+    assert!(server.metric(QUEUED_LONG) > 0.0, "the batch was answered only once the long searches were");
+}
+
+#[test]
+fn a_view_is_built_to_its_end_though_no_query_waits_that_long() {
+    let server = Server::start(&[]);
+    let walls: Vec<_> = (0..40_000).map(|n| json!([n * 7919 % 4093 + 3, n * 104_729 % 4091 + 5])).collect();
+    server.put("/maps/field", &json!({"width": 4096, "height": 4096, "blocked": walls})).expect(201);
+    let query = json!({"start": [0, 0], "goal": [3, 0], "size": 2, "timeout_ms": 5});
+    let mut door = 0;
+    eventually("a query that finds its view", || {
+        // Each try sees a new version.
+        door ^= 1;
+        server.patch("/maps/field", &json!({"set": [{"area": [2000, 2000], "terrain": door}]})).expect(200);
+        (server.post("/maps/field/path", &query).expect(200)["cost"] == 3).then_some(())
+    });
 }

@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::subgoals::{Graph, Line, Slack};
-use super::witness::{Target, Witness};
-use super::{MOST_DISTANCE, Room};
+use super::witness::{Witness, WitnessTarget};
+use super::{MAX_DISTANCE, MemoryLimit};
 use crate::engine::budget::Budget;
-use crate::engine::geometry::Dirs;
-use crate::engine::index::GaveWay;
-use crate::engine::view::tariff::Steps;
+use crate::engine::index::BuildAborted;
+use crate::engine::topology::Dirs;
+use crate::engine::topology::StepCosts;
 
 /// The lines that a search for a way around a node may read: to rank the node, and to take it out.
 const GLANCE: u64 = 1;
@@ -41,7 +41,7 @@ pub(super) struct Contracted {
 
 /// What a search does not need to know of a line.
 #[derive(Clone, Copy)]
-struct Origin {
+struct LineDetails {
     halves: Halves,
     /// How many edges of the first graph it stands for.
     hops: u32,
@@ -51,7 +51,7 @@ struct Origin {
 
 struct Contraction<'a> {
     lines: Vec<Vec<Line>>,
-    origins: Vec<Vec<Origin>>,
+    details: Vec<Vec<LineDetails>>,
     slack: Vec<Slack>,
     /// One more than the highest level among the neighbours that were taken out.
     levels: Vec<u32>,
@@ -64,19 +64,19 @@ struct Contraction<'a> {
 
 impl Contraction<'_> {
     /// Finds the shortcuts that taking out `node` needs, looking for each way around it with `effort`.
-    fn find_shortcuts(&mut self, node: u32, effort: u64, budget: &mut Budget) -> Result<(), GaveWay> {
-        let (lines, origins) = (&self.lines[node as usize], &self.origins[node as usize]);
+    fn find_shortcuts(&mut self, node: u32, effort: u64, budget: &mut Budget) -> Result<(), BuildAborted> {
+        let (lines, details) = (&self.lines[node as usize], &self.details[node as usize]);
         self.by_length.clear();
         self.by_length.extend(lines.iter().copied().zip(0..));
         self.by_length.sort_unstable_by_key(|(line, _)| line.length);
         self.shortcuts.clear();
         for (count, (line, index)) in self.by_length.iter().enumerate().skip(1) {
             // A way that turns slackly at the node is not shortest, and needs no shortcut.
-            let slack = self.slack[node as usize].with(origins[*index as usize].exits[0]);
+            let slack = self.slack[node as usize].with(details[*index as usize].exits[0]);
             let taut =
-                self.by_length[..count].iter().filter(|(_, other)| origins[*other as usize].exits[0].0 & slack.0 == 0);
+                self.by_length[..count].iter().filter(|(_, other)| details[*other as usize].exits[0].0 & slack.0 == 0);
             self.witness.targets.clear();
-            self.witness.targets.extend(taut.map(|&(Line { to, length }, other)| Target {
+            self.witness.targets.extend(taut.map(|&(Line { to, length }, other)| WitnessTarget {
                 node: to,
                 pos: self.witness.positions[to as usize],
                 through: line.length + length,
@@ -91,59 +91,59 @@ impl Contraction<'_> {
 
     /// How much taking out `node` should wait: its level, and by how much its shortcuts outnumber
     /// its lines. Whole numbers leave many ties, which are taken in reading order, as caches like.
-    fn priority(&mut self, node: u32, budget: &mut Budget) -> Result<u32, GaveWay> {
+    fn priority(&mut self, node: u32, budget: &mut Budget) -> Result<u32, BuildAborted> {
         self.find_shortcuts(node, GLANCE, budget)?;
-        let origins = &self.origins[node as usize];
-        let hops = |index: u32| u64::from(origins[index as usize].hops);
+        let details = &self.details[node as usize];
+        let hops = |index: u32| u64::from(details[index as usize].hops);
         let added_hops: u64 = self.shortcuts.iter().map(|(a, b)| hops(*a) + hops(*b)).sum();
-        let removed_hops: u64 = (0..origins.len() as u32).map(hops).sum();
+        let removed_hops: u64 = (0..details.len() as u32).map(hops).sum();
         let growth =
-            LEVEL * self.shortcuts.len() as u64 / (1 + origins.len() as u64) + LEVEL * added_hops / (1 + removed_hops);
+            LEVEL * self.shortcuts.len() as u64 / (1 + details.len() as u64) + LEVEL * added_hops / (1 + removed_hops);
         Ok(self.levels[node as usize] + (growth / LEVEL) as u32)
     }
 
     /// Takes out the node whose priority was worked out last.
-    fn take_out(&mut self, node: u32, out: &mut Contracted, budget: &mut Budget) -> Result<(), GaveWay> {
+    fn take_out(&mut self, node: u32, out: &mut Contracted, budget: &mut Budget) -> Result<(), BuildAborted> {
         if !self.shortcuts.is_empty() {
             self.find_shortcuts(node, THOROUGH, budget)?;
         }
         let lines = std::mem::take(&mut self.lines[node as usize]);
-        let origins = std::mem::take(&mut self.origins[node as usize]);
+        let details = std::mem::take(&mut self.details[node as usize]);
         let first_edge = out.edges.len() as u32;
         out.order.push((node, lines.len() as u32));
-        for (line, origin) in lines.iter().zip(&origins) {
-            out.edges.push(Edge { upper: line.to, length: line.length, halves: origin.halves });
+        for (line, detail) in lines.iter().zip(&details) {
+            out.edges.push(Edge { upper: line.to, length: line.length, halves: detail.halves });
             let other = line.to as usize;
             if let Some(back) = self.lines[other].iter().position(|back| back.to == node) {
                 self.lines[other].swap_remove(back);
-                self.origins[other].swap_remove(back);
+                self.details[other].swap_remove(back);
             }
             self.levels[other] = self.levels[other].max(self.levels[node as usize] + 1);
         }
         self.line_count -= 2 * lines.len();
         while let Some((a, b)) = self.shortcuts.pop() {
             let length = lines[a as usize].length + lines[b as usize].length;
-            if length > MOST_DISTANCE {
-                return Err(GaveWay);
+            if length > MAX_DISTANCE {
+                return Err(BuildAborted);
             }
-            let hops = origins[a as usize].hops.saturating_add(origins[b as usize].hops);
+            let hops = details[a as usize].hops.saturating_add(details[b as usize].hops);
             for (near, far) in [(a, b), (b, a)] {
-                let exits = [near, far].map(|half| origins[half as usize].exits[1]);
-                let origin = Origin { halves: [first_edge + near, first_edge + far], hops, exits };
-                self.add(lines[near as usize].to, Line { to: lines[far as usize].to, length }, origin);
+                let exits = [near, far].map(|half| details[half as usize].exits[1]);
+                let detail = LineDetails { halves: [first_edge + near, first_edge + far], hops, exits };
+                self.add(lines[near as usize].to, Line { to: lines[far as usize].to, length }, detail);
             }
         }
         Ok(())
     }
 
     /// A shortcut is only ever shorter than a line that joins the same nodes.
-    fn add(&mut self, from: u32, line: Line, origin: Origin) {
-        let (lines, origins) = (&mut self.lines[from as usize], &mut self.origins[from as usize]);
+    fn add(&mut self, from: u32, line: Line, detail: LineDetails) {
+        let (lines, details) = (&mut self.lines[from as usize], &mut self.details[from as usize]);
         match lines.iter().position(|old| old.to == line.to) {
-            Some(old) => (lines[old], origins[old]) = (line, origin),
+            Some(old) => (lines[old], details[old]) = (line, detail),
             None => {
                 lines.push(line);
-                origins.push(origin);
+                details.push(detail);
                 self.line_count += 1;
             }
         }
@@ -151,7 +151,7 @@ impl Contraction<'_> {
 
     fn bytes(&self, out: &Contracted) -> usize {
         // Lists grow by doubling, and seldom shrink.
-        let line = 2 * (size_of::<Line>() + size_of::<Origin>());
+        let line = 2 * (size_of::<Line>() + size_of::<LineDetails>());
         self.lines.len() * 128 + self.line_count * line + size_of_val(&*out.edges)
     }
 }
@@ -159,22 +159,22 @@ impl Contraction<'_> {
 /// Takes the lines out of `graph`.
 pub(super) fn contract(
     graph: &mut Graph,
-    steps: Steps,
-    room: &mut Room,
+    steps: StepCosts,
+    memory: &mut MemoryLimit,
     budget: &mut Budget,
-) -> Result<Contracted, GaveWay> {
+) -> Result<Contracted, BuildAborted> {
     let (count, line_count) = (graph.lines.len(), graph.lines.iter().map(Vec::len).sum());
-    room.hold(count * 128 + line_count * (size_of::<Line>() + size_of::<Origin>()))?;
-    let origins = |(lines, node): (&Vec<Line>, u32)| {
-        let origin = |line: &Line| Origin {
+    memory.hold(count * 128 + line_count * (size_of::<Line>() + size_of::<LineDetails>()))?;
+    let details = |(lines, node): (&Vec<Line>, u32)| {
+        let detail = |line: &Line| LineDetails {
             halves: WHOLE,
             hops: 1,
             exits: [graph.exits(node, line.to), graph.exits(line.to, node)],
         };
-        lines.iter().map(origin).collect()
+        lines.iter().map(detail).collect()
     };
     let mut rest = Contraction {
-        origins: graph.lines.iter().zip(0..).map(origins).collect(),
+        details: graph.lines.iter().zip(0..).map(details).collect(),
         lines: std::mem::take(&mut graph.lines),
         slack: std::mem::take(&mut graph.slack),
         levels: vec![0; count],
@@ -195,7 +195,7 @@ pub(super) fn contract(
             queue.push(Reverse((priority, node)));
         } else {
             rest.take_out(node, &mut out, budget)?;
-            room.hold(rest.bytes(&out))?;
+            memory.hold(rest.bytes(&out))?;
         }
     }
     Ok(out)

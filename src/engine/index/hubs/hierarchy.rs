@@ -3,16 +3,16 @@
 
 use std::ops::Range;
 
-use super::Room;
+use super::MemoryLimit;
 use super::contraction::{Contracted, Edge, WHOLE};
 use crate::engine::budget::Budget;
 use crate::engine::geometry::Pos;
-use crate::engine::index::GaveWay;
-use crate::engine::map::Diagonal;
+use crate::engine::index::BuildAborted;
 use crate::engine::path::Path;
-use crate::engine::search::expand::canonical::bend;
+use crate::engine::topology::canonical::bend;
+use crate::engine::topology::{Diagonal, Topology};
 
-/// The share of the room that may go to turns written out.
+/// The share of the memory that may go to turns written out.
 const TURNS_SHARE: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
@@ -51,15 +51,16 @@ fn longest_written(counts: &[u32], most_turns: usize) -> u32 {
 impl Hierarchy {
     pub fn new(
         contracted: Contracted,
-        places: &[Pos],
+        positions: &[Pos],
         rule: Diagonal,
-        room: &mut Room,
+        memory: &mut MemoryLimit,
         budget: &mut Budget,
-    ) -> Result<Self, GaveWay> {
+    ) -> Result<Self, BuildAborted> {
         let Contracted { order, edges } = contracted;
         let mut ranks = vec![0; order.len()];
         order.iter().rev().zip(0..).for_each(|((node, _), rank)| ranks[*node as usize] = rank);
-        let mut ends = vec![edges.len() as u32];
+        let mut ends = Vec::with_capacity(order.len() + 1);
+        ends.push(edges.len() as u32);
         order.iter().rev().for_each(|(_, count)| ends.push(ends[ends.len() - 1] - count));
         let mut counts: Vec<u32> = Vec::with_capacity(edges.len());
         for edge in &edges {
@@ -69,31 +70,31 @@ impl Hierarchy {
                     .map_or(3, |[down, up]| (counts[down as usize] + counts[up as usize] - 1).min(1 << 20)),
             );
         }
-        let longest = longest_written(&counts, room.most / TURNS_SHARE / size_of::<u32>());
+        let longest = longest_written(&counts, memory.most / TURNS_SHARE / size_of::<u32>());
         let mut built = Self {
-            positions: order.iter().rev().map(|(node, _)| places[*node as usize]).collect(),
+            positions: order.iter().rev().map(|(node, _)| positions[*node as usize]).collect(),
             ends,
             ups: edges.iter().map(|edge| Up { to: ranks[edge.upper as usize], length: edge.length }).collect(),
             courses: Vec::with_capacity(edges.len()),
             turns: Vec::new(),
         };
         let lower_ends =
-            order.iter().flat_map(|(node, count)| std::iter::repeat_n(places[*node as usize], *count as usize));
+            order.iter().flat_map(|(node, count)| std::iter::repeat_n(positions[*node as usize], *count as usize));
         for ((edge, count), from) in edges.iter().zip(counts).zip(lower_ends) {
             budget.spend(1 + u64::from(count.min(longest)) / 16)?;
             let course = match edge.halves {
                 halves if count > longest => Course::Halves(halves),
-                _ => built.write(edge, from, places[edge.upper as usize], rule),
+                _ => built.write(edge, from, positions[edge.upper as usize], rule),
             };
             built.courses.push(course);
-            room.hold(built.bytes() + size_of_val(&*edges))?;
+            memory.hold(built.bytes() + size_of_val(&*edges))?;
         }
         built.turns.shrink_to_fit();
         Ok(built)
     }
 
     fn write(&mut self, edge: &Edge, from: Pos, to: Pos, rule: Diagonal) -> Course {
-        let mut path = Path::at(from);
+        let mut path = Path::at(Topology::Square(rule), from);
         match edge.halves {
             WHOLE => [bend(rule, from, to), to].into_iter().for_each(|corner| path.go(corner)),
             [down, up] => {

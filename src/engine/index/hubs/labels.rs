@@ -4,14 +4,14 @@
 use std::ops::Range;
 
 use super::hierarchy::Hierarchy;
-use super::{MOST_DISTANCE, Room};
+use super::{MAX_DISTANCE, MemoryLimit};
 use crate::engine::budget::Budget;
 use crate::engine::cpu::prefetch;
-use crate::engine::index::GaveWay;
+use crate::engine::index::BuildAborted;
 
 /// The work that labelling may take: about half a second's. The nodes below are searched instead.
-const MOST_WORK: u64 = 1 << 22;
-const ENTRY_BYTES: usize = size_of::<Entry>() + size_of::<Lead>();
+const MAX_WORK: u64 = 1 << 22;
+const ENTRY_BYTES: usize = size_of::<Entry>() + size_of::<NextHop>();
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
@@ -21,7 +21,7 @@ pub(super) struct Entry {
 
 /// How the way to an entry's hub begins.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lead {
+pub(super) struct NextHop {
     /// [`AT_HUB`] in a node's entry for itself.
     pub edge: u32,
     /// The entry for the same hub at that edge's upper end.
@@ -31,21 +31,26 @@ pub(super) struct Lead {
 pub(super) const AT_HUB: u32 = u32::MAX;
 
 #[derive(Debug)]
-pub(super) struct Labels {
+pub(super) struct HubLabels {
     /// Where each node's entries start. Only the top nodes may have labels.
     starts: Vec<u32>,
     pub entries: Vec<Entry>,
     /// Apart from the entries, as a query reads many of those and few of these.
-    pub leads: Vec<Lead>,
+    pub next_hops: Vec<NextHop>,
 }
 
-impl Labels {
-    /// Labels the nodes from the top down, while they fit beside the bytes `held` already.
-    pub fn read_off(hierarchy: &Hierarchy, held: usize, room: &mut Room, budget: &mut Budget) -> Result<Self, GaveWay> {
-        let mut labels = Self { starts: vec![0], entries: Vec::new(), leads: Vec::new() };
+impl HubLabels {
+    /// HubLabels the nodes from the top down, while they fit beside the bytes `held` already.
+    pub fn read_off(
+        hierarchy: &Hierarchy,
+        held: usize,
+        memory: &mut MemoryLimit,
+        budget: &mut Budget,
+    ) -> Result<Self, BuildAborted> {
+        let mut labels = Self { starts: vec![0], entries: Vec::new(), next_hops: Vec::new() };
         let mut distances = vec![u32::MAX; hierarchy.len()];
-        let mut leads = vec![Lead { edge: AT_HUB, next: 0 }; hierarchy.len()];
-        let held = held + size_of_val(&*distances) + size_of_val(&*leads);
+        let mut next_hops = vec![NextHop { edge: AT_HUB, next: 0 }; hierarchy.len()];
+        let held = held + size_of_val(&*distances) + size_of_val(&*next_hops);
         let (mut hubs, mut work) = (Vec::new(), 0);
         for node in 0..hierarchy.len() as u32 {
             let mut read = 0;
@@ -57,26 +62,33 @@ impl Labels {
                     if distance < *known {
                         hubs.extend((*known == u32::MAX).then_some(entry.hub));
                         *known = distance;
-                        leads[entry.hub as usize] = Lead { edge: edge as u32, next: next as u32 };
+                        next_hops[entry.hub as usize] = NextHop { edge: edge as u32, next: next as u32 };
                     }
                 }
             }
-            if work > MOST_WORK || room.hold(held + labels.bytes() + (hubs.len() + 1) * ENTRY_BYTES + 4).is_err() {
+            if work > MAX_WORK || memory.hold(held + labels.bytes() + (hubs.len() + 1) * ENTRY_BYTES + 4).is_err() {
                 break;
             }
             hubs.sort_unstable();
-            read += labels.add(node, &hubs, &distances, &leads)?;
+            read += labels.add(node, &hubs, &distances, &next_hops)?;
             hubs.drain(..).for_each(|hub| distances[hub as usize] = u32::MAX);
             work += 4 + read as u64 / 32;
             budget.spend(4 + read as u64 / 32)?;
         }
+        labels.starts.shrink_to_fit();
         labels.entries.shrink_to_fit();
-        labels.leads.shrink_to_fit();
+        labels.next_hops.shrink_to_fit();
         Ok(labels)
     }
 
-    /// Labels `node` with those of `hubs` that no higher hub reaches as cheaply. Returns the entries read.
-    fn add(&mut self, node: u32, hubs: &[u32], distances: &[u32], leads: &[Lead]) -> Result<usize, GaveWay> {
+    /// HubLabels `node` with those of `hubs` that no higher hub reaches as cheaply. Returns the entries read.
+    fn add(
+        &mut self,
+        node: u32,
+        hubs: &[u32],
+        distances: &[u32],
+        next_hops: &[NextHop],
+    ) -> Result<usize, BuildAborted> {
         let mut read = 0;
         for &hub in hubs {
             let (distance, label) = (distances[hub as usize], &self.entries[self.of(hub)]);
@@ -86,15 +98,15 @@ impl Labels {
             let cover = higher.iter().rev().position(covers);
             read += cover.unwrap_or(higher.len());
             if cover.is_none() {
-                if distance > MOST_DISTANCE {
-                    return Err(GaveWay);
+                if distance > MAX_DISTANCE {
+                    return Err(BuildAborted);
                 }
                 self.entries.push(Entry { hub, distance });
-                self.leads.push(leads[hub as usize]);
+                self.next_hops.push(next_hops[hub as usize]);
             }
         }
         self.entries.push(Entry { hub: node, distance: 0 });
-        self.leads.push(Lead { edge: AT_HUB, next: 0 });
+        self.next_hops.push(NextHop { edge: AT_HUB, next: 0 });
         self.starts.push(self.entries.len() as u32);
         Ok(read)
     }

@@ -4,8 +4,7 @@
 use super::Hubs;
 use super::side::{Side, VISIT_BITS};
 use crate::engine::geometry::Pos;
-use crate::engine::path::is_walkable;
-use crate::engine::search::expand::canonical::bend;
+use crate::engine::topology::canonical::bend;
 
 /// A mark is an epoch, a distance and the number of a visit, in this order of significance.
 const EPOCH_SHIFT: u32 = VISIT_BITS + 33;
@@ -59,7 +58,7 @@ impl Hubs {
         }
     }
 
-    /// The side must be joined.
+    /// Notes the best way from a joined side to each hub.
     pub(super) fn mark(&self, marked: &mut Marked) {
         if marked.epoch == 0 || marked.marks.len() < self.hierarchy.len() {
             marked.marks = vec![EPOCHS << EPOCH_SHIFT; self.hierarchy.len().max(marked.marks.len())];
@@ -83,8 +82,8 @@ impl Hubs {
             self.best_hub(from, to).map_or((u64::MAX, None), |(least, hub)| (least, Some(hub)));
         for &end in &to.ends {
             for &start in &from.side.ends {
-                if self.steps.between(start, end) < least && self.is_clear(start, end) {
-                    (least, meeting) = (self.steps.between(start, end), Some(Meeting::Direct(end)));
+                if self.steps.octile(start, end) < least && self.is_clear(start, end) {
+                    (least, meeting) = (self.steps.octile(start, end), Some(Meeting::Direct(end)));
                 }
             }
             // An end that is a subgoal did not scan, and has its exact distances in its label.
@@ -92,7 +91,7 @@ impl Hubs {
                 continue;
             }
             for ((&pos, visit), at) in from.side.joined.iter().zip(&from.side.visits).zip(0..) {
-                let through = u64::from(visit.distance) + self.steps.between(pos, end);
+                let through = u64::from(visit.distance) + self.steps.octile(pos, end);
                 if through < least && self.is_clear(end, pos) {
                     (least, meeting) = (through, Some(Meeting::Passed(at, end)));
                 }
@@ -107,8 +106,8 @@ impl Hubs {
         self.hubs_of(node, |hub, distance| mark = mark.min(from.by_hub(hub, distance)));
         let mut least = from.distance(mark);
         for &end in &from.side.ends {
-            if least.is_none_or(|least| self.steps.between(end, pos) < least) && self.is_clear(end, pos) {
-                least = Some(self.steps.between(end, pos));
+            if least.is_none_or(|least| self.steps.octile(end, pos) < least) && self.is_clear(end, pos) {
+                least = Some(self.steps.octile(end, pos));
             }
         }
         least
@@ -118,7 +117,7 @@ impl Hubs {
     #[inline]
     fn is_clear(&self, from: Pos, to: Pos) -> bool {
         let turn = bend(self.rule, from, to);
-        is_walkable(&self.free, self.rule, turn, to) && is_walkable(&self.free, self.rule, from, turn)
+        self.free.is_walkable(self.rule, turn, to) && self.free.is_walkable(self.rule, from, turn)
     }
 
     fn best_hub(&self, from: &Marked, to: &Side) -> Option<(u64, Meeting)> {

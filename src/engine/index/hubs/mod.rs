@@ -7,91 +7,106 @@
 //!    Shortest Paths", 2012), for as many of its top nodes as there is room for.
 
 mod contraction;
+mod diagonal_skips;
 mod hierarchy;
 mod labels;
 mod meeting;
 mod query;
-mod quiet;
+mod repair;
 mod side;
 mod subgoals;
 mod unpack;
 mod witness;
 
+use diagonal_skips::DiagonalSkips;
 use hierarchy::Hierarchy;
-use labels::Labels;
-pub(crate) use query::Sweeps;
-use quiet::Quiet;
-use subgoals::{Graph, Places};
+use labels::HubLabels;
+pub(crate) use query::HubScratch;
+use subgoals::{Graph, SubgoalIds};
 
-use super::GaveWay;
+use super::BuildAborted;
 use crate::engine::budget::Budget;
-use crate::engine::map::Diagonal;
-use crate::engine::memory::Weight;
+use crate::engine::features::Features;
+use crate::engine::memory::MemoryCharge;
+use crate::engine::topology::{Diagonal, StepCosts, Topology};
 use crate::engine::view::View;
-use crate::engine::view::ground::Plane;
-use crate::engine::view::tariff::Steps;
+use crate::engine::view::bit_grid::BitGrid;
+
+/// It is built on plain ground. Whatever was made dearer or blocked since, its paths are checked against.
+pub(crate) const ABILITIES: Features =
+    Features::WEIGHTS.and(Features::FENCES).and(Features::PENALTIES).and(Features::OBSTACLES).and(Features::LEVEL_ENDS);
 
 /// Distances take 32 bits, and a few of them must add up within those.
-const MOST_DISTANCE: u32 = 1 << 29;
+const MAX_DISTANCE: u32 = 1 << 29;
 
 #[derive(Debug)]
 pub(crate) struct Hubs {
     /// The free positions when it was built.
-    free: Plane,
+    free: BitGrid,
     rule: Diagonal,
-    steps: Steps,
-    quiet: Quiet,
-    places: Places,
+    /// What every free cell cost.
+    terrain_cost: f64,
+    /// The step costs that its distances are in.
+    steps: StepCosts,
+    skips: DiagonalSkips,
+    ids: SubgoalIds,
     hierarchy: Hierarchy,
-    labels: Labels,
-    weight: Weight,
+    labels: HubLabels,
+    charge: MemoryCharge,
 }
 
 /// The memory of a build, counted as resident while it lasts.
-struct Room {
+struct MemoryLimit {
     most: usize,
-    taken: Weight,
+    taken: MemoryCharge,
 }
 
-impl Room {
-    /// The build now holds `bytes` in all.
-    fn hold(&mut self, bytes: usize) -> Result<(), GaveWay> {
+impl MemoryLimit {
+    /// Notes that the build now holds `bytes` in all, and fails if that is too much.
+    fn hold(&mut self, bytes: usize) -> Result<(), BuildAborted> {
         if bytes > self.most {
-            return Err(GaveWay);
+            return Err(BuildAborted);
         }
-        self.taken = Weight::new(bytes);
+        self.taken = MemoryCharge::new(bytes);
         Ok(())
     }
 }
 
 /// The smallest whole step costs in the same ratio as `steps`, to two parts in ten million.
-fn small_steps(steps: Steps) -> Steps {
+fn small_steps(steps: StepCosts) -> StepCosts {
     let ratio = steps.diagonal as f64 / steps.straight as f64;
-    let near = |straight: u64| Steps { straight, diagonal: (straight as f64 * ratio).round() as u64 };
-    let close_enough = |small: &Steps| (small.diagonal as f64 / small.straight as f64 - ratio).abs() < 2e-7;
+    let near = |straight: u64| StepCosts { straight, diagonal: (straight as f64 * ratio).round() as u64 };
+    let close_enough = |small: &StepCosts| (small.diagonal as f64 / small.straight as f64 - ratio).abs() < 2e-7;
     (1..).map(near).find(close_enough).unwrap_or(steps)
 }
 
 impl Hubs {
-    pub(super) fn build(view: &View, most_bytes: usize, budget: &mut Budget) -> Result<Self, GaveWay> {
-        let (free, rule, steps) = (view.ground.free.clone(), view.rules.diagonal, small_steps(view.tariff.cheapest));
-        let map = view.frame().bounds();
-        if steps.between(map.min, map.max) > MOST_DISTANCE.into() {
-            return Err(GaveWay);
+    pub(super) fn build(view: &View, max_bytes: usize, budget: &mut Budget) -> Result<Self, BuildAborted> {
+        let Topology::Square(rule) = view.topology;
+        let terrain_cost = view.terrain_costs.iter().copied().fold(f64::INFINITY, f64::min);
+        let (free, steps) = (view.passability.free.clone(), small_steps(view.scale.cheapest));
+        let map = view.bounds();
+        if steps.octile(map.min, map.max) > MAX_DISTANCE.into() {
+            return Err(BuildAborted);
         }
-        let mut room = Room { most: most_bytes, taken: Weight::default() };
-        let mut graph = Graph::find(&free, rule, steps, &mut room, budget)?;
-        let contracted = contraction::contract(&mut graph, steps, &mut room, budget)?;
-        let hierarchy = Hierarchy::new(contracted, &graph.positions, rule, &mut room, budget)?;
-        let places = Places::new(&hierarchy.positions);
-        let held = hierarchy.bytes() + places.bytes();
-        room.hold(held)?;
-        // Bitmaps count themselves, so they come out of the room and are no part of what it holds.
-        room.most = room.most.checked_sub(Quiet::bytes(map)).filter(|most| *most >= held).ok_or(GaveWay)?;
-        let quiet = Quiet::find(&free, &graph.positions, rule, budget)?;
-        let labels = Labels::read_off(&hierarchy, held, &mut room, budget)?;
-        let weight = Weight::new(held + labels.bytes());
-        Ok(Self { free, rule, steps, quiet, places, hierarchy, labels, weight })
+        let mut memory = MemoryLimit { most: max_bytes, taken: MemoryCharge::default() };
+        let mut graph = Graph::find(&free, rule, steps, &mut memory, budget)?;
+        let contracted = contraction::contract(&mut graph, steps, &mut memory, budget)?;
+        let hierarchy = Hierarchy::new(contracted, &graph.positions, rule, &mut memory, budget)?;
+        let ids = SubgoalIds::new(&hierarchy.positions);
+        let held = hierarchy.bytes() + ids.bytes();
+        memory.hold(held)?;
+        // Bitmaps count themselves, so they lower the limit instead of being held.
+        memory.most =
+            memory.most.checked_sub(DiagonalSkips::bytes(map)).filter(|most| *most >= held).ok_or(BuildAborted)?;
+        let skips = DiagonalSkips::find(&free, &graph.positions, rule, budget)?;
+        let labels = HubLabels::read_off(&hierarchy, held, &mut memory, budget)?;
+        let charge = MemoryCharge::new(size_of::<Self>() + held + labels.bytes());
+        Ok(Self { free, rule, terrain_cost, steps, skips, ids, hierarchy, labels, charge })
+    }
+
+    fn topology(&self) -> Topology {
+        Topology::Square(self.rule)
     }
 
     fn is_fully_labelled(&self) -> bool {
@@ -99,6 +114,6 @@ impl Hubs {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.weight.bytes() + Quiet::bytes(self.free.rows.bounds())
+        self.charge.bytes() + DiagonalSkips::bytes(self.free.rows.bounds())
     }
 }

@@ -2,44 +2,47 @@
 
 use super::Hubs;
 use super::meeting::Marked;
+use super::repair::repaired;
 use super::side::{Climb, Side};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
+use crate::engine::goal::Rects;
+use crate::engine::goal::heuristic::OpenGround;
 use crate::engine::path::Path;
-use crate::engine::search::best_first::Estimate;
-use crate::engine::search::estimate::Octile;
-use crate::engine::search::goal::Rects;
-use crate::engine::view::ground::Ground;
-use crate::engine::view::tariff::Steps;
+use crate::engine::search::best_first::Heuristic;
+use crate::engine::topology::StepCosts;
+use crate::engine::view::scene::Scene;
 
+/// What a lookup costs before it reads any label.
+const LOOKUP_WORK: u64 = 32;
 /// The visits that a matrix may keep for its goals.
-const MOST_KEPT_VISITS: usize = 1 << 20;
+const MAX_KEPT_VISITS: usize = 1 << 20;
 
 /// The scratch memory of queries on the index.
 #[derive(Debug, Default)]
-pub(crate) struct Sweeps {
+pub(crate) struct HubScratch {
     from: Marked,
     to: Side,
     climb: Climb,
 }
 
-impl Sweeps {
+impl HubScratch {
     pub fn bytes(&self) -> usize {
         self.from.bytes() + self.climb.bytes()
     }
-}
 
-pub(crate) struct Found {
-    pub path: Path,
-    /// The nodes whose labels or edges were read.
-    pub expanded: u64,
+    /// Pays for the joining since the last call, and for `more` work.
+    fn pay(&mut self, more: u64, budget: &mut Budget) -> Result<(), Stop> {
+        budget.spend(std::mem::take(&mut self.climb.unpaid_work) + more)
+    }
 }
 
 impl Hubs {
-    fn depart(&self, start: Pos, sweeps: &mut Sweeps) -> Option<()> {
-        sweeps.from.side.only(start);
-        self.join(&mut sweeps.from.side, &mut sweeps.climb)?;
-        self.mark(&mut sweeps.from);
+    /// Joins `start` to the graph, and marks its hubs.
+    fn depart(&self, start: Pos, scratch: &mut HubScratch) -> Option<()> {
+        scratch.from.side.only(start);
+        self.join(&mut scratch.from.side, &mut scratch.climb)?;
+        self.mark(&mut scratch.from);
         Some(())
     }
 
@@ -47,59 +50,85 @@ impl Hubs {
         Some(self.unpack(self.meet(from, to)?.1, &from.side, to))
     }
 
-    /// A cheapest path on the indexed ground from `start` to a position of `goal` that is free on
-    /// `ground`. `None` if there is none, or if a search will do better.
-    pub fn route(&self, start: Pos, goal: &Rects, ground: &Ground, sweeps: &mut Sweeps) -> Option<Found> {
-        sweeps.to.outline(goal.all(), |pos| ground.is_free(pos))?;
-        self.join(&mut sweeps.to, &mut sweeps.climb)?;
-        self.depart(start, sweeps)?;
-        let expanded = (sweeps.from.side.visits.len() + sweeps.to.visits.len()).max(1) as u64;
-        Some(Found { path: self.path(&sweeps.from, &sweeps.to)?, expanded })
+    /// Looks up a cheapest path from `start` to `goal`, and returns it with the number of nodes that were read.
+    /// Unless `scene` is `as_indexed`, the path is fitted to it. Returns `None` if that fails, if there is no
+    /// path, or if a search will do better.
+    pub fn route(
+        &self,
+        (start, goal): (Pos, &Rects),
+        (scene, as_indexed): (&Scene, bool),
+        scratch: &mut HubScratch,
+        budget: &mut Budget,
+    ) -> Result<Option<(Path, u64)>, Stop> {
+        let outlined = scratch.to.outline(goal.all(), |pos| scene.passability().is_free(pos));
+        let joined = outlined.and_then(|()| self.join(&mut scratch.to, &mut scratch.climb));
+        let path =
+            joined.and_then(|()| self.depart(start, scratch)).and_then(|()| self.path(&scratch.from, &scratch.to));
+        let apart = self.topology().steps_between(start, goal.hull.min) as u64;
+        scratch.pay(LOOKUP_WORK + scratch.to.ends.len() as u64 * (1 + apart / 16), budget)?;
+        let path = match path {
+            Some(path) if !as_indexed => repaired(scene, path, self.terrain_cost, budget)?,
+            path => path,
+        };
+        Ok(path.map(|path| (path, (scratch.from.side.visits.len() + scratch.to.visits.len()).max(1) as u64)))
     }
 
-    /// After [`Self::route`]: the distances to its goal, as estimates for a search whose steps cost
-    /// `steps`. `None` if they would take longer to look up than they save.
-    pub fn guide<'a>(&'a self, steps: Steps, octile: Octile, sweeps: &'a mut Sweeps) -> Option<Guide<'a>> {
-        if !self.is_fully_labelled() {
-            return None;
+    /// Returns the distances to `goal`, as the heuristic of a search whose steps cost `costs`; `None` if they would
+    /// take longer to look up than they save.
+    pub fn guide<'a>(
+        &'a self,
+        goal: &Rects,
+        (scene, costs): (&Scene, StepCosts),
+        scratch: &'a mut HubScratch,
+        budget: &mut Budget,
+    ) -> Result<Option<Guide<'a>>, Stop> {
+        let side = &mut scratch.from.side;
+        if !self.is_fully_labelled()
+            || side.outline(goal.all(), |pos| scene.passability().is_free(pos)).is_none()
+            || self.join(side, &mut scratch.climb).is_none()
+        {
+            return Ok(None);
         }
-        std::mem::swap(&mut sweeps.from.side, &mut sweeps.to);
-        self.mark(&mut sweeps.from);
-        let per_unit = (steps.straight / self.steps.straight).min(steps.diagonal / self.steps.diagonal);
-        Some(Guide { hubs: self, goal: &sweeps.from, per_unit, octile })
+        self.mark(&mut scratch.from);
+        scratch.pay(LOOKUP_WORK, budget)?;
+        let per_unit = (costs.straight / self.steps.straight).min(costs.diagonal / self.steps.diagonal);
+        let open_ground = OpenGround::new(scene, goal, costs, budget)?;
+        Ok(Some(Guide { hubs: self, goal: &scratch.from, per_unit, open_ground }))
     }
 
-    /// The costs at `steps` from each start to each goal; `None` if searches will do better.
+    /// Looks up the cost from each start to each goal, where steps cost `steps`. Returns `None` if searches will do better.
     pub fn matrix(
         &self,
         starts: &[Pos],
         goals: &[Rect],
-        steps: Steps,
-        sweeps: &mut Sweeps,
+        steps: StepCosts,
+        scratch: &mut HubScratch,
         budget: &mut Budget,
     ) -> Result<Option<Vec<Vec<Option<u64>>>>, Stop> {
         let (mut sides, mut kept) = (Vec::new(), 0);
         for goal in goals {
             let mut side = Side::default();
             let outlined = side.outline(&[*goal], |pos| self.free.rows.get(pos));
-            if outlined.and_then(|()| self.join(&mut side, &mut sweeps.climb)).is_none() || kept > MOST_KEPT_VISITS {
+            if outlined.and_then(|()| self.join(&mut side, &mut scratch.climb)).is_none() || kept > MAX_KEPT_VISITS {
                 return Ok(None);
             }
-            budget.spend(32 * side.ends.len() as u64 + side.visits.len() as u64)?;
+            scratch.pay(LOOKUP_WORK, budget)?;
             kept += side.visits.len();
             sides.push(side);
         }
         let mut rows = Vec::new();
         for start in starts {
-            if self.depart(*start, sweeps).is_none() {
+            if self.depart(*start, scratch).is_none() {
                 return Ok(None);
             }
+            scratch.pay(LOOKUP_WORK, budget)?;
             let cost = |(goal, side): (&Rect, &Side)| {
-                budget.spend(32 + 2 * side.tops.len() as u64)?;
+                let apart = self.topology().steps_between(*start, goal.min) as u64;
+                budget.spend(LOOKUP_WORK + 2 * side.tops.len() as u64 + side.ends.len() as u64 * apart / 16)?;
                 Ok(if goal.contains(*start) {
                     Some(0)
                 } else {
-                    self.path(&sweeps.from, side).map(|path| path.length(steps))
+                    self.path(&scratch.from, side).map(|path| path.length(steps))
                 })
             };
             rows.push(goals.iter().zip(&sides).map(cost).collect::<Result<_, Stop>>()?);
@@ -112,18 +141,21 @@ impl Hubs {
 pub(crate) struct Guide<'a> {
     hubs: &'a Hubs,
     goal: &'a Marked,
-    octile: Octile,
+    open_ground: OpenGround,
     /// The search's units to one of the index's, rounded down.
     per_unit: u64,
 }
 
-impl Estimate for Guide<'_> {
-    const WORK: u64 = 4;
+impl Heuristic<Pos> for Guide<'_> {
     const HAS_GAPS: bool = true;
 
     /// Only subgoals have labels, and joining any other position would cost more than expanding it.
     fn estimate(&self, pos: Pos) -> u64 {
-        let distance = self.hubs.places.get(pos).and_then(|node| self.hubs.distance_to_subgoal(self.goal, node, pos));
-        self.octile.estimate(pos).max(distance.map_or(0, |distance| distance * self.per_unit))
+        let distance = self.hubs.ids.get(pos).and_then(|node| self.hubs.distance_to_subgoal(self.goal, node, pos));
+        self.open_ground.estimate(pos).max(distance.map_or(0, |distance| distance * self.per_unit))
+    }
+
+    fn work(&self) -> u64 {
+        4 * self.goal.side.ends.len() as u64
     }
 }

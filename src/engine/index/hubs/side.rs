@@ -3,16 +3,16 @@
 
 use std::collections::BinaryHeap;
 
+use super::diagonal_skips::DiagonalSkips;
 use super::hierarchy::Up;
-use super::quiet::Quiet;
 use super::subgoals::is_subgoal;
-use super::{Hubs, MOST_DISTANCE};
-use crate::engine::geometry::{Dir, Pos, Rect};
-use crate::engine::search::expand::canonical::ALL_FREE;
-use crate::engine::search::expand::jump::{Scanner, Stops};
+use super::{Hubs, MAX_DISTANCE};
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::moves::scanner::{Scanner, Stops};
+use crate::engine::topology::{Dir, Dirs};
 
 /// A goal with more positions on its outline is searched for instead.
-const MOST_ENDS: usize = 48;
+const MAX_ENDS: usize = 48;
 /// The number of a visit takes this many bits.
 pub(super) const VISIT_BITS: u32 = 20;
 pub(super) const JOINED: u32 = u32::MAX;
@@ -41,7 +41,9 @@ pub(super) struct Side {
 #[derive(Debug, Default)]
 pub(super) struct Climb {
     jumps: Vec<Pos>,
-    /// For each node, its visit, if that visit agrees.
+    /// Work that no budget has paid for yet.
+    pub unpaid_work: u64,
+    /// By node, the number of its visit. It is never cleared, so an entry counts only if that visit is of the node.
     visit_of: Vec<u32>,
     /// Lowest in the hierarchy first.
     waiting: BinaryHeap<u32>,
@@ -73,7 +75,7 @@ impl Climb {
 }
 
 /// Scans go as far as the ground lets them, and pass quickly where there is nothing to find.
-struct Unbounded<'a>(&'a Quiet);
+struct Unbounded<'a>(&'a DiagonalSkips);
 
 impl Stops for Unbounded<'_> {
     #[inline(always)]
@@ -87,7 +89,7 @@ impl Stops for Unbounded<'_> {
     }
 
     #[inline(always)]
-    fn quiet(&self, pos: Pos, dir: Dir) -> i32 {
+    fn skipped(&self, pos: Pos, dir: Dir) -> i32 {
         self.0.after(pos, dir)
     }
 
@@ -109,40 +111,39 @@ impl Side {
     }
 
     /// Takes as its ends the positions on the outlines of `rects` that `is_free`. A path from outside
-    /// ends at one of them.
+    /// ends at one of them. Returns `None` if they are too many.
     pub fn outline(&mut self, rects: &[Rect], is_free: impl Fn(Pos) -> bool) -> Option<()> {
         self.ends.clear();
         for rect in rects {
-            if (rect.width() + rect.height()) as usize > 2 * MOST_ENDS || self.ends.len() > MOST_ENDS {
+            if (rect.width() + rect.height()) as usize > 2 * MAX_ENDS || self.ends.len() > MAX_ENDS {
                 return None;
             }
             let inside = rect.grown(-1, -1);
             self.ends.extend(rect.positions().filter(|pos| !inside.contains(*pos) && is_free(*pos)));
         }
-        (self.ends.len() <= MOST_ENDS).then_some(())
+        (self.ends.len() <= MAX_ENDS).then_some(())
     }
 }
 
 impl Hubs {
-    /// Joins a side's ends to the graph, and climbs to the labels. `None` if the numbers outgrow their bits.
+    /// Joins a side's ends to the graph, and climbs to the labels. Returns `None` if the numbers outgrow their bits.
     pub(super) fn join(&self, side: &mut Side, climb: &mut Climb) -> Option<()> {
-        let mut scanner =
-            Scanner { free: &self.free, rule: self.rule, stops: Unbounded(&self.quiet), found: &mut climb.jumps };
+        let mut scanner = Scanner::new(&self.free, self.rule, Unbounded(&self.skips), &mut climb.jumps);
         side.joined.clear();
         side.visits.clear();
         side.tops.clear();
         for end in &side.ends {
             let around = self.free.rows.around(*end);
-            let joined = if around & Dir::STAY.bit() != 0 && around != ALL_FREE && is_subgoal(self.rule, around) {
+            let joined = if around & Dir::STAY.bit() != 0 && around != Dirs::BLOCK.0 && is_subgoal(self.rule, around) {
                 std::slice::from_ref(end)
             } else {
-                scanner.scan(*end, Dir::STAY);
+                climb.unpaid_work += scanner.scan(*end, Dir::STAY);
                 &scanner.found[..]
             };
             side.joined.extend(joined);
             for &pos in joined {
-                let distance = self.steps.between(*end, pos) as u32;
-                side.visits.push(Visit { node: self.places.get(pos)?, distance, from: end.key(), edge: JOINED });
+                let distance = self.steps.octile(*end, pos) as u32;
+                side.visits.push(Visit { node: self.ids.get(pos)?, distance, from: end.key(), edge: JOINED });
             }
         }
         if self.is_fully_labelled() {
@@ -157,6 +158,7 @@ impl Hubs {
         } else {
             self.climb(side, climb)?;
         }
+        climb.unpaid_work += 2 * side.visits.len() as u64;
         (side.visits.len() < 1 << VISIT_BITS).then_some(())
     }
 
@@ -171,7 +173,7 @@ impl Hubs {
         }
         while let Some(node) = climb.waiting.pop() {
             let (at, edges) = (climb.visit_of[node as usize], self.hierarchy.edges_of(node));
-            let distance = Some(side.visits[at as usize].distance).filter(|distance| *distance <= MOST_DISTANCE)?;
+            let distance = Some(side.visits[at as usize].distance).filter(|distance| *distance <= MAX_DISTANCE)?;
             // A node that is nearer by way of one above it is on no shortest way up.
             let ups = &self.hierarchy.ups[edges.clone()];
             let nearer = |up: &Up| {

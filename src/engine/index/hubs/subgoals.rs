@@ -1,16 +1,16 @@
 //! The subgoal graph: the positions where an obstacle can force a turn, and the lines between them.
 
-use super::Room;
+use super::MemoryLimit;
 use crate::engine::budget::Budget;
-use crate::engine::geometry::{Dir, Dirs, Pos};
-use crate::engine::index::GaveWay;
-use crate::engine::map::Diagonal;
-use crate::engine::search::expand::canonical::{arrival, bend, forces_a_turn};
-use crate::engine::search::expand::jump::{Scanner, Stops};
+use crate::engine::geometry::Pos;
+use crate::engine::index::BuildAborted;
+use crate::engine::moves::scanner::{Scanner, Stops};
+use crate::engine::topology::StepCosts;
+use crate::engine::topology::canonical::{arrival, bend, forces_a_turn};
+use crate::engine::topology::square::{SquareGrid, openings};
+use crate::engine::topology::{Diagonal, Dir, Dirs};
+use crate::engine::view::bit_grid::BitGrid;
 use crate::engine::view::bitmap::set_bits;
-use crate::engine::view::floor::openings;
-use crate::engine::view::ground::Plane;
-use crate::engine::view::tariff::Steps;
 
 /// What a subgoal takes at the least by the time it is contracted.
 const NODE_BYTES: usize = 256;
@@ -35,7 +35,7 @@ pub(super) struct Graph {
 pub(super) struct Slack([u16; 9]);
 
 impl Slack {
-    fn new(rule: Diagonal, steps: Steps, around: u16) -> Self {
+    fn new(rule: Diagonal, steps: StepCosts, around: u16) -> Self {
         let is_free = |pos: Pos| around & Dir::new(pos.x, pos.y).bit() != 0;
         let is_slack = |a: Dir, b: Dir| {
             let (from, to) = (Pos::default().step(a), Pos::default().step(b));
@@ -46,7 +46,7 @@ impl Slack {
                 (0, 2) | (2, 0) => is_free(Pos::new((from.x + to.x) / 2, (from.y + to.y) / 2)),
                 _ => false,
             };
-            open && steps.between(from, to) < steps.toward(a) + steps.toward(b)
+            open && steps.octile(from, to) < steps.octile(from, Pos::default()) + steps.octile(Pos::default(), to)
         };
         Self(std::array::from_fn(|a| {
             Dirs::ALL.filter(|b| is_slack(Dir(a as u8), *b)).fold(0, |slack, b| slack | b.bit())
@@ -61,21 +61,21 @@ impl Slack {
 
 /// From a subgoal's position to its number: a hash table whose lookups mostly read one cache line.
 #[derive(Debug)]
-pub(super) struct Places {
+pub(super) struct SubgoalIds {
     slots: Vec<(u32, u32)>,
 }
 
 /// No position has this key, as a map's side is at most 65,535.
 const VACANT: u32 = u32::MAX;
 
-impl Places {
+impl SubgoalIds {
     pub fn new(positions: &[Pos]) -> Self {
-        let mut places = Self { slots: vec![(VACANT, 0); (2 * positions.len() + 1).next_power_of_two()] };
+        let mut ids = Self { slots: vec![(VACANT, 0); (2 * positions.len() + 1).next_power_of_two()] };
         for (pos, node) in positions.iter().zip(0..) {
-            let slot = places.slot(*pos);
-            places.slots[slot] = (pos.key(), node);
+            let slot = ids.slot(*pos);
+            ids.slots[slot] = (pos.key(), node);
         }
-        places
+        ids
     }
 
     #[inline]
@@ -108,7 +108,7 @@ pub(super) fn is_subgoal(rule: Diagonal, around: u16) -> bool {
 /// Stops scans at every subgoal, not only at those that force a turn from their direction.
 struct AtSubgoals<'a> {
     /// The free positions that are no subgoals.
-    passable: &'a Plane,
+    passable: &'a BitGrid,
 }
 
 impl Stops for AtSubgoals<'_> {
@@ -131,12 +131,17 @@ impl Stops for AtSubgoals<'_> {
     }
 }
 
-fn find_subgoals(free: &Plane, rule: Diagonal, room: &mut Room, budget: &mut Budget) -> Result<Vec<Pos>, GaveWay> {
+fn find_subgoals(
+    free: &BitGrid,
+    rule: Diagonal,
+    memory: &mut MemoryLimit,
+    budget: &mut Budget,
+) -> Result<Vec<Pos>, BuildAborted> {
     let (rows, map) = (&free.rows, free.rows.bounds());
     let mut positions = Vec::new();
     for y in 0..map.height() {
         budget.spend(1 + map.width() as u64 / 16)?;
-        room.hold(positions.len() * NODE_BYTES)?;
+        memory.hold(positions.len() * NODE_BYTES)?;
         for column in 0..=map.max.x >> 6 {
             let by_walls = set_bits(rows.beside_blocked(y, column)).map(|x| Pos::new(column * 64 + x, y));
             positions.extend(by_walls.filter(|pos| is_subgoal(rule, rows.around(*pos))));
@@ -147,25 +152,25 @@ fn find_subgoals(free: &Plane, rule: Diagonal, room: &mut Room, budget: &mut Bud
 
 impl Graph {
     pub fn find(
-        free: &Plane,
+        free: &BitGrid,
         rule: Diagonal,
-        steps: Steps,
-        room: &mut Room,
+        steps: StepCosts,
+        memory: &mut MemoryLimit,
         budget: &mut Budget,
-    ) -> Result<Self, GaveWay> {
-        let positions = find_subgoals(free, rule, room, budget)?;
-        let (places, mut passable) = (Places::new(&positions), free.clone());
+    ) -> Result<Self, BuildAborted> {
+        let positions = find_subgoals(free, rule, memory, budget)?;
+        let (ids, mut passable) = (SubgoalIds::new(&positions), free.clone());
         positions.iter().for_each(|pos| passable.clear((*pos).into()));
         let mut buffer = Vec::new();
-        let mut scanner = Scanner { free, rule, stops: AtSubgoals { passable: &passable }, found: &mut buffer };
+        let mut scanner = Scanner::new(free, rule, AtSubgoals { passable: &passable }, &mut buffer);
         let mut seen: Vec<Vec<u32>> = Vec::with_capacity(positions.len());
         let mut bytes = positions.len() * NODE_BYTES;
         for pos in &positions {
-            budget.spend(4 + scanner.scan(*pos, Dir::STAY))?;
-            let mut others: Vec<u32> = scanner.found.iter().filter_map(|pos| places.get(*pos)).collect();
+            budget.spend(4 * scanner.scan(*pos, Dir::STAY))?;
+            let mut others: Vec<u32> = scanner.found.iter().filter_map(|pos| ids.get(*pos)).collect();
             others.sort_unstable();
             bytes += 12 * others.len();
-            room.hold(bytes)?;
+            memory.hold(bytes)?;
             seen.push(others);
         }
         // If only one end sees the other, the way back passes a subgoal, and two shorter lines serve.
@@ -174,7 +179,7 @@ impl Graph {
             budget.spend(others.len() as u64)?;
             let mutual = others.iter().filter(|other| seen[**other as usize].binary_search(&node).is_ok());
             lines.push(
-                mutual.map(|&to| Line { to, length: steps.between(*pos, positions[to as usize]) as u32 }).collect(),
+                mutual.map(|&to| Line { to, length: steps.octile(*pos, positions[to as usize]) as u32 }).collect(),
             );
         }
         drop(seen);
@@ -192,7 +197,7 @@ impl Graph {
 }
 
 /// Drops each line that is no shorter than two others in a row.
-fn drop_detourable(all: &mut [Vec<Line>], budget: &mut Budget) -> Result<(), GaveWay> {
+fn drop_detourable(all: &mut [Vec<Line>], budget: &mut Budget) -> Result<(), BuildAborted> {
     let mut by_two = vec![0; all.len()];
     let mut needless = Vec::new();
     for (lines, node) in all.iter().zip(0..) {

@@ -6,13 +6,13 @@ use super::meeting::Meeting;
 use super::side::{JOINED, Side};
 use crate::engine::geometry::Pos;
 use crate::engine::path::Path;
-use crate::engine::search::expand::canonical::bend;
+use crate::engine::topology::canonical::bend;
 
 impl Hubs {
     /// `from` has one end.
     pub(super) fn unpack(&self, meeting: Meeting, from: &Side, to: &Side) -> Path {
         let start = from.ends[0];
-        let mut path = Path::at(start);
+        let mut path = Path::at(self.topology(), start);
         match meeting {
             Meeting::Direct(end) => [bend(self.rule, start, end), end].into_iter().for_each(|corner| path.go(corner)),
             Meeting::Passed(at, end) => {
@@ -22,9 +22,9 @@ impl Hubs {
             Meeting::Hub(hub, [at, top]) => {
                 let mut entry = self.entry(from.visits[at as usize].node, hub);
                 self.walk_up(from, at, &mut path);
-                while let Some(lead) = entry.map(|entry| self.labels.leads[entry]).filter(|lead| lead.edge != AT_HUB) {
-                    self.hierarchy.walk(lead.edge, true, &mut path);
-                    entry = Some(lead.next as usize);
+                while let Some(hop) = entry.map(|entry| self.labels.next_hops[entry]).filter(|hop| hop.edge != AT_HUB) {
+                    self.hierarchy.walk(hop.edge, true, &mut path);
+                    entry = Some(hop.next as usize);
                 }
                 let mut visit = to.visits[top as usize];
                 self.entry(visit.node, hub).into_iter().for_each(|entry| self.walk_from_hub(entry, &mut path));
@@ -59,10 +59,10 @@ impl Hubs {
 
     /// From an entry's hub down to its node.
     fn walk_from_hub(&self, entry: usize, path: &mut Path) {
-        let lead = self.labels.leads[entry];
-        if lead.edge != AT_HUB {
-            self.walk_from_hub(lead.next as usize, path);
-            self.hierarchy.walk(lead.edge, false, path);
+        let hop = self.labels.next_hops[entry];
+        if hop.edge != AT_HUB {
+            self.walk_from_hub(hop.next as usize, path);
+            self.hierarchy.walk(hop.edge, false, path);
         }
     }
 

@@ -5,13 +5,13 @@ use std::collections::BinaryHeap;
 
 use super::subgoals::Line;
 use crate::engine::geometry::Pos;
-use crate::engine::view::tariff::Steps;
+use crate::engine::topology::StepCosts;
 
 const FAR: u32 = u32::MAX / 2;
 
 /// A neighbour of the node, and the length of the way to it through the node.
 #[derive(Clone, Copy)]
-pub(super) struct Target {
+pub(super) struct WitnessTarget {
     pub node: u32,
     pub pos: Pos,
     pub through: u32,
@@ -23,9 +23,9 @@ pub(super) struct Target {
 /// A way that it misses only costs a needless shortcut.
 pub(super) struct Witness<'a> {
     /// The farthest comes last.
-    pub targets: Vec<Target>,
+    pub targets: Vec<WitnessTarget>,
     pub positions: &'a [Pos],
-    steps: Steps,
+    steps: StepCosts,
     distances: Vec<u32>,
     touched: Vec<u32>,
     /// Nodes that were reached, and whose lines are not read yet.
@@ -34,7 +34,7 @@ pub(super) struct Witness<'a> {
 }
 
 impl<'a> Witness<'a> {
-    pub fn new(positions: &'a [Pos], steps: Steps) -> Self {
+    pub fn new(positions: &'a [Pos], steps: StepCosts) -> Self {
         let distances = vec![FAR; positions.len()];
         Self {
             targets: Vec::new(),
@@ -90,7 +90,7 @@ impl<'a> Witness<'a> {
     /// Whether a way on from `node` over open ground would be short enough for some target.
     fn is_promising(&self, node: u32) -> bool {
         let (pos, distance) = (self.positions[node as usize], u64::from(self.distances[node as usize]));
-        self.targets.iter().any(|target| distance + self.steps.between(pos, target.pos) <= target.through.into())
+        self.targets.iter().any(|target| distance + self.steps.octile(pos, target.pos) <= target.through.into())
     }
 
     fn next_promising(&mut self) -> Option<u32> {

@@ -5,23 +5,40 @@
 //! one way joins both ends, so equal labels do not prove that a path exists.
 
 mod pieces;
-mod sets;
+mod union_find;
 
 use std::sync::Arc;
 
 use pieces::Pieces;
-use sets::Sets;
+use union_find::UnionFind;
 
 use super::bitmap::{Bitmap, set_bits};
-use super::floor::Floor;
-use super::ground::Ground;
+use super::move_rules::MoveRules;
+use super::passability::Passability;
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::geometry::{Dir, Pos, Rect};
-use crate::engine::map::cells::{CHUNK_SHIFT, chunk_rect};
-use crate::engine::map::{Diagonal, Fences, Hop};
-use crate::engine::memory::Weight;
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::map::DirectedLink;
+use crate::engine::map::cells::{CHUNK_SHIFT, Cells, chunk_rect};
+use crate::engine::memory::MemoryCharge;
+use crate::engine::topology::Dir;
 
 pub(crate) type Label = u64;
+
+/// Sorted labels. Mostly there is one, which needs no allocation.
+pub(crate) enum LabelSet {
+    One(Label),
+    Several(Vec<Label>),
+}
+
+impl LabelSet {
+    #[inline]
+    fn contains(&self, label: Label) -> bool {
+        match self {
+            Self::One(only) => *only == label,
+            Self::Several(labels) => labels.binary_search(&label).is_ok(),
+        }
+    }
+}
 
 /// A piece of one chunk touches a piece of a neighbour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,65 +48,70 @@ struct Seam {
     other_piece: u16,
 }
 
+/// The seams that steps out of one chunk make.
+#[derive(Debug)]
+struct Seams {
+    list: Box<[Seam]>,
+    _charge: MemoryCharge,
+}
+
 #[derive(Debug)]
 pub(crate) struct Components {
     /// What was labelled, kept to find out what a later version changes.
     free: Bitmap,
-    fences: Fences,
-    diagonal: Diagonal,
+    fences: Option<Cells>,
     chunks: Rect,
     pieces: Vec<Arc<Pieces>>,
-    seams: Vec<Arc<[Seam]>>,
+    seams: Vec<Arc<Seams>>,
     /// Where each chunk's edge pieces start in `names`.
     first: Vec<u32>,
+    /// For each piece at the edge of a chunk, the label that all pieces joined to it share.
     names: Vec<u32>,
     /// Sorted: the labels that links join to another, with that other.
     linked: Vec<(Label, Label)>,
-    _weight: Weight,
+    _charge: MemoryCharge,
 }
 
 impl Components {
-    /// `earlier` is of the same map and unit size; the less has changed since, the less work is left.
+    /// `earlier` is of the same map, topology and unit size; the less has changed since, the less work is left.
     pub fn find(
-        ground: &Ground,
-        floor: &Floor,
-        links: &[Hop],
+        passability: &Passability,
+        rules: &MoveRules,
+        links: &[DirectedLink],
         earlier: Option<&Self>,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
-        let chunks = ground.bounds().blocks(CHUNK_SHIFT);
-        let earlier = earlier.filter(|earlier| earlier.diagonal == floor.diagonal);
-        budget.spend(chunks.cells() + links.len() as u64)?;
+        let chunks = passability.bounds().blocks(CHUNK_SHIFT);
+        budget.spend(chunks.cells() + 2 * links.len() as u64)?;
         let mut found = Self {
-            free: floor.free.clone(),
-            fences: floor.fences.clone(),
-            diagonal: floor.diagonal,
+            free: rules.free.clone(),
+            fences: rules.fences.cloned(),
             chunks,
             pieces: Vec::with_capacity(chunks.cells() as usize),
             seams: Vec::with_capacity(chunks.cells() as usize),
-            first: Vec::new(),
+            first: Vec::with_capacity(chunks.cells() as usize),
             names: Vec::new(),
             linked: Vec::new(),
-            _weight: Weight::default(),
+            _charge: MemoryCharge::default(),
         };
-        let (recut, resew) = earlier.map(|earlier| earlier.changes(floor)).unwrap_or_default();
-        let work = |at: Pos| if floor.fenced(chunk_rect(at)) { 2048 * (floor.size * floor.size) as u64 } else { 64 };
+        let (recut, resew) = earlier.map(|earlier| earlier.changes(rules)).unwrap_or_default();
         for (index, at) in chunks.positions().enumerate() {
             found.pieces.push(match earlier {
                 Some(earlier) if !recut[index] => Arc::clone(&earlier.pieces[index]),
-                _ => budget.spend(work(at)).map(|()| Arc::new(Pieces::find(floor, at)))?,
+                _ => Arc::new(Pieces::find(rules, at, budget)?),
             });
         }
         for (index, at) in chunks.positions().enumerate() {
             found.seams.push(match earlier {
                 Some(earlier) if !resew[index] => Arc::clone(&earlier.seams[index]),
-                _ => budget.spend(work(at) / 8).map(|()| found.sew(ground, floor, at))?,
+                _ => found.sew(passability, rules, at, budget)?,
             });
         }
+        budget.spend(found.seams.iter().map(|seams| seams.list.len() as u64).sum::<u64>() / 8)?;
         found.join_seams();
         found.join_links(links);
-        let seams: usize = found.seams.iter().map(|seams| size_of_val(&**seams)).sum();
-        found._weight = Weight::new(found.pieces.len() * 44 + seams + found.names.len() * 4 + found.linked.len() * 16);
+        let lists = found.pieces.len() * 20 + size_of_val(&*found.names) + size_of_val(&*found.linked);
+        found._charge = MemoryCharge::shared(size_of::<Self>() + lists);
         Ok(found)
     }
 
@@ -97,8 +119,8 @@ impl Components {
         (at.y * self.chunks.width() + at.x) as usize
     }
 
-    /// For each chunk, whether its pieces and whether its seams differ on `floor`.
-    fn changes(&self, floor: &Floor) -> (Vec<bool>, Vec<bool>) {
+    /// For each chunk, whether its pieces and whether its seams differ on `rules`.
+    fn changes(&self, rules: &MoveRules) -> (Vec<bool>, Vec<bool>) {
         let (mut recut, mut resew) = (vec![false; self.pieces.len()], vec![false; self.pieces.len()]);
         let mark = |marks: &mut [bool], at: Pos, reach: i32| {
             Rect::from(at)
@@ -107,17 +129,23 @@ impl Components {
                 .positions()
                 .for_each(|at| marks[self.index(at)] = true);
         };
-        for y in (0..self.chunks.height()).filter(|y| !self.free.shares_band(floor.free, *y)) {
+        for y in (0..self.chunks.height()).filter(|y| !self.free.shares_band(rules.free, *y)) {
             for at in (0..self.chunks.width()).map(|x| Pos::new(x, y)) {
-                if self.free.block(at) != floor.free.block(at) {
+                if self.free.block(at) != rules.free.block(at) {
                     mark(&mut recut, at, 0);
                     mark(&mut resew, at, 1);
                 }
             }
         }
-        for at in self.fences.marks.changed_chunks(&floor.fences.marks) {
-            mark(&mut recut, at, 1);
-            mark(&mut resew, at, 2);
+        let none = || Cells::filled(self.free.bounds(), 0);
+        let fenced: Vec<Pos> = match (self.fences.as_ref(), rules.fences) {
+            (None, None) => Vec::new(),
+            (Some(old), Some(new)) => old.changed_chunks(new).collect(),
+            (Some(only), None) | (None, Some(only)) => only.changed_chunks(&none()).collect(),
+        };
+        for at in fenced {
+            mark(&mut recut, at, 0);
+            mark(&mut resew, at, 1);
         }
         (recut, resew)
     }
@@ -128,10 +156,17 @@ impl Components {
         (chunk, self.pieces[chunk].at(pos))
     }
 
-    /// The seams that steps out of the chunk at `at` make.
-    fn sew(&self, ground: &Ground, floor: &Floor, at: Pos) -> Arc<[Seam]> {
+    fn sew(
+        &self,
+        passability: &Passability,
+        rules: &MoveRules,
+        at: Pos,
+        budget: &mut Budget,
+    ) -> Result<Arc<Seams>, Stop> {
         let chunk = chunk_rect(at);
-        let by_steps = floor.diagonal == Diagonal::Always || floor.fenced(chunk);
+        // Otherwise cells are joined just if they are side by side, which is found a word at a time.
+        let by_steps = rules.topology.joins_at_corners() || rules.may_be_fenced(chunk);
+        budget.spend(if by_steps { 256 } else { 8 })?;
         let mut seams = Vec::new();
         let mut sew = |here: Pos, there: Pos| {
             let (other_chunk, other_piece) = self.piece(there);
@@ -143,25 +178,31 @@ impl Components {
         for (dir, edge) in
             [(Dir::UP, chunk.min), (Dir::LEFT, chunk.min), (Dir::RIGHT, chunk.max), (Dir::DOWN, chunk.max)]
         {
-            let (lines, line, column) =
-                if dir.dx() == 0 { (&ground.free.rows, edge.y, at.x) } else { (&ground.free.columns, edge.x, at.y) };
+            let (lines, line, column) = if dir.dx() == 0 {
+                (&passability.free.rows, edge.y, at.x)
+            } else {
+                (&passability.free.columns, edge.x, at.y)
+            };
             let place = |along: i32| {
                 if dir.dx() == 0 { Pos::new(chunk.min.x + along, line) } else { Pos::new(line, chunk.min.y + along) }
             };
             let free = lines.word(line, column);
             if by_steps {
                 for here in set_bits(free).map(place) {
-                    let steps = floor.steps_from(here).map(|dir| here.step(dir));
+                    let steps = rules.steps_from(here).map(|dir| rules.topology.step(here, dir));
                     steps.filter(|there| !chunk.contains(*there)).for_each(|there| sew(here, there));
                 }
             } else if edge == chunk.max {
                 let touching = free & lines.word(line + 1, column);
-                set_bits(touching & !(touching << 1)).map(place).for_each(|here| sew(here, here.step(dir)));
+                set_bits(touching & !(touching << 1))
+                    .map(place)
+                    .for_each(|here| sew(here, rules.topology.step(here, dir)));
             }
         }
         seams.sort_unstable();
         seams.dedup();
-        seams.into()
+        let charge = MemoryCharge::shared(size_of::<Seams>() + size_of_val(&*seams));
+        Ok(Arc::new(Seams { list: seams.into(), _charge: charge }))
     }
 
     fn join_seams(&mut self) {
@@ -170,9 +211,9 @@ impl Components {
             self.first.push(count);
             count += u32::from(pieces.at_edge);
         }
-        let mut sets = Sets::new(count as usize);
+        let mut sets = UnionFind::new(count as usize);
         for (first, seams) in self.first.iter().zip(&self.seams) {
-            for seam in seams.iter() {
+            for seam in &seams.list {
                 let other = self.first[seam.other_chunk as usize] + u32::from(seam.other_piece);
                 sets.join(first + u32::from(seam.piece), other);
             }
@@ -180,14 +221,14 @@ impl Components {
         self.names = sets.names();
     }
 
-    fn join_links(&mut self, links: &[Hop]) {
-        let usable = links.iter().filter(|hop| self.free.get(hop.here) && self.free.get(hop.there));
+    fn join_links(&mut self, links: &[DirectedLink]) {
+        let usable = links.iter().filter(|link| self.free.get(link.here) && self.free.get(link.there));
         let pairs: Vec<[Label; 2]> =
-            usable.map(|hop| [self.label(hop.here), self.label(hop.there)]).filter(|[a, b]| a != b).collect();
+            usable.map(|link| [self.label(link.here), self.label(link.there)]).filter(|[a, b]| a != b).collect();
         let mut labels = pairs.concat();
         labels.sort_unstable();
         labels.dedup();
-        let mut sets = Sets::new(labels.len());
+        let mut sets = UnionFind::new(labels.len());
         for pair in pairs {
             let [a, b] = pair.map(|label| labels.partition_point(|other| *other < label) as u32);
             sets.join(a, b);
@@ -212,11 +253,11 @@ impl Components {
         self.label_of(chunk, piece)
     }
 
-    /// The positions of one word of row `y` that have one of the sorted `labels`.
+    /// The positions of one word of row `y` that have one of the `labels`.
     #[inline]
-    pub fn word(&self, y: i32, column: i32, labels: &[Label]) -> u64 {
+    pub fn word(&self, y: i32, column: i32, labels: &LabelSet) -> u64 {
         let chunk = self.index(Pos::new(column, y >> CHUNK_SHIFT));
-        let wanted = |piece| labels.binary_search(&self.label_of(chunk, piece)).is_ok();
+        let wanted = |piece| labels.contains(self.label_of(chunk, piece));
         self.pieces[chunk].select(y, self.free.word(y, column), wanted)
     }
 }

@@ -1,12 +1,13 @@
 //! The connected pieces of one chunk.
 
-use super::sets::Sets;
+use super::union_find::UnionFind;
+use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
-use crate::engine::map::Diagonal;
-use crate::engine::map::cells::chunk_rect;
-use crate::engine::memory::Weight;
+use crate::engine::map::cells::{Cells, chunk_rect};
+use crate::engine::memory::MemoryCharge;
+use crate::engine::topology::Dir;
 use crate::engine::view::bitmap::set_bits;
-use crate::engine::view::floor::Floor;
+use crate::engine::view::move_rules::MoveRules;
 
 /// A chunk's free positions as runs along its rows, numbered in reading order.
 #[derive(Debug)]
@@ -31,28 +32,36 @@ pub(super) struct Pieces {
     /// The piece of each run; `None` if all are piece 0.
     runs: Option<Box<(Runs, Vec<u16>)>>,
     pub at_edge: u16,
-    _weight: Weight,
+    _charge: MemoryCharge,
 }
 
 impl Pieces {
-    pub fn find(floor: &Floor, at: Pos) -> Self {
-        let lines = floor.free.block(at);
-        let near_fences = near_fences(floor, &lines, at);
-        // Fences can part any two positions, so near them each position is a run of its own.
-        let open: [u64; 64] = std::array::from_fn(|y| lines[y] & !near_fences[y]);
-        let starts = std::array::from_fn(|y| near_fences[y] | open[y] & !(open[y] << 1));
+    pub fn find(rules: &MoveRules, at: Pos, budget: &mut Budget) -> Result<Self, Stop> {
+        let joins = Joins::of(rules, at);
+        let starts: [u64; 64] = std::array::from_fn(|y| joins.free[y] & !(joins.right[y] << 1));
         let mut count = 0;
         let first = starts.map(|starts: u64| {
             count += starts.count_ones() as u16;
             count - starts.count_ones() as u16
         });
-        let runs = Runs { starts, first };
-        let mut sets = Sets::new(count.into());
-        join_by_steps(&runs, &near_fences, floor, at, &mut sets);
-        join_by_touch(&runs, &open, floor.diagonal == Diagonal::Always, &mut sets);
-        Self::number(runs, &lines, &sets.names())
+        budget.spend(if rules.fences.is_some() { 256 } else { 32 } + u64::from(count) / 2)?;
+        let (runs, mut sets) = (Runs { starts, first }, UnionFind::new(count.into()));
+        for y in 1..64 {
+            // Two runs that touch along a stretch are joined at its first cell.
+            let down = joins.down[y - 1];
+            for x in set_bits(down & (!(down << 1) | starts[y] | starts[y - 1])) {
+                sets.join(runs.at(x, y - 1) as u32, runs.at(x, y) as u32);
+            }
+            if rules.topology.joins_at_corners() {
+                for (above, below) in joins.corners(rules, at, y) {
+                    sets.join(runs.at(above, y - 1) as u32, runs.at(below, y) as u32);
+                }
+            }
+        }
+        Ok(Self::number(runs, &joins.free, &sets.names()))
     }
 
+    /// Numbers the pieces, given the name of each run's set.
     fn number(runs: Runs, lines: &[u64; 64], names: &[u32]) -> Self {
         let mut numbers = vec![u16::MAX; names.len()];
         let mut pieces = 0;
@@ -72,7 +81,7 @@ impl Pieces {
         let of_runs: Vec<u16> = (0..names.len()).map(|run| number(run).0).collect();
         let runs = (pieces > 1).then(|| Box::new((runs, of_runs)));
         let bytes = runs.as_ref().map_or(0, |runs| size_of_val(&**runs) + size_of_val(&*runs.1));
-        Self { runs, at_edge, _weight: Weight::new(size_of::<Self>() + bytes) }
+        Self { runs, at_edge, _charge: MemoryCharge::shared(size_of::<Self>() + bytes) }
     }
 
     /// The piece of a free position.
@@ -96,44 +105,45 @@ impl Pieces {
     }
 }
 
-/// Those of a chunk's free positions, in `lines`, whose steps a fence may bear on.
-fn near_fences(floor: &Floor, lines: &[u64; 64], at: Pos) -> [u64; 64] {
-    let chunk = chunk_rect(at);
-    if !floor.fenced(chunk) {
-        return [0; 64];
-    }
-    std::array::from_fn(|y| {
-        let near = set_bits(lines[y]).filter(|x| floor.fenced_at(Pos::new(chunk.min.x + x, chunk.min.y + y as i32)));
-        near.fold(0, |word, x| word | 1 << x)
-    })
+/// Which positions of a chunk a straight step joins, in either direction: a word a row.
+struct Joins {
+    free: [u64; 64],
+    /// Those that are joined to the position on their right.
+    right: [u64; 64],
+    /// Those that are joined to the position below.
+    down: [u64; 64],
 }
 
-/// Only `always` joins positions by a corner: under the other rules a diagonal step can also be
-/// walked as two straight ones.
-fn join_by_touch(runs: &Runs, lines: &[u64; 64], by_corners: bool, sets: &mut Sets) {
-    for y in 1..64 {
-        let (line, above) = (lines[y], lines[y - 1]);
-        let mut join = |touching: u64, shift: i32| {
-            for x in set_bits(touching & !(touching << 1)) {
-                sets.join(runs.at(x, y) as u32, runs.at(x + shift, y - 1) as u32);
-            }
-        };
-        join(line & above, 0);
-        if by_corners {
-            join(line & above << 1 & !above, -1);
-            join(line & above >> 1 & !above, 1);
+impl Joins {
+    fn of(rules: &MoveRules, at: Pos) -> Self {
+        let free = rules.free.block(at);
+        let [right, left, down, up] = [Dir::RIGHT, Dir::LEFT, Dir::DOWN, Dir::UP].map(|dir| {
+            let forbids = |fences: &Cells| {
+                fences.chunk(at).bits(&std::array::from_fn::<_, 256, _>(|marks| marks as u16 & dir.bit() != 0))
+            };
+            rules.fences.map_or([0; 64], forbids)
+        });
+        Self {
+            free,
+            right: std::array::from_fn(|y| free[y] & free[y] >> 1 & !(right[y] & left[y] >> 1)),
+            down: std::array::from_fn(|y| if y < 63 { free[y] & free[y + 1] & !(down[y] & up[y + 1]) } else { 0 }),
         }
     }
-}
 
-fn join_by_steps(runs: &Runs, lines: &[u64; 64], floor: &Floor, at: Pos, sets: &mut Sets) {
-    let chunk = chunk_rect(at);
-    let run = |pos: Pos| runs.at(pos.x & 63, pos.y as usize % 64) as u32;
-    for (y, line) in (chunk.min.y..).zip(*lines) {
-        for pos in set_bits(line).map(|x| Pos::new(chunk.min.x + x, y)) {
-            for next in floor.steps_from(pos).map(|dir| pos.step(dir)).filter(|next| chunk.contains(*next)) {
-                sets.join(run(pos), run(next));
-            }
-        }
+    /// The x in row `y - 1` and the x in row `y` of each pair of positions that a diagonal step joins, where no two
+    /// straight steps do.
+    fn corners(&self, rules: &MoveRules, at: Pos, y: usize) -> impl Iterator<Item = (i32, i32)> {
+        let (above, below, down) = (self.free[y - 1], self.free[y], self.down[y - 1]);
+        let (top, bottom) = (self.right[y - 1], self.right[y]);
+        let falling = above & below >> 1 & !(top & down >> 1 | down & bottom);
+        let rising = above >> 1 & below & !(top & down | down >> 1 & bottom);
+        let corner = chunk_rect(at).min;
+        let pairs = set_bits(falling).map(|x| (x, x + 1)).chain(set_bits(rising).map(|x| (x + 1, x)));
+        pairs.filter(move |(above, below)| {
+            let (from, to) =
+                (Pos::new(corner.x + above, corner.y + y as i32 - 1), Pos::new(corner.x + below, corner.y + y as i32));
+            let dir = rules.topology.direction(from, to);
+            rules.allows(from, dir) || rules.allows(to, dir.opposite())
+        })
     }
 }

@@ -1,0 +1,78 @@
+//! Lower bounds on the cost to the goal that need no index.
+
+use super::Rects;
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::search::best_first::{Heuristic, MAX_COST};
+use crate::engine::topology::{StepCosts, Topology};
+use crate::engine::view::scene::Scene;
+use crate::engine::view::teleports::bounding_boxes;
+
+/// The cost to the nearest goal over open ground of the cheapest terrain; or, if that is less, the
+/// cost to the nearest link that saves anything, plus the least that any such link leaves to pay.
+#[derive(Clone, Debug)]
+pub(crate) struct OpenGround {
+    topology: Topology,
+    costs: StepCosts,
+    first: Rect,
+    /// The other boxes, each with what is left to pay from there.
+    more: Vec<(Rect, u64)>,
+}
+
+impl OpenGround {
+    pub fn new(scene: &Scene, goals: &Rects, costs: StepCosts, budget: &mut Budget) -> Result<Self, Stop> {
+        let topology = scene.topology();
+        let (mut first, mut more) = (goals.hull, Vec::new());
+        if goals.all().len() > 1 {
+            budget.spend(goals.all().len() as u64 / 2)?;
+            let boxes = bounding_boxes(goals.all().iter().map(|rect| (*rect, 0.0)).collect());
+            first = boxes[0].0;
+            more.extend(boxes[1..].iter().map(|(rect, _)| (*rect, 0)));
+        }
+        if let Some(teleports) = scene.view.teleports(budget)? {
+            let left = |&(exits, cost): &(Rect, f64)| {
+                let goals = more.iter().map(|(rect, _)| *rect).chain([first]);
+                let on_foot = goals.map(|goal| topology.distance(costs, exits.nearest(goal.min), goal)).min();
+                scene.scale().units(cost) + on_foot.unwrap_or(0)
+            };
+            let least_left = teleports.exits.iter().map(left).min().unwrap_or(0);
+            more.extend(teleports.entrances.iter().map(|rect| (*rect, least_left)));
+        }
+        Ok(Self { topology, costs, first, more })
+    }
+}
+
+impl Heuristic<Pos> for OpenGround {
+    #[inline(always)]
+    fn estimate(&self, pos: Pos) -> u64 {
+        let distance = |rect: Rect| self.topology.distance(self.costs, pos, rect);
+        self.more.iter().fold(distance(self.first), |least, (rect, left)| least.min(distance(*rect) + left))
+    }
+
+    fn work(&self) -> u64 {
+        self.more.len() as u64 / 8
+    }
+}
+
+/// An estimate that counts `weight` times: the search is greedier, and its path at most that
+/// many times the cheapest (Pohl's weighted A*).
+pub(crate) struct Weighted<H> {
+    pub heuristic: H,
+    pub weight: f64,
+}
+
+impl<S, H: Heuristic<S>> Heuristic<S> for Weighted<H> {
+    #[inline]
+    fn estimate(&self, state: S) -> u64 {
+        self.heuristic.estimate(state)
+    }
+
+    #[inline]
+    fn inflate(&self, h: u64) -> u64 {
+        h.saturating_add((h as f64 * (self.weight - 1.0)) as u64).min(4 * MAX_COST)
+    }
+
+    fn work(&self) -> u64 {
+        self.heuristic.work()
+    }
+}

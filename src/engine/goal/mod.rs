@@ -1,0 +1,143 @@
+//! Where a path may end, how far off that is at the least, and whether it is walled in.
+
+pub(super) mod heuristic;
+pub(super) mod nearest;
+pub(super) mod pocket;
+
+use std::sync::Arc;
+
+use super::budget::{Budget, Stop};
+use super::fault::{Fault, for_each};
+use super::geometry::{Area, Frame, Pos, Rect};
+use super::map::MAX_SIDE;
+use super::view::bit_grid::BitGrid;
+use super::view::bitmap::span_mask;
+use super::view::scene::Scene;
+
+/// The field `goal`, or the field `goals`, which the queries of a batch may share.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Goals {
+    One(Area),
+    Several(Arc<[Area]>),
+}
+
+impl Goals {
+    pub fn areas(&self) -> &[Area] {
+        match self {
+            Self::One(area) => std::slice::from_ref(area),
+            Self::Several(areas) => areas,
+        }
+    }
+}
+
+/// Up to this many rectangles are looked through one by one.
+const FEW: usize = 8;
+
+/// One or more rectangles, held without an allocation if there is one.
+#[derive(Clone, Debug)]
+pub(crate) struct Rects {
+    pub hull: Rect,
+    several: Vec<Rect>,
+}
+
+impl Rects {
+    pub fn one(rect: Rect) -> Self {
+        Self { hull: rect, several: Vec::new() }
+    }
+
+    pub fn several(rects: Vec<Rect>) -> Option<Self> {
+        let hull = rects.iter().copied().reduce(Rect::hull)?;
+        Some(Self { hull, several: if rects.len() > 1 { rects } else { Vec::new() } })
+    }
+
+    /// The cells of a query's goals, which must all lie on the map.
+    pub fn of_goals(goals: &Goals, frame: &Frame, budget: &mut Budget) -> Result<Self, Stop> {
+        let rects = match goals {
+            Goals::One(area) => frame.rect(*area).map(Self::one).map_err(|fault| fault.at("/goal")),
+            Goals::Several(areas) => {
+                // This also pays for the few passes over the list that any query makes.
+                budget.spend(areas.len() as u64)?;
+                let mut rects = Vec::with_capacity(areas.len());
+                for_each("goals", areas, |area| frame.rect(*area).map(|rect| rects.push(rect)))?;
+                Self::several(rects).ok_or_else(|| Fault::field("/goals", "goals is empty; give at least one"))
+            }
+        };
+        Ok(rects?)
+    }
+
+    #[inline]
+    pub fn all(&self) -> &[Rect] {
+        if self.several.is_empty() { std::slice::from_ref(&self.hull) } else { &self.several }
+    }
+
+    /// Changes each rectangle, in a way that must turn their hull into the hull of the results.
+    fn map(&self, change: impl Fn(Rect) -> Rect) -> Self {
+        Self { hull: change(self.hull), several: self.several.iter().copied().map(change).collect() }
+    }
+
+    /// The positions in all the rectangles, counting twice those that are in two.
+    pub fn positions(&self) -> u64 {
+        self.all().iter().map(|rect| rect.cells()).sum()
+    }
+
+    /// The positions that count as arriving at these cells: those in them, or with a `range`,
+    /// those where the unit covers a cell that near.
+    pub fn arrivals(&self, scene: &Scene, range: Option<u32>) -> Self {
+        match range.map(cells_of_range) {
+            Some(range) => self.map(|cells| scene.passability().covering(scene.topology().within(cells, range))),
+            None => self.clone(),
+        }
+    }
+
+    /// Whether any of the positions has its bit in `word(y, column)`.
+    #[inline]
+    pub fn any(&self, budget: &mut Budget, word: impl Fn(i32, i32) -> u64) -> Result<bool, Stop> {
+        for rect in self.all() {
+            let columns = rect.min.x >> 6..=rect.max.x >> 6;
+            for y in rect.min.y..=rect.max.y {
+                if columns.clone().any(|column| word(y, column) & span_mask(column, rect.min.x, rect.max.x) != 0) {
+                    return Ok(true);
+                }
+                budget.spend(1 + rect.width() as u64 / 128)?;
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// A range beyond the largest map's side is as good as that side.
+pub(crate) fn cells_of_range(range: u32) -> i32 {
+    u64::from(range).min(MAX_SIDE) as i32
+}
+
+/// Rectangles of positions, quick to test however many they are.
+#[derive(Debug)]
+pub(crate) struct Goal {
+    pub rects: Rects,
+    /// With more than a few rectangles: the positions that are in none.
+    pub outside: Option<Box<BitGrid>>,
+}
+
+impl Goal {
+    pub fn new(rects: Rects, map: Rect, budget: &mut Budget) -> Result<Self, Stop> {
+        if rects.all().len() <= FEW {
+            return Ok(Self { rects, outside: None });
+        }
+        budget.spend(BitGrid::copy_work(map, rects.all().len()))?;
+        let mut outside = BitGrid::filled(map, true);
+        for rect in rects.all() {
+            budget.spend(BitGrid::work(*rect))?;
+            outside.clear(*rect);
+        }
+        Ok(Self { rects, outside: Some(Box::new(outside)) })
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, pos: Pos) -> bool {
+        self.rects.hull.contains(pos)
+            && match &self.outside {
+                Some(outside) => !outside.rows.get(pos),
+                None => self.rects.all().iter().any(|rect| rect.contains(pos)),
+            }
+    }
+}

@@ -1,0 +1,108 @@
+//! Finds the marked positions that are nearest to some rectangles in a straight line.
+
+use super::Rects;
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::topology::Topology;
+use crate::engine::view::bitmap::{set_bits, span_mask};
+
+fn squared((dx, dy): (u32, u32)) -> u64 {
+    u64::from(dx).pow(2) + u64::from(dy).pow(2)
+}
+
+/// The nearest so far, as runs along rows.
+struct Nearest {
+    squared: u64,
+    runs: Vec<Rect>,
+}
+
+impl Nearest {
+    fn offer(&mut self, run: Rect, squared: u64) {
+        if squared < self.squared {
+            self.squared = squared;
+            self.runs.clear();
+        }
+        if squared == self.squared {
+            self.runs.push(run);
+        }
+    }
+
+    /// Offers the marked positions of row `y` that are nearest to `rect`. Returns the words read.
+    fn scan_row(&mut self, rect: Rect, y: i32, map: Rect, word: &impl Fn(i32, i32) -> u64) -> u64 {
+        let dy = rect.gap(Pos::new(rect.min.x, y)).1;
+        let Some(left) = self.squared.checked_sub(squared((0, dy))) else { return 0 };
+        let reach = ((left as f64).sqrt() + 1.0).min(map.width().into()) as i32;
+        let mut words = 0;
+        let mut read = |column: i32, first: i32, last: i32| {
+            words += 1;
+            word(y, column) & span_mask(column, first, last)
+        };
+        for column in rect.min.x >> 6..=rect.max.x >> 6 {
+            let marked = read(column, rect.min.x, rect.max.x);
+            let at = |x: i32| Pos::new(column * 64 + x, y);
+            for (first, last) in set_bits(marked & !(marked << 1)).zip(set_bits(marked & !(marked >> 1))) {
+                self.offer(Rect::new(at(first), at(last)), squared((0, dy)));
+            }
+        }
+        let (first, last) = ((rect.min.x - reach).max(0), rect.min.x - 1);
+        let before = (first >> 6..=last >> 6)
+            .rev()
+            .filter(|_| first <= last)
+            .find_map(|column| read(column, first, last).checked_ilog2().map(|x| column * 64 + x as i32));
+        let (first, last) = (rect.max.x + 1, (rect.max.x + reach).min(map.max.x));
+        let after = (first >> 6..=last >> 6)
+            .filter(|_| first <= last)
+            .find_map(|column| set_bits(read(column, first, last)).next().map(|x| column * 64 + x));
+        for pos in before.into_iter().chain(after).map(|x| Pos::new(x, y)) {
+            self.offer(pos.into(), squared(rect.gap(pos)));
+        }
+        words
+    }
+}
+
+impl Rects {
+    /// The square of the length of the straight line from `pos` to the nearest of them.
+    #[inline]
+    pub fn squared_distance(&self, topology: Topology, pos: Pos) -> u64 {
+        self.all().iter().map(|rect| topology.squared_distance(pos, *rect)).min().unwrap_or(0)
+    }
+
+    /// Looks among `known` and the positions of `map` that have a bit in `word(y, column)`. It reads rows outward
+    /// from each rectangle, and no farther than it must. Returns all the nearest, as runs in reading order.
+    pub fn nearest_marked(
+        &self,
+        (topology, map): (Topology, Rect),
+        known: Option<Pos>,
+        budget: &mut Budget,
+        word: impl Fn(i32, i32) -> u64,
+    ) -> Result<Vec<Rect>, Stop> {
+        // The scan measures along rows and columns.
+        let Topology::Square(_) = topology;
+        let mut nearest = Nearest { squared: u64::MAX, runs: Vec::new() };
+        known.into_iter().for_each(|pos| nearest.offer(pos.into(), self.squared_distance(topology, pos)));
+        for rect in self.all() {
+            for y in rect.min.y..=rect.max.y {
+                budget.spend(1 + nearest.scan_row(*rect, y, map, &word))?;
+            }
+            let mut dy = 1;
+            while squared((0, dy as u32)) <= nearest.squared && (rect.min.y - dy >= 0 || rect.max.y + dy <= map.max.y) {
+                for y in [rect.min.y - dy, rect.max.y + dy].into_iter().filter(|y| (0..=map.max.y).contains(y)) {
+                    budget.spend(1 + nearest.scan_row(*rect, y, map, &word))?;
+                }
+                dy += 1;
+            }
+            // Goals that overlap offer the same runs again.
+            if nearest.runs.len() > nearest.runs.capacity() / 2 && nearest.runs.len() > 1024 {
+                tidy(&mut nearest.runs);
+                nearest.runs.reserve(3 * nearest.runs.len());
+            }
+        }
+        tidy(&mut nearest.runs);
+        Ok(nearest.runs)
+    }
+}
+
+fn tidy(runs: &mut Vec<Rect>) {
+    runs.sort_unstable_by_key(|run| (run.min, run.max));
+    runs.dedup();
+}

@@ -1,0 +1,62 @@
+//! How a map has changed since an index was built.
+
+use super::Index;
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::map::Changes;
+use crate::engine::view::View;
+
+/// The work of comparing one chunk.
+const CHUNK_WORK: u64 = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Staleness {
+    /// Every step costs what it did.
+    Fresh,
+    /// No step got cheaper: the index's distances are lower bounds.
+    Raised,
+    /// Some step may have got cheaper: the index proves nothing.
+    Lowered,
+}
+
+impl Staleness {
+    fn of(then: f64, now: f64) -> Self {
+        match now.total_cmp(&then) {
+            std::cmp::Ordering::Equal => Self::Fresh,
+            std::cmp::Ordering::Greater => Self::Raised,
+            std::cmp::Ordering::Less => Self::Lowered,
+        }
+    }
+}
+
+impl Index {
+    /// Compares `view` with the indexed version, in the chunks that have changed.
+    pub(super) fn staleness(&self, view: &View, budget: &mut Budget) -> Result<Staleness, Stop> {
+        let (then, now) = (&*self.map, &*view.map);
+        let changes = Changes::between(then, now);
+        budget.spend((self.terrain_costs.len() + if changes.links { now.links.list.len() } else { 0 }) as u64 / 4)?;
+        let same_links = !view.rules.use_links || !changes.links || then.links.list == now.links.list;
+        let in_both = then.layout.shared_ids(&now.layout);
+        let mut staleness = in_both
+            .map(|id| Staleness::of(self.terrain_costs[id], view.terrain_costs[id]))
+            .max()
+            .unwrap_or(Staleness::Fresh);
+        staleness = staleness.max(if same_links { Staleness::Fresh } else { Staleness::Lowered });
+        for at in changes.terrain {
+            budget.spend(CHUNK_WORK)?;
+            for (old, new) in then.layout.cells.differences(&now.layout.cells, at) {
+                staleness = staleness
+                    .max(Staleness::of(self.terrain_costs[usize::from(old)], view.terrain_costs[usize::from(new)]));
+            }
+            if staleness == Staleness::Lowered {
+                return Ok(staleness);
+            }
+        }
+        for at in changes.fences {
+            budget.spend(CHUNK_WORK)?;
+            for (old, new) in then.fences.marks.differences(&now.fences.marks, at) {
+                staleness = staleness.max(if old & !new == 0 { Staleness::Raised } else { Staleness::Lowered });
+            }
+        }
+        Ok(staleness)
+    }
+}

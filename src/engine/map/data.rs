@@ -1,0 +1,161 @@
+//! One version of a map: as it is given, and once it is checked.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::costs::{self, Cost, Costs};
+use super::fences::{Fence, Fences};
+use super::layout::Layout;
+use super::links::{Link, Links};
+use super::movement::{Movement, Rules, Unit};
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::fault::{Fault, FaultKind, for_each, pointer_segment};
+use crate::engine::memory::MemoryCharge;
+
+pub const MAX_PROFILES: usize = 64;
+
+pub type Profiles = BTreeMap<String, Movement>;
+
+/// All that makes a map, as an upload gives it and a store keeps it.
+#[derive(Clone, Debug)]
+pub struct MapSpec {
+    pub layout: Layout,
+    /// The map's own rules. Its `costs` are the map's whole table.
+    pub movement: Movement,
+    pub profiles: Profiles,
+    pub links: Vec<Link>,
+    pub fences: Vec<Fence>,
+}
+
+impl MapSpec {
+    /// With the standard costs and the default rules.
+    pub fn new(layout: Layout) -> Self {
+        let movement = Movement { costs: Costs::standard(), ..Movement::default() };
+        Self { layout, movement, profiles: Profiles::new(), links: Vec::new(), fences: Vec::new() }
+    }
+}
+
+/// A map's cost table and profiles, which most edits leave alone.
+#[derive(Debug)]
+pub(crate) struct Tables {
+    pub costs: Costs,
+    pub profiles: Profiles,
+    _charge: MemoryCharge,
+}
+
+impl Tables {
+    pub fn new(costs: Costs, profiles: Profiles, rules: &Rules) -> Result<Arc<Self>, Fault> {
+        costs.validate()?;
+        if profiles.len() > MAX_PROFILES {
+            let detail = format!("a map has at most {MAX_PROFILES} profiles, not {}", profiles.len());
+            return Err(Fault::field("/profiles", detail));
+        }
+        let mut bytes = size_of::<Self>() + costs.bytes();
+        for (name, profile) in &profiles {
+            profile.over(rules).map_err(|fault| fault.at(format!("/profiles{}", pointer_segment(name))))?;
+            bytes += name.len() + 2 * size_of::<(String, Movement)>() + profile.costs.bytes();
+        }
+        Ok(Arc::new(Self { costs, profiles, _charge: MemoryCharge::new(bytes) }))
+    }
+}
+
+/// The checked, immutable contents of one version of a map.
+#[derive(Debug)]
+pub(crate) struct MapData {
+    pub layout: Layout,
+    /// The map's own rules, whose `costs` are empty as they change nothing in the map's table.
+    pub rules: Rules,
+    pub tables: Arc<Tables>,
+    pub links: Arc<Links>,
+    pub fences: Fences,
+    /// By terrain id, under the map's own table. See [`Self::terrain_costs_with`].
+    pub terrain_costs: Arc<[f64]>,
+    _charge: MemoryCharge,
+}
+
+impl MapData {
+    pub fn new(spec: MapSpec) -> Result<Self, Fault> {
+        let MapSpec { layout, mut movement, profiles, links, fences: fence_list } = spec;
+        let costs = std::mem::take(&mut movement.costs);
+        let rules = movement.over(&Rules::default())?;
+        let tables = Tables::new(costs, profiles, &rules)?;
+        let frame = layout.frame;
+        for_each("links", &links, |link| link.validate(&frame))?;
+        let mut fences = Fences::none(&frame);
+        for_each("fences", &fence_list, |fence| fences.add(fence, &frame))?;
+        Self::assemble(layout, rules, tables, Arc::new(Links::new(links, &frame)?), fences).map_err(|fault| {
+            // A number that is no usable cost of its own is a fault of the grid.
+            match fault.kind {
+                FaultKind::InvalidField => Fault { kind: FaultKind::InvalidMap, ..fault }.at("/grid"),
+                _ => fault,
+            }
+        })
+    }
+
+    /// Fails if a terrain that some cell holds has no usable cost.
+    pub(super) fn assemble(
+        layout: Layout,
+        rules: Rules,
+        tables: Arc<Tables>,
+        links: Arc<Links>,
+        fences: Fences,
+    ) -> Result<Self, Fault> {
+        let terrain_costs =
+            look_up_costs(&layout, &tables.costs, &Costs::default()).map_err(|unusable| unusable.explain(&layout))?;
+        let by_terrain = size_of_val(&*terrain_costs) + layout.terrains.capacity() * 24;
+        let charge = MemoryCharge::new(size_of::<Self>() + by_terrain);
+        Ok(Self { layout, rules, tables, links, fences, terrain_costs, _charge: charge })
+    }
+
+    /// The cost of each terrain id with `overrides` over the map's table. It is infinite for
+    /// blocked terrain, and for ids that no cell holds.
+    pub fn terrain_costs_with(&self, overrides: &Costs, budget: &mut Budget) -> Result<Arc<[f64]>, Stop> {
+        if overrides.is_empty() {
+            return Ok(Arc::clone(&self.terrain_costs));
+        }
+        budget.spend(2 * self.layout.terrains.len() as u64)?;
+        look_up_costs(&self.layout, &self.tables.costs, overrides).or_else(|unusable| {
+            budget.spend(self.layout.frame.bounds().cells() / 64)?;
+            Err(unusable.explain(&self.layout).at("/costs").into())
+        })
+    }
+
+    /// The complete rules for a unit on this map.
+    pub fn resolve(&self, unit: &Unit) -> Result<Rules, Fault> {
+        let Some(name) = &unit.profile else { return unit.movement.over(&self.rules) };
+        let Some(profile) = self.tables.profiles.get(name) else {
+            let short = |name: &str| format!("{:?}", name.chars().take(64).collect::<String>());
+            let known: Vec<String> = self.tables.profiles.keys().map(|name| short(name)).collect();
+            let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+            return Err(Fault::field("/profile", format!("the map has no profile {}; it has {known}", short(name))));
+        };
+        unit.movement.over(&profile.over(&self.rules)?)
+    }
+
+    /// Whether `rules` are the map's own or a profile's, but for their diagonal rule and size. Any others
+    /// were stated by a query, and may differ with each one.
+    pub fn has_stored(&self, rules: &Rules) -> bool {
+        let like = |stored: Rules| Rules { diagonal: rules.diagonal, size: rules.size, ..stored } == *rules;
+        let candidates = self.tables.profiles.values().filter(|profile| profile.costs == rules.costs);
+        like(self.rules.clone()) || candidates.filter_map(|profile| profile.over(&self.rules).ok()).any(like)
+    }
+}
+
+/// A terrain id whose cost is missing or out of range.
+struct UnusableCost(u16, Option<Cost>);
+
+impl UnusableCost {
+    /// Reads the grid, to say where the terrain is first found.
+    fn explain(self, layout: &Layout) -> Fault {
+        costs::refusal(layout.terrains[usize::from(self.0)], self.1, &layout.first_place(self.0))
+    }
+}
+
+fn look_up_costs(layout: &Layout, own: &Costs, overrides: &Costs) -> Result<Arc<[f64]>, UnusableCost> {
+    let mut by_id = vec![f64::INFINITY; layout.terrains.len()];
+    for (id, terrain) in layout.present() {
+        let cost = overrides.named(terrain).or_else(|| own.named(terrain)).or(overrides.other).or(own.other);
+        by_id[usize::from(id)] = cost.filter(|cost| cost.is_in_range()).ok_or(UnusableCost(id, cost))?.as_number();
+    }
+    Ok(by_id.into())
+}

@@ -1,0 +1,5 @@
+//! The successors of a search's node: the positions one step away, or the jump points that it leads to.
+
+pub(super) mod jumps;
+pub(super) mod scanner;
+pub(super) mod steps;

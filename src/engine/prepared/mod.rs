@@ -1,0 +1,219 @@
+//! One version of a map, with the views and indexes that have been made of it.
+
+mod slot;
+
+use std::collections::HashMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use slot::ViewSlot;
+
+use super::budget::{Budget, Stop};
+use super::fault::Fault;
+use super::index::{IndexCaps, IndexState};
+use super::map::{Cost, Costs, Edit, Fence, Layout, Link, MapData, MapSpec, Movement, Profiles, Rules, Unit};
+use super::query::Pathfinder;
+use super::view::View;
+
+/// The work that an edit may spend on patching the view for the map's own rules.
+const PATCH_WORK: u64 = 1 << 14;
+/// An edit hands on the view for rules that only a query stated if it was used this recently.
+const RECENTLY: Duration = Duration::from_secs(30);
+/// How many views under other rules a new one considers sharing its bitmaps with.
+const MAX_SIBLINGS: usize = 16;
+
+/// The slots for rules other than the map's own, each with the time of its last use.
+type Slots = HashMap<Arc<Rules>, (Arc<ViewSlot>, Instant)>;
+
+/// An immutable map. Its views belong to it alone, so nothing is ever invalidated: the next version
+/// derives its own from them, and shares what has not changed.
+///
+/// It keeps any number of views. They count as resident bytes, and its owner sheds them when those are too many.
+#[derive(Debug)]
+pub struct PreparedMap {
+    map: Arc<MapData>,
+    own: Arc<ViewSlot>,
+    others: Mutex<Slots>,
+}
+
+impl PreparedMap {
+    pub fn new(spec: MapSpec) -> Result<Self, Fault> {
+        let map = Arc::new(MapData::new(spec)?);
+        Ok(Self { own: Arc::new(ViewSlot::new(map.rules.clone(), true)), map, others: Mutex::default() })
+    }
+
+    /// The next version. The areas that `edit` sets may add up to `max_area` cells.
+    pub fn edited(&self, edit: &Edit, max_area: u64) -> Result<Self, Fault> {
+        let (map, changes) = self.map.edited(edit, max_area)?;
+        let now = Instant::now();
+        let others = self.others().clone().into_iter();
+        let kept = others.filter(|(_, (slot, used))| slot.index.eligible || now - *used < RECENTLY);
+        let others = kept.map(|(rules, (slot, used))| (rules, (Arc::new(slot.after(&changes)), used))).collect();
+        let next = Self { map: Arc::new(map), own: Arc::new(self.own.after(&changes)), others: Mutex::new(others) };
+        if self.is_prepared() {
+            // A view that needs more work is left to `prepare`.
+            drop(next.own.view(&next.map, Vec::new, &mut Budget::unlimited().with_allowance(PATCH_WORK)));
+        }
+        Ok(next)
+    }
+
+    /// What makes this map again.
+    pub fn spec(&self) -> MapSpec {
+        let rules = self.rules();
+        let movement = Movement {
+            diagonal: Some(rules.diagonal),
+            straight_cost: Some(rules.straight_cost),
+            diagonal_cost: Some(rules.diagonal_cost),
+            size: Some(rules.size),
+            use_links: Some(rules.use_links),
+            costs: self.costs().clone(),
+        };
+        let (layout, profiles) = (self.layout().clone(), self.profiles().clone());
+        MapSpec { layout, movement, profiles, links: self.links().to_vec(), fences: self.fences() }
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.map.layout
+    }
+
+    /// The map's own rules. Their `costs` are empty: see [`Self::costs`].
+    pub fn rules(&self) -> &Rules {
+        &self.map.rules
+    }
+
+    pub fn costs(&self) -> &Costs {
+        &self.map.tables.costs
+    }
+
+    pub fn profiles(&self) -> &Profiles {
+        &self.map.tables.profiles
+    }
+
+    pub fn links(&self) -> &[Link] {
+        &self.map.links.list
+    }
+
+    pub fn fences(&self) -> Vec<Fence> {
+        self.map.fences.list(&self.layout().frame)
+    }
+
+    pub fn blocked_cells(&self) -> u64 {
+        self.layout()
+            .counts
+            .iter()
+            .zip(self.map.terrain_costs.iter())
+            .filter(|(_, cost)| cost.is_infinite())
+            .map(|(count, _)| count)
+            .sum()
+    }
+
+    /// By terrain id. An id that no cell holds counts as blocked.
+    pub fn terrain_costs(&self) -> Vec<Cost> {
+        self.map
+            .terrain_costs
+            .iter()
+            .map(|cost| if cost.is_finite() { Cost::Enter(*cost) } else { Cost::Blocked })
+            .collect()
+    }
+
+    /// Roughly what the cells and the map's own view would take if they shared nothing.
+    pub fn bytes(&self) -> usize {
+        self.layout().cells.bytes() + self.layout().frame.bounds().cells() as usize / 4
+    }
+
+    /// The complete rules for a unit on this map.
+    pub fn resolve(&self, unit: &Unit) -> Result<Rules, Fault> {
+        self.map.resolve(unit)
+    }
+
+    /// Returns what answers questions under `rules`. If this is the first request for them, it builds their view.
+    pub fn pathfinder(&self, rules: &Rules, budget: &mut Budget) -> Result<Pathfinder, Stop> {
+        let other = (rules != self.rules()).then(|| self.slot(rules));
+        let slot = other.as_ref().unwrap_or(&self.own);
+        Ok(Pathfinder::new(slot.view(&self.map, || self.siblings(rules), budget)?, Arc::clone(&slot.index)))
+    }
+
+    /// Finds or makes the slot for rules other than the map's own, and notes its use.
+    fn slot(&self, rules: &Rules) -> Arc<ViewSlot> {
+        let (mut others, now) = (self.others(), Instant::now());
+        if let Some((slot, used)) = others.get_mut(rules) {
+            *used = now;
+            return Arc::clone(slot);
+        }
+        let slot = Arc::new(ViewSlot::new(rules.clone(), self.map.has_stored(rules)));
+        others.insert(Arc::clone(&slot.rules), (Arc::clone(&slot), now));
+        slot
+    }
+
+    /// Some of the views that have been built for units of the same size.
+    fn siblings(&self, rules: &Rules) -> Vec<Arc<View>> {
+        let others = self.others();
+        let slots = others.values().map(|(slot, _)| slot).filter(|slot| slot.rules.size == rules.size);
+        [&self.own].into_iter().chain(slots).filter_map(|slot| slot.built().cloned()).take(MAX_SIBLINGS).collect()
+    }
+
+    fn others(&self) -> MutexGuard<'_, Slots> {
+        self.others.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The slots whose rules get an index, the map's own first.
+    fn indexed_slots(&self) -> Vec<Arc<ViewSlot>> {
+        let others = self.others();
+        let eligible = others.values().map(|(slot, _)| slot).filter(|slot| slot.index.eligible);
+        [&self.own].into_iter().chain(eligible).cloned().collect()
+    }
+
+    /// Builds the view for the map's own rules, so that no query has to.
+    pub fn prepare(&self) {
+        // The map's own rules were checked when it was made, and the budget has no end.
+        drop(self.pathfinder(self.rules(), &mut Budget::unlimited()));
+    }
+
+    pub fn is_prepared(&self) -> bool {
+        self.own.built().is_some()
+    }
+
+    /// Frees the views for rules other than the map's own that have not been used for so long, with their indexes.
+    /// One that is being built stays.
+    pub fn shed_views(&self, unused_for: Duration) {
+        let is_idle =
+            |(slot, used): &(Arc<ViewSlot>, Instant)| used.elapsed() >= unused_for && Arc::strong_count(slot) == 1;
+        let idle: Vec<_> = self.others().extract_if(|_, entry| is_idle(entry)).collect();
+        // Freeing them takes time, for which queries should not be locked out.
+        drop(idle);
+    }
+
+    /// Frees every index, and forgets that any was wanted.
+    pub fn shed_indexes(&self) {
+        self.indexed_slots().iter().for_each(|slot| slot.index.shed());
+    }
+
+    /// Wants an index for the map's own rules, as a long query does for those that it uses.
+    pub fn request_index(&self) {
+        self.own.index.want();
+    }
+
+    pub fn wants_index(&self) -> bool {
+        self.own.index.is_waiting() || self.others().values().any(|(slot, _)| slot.index.is_waiting())
+    }
+
+    /// Builds each index that is wanted, within `caps` in all. One that cannot be had within them is
+    /// wanted no longer; one that `cancel` interrupts still is.
+    pub fn build_index(&self, caps: &IndexCaps, cancel: &AtomicBool) {
+        let mut bytes = caps.bytes;
+        for slot in self.indexed_slots().iter().filter(|slot| slot.index.is_waiting()) {
+            match slot.view(&self.map, || self.siblings(&slot.rules), &mut Budget::unlimited()) {
+                Ok(view) => {
+                    bytes = bytes.saturating_sub(slot.index.build(&view, &IndexCaps { bytes, ..*caps }, cancel))
+                }
+                Err(_) => slot.index.shed(),
+            }
+        }
+    }
+
+    /// For the map's own rules.
+    pub fn index_state(&self) -> IndexState {
+        self.own.index.state()
+    }
+}

@@ -1,0 +1,74 @@
+//! What one version of a map has for one set of movement rules: a view, and an index.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::fault::Fault;
+use crate::engine::index::IndexSlot;
+use crate::engine::map::{Changes, MapData, Rules};
+use crate::engine::memory::MemoryCharge;
+use crate::engine::view::View;
+
+/// A view of another version under the same rules, to be patched. Versions share an empty one until any of them has
+/// built its view, so a build that outlasts some edits still serves the versions after them.
+type Seed = Arc<OnceLock<Arc<View>>>;
+
+#[derive(Debug)]
+pub(super) struct ViewSlot {
+    pub rules: Arc<Rules>,
+    /// Or why these rules cannot be used on this version.
+    view: OnceLock<Result<Arc<View>, Fault>>,
+    seed: Mutex<Seed>,
+    pub index: Arc<IndexSlot>,
+    _charge: MemoryCharge,
+}
+
+impl ViewSlot {
+    pub fn new(rules: Rules, gets_index: bool) -> Self {
+        Self::of(Arc::new(rules), Seed::default(), IndexSlot::new(gets_index))
+    }
+
+    fn of(rules: Arc<Rules>, seed: Seed, index: IndexSlot) -> Self {
+        let charge = MemoryCharge::new(2 * size_of::<Self>() + size_of::<Rules>() + rules.costs.bytes());
+        Self { rules, view: OnceLock::new(), seed: Mutex::new(seed), index: Arc::new(index), _charge: charge }
+    }
+
+    /// The slot of the version that `changes` lead to. Its view is patched when it is first needed.
+    pub fn after(&self, changes: &Changes) -> Self {
+        Self::of(Arc::clone(&self.rules), self.seed(), self.index.after(changes))
+    }
+
+    fn seed(&self) -> Seed {
+        Arc::clone(&self.seed.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn built(&self) -> Option<&Arc<View>> {
+        self.view.get()?.as_ref().ok()
+    }
+
+    /// Returns the view of `map`. The first time, it builds that from its seed, or else from one of `siblings`: views
+    /// of the same version under other rules.
+    pub fn view(
+        &self,
+        map: &Arc<MapData>,
+        siblings: impl FnOnce() -> Vec<Arc<View>>,
+        budget: &mut Budget,
+    ) -> Result<Arc<View>, Stop> {
+        if let Some(known) = self.view.get() {
+            return Ok(known.clone()?);
+        }
+        let (seed, siblings, unchanged) = (self.seed(), siblings(), Changes::default());
+        let earlier = seed.get().map(|view| (view, Changes::between(&view.map, map)));
+        let relatives = earlier.iter().map(|(view, changes)| (&***view, changes));
+        let relatives = relatives.chain(siblings.iter().map(|view| (&**view, &unchanged)));
+        let built = match View::new(map, &self.rules, relatives, budget) {
+            Ok(view) => Ok(Arc::new(view)),
+            Err(Stop::Refused(fault)) => Err(fault),
+            Err(stop) => return Err(stop),
+        };
+        let view = self.view.get_or_init(|| built).clone()?;
+        seed.get_or_init(|| Arc::clone(&view));
+        *self.seed.lock().unwrap_or_else(PoisonError::into_inner) = Arc::new(Arc::clone(&view).into());
+        Ok(view)
+    }
+}

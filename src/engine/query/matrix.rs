@@ -1,0 +1,163 @@
+//! The costs from many starts to many goals.
+
+use super::flood::flood;
+use super::pathfinder::Pathfinder;
+use super::scratch::Scratch;
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::fault::for_each;
+use crate::engine::features::Features;
+use crate::engine::geometry::{Area, Point, Pos, Rect};
+use crate::engine::goal::{Goal, Rects};
+use crate::engine::index::{IndexData, Staleness};
+use crate::engine::moves::jumps::{self, Jumps};
+use crate::engine::moves::steps::Neighbours;
+use crate::engine::search::best_first::{BestFirst, Observer};
+use crate::engine::search::nodes::Spread;
+use crate::engine::view::scene::Scene;
+
+/// A search by jumps is about this many times quicker than one by steps.
+const JUMP_GAIN: usize = 8;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MatrixQuery {
+    pub starts: Vec<Point>,
+    pub goals: Vec<Area>,
+    pub range: Option<u32>,
+}
+
+/// A row or a column of the matrix, in the scene's units.
+type Line = Vec<Option<u64>>;
+
+impl MatrixQuery {
+    /// Returns a row for each start, with the cost to each goal. It takes one search for each start or for
+    /// each goal, or none if the index is ready.
+    pub fn answer(
+        &self,
+        on: &Pathfinder,
+        scratch: &mut Scratch,
+        budget: &mut Budget,
+    ) -> Result<Vec<Vec<Option<f64>>>, Stop> {
+        let scene = &on.scene;
+        let (frame, mut starts, mut cells) = (scene.frame(), Vec::new(), Vec::new());
+        budget.spend((self.starts.len() + self.goals.len()) as u64)?;
+        for_each("starts", &self.starts, |start| frame.pos(*start).map(|pos| starts.push(pos)))?;
+        for_each("goals", &self.goals, |goal| frame.rect(*goal).map(|rect| cells.push(rect)))?;
+        budget.fit_answer(starts.len() as u64 * cells.len() as u64)?;
+        let Some(cells) = Rects::several(cells) else { return Ok(vec![Vec::new(); starts.len()]) };
+        let goals = Goal::new(cells.arrivals(scene, self.range), scene.bounds(), budget)?;
+        let gain = if jumps::ABILITIES.include(scene.features()) { JUMP_GAIN } else { 1 };
+        let rows = match by_index(on, &starts, &goals, scratch, budget)? {
+            Some(rows) => rows,
+            None if starts.len() > gain * goals.rects.all().len() && can_search_back_to(scene, &starts) => {
+                by_columns(scene, &starts, &goals, scratch, budget)?
+            }
+            None => starts.iter().map(|start| row(scene, *start, &goals, scratch, budget)).collect::<Result<_, _>>()?,
+        };
+        let cost = |units: Option<u64>| units.map(|units| scene.scale().cost(units));
+        Ok(rows.into_iter().map(|row| row.into_iter().map(cost).collect()).collect())
+    }
+}
+
+/// Notes the least cost to each of some rectangles, and ends a search that has met them all.
+struct Collect<'a> {
+    ends: &'a Goal,
+    /// Which of the rectangles may be reachable at all.
+    hoped_for: Vec<bool>,
+    costs: &'a mut Line,
+    missing: usize,
+}
+
+impl<'a> Collect<'a> {
+    fn new(ends: &'a Goal, hoped_for: Vec<bool>, costs: &'a mut Line) -> Self {
+        Self { ends, missing: hoped_for.iter().filter(|hoped| **hoped).count(), hoped_for, costs }
+    }
+}
+
+impl Observer<Pos> for Collect<'_> {
+    #[inline]
+    fn expanding(&mut self, pos: Pos, g: u64, _: u64, budget: &mut Budget) -> Result<Option<u64>, Stop> {
+        if !self.ends.contains(pos) {
+            return Ok(None);
+        }
+        budget.spend(1 + self.costs.len() as u64 / 32)?;
+        for (index, _) in self.ends.rects.all().iter().enumerate().filter(|(_, rect)| rect.contains(pos)) {
+            self.missing -= usize::from(self.costs[index].is_none() && self.hoped_for[index]);
+            self.costs[index] = Some(self.costs[index].map_or(g, |known| known.min(g)));
+        }
+        Ok(if self.missing == 0 { self.costs.iter().copied().max().flatten() } else { None })
+    }
+}
+
+fn by_index(
+    on: &Pathfinder,
+    starts: &[Pos],
+    goals: &Goal,
+    scratch: &mut Scratch,
+    budget: &mut Budget,
+) -> Result<Option<Vec<Line>>, Stop> {
+    on.want_index();
+    if on.scene.features() != Features::NONE {
+        return Ok(None);
+    }
+    let Some((IndexData::Hubs(hubs), Staleness::Fresh)) = on.usable_index(budget)? else { return Ok(None) };
+    hubs.matrix(starts, goals.rects.all(), on.scene.scale().cheapest, &mut scratch.hubs, budget)
+}
+
+/// A backward search meets only starts that are free on the map, and exempts none from obstacles.
+fn can_search_back_to(scene: &Scene, starts: &[Pos]) -> bool {
+    (scene.passability().size == 1 || !scene.has(Features::OBSTACLES))
+        && starts.iter().all(|start| scene.view.passability.is_free(*start))
+}
+
+/// Whether the labels leave a path from `start` to `goal` possible.
+fn may_reach(scene: &Scene, start: Pos, goal: Rect, budget: &mut Budget) -> Result<bool, Stop> {
+    let components = scene.components(budget)?;
+    let labels = scene.labels_from(start, components, budget)?;
+    budget.spend(1)?;
+    Ok(goal.contains(start) || Rects::one(goal).any(budget, |y, column| components.word(y, column, &labels))?)
+}
+
+/// Searches from one start until it has met every goal.
+fn row(scene: &Scene, start: Pos, goals: &Goal, scratch: &mut Scratch, budget: &mut Budget) -> Result<Line, Stop> {
+    let scene = &*scene.leaving(start, budget)?;
+    let hoped_for = goals.rects.all().iter().map(|goal| may_reach(scene, start, *goal, budget));
+    let mut costs = vec![None; goals.rects.all().len()];
+    let collect = Collect::new(goals, hoped_for.collect::<Result<_, _>>()?, &mut costs);
+    if collect.missing == 0 {
+        return Ok(costs);
+    }
+    // Jumps break ties by changing a step's cost, which would show in the matrix.
+    if jumps::ABILITIES.include(scene.features()) && scene.topology().is_canonical_by_walls(scene.scale().cheapest) {
+        let jumps = Jumps::new(scene, start, goals, &mut scratch.jumps);
+        let space = scratch.search.bucketed(scene.bounds(), u64::MAX, jumps.costs.straight, Spread::Sparse);
+        let mut search = BestFirst::new(space, jumps, (), collect);
+        search.seed(start);
+        search.run(u64::MAX, budget)?;
+    } else {
+        flood(Neighbours::<false>::pruned(scene), (&[start.into()], u64::MAX), collect, scratch, budget)?;
+    }
+    Ok(costs)
+}
+
+/// Searches backward from each goal until it has met every start.
+fn by_columns(
+    scene: &Scene,
+    starts: &[Pos],
+    goals: &Goal,
+    scratch: &mut Scratch,
+    budget: &mut Budget,
+) -> Result<Vec<Line>, Stop> {
+    let mut rows = vec![Vec::new(); starts.len()];
+    let Some(ends) = Rects::several(starts.iter().map(|start| Rect::from(*start)).collect()) else { return Ok(rows) };
+    let ends = Goal::new(ends, scene.bounds(), budget)?;
+    for goal in goals.rects.all() {
+        let hoped_for = starts.iter().map(|start| may_reach(scene, *start, *goal, budget));
+        let mut costs = vec![None; starts.len()];
+        let collect = Collect::new(&ends, hoped_for.collect::<Result<_, _>>()?, &mut costs);
+        if collect.missing > 0 {
+            flood(Neighbours::<true>::pruned(scene), (&[*goal], u64::MAX), collect, scratch, budget)?;
+        }
+        rows.iter_mut().zip(costs).for_each(|(row, cost)| row.push(cost));
+    }
+    Ok(rows)
+}

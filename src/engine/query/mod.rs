@@ -1,0 +1,106 @@
+//! From a [`Query`] to its [`Answer`]. Each kind of question has a module of its own.
+
+mod check;
+mod flood;
+mod flow_field;
+mod matrix;
+mod nearest;
+mod path;
+mod pathfinder;
+mod reachable;
+mod scratch;
+mod sight;
+
+use std::sync::Arc;
+
+pub use check::CheckQuery;
+pub use flow_field::{FlowField, FlowQuery};
+pub use matrix::MatrixQuery;
+pub use nearest::NearestQuery;
+pub use path::{PathAnswer, PathQuery, Reason, Stats, Status, TraceNode, TraceStep};
+pub use pathfinder::Pathfinder;
+pub use reachable::{MoveRange, ReachableQuery, Reached};
+pub use scratch::Scratch;
+pub use sight::SightQuery;
+
+use super::budget::{Budget, Stop};
+use super::geometry::Point;
+use super::map::Unit;
+use super::view::Overlay;
+
+/// One question about a map, with the unit that it is asked for.
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// Queries of a batch that share this `Arc` have their rules resolved once.
+    pub unit: Arc<Unit>,
+    pub overlay: Overlay,
+    /// Counted from the request's arrival.
+    pub timeout_ms: Option<u64>,
+    pub question: Question,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Question {
+    Path(PathQuery),
+    Reachable(ReachableQuery),
+    FlowField(FlowQuery),
+    Matrix(MatrixQuery),
+    LineOfSight(SightQuery),
+    Nearest(NearestQuery),
+    Check(CheckQuery),
+}
+
+/// The answer to the [`Question`] of the same name.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    Path(PathAnswer),
+    Reachable(MoveRange),
+    FlowField(FlowField),
+    Matrix(Vec<Vec<Option<f64>>>),
+    LineOfSight(Vec<bool>),
+    Nearest(Option<Point>),
+    Check(Vec<Option<usize>>),
+}
+
+impl Answer {
+    /// The points, cells and trace nodes that it holds.
+    pub fn cells(&self) -> usize {
+        match self {
+            Self::Path(path) => path.cells(),
+            Self::Reachable(range) => range.cells.len(),
+            Self::FlowField(field) => field.directions.iter().map(String::len).sum(),
+            Self::Matrix(rows) => rows.iter().map(Vec::len).sum(),
+            Self::LineOfSight(clear) => clear.len(),
+            Self::Nearest(_) => 1,
+            Self::Check(broken_at) => broken_at.len(),
+        }
+    }
+}
+
+impl Question {
+    pub fn answer(&self, on: &Pathfinder, scratch: &mut Scratch, budget: &mut Budget) -> Result<Answer, Stop> {
+        match self {
+            Self::Path(query) => query.answer(on, scratch, budget).map(Answer::Path),
+            Self::Reachable(query) => query.answer(on, scratch, budget).map(Answer::Reachable),
+            Self::FlowField(query) => query.answer(on, scratch, budget).map(Answer::FlowField),
+            Self::Matrix(query) => query.answer(on, scratch, budget).map(Answer::Matrix),
+            Self::LineOfSight(query) => query.answer(on, budget).map(Answer::LineOfSight),
+            Self::Nearest(query) => query.answer(on, scratch, budget).map(Answer::Nearest),
+            Self::Check(query) => query.answer(on, budget).map(Answer::Check),
+        }
+    }
+
+    /// The answer if time runs out before there is one. Only a path has any: it gave up.
+    pub fn timed_out(&self) -> Option<Answer> {
+        match self {
+            Self::Path(query) => Some(Answer::Path(query.timed_out())),
+            _ => None,
+        }
+    }
+
+    /// Roughly how many cells lie between a path's start and its first goal: a hint at how long it will take.
+    pub fn span(&self) -> Option<u32> {
+        let Self::Path(PathQuery { start, goals, .. }) = self else { return None };
+        goals.areas().first().map(|goal| start.x.abs_diff(goal.x).max(start.y.abs_diff(goal.y)))
+    }
+}

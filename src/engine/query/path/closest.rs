@@ -1,0 +1,54 @@
+//! Where to go when no goal can be reached.
+
+use super::answer::Reason;
+use super::search::{Outcome, PathSearch};
+use super::target::Target;
+use crate::engine::budget::Stop;
+use crate::engine::features::Features;
+use crate::engine::goal::{Goal, Rects};
+use crate::engine::path::Path;
+use crate::engine::query::scratch::Scratch;
+
+/// Finds the path to the position nearest to the goal's `cells`, which were missed for `reason`. Returns it with
+/// that reason, or with the limit that ended this search too.
+pub(super) fn closest(
+    search: &mut PathSearch,
+    cells: &Rects,
+    reason: Reason,
+    scratch: &mut Scratch,
+) -> Result<(Path, Reason), Stop> {
+    let mut last = reason;
+    if !last.is_giving_up() && reason != Reason::OverMaxCost {
+        match nearest_in_component(search, cells, scratch)? {
+            Outcome::Found(path) => return Ok((path, reason)),
+            Outcome::Missed(missed) => last = missed,
+        }
+    }
+    // `max_cost` or a one-way step keeps the unit from part of its component: only a flood tells which.
+    if !last.is_giving_up() {
+        last = search.flood(scratch)?;
+    }
+    let topology = search.scene.topology();
+    let path = match search.recorder.as_ref().and_then(|recorder| recorder.nearest) {
+        Some((_, _, end)) => Path::traced_back(topology, &scratch.search.nodes, end),
+        None => Path::at(topology, search.start),
+    };
+    Ok((path, if last.is_giving_up() { last } else { reason }))
+}
+
+/// Reads off the component labels which positions are nearest, and searches for those.
+fn nearest_in_component(search: &mut PathSearch, cells: &Rects, scratch: &mut Scratch) -> Result<Outcome, Stop> {
+    let (scene, start) = (search.scene, search.start);
+    let components = scene.components(search.budget)?;
+    let labels = scene.labels_from(start, components, search.budget)?;
+    let joined = |y, column| components.word(y, column, &labels);
+    let covering = cells.arrivals(scene, Some(0));
+    let nearest = covering.nearest_marked((scene.topology(), scene.bounds()), Some(start), search.budget, joined)?;
+    // A free link may lead to an equal that comes first in reading order.
+    let stays = nearest.iter().any(|rect| rect.contains(start)) && !scene.has(Features::LINKS);
+    let Some(rects) = Rects::several(nearest).filter(|_| !stays) else {
+        return Ok(Outcome::Found(Path::at(scene.topology(), start)));
+    };
+    let goal = Goal::new(rects, scene.bounds(), search.budget)?;
+    search.follow_plan(Target { goal: &goal, sight: None, first_of_equals: true }, scratch)
+}

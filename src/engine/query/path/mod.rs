@@ -1,0 +1,173 @@
+//! A cheapest path from a start to a goal.
+
+mod answer;
+mod closest;
+mod observer;
+mod search;
+mod target;
+
+use std::time::{Duration, Instant};
+
+pub use answer::{PathAnswer, Reason, Stats, Status, TraceNode, TraceStep};
+use closest::closest;
+use observer::Recorder;
+use search::{Outcome, PathSearch};
+use target::{Sight, Target};
+
+use super::pathfinder::Pathfinder;
+use super::scratch::Scratch;
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::fault::Fault;
+use crate::engine::geometry::Point;
+use crate::engine::goal::{Goal, Goals, Rects, cells_of_range};
+use crate::engine::path::{Format, Path, Route};
+use crate::engine::plan::{Algorithm, Method, last_resort};
+
+/// The time that a search which has timed out still gets, to write out the closest path that it saw.
+const GRACE: Duration = Duration::from_millis(10);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PathQuery {
+    pub start: Point,
+    pub goals: Goals,
+    pub range: Option<u32>,
+    pub in_sight: bool,
+    pub closest: bool,
+    pub max_cost: Option<f64>,
+    pub max_expanded: Option<u64>,
+    pub algorithm: Algorithm,
+    pub weight: Option<f64>,
+    pub format: Format,
+    pub max_steps: Option<u64>,
+    /// Records each expansion in the answer's `trace`.
+    pub trace: bool,
+}
+
+impl PathQuery {
+    pub fn new(start: Point, goals: Goals) -> Self {
+        Self {
+            start,
+            goals,
+            range: None,
+            in_sight: false,
+            closest: false,
+            max_cost: None,
+            max_expanded: None,
+            algorithm: Algorithm::Auto,
+            weight: None,
+            format: Format::Cells,
+            max_steps: None,
+            trace: false,
+        }
+    }
+
+    /// Finds the path, or why there is none. Running out of time is an answer here: `gave_up`.
+    pub fn answer(&self, on: &Pathfinder, scratch: &mut Scratch, budget: &mut Budget) -> Result<PathAnswer, Stop> {
+        let began = Instant::now();
+        let mut answer = match self.answer_in_time(on, began, scratch, budget) {
+            Err(Stop::Timeout) => self.timed_out(),
+            answer => answer?,
+        };
+        answer.stats.search_us = began.elapsed().as_nanos() as f64 / 1e3;
+        Ok(answer)
+    }
+
+    /// The answer if time runs out before a search has anything to show.
+    pub fn timed_out(&self) -> PathAnswer {
+        let method = match self.algorithm {
+            Algorithm::Auto | Algorithm::Astar => Method::Astar,
+            Algorithm::Dijkstra => Method::Dijkstra,
+            Algorithm::Jps => Method::Jps,
+        };
+        let mut answer = PathAnswer::pathless(self.format, method, Reason::Timeout);
+        if self.closest {
+            // The start is the closest position that was seen.
+            (answer.cost, answer.steps) = (Some(0.0), Some(0));
+            if let Route::Points(points) = &mut answer.route {
+                points.push(self.start);
+            }
+        }
+        answer
+    }
+
+    fn is_greedy(&self) -> bool {
+        self.weight.is_some_and(|weight| weight > 1.0)
+    }
+
+    fn validate(&self) -> Result<(), Fault> {
+        Fault::unless_cost_limit(self.max_cost)?;
+        if let Some(weight) = self.weight {
+            Fault::unless_within("weight", weight, 1.0, 10.0)?;
+        }
+        if self.in_sight && self.range.is_none() {
+            return Err(Fault::field("/in_sight", "in_sight needs a range to look within"));
+        }
+        Ok(())
+    }
+
+    fn answer_in_time(
+        &self,
+        on: &Pathfinder,
+        began: Instant,
+        scratch: &mut Scratch,
+        budget: &mut Budget,
+    ) -> Result<PathAnswer, Stop> {
+        let start = on.scene.frame().pos(self.start).map_err(|fault| fault.at("/start"))?;
+        let cells = Rects::of_goals(&self.goals, on.scene.frame(), budget)?;
+        self.validate()?;
+        let method = last_resort(self.algorithm, self.is_greedy(), on.scene.features())?.method();
+        budget.check(began)?;
+
+        let scene =
+            if self.in_sight { on.scene.cleared_at(start, budget)? } else { on.scene.leaving(start, budget)? };
+        let goal = Goal::new(cells.arrivals(&scene, self.range), scene.bounds(), budget)?;
+        let sight =
+            self.range.filter(|_| self.in_sight).map(|range| Sight { cells: &cells, range: cells_of_range(range) });
+        let target = Target { goal: &goal, sight, first_of_equals: false };
+        let recorder = Recorder::wanted(&scene, self.closest.then_some(&cells), self.trace);
+        let mut search = PathSearch::new(self, (on, &scene), start, method, recorder, budget);
+
+        let mut answer = match search.find(target, scratch)? {
+            Outcome::Found(path) => {
+                let is_several = matches!(self.goals, Goals::Several(_));
+                let goal_index = if is_several { target.index_at(&scene, path.end(), search.budget)? } else { None };
+                PathAnswer { goal_index, ..self.describe(path, None, &mut search)? }
+            }
+            Outcome::Missed(reason) if self.closest => {
+                let (path, reason) = closest(&mut search, &cells, reason, scratch)?;
+                self.describe(path, Some(reason), &mut search)?
+            }
+            Outcome::Missed(reason) => {
+                PathAnswer { stats: search.stats, ..PathAnswer::pathless(self.format, method, reason) }
+            }
+        };
+        answer.trace = search.recorder.map(Recorder::into_trace).unwrap_or_default();
+        if self.trace {
+            budget.fit_answer(answer.cells() as u64)?;
+        }
+        Ok(answer)
+    }
+
+    /// The answer with `path`, which falls short of the goal if there is a `reason`.
+    fn describe(&self, path: Path, reason: Option<Reason>, search: &mut PathSearch) -> Result<PathAnswer, Stop> {
+        let (scene, budget) = (search.scene, &mut *search.budget);
+        if reason == Some(Reason::Timeout) {
+            budget.deadline = Some(Instant::now() + GRACE);
+        }
+        let (cost, steps) = (scene.scale().cost(path.cost(scene, budget)?), path.steps());
+        Ok(PathAnswer {
+            status: match reason {
+                None => Status::Found,
+                Some(reason) if reason.is_giving_up() => Status::GaveUp,
+                Some(_) => Status::Closest,
+            },
+            reason,
+            route: path.into_route(steps, (self.format, self.max_steps), scene, budget)?,
+            cost: Some(cost),
+            steps: Some(steps),
+            goal_index: None,
+            stats: search.stats,
+            trace: Vec::new(),
+        })
+    }
+}

@@ -1,0 +1,330 @@
+//! Carries out the plan for a path query: settles what needs no search, then makes one attempt after another.
+
+use super::PathQuery;
+use super::answer::{Reason, Stats};
+use super::observer::{PathObserver, Recorder};
+use super::target::Target;
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::features::Features;
+use crate::engine::geometry::Pos;
+use crate::engine::goal::Goal;
+use crate::engine::goal::heuristic::{OpenGround, Weighted};
+use crate::engine::goal::pocket::is_walled_in;
+use crate::engine::index::{IndexData, Staleness};
+use crate::engine::map::cells::CHUNK_SHIFT;
+use crate::engine::moves::jumps::Jumps;
+use crate::engine::moves::steps::Neighbours;
+use crate::engine::path::Path;
+use crate::engine::path::straight::straight_path;
+use crate::engine::plan::{Algorithm, Attempt, Facts, Method, Order, Strategy, plan};
+use crate::engine::query::pathfinder::Pathfinder;
+use crate::engine::query::scratch::Scratch;
+use crate::engine::search::SearchMemory;
+use crate::engine::search::best_first::{BestFirst, Halt, Heuristic, Successors, Workspace};
+use crate::engine::search::nodes::{Nodes, Spread};
+use crate::engine::search::open::OpenList;
+use crate::engine::view::components::Components;
+use crate::engine::view::scene::Scene;
+
+/// On a map of at most this many chunks, patching the labels costs less than a search that fails.
+const FEW_CHUNKS: u64 = 64;
+/// The expansions after which a search looks whether obstacles, or an edit, wall its goal in.
+const LOOK_FOR_POCKET: u64 = 12;
+/// The expansions that cost about as much as labelling the chunks that obstacles touch.
+const LABEL_OBSTACLES: u64 = 2048;
+
+pub(super) enum Outcome {
+    /// A cheapest path.
+    Found(Path),
+    Missed(Reason),
+}
+
+/// What an attempt comes to: `None` leaves the query to the next one.
+type Attempted = Result<Option<Outcome>, Stop>;
+
+/// One path query being answered.
+pub(super) struct PathSearch<'a, 'b> {
+    query: &'a PathQuery,
+    pathfinder: &'a Pathfinder,
+    /// The pathfinder's scene, as it is for a unit at the start.
+    pub scene: &'a Scene,
+    pub start: Pos,
+    /// In the scene's units.
+    max_cost: u64,
+    pub stats: Stats,
+    pub recorder: Option<Recorder<'a>>,
+    pub budget: &'a mut Budget<'b>,
+}
+
+impl<'a, 'b> PathSearch<'a, 'b> {
+    /// `method` is what the statistics name if nothing has to run.
+    pub fn new(
+        query: &'a PathQuery,
+        (pathfinder, scene): (&'a Pathfinder, &'a Scene),
+        start: Pos,
+        method: Method,
+        recorder: Option<Recorder<'a>>,
+        budget: &'a mut Budget<'b>,
+    ) -> Self {
+        let stats = Stats { algorithm: method, expanded: 0, generated: 0, search_us: 0.0 };
+        Self { query, pathfinder, scene, start, max_cost: scene.scale().limit(query.max_cost), stats, recorder, budget }
+    }
+
+    pub fn find(&mut self, target: Target, scratch: &mut Scratch) -> Result<Outcome, Stop> {
+        if let Some(outcome) = self.settle_without_search(target)? {
+            return Ok(outcome);
+        }
+        let outcome = self.follow_plan(target, scratch)?;
+        // Whether the labels were at hand must not decide the answer.
+        if matches!(outcome, Outcome::Missed(Reason::OverMaxCost | Reason::MaxExpanded)) {
+            let components = self.scene.view.components(self.budget)?;
+            if self.is_apart(target.goal, components)? {
+                return Ok(Outcome::Missed(Reason::Unreachable));
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// Decides the query if the start is at the target, if either is blocked, or if labels put them apart.
+    fn settle_without_search(&mut self, target: Target) -> Attempted {
+        let (scene, start) = (self.scene, self.start);
+        if target.is_reached(scene, start, self.budget)? {
+            (self.stats.expanded, self.stats.generated) = (1, 1);
+            self.recorder.iter_mut().for_each(|recorder| recorder.trace_expansion(start, 0, 0));
+            return Ok(Some(Outcome::Found(Path::at(scene.topology(), start))));
+        }
+        let free = &scene.passability().free.rows;
+        let goal_is_blocked = !target.goal.rects.any(self.budget, |y, column| free.word(y, column))?;
+        let is_stuck = !free.get(start) && scene.next_to(start, self.budget)?.next().is_none();
+        if goal_is_blocked || is_stuck {
+            return Ok(Some(Outcome::Missed(match () {
+                () if goal_is_blocked && self.query.range.is_none() => Reason::GoalBlocked,
+                // An obstacle on the start does not count as blocking it.
+                () if is_stuck && !scene.view.passability.is_free(start) => Reason::StartBlocked,
+                () => Reason::Unreachable,
+            })));
+        }
+        if scene.bounds().blocks(CHUNK_SHIFT).cells() <= FEW_CHUNKS {
+            scene.view.components(self.budget)?;
+        }
+        let is_apart =
+            scene.known_components().map_or(Ok(false), |components| self.is_apart(target.goal, components))?;
+        Ok(is_apart.then_some(Outcome::Missed(Reason::Unreachable)))
+    }
+
+    /// Whether the labels prove that no free position of the goal can be reached.
+    fn is_apart(&mut self, goal: &Goal, components: &Components) -> Result<bool, Stop> {
+        let (labels, free) =
+            (self.scene.labels_from(self.start, components, self.budget)?, &self.scene.passability().free.rows);
+        Ok(!goal.rects.any(self.budget, |y, column| components.word(y, column, &labels) & free.word(y, column))?)
+    }
+
+    /// Makes the planned attempts on a target that the start is not at, until one decides.
+    pub fn follow_plan(&mut self, target: Target, scratch: &mut Scratch) -> Result<Outcome, Stop> {
+        let (scene, query) = (self.scene, self.query);
+        let nearest_end = target.nearest_end(scene, self.start);
+        let facts = Facts {
+            algorithm: query.algorithm,
+            is_greedy: query.is_greedy(),
+            features: scene.features() | target.features(scene) | Features::TRACE.when(query.trace),
+            index: self.pathfinder.index_kind(),
+            steps_to_goal: scene.topology().steps_between(self.start, nearest_end.1),
+            goal_positions: target.goal.rects.positions(),
+        };
+        for attempt in plan(&facts)? {
+            let is_short =
+                facts.is_near() && (attempt.patience.is_some() || attempt.strategy == Strategy::StraightLine);
+            if facts.may_use_index() && !is_short {
+                self.pathfinder.want_index();
+            }
+            if let Some(outcome) = self.attempt(attempt, target, nearest_end, scratch)? {
+                self.stats.algorithm = attempt.strategy.method();
+                return Ok(outcome);
+            }
+        }
+        unreachable!("a plan ends with a search that decides")
+    }
+
+    fn attempt(
+        &mut self,
+        attempt: Attempt,
+        target: Target,
+        (distance, end): (u64, Pos),
+        scratch: &mut Scratch,
+    ) -> Attempted {
+        let (scene, goal, Attempt { strategy, patience }) = (self.scene, target.goal, attempt);
+        let Scratch { search: memory, jumps: jump_buffer, hubs: hub_scratch } = scratch;
+        let index = if strategy.method() == Method::Index { self.pathfinder.usable_index(self.budget)? } else { None };
+        match (strategy, index) {
+            (Strategy::StraightLine, _) if distance <= self.max_cost && self.expansions_left() > 0 => {
+                let path = straight_path(scene, self.start, end, self.budget)?;
+                Ok(path.map(|path| self.count(Outcome::Found(path), 1, 2)))
+            }
+            (Strategy::HubLabels, Some((IndexData::Hubs(hubs), staleness))) => {
+                let as_indexed = staleness == Staleness::Fresh && scene.features() == Features::NONE;
+                let found = hubs.route((self.start, &goal.rects), (scene, as_indexed), hub_scratch, self.budget)?;
+                let Some((path, read)) = found.filter(|(_, read)| *read <= self.expansions_left()) else {
+                    return Ok(None);
+                };
+                let within = self.max_cost == u64::MAX || path.cost(scene, self.budget)? <= self.max_cost;
+                let outcome = if within { Outcome::Found(path) } else { Outcome::Missed(Reason::OverMaxCost) };
+                Ok(Some(self.count(outcome, read, read)))
+            }
+            (Strategy::Jumps, _) => {
+                let jumps = Jumps::new(scene, self.start, goal, jump_buffer);
+                let heuristic = OpenGround::new(scene, &goal.rects, jumps.costs, self.budget)?;
+                let space = memory.bucketed(scene.bounds(), self.max_cost, 2 * jumps.costs.straight, Spread::Sparse);
+                self.search(space, jumps, heuristic, Some(target), patience)
+            }
+            (Strategy::JumpsWithHubs, Some((IndexData::Hubs(hubs), _))) => {
+                let jumps = Jumps::new(scene, self.start, goal, jump_buffer);
+                let Some(guide) = hubs.guide(&goal.rects, (scene, jumps.costs), hub_scratch, self.budget)? else {
+                    return Ok(None);
+                };
+                let space = memory.bucketed(scene.bounds(), self.max_cost, jumps.costs.straight / 8, Spread::Sparse);
+                self.search(space, jumps, guide, Some(target), patience)
+            }
+            (Strategy::Astar(order), _) => {
+                let heuristic = OpenGround::new(scene, &goal.rects, scene.scale().cheapest, self.budget)?;
+                self.astar(order, heuristic, target, patience, memory)
+            }
+            (Strategy::AstarWithLandmarks(order), Some((IndexData::Landmarks(landmarks), _))) => {
+                let Some(heuristic) = landmarks.toward(&goal.rects, scene, self.budget)? else { return Ok(None) };
+                self.astar(order, heuristic, target, patience, memory)
+            }
+            (Strategy::Dijkstra, _) => {
+                let space = memory.ordered(scene.bounds(), self.max_cost);
+                self.search(space, Neighbours::<false>::all(scene), (), Some(target), patience)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn astar(
+        &mut self,
+        order: Order,
+        heuristic: impl Heuristic<Pos>,
+        target: Target,
+        patience: Option<u64>,
+        memory: &mut SearchMemory<Pos>,
+    ) -> Attempted {
+        let scene = self.scene;
+        if order == Order::Textbook {
+            // The closest position is a matter of exact costs, whatever the weight.
+            let weight = self.query.weight.filter(|_| !target.first_of_equals).unwrap_or(1.0);
+            let space = memory.ordered(scene.bounds(), self.max_cost);
+            return self.search(
+                space,
+                Neighbours::<false>::all(scene),
+                Weighted { heuristic, weight },
+                Some(target),
+                patience,
+            );
+        }
+        let space = memory.bucketed(scene.bounds(), self.max_cost, scene.scale().least / 2, Spread::Dense);
+        // A trace must show every position that the search passes.
+        let neighbours = if self.query.trace {
+            Neighbours::<false>::pruned(scene)
+        } else {
+            Neighbours::running(scene, Some(target.goal))
+        };
+        self.search(space, neighbours, heuristic, Some(target), patience)
+    }
+
+    /// Reaches all that it can within the limits, for the recorder to see. Returns why it ended.
+    pub fn flood(&mut self, scratch: &mut Scratch) -> Result<Reason, Stop> {
+        let scene = self.scene;
+        if self.query.algorithm == Algorithm::Auto {
+            self.stats.algorithm = Method::Dijkstra;
+        }
+        let space = scratch.search.bucketed(scene.bounds(), self.max_cost, scene.scale().least, Spread::Dense);
+        Ok(match self.search(space, Neighbours::<false>::pruned(scene), (), None, None)? {
+            Some(Outcome::Missed(reason)) => reason,
+            _ => Reason::Unreachable,
+        })
+    }
+
+    /// Runs one best-first search, for at most `patience` expansions.
+    fn search(
+        &mut self,
+        space: Workspace<Pos, impl OpenList<Pos>>,
+        successors: impl Successors<Pos>,
+        heuristic: impl Heuristic<Pos>,
+        target: Option<Target>,
+        patience: Option<u64>,
+    ) -> Attempted {
+        let (scene, start, left) = (self.scene, self.start, self.expansions_left());
+        let most = patience.map_or(left, |patience| patience.min(left));
+        let mut recorder = self.recorder.take();
+        recorder.iter_mut().for_each(Recorder::begin);
+        let observer = PathObserver { scene, start, target, recorder: recorder.as_mut(), ends: Vec::new() };
+        let mut search = BestFirst::new(space, successors, heuristic, observer);
+        search.seed(start);
+        let missed = |reason| Ok(Some(Outcome::Missed(reason)));
+        let mut run = || loop {
+            // It pauses now and then, for a cheaper proof that it is in vain.
+            let halt = search.run(self.next_pause(search.expanded).min(most), self.budget)?;
+            let ends = &search.observer().ends;
+            match halt {
+                Halt::Done if ends.is_empty() => {
+                    return missed(if search.was_cut()? { Reason::OverMaxCost } else { Reason::Unreachable });
+                }
+                Halt::Done => return Ok(Some(Outcome::Found(self.best_path(ends, search.nodes())?))),
+                Halt::Paused if search.expanded == left => return missed(Reason::MaxExpanded),
+                Halt::Paused if search.expanded == most => return Ok(None),
+                Halt::Paused if self.is_in_vain(target, search.expanded)? => return missed(Reason::Unreachable),
+                Halt::Paused => {}
+            }
+        };
+        let attempted = run().or_else(|stop| if stop == Stop::Timeout { missed(Reason::Timeout) } else { Err(stop) });
+        self.stats.expanded += search.expanded;
+        self.stats.generated += search.nodes().opened();
+        self.recorder = recorder;
+        attempted
+    }
+
+    /// When a search that has made so many expansions should next pause: once it has cost about as much as the
+    /// check that follows. It never pauses if the labels, which were read before it began, know all that blocks.
+    fn next_pause(&self, expanded: u64) -> u64 {
+        let patch_labels = LOOK_FOR_POCKET + 1 + self.scene.bounds().blocks(CHUNK_SHIFT).cells() / 8;
+        let label_at = match (self.scene.has(Features::OBSTACLES), self.scene.view.known_components()) {
+            (true, _) => patch_labels + LABEL_OBSTACLES,
+            (false, None) => patch_labels,
+            (false, Some(_)) if expanded == 0 => return u64::MAX,
+            // Another query has just patched the labels, after this one would have read them.
+            (false, Some(_)) => patch_labels,
+        };
+        [LOOK_FOR_POCKET, label_at].into_iter().find(|at| *at > expanded).unwrap_or(u64::MAX)
+    }
+
+    /// Makes the check for the pause after so many expansions. Returns whether it proves the target unreachable.
+    fn is_in_vain(&mut self, target: Option<Target>, expanded: u64) -> Result<bool, Stop> {
+        let Some(Target { goal, .. }) = target else { return Ok(false) };
+        if expanded == LOOK_FOR_POCKET {
+            return is_walled_in(self.scene, &goal.rects, self.start, self.budget);
+        }
+        let components = self.scene.components(self.budget)?;
+        self.is_apart(goal, components)
+    }
+
+    /// The cheapest of the paths to `ends`, and of those the one that ends first in reading order.
+    fn best_path(&mut self, ends: &[Pos], nodes: &Nodes<Pos>) -> Result<Path, Stop> {
+        let path_to = |end: Pos| Path::traced_back(self.scene.topology(), nodes, end);
+        let mut best = (u64::MAX, ends[0]);
+        for end in ends.iter().filter(|_| ends.len() > 1) {
+            best = best.min((path_to(*end).cost(self.scene, self.budget)?, *end));
+        }
+        Ok(path_to(best.1))
+    }
+
+    fn expansions_left(&self) -> u64 {
+        self.query.max_expanded.map_or(u64::MAX, |most| most.saturating_sub(self.stats.expanded))
+    }
+
+    /// Adds to the statistics what an outcome took that came without a best-first search.
+    fn count(&mut self, outcome: Outcome, expanded: u64, generated: u64) -> Outcome {
+        self.stats.expanded += expanded;
+        self.stats.generated += generated;
+        outcome
+    }
+}

@@ -1,0 +1,70 @@
+//! What a search for a path looks for.
+
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::features::Features;
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::goal::{Goal, Rects};
+use crate::engine::view::scene::Scene;
+
+#[derive(Clone, Copy)]
+pub(super) struct Target<'a> {
+    pub goal: &'a Goal,
+    /// A position of the goal counts only if it has this in sight.
+    pub sight: Option<Sight<'a>>,
+    /// Whether the first in reading order must win among ends of equal cost.
+    pub first_of_equals: bool,
+}
+
+/// Goal cells, one of which must be within `range` and in sight.
+#[derive(Clone, Copy)]
+pub(super) struct Sight<'a> {
+    pub cells: &'a Rects,
+    pub range: i32,
+}
+
+impl Target<'_> {
+    pub fn features(self, scene: &Scene) -> Features {
+        let costs = scene.scale().cheapest;
+        Features::SIGHT.when(self.sight.is_some())
+            | Features::ORDERED_ENDS.when(self.first_of_equals && self.goal.rects.hull.cells() > 1)
+            | Features::LEVEL_ENDS.when(self.first_of_equals && costs.diagonal == costs.straight)
+    }
+
+    #[inline(always)]
+    pub fn is_reached(self, scene: &Scene, pos: Pos, budget: &mut Budget) -> Result<bool, Stop> {
+        Ok(self.goal.contains(pos) && (self.sight.is_none() || self.index_at(scene, pos, budget)?.is_some()))
+    }
+
+    /// The number of the first goal that a unit at `pos` has reached.
+    pub fn index_at(self, scene: &Scene, pos: Pos, budget: &mut Budget) -> Result<Option<usize>, Stop> {
+        budget.spend(self.goal.rects.all().len() as u64 / 16)?;
+        for (index, _) in self.goal.rects.all().iter().enumerate().filter(|(_, arrivals)| arrivals.contains(pos)) {
+            if self.sight.map_or(Ok(true), |sight| sight.sees(scene, pos, sight.cells.all()[index], budget))? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The position of the goal that would be cheapest to reach from `start` over open ground, with that cost.
+    pub fn nearest_end(self, scene: &Scene, start: Pos) -> (u64, Pos) {
+        let distance = |rect: Rect| scene.topology().distance(scene.scale().cheapest, start, rect);
+        self.goal.rects.all().iter().map(|rect| (distance(*rect), rect.nearest(start))).min().unwrap_or((0, start))
+    }
+}
+
+impl Sight<'_> {
+    /// Whether a unit at `pos` has a cell of `goal` in range and in sight.
+    fn sees(self, scene: &Scene, pos: Pos, goal: Rect, budget: &mut Budget) -> Result<bool, Stop> {
+        for eye in scene.passability().footprint(pos).positions() {
+            let in_range = scene.topology().within(eye.into(), self.range).clip(goal);
+            budget.spend(1)?;
+            for cell in in_range.positions().take(in_range.cells() as usize) {
+                if scene.sees(eye, cell, budget)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+}

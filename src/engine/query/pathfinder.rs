@@ -1,0 +1,46 @@
+//! What a question is asked of.
+
+use std::sync::Arc;
+
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::index::{IndexData, IndexKind, IndexSlot, Staleness, VersionIndex};
+use crate::engine::view::scene::Scene;
+use crate::engine::view::{Overlay, View};
+
+/// One version of a map for one kind of unit, with a request's overlay and the index that there was when the
+/// request came. Copies are cheap.
+#[derive(Clone, Debug)]
+pub struct Pathfinder {
+    pub(super) scene: Scene,
+    index: Option<Arc<VersionIndex>>,
+    slot: Arc<IndexSlot>,
+}
+
+impl Pathfinder {
+    pub(in crate::engine) fn new(view: Arc<View>, slot: Arc<IndexSlot>) -> Self {
+        Self { scene: Scene::new(view), index: slot.current(), slot }
+    }
+
+    /// This one with more obstacles and penalties.
+    pub fn with(&self, overlay: &Overlay, budget: &mut Budget) -> Result<Self, Stop> {
+        Ok(Self { scene: self.scene.with(overlay, budget)?, index: self.index.clone(), slot: Arc::clone(&self.slot) })
+    }
+
+    pub(super) fn index_kind(&self) -> Option<IndexKind> {
+        self.index.as_ref().map(|current| current.index.kind())
+    }
+
+    /// The index and how stale it is, if its distances are at least lower bounds on this version.
+    #[inline]
+    pub(super) fn usable_index(&self, budget: &mut Budget) -> Result<Option<(&IndexData, Staleness)>, Stop> {
+        let Some(current) = &self.index else { return Ok(None) };
+        let staleness = current.staleness(&self.scene.view, budget)?;
+        Ok((staleness != Staleness::Lowered).then_some((&current.index.data, staleness)))
+    }
+
+    /// Notes that a query has come which an index would speed up.
+    #[inline]
+    pub(super) fn want_index(&self) {
+        self.slot.want();
+    }
+}

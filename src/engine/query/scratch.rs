@@ -1,0 +1,25 @@
+//! The memory that queries work in.
+
+use crate::engine::geometry::Pos;
+use crate::engine::index::hubs::HubScratch;
+use crate::engine::search::SearchMemory;
+
+/// Keep one for each thread, so that a query allocates next to nothing.
+#[derive(Debug, Default)]
+pub struct Scratch {
+    pub(super) search: SearchMemory<Pos>,
+    /// The jump points of one expansion.
+    pub(super) jumps: Vec<Pos>,
+    pub(super) hubs: HubScratch,
+}
+
+impl Scratch {
+    /// Refuses searches whose nodes need more than `max_bytes`: 16 for each cell near their way.
+    pub fn limit(&mut self, max_bytes: usize) {
+        self.search.max_bytes = Some(max_bytes);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.search.bytes() + self.hubs.bytes()
+    }
+}

@@ -1,0 +1,126 @@
+//! What positions cost under a request's penalties. That is worked out a tile at a time, and only where a
+//! search goes.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::View;
+use super::cost_scale::CostScale;
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::memory::MemoryCharge;
+
+const TILE_SHIFT: u32 = 5;
+const TILE_SIDE: usize = 1 << TILE_SHIFT;
+/// Penalties are summed as integers of this many to 1, so that they cancel exactly.
+const PENALTY_SCALE: f64 = 1e9;
+/// The work of a tile for a unit of one cell.
+const TILE_WORK: u64 = 128;
+
+#[derive(Debug)]
+pub(super) struct CellCosts {
+    pub penalties: Vec<(Rect, f64)>,
+    /// The view's scale, made coarser if the penalties need the room.
+    pub scale: CostScale,
+    rows: Vec<OnceLock<TileRow>>,
+    /// Work that tiles have taken, and that no budget has paid for yet.
+    unpaid: AtomicU64,
+}
+
+#[derive(Debug)]
+struct TileRow {
+    /// Those that bear on this row.
+    penalties: Vec<(Rect, f64)>,
+    /// `None` for a tile on which no penalty bears.
+    tiles: Vec<OnceLock<Option<Tile>>>,
+}
+
+#[derive(Debug)]
+struct Tile {
+    costs: Box<[f64]>,
+    _charge: MemoryCharge,
+}
+
+impl CellCosts {
+    pub fn new(view: &View, penalties: Vec<(Rect, f64)>) -> Self {
+        let most = penalties.iter().map(|(_, cost)| cost).sum();
+        Self {
+            penalties,
+            scale: CostScale::new(&view.map, &view.rules, &view.terrain_costs, most),
+            rows: (0..view.bounds().blocks(TILE_SHIFT).height()).map(|_| OnceLock::new()).collect(),
+            unpaid: AtomicU64::new(0),
+        }
+    }
+
+    /// The cost of the dearest cell under a free position; `None` where terrain alone decides that.
+    #[inline]
+    pub fn at(&self, view: &View, pos: Pos) -> Option<f64> {
+        let corner = Pos::new(pos.x >> TILE_SHIFT << TILE_SHIFT, pos.y >> TILE_SHIFT << TILE_SHIFT);
+        let cells = || Rect::square(corner, TILE_SIDE as i32 + view.passability.size - 1);
+        let row = self.rows[(pos.y >> TILE_SHIFT) as usize].get_or_init(|| self.row(view, cells()));
+        let tile = row.tiles[(pos.x >> TILE_SHIFT) as usize].get_or_init(|| self.tile(view, cells(), &row.penalties));
+        Some(tile.as_ref()?.costs[(pos.y - corner.y) as usize * TILE_SIDE + (pos.x - corner.x) as usize])
+    }
+
+    /// Returns the work that tiles have taken since the last call.
+    #[inline]
+    pub fn take_work(&self) -> u64 {
+        if self.unpaid.load(Ordering::Relaxed) == 0 { 0 } else { self.unpaid.swap(0, Ordering::Relaxed) }
+    }
+
+    fn row(&self, view: &View, cells: Rect) -> TileRow {
+        let tiles = view.bounds().blocks(TILE_SHIFT).width();
+        self.unpaid.fetch_add((self.penalties.len() as u64 + tiles as u64) / 16, Ordering::Relaxed);
+        let penalties =
+            self.penalties.iter().filter(|(rect, _)| rect.min.y <= cells.max.y && cells.min.y <= rect.max.y);
+        TileRow { penalties: penalties.copied().collect(), tiles: (0..tiles).map(|_| OnceLock::new()).collect() }
+    }
+
+    /// The costs of the positions whose footprints make up the square `cells`.
+    fn tile(&self, view: &View, cells: Rect, penalties: &[(Rect, f64)]) -> Option<Tile> {
+        let (side, size) = (cells.width() as usize, view.passability.size as usize);
+        self.unpaid.fetch_add(penalties.len() as u64 / 8, Ordering::Relaxed);
+        if penalties.iter().all(|(rect, _)| rect.clip(cells).is_empty()) {
+            return None;
+        }
+        self.unpaid.fetch_add(TILE_WORK * (1 + size as u64 / 2), Ordering::Relaxed);
+        let added = summed(cells, penalties);
+        let mut costs = vec![0.0; side * side];
+        for cell in cells.clip(view.bounds()).positions() {
+            let (x, y) = ((cell.x - cells.min.x) as usize, (cell.y - cells.min.y) as usize);
+            let terrain = view.terrain_costs[usize::from(view.map.layout.cells.get(cell))];
+            costs[y * side + x] = terrain + added[y * (side + 1) + x] as f64 / PENALTY_SCALE;
+        }
+        // Each pass widens the window of the maximum by one cell, first along rows, then down columns.
+        for offset in [1, side].into_iter().flat_map(|offset| std::iter::repeat_n(offset, size - 1)) {
+            for index in 0..costs.len() - offset {
+                costs[index] = costs[index].max(costs[index + offset]);
+            }
+        }
+        let costs: Box<[f64]> = costs.chunks(side).take(TILE_SIDE).flat_map(|row| &row[..TILE_SIDE]).copied().collect();
+        Some(Tile { _charge: MemoryCharge::new(size_of_val(&*costs)), costs })
+    }
+}
+
+/// The sum of the penalties on each cell, in rows one longer than `cells` is wide. Marking the
+/// corners and summing takes the same time however large the areas are.
+fn summed(cells: Rect, penalties: &[(Rect, f64)]) -> Vec<i64> {
+    let stride = cells.width() as usize + 1;
+    let mut sums = vec![0_i64; stride * stride];
+    for (rect, cost) in
+        penalties.iter().map(|(rect, cost)| (rect.clip(cells), cost)).filter(|(rect, _)| !rect.is_empty())
+    {
+        let amount = (cost * PENALTY_SCALE).round() as i64;
+        for (y, down) in [(rect.min.y, 1), (rect.max.y + 1, -1)] {
+            for (x, across) in [(rect.min.x, 1), (rect.max.x + 1, -1)] {
+                let sum = &mut sums[(y - cells.min.y) as usize * stride + (x - cells.min.x) as usize];
+                *sum = sum.wrapping_add(amount * down * across);
+            }
+        }
+    }
+    for offset in [1, stride] {
+        for index in offset..sums.len() {
+            sums[index] = sums[index].wrapping_add(sums[index - offset]);
+        }
+    }
+    sums
+}

@@ -1,0 +1,67 @@
+//! Which steps a unit may take: onto free positions, past corners, and through no fence.
+
+use super::bitmap::Bitmap;
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::map::cells::{Around, Cells};
+use crate::engine::topology::{Dir, Dirs, Topology};
+
+#[derive(Clone, Copy)]
+pub(crate) struct MoveRules<'a> {
+    /// The positions at which the unit can stand.
+    pub free: &'a Bitmap,
+    /// The fence marks of each position, if the map has fences.
+    pub fences: Option<&'a Cells>,
+    pub topology: Topology,
+}
+
+impl MoveRules<'_> {
+    /// Whether a fence may bear on a step to or from one of `positions`. It looks at whole chunks only.
+    #[inline]
+    pub fn may_be_fenced(&self, positions: Rect) -> bool {
+        self.fences.is_some_and(|fences| !fences.is_zero_near(positions.grown(1, 1)))
+    }
+
+    /// The same for one position, at which it takes a closer look.
+    #[inline(always)]
+    pub fn may_be_fenced_at(&self, pos: Pos) -> bool {
+        self.fences.is_some_and(|fences| self.has_marks_around(fences, pos))
+    }
+
+    fn has_marks_around(&self, fences: &Cells, pos: Pos) -> bool {
+        fences.around(pos).and_then(Around::same) != Some(0) && self.may_be_fenced(pos.into())
+    }
+
+    /// The steps that lead from `pos`, itself free or not, to a free position.
+    #[inline]
+    pub fn steps_from(&self, pos: Pos) -> Dirs {
+        let around = self.free.around(pos);
+        self.unfenced(Dirs(self.topology.openings(around).0 & around), pos, |dir| (pos, dir))
+    }
+
+    /// Those of the neighbours `among` from which a step leads to `pos`.
+    #[inline]
+    pub fn steps_into(&self, pos: Pos, among: u16) -> Dirs {
+        let dirs = Dirs(self.topology.openings(self.free.around(pos)).0 & among);
+        self.unfenced(dirs, pos, |dir| (self.topology.step(pos, dir), dir.opposite()))
+    }
+
+    /// Whether corners and fences allow a step between two positions of the map.
+    pub fn allows(&self, from: Pos, dir: Dir) -> bool {
+        let dirs = Dirs(self.topology.openings(self.free.around(from)).0 & dir.bit());
+        self.unfenced(dirs, from, |dir| (from, dir)).0 != 0
+    }
+
+    /// Whether the line between two centres enters nothing blocked between its ends, and passes corners and fences.
+    pub fn line_is_clear(&self, from: Pos, to: Pos) -> bool {
+        let rules = Self { topology: self.topology.for_lines(), ..*self };
+        self.topology.line(from, to).all(|(pos, dir)| (pos == from || self.free.get(pos)) && rules.allows(pos, dir))
+    }
+
+    /// Keeps those of `dirs` whose `step`, which starts or ends at `near`, no fence forbids.
+    #[inline]
+    fn unfenced(&self, dirs: Dirs, near: Pos, step: impl Fn(Dir) -> (Pos, Dir)) -> Dirs {
+        let Some(fences) = self.fences.filter(|fences| self.has_marks_around(fences, near)) else { return dirs };
+        let is_open = |from: Pos, dir: Dir| !Dirs(fences.get(from)).has(dir);
+        dirs.retain(|dir| self.topology.passes_fences(step(dir), |pos| self.free.get(pos), is_open))
+    }
+}

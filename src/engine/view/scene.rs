@@ -1,0 +1,252 @@
+//! A view with one request's obstacles and penalties laid over it.
+
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+use super::View;
+use super::bit_grid::BitGrid;
+use super::cell_costs::CellCosts;
+use super::components::{Components, Label, LabelSet};
+use super::cost_scale::CostScale;
+use super::move_rules::MoveRules;
+use super::passability::Passability;
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::fault::{Fault, for_each};
+use crate::engine::features::Features;
+use crate::engine::geometry::{Area, Frame, Pos, Rect};
+use crate::engine::map::DirectedLink;
+use crate::engine::topology::{Dirs, StepCosts, Topology};
+
+const MAX_PENALTY: f64 = 10_000.0;
+
+/// Adds `cost` to that of each cell in `area`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Penalty {
+    pub area: Area,
+    pub cost: f64,
+}
+
+/// What one request lays over the map.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overlay {
+    pub obstacles: Vec<Area>,
+    pub penalties: Vec<Penalty>,
+}
+
+impl Overlay {
+    pub fn is_empty(&self) -> bool {
+        self.obstacles.is_empty() && self.penalties.is_empty()
+    }
+}
+
+/// Where a unit can stand among obstacles.
+#[derive(Debug)]
+struct Obstructed {
+    passability: Passability,
+    components: OnceLock<Components>,
+    /// What these obstacles were added to, if that has obstacles too.
+    under: Option<Arc<Obstructed>>,
+}
+
+impl Obstructed {
+    fn components(&self, view: &View, budget: &mut Budget) -> Result<&Components, Stop> {
+        if let Some(known) = self.components.get() {
+            return Ok(known);
+        }
+        let under = match &self.under {
+            Some(under) => under.components(view, budget)?,
+            None => view.components(budget)?,
+        };
+        let found = Components::find(
+            &self.passability,
+            &view.move_rules(&self.passability),
+            view.links(),
+            Some(under),
+            budget,
+        )?;
+        Ok(self.components.get_or_init(|| found))
+    }
+}
+
+/// The ground that a query is answered on. Copies are cheap, and share all that is worked out on the way.
+#[derive(Clone, Debug)]
+pub(crate) struct Scene {
+    pub view: Arc<View>,
+    obstructed: Option<Arc<Obstructed>>,
+    penalised: Option<Arc<CellCosts>>,
+}
+
+impl Scene {
+    pub fn new(view: Arc<View>) -> Self {
+        Self { view, obstructed: None, penalised: None }
+    }
+
+    /// This scene with more obstacles and penalties, which are clipped to the map.
+    pub fn with(&self, overlay: &Overlay, budget: &mut Budget) -> Result<Self, Stop> {
+        budget.spend((overlay.obstacles.len() + overlay.penalties.len()) as u64 / 4)?;
+        let (frame, mut scene) = (self.frame(), self.clone());
+        let (mut obstacles, mut penalties) = (Vec::new(), Vec::new());
+        for_each("obstacles", &overlay.obstacles, |area| frame.clip(*area).map(|rect| obstacles.push(rect)))?;
+        for_each("penalties", &overlay.penalties, |penalty| {
+            Fault::unless_within("cost", penalty.cost, 0.0, MAX_PENALTY)?;
+            penalties.push((frame.clip(penalty.area).map_err(|fault| fault.at("/area"))?, penalty.cost));
+            Ok(())
+        })?;
+        obstacles.retain(|rect| !rect.is_empty());
+        if !obstacles.is_empty() {
+            let mut passability = self.passability().clone();
+            passability.block(obstacles, budget)?;
+            scene.obstruct(passability);
+        }
+        penalties.retain(|(rect, cost)| !rect.is_empty() && *cost > 0.0);
+        if !penalties.is_empty() {
+            penalties.extend(self.penalised.iter().flat_map(|costs| &costs.penalties));
+            budget.spend((penalties.len() + self.view.terrain_costs.len()) as u64)?;
+            scene.penalised = Some(Arc::new(CellCosts::new(&self.view, penalties)));
+        }
+        Ok(scene)
+    }
+
+    fn obstruct(&mut self, passability: Passability) {
+        let under = self.obstructed.take();
+        self.obstructed = Some(Arc::new(Obstructed { passability, components: OnceLock::new(), under }));
+    }
+
+    /// The scene for a unit at `start`: no obstacle lies on the cells that it covers.
+    pub fn cleared_at(&self, start: Pos, budget: &mut Budget) -> Result<Cow<'_, Self>, Stop> {
+        let (footprint, base) = (self.passability().footprint(start), &self.view.passability);
+        if self.obstructed.is_none() || !self.passability().blocks_more(base, footprint) {
+            return Ok(Cow::Borrowed(self));
+        }
+        budget.spend(32 + BitGrid::copy_work(self.bounds(), 1))?;
+        let (mut scene, mut passability) = (self.clone(), self.passability().clone());
+        passability.restore(base, footprint);
+        scene.obstruct(passability);
+        Ok(Cow::Owned(scene))
+    }
+
+    /// A scene with the same cheapest paths from `start` as [`Self::cleared_at`] gives. A unit of one
+    /// cell needs no copy: it may step off an obstacle, and gains nothing by passing its start again.
+    #[inline]
+    pub fn leaving(&self, start: Pos, budget: &mut Budget) -> Result<Cow<'_, Self>, Stop> {
+        if self.passability().size == 1 { Ok(Cow::Borrowed(self)) } else { self.cleared_at(start, budget) }
+    }
+
+    #[inline]
+    pub fn features(&self) -> Features {
+        self.view.features
+            | Features::OBSTACLES.when(self.obstructed.is_some())
+            | Features::PENALTIES.when(self.penalised.is_some())
+    }
+
+    #[inline]
+    pub fn has(&self, feature: Features) -> bool {
+        self.features().include(feature)
+    }
+
+    /// Whether a path's cost is a matter of its length alone.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        Features::OBSTACLES.include(self.features())
+    }
+
+    #[inline]
+    pub fn frame(&self) -> &Frame {
+        self.view.frame()
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        self.view.bounds()
+    }
+
+    #[inline]
+    pub fn topology(&self) -> Topology {
+        self.view.topology
+    }
+
+    #[inline]
+    pub fn passability(&self) -> &Passability {
+        self.obstructed.as_ref().map_or(&self.view.passability, |obstructed| &obstructed.passability)
+    }
+
+    #[inline]
+    pub fn move_rules(&self) -> MoveRules<'_> {
+        self.view.move_rules(self.passability())
+    }
+
+    #[inline]
+    pub fn scale(&self) -> &CostScale {
+        self.penalised.as_ref().map_or(&self.view.scale, |costs| &costs.scale)
+    }
+
+    /// What it costs to enter a free position. Callers pay [`Self::take_work`] now and then.
+    #[inline]
+    pub fn costs_onto(&self, pos: Pos) -> StepCosts {
+        match self.penalised.as_ref().and_then(|costs| costs.at(&self.view, pos)) {
+            Some(cost) => self.scale().on_cost(cost),
+            None if self.has(Features::WEIGHTS) => self.scale().on_terrain(self.view.terrain.get(pos)),
+            None => self.scale().cheapest,
+        }
+    }
+
+    /// What it costs to enter `pos` and each of its neighbours, all free, if that is the same.
+    #[inline]
+    pub fn even_costs_around(&self, pos: Pos) -> Option<StepCosts> {
+        if !self.has(Features::WEIGHTS) && !self.has(Features::PENALTIES) {
+            return Some(self.scale().cheapest);
+        }
+        let costs = self.costs_onto(pos);
+        Dirs::ALL.into_iter().all(|dir| self.costs_onto(self.topology().step(pos, dir)) == costs).then_some(costs)
+    }
+
+    /// Returns the work that applying penalties has taken since the last call.
+    #[inline]
+    pub fn take_work(&self) -> u64 {
+        self.penalised.as_ref().map_or(0, |costs| costs.take_work())
+    }
+
+    /// Whether one cell sees another, whatever the size of the unit.
+    pub fn sees(&self, from: Pos, to: Pos, budget: &mut Budget) -> Result<bool, Stop> {
+        budget.spend(1 + self.topology().steps_between(from, to) as u64 / 4)?;
+        let fences = self.has(Features::FENCES).then_some(&self.view.map.fences.marks);
+        Ok(MoveRules { free: self.passability().cells(), fences, topology: self.topology() }.line_is_clear(from, to))
+    }
+
+    /// The links from `pos` that end where the unit fits.
+    #[inline]
+    pub fn links_from(&self, pos: Pos) -> impl Iterator<Item = &DirectedLink> {
+        self.view.links_from(pos).iter().filter(|link| self.passability().is_free(link.there))
+    }
+
+    /// Pays for reading the links from `pos`, and returns the positions that one step or link leads to.
+    pub fn next_to(&self, pos: Pos, budget: &mut Budget) -> Result<impl Iterator<Item = Pos> + use<'_>, Stop> {
+        budget.spend(1 + self.view.links_from(pos).len() as u64 / 2)?;
+        let steps = self.move_rules().steps_from(pos).map(move |dir| self.topology().step(pos, dir));
+        Ok(steps.chain(self.links_from(pos).map(|link| link.there)))
+    }
+
+    /// The labels with the obstacles counted, if they are at hand; else those without, if they are.
+    pub fn known_components(&self) -> Option<&Components> {
+        self.obstructed.as_ref().and_then(|obstructed| obstructed.components.get()).or(self.view.known_components())
+    }
+
+    /// The labels with the obstacles counted.
+    pub fn components(&self, budget: &mut Budget) -> Result<&Components, Stop> {
+        match &self.obstructed {
+            Some(obstructed) => obstructed.components(&self.view, budget),
+            None => self.view.components(budget),
+        }
+    }
+
+    /// The labels of all that a unit at `start` may reach.
+    pub fn labels_from(&self, start: Pos, components: &Components, budget: &mut Budget) -> Result<LabelSet, Stop> {
+        if self.passability().is_free(start) {
+            return Ok(LabelSet::One(components.label(start)));
+        }
+        let mut labels: Vec<Label> = self.next_to(start, budget)?.map(|pos| components.label(pos)).collect();
+        labels.sort_unstable();
+        labels.dedup();
+        Ok(LabelSet::Several(labels))
+    }
+}
