@@ -4,6 +4,7 @@
 
 mod error;
 mod lenient;
+mod points;
 mod read;
 mod schema;
 mod token;
@@ -11,7 +12,8 @@ mod write;
 
 pub use error::{FieldError, REPEATED, unknown_name};
 pub use lenient::ReadLimits;
+pub use points::serialize_points;
 pub use read::{Isolated, parse};
 pub(super) use schema::schema;
 pub use token::{Token, name, on_token, whole};
-pub use write::{append, response, to_vec};
+pub use write::{response, to_vec, to_vec_with_capacity};

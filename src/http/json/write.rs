@@ -16,20 +16,28 @@ pub fn response(body: impl Into<Body>) -> Response {
 }
 
 pub fn to_vec(value: &impl Serialize) -> Vec<u8> {
-    // Room for the answer to a short query.
-    let mut out = Vec::with_capacity(1024);
+    to_vec_with_capacity(value, 512)
+}
+
+pub fn to_vec_with_capacity(value: &impl Serialize, capacity: usize) -> Vec<u8> {
+    let mut out = Vec::with_capacity(capacity);
     append(&mut out, value);
     out
 }
 
-pub fn append(out: &mut Vec<u8>, value: &impl Serialize) {
-    value.serialize(&mut Serializer::with_formatter(out, WholeNumbers)).expect("every key is a string");
+pub(super) fn append(out: &mut Vec<u8>, value: &impl Serialize) {
+    value.serialize(&mut Serializer::with_formatter(out, ApiFormatter)).expect("every key is a string");
 }
 
-/// Writes `68.0` as `68`, so that a client in a typed language may read whole costs as integers.
-struct WholeNumbers;
+struct ApiFormatter;
 
-impl Formatter for WholeNumbers {
+impl Formatter for ApiFormatter {
+    /// Copies bytes as they are. No answer holds binary data, so they stand for JSON that is already written.
+    fn write_byte_array<W: ?Sized + Write>(&mut self, out: &mut W, json: &[u8]) -> io::Result<()> {
+        out.write_all(json)
+    }
+
+    /// Writes `68.0` as `68`, so that a client in a typed language may read whole costs as integers.
     #[inline]
     fn write_f64<W: ?Sized + Write>(&mut self, out: &mut W, number: f64) -> io::Result<()> {
         let whole = number as i64;
@@ -44,7 +52,7 @@ impl Formatter for WholeNumbers {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Point;
+    use crate::engine::{Point, Route};
 
     fn text(value: &impl Serialize) -> String {
         String::from_utf8(to_vec(value)).unwrap()
@@ -54,7 +62,10 @@ mod tests {
     fn points_of_every_length_are_written_as_format_would() {
         let others = [0, 7, 10, 99, 100, 1000, 9999, 10_000, -1, i32::MIN, i32::MAX];
         for (x, y) in (-10..10_010).flat_map(|x| others.map(|y| (x, y))) {
-            assert_eq!(text(&vec![Point::new(x, y), Point::new(y, x)]), format!("[[{x},{y}],[{y},{x}]]"));
+            assert_eq!(
+                text(&Route::Points(vec![Point::new(x, y), Point::new(y, x)])),
+                format!("[[{x},{y}],[{y},{x}]]")
+            );
         }
     }
 

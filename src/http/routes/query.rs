@@ -10,10 +10,11 @@ use crate::http::problem::Problem;
 use crate::http::wire::context::QueryBody;
 use crate::http::wire::results::QueryResult;
 
-/// The pool sizes a job by the bytes that could be parsed in its time. Writing a result takes about as long as parsing
-/// this many, and each of its cells this many more.
-const RESULT_BYTES: usize = 64;
-const CELL_BYTES: usize = 4;
+/// About what a result takes as JSON besides its cells, and what a point takes.
+const RESULT_BYTES: usize = 240;
+const CELL_BYTES: usize = 10;
+/// How many times quicker JSON is written than parsed, which is what the pool sizes its jobs by.
+const WRITING_SPEEDUP: usize = 4;
 
 /// Reads the body as a `B`, asks the map its `question`, and writes the answer.
 pub async fn answer<B: QueryBody>(
@@ -29,7 +30,7 @@ pub async fn answer<B: QueryBody>(
     respond(&request, size(&answer), move || QueryResult::new(answer, map_version, traced)).await
 }
 
-/// Estimates the work of writing an answer.
+/// Estimates the bytes of an answer as JSON.
 pub fn size(answer: &Answer) -> usize {
     RESULT_BYTES + answer.cells() * CELL_BYTES
 }
@@ -40,5 +41,6 @@ pub async fn respond<R: Serialize>(
     size: usize,
     result: impl FnOnce() -> R + Send + 'static,
 ) -> Result<Response, Problem> {
-    Ok(json::response(request.service.pool.run_sized(size, move || json::to_vec(&result())).await?))
+    let write = move || json::to_vec_with_capacity(&result(), size);
+    Ok(json::response(request.service.pool.run_sized(size / WRITING_SPEEDUP, write).await?))
 }

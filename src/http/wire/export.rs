@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::engine::{Costs, Diagonal, Fence, Link, Point, Profiles, Terrain};
+use crate::engine::{Costs, Diagonal, Fence, Layout, Link, Point, Profiles, Terrain};
 use crate::http::json;
 use crate::service::MapVersion;
 
@@ -54,20 +54,53 @@ pub fn export(version: Arc<MapVersion>) -> impl Iterator<Item = Vec<u8>> {
         grid: [],
     });
     piece.truncate(piece.len() - END.len());
-    // An edit may have added a terrain, such as 12, that no one character spells.
-    let as_strings = layout.from_text && layout.present().all(|(_, terrain)| terrain.as_character().is_some());
-    let (height, mut ids) = (layout.height(), Vec::new());
+    let (rows, height, mut ids) = (RowWriter::new(layout), layout.height(), Vec::new());
     (0..height).filter_map(move |y| {
-        let layout = version.map.layout();
-        layout.read_row(y, &mut ids);
-        let row = ids.iter().map(|id| layout.terrains()[usize::from(*id)]);
-        if as_strings {
-            json::append(&mut piece, &row.filter_map(Terrain::as_character).collect::<String>());
-        } else {
-            json::append(&mut piece, &row.collect::<Vec<_>>());
-        }
+        version.map.layout().read_row(y, &mut ids);
+        rows.write(&ids, &mut piece);
         let is_last = y + 1 == height;
         piece.extend_from_slice(if is_last { END } else { b"," });
         (is_last || piece.len() >= PIECE_BYTES).then(|| std::mem::take(&mut piece))
     })
+}
+
+/// Writes rows by copying each terrain's JSON. Serializing each cell makes a download take 2 to 3 times the CPU.
+struct RowWriter {
+    /// By terrain id: a cell's JSON after its comma, or its part of a row's string.
+    spellings: Vec<Vec<u8>>,
+    as_strings: bool,
+}
+
+impl RowWriter {
+    fn new(layout: &Layout) -> Self {
+        // An edit may have added a terrain, such as 12, that no one character spells.
+        let as_strings = layout.from_text && layout.present().all(|(_, terrain)| terrain.as_character().is_some());
+        let spelling = |terrain: &Terrain| match terrain.as_character().filter(|_| as_strings) {
+            Some(character) => {
+                let quoted = json::to_vec(&character);
+                quoted[1..quoted.len() - 1].to_vec()
+            }
+            None => [b",".as_slice(), &json::to_vec(terrain)].concat(),
+        };
+        Self { spellings: layout.terrains().iter().map(spelling).collect(), as_strings }
+    }
+
+    fn write(&self, ids: &[u16], out: &mut Vec<u8>) {
+        let start = out.len();
+        out.extend(self.as_strings.then_some(b'"'));
+        for id in ids {
+            match self.spellings[usize::from(*id)].as_slice() {
+                &[only] => out.push(only),
+                &[first, second] => out.extend_from_slice(&[first, second]),
+                longer => out.extend_from_slice(longer),
+            }
+        }
+        if self.as_strings {
+            out.push(b'"');
+        } else {
+            // The first cell's comma becomes the opening bracket.
+            out[start] = b'[';
+            out.push(b']');
+        }
+    }
 }

@@ -5,12 +5,12 @@ use utoipa::ToSchema;
 
 use super::geometry::Position;
 use crate::engine::{self, Method, PathAnswer, Point, Reason, Route, Status, TraceNode, TraceStep};
-use crate::http::json::schema;
+use crate::http::json::{schema, serialize_points};
 
 impl Serialize for Route {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Points(points) => points.serialize(output),
+            Self::Points(points) => serialize_points(points, output),
             Self::Directions(digits) => digits.serialize(output),
             Self::Omitted => output.serialize_none(),
         }
