@@ -44,7 +44,7 @@ impl BatchRequest {
         let QueryContext { unit, overlay, timeout_ms, mut min_version } = defaults.take_context();
         let (mut units, mut queries) = (UnitDefaults::new(unit), Vec::with_capacity(self.queries.len()));
         for Isolated(fields) in self.queries {
-            sources.add(fields.as_ref().ok());
+            sources.add(fields.as_deref().ok());
             queries.push(fields.and_then(|mut fields| {
                 let question = Question::Path(fields.take_path_query(&defaults, goals.as_ref())?);
                 let own = fields.take_context();
