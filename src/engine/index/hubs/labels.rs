@@ -40,7 +40,7 @@ pub(super) struct HubLabels {
 }
 
 impl HubLabels {
-    /// HubLabels the nodes from the top down, while they fit beside the bytes `held` already.
+    /// Labels the nodes from the top down, while they fit beside the bytes `held` already.
     pub fn read_off(
         hierarchy: &Hierarchy,
         held: usize,
@@ -81,7 +81,7 @@ impl HubLabels {
         Ok(labels)
     }
 
-    /// HubLabels `node` with those of `hubs` that no higher hub reaches as cheaply. Returns the entries read.
+    /// Labels `node` with those of `hubs` that no higher hub reaches as cheaply. Returns the entries read.
     fn add(
         &mut self,
         node: u32,
