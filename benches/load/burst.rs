@@ -33,7 +33,10 @@ pub fn run(report: &mut Report) {
     let what = format!("answers: {found} found, {gave_up} gave_up, {shed} refused with 503");
     report.at_least(&what, found + gave_up + shed, "", SEARCHES as f64);
     let refusals = outcomes.iter().filter(|(outcome, _)| outcome == "overloaded");
-    report.figure("slowest 503", refusals.map(|&(_, ms)| ms).fold(0.0, f64::max), "ms");
+    let mut refusal_ms: Vec<f64> = refusals.map(|&(_, ms)| ms).collect();
+    refusal_ms.sort_by(f64::total_cmp);
+    report.figure("median 503", quantile(&refusal_ms, 0.5), "ms");
+    report.at_most("slowest 503", quantile(&refusal_ms, 1.0), "ms", 100.0);
     report.at_most("peak memory", megabytes(server.peak_rss()), "MB", 600.0);
     report.at_most(&format!("slowest of {} /healthz", health_ms.len()), quantile(&health_ms, 1.0), "ms", slow_ms);
     report.figure("median short query", quantile(&short_ms, 0.5), "ms");

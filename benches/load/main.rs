@@ -1,6 +1,6 @@
 //! Puts the real binary under load, and checks each figure against its target. Linux only.
 //!
-//! `cargo bench --bench load -- [rate] [upload] [largest] [burst] [scaling] [soak] [SECONDS]`
+//! `cargo bench --bench load -- [rate] [upload] [largest] [burst] [stalls] [scaling] [soak] [SECONDS]`
 //!
 //! Without a name it runs all but the soak, which lasts `SECONDS`, or ten minutes.
 
@@ -11,6 +11,7 @@ mod rate;
 mod report;
 mod scaling;
 mod soak;
+mod stalls;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 mod upload;
@@ -20,7 +21,7 @@ use std::time::Duration;
 
 use report::Report;
 
-const QUICK_PARTS: [&str; 5] = ["rate", "upload", "largest", "burst", "scaling"];
+const QUICK_PARTS: [&str; 6] = ["rate", "upload", "largest", "burst", "stalls", "scaling"];
 
 fn main() -> ExitCode {
     let (mut parts, mut seconds) = (Vec::new(), 600);
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
             "upload" => upload::run(&mut report),
             "largest" => largest::run(&mut report),
             "burst" => burst::run(&mut report),
+            "stalls" => stalls::run(&mut report),
             "scaling" => scaling::run(&mut report),
             "soak" => soak::run(&mut report, Duration::from_secs(seconds)),
             _ => {
