@@ -122,7 +122,7 @@ fn a_large_batch_of_short_queries_never_waits_behind_long_searches() {
 #[test]
 fn a_view_is_built_to_its_end_though_no_query_waits_that_long() {
     let server = Server::start(&[]);
-    let walls: Vec<_> = (0..40_000).map(|n| json!([n * 7919 % 4093 + 3, n * 104_729 % 4091 + 5])).collect();
+    let walls: Vec<_> = (0..40_000_u64).map(|n| json!([n * 7919 % 4093 + 3, n * 104_729 % 4091 + 5])).collect();
     server.put("/maps/field", &json!({"width": 4096, "height": 4096, "blocked": walls})).expect(201);
     let query = json!({"start": [0, 0], "goal": [3, 0], "size": 2, "timeout_ms": 5});
     let mut door = 0;
