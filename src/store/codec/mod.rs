@@ -8,7 +8,7 @@ mod values;
 
 use std::time::SystemTime;
 
-use values::Stored;
+use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::{FORMAT, Record, StoreError};
 use crate::engine::{Edit, IndexState, MapSpec, Point, PreparedMap, Rules};
@@ -31,8 +31,7 @@ pub struct MapSummary {
 /// Encodes the part of a summary that a [`Record`] has no field for.
 pub fn encode_summary(map: &PreparedMap) -> Vec<u8> {
     let layout = map.layout();
-    let frame = ((layout.width(), layout.height()), layout.origin());
-    encode(&(frame, (map.blocked_cells(), map.rules().clone())))
+    encode(&(layout.width(), layout.height(), layout.origin(), map.blocked_cells(), map.rules()))
 }
 
 /// Returns the summary of a record. Fails if the record is damaged.
@@ -40,7 +39,7 @@ pub fn decode_summary(record: &Record) -> Result<MapSummary, StoreError> {
     if !record.intact {
         return Err(StoreError::damaged("its record fails its checksum"));
     }
-    let (((width, height), origin), (blocked_cells, rules)) = decode(&record.summary)?;
+    let (width, height, origin, blocked_cells, rules) = decode(&record.summary)?;
     let (id, version, expires_at) = (record.id.clone(), record.version, record.expiry());
     Ok(MapSummary { id, version, expires_at, width, height, origin, blocked_cells, rules, index: IndexState::None })
 }
@@ -61,19 +60,16 @@ pub fn decode_edit(bytes: &[u8]) -> Result<Edit, StoreError> {
     decode(bytes)
 }
 
-fn encode(value: &impl Stored) -> Vec<u8> {
+fn encode(value: &impl BorshSerialize) -> Vec<u8> {
     let mut bytes = vec![FORMAT];
-    value.put(&mut bytes);
+    value.serialize(&mut bytes).expect("no number of a map is NaN");
     bytes
 }
 
-fn decode<T: Stored>(bytes: &[u8]) -> Result<T, StoreError> {
+fn decode<T: BorshDeserialize>(bytes: &[u8]) -> Result<T, StoreError> {
     let value = match bytes {
         [format, ..] if *format > FORMAT => return Err(StoreError::newer((*format).into())),
-        [FORMAT, rest @ ..] => {
-            let mut rest = rest;
-            T::take(&mut rest).filter(|_| rest.is_empty())
-        }
+        [FORMAT, rest @ ..] => borsh::from_slice(rest).ok(),
         _ => None,
     };
     value.ok_or_else(|| StoreError::damaged("its bytes do not follow the format"))
