@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::io::{self, Write};
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
@@ -17,13 +17,13 @@ use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto::Builder;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
-use tokio::sync::{Mutex, watch};
+use tokio::sync::{Mutex, OwnedMutexGuard, watch};
 use tokio::time::{Instant, interval_at, timeout};
+use tokio_util::io::{InspectReader, InspectWriter};
 use tower::ServiceExt;
 
 use super::activity::{Activity, CHECK_INTERVAL, Exchange, HEADER_SECONDS, InFlight, Phase, Watchdog};
 use super::incoming::Incoming;
-use super::socket::Socket;
 use crate::http::problem::{Code, Problem};
 use crate::http::request_id::{self, REQUEST_ID};
 use crate::service::{Error, Held, Service};
@@ -56,16 +56,26 @@ pub async fn serve(stream: TcpStream, server: Arc<Server>) {
     // Without it, an answer's last segment may wait for the client's delayed acknowledgement.
     let _ = stream.set_nodelay(true);
     let (stream, mut closing) = (Arc::new(Mutex::new(stream)), server.closing.subscribe());
-    let activity = Arc::new(Activity::new(Arc::clone(&server.in_flight)));
-    let socket = Socket { stream: Arc::clone(&stream).lock_owned().await, activity };
-    let problem = answer_requests(socket, server, &mut closing).await;
+    // hyper wants to own its stream. It gets a guard, so that the stream is free again once hyper drops that.
+    let problem = answer_requests(Arc::clone(&stream).lock_owned().await, server, &mut closing).await;
     close(&mut *stream.lock().await, problem).await;
 }
 
 /// Answers requests until the client leaves, a timeout passes or the server closes.
 /// Returns the problem to send if that leaves an HTTP/1 request without its answer.
-async fn answer_requests(socket: Socket, server: Arc<Server>, closing: &mut watch::Receiver<bool>) -> Option<Problem> {
-    let activity = &Arc::clone(&socket.activity);
+async fn answer_requests(
+    stream: OwnedMutexGuard<TcpStream>,
+    server: Arc<Server>,
+    closing: &mut watch::Receiver<bool>,
+) -> Option<Problem> {
+    let activity = &Arc::new(Activity::new(Arc::clone(&server.in_flight)));
+    let (reads, writes) = (Arc::clone(activity), Arc::clone(activity));
+    let stream = InspectReader::new(Pin::new(stream), move |bytes| {
+        if !bytes.is_empty() {
+            reads.heard();
+        }
+    });
+    let stream = InspectWriter::new(stream, move |bytes| writes.wrote(bytes.len()));
     let handler = service_fn(|request: Request<hyper::body::Incoming>| {
         let is_http2 = request.version() == Version::HTTP_2;
         let (server, exchange) = (Arc::clone(&server), activity.begin(is_http2));
@@ -80,7 +90,7 @@ async fn answer_requests(socket: Socket, server: Arc<Server>, closing: &mut watc
             Ok::<_, Infallible>(keep_until_written(response, exchange))
         }
     });
-    let mut connection = pin!(PROTOCOLS.serve_connection(TokioIo::new(socket), handler));
+    let mut connection = pin!(PROTOCOLS.serve_connection(TokioIo::new(stream), handler));
     let problem = tokio::select! {
         biased;
         _ = &mut connection => return None,

@@ -3,7 +3,6 @@
 mod activity;
 mod connection;
 mod incoming;
-mod socket;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
