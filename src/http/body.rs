@@ -23,16 +23,17 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const GZIP_RATIO: usize = 1032;
 const INFLATE_STEP: u64 = 256 << 10;
 
-/// Bytes that count against the bound on all buffers for as long as they live.
-struct Buffer {
-    bytes: Vec<u8>,
-    held: Held,
-}
+/// Returns `bytes` that keep `guard`, such as their share of the buffers, for as long as any part of them lives.
+pub fn guarded(bytes: impl AsRef<[u8]> + Send + 'static, guard: impl Send + 'static) -> Bytes {
+    struct Guarded<B, G>(B, G);
 
-impl AsRef<[u8]> for Buffer {
-    fn as_ref(&self) -> &[u8] {
-        &self.bytes
+    impl<B: AsRef<[u8]>, G> AsRef<[u8]> for Guarded<B, G> {
+        fn as_ref(&self) -> &[u8] {
+            self.0.as_ref()
+        }
     }
+
+    Bytes::from_owner(Guarded(bytes, guard))
 }
 
 /// The whole body, of at most `limit` bytes both before and after decompression.
@@ -42,9 +43,9 @@ pub async fn read(service: &Service, headers: &HeaderMap, body: Body, limit: usi
     if bytes.is_empty() || !(declared_gzip || bytes.starts_with(&GZIP_MAGIC)) {
         return Ok(bytes);
     }
-    let held = service.buffers.hold(0)?;
+    let share = service.buffers.hold(0)?;
     let most = bytes.len().saturating_mul(GZIP_RATIO).min(limit);
-    service.pool.run_sized(most, move || inflate(&bytes, held, limit)).await?
+    service.pool.run_sized(most, move || inflate(&bytes, share, limit)).await?
 }
 
 /// The body as text, in whichever Unicode encoding it came.
@@ -76,18 +77,18 @@ async fn receive(service: &Service, mut body: Body, limit: usize) -> Result<Byte
         return Ok(whole);
     }
     // Pages that are reserved but never written cost nothing, so a false length gains its sender nothing.
-    let mut buffer = Buffer { bytes: Vec::new(), held: service.buffers.hold(0)? };
-    buffer.bytes.try_reserve_exact(declared).map_err(|_| Problem::new(Code::Overloaded, "memory is short"))?;
+    let (mut bytes, mut share) = (Vec::new(), service.buffers.hold(0)?);
+    bytes.try_reserve_exact(declared).map_err(|_| Problem::new(Code::Overloaded, "memory is short"))?;
     while let Some(chunk) = next {
-        if buffer.bytes.len() + chunk.len() > limit {
+        if bytes.len() + chunk.len() > limit {
             return Err(too_large(limit));
         }
-        buffer.held.grow(chunk.len())?;
-        buffer.bytes.extend_from_slice(&chunk);
-        let earned = started + Duration::from_secs_f64(buffer.bytes.len() as f64 / SLOWEST_RATE);
+        share.grow(chunk.len())?;
+        bytes.extend_from_slice(&chunk);
+        let earned = started + Duration::from_secs_f64(bytes.len() as f64 / SLOWEST_RATE);
         next = next_chunk(&mut body, earned.min(Instant::now()) + PATIENCE).await?;
     }
-    Ok(Bytes::from_owner(buffer))
+    Ok(guarded(bytes, share))
 }
 
 async fn next_chunk(body: &mut Body, deadline: Instant) -> Result<Option<Bytes>, Problem> {
@@ -103,14 +104,14 @@ async fn next_chunk(body: &mut Body, deadline: Instant) -> Result<Option<Bytes>,
     }
 }
 
-fn inflate(packed: &[u8], held: Held, limit: usize) -> Result<Bytes, Problem> {
+fn inflate(packed: &[u8], mut share: Held, limit: usize) -> Result<Bytes, Problem> {
     let mut decoder = MultiGzDecoder::new(packed);
-    let mut buffer = Buffer { bytes: Vec::new(), held };
+    let mut bytes = Vec::new();
     loop {
-        match decoder.by_ref().take(INFLATE_STEP).read_to_end(&mut buffer.bytes) {
-            Ok(0) => return Ok(Bytes::from_owner(buffer)),
-            Ok(_) if buffer.bytes.len() > limit => return Err(too_large(limit)),
-            Ok(count) => buffer.held.grow(count)?,
+        match decoder.by_ref().take(INFLATE_STEP).read_to_end(&mut bytes) {
+            Ok(0) => return Ok(guarded(bytes, share)),
+            Ok(_) if bytes.len() > limit => return Err(too_large(limit)),
+            Ok(count) => share.grow(count)?,
             Err(error) => {
                 return Err(Problem::new(Code::MalformedBody, format!("the body is not valid gzip: {error}")));
             }

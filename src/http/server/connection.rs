@@ -24,6 +24,7 @@ use tower::ServiceExt;
 
 use super::activity::{Activity, CHECK_INTERVAL, Exchange, HEADER_SECONDS, InFlight, Phase, Watchdog};
 use super::incoming::Incoming;
+use crate::http::body::guarded;
 use crate::http::problem::{Code, Problem};
 use crate::http::request_id::{self, REQUEST_ID};
 use crate::service::{Error, Held, Service};
@@ -115,20 +116,9 @@ fn keep_until_written(
     mut response: Response,
     mut exchange: Exchange,
 ) -> Response<impl HttpBody<Data = Bytes, Error = axum::Error>> {
-    struct Guarded {
-        bytes: Bytes,
-        _guards: Arc<(Exchange, Option<Arc<Held>>)>,
-    }
-
-    impl AsRef<[u8]> for Guarded {
-        fn as_ref(&self) -> &[u8] {
-            &self.bytes
-        }
-    }
-
     exchange.answer();
-    let guards = Arc::new((exchange, response.extensions_mut().remove()));
-    let carry = move |bytes| Bytes::from_owner(Guarded { bytes, _guards: Arc::clone(&guards) });
+    let guards = Arc::new((exchange, response.extensions_mut().remove::<Arc<Held>>()));
+    let carry = move |bytes: Bytes| guarded(bytes, Arc::clone(&guards));
     response.map(|body| body.map_frame(move |frame| frame.map_data(&carry)))
 }
 
