@@ -1,15 +1,15 @@
 //! The maps that are in memory, by id.
 
-use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant, SystemTime};
+
+use dashmap::DashMap;
 
 use super::lineage::Lineage;
 use crate::engine::{PreparedMap, resident_bytes};
 use crate::store::{Lookup, Record};
 
-const SHARDS: usize = 64;
 /// The memory of an entry apart from its map: itself, its [`MapVersion`], and the copies of its id and record.
 const ENTRY_BYTES: usize = 1536;
 
@@ -77,30 +77,12 @@ impl Entry {
     }
 }
 
-/// On cache lines of its own, so that queries on different maps do not slow each other.
-#[derive(Default)]
-#[repr(align(128))]
-struct Shard {
-    entries: RwLock<HashMap<String, Arc<Entry>>>,
-    hits: AtomicU64,
-}
-
-impl Shard {
-    fn read(&self) -> RwLockReadGuard<'_, HashMap<String, Arc<Entry>>> {
-        self.entries.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn write(&self) -> RwLockWriteGuard<'_, HashMap<String, Arc<Entry>>> {
-        self.entries.write().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 pub struct Cache {
-    shards: Vec<Shard>,
-    len: AtomicUsize,
+    entries: DashMap<String, Arc<Entry>>,
     started: Instant,
     /// Microseconds since the start, as of the last [`Cache::tick`]. Hits read this, which is cheaper than the time.
     clock: AtomicU64,
+    hits: AtomicU64,
     misses: AtomicU64,
     evictions: AtomicU64,
 }
@@ -108,25 +90,18 @@ pub struct Cache {
 impl Cache {
     pub fn new() -> Self {
         Self {
-            shards: (0..SHARDS).map(|_| Shard::default()).collect(),
-            len: AtomicUsize::new(0),
+            entries: DashMap::new(),
             started: Instant::now(),
             clock: AtomicU64::new(0),
+            hits: AtomicU64::new(0),
             misses: AtomicU64::new(0),
             evictions: AtomicU64::new(0),
         }
     }
 
-    fn shard(&self, id: &str) -> &Shard {
-        let hash = id.bytes().fold(0_usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-        &self.shards[hash % SHARDS]
-    }
-
     /// Returns the version for a query, and counts the map as used. Returns `None` if the store must be asked.
     pub fn hit(&self, id: &str, min_version: u64) -> Option<Arc<MapVersion>> {
-        let shard = self.shard(id);
-        let entries = shard.read();
-        let entry = entries.get(id).filter(|entry| entry.serves(min_version))?;
+        let entry = self.entries.get(id).filter(|entry| entry.serves(min_version))?;
         if entry.outdated.load(Ordering::Relaxed) {
             return None;
         }
@@ -134,13 +109,13 @@ impl Cache {
         if entry.last_used() != now {
             entry.last_used.store(now, Ordering::Relaxed);
         }
-        shard.hits.fetch_add(1, Ordering::Relaxed);
+        self.hits.fetch_add(1, Ordering::Relaxed);
         Some(Arc::clone(&entry.version))
     }
 
     /// Returns the entry, even an outdated or expired one, without counting it as used.
     pub fn peek(&self, id: &str) -> Option<Arc<Entry>> {
-        self.shard(id).read().get(id).cloned()
+        self.entries.get(id).as_deref().cloned()
     }
 
     /// Returns the entry if it does not reflect the write `stamp` yet.
@@ -151,23 +126,12 @@ impl Cache {
     /// Adds or replaces an entry. It counts as used now, unless `last_used` gives an earlier time.
     pub fn insert(&self, entry: Arc<Entry>, last_used: Option<u64>) {
         entry.last_used.store(last_used.unwrap_or_else(|| self.tick()), Ordering::Relaxed);
-        let id = entry.version.id.clone();
-        let mut entries = self.shard(&id).write();
-        let replaced = entries.insert(id, entry);
-        if replaced.is_none() {
-            self.len.fetch_add(1, Ordering::Relaxed);
-        }
-        // Unlock before the replaced map is freed, which takes time.
-        drop(entries);
+        self.entries.insert(entry.version.id.clone(), entry);
     }
 
     /// Removes an entry. Returns whether there was one.
     pub fn remove(&self, id: &str) -> bool {
-        let removed = self.shard(id).write().remove(id);
-        if removed.is_some() {
-            self.len.fetch_sub(1, Ordering::Relaxed);
-        }
-        removed.is_some()
+        self.entries.remove(id).is_some()
     }
 
     /// Removes an entry to make room.
@@ -183,12 +147,8 @@ impl Cache {
 
     /// Returns the ids of the `wanted` entries, the least recently used first.
     pub fn ids(&self, mut wanted: impl FnMut(&Entry) -> bool) -> Vec<String> {
-        let mut ids = Vec::new();
-        for shard in &self.shards {
-            let entries = shard.read();
-            let chosen = entries.iter().filter(|(_, entry)| wanted(entry));
-            ids.extend(chosen.map(|(id, entry)| (entry.last_used(), id.clone())));
-        }
+        let chosen = self.entries.iter().filter(|entry| wanted(entry));
+        let mut ids: Vec<_> = chosen.map(|entry| (entry.last_used(), entry.key().clone())).collect();
         ids.sort_unstable();
         ids.into_iter().map(|(_, id)| id).collect()
     }
@@ -206,7 +166,7 @@ impl Cache {
     }
 
     pub fn len(&self) -> usize {
-        self.len.load(Ordering::Relaxed)
+        self.entries.len()
     }
 
     /// Returns the memory of all maps, views and indexes in the process, even those that only a request holds.
@@ -215,7 +175,7 @@ impl Cache {
     }
 
     pub fn hits(&self) -> u64 {
-        self.shards.iter().map(|shard| shard.hits.load(Ordering::Relaxed)).sum()
+        self.hits.load(Ordering::Relaxed)
     }
 
     pub fn count_miss(&self) {
