@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
+use rlimit::increase_nofile_limit;
 use tokio::net::{TcpListener, TcpSocket, lookup_host};
 
 use super::args::{Flags, cores};
@@ -75,10 +76,12 @@ async fn listen(name: &str) -> io::Result<TcpListener> {
     result
 }
 
-/// `--max-connections`, or fewer if they would leave the store without file descriptors.
+/// Raises the limit on open files. Returns `--max-connections`, or fewer if they would leave the store without any.
 fn connection_cap(flags: &Flags) -> usize {
     let wanted = flags.limits.max_connections;
-    let allowed = system::allow_open_files(wanted + OWN_FILES).saturating_sub(OWN_FILES).max(1);
+    // If the limit cannot be raised, asking for none tells what it is.
+    let files = increase_nofile_limit((wanted + OWN_FILES) as u64).or_else(|_| increase_nofile_limit(0));
+    let allowed = files.map_or(wanted, |files| files.saturating_sub(OWN_FILES as u64).clamp(1, wanted as u64) as usize);
     if allowed < wanted {
         tracing::warn!("the limit on open files allows {allowed} connections, not the {wanted} of --max-connections");
     }

@@ -1,4 +1,4 @@
-//! What the process needs from the operating system: signals, file descriptors and memory.
+//! What the process needs from the operating system: signals and memory.
 
 use std::io;
 
@@ -19,25 +19,6 @@ pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(async move { interrupt.recv().await.unwrap_or_default() })
-}
-
-/// Raises the limit on open files towards `wanted`, and says how many of those may be open.
-#[cfg(unix)]
-pub fn allow_open_files(wanted: usize) -> usize {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: the call writes only to `limit`.
-    if unsafe { libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) } != 0 || limit.rlim_cur >= wanted as libc::rlim_t {
-        return wanted;
-    }
-    let raised = libc::rlimit { rlim_cur: limit.rlim_max.min(wanted as libc::rlim_t), ..limit };
-    // SAFETY: the call only reads `raised`.
-    let is_raised = unsafe { libc::setrlimit(libc::RLIMIT_NOFILE, &raised) } == 0;
-    (if is_raised { raised } else { limit }).rlim_cur as usize
-}
-
-#[cfg(windows)]
-pub fn allow_open_files(wanted: usize) -> usize {
-    wanted
 }
 
 /// glibc would give each thread a heap of its own, which reserves 64 MB of addresses and keeps what the
