@@ -5,8 +5,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use super::model::{Document, Object, Property, Shape, Tile, TiledMap, Tileset, TilesetEntry, TilesetSource};
-use super::placement::Vector;
+use glam::DVec2;
+
+use super::model::{Document, Object, Property, Shape, Tile, TiledMap, Tileset, TilesetEntry, TilesetSource, size_or};
 use super::quota::Quota;
 use crate::import::attachments::Attachments;
 use crate::import::encoding::decode_tiled;
@@ -73,7 +74,7 @@ impl<'a> Attributes<'a> {
 pub(super) struct ResolvedObject<'a> {
     pub attributes: Attributes<'a>,
     pub shape: &'a Shape,
-    pub size: Vector,
+    pub size: DVec2,
     pub rotation: f64,
     /// The tileset of its tile, if it shows one.
     pub tileset: Option<&'a Tileset>,
@@ -128,7 +129,7 @@ impl Library {
         let of_tile = tile.map_or_else(Attributes::default, Attributes::from);
         let of_template = template.map_or(&[][..], |(base, _)| &base.properties);
         let size = if object.size.x > 0.0 && object.size.y > 0.0 { object.size } else { base.size };
-        let tile_size = tile.map_or_else(Vector::default, |tile| tile.size);
+        let tile_size = tile.map_or(DVec2::ZERO, |tile| tile.size);
         Ok(ResolvedObject {
             attributes: Attributes {
                 class: [&object.class, &base.class].into_iter().find(|c| !c.is_empty()).map_or(of_tile.class, |c| c),
@@ -136,7 +137,7 @@ impl Library {
                 has_shapes: of_tile.has_shapes,
             },
             shape: object.shape.as_ref().or(base.shape.as_ref()).filter(|_| gid == 0).unwrap_or(&Shape::Rectangle),
-            size: tileset.map_or(size, |tileset| size.or(tile_size).or(tileset.tile_size)),
+            size: tileset.map_or(size, |tileset| size_or(size_or(size, tile_size), tileset.tile_size)),
             rotation: object.rotation.or(base.rotation).unwrap_or(0.0),
             tileset,
         })
@@ -144,7 +145,7 @@ impl Library {
 }
 
 /// For a tile object in a map that lists no tileset for it.
-static UNKNOWN_TILESET: Tileset = Tileset { tile_size: Vector::new(0.0, 0.0), anchor: None, tiles: Vec::new() };
+static UNKNOWN_TILESET: Tileset = Tileset { tile_size: DVec2::ZERO, anchor: None, tiles: Vec::new() };
 
 /// Finds the range that holds `gid`. Returns its index, and the tile's id within its tileset.
 fn range_of(ranges: &[TilesetRange], gid: u32) -> Option<(usize, u32)> {

@@ -4,10 +4,10 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use glam::DVec2;
 use serde::de::{Deserialize, Deserializer, Error as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::placement::Vector;
 use crate::import::error::{ImportError, Result, invalid, quoted};
 use crate::import::json::{self, Raw};
 
@@ -77,8 +77,8 @@ impl<'a> Members<'a> {
         self.number(key)?.map(|number| whole(number).ok_or_else(|| self.mismatch(key))).transpose()
     }
 
-    pub fn vector(&self, x: &str, y: &str) -> Result<Vector> {
-        Ok(Vector::new(self.number(x)?.unwrap_or(0.0), self.number(y)?.unwrap_or(0.0)))
+    pub fn vector(&self, x: &str, y: &str) -> Result<DVec2> {
+        Ok(DVec2::new(self.number(x)?.unwrap_or(0.0), self.number(y)?.unwrap_or(0.0)))
     }
 
     fn mismatch(&self, key: &str) -> ImportError {

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::placement::{Projection, Vector};
+use glam::DVec2;
+
+use super::placement::Projection;
 use crate::import::error::{Result, invalid, quoted};
 
 /// The top four bits of a tile's global id flip and rotate it.
@@ -32,7 +34,7 @@ pub(super) struct Layer<'a> {
     /// The index of the group that holds it.
     pub group: Option<usize>,
     /// In screen pixels, with the offsets of its groups.
-    pub offset: Vector,
+    pub offset: DVec2,
     pub properties: Vec<Property>,
     pub chunks: Vec<TileChunk<'a>>,
     pub objects: Vec<Object>,
@@ -40,11 +42,11 @@ pub(super) struct Layer<'a> {
 
 impl Layer<'_> {
     /// Makes an empty layer in `group`, which is an index into the `layers` read so far.
-    pub fn new(name: String, offset: Vector, group: Option<usize>, layers: &[Self]) -> Result<Self> {
+    pub fn new(name: String, offset: DVec2, group: Option<usize>, layers: &[Self]) -> Result<Self> {
         if std::iter::successors(group, |group| layers[*group].group).count() > MAX_GROUP_DEPTH {
             return Err(invalid(format!("groups are nested more than {MAX_GROUP_DEPTH} deep")));
         }
-        let offset = offset + group.map_or_else(Vector::default, |group| layers[group].offset);
+        let offset = offset + group.map_or(DVec2::ZERO, |group| layers[group].offset);
         Ok(Self { name, group, offset, ..Self::default() })
     }
 
@@ -110,8 +112,8 @@ pub(super) struct Property {
 #[derive(Default)]
 pub(super) struct Object {
     pub class: String,
-    pub position: Vector,
-    pub size: Vector,
+    pub position: DVec2,
+    pub size: DVec2,
     /// Degrees clockwise on the screen, about its position.
     pub rotation: Option<f64>,
     /// The global id of the tile that it shows, or 0.
@@ -125,7 +127,7 @@ pub(super) enum Shape {
     Rectangle,
     Ellipse,
     Capsule,
-    Polygon(Vec<Vector>),
+    Polygon(Vec<DVec2>),
     /// A point, a polyline or a text.
     NoArea,
 }
@@ -146,15 +148,15 @@ pub(super) enum TilesetSource {
 }
 
 pub(super) struct Tileset {
-    pub tile_size: Vector,
+    pub tile_size: DVec2,
     /// Where a tile object's position lies in its rectangle, from 0 to 1 along each side.
-    pub anchor: Option<Vector>,
+    pub anchor: Option<DVec2>,
     /// The tiles that the file describes, sorted by id.
     pub tiles: Vec<Tile>,
 }
 
 impl Tileset {
-    pub fn new(tile_size: Vector, alignment: &str, mut tiles: Vec<Tile>) -> Self {
+    pub fn new(tile_size: DVec2, alignment: &str, mut tiles: Vec<Tile>) -> Self {
         const ALIGNMENTS: [&str; 9] =
             ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright"];
         let place = ALIGNMENTS.iter().position(|name| *name == alignment);
@@ -167,7 +169,7 @@ impl Tileset {
             }
             same
         });
-        Self { tile_size, anchor: place.map(|at| Vector::new((at % 3) as f64 / 2.0, (at / 3) as f64 / 2.0)), tiles }
+        Self { tile_size, anchor: place.map(|at| DVec2::new((at % 3) as f64 / 2.0, (at / 3) as f64 / 2.0)), tiles }
     }
 
     /// Finds the tile `id`. Returns its index in `tiles`, if the file describes it.
@@ -183,7 +185,12 @@ pub(super) struct Tile {
     pub properties: Vec<Property>,
     pub has_shapes: bool,
     /// Zero unless it has an image of its own.
-    pub size: Vector,
+    pub size: DVec2,
+}
+
+/// Returns `size`, with `fallback`'s side wherever its own is zero.
+pub(super) fn size_or(size: DVec2, fallback: DVec2) -> DVec2 {
+    DVec2::select(size.cmpeq(DVec2::ZERO), fallback, size)
 }
 
 /// Tiled 1.9 wrote `class` where the versions before and after it write `type`.

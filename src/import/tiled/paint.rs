@@ -1,9 +1,11 @@
 //! Applies the rules to each layer, and finds the cells that they block.
 
+use glam::{DAffine2, DVec2};
+
 use super::Extent;
 use super::library::Library;
 use super::model::{Layer, Object, TileChunk, TiledMap};
-use super::placement::{Projection, Transform, Vector};
+use super::placement::Projection;
 use super::quota::Quota;
 use super::raster::Brush;
 use super::rules::{BLOCKED, RuleMatcher, WALKABLE};
@@ -91,19 +93,16 @@ impl Painter<'_> {
         })
     }
 
-    fn object(&mut self, object: &Object, offset: Vector, mark: u8) -> Result<()> {
+    fn object(&mut self, object: &Object, offset: DVec2, mark: u8) -> Result<()> {
         let resolved = self.library.resolve(object).map_err(Clone::clone)?;
         let mark = if self.rules.blocks(resolved.attributes)? { mark | BLOCKED } else { mark };
         if mark == 0 {
             return Ok(());
         }
         let anchor = resolved.tileset.map(|tileset| tileset.anchor.unwrap_or(self.projection.default_anchor));
-        let (size, Vector { x, y }) = (resolved.size, anchor.unwrap_or_default());
-        let to_cells = Transform::scale(1.0, 1.0)
-            .shifted(Vector::new(-x * size.x, -y * size.y))
-            .then(self.projection.place(object.position, resolved.rotation, anchor.is_some()))
-            .shifted(offset)
-            .then(self.projection.to_cells(self.origin)?);
-        Brush { mask: &mut self.mask, mark, quota: self.quota }.shape(resolved.shape, size, to_cells)
+        let on_screen = self.projection.place(object.position, resolved.rotation, anchor.is_some())
+            * DAffine2::from_translation(-anchor.unwrap_or_default() * resolved.size);
+        let to_cells = self.projection.to_cells(self.origin)? * (DAffine2::from_translation(offset) * on_screen);
+        Brush { mask: &mut self.mask, mark, quota: self.quota }.shape(resolved.shape, resolved.size, to_cells)
     }
 }

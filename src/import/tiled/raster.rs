@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use glam::{DAffine2, DMat2, DVec2};
+
 use super::model::Shape;
-use super::placement::{Transform, Vector};
 use super::quota::Quota;
 use crate::import::error::Result;
 use crate::import::mask::Mask;
@@ -22,39 +23,38 @@ pub(super) struct Brush<'a> {
 
 impl Brush<'_> {
     /// Paints a shape that spans (0, 0) to `size` before `to_cells` moves it.
-    pub fn shape(&mut self, shape: &Shape, size: Vector, to_cells: Transform) -> Result<()> {
-        let half = Vector::new(size.x / 2.0, size.y / 2.0);
-        let disc = |radii: Vector, centre| Transform::scale(radii.x, radii.y).shifted(centre).then(to_cells);
+    pub fn shape(&mut self, shape: &Shape, size: DVec2, to_cells: DAffine2) -> Result<()> {
+        let half = size / 2.0;
+        let disc = |radii, centre| to_cells * DAffine2::from_mat2_translation(DMat2::from_diagonal(radii), centre);
         match shape {
             Shape::NoArea => Ok(()),
             Shape::Polygon(points) => self.polygon(points, to_cells),
             // Without a size it is a marker, as maps had before there were points.
-            _ if size == Vector::default() => Ok(()),
-            Shape::Rectangle => self.rectangle(Vector::default(), size, to_cells),
+            _ if size == DVec2::ZERO => Ok(()),
+            Shape::Rectangle => self.rectangle(DVec2::ZERO, size, to_cells),
             Shape::Ellipse => self.ellipse(disc(half, half)),
             Shape::Capsule => {
-                let radius = half.x.abs().min(half.y.abs());
-                let radii = Vector::new(radius.copysign(size.x), radius.copysign(size.y));
-                let far = Vector::new(size.x - radii.x, size.y - radii.y);
+                let radii = DVec2::splat(half.abs().min_element()).copysign(size);
+                let far = size - radii;
                 self.ellipse(disc(radii, radii))?;
                 self.ellipse(disc(radii, far))?;
                 match size.x.abs() > size.y.abs() {
-                    true => self.rectangle(Vector::new(radii.x, 0.0), Vector::new(far.x, size.y), to_cells),
-                    false => self.rectangle(Vector::new(0.0, radii.y), Vector::new(size.x, far.y), to_cells),
+                    true => self.rectangle(DVec2::new(radii.x, 0.0), DVec2::new(far.x, size.y), to_cells),
+                    false => self.rectangle(DVec2::new(0.0, radii.y), DVec2::new(size.x, far.y), to_cells),
                 }
             }
         }
     }
 
-    fn rectangle(&mut self, from: Vector, to: Vector, to_cells: Transform) -> Result<()> {
-        self.polygon(&[from, Vector::new(to.x, from.y), to, Vector::new(from.x, to.y)], to_cells)
+    fn rectangle(&mut self, from: DVec2, to: DVec2, to_cells: DAffine2) -> Result<()> {
+        self.polygon(&[from, DVec2::new(to.x, from.y), to, DVec2::new(from.x, to.y)], to_cells)
     }
 
     /// A polygon that crosses itself is filled by the even-odd rule, as Tiled draws it.
-    fn polygon(&mut self, points: &[Vector], to_cells: Transform) -> Result<()> {
+    fn polygon(&mut self, points: &[DVec2], to_cells: DAffine2) -> Result<()> {
         self.quota.charge_steps(points.len() * STEPS_AN_EDGE, "shapes")?;
-        let corners: Vec<Vector> = points.iter().map(|point| to_cells.apply(*point)).collect();
-        let bounds = |along: fn(&Vector) -> f64| {
+        let corners: Vec<DVec2> = points.iter().map(|point| to_cells.transform_point2(*point)).collect();
+        let bounds = |along: fn(&DVec2) -> f64| {
             corners.iter().map(along).fold((f64::MAX, f64::MIN), |(least, most), at| (least.min(at), most.max(at)))
         };
         let mut crossings = Vec::new();
@@ -81,15 +81,15 @@ impl Brush<'_> {
     }
 
     /// Paints the ellipse into which `disc` transforms the unit disc.
-    fn ellipse(&mut self, disc: Transform) -> Result<()> {
-        let Transform { across, down, shift: centre } = disc;
-        let reach = Vector::new(across.x.hypot(down.x), across.y.hypot(down.y));
-        if !disc.determinant().is_normal() {
+    fn ellipse(&mut self, disc: DAffine2) -> Result<()> {
+        let (across, down, centre) = (disc.x_axis, disc.y_axis, disc.translation);
+        let reach = DVec2::new(across.x.hypot(down.x), across.y.hypot(down.y));
+        if !disc.matrix2.determinant().is_normal() {
             return Ok(());
         }
         // The midpoints of the rows' chords lie on a line of this slant, and the longest chord is the middle one.
         let slant = (across.x * across.y + down.x * down.y) / (reach.y * reach.y);
-        let longest = disc.determinant().abs() / reach.y;
+        let longest = disc.matrix2.determinant().abs() / reach.y;
         let around = |centre: f64, reach: f64| (centre - reach, centre + reach);
         for row in self.charge_rows(around(centre.x, reach.x), around(centre.y, reach.y), 4)? {
             let rise = row as f64 - centre.y;

@@ -7,9 +7,9 @@ use super::data::gid;
 use super::members::Members;
 use super::model::{
     Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileData, TileEncoding, TiledMap, Tileset,
-    TilesetEntry, TilesetSource, class_or_type,
+    TilesetEntry, TilesetSource, class_or_type, size_or,
 };
-use super::placement::{Projection, Vector};
+use super::placement::Projection;
 use super::quota::Quota;
 use crate::import::error::{Result, invalid};
 use crate::import::json::{self, Raw};
@@ -116,7 +116,7 @@ impl TmjParser<'_> {
         Ok(if object.has("text") || object.flag("point") || object.has("polyline") {
             Some(Shape::NoArea)
         } else if object.has("polygon") {
-            let mut points: Vec<Vector> = Vec::new();
+            let mut points = Vec::new();
             let add = |point: Members<'_>| self.quota.push(&mut points, point.vector("x", "y")?);
             json::each(object.raw("polygon"), add)?;
             Some(Shape::Polygon(points))
@@ -156,7 +156,7 @@ impl TmjParser<'_> {
         let mut tile = Tile {
             id,
             class: class_or_type(members.string("class")?, members.string("type")?),
-            size: members.vector("width", "height")?.or(members.vector("imagewidth", "imageheight")?),
+            size: size_or(members.vector("width", "height")?, members.vector("imagewidth", "imageheight")?),
             ..Tile::default()
         };
         self.properties(members.raw("properties"), &mut tile.properties)?;

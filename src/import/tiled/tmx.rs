@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
+use glam::DVec2;
+
 use super::data::gid;
 use super::model::{
     Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileData, TileEncoding, TiledMap, Tileset,
-    TilesetEntry, TilesetSource, class_or_type,
+    TilesetEntry, TilesetSource, class_or_type, size_or,
 };
-use super::placement::{Projection, Vector};
+use super::placement::Projection;
 use super::quota::Quota;
 use super::xml::{Element, Xml, text_of};
 use crate::import::error::{Result, invalid, quoted};
@@ -151,7 +153,7 @@ impl<'a> TmxParser<'a, '_> {
         let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
         let mut points = Vec::new();
         for pair in element.attribute("points")?.unwrap_or_default().split_whitespace() {
-            let point = pair.split_once(',').and_then(|(x, y)| Some(Vector::new(number(x)?, number(y)?)));
+            let point = pair.split_once(',').and_then(|(x, y)| Some(DVec2::new(number(x)?, number(y)?)));
             let refuse = || invalid(format!("{} is not a point of a polygon", quoted(pair)));
             self.quota.push(&mut points, point.ok_or_else(refuse)?)?;
         }
@@ -191,7 +193,7 @@ impl<'a> TmxParser<'a, '_> {
         while let Some(child) = self.xml.child(element)? {
             match child.name() {
                 "properties" => self.properties(&child, &mut tile.properties)?,
-                "image" => tile.size = tile.size.or(child.vector("width", "height")?),
+                "image" => tile.size = size_or(tile.size, child.vector("width", "height")?),
                 "objectgroup" => {
                     while let Some(member) = self.xml.child(&child)? {
                         tile.has_shapes |= member.name() == "object";

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::str::FromStr;
 
+use glam::DVec2;
 use quick_xml::escape::{resolve_xml_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::placement::Vector;
 use crate::import::encoding::place_after;
 use crate::import::error::{ImportError, Result, invalid, quoted, shortened};
 
@@ -153,7 +153,7 @@ impl Element<'_> {
         Ok(self.number(name)?.unwrap_or_default())
     }
 
-    pub fn vector(&self, x: &str, y: &str) -> Result<Vector> {
-        Ok(Vector::new(self.or_zero(x)?, self.or_zero(y)?))
+    pub fn vector(&self, x: &str, y: &str) -> Result<DVec2> {
+        Ok(DVec2::new(self.or_zero(x)?, self.or_zero(y)?))
     }
 }
