@@ -22,7 +22,7 @@ impl TileChunk<'_> {
             return Err(too_large(format!("it is {} tiles wide; the limit is {MAX_SIDE} a side", self.width)));
         }
         let mut rows = Rows { chunk: self, row: Vec::new(), done: 0, take };
-        match self.data.encoding {
+        match self.encoding {
             TileEncoding::Elements => rows.read_elements()?,
             TileEncoding::Csv => rows.read_csv()?,
             _ => rows.read_binary()?,
@@ -60,7 +60,7 @@ impl Rows<'_> {
     }
 
     fn read_elements(&mut self) -> Result<()> {
-        let mut xml = Xml::new(&self.chunk.data.text);
+        let mut xml = Xml::new(&self.chunk.data);
         while let Some(tile) = xml.top_level()? {
             if tile.name() == "tile" {
                 self.push(tile.attribute("gid")?.map_or(Ok(0), |text| gid(&text))?)?;
@@ -70,7 +70,7 @@ impl Rows<'_> {
     }
 
     fn read_csv(&mut self) -> Result<()> {
-        let text = self.chunk.data.text.trim().trim_end_matches(',');
+        let text = self.chunk.data.trim().trim_end_matches(',');
         let mut fields = text.as_bytes().split(|byte| *byte == b',').filter(|_| !text.is_empty());
         fields.try_for_each(|field| match field.trim_ascii() {
             digits if (1..10).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit) => {
@@ -82,7 +82,7 @@ impl Rows<'_> {
 
     fn read_binary(&mut self) -> Result<()> {
         let chunk = self.chunk;
-        let packed = base64(&chunk.data.text)?;
+        let packed = base64(&chunk.data)?;
         let mut stream = unpacked(&packed, chunk)?;
         let failed = |error: std::io::Error| match error.kind() {
             ErrorKind::UnexpectedEof => chunk.mismatch("fewer"),
@@ -116,7 +116,7 @@ fn base64(text: &str) -> Result<Vec<u8>> {
 }
 
 fn unpacked<'a>(packed: &'a [u8], chunk: &TileChunk<'_>) -> Result<Box<dyn Read + 'a>> {
-    Ok(match chunk.data.encoding {
+    Ok(match chunk.encoding {
         // Tiled takes either of the two under either name.
         TileEncoding::Gzip | TileEncoding::Zlib if packed.starts_with(b"\x1f\x8b") => Box::new(GzDecoder::new(packed)),
         TileEncoding::Gzip | TileEncoding::Zlib => Box::new(ZlibDecoder::new(packed)),

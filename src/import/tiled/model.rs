@@ -61,18 +61,14 @@ pub(super) struct TileChunk<'a> {
     pub y: i32,
     pub width: u32,
     pub height: u32,
-    pub data: TileData<'a>,
+    pub encoding: TileEncoding,
+    pub data: Cow<'a, str>,
 }
 
 impl TileChunk<'_> {
     pub fn cells(&self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }
-}
-
-pub(super) struct TileData<'a> {
-    pub encoding: TileEncoding,
-    pub text: Cow<'a, str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

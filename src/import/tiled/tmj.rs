@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::data::gid;
 use super::members::Members;
 use super::model::{
-    Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileData, TileEncoding, TiledMap, Tileset,
-    TilesetEntry, TilesetSource, class_or_type, size_or,
+    Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileEncoding, TiledMap, Tileset, TilesetEntry,
+    TilesetSource, class_or_type, size_or,
 };
 use super::placement::Projection;
 use super::quota::Quota;
@@ -74,7 +74,13 @@ impl TmjParser<'_> {
             let (x, y) = (chunk.whole(x)?.unwrap_or(0), chunk.whole(y)?.unwrap_or(0));
             let width = chunk.whole("width")?.unwrap_or(map.width as u32);
             let height = chunk.whole("height")?.unwrap_or(map.height as u32);
-            self.quota.push(&mut layer.chunks, TileChunk { x, y, width, height, data: data(chunk, encoding)? })
+            // A JSON list of ids is read as CSV, without its brackets.
+            let (encoding, data) =
+                match chunk.raw("data").and_then(|data| data.get().strip_prefix('[')?.strip_suffix(']')) {
+                    Some(list) => (TileEncoding::Csv, Cow::Borrowed(list)),
+                    None => (encoding, chunk.text("data")?.unwrap_or_default()),
+                };
+            self.quota.push(&mut layer.chunks, TileChunk { x, y, width, height, encoding, data })
         };
         match members.has("data") && !members.has("chunks") {
             true => add(members, "startx", "starty"),
@@ -165,13 +171,5 @@ impl TmjParser<'_> {
             tile.has_shapes = shapes.raw("objects").is_some_and(|objects| objects.get().contains('{'));
         }
         Ok(tile)
-    }
-}
-
-/// Returns a chunk's encoded tiles. A JSON list of ids is read as CSV, without its brackets.
-fn data<'a>(chunk: &Members<'a>, encoding: TileEncoding) -> Result<TileData<'a>> {
-    match chunk.raw("data").and_then(|data| data.get().strip_prefix('[')?.strip_suffix(']')) {
-        Some(list) => Ok(TileData { encoding: TileEncoding::Csv, text: Cow::Borrowed(list) }),
-        None => Ok(TileData { encoding, text: chunk.text("data")?.unwrap_or_default() }),
     }
 }

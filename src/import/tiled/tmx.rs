@@ -7,8 +7,8 @@ use glam::DVec2;
 
 use super::data::gid;
 use super::model::{
-    Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileData, TileEncoding, TiledMap, Tileset,
-    TilesetEntry, TilesetSource, class_or_type, size_or,
+    Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileEncoding, TiledMap, Tileset, TilesetEntry,
+    TilesetSource, class_or_type, size_or,
 };
 use super::placement::Projection;
 use super::quota::Quota;
@@ -94,22 +94,21 @@ impl<'a> TmxParser<'a, '_> {
     ) -> Result<()> {
         let (encoding, compression) = (element.string("encoding")?, element.string("compression")?);
         let encoding = TileEncoding::named(&encoding, &compression, TileEncoding::Elements)?;
-        let data = |markup| -> Result<TileData<'a>> {
-            let text = if encoding == TileEncoding::Elements { Cow::Borrowed(markup) } else { text_of(markup)? };
-            Ok(TileData { encoding, text })
-        };
+        let text =
+            |markup| if encoding == TileEncoding::Elements { Ok(Cow::Borrowed(markup)) } else { text_of(markup) };
         while let Some(child) = self.xml.child(element)? {
             if child.name() == "chunk" {
                 let (x, y) = (child.or_zero("x")?, child.or_zero("y")?);
                 let (width, height) = (child.or_zero("width")?, child.or_zero("height")?);
-                self.quota.push(chunks, TileChunk { x, y, width, height, data: data(self.xml.markup(&child)?)? })?;
+                let data = text(self.xml.markup(&child)?)?;
+                self.quota.push(chunks, TileChunk { x, y, width, height, encoding, data })?;
             }
         }
         let markup = self.xml.markup(element)?;
         if chunks.is_empty() && !markup.trim_start().is_empty() {
             let width = layer.number("width")?.unwrap_or(map_size.0);
             let height = layer.number("height")?.unwrap_or(map_size.1);
-            self.quota.push(chunks, TileChunk { x: 0, y: 0, width, height, data: data(markup)? })?;
+            self.quota.push(chunks, TileChunk { x: 0, y: 0, width, height, encoding, data: text(markup)? })?;
         }
         Ok(())
     }
