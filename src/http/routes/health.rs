@@ -6,22 +6,22 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use prometheus_client::encoding::prometheus_text::CONTENT_TYPE;
+use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::http::json;
 use crate::http::metrics::METRICS;
 use crate::http::problem::{Code, Problem};
 use crate::service::{Error, Service};
 
-#[derive(ToSchema)]
-#[expect(dead_code, reason = "it describes the constant answer")]
+#[derive(Serialize, ToSchema)]
 struct Health {
     #[schema(example = "ok")]
-    status: String,
+    status: &'static str,
 }
 
 fn healthy() -> Response {
-    ([(header::CONTENT_TYPE, header::HeaderValue::from_static("application/json"))], r#"{"status":"ok"}"#)
-        .into_response()
+    json::response(json::to_vec(&Health { status: "ok" }))
 }
 
 /// Is the process alive?
