@@ -9,7 +9,7 @@ use prometheus_client::metrics::MetricType;
 use prometheus_client::metrics::counter::ConstCounter;
 
 use crate::engine::{Method, Status};
-use crate::service::{Lane, Pool, SEARCH_BUCKETS_US, Service, Tally};
+use crate::service::{Lane, SEARCH_BUCKETS_US, Service, Tally};
 
 const METHODS: [(Method, &str); 4] =
     [(Method::Astar, "astar"), (Method::Dijkstra, "dijkstra"), (Method::Jps, "jps"), (Method::Index, "index")];
@@ -28,8 +28,8 @@ impl Collector for Readings {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
         let (service, out) = (&self.0, &mut encoder);
         searches(out, &service.executor.tally())?;
-        lanes(out, "queue_depth", "Jobs waiting for a thread.", &service.pool, Pool::waiting)?;
-        lanes(out, "busy_workers", "Threads at work.", &service.pool, Pool::running)?;
+        lanes(out, "queue_depth", "Jobs waiting for a thread.", |lane| service.pool.waiting(lane))?;
+        lanes(out, "busy_workers", "Threads at work.", |lane| service.pool.running(lane))?;
         gauge(out, "workers", "Threads in each lane.", service.pool.workers())?;
         gauge(out, "buffer_bytes", "Bodies being read and answers being written.", service.buffers.held_bytes())?;
         gauge(out, "buffer_limit_bytes", "The value of --buffer-mb.", service.limits.buffer_bytes)?;
@@ -64,17 +64,11 @@ fn searches(out: &mut DescriptorEncoder, tally: &Tally) -> fmt::Result {
     })
 }
 
-fn lanes(
-    out: &mut DescriptorEncoder,
-    name: &str,
-    help: &str,
-    pool: &Pool,
-    read: fn(&Pool, Lane) -> usize,
-) -> fmt::Result {
+fn lanes(out: &mut DescriptorEncoder, name: &str, help: &str, read: impl Fn(Lane) -> usize) -> fmt::Result {
     let mut family = out.encode_descriptor(name, help, None, MetricType::Gauge)?;
     Lane::ALL
         .into_iter()
-        .try_for_each(|lane| family.encode_family(&[("lane", lane.name())])?.encode_gauge(&(read(pool, lane) as i64)))
+        .try_for_each(|lane| family.encode_family(&[("lane", lane.name())])?.encode_gauge(&(read(lane) as i64)))
 }
 
 fn gauge(out: &mut DescriptorEncoder, name: &str, help: &str, value: usize) -> fmt::Result {
