@@ -6,30 +6,31 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::error::Error;
 use super::limits::MEGABYTE;
 
-/// Only holdings up to this size may use the last eighth, so that uploads never crowd out a tick.
+/// Only shares up to this size may use the last eighth, so that uploads never crowd out a tick.
 const SMALL: usize = MEGABYTE;
 
 /// Clones share the bound.
 #[derive(Clone, Debug)]
 pub struct Buffers {
     capacity: usize,
-    held: Arc<AtomicUsize>,
+    /// The sum of all shares.
+    total: Arc<AtomicUsize>,
 }
 
 impl Buffers {
     pub fn new(capacity: usize) -> Self {
-        Self { capacity, held: Arc::default() }
+        Self { capacity, total: Arc::default() }
     }
 
     /// Counts `bytes` against the bound until the result is dropped.
     pub fn hold(&self, bytes: usize) -> Result<Held, Error> {
-        let mut held = Held { bytes: 0, capacity: self.capacity, total: Arc::clone(&self.held) };
-        held.grow(bytes)?;
-        Ok(held)
+        let mut share = Held { bytes: 0, buffers: self.clone() };
+        share.grow(bytes)?;
+        Ok(share)
     }
 
     pub fn held_bytes(&self) -> usize {
-        self.held.load(Ordering::Relaxed)
+        self.total.load(Ordering::Relaxed)
     }
 }
 
@@ -37,8 +38,7 @@ impl Buffers {
 #[derive(Debug)]
 pub struct Held {
     bytes: usize,
-    capacity: usize,
-    total: Arc<AtomicUsize>,
+    buffers: Buffers,
 }
 
 impl Held {
@@ -48,12 +48,12 @@ impl Held {
 
     /// Holds `more` bytes, or fails as overloaded and holds what it did before.
     pub fn grow(&mut self, more: usize) -> Result<(), Error> {
-        let wanted = self.bytes.saturating_add(more);
-        let room = if wanted <= SMALL { self.capacity } else { self.capacity - self.capacity / 8 };
+        let (wanted, capacity) = (self.bytes.saturating_add(more), self.buffers.capacity);
+        let room = if wanted <= SMALL { capacity } else { capacity - capacity / 8 };
         // What the other limits allow must get through on a quiet server, or no retry would ever help.
         let fits = |total: usize| total.checked_add(more).filter(|&sum| sum <= room || total - self.bytes <= SMALL);
-        self.total.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits).map_err(|_| {
-            let megabytes = self.capacity / MEGABYTE;
+        self.buffers.total.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits).map_err(|_| {
+            let megabytes = capacity / MEGABYTE;
             Error::Overloaded(format!("bodies and answers in flight fill the {megabytes} MB of --buffer-mb"))
         })?;
         self.bytes = wanted;
@@ -63,7 +63,7 @@ impl Held {
 
 impl Drop for Held {
     fn drop(&mut self) {
-        self.total.fetch_sub(self.bytes, Ordering::Relaxed);
+        self.buffers.total.fetch_sub(self.bytes, Ordering::Relaxed);
     }
 }
 

@@ -197,20 +197,20 @@ impl<T> Drop for Ticket<'_, T> {
 /// Hands a job's result to its caller. That happens once the thread counts as idle again, so that
 /// the caller's next job finds it so.
 type Delivery = Box<dyn FnOnce() + Send>;
-type Job = Box<dyn FnOnce(Lane) -> Delivery + Send>;
+type QueuedJob = Box<dyn FnOnce(Lane) -> Delivery + Send>;
 /// When a job is due (`None` if a thread was idle for it), and its number.
 type Place = (Option<Instant>, u64);
 
 struct Queue {
     lane: Lane,
-    state: Mutex<State>,
+    state: Mutex<QueueState>,
     arrival: Condvar,
     permits: Semaphore,
 }
 
 #[derive(Default)]
-struct State {
-    jobs: BTreeMap<Place, Job>,
+struct QueueState {
+    jobs: BTreeMap<Place, QueuedJob>,
     submitted: u64,
     running: usize,
     closed: bool,
@@ -226,7 +226,7 @@ impl Queue {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, QueueState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -241,8 +241,8 @@ impl Queue {
         }
     }
 
-    fn next_job(&self) -> Option<Job> {
-        let idle = |state: &mut State| state.jobs.is_empty() && !state.closed;
+    fn next_job(&self) -> Option<QueuedJob> {
+        let idle = |state: &mut QueueState| state.jobs.is_empty() && !state.closed;
         let mut state = self.arrival.wait_while(self.lock(), idle).unwrap_or_else(PoisonError::into_inner);
         let (_, job) = state.jobs.pop_first()?;
         state.running += 1;

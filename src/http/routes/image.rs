@@ -29,9 +29,9 @@ const LARGEST_STEP: usize = 64;
     responses((status = 200, description = "The map under its own costs.", content_type = "image/png")),
 )]
 pub async fn get_image(State(service): State<Arc<Service>>, MapId(id): MapId) -> Result<Response, Problem> {
-    let snapshot = service.maps.get(&id, None).await?;
-    let etag = etag(snapshot.version);
-    let image = service.pool.run(move || draw(&snapshot.map)).await?;
+    let current = service.maps.get(&id, None).await?;
+    let etag = etag(current.version);
+    let image = service.pool.run(move || draw(&current.map)).await?;
     let image = image.map_err(|error| Problem::new(Code::Internal, format!("the image cannot be written: {error}")))?;
     Ok((etag, [(header::CONTENT_TYPE, "image/png")], image).into_response())
 }

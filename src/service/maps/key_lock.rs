@@ -18,7 +18,7 @@ pub struct KeyLocks<K>(Queues<K>);
 pub struct KeyLock<K: Hash + Eq> {
     queues: Queues<K>,
     key: K,
-    held: Option<OwnedMutexGuard<()>>,
+    guard: Option<OwnedMutexGuard<()>>,
 }
 
 impl<K: Hash + Eq + Clone> KeyLocks<K> {
@@ -30,9 +30,9 @@ impl<K: Hash + Eq + Clone> KeyLocks<K> {
             Arc::clone(lock)
         };
         // Made before the wait, so that a caller who gives up is subtracted again.
-        let mut guard = KeyLock { queues: Arc::clone(&self.0), key, held: None };
-        guard.held = Some(lock.lock_owned().await);
-        guard
+        let mut key_lock = KeyLock { queues: Arc::clone(&self.0), key, guard: None };
+        key_lock.guard = Some(lock.lock_owned().await);
+        key_lock
     }
 
     pub fn is_locked(&self, key: &K) -> bool {

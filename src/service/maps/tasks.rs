@@ -29,9 +29,9 @@ impl Tasks {
         work: impl Future<Output = Result<T, Error>> + Send + 'static,
     ) -> Result<T, Error> {
         let permit = self.store.queue(Arc::clone(&self.permits).acquire_owned()).await?;
-        let held = (locks, permit.map_err(|_| Error::ShuttingDown)?);
+        let guards = (locks, permit.map_err(|_| Error::ShuttingDown)?);
         let task = tokio::spawn(async move {
-            let _held = held;
+            let _guards = guards;
             work.await
         });
         task.await.map_err(|_| Error::Internal("a write or a load panicked; the server's log has the cause".into()))?

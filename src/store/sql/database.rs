@@ -23,13 +23,13 @@ pub const SHORT_TIMEOUT: Duration = Duration::from_secs(4);
 /// How long it may take over a whole map or log.
 pub const LONG_TIMEOUT: Duration = Duration::from_secs(60);
 
-enum Target {
+enum Address {
     Sqlite(SqliteConnectOptions),
     Postgres(PgConnectOptions),
 }
 
 pub struct Database {
-    target: Target,
+    address: Address,
     idle: Mutex<Vec<Connection>>,
     readers: Semaphore,
     /// When a statement last timed out.
@@ -59,22 +59,22 @@ impl Database {
 
     async fn open_sqlite(path: &str) -> Result<Self, StoreError> {
         let (options, connection) = sqlite::open(path).await?;
-        let database = Self::new(Target::Sqlite(options));
+        let database = Self::new(Address::Sqlite(options));
         database.put_back(connection);
         Ok(database)
     }
 
     async fn open_postgres(options: PgConnectOptions) -> Result<Self, StoreError> {
-        let database = Self::new(Target::Postgres(options));
+        let database = Self::new(Address::Postgres(options));
         let mut connection = database.connect().await?;
         database.supervise(LONG_TIMEOUT, postgres::DIALECT.migrate(&mut connection)).await?;
         database.put_back(connection);
         Ok(database)
     }
 
-    fn new(target: Target) -> Self {
+    fn new(address: Address) -> Self {
         Self {
-            target,
+            address,
             idle: Mutex::default(),
             readers: Semaphore::new(READERS),
             last_stall: Mutex::default(),
@@ -101,9 +101,9 @@ impl Database {
 
     /// Waits for other processes to end their writes. Returns a connection on which a transaction has begun.
     pub async fn begin(&self) -> Result<Connection, StoreError> {
-        let begin = match self.target {
-            Target::Sqlite(_) => sqlite::DIALECT.begin,
-            Target::Postgres(_) => postgres::DIALECT.begin,
+        let begin = match self.address {
+            Address::Sqlite(_) => sqlite::DIALECT.begin,
+            Address::Postgres(_) => postgres::DIALECT.begin,
         };
         Ok(self.start(begin, &[], SHORT_TIMEOUT).await?.0)
     }
@@ -135,7 +135,7 @@ impl Database {
         if let Some(mut connection) = idle {
             match self.supervise(timeout, connection.run(sql, values)).await {
                 // The server may have restarted since this connection and the other idle ones were made.
-                Err(StoreError::Unavailable(_)) if matches!(self.target, Target::Postgres(_)) => {
+                Err(StoreError::Unavailable(_)) if matches!(self.address, Address::Postgres(_)) => {
                     locked(&self.idle).clear();
                     self.fail_if_stalled_since(started)?;
                 }
@@ -148,10 +148,10 @@ impl Database {
     }
 
     async fn connect(&self) -> Result<Connection, StoreError> {
-        match &self.target {
-            Target::Sqlite(options) => self.supervise(SHORT_TIMEOUT, sqlite::connect(options)).await,
+        match &self.address {
+            Address::Sqlite(options) => self.supervise(SHORT_TIMEOUT, sqlite::connect(options)).await,
             // Boxed, or the handshake's large state would be part of every request's future.
-            Target::Postgres(options) => self.supervise(SHORT_TIMEOUT, Box::pin(postgres::connect(options))).await,
+            Address::Postgres(options) => self.supervise(SHORT_TIMEOUT, Box::pin(postgres::connect(options))).await,
         }
     }
 
@@ -166,9 +166,9 @@ impl Database {
         work: impl Future<Output = Result<T, StoreError>>,
     ) -> Result<T, StoreError> {
         let started = Instant::now();
-        let result = match self.target {
-            Target::Sqlite(_) => work.await,
-            Target::Postgres(_) => tokio::time::timeout(timeout, work).await.unwrap_or_else(|_| Err(self.stalled())),
+        let result = match self.address {
+            Address::Sqlite(_) => work.await,
+            Address::Postgres(_) => tokio::time::timeout(timeout, work).await.unwrap_or_else(|_| Err(self.stalled())),
         };
         if result.is_err() {
             self.failures.fetch_add(1, Ordering::Relaxed);
@@ -180,9 +180,9 @@ impl Database {
     }
 
     fn stalled(&self) -> StoreError {
-        StoreError::Unavailable(match self.target {
-            Target::Sqlite(_) => "another process keeps the SQLite file locked".into(),
-            Target::Postgres(_) => "PostgreSQL does not answer".into(),
+        StoreError::Unavailable(match self.address {
+            Address::Sqlite(_) => "another process keeps the SQLite file locked".into(),
+            Address::Postgres(_) => "PostgreSQL does not answer".into(),
         })
     }
 }
