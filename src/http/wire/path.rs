@@ -59,7 +59,10 @@ pub struct PathResult {
     goal_index: Option<usize>,
     /// The version of the map that was searched.
     map_version: u64,
-    stats: Stats,
+    /// Left out with `stats: false`.
+    #[schema(nullable = false)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<Stats>,
 }
 
 impl PathResult {
@@ -73,7 +76,7 @@ impl PathResult {
             steps: answer.steps,
             goal_index: answer.goal_index,
             map_version,
-            stats: Stats { algorithm, expanded, generated, search_us },
+            stats: answer.with_stats.then_some(Stats { algorithm, expanded, generated, search_us }),
         }
     }
 }

@@ -37,6 +37,8 @@ with_context! {
         format: Option<Format>,
         /// Cuts `path` after this many steps. `cost` and `steps` still describe all of it.
         max_steps: Option<u64>,
+        /// `false` leaves `stats` out of the answer.
+        stats: Option<bool>,
     }
 }
 
@@ -89,6 +91,7 @@ impl QueryFields {
             format: self.format.or(defaults.format).unwrap_or_default(),
             max_steps: self.max_steps.or(defaults.max_steps),
             trace: false,
+            with_stats: self.stats.or(defaults.stats).unwrap_or(true),
         })
     }
 

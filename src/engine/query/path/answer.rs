@@ -1,5 +1,6 @@
 //! What a path query is told.
 
+use super::PathQuery;
 use crate::engine::geometry::Point;
 use crate::engine::path::{Format, Route};
 use crate::engine::plan::Method;
@@ -64,16 +65,18 @@ pub struct PathAnswer {
     /// Which of several goals was reached.
     pub goal_index: Option<usize>,
     pub stats: Stats,
+    /// Whether the client wants to see `stats`. The metrics count them either way.
+    pub with_stats: bool,
     pub trace: Vec<TraceStep>,
 }
 
 impl PathAnswer {
     /// An answer without a path, for which nothing was searched.
-    pub(super) fn pathless(format: Format, algorithm: Method, reason: Reason) -> Self {
+    pub(super) fn pathless(query: &PathQuery, algorithm: Method, reason: Reason) -> Self {
         Self {
             status: if reason.is_giving_up() { Status::GaveUp } else { Status::NoPath },
             reason: Some(reason),
-            route: match format {
+            route: match query.format {
                 Format::Directions => Route::Directions(String::new()),
                 Format::None => Route::Omitted,
                 _ => Route::Points(Vec::new()),
@@ -82,6 +85,7 @@ impl PathAnswer {
             steps: None,
             goal_index: None,
             stats: Stats { algorithm, expanded: 0, generated: 0, search_us: 0.0 },
+            with_stats: query.with_stats,
             trace: Vec::new(),
         }
     }

@@ -41,6 +41,8 @@ pub struct PathQuery {
     pub max_steps: Option<u64>,
     /// Records each expansion in the answer's `trace`.
     pub trace: bool,
+    /// Is handed on to the answer.
+    pub with_stats: bool,
 }
 
 impl PathQuery {
@@ -58,6 +60,7 @@ impl PathQuery {
             format: Format::Cells,
             max_steps: None,
             trace: false,
+            with_stats: true,
         }
     }
 
@@ -79,7 +82,7 @@ impl PathQuery {
             Algorithm::Dijkstra => Method::Dijkstra,
             Algorithm::Jps => Method::Jps,
         };
-        let mut answer = PathAnswer::pathless(self.format, method, Reason::Timeout);
+        let mut answer = PathAnswer::pathless(self, method, Reason::Timeout);
         if self.closest {
             // The start is the closest position that was seen.
             (answer.cost, answer.steps) = (Some(0.0), Some(0));
@@ -137,9 +140,7 @@ impl PathQuery {
                 let (path, reason) = closest(&mut search, &cells, reason, scratch)?;
                 self.describe(path, Some(reason), &mut search)?
             }
-            Outcome::Missed(reason) => {
-                PathAnswer { stats: search.stats, ..PathAnswer::pathless(self.format, method, reason) }
-            }
+            Outcome::Missed(reason) => PathAnswer { stats: search.stats, ..PathAnswer::pathless(self, method, reason) },
         };
         answer.trace = search.recorder.map(Recorder::into_trace).unwrap_or_default();
         if self.trace {
@@ -167,6 +168,7 @@ impl PathQuery {
             steps: Some(steps),
             goal_index: None,
             stats: search.stats,
+            with_stats: self.with_stats,
             trace: Vec::new(),
         })
     }
