@@ -32,8 +32,9 @@ pub use path::{Format, Route};
 pub use plan::{Algorithm, Method};
 pub use prepared::PreparedMap;
 pub use query::{
-    Answer, CheckQuery, FlowField, FlowQuery, MatrixQuery, MoveRange, NearestQuery, PathAnswer, PathQuery, Pathfinder,
-    Query, Question, ReachableQuery, Reached, Reason, Scratch, SightQuery, Stats, Status, TraceNode, TraceStep,
+    Answer, CheckFormat, CheckQuery, FlowField, FlowQuery, MatrixQuery, MoveRange, NearestQuery, PathAnswer, PathQuery,
+    Pathfinder, Query, Question, ReachableQuery, Reached, Reason, Scratch, SightQuery, Stats, Status, TraceNode,
+    TraceStep,
 };
 pub use topology::Diagonal;
 pub use view::{Overlay, Penalty};

@@ -32,7 +32,7 @@ fn paths_that_need_no_search_are_paid_for() {
     let many: Vec<Area> = (0..10_000).map(|_| Area::new(1, 1, 1, 1)).collect();
     assert_spends(&map, &none, Question::Path(PathQuery::new(Point::new(1, 1), Goals::Several(many.into()))));
     let wait = vec![Point::new(1, 1); 10_000];
-    assert_spends(&map, &none, Question::Check(CheckQuery { paths: vec![wait] }));
+    assert_spends(&map, &none, Question::Check(CheckQuery { paths: vec![wait], format: CheckFormat::Cells }));
     let (from, to) = (Point::new(0, 0), vec![Point::new(SIDE - 1, 77)]);
     assert_spends(&map, &none, Question::LineOfSight(SightQuery { from, to }));
 }

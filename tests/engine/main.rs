@@ -4,6 +4,7 @@
 
 mod budgets;
 mod examples;
+mod held_paths;
 mod oracle;
 mod paths;
 mod questions;

@@ -196,7 +196,7 @@ fn check_finds_the_first_broken_step() {
             path[index - 1] == path[*index] || oracle.moves(path[index - 1]).iter().any(|step| step.0 == path[*index])
         };
         let expected = (1..path.len()).find(|index| !holds(index));
-        let query = CheckQuery { paths: vec![path, Vec::new()] };
+        let query = CheckQuery { paths: vec![path, Vec::new()], format: CheckFormat::Cells };
         assert_eq!(in_small_budgets(|budget| query.answer(&pathfinder, budget)).unwrap(), [expected, None]);
     });
 }

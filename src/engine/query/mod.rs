@@ -13,7 +13,7 @@ mod sight;
 
 use std::sync::Arc;
 
-pub use check::CheckQuery;
+pub use check::{CheckFormat, CheckQuery};
 pub use flow_field::{FlowField, FlowQuery};
 pub use matrix::MatrixQuery;
 pub use nearest::NearestQuery;

@@ -3,7 +3,8 @@
 use super::context::with_context;
 use super::query::{either_goals, no_goal};
 use crate::engine::{
-    Area, CheckQuery, Fault, FlowQuery, MatrixQuery, NearestQuery, Point, Question, ReachableQuery, SightQuery,
+    Area, CheckFormat, CheckQuery, Fault, FlowQuery, MatrixQuery, NearestQuery, Point, Question, ReachableQuery,
+    SightQuery,
 };
 
 with_context! {
@@ -112,11 +113,13 @@ with_context! {
     #[schema(examples(json!({"paths": [[[0, 0], [1, 0], [2, 0]]]})))]
     pub struct CheckRequest {
         paths: Vec<Vec<Point>>,
+        /// The `format` that the paths were asked for in.
+        format: Option<CheckFormat>,
     }
 }
 
 impl CheckRequest {
     pub fn into_question(self) -> Result<Question, Fault> {
-        Ok(Question::Check(CheckQuery { paths: self.paths }))
+        Ok(Question::Check(CheckQuery { paths: self.paths, format: self.format.unwrap_or_default() }))
     }
 }

@@ -122,6 +122,6 @@ pub struct NearestResult {
 #[derive(Serialize, ToSchema)]
 pub struct CheckResult {
     map_version: u64,
-    /// For each path, the index of the first point that cannot be stepped to; null if all can.
+    /// For each path, the index of the first point that cannot be reached from the one before; null if all can.
     broken_at: Vec<Option<usize>>,
 }

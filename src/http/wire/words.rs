@@ -3,7 +3,7 @@
 use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::engine::{Algorithm, Diagonal, Format, IndexState, Method, Reason, Status};
+use crate::engine::{Algorithm, CheckFormat, Diagonal, Format, IndexState, Method, Reason, Status};
 use crate::http::json::{FieldError, Token, on_token, schema};
 
 /// Spells an enum of the engine, which knows no JSON. A word is read in any letter case.
@@ -53,6 +53,13 @@ words!(
     "`cells`: every position. `waypoints`: the ends, the turns and both ends of each link. `smooth`: fewer waypoints, \
      joined by walkable lines at any angle. `directions`: a string of steps. `none`: no `path`.",
     { Cells = "cells", Waypoints = "waypoints", Smooth = "smooth", Directions = "directions", None = "none" }
+);
+
+words!(
+    CheckFormat as "CheckFormat",
+    "What joins a point to the next, unless a link does. `cells` (the default): one step. `waypoints`: steps in one \
+     direction. `smooth`: a straight line at any angle.",
+    { Cells = "cells", Waypoints = "waypoints", Smooth = "smooth" }
 );
 
 words!(
