@@ -25,7 +25,7 @@ pub use goal::Goals;
 pub use index::{IndexCaps, IndexState};
 pub use map::{
     Cost, Costs, Edit, Ends, Fence, Layout, LayoutBuilder, Link, MAX_LINKS, MAX_PROFILES, MAX_SIDE, MAX_SIZE,
-    MAX_TERRAINS, MapSpec, Movement, Paint, Profiles, Rules, Terrain, Unit, check_size,
+    MAX_TERRAINS, MapSpec, Movement, Paint, Profiles, Rules, Terrain, TerrainBlock, Unit, check_size,
 };
 pub use memory::resident_bytes;
 pub use path::{Format, Route};

@@ -111,7 +111,12 @@ impl Problem {
 
     /// Returns the top-level field that the pointer leads into.
     pub fn field(&self) -> Option<&str> {
-        self.pointer.as_deref()?.split('/').nth(1)
+        self.segment(0)
+    }
+
+    /// Returns one segment of the pointer, counted from 0.
+    pub fn segment(&self, index: usize) -> Option<&str> {
+        self.pointer.as_deref()?.split('/').nth(index + 1)
     }
 
     /// Puts `prefix` before the pointer.

@@ -49,7 +49,7 @@ fn repainted(old: &Layout, new: &Layout, max_areas: usize) -> Option<Vec<Paint>>
             let before = &old_row[x..][..run.len()];
             if let (Some(first), Some(last)) = (before.iter().position(differs), before.iter().rposition(differs)) {
                 let (left, top) = (new.origin().x + (x + first) as i32, new.origin().y + y as i32);
-                paints.push(Paint { area: Area::new(left, top, (last - first + 1) as i32, 1), terrain });
+                paints.push(Paint::Fill { area: Area::new(left, top, (last - first + 1) as i32, 1), terrain });
             }
             x += run.len();
         }

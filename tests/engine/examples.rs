@@ -29,7 +29,7 @@ fn ask(map: &PreparedMap, obstacles: Vec<Area>, query: &PathQuery) -> PathAnswer
 }
 
 fn set(map: &PreparedMap, x: i32, y: i32, terrain: char) -> PreparedMap {
-    let set = vec![Paint { area: Point::new(x, y).into(), terrain: Terrain::character(terrain) }];
+    let set = vec![Paint::Fill { area: Point::new(x, y).into(), terrain: Terrain::character(terrain) }];
     map.edited(&Edit { set, ..Edit::default() }, u64::MAX).unwrap()
 }
 

@@ -203,7 +203,7 @@ pub fn edit(rng: &mut Rng, world: &mut World, only_dearer: bool) -> Edit {
         let area = area(rng, world, longest);
         let index = if only_dearer { WALL } else { pick(rng, &[0, 0, 0, WALL, WALL, WALL, WALL, 2]) };
         paint(world, area, index);
-        edit.set.push(Paint { area, terrain: terrain(index) });
+        edit.set.push(Paint::Fill { area, terrain: terrain(index) });
     }
     match rng.u32(..16) {
         0 => {

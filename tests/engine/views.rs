@@ -16,7 +16,7 @@ fn work(map: &PreparedMap, rules: &Rules) -> u64 {
 }
 
 fn with_wall(map: &PreparedMap, x: i32) -> PreparedMap {
-    let set = vec![Paint { area: Point::new(x, 5).into(), terrain: Terrain::character('1') }];
+    let set = vec![Paint::Fill { area: Point::new(x, 5).into(), terrain: Terrain::character('1') }];
     map.edited(&Edit { set, ..Edit::default() }, u64::MAX).unwrap()
 }
 

@@ -252,6 +252,31 @@ impl Cells {
         }
     }
 
+    /// Writes `value_at` each position of `rect`, and keeps `counts` true. A chunk that stays as it is stays shared.
+    pub fn paste(&mut self, rect: Rect, value_at: impl Fn(Pos) -> u16, counts: &mut [u64]) {
+        let mut replace = |old: u16, pos: Pos| {
+            let new = value_at(pos);
+            if new != old {
+                counts[usize::from(old)] -= 1;
+                counts[usize::from(new)] += 1;
+            }
+            new
+        };
+        for at in rect.blocks(CHUNK_SHIFT).positions() {
+            let part = chunk_rect(at).clip(rect);
+            if part.cells() <= SIDE as u64 {
+                part.positions().for_each(|pos| self.set(pos, replace(self.get(pos), pos)));
+                continue;
+            }
+            let old = self.chunk(at).values();
+            let mut new = old;
+            part.positions().for_each(|pos| new[index_in_chunk(pos)] = replace(old[index_in_chunk(pos)], pos));
+            if new != old {
+                *self.chunk_mut(at) = Chunk::of(&new);
+            }
+        }
+    }
+
     /// Replaces the contents of `row` with the values of row `y`.
     pub fn read_row(&self, y: usize, row: &mut Vec<u16>) {
         row.clear();

@@ -1,24 +1,15 @@
 //! Making the next version of a map.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::changes::Changes;
-use super::costs::{self, Cost, Costs};
+use super::costs::Costs;
 use super::data::{MapData, Profiles, Tables};
 use super::fences::Fence;
-use super::layout::{Layout, MAX_TERRAINS, too_many_terrains};
 use super::links::{Ends, Link, Links};
-use super::terrain::Terrain;
+use super::paint::{Paint, painted};
 use crate::engine::fault::{Fault, for_each};
-use crate::engine::geometry::Area;
-
-/// Gives an area a terrain.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Paint {
-    pub area: Area,
-    pub terrain: Terrain,
-}
 
 /// What to change in a map. Removals come before additions, an addition replaces what has the same ends,
 /// and removing what is not there does nothing.
@@ -73,36 +64,4 @@ impl MapData {
         let kept = self.links.list.iter().filter(|link| !link.is_among(&gone));
         Ok(Arc::new(Links::new(kept.chain(&edit.add_links).copied().collect(), frame)?))
     }
-}
-
-fn painted(before: &Layout, set: &[Paint], costs: &Costs, mut cells_left: u64) -> Result<Layout, Fault> {
-    let mut layout = before.clone();
-    if set.is_empty() {
-        return Ok(layout);
-    }
-    let mut ids: HashMap<Terrain, u16> = before.terrains.iter().copied().zip(0..=u16::MAX).collect();
-    // An id that no cell holds is given to a new terrain only once every id is taken.
-    let mut unused = (0..before.terrains.len()).filter(|id| before.counts[*id] == 0);
-    for_each("set", set, |&Paint { area, terrain }| {
-        let cost = costs.get(terrain);
-        if !cost.is_some_and(Cost::is_in_range) {
-            return Err(costs::refusal(terrain, cost, &format!("(set at {area})")).at("/terrain"));
-        }
-        let id = match ids.get(&terrain) {
-            Some(id) => usize::from(*id),
-            None if layout.terrains.len() < MAX_TERRAINS => {
-                layout.terrains.push(terrain);
-                layout.counts.push(0);
-                layout.terrains.len() - 1
-            }
-            None => {
-                let id = unused.find(|id| layout.counts[*id] == 0).ok_or_else(too_many_terrains)?;
-                ids.remove(&std::mem::replace(&mut layout.terrains[id], terrain));
-                id
-            }
-        };
-        ids.insert(terrain, id as u16);
-        layout.paint(area, id as u16, &mut cells_left).map_err(|fault| fault.at("/area"))
-    })?;
-    Ok(layout)
 }

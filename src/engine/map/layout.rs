@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use super::cells::Cells;
 use super::terrain::Terrain;
+use super::terrain_block::TerrainBlock;
 use crate::engine::fault::{Fault, FaultKind, Limit};
-use crate::engine::geometry::{Area, Frame, Point, Pos};
+use crate::engine::geometry::{Area, Frame, Point, Pos, Rect};
 
 pub const MAX_SIDE: u64 = 65_535;
 pub const MAX_TERRAINS: usize = 65_536;
@@ -77,12 +78,18 @@ impl Layout {
 
     /// Gives an area the terrain `id`, and takes its cells from `cells_left`.
     pub(super) fn paint(&mut self, area: Area, id: u16, cells_left: &mut u64) -> Result<(), Fault> {
+        let rect = self.rect_to_paint(area, cells_left)?;
+        self.cells.fill(rect, id, &mut self.counts);
+        Ok(())
+    }
+
+    /// Takes the cells of an area, which must lie on the map, from `cells_left`. Returns its rectangle.
+    pub(super) fn rect_to_paint(&self, area: Area, cells_left: &mut u64) -> Result<Rect, Fault> {
         let rect = self.frame.rect(area)?;
         *cells_left = cells_left.checked_sub(rect.cells()).ok_or_else(|| {
             Fault::over(Limit::MapCells, "the areas add up to more than 4 times the limit on a map's cells")
         })?;
-        self.cells.fill(rect, id, &mut self.counts);
-        Ok(())
+        Ok(rect)
     }
 
     pub fn width(&self) -> u32 {
@@ -209,6 +216,15 @@ impl LayoutBuilder {
             self.ids = Ids::Wide(ids.iter().map(|id| u16::from(*id)).collect());
         }
         Ok(id)
+    }
+
+    /// Makes a block whose first cell lies at `at`. The cells must make one or more whole rows of `width`.
+    pub fn into_block(self, at: Point, width: u64) -> TerrainBlock {
+        let ids = match self.ids {
+            Ids::Narrow(ids) => ids.into_iter().map(u16::from).collect(),
+            Ids::Wide(ids) => ids.into(),
+        };
+        TerrainBlock::new(at, width as usize, self.terrains.into(), ids)
     }
 
     /// Cuts the cells into rows of `width`. The layout lies at [0, 0] and is not `from_text`.

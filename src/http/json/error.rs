@@ -75,6 +75,11 @@ impl FieldError {
         self.about(Subject::Parent)
     }
 
+    /// Blames a field of the object that was being read.
+    pub fn of_field(self, name: &'static str) -> Self {
+        self.about(Subject::Field(name))
+    }
+
     fn about(mut self, subject: Subject) -> Self {
         self.0.subject = subject;
         self
@@ -129,11 +134,11 @@ impl de::Error for FieldError {
     }
 
     fn missing_field(name: &'static str) -> Self {
-        Self::new("is missing").about(Subject::Field(name))
+        Self::new("is missing").of_field(name)
     }
 
     fn duplicate_field(name: &'static str) -> Self {
-        Self::new(REPEATED).about(Subject::Field(name))
+        Self::new(REPEATED).of_field(name)
     }
 }
 

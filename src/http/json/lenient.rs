@@ -11,6 +11,7 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 use super::error::FieldError;
 use super::token::{Token, name, on_token, whole};
 use crate::engine::FaultKind;
+use crate::service::Limits;
 
 /// What one document may hold. Reading stops at the first item or cell too many.
 #[derive(Clone, Copy)]
@@ -26,6 +27,11 @@ thread_local! {
 
 impl ReadLimits {
     pub const NONE: Self = Self { max_items: usize::MAX, max_cells: u64::MAX };
+
+    /// Returns the limits of a query, whose lists `--max-batch` bounds.
+    pub fn of_query(limits: &Limits) -> Self {
+        Self { max_items: limits.max_batch, ..Self::NONE }
+    }
 
     /// Returns the limits that were given to the `parse` in progress.
     pub fn current() -> Self {

@@ -59,25 +59,19 @@ impl MapRequest {
         &self,
         convert: fn(T) -> Result<U, Fault>,
     ) -> Result<U, Problem> {
-        self.read(ReadLimits { max_items: self.service.limits.max_batch, ..ReadLimits::NONE }, convert).await
+        let limits = ReadLimits::of_query(&self.service.limits);
+        self.read(move |text| Ok(convert(parse(text, "the body", limits)?)?)).await
     }
 
-    /// Reads the body as a change, whose lists only its size bounds.
-    pub async fn read_change<T: DeserializeOwned + Send + 'static>(&self) -> Result<T, Problem> {
-        self.read(ReadLimits::NONE, Ok).await
-    }
-
-    /// Parses and converts the body, on the pool if it is large. A missing map outranks a bad field.
-    async fn read<T: DeserializeOwned + 'static, U: Send + 'static>(
+    /// Passes the body's text to `reader`, on the pool if it is large. A missing map outranks a bad field.
+    pub async fn read<T: Send + 'static>(
         &self,
-        limits: ReadLimits,
-        convert: fn(T) -> Result<U, Fault>,
-    ) -> Result<U, Problem> {
+        reader: impl FnOnce(&str) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
         // The request keeps the body, whose share of the buffers then stands for what was parsed from it.
         let body = self.body.clone();
-        let job = move || Ok(convert(parse(&body::text(&body)?, "the body", limits)?)?);
-        let result: Result<U, Problem> = self.service.pool.run_sized(self.body.len(), job).await?;
-        if result.as_ref().is_err_and(|problem| problem.code == Code::InvalidField)
+        let result = self.service.pool.run_sized(self.body.len(), move || reader(&body::text(&body)?)).await?;
+        if result.as_ref().is_err_and(|problem| matches!(problem.code, Code::InvalidField | Code::InvalidMap))
             && let Err(missing @ Error::MapNotFound(_)) = self.service.maps.check_exists(&self.id).await
         {
             return Err(missing.into());

@@ -12,7 +12,7 @@ use tokio::task::block_in_place;
 
 use super::map_request::{MapId, MapRequest};
 use super::preconditions::etag;
-use crate::http::json;
+use crate::http::json::{self, ReadLimits, parse};
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
 use crate::http::wire::edit::{CloneRequest, MapEdit};
@@ -100,9 +100,8 @@ pub async fn get_grid(State(service): State<Arc<Service>>, MapId(id): MapId) -> 
     responses((status = 200, description = "The map as edited.", body = MapInfo)),
 )]
 pub async fn edit_map(precondition: Precondition, request: MapRequest) -> Result<Response, Problem> {
-    let edit: MapEdit = request.read_change().await?;
-    let ttl_seconds = edit.ttl_seconds;
-    let version = request.service.maps.edit(&request.id, edit.into(), ttl_seconds, &precondition).await?;
+    let (edit, ttl_seconds) = request.read(|text| MapEdit::read(text, "the body")).await?;
+    let version = request.service.maps.edit(&request.id, edit, ttl_seconds, &precondition).await?;
     Ok(written(&version))
 }
 
@@ -114,7 +113,8 @@ pub async fn edit_map(precondition: Precondition, request: MapRequest) -> Result
     responses((status = 201, description = "The copy.", body = MapInfo)),
 )]
 pub async fn clone_map(precondition: Precondition, request: MapRequest) -> Result<Response, Problem> {
-    let body = if request.body.trim_ascii().is_empty() { None } else { request.read_change().await? };
+    let read = |text: &str| parse(text, "the body", ReadLimits::NONE);
+    let body = if request.body.trim_ascii().is_empty() { None } else { request.read(read).await? };
     let CloneRequest { id, ttl_seconds } = body.unwrap_or_default();
     let version =
         request.service.maps.clone_map(&request.id, id.as_deref(), ttl_seconds.unwrap_or(0), &precondition).await?;

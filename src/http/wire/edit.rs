@@ -1,26 +1,80 @@
 //! The bodies of an edit and of a clone.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use utoipa::ToSchema;
 
 use super::geometry::{EndsBody, FenceBody, LinkBody, converted};
+use super::grid::{Grid, as_invalid_map};
 use super::movement::ProfileTable;
-use crate::engine::{Area, Costs, Edit, Paint, Terrain};
+use crate::engine::{Area, Costs, Edit, Paint, Point, Terrain};
+use crate::http::json::{FieldError, ReadLimits, parse, schema};
+use crate::http::problem::Problem;
 
-/// Gives every cell of an area a terrain, which the map's costs must cover.
-#[derive(Deserialize, ToSchema)]
+/// The fields of both forms of an item of `set`.
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-#[schema(as = Paint)]
-pub struct PaintBody {
-    area: Area,
-    terrain: Terrain,
+struct PaintFields {
+    area: Option<Area>,
+    terrain: Option<Terrain>,
+    at: Option<Point>,
+    grid: Option<Grid>,
 }
 
-impl From<PaintBody> for Paint {
-    fn from(PaintBody { area, terrain }: PaintBody) -> Self {
-        Self { area, terrain }
+impl PaintFields {
+    fn into_paint(self) -> Result<Paint, FieldError> {
+        const FORMS: &str = "give `area` and `terrain`, or `at` and `grid`";
+        let missing = |name| FieldError::new(format!("is missing; {FORMS}")).of_field(name);
+        match self {
+            Self { area, terrain, at: None, grid: None } => Ok(Paint::Fill {
+                area: area.ok_or_else(|| missing("area"))?,
+                terrain: terrain.ok_or_else(|| missing("terrain"))?,
+            }),
+            Self { area: None, terrain: None, at, grid } => {
+                let (at, grid) = (at.ok_or_else(|| missing("at"))?, grid.ok_or_else(|| missing("grid"))?);
+                Ok(Paint::Block(Box::new(grid.into_block(at)?)))
+            }
+            Self { at, .. } => {
+                let stray = if at.is_some() { "at" } else { "grid" };
+                Err(FieldError::new(format!("does not go with `area` or `terrain`; {FORMS}")).of_field(stray))
+            }
+        }
     }
 }
+
+impl<'de> Deserialize<'de> for Paint {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        PaintFields::deserialize(input)?.into_paint().map_err(FieldError::raise)
+    }
+}
+
+schema!(Paint as "Paint" using Area, Terrain: {
+    "description": "Gives cells new terrain, which the map's costs must cover.",
+    "oneOf": [
+        {
+            "type": "object", "required": ["area", "terrain"], "additionalProperties": false,
+            "description": "One terrain for every cell of an area.",
+            "properties": {
+                "area": {"$ref": "#/components/schemas/Area"},
+                "terrain": {"$ref": "#/components/schemas/Terrain"}
+            }
+        },
+        {
+            "type": "object", "required": ["at", "grid"], "additionalProperties": false,
+            "description": "A block of rows, as strings or as lists of values, with its first cell at `at`.",
+            "properties": {
+                "at": {"$ref": "#/components/schemas/Point"},
+                "grid": {"anyOf": [
+                    {"type": "array", "minItems": 1, "items": {"type": "string", "minLength": 1}},
+                    {
+                        "type": "array", "minItems": 1,
+                        "items": {"type": "array", "minItems": 1, "items": {"$ref": "#/components/schemas/Terrain"}}
+                    }
+                ]}
+            },
+            "examples": [{"at": [1, 0], "grid": [".#", "#."]}]
+        }
+    ]
+});
 
 /// Changes to a map, applied whole or not at all. Removals come before additions.
 #[derive(Deserialize, ToSchema)]
@@ -28,7 +82,7 @@ impl From<PaintBody> for Paint {
 #[schema(examples(json!({"set": [{"area": [2, 0], "terrain": "."}]})))]
 pub struct MapEdit {
     /// Applied in order.
-    set: Option<Vec<PaintBody>>,
+    set: Option<Vec<Paint>>,
     /// Merged into the map's, before `set`.
     costs: Option<Costs>,
     /// Replaces all of the map's profiles.
@@ -40,20 +94,26 @@ pub struct MapEdit {
     /// Each replaces any fence with the same ends.
     add_fences: Option<Vec<FenceBody>>,
     /// The map's new lifetime after each write; 0 keeps it for good.
-    pub ttl_seconds: Option<u64>,
+    ttl_seconds: Option<u64>,
 }
 
-impl From<MapEdit> for Edit {
-    fn from(edit: MapEdit) -> Self {
-        Self {
-            set: converted(edit.set),
-            costs: edit.costs.unwrap_or_default(),
-            profiles: edit.profiles.map(|table| table.0),
-            remove_links: converted(edit.remove_links),
-            add_links: converted(edit.add_links),
-            remove_fences: converted(edit.remove_fences),
-            add_fences: converted(edit.add_fences),
-        }
+impl MapEdit {
+    /// Reads an edit, which errors call `document`. Only its size bounds its lists. Returns it with its `ttl_seconds`.
+    pub fn read(text: &str, document: &str) -> Result<(Edit, Option<u64>), Problem> {
+        let body: Self = parse(text, document, ReadLimits::NONE).map_err(|problem| {
+            let in_block = problem.field() == Some("set") && problem.segment(2) == Some("grid");
+            if in_block { as_invalid_map(problem) } else { problem }
+        })?;
+        let edit = Edit {
+            set: body.set.unwrap_or_default(),
+            costs: body.costs.unwrap_or_default(),
+            profiles: body.profiles.map(|table| table.0),
+            remove_links: converted(body.remove_links),
+            add_links: converted(body.add_links),
+            remove_fences: converted(body.remove_fences),
+            add_fences: converted(body.add_fences),
+        };
+        Ok((edit, body.ttl_seconds))
     }
 }
 

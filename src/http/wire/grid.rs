@@ -5,9 +5,9 @@ use std::fmt;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
 
 use super::movement::read_terrain;
-use crate::engine::{Fault, FaultKind, Layout, LayoutBuilder, Terrain, check_size};
-use crate::http::json::{FieldError, ReadLimits, Token, on_token, schema, whole};
-use crate::http::problem::explain;
+use crate::engine::{Fault, FaultKind, Layout, LayoutBuilder, Point, Terrain, TerrainBlock, check_size};
+use crate::http::json::{FieldError, REPEATED, ReadLimits, Token, on_token, schema, whole};
+use crate::http::problem::{Code, Problem, explain};
 
 /// `width` or `height`.
 #[derive(Clone, Copy)]
@@ -81,7 +81,7 @@ impl Grid {
             return Err(FieldError::new(format!("is uneven: row {row} is {length} wide, but row 0 is {first}")));
         }
         if length == 0 {
-            return Err(FieldError::new("is empty: row 0 has no cells, and a map needs at least one"));
+            return Err(FieldError::new("is empty: row 0 has no cells, and it needs at least one"));
         }
         (self.rows, self.row_length) = (row + 1, length);
         Ok(())
@@ -100,6 +100,20 @@ impl Grid {
         self.keep_to(Form::Strings)?;
         text.chars().try_for_each(|character| self.push(Terrain::character(character)))?;
         self.end_row()
+    }
+
+    /// Makes the block of an edit, which has no `width` to cut a flat list by.
+    pub fn into_block(self, at: Point) -> Result<TerrainBlock, FieldError> {
+        let refusal = match self.form {
+            None => "is empty; a block needs at least one cell",
+            Some(Form::Flat) => "must be a list of rows, not of single cells; write one row as [[…]]",
+            Some(form) => {
+                let mut block = self.cells.into_block(at, self.row_length);
+                block.from_text = form == Form::Strings;
+                return Ok(block);
+            }
+        };
+        Err(FieldError::new(refusal).of_field("grid"))
     }
 
     pub fn into_layout(self, width: Option<Side>, height: Option<Side>, max_cells: u64) -> Result<Layout, Fault> {
@@ -201,4 +215,12 @@ impl<'de> Visitor<'de> for Item<'_> {
         }
         self.0.end_row().map_err(FieldError::raise)
     }
+}
+
+/// Gives a bad value of a field that shapes a grid the code that such faults have, `invalid_map`.
+pub fn as_invalid_map(problem: Problem) -> Problem {
+    if problem.code != Code::InvalidField || problem.detail.ends_with(REPEATED) {
+        return problem;
+    }
+    Problem { pointer: problem.pointer, ..Problem::new(Code::InvalidMap, problem.detail) }
 }

@@ -5,13 +5,13 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::geometry::{FenceBody, LinkBody, converted};
-use super::grid::{Grid, Side};
+use super::grid::{Grid, Side, as_invalid_map};
 use super::movement::ProfileTable;
 use crate::engine::{Area, Costs, Diagonal, Fault, FaultKind, Layout, MapSpec, Movement, Point};
 use crate::http::body;
-use crate::http::json::{REPEATED, ReadLimits, parse};
+use crate::http::json::{ReadLimits, parse};
 use crate::http::params::Params;
-use crate::http::problem::{Code, Problem};
+use crate::http::problem::Problem;
 
 /// A map: `grid`, or else `width` and `height`.
 #[derive(Default, Deserialize, ToSchema)]
@@ -94,13 +94,9 @@ fn parse_upload(text: &str, max_cells: u64) -> Result<MapUpload, Problem> {
     } else {
         parse(text, "the body", limits)
     };
-    // A bad value of the fields that give the map its shape has a code of its own.
     upload.map_err(|problem| {
         let in_shape = is_bare_grid || matches!(problem.field(), Some("grid" | "width" | "height"));
-        if in_shape && problem.code == Code::InvalidField && !problem.detail.ends_with(REPEATED) {
-            return Problem { pointer: problem.pointer, ..Problem::new(Code::InvalidMap, problem.detail) };
-        }
-        problem
+        if in_shape { as_invalid_map(problem) } else { problem }
     })
 }
 

@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep_until};
 use super::lineage::{DecodedRevision, Lineage};
 use super::tasks::Tasks;
 use super::work::{ITEM_WORK, edit_work, map_work};
-use crate::engine::PreparedMap;
+use crate::engine::{Edit, MAX_TERRAINS, Paint, PreparedMap};
 use crate::service::{Error, Pool};
 use crate::store::{NO_PARENT, Revision, Store, codec, difference};
 
@@ -25,7 +25,7 @@ const DELAY: Duration = Duration::from_secs(1);
 
 /// What writes do only so that their maps can be loaded again.
 pub trait RevisionLog: Send + Sync {
-    /// Returns the bytes to store for an uploaded map.
+    /// Returns the bytes to store for a whole map.
     fn encode_base(&self, map: &PreparedMap) -> Vec<u8>;
 
     /// Called with the lineage that a new clone starts from.
@@ -125,6 +125,16 @@ async fn replace(store: &Store, revision: Revision<'_>) -> Result<bool, Error> {
 
 fn max_log_work(map: &PreparedMap) -> u64 {
     map_work(map).max(MIN_LOG_WORK)
+}
+
+/// Whether to store the map that an edit has made, in place of the edit.
+///
+/// A block is stored as its runs, which may take twenty times the bytes that it came in. So an edit with a block is
+/// never added to a log that it alone would make too long.
+pub fn is_stored_whole(edit: &Edit, work: u64, edited: &PreparedMap) -> bool {
+    // Once every terrain id is taken, the runs may not find the free ids that the block found.
+    let is_full = edited.layout().terrains().len() == MAX_TERRAINS;
+    (work > max_log_work(edited) || is_full) && edit.set.iter().any(|paint| matches!(paint, Paint::Block(_)))
 }
 
 /// Returns the encoded edit from `old` to `new`, if it is clearly less work than the log that it replaces.

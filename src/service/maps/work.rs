@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use tokio::sync::Semaphore;
 
-use crate::engine::{Edit, PreparedMap};
+use crate::engine::{Edit, Paint, PreparedMap};
 use crate::service::Error;
 
 /// The work that any edit takes.
 const EDIT_WORK: u64 = 4096;
-/// The work that each area, link, fence and cost adds to an edit.
+/// The work that each area, run of a block, link, fence and cost adds to an edit.
 pub const ITEM_WORK: u64 = 512;
 /// Less work than this, some 0.3 ms, is not worth handing to another thread.
 const INLINE_WORK: u64 = 1 << 16;
@@ -27,7 +27,8 @@ pub fn map_work(map: &PreparedMap) -> u64 {
 pub fn edit_work(edit: &Edit, map: &PreparedMap) -> u64 {
     let links = edit.add_links.len() + edit.remove_links.len();
     let profile_items = edit.profiles.iter().flatten().map(|(_, profile)| 1 + profile.costs.table.len());
-    let items = edit.set.len() + links + edit.add_fences.len() + edit.remove_fences.len() + edit.costs.table.len();
+    let fills: usize = edit.set.iter().map(Paint::fill_count).sum();
+    let items = fills + links + edit.add_fences.len() + edit.remove_fences.len() + edit.costs.table.len();
     let parts = [
         EDIT_WORK + 16 * map.layout().terrains().len() as u64,
         ITEM_WORK * (items + profile_items.sum::<usize>()) as u64,
@@ -35,7 +36,7 @@ pub fn edit_work(edit: &Edit, map: &PreparedMap) -> u64 {
         if edit.costs.is_empty() { 0 } else { map_work(map) / 8 },
     ];
     let side = |length: i32| u64::from(length.unsigned_abs());
-    let areas = edit.set.iter().map(|paint| side(paint.area.width) * side(paint.area.height));
+    let areas = edit.set.iter().map(Paint::area).map(|area| side(area.width) * side(area.height));
     areas.chain(parts).fold(0, u64::saturating_add)
 }
 

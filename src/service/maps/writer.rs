@@ -8,7 +8,7 @@ use std::time::Instant;
 use tokio::sync::Mutex;
 
 use super::cache::{Entry, MapVersion};
-use super::compaction::RevisionLog;
+use super::compaction::{RevisionLog, is_stored_whole};
 use super::id::quoted;
 use super::indexer::Indexer;
 use super::lineage::Lineage;
@@ -70,6 +70,8 @@ struct Draft {
 struct Edited {
     map: Arc<PreparedMap>,
     body: Vec<u8>,
+    /// Whether `body` is the whole map instead.
+    is_whole: bool,
     work: u64,
 }
 
@@ -183,10 +185,13 @@ impl Writer {
             return Ok(None);
         }
         let (edit, old, max_area, work) = (Arc::clone(edit), Arc::clone(old), self.max_area, edit_work(edit, old));
+        let log = Arc::clone(&self.log);
         let job = move || {
             let map = Arc::new(old.edited(&edit, max_area)?);
             check_cost_count(&old, &map)?;
-            Ok::<_, Fault>(Edited { map, body: codec::encode_edit(&edit), work })
+            let is_whole = is_stored_whole(&edit, work, &map);
+            let body = if is_whole { log.encode_base(&map) } else { codec::encode_edit(&edit) };
+            Ok::<_, Fault>(Edited { map, body, is_whole, work })
         };
         let edited = workers.run(work, job).await??;
         workers.prepare(&edited.map).await?;
@@ -214,14 +219,19 @@ impl Writer {
             outcome = self.apply(&edit, &lineage.head.map, &self.under_lock.workers).await;
         }
         let edited = outcome?;
-        if let Some(edited) = &edited {
-            lineage.advance(lookup.next_stamp(), Arc::clone(&edited.map), edited.work);
+        let mut parent = old.head;
+        match &edited {
+            Some(Edited { map, is_whole: true, .. }) => {
+                (lineage, parent) = (Lineage::base(lookup.next_stamp(), Arc::clone(map)), NO_PARENT);
+            }
+            Some(Edited { map, work, .. }) => lineage.advance(lookup.next_stamp(), Arc::clone(map), *work),
+            None => {}
         }
         let mut record = write.record(&lookup, &lineage);
         if edited.is_none() && write.ttl_seconds.is_none() {
             record.version = old.version;
         }
-        let head = edited.as_ref().map(|edited| Revision { number: record.head, parent: old.head, body: &edited.body });
+        let head = edited.as_ref().map(|edited| Revision { number: record.head, parent, body: &edited.body });
         transaction.save(&lookup, &record, head).await?;
         Ok(Entry::new(&lookup, &record, lineage, edited.map(|_| Instant::now()).or(before.edited)))
     }

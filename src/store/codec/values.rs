@@ -30,16 +30,42 @@ stored_struct!(Area: x, y, width, height);
 stored_struct!(Ends: from, to);
 stored_struct!(Link: from, to, cost, one_way);
 stored_struct!(Fence: from, to, one_way);
-stored_struct!(Paint: area, terrain);
 stored_struct!(Costs: table, values, other);
 stored_struct!(Movement: diagonal, straight_cost, diagonal_cost, size, use_links, costs);
 stored_struct!(Rules: diagonal, straight_cost, diagonal_cost, size, use_links, costs);
-stored_struct!(Edit: set, costs, profiles, remove_links, add_links, remove_fences, add_fences);
 stored_struct!(MapSpec: movement, profiles, links, fences, layout);
 
 /// Reads one value off the front of `input`.
 pub fn read<T: BorshDeserialize>(input: &mut impl Read) -> Result<T> {
     T::deserialize_reader(input)
+}
+
+/// The format knows no blocks: `set` is a list of fills, in which a block is written as its runs.
+impl BorshSerialize for Edit {
+    fn serialize<W: Write>(&self, out: &mut W) -> Result<()> {
+        let Self { set, costs, profiles, remove_links, add_links, remove_fences, add_fences } = self;
+        (set.iter().map(Paint::fill_count).sum::<usize>() as u32).serialize(out)?;
+        for paint in set {
+            match paint {
+                Paint::Fill { area, terrain } => (area, terrain).serialize(out)?,
+                Paint::Block(block) => block.runs().try_for_each(|run| run.serialize(out))?,
+            }
+        }
+        (costs, profiles, remove_links, add_links, remove_fences, add_fences).serialize(out)
+    }
+}
+
+impl BorshDeserialize for Edit {
+    fn deserialize_reader<R: Read>(input: &mut R) -> Result<Self> {
+        let (set, costs, profiles, remove_links, add_links, remove_fences, add_fences) = read(input)?;
+        Ok(Self { set, costs, profiles, remove_links, add_links, remove_fences, add_fences })
+    }
+}
+
+impl BorshDeserialize for Paint {
+    fn deserialize_reader<R: Read>(input: &mut R) -> Result<Self> {
+        Ok(Self::Fill { area: read(input)?, terrain: read(input)? })
+    }
 }
 
 impl BorshSerialize for Cost {

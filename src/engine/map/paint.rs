@@ -1,0 +1,114 @@
+//! The part of an edit that changes the terrain of cells.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::costs::{self, Cost, Costs};
+use super::layout::{Layout, MAX_TERRAINS, too_many_terrains};
+use super::terrain::Terrain;
+use super::terrain_block::TerrainBlock;
+use crate::engine::fault::{Fault, for_each};
+use crate::engine::geometry::{Area, Pos};
+
+/// One item of an edit's `set`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Paint {
+    /// Gives every cell of an area one terrain.
+    Fill { area: Area, terrain: Terrain },
+    /// Gives each cell under the block a terrain of its own.
+    Block(Box<TerrainBlock>),
+}
+
+impl Paint {
+    pub fn area(&self) -> Area {
+        match self {
+            Self::Fill { area, .. } => *area,
+            Self::Block(block) => block.area(),
+        }
+    }
+
+    /// The number of fills that would do the same.
+    pub fn fill_count(&self) -> usize {
+        match self {
+            Self::Fill { .. } => 1,
+            Self::Block(block) => block.run_count(),
+        }
+    }
+}
+
+/// Applies `set` in order to a copy of `before`. Its areas may add up to `cells_left`.
+pub(super) fn painted(before: &Layout, set: &[Paint], costs: &Costs, cells_left: u64) -> Result<Layout, Fault> {
+    if set.is_empty() {
+        return Ok(before.clone());
+    }
+    let ids = before.terrains.iter().copied().zip(0..=u16::MAX).collect();
+    let mut painter =
+        Painter { before, layout: before.clone(), costs, ids, reusable: 0..before.terrains.len(), cells_left };
+    for_each("set", set, |paint| match paint {
+        Paint::Fill { area, terrain } => painter.fill(*area, *terrain),
+        Paint::Block(block) => painter.paste(block),
+    })?;
+    Ok(painter.layout)
+}
+
+struct Painter<'a> {
+    before: &'a Layout,
+    layout: Layout,
+    costs: &'a Costs,
+    ids: HashMap<Terrain, u16>,
+    /// The ids that have not been considered for a new terrain yet.
+    reusable: Range<usize>,
+    cells_left: u64,
+}
+
+impl Painter<'_> {
+    fn fill(&mut self, area: Area, terrain: Terrain) -> Result<(), Fault> {
+        let cost = self.costs.get(terrain);
+        if !cost.is_some_and(Cost::is_in_range) {
+            return Err(costs::refusal(terrain, cost, &format!("(set at {area})")).at("/terrain"));
+        }
+        let id = self.id_of(terrain)?;
+        self.layout.paint(area, id, &mut self.cells_left).map_err(|fault| fault.at("/area"))
+    }
+
+    fn paste(&mut self, block: &TerrainBlock) -> Result<(), Fault> {
+        let rect = self.layout.rect_to_paint(block.area(), &mut self.cells_left).map_err(|fault| fault.at("/at"))?;
+        let mut ids = Vec::with_capacity(block.terrains.len());
+        for &terrain in &block.terrains {
+            let cost = self.costs.get(terrain);
+            if !cost.is_some_and(Cost::is_in_range) {
+                let (cell, pointer) = block.locate(terrain);
+                return Err(costs::refusal(terrain, cost, &format!("(first set at {cell})")).at(pointer));
+            }
+            let id = self.id_of(terrain)?;
+            // It counts as held until the cells are written, or the block's next terrain could take the same id.
+            self.layout.counts[usize::from(id)] += 1;
+            ids.push(id);
+        }
+        let index = |pos: Pos| (pos.y - rect.min.y) as usize * rect.width() as usize + (pos.x - rect.min.x) as usize;
+        self.layout.cells.paste(rect, |pos| ids[usize::from(block.ids[index(pos)])], &mut self.layout.counts);
+        ids.iter().for_each(|id| self.layout.counts[usize::from(*id)] -= 1);
+        Ok(())
+    }
+
+    /// Returns the id of `terrain`, which gets one if it is new. An id that no cell holds is given to a new terrain
+    /// only once every id is taken.
+    fn id_of(&mut self, terrain: Terrain) -> Result<u16, Fault> {
+        if let Some(id) = self.ids.get(&terrain) {
+            return Ok(*id);
+        }
+        let Layout { terrains, counts, .. } = &mut self.layout;
+        let id = if terrains.len() < MAX_TERRAINS {
+            terrains.push(terrain);
+            counts.push(0);
+            terrains.len() - 1
+        } else {
+            let is_unused = |id: &usize| self.before.counts[*id] == 0 && counts[*id] == 0;
+            let id = self.reusable.find(is_unused).ok_or_else(too_many_terrains)?;
+            self.ids.remove(&std::mem::replace(&mut terrains[id], terrain));
+            id
+        };
+        self.ids.insert(terrain, id as u16);
+        Ok(id as u16)
+    }
+}
