@@ -5,12 +5,20 @@ use subtle::{Choice, ConstantTimeEq};
 
 use super::problem::{Code, Problem};
 
-/// The key that a route needs, from the least to the most.
+/// What a key grants and what a route needs, from the least to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
     Public,
     Read,
     Write,
+}
+
+impl Access {
+    /// Refuses a caller who has this access, unless it covers what is `needed`.
+    pub fn require(self, needed: Self) -> Result<(), Problem> {
+        let read_only = || Problem::new(Code::Forbidden, "the key is read-only; to write, use one of --api-keys");
+        if self >= needed { Ok(()) } else { Err(read_only()) }
+    }
 }
 
 /// Has no `Debug`, so that no key can reach a log.
@@ -31,20 +39,18 @@ impl Keys {
         self.full.is_empty() && self.read.is_empty()
     }
 
-    /// Refuses a request whose key does not grant the `needed` access. A server without keys lets everyone in.
-    pub fn admit(&self, needed: Access, headers: &HeaderMap) -> Result<(), Problem> {
+    /// Returns the access that a request's key grants, or refuses it. A server without keys lets everyone write.
+    pub fn grant(&self, headers: &HeaderMap) -> Result<Access, Problem> {
         if self.is_empty() {
-            return Ok(());
+            return Ok(Access::Write);
         }
         let Some(token) = bearer_token(headers) else {
             return Err(Problem::new(Code::Unauthorized, "send a key in the header `Authorization: Bearer KEY`"));
         };
-        match (contains(&self.full, token), contains(&self.read, token), needed) {
-            (false, false, _) => Err(Problem::new(Code::Unauthorized, "the key is not one of this server's")),
-            (false, true, Access::Write) => {
-                Err(Problem::new(Code::Forbidden, "the key is read-only; to write, use one of --api-keys"))
-            }
-            _ => Ok(()),
+        match (contains(&self.full, token), contains(&self.read, token)) {
+            (true, _) => Ok(Access::Write),
+            (false, true) => Ok(Access::Read),
+            (false, false) => Err(Problem::new(Code::Unauthorized, "the key is not one of this server's")),
         }
     }
 }

@@ -15,6 +15,7 @@ use tower::{Layer, ServiceExt};
 use tower_http::cors::CorsLayer;
 use tracing::Instrument;
 
+use super::answer_share::{Written, hold_answer};
 use super::auth::{Access, Keys};
 use super::metrics::METRICS;
 use super::origins::AllowedOrigins;
@@ -25,8 +26,6 @@ use crate::service::{Error, Service};
 
 /// Smaller answers are not compressed: most clients ask for gzip by default, and it would outlast a tick's searches.
 pub const LARGE_ANSWER_BYTES: usize = 64 << 10;
-/// Smaller answers do not count against `--buffer-mb`, as the number of connections bounds them well enough.
-const UNCOUNTED_BYTES: u64 = 16 << 10;
 
 /// What the layers need in order to judge a request.
 pub struct Gate {
@@ -75,24 +74,23 @@ pub async fn cors_for_listed_origins(State(gate): State<&'static Gate>, request:
 
 /// Checks the origin and the key before any of the body is read, and counts a large answer against `--buffer-mb`.
 ///
-/// The answer's share is an `Arc<Held>` among its extensions, which the server keeps until the answer is written.
-pub async fn admit<B>(gate: &Gate, request: Request, next: impl Inner<B>) -> Result<Response, Infallible>
+/// The handler finds the [`Access`] that the key grants among the request's extensions.
+pub async fn admit<B>(gate: &Gate, mut request: Request, next: impl Inner<B>) -> Result<Response, Infallible>
 where
     B: HttpBody<Data = Bytes, Error = BoxError> + Send + 'static,
 {
     let needed = gate.endpoints.access_for(&request);
-    if let Err(problem) = check_caller(gate, &request, needed) {
-        return Ok(problem.into_response());
-    }
+    match check_caller(gate, &request, needed) {
+        Ok(granted) => request.extensions_mut().insert(granted),
+        Err(problem) => return Ok(problem.into_response()),
+    };
     let may_compress = request.headers().contains_key(header::ACCEPT_ENCODING);
     let mut response = next.oneshot(request).await?.into_response();
     let length = response.body().size_hint().lower();
     // A write has happened by now, so its answer must not turn into a refusal.
-    if length > UNCOUNTED_BYTES && needed != Access::Write {
-        match gate.service.buffers.hold(length as usize) {
-            Ok(share) => response.extensions_mut().insert(Arc::new(share)),
-            Err(error) => return Ok(Problem::from(error).into_response()),
-        };
+    let has_written = needed == Access::Write || response.extensions().get::<Written>().is_some();
+    if !has_written && let Err(error) = hold_answer(&gate.service.buffers, &mut response) {
+        return Ok(Problem::from(error).into_response());
     }
     if may_compress && length > LARGE_ANSWER_BYTES as u64 {
         response.headers_mut().insert(header::CONTENT_LENGTH, length.into());
@@ -101,16 +99,18 @@ where
     Ok(response)
 }
 
-fn check_caller(gate: &Gate, request: &Request, needed: Access) -> Result<(), Problem> {
+/// Returns the access that the caller is granted.
+fn check_caller(gate: &Gate, request: &Request, needed: Access) -> Result<Access, Problem> {
     if needed == Access::Public {
-        return Ok(());
+        return Ok(needed);
     }
     gate.origins.admit(request)?;
-    gate.keys.admit(needed, request.headers())?;
+    let granted = gate.keys.grant(request.headers())?;
+    granted.require(needed)?;
     if gate.service.is_shutting_down() && request.uri().path() != "/metrics" {
         return Err(Error::ShuttingDown.into());
     }
-    Ok(())
+    Ok(granted)
 }
 
 /// Hands out `body` a piece at a time and yields in between, so that compressing it leaves other requests their turns.

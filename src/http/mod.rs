@@ -1,5 +1,6 @@
 //! The wire: routes, the JSON that they read and write, and the server around them.
 
+mod answer_share;
 mod auth;
 mod body;
 mod json;

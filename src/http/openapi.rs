@@ -114,8 +114,8 @@ pub fn describe(paths: &mut Paths, access: Access) -> Vec<Endpoint> {
 
 impl Endpoint {
     fn complete(&self, operation: &mut Operation) {
-        let is_write = self.access == Access::Write;
-        let is_query = self.method == Method::POST && !is_write;
+        let is_write = self.access == Access::Write || self.path.ends_with("/tick");
+        let is_query = self.method == Method::POST && self.access != Access::Write;
         let (of_maps, has_id) = (self.path.starts_with("/maps"), self.path.contains("{id}"));
         let (has_key, has_body) = (self.access != Access::Public, operation.request_body.is_some());
         let statuses = [

@@ -13,7 +13,7 @@ use utoipa_axum::routes;
 use super::auth::Access::{self, Public, Read, Write};
 use super::openapi::{self, Endpoint};
 use super::problem::{Code, Problem, excerpt};
-use super::routes::{health, image, maps, pages, paths, questions, upload};
+use super::routes::{health, image, maps, pages, paths, questions, tick, upload};
 use crate::service::Service;
 
 /// The routes that `openapi.yaml` describes. Each handler names its own method and path.
@@ -35,6 +35,8 @@ fn api() -> Vec<(Access, UtoipaMethodRouter<Arc<Service>>)> {
         (Read, routes!(questions::line_of_sight)),
         (Read, routes!(questions::nearest)),
         (Read, routes!(questions::check_paths)),
+        // Its handler requires `Write` of a tick that has an edit.
+        (Read, routes!(tick::tick)),
         (Public, routes!(health::healthz)),
         (Public, routes!(health::readyz)),
         (Read, routes!(health::metrics)),

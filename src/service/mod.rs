@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use buffers::{Buffers, Held};
 pub use error::Error;
-pub use execute::{Batch, Executor, SEARCH_BUCKETS_US, Tally};
+pub use execute::{Batch, BatchAnswers, Executor, SEARCH_BUCKETS_US, Tally};
 pub use limits::{Limits, MEGABYTE};
 pub use maps::{MapStats, MapSummary, MapVersion, Maps, Precondition, Versions};
 pub use pool::{Lane, Pool};

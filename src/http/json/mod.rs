@@ -13,7 +13,7 @@ mod write;
 pub use error::{FieldError, REPEATED, unknown_name};
 pub use lenient::ReadLimits;
 pub use points::serialize_points;
-pub use read::{Isolated, parse};
+pub use read::{Isolable, Isolated, parse};
 pub(super) use schema::schema;
 pub use token::{Token, name, on_token, whole};
 pub use write::{response, to_vec, to_vec_with_capacity};

@@ -36,17 +36,23 @@ pub fn parse<T: DeserializeOwned>(text: &str, document: &str, limits: ReadLimits
     Err(Problem::new(Code::MalformedBody, detail))
 }
 
-/// A query within a list, whose fault spoils no other. It is boxed, as a query's many fields are slow to move.
+/// A query or a request within a list, whose fault spoils no other. It is boxed, as a query's many fields are slow to move.
 pub struct Isolated<T>(pub Result<Box<T>, Fault>);
 
-impl<'de, T: DeserializeOwned> Deserialize<'de> for Isolated<T> {
+/// What can be [`Isolated`].
+pub trait Isolable: DeserializeOwned {
+    /// What errors call it.
+    const NAME: &str;
+}
+
+impl<'de, T: Isolable> Deserialize<'de> for Isolated<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         if !HAS_FAULT.get() {
             return Box::deserialize(input).map(|query| Self(Ok(query)));
         }
         // The parser cannot go on after an error, so each query gets a parser of its own.
         let text = <&RawValue>::deserialize(input)?.get();
-        Ok(Self(read(text).map_or_else(|| read_with_path(text, "the query"), Ok)))
+        Ok(Self(read(text).map_or_else(|| read_with_path(text, T::NAME), Ok)))
     }
 }
 

@@ -11,4 +11,5 @@ pub mod paths;
 mod preconditions;
 mod query;
 pub mod questions;
+pub mod tick;
 pub mod upload;

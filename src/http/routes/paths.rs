@@ -3,7 +3,7 @@
 use axum::response::Response;
 
 use super::map_request::MapRequest;
-use super::query::{answer, respond, size};
+use super::query::{answer, batch_size, respond};
 use crate::http::problem::Problem;
 use crate::http::wire::batch::{BatchRequest, BatchResult, FieldSources, MergedBatch};
 use crate::http::wire::path::{PathResult, TraceResult};
@@ -41,13 +41,12 @@ pub async fn trace_path(request: MapRequest) -> Result<Response, Problem> {
     responses((status = 200, description = "A result for each query.", body = BatchResult)),
 )]
 pub async fn find_paths(request: MapRequest) -> Result<Response, Problem> {
-    let MergedBatch { batch, min_version, sources } = request.read_query(BatchRequest::merge).await?;
+    let MergedBatch { batch, min_version, sources, .. } = request.read_query(BatchRequest::merge).await?;
     // The batch waits for its map as long as its most patient query would.
     let timeout_ms = batch.queries.iter().flatten().map(|query| query.timeout_ms.unwrap_or(u64::MAX)).max();
     let version = request.version(min_version, timeout_ms).await?;
     let map_version = version.version;
-    let answers = request.service.executor.run_batch(version, request.arrived, batch).await;
+    let answers = request.service.executor.run_batches(version, request.arrived, [batch]).await.remove(0);
     let answers = answers.map_err(|error| FieldSources::locate_refusal(error.into()))?;
-    let size = answers.iter().map(|answer| answer.as_ref().map_or_else(|error| error.to_string().len(), size)).sum();
-    respond(&request, size, move || BatchResult::new(answers, map_version, &sources)).await
+    respond(&request, batch_size(&answers), move || BatchResult::new(answers, map_version, &sources)).await
 }

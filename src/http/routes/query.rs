@@ -9,6 +9,7 @@ use crate::http::json;
 use crate::http::problem::Problem;
 use crate::http::wire::context::QueryBody;
 use crate::http::wire::results::QueryResult;
+use crate::service::Error;
 
 /// About what a result takes as JSON besides its cells, and what a point takes.
 const RESULT_BYTES: usize = 240;
@@ -31,8 +32,13 @@ pub async fn answer<B: QueryBody>(
 }
 
 /// Estimates the bytes of an answer as JSON.
-pub fn size(answer: &Answer) -> usize {
+fn size(answer: &Answer) -> usize {
     RESULT_BYTES + answer.cells() * CELL_BYTES
+}
+
+/// Estimates the bytes of a batch's answers as JSON.
+pub fn batch_size(answers: &[Result<Answer, Error>]) -> usize {
+    answers.iter().map(|answer| answer.as_ref().map_or_else(|error| error.to_string().len(), size)).sum()
 }
 
 /// Makes a result and writes it, on the pool if its `size` is large.

@@ -7,9 +7,9 @@ use super::context::{QueryBody, QueryContext};
 use super::path::PathResult;
 use super::query::QueryFields;
 use super::results::QueryResult;
-use super::units::UnitDefaults;
+use super::units::{UnitDefaults, check_copied_costs};
 use crate::engine::{Answer, Fault, Query, Question};
-use crate::http::json::Isolated;
+use crate::http::json::{Isolable, Isolated};
 use crate::http::problem::Problem;
 use crate::service::{Batch, Error};
 
@@ -28,12 +28,18 @@ pub struct BatchRequest {
     queries: Vec<Isolated<QueryFields>>,
 }
 
+impl Isolable for QueryFields {
+    const NAME: &str = "the query";
+}
+
 /// A batch whose queries have the defaults filled in.
 pub struct MergedBatch {
     pub batch: Batch,
     /// The highest that any query or the defaults ask for.
     pub min_version: Option<u64>,
     pub sources: FieldSources,
+    /// See [`UnitDefaults::copied_costs`].
+    pub copied_costs: usize,
 }
 
 impl BatchRequest {
@@ -52,9 +58,9 @@ impl BatchRequest {
                 let timeout_ms = own.timeout_ms.or(timeout_ms);
                 Ok(Query { unit: units.merge(own.unit), overlay: own.overlay, timeout_ms, question })
             }));
-            units.check_size().map_err(|fault| fault.at("/queries"))?;
+            check_copied_costs(units.copied_costs()).map_err(|fault| fault.at("/queries"))?;
         }
-        Ok(MergedBatch { batch: Batch { overlay, queries }, min_version, sources })
+        Ok(MergedBatch { batch: Batch { overlay, queries }, min_version, sources, copied_costs: units.copied_costs() })
     }
 }
 

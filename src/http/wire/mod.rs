@@ -14,6 +14,7 @@ pub mod path;
 pub mod query;
 pub mod questions;
 pub mod results;
+pub mod tick;
 mod units;
 pub mod upload;
 mod words;

@@ -35,9 +35,15 @@ impl UnitDefaults {
         merged
     }
 
-    /// Refuses to go on once the merged copies take too much memory.
-    pub fn check_size(&self) -> Result<(), Fault> {
-        let detail = "the batch has too many different sets of movement rules; it may have 16, whatever --max-batch is";
-        if self.copied_costs > MAX_COPIED_COSTS { Err(Fault::new(FaultKind::TooLarge, detail)) } else { Ok(()) }
+    /// The entries of the cost tables of all the merged copies.
+    pub fn copied_costs(&self) -> usize {
+        self.copied_costs
     }
+}
+
+/// Refuses to go on once a request's merged copies take too much memory.
+pub fn check_copied_costs(entries: usize) -> Result<(), Fault> {
+    let detail =
+        "the batch or tick has too many different sets of movement rules; it may have 16, whatever --max-batch is";
+    if entries > MAX_COPIED_COSTS { Err(Fault::new(FaultKind::TooLarge, detail)) } else { Ok(()) }
 }

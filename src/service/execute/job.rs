@@ -4,9 +4,11 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::answers::Answers;
+use super::batches::{BatchAnswers, Batches};
 use super::rule_sets::RuleSets;
-use crate::engine::{Answer, Budget, Fault, Limit, Overlay, Query, Question, Rules, Scratch, Stop};
-use crate::service::buffers::{Buffers, Held};
+use crate::engine::{Answer, Budget, Fault, Query, Question, Rules, Scratch, Stop};
+use crate::service::buffers::Buffers;
 use crate::service::error::Error;
 use crate::service::limits::Limits;
 use crate::service::maps::MapVersion;
@@ -14,22 +16,8 @@ use crate::service::pool::Lane;
 
 /// The lanes that queries run in, quickest first.
 pub const LANES: [Lane; 3] = [Lane::Quick, Lane::Medium, Lane::Long];
-/// A query and its answer take about this much, apart from the answer's cells, and each of those this much.
-const QUERY_BYTES: usize = size_of::<Query>() + size_of::<Answer>();
-const CELL_BYTES: usize = 8;
-/// A job's bytes count against the buffers in steps of this many.
-const HELD_STEP: usize = 64 << 10;
 /// The work of taking up a query and filing its answer.
 const QUERY_WORK: u64 = 4;
-
-/// Queries that are all answered on one version of a map.
-#[derive(Debug)]
-pub struct Batch {
-    /// Lies under the overlay of each query. A fault in it refuses the whole batch.
-    pub overlay: Overlay,
-    /// One that is faulty already gets that fault as its answer.
-    pub queries: Vec<Result<Query, Fault>>,
-}
 
 /// What a job's unanswered queries wait for.
 pub enum Need {
@@ -40,6 +28,8 @@ pub enum Need {
 /// What came of one try at a query.
 pub enum Tried {
     Answered(Result<Answer, Fault>),
+    /// The fault is in what its whole batch shares.
+    BatchRefused(Fault),
     TimedOut,
     /// It needs more work than it was allowed.
     Outgrown,
@@ -53,7 +43,7 @@ pub struct Job {
     /// The last of its queries' deadlines.
     pub deadline: Instant,
     arrived: Instant,
-    batch: Batch,
+    batches: Batches,
     rule_sets: OnceLock<RuleSets>,
     buffers: Buffers,
     progress: Mutex<Progress>,
@@ -65,27 +55,30 @@ struct Progress {
     waiting: [VecDeque<usize>; 3],
     awaiting_view: Vec<usize>,
     running: usize,
-    answers: Vec<Option<Result<Answer, Fault>>>,
+    answers: Answers,
     answered: usize,
     /// For each lane, the queries that have outgrown it.
     outgrown: [usize; 3],
     work: u64,
-    cells: usize,
-    held: Option<Held>,
 }
 
 impl Job {
-    pub fn new(version: Arc<MapVersion>, arrived: Instant, batch: Batch, limits: Limits, buffers: &Buffers) -> Self {
-        let longest = batch.queries.iter().flatten().map(|query| limits.timeout_of(query.timeout_ms)).max();
-        let mut progress = Progress::default();
-        progress.waiting[0] = (0..batch.queries.len()).filter(|index| batch.queries[*index].is_ok()).collect();
-        progress.answers.resize_with(batch.queries.len(), || None);
+    pub fn new(
+        version: Arc<MapVersion>,
+        arrived: Instant,
+        batches: Batches,
+        limits: Limits,
+        buffers: &Buffers,
+    ) -> Self {
+        let longest = batches.queries.iter().flatten().map(|query| limits.timeout_of(query.timeout_ms)).max();
+        let mut progress = Progress { answers: Answers::new(&batches), ..Progress::default() };
+        progress.waiting[0] = (0..batches.queries.len()).filter(|index| batches.queries[*index].is_ok()).collect();
         Self {
             version,
             limits,
             deadline: arrived + longest.unwrap_or_default(),
             arrived,
-            batch,
+            batches,
             rule_sets: OnceLock::new(),
             buffers: buffers.clone(),
             progress: Mutex::new(progress),
@@ -97,7 +90,7 @@ impl Job {
     }
 
     pub fn len(&self) -> usize {
-        self.batch.queries.len()
+        self.batches.queries.len()
     }
 
     /// What to see to next: quick queries first, so that they are answered even if time runs out for the rest.
@@ -126,7 +119,7 @@ impl Job {
         /// For a question that gives no hint at its size.
         const USUAL_SPAN: u32 = 256;
         let progress = self.progress();
-        let next = progress.waiting[lane as usize].front().and_then(|index| self.batch.queries[*index].as_ref().ok());
+        let next = progress.waiting[lane as usize].front().and_then(|index| self.batches.queries[*index].as_ref().ok());
         let span =
             next.filter(|_| progress.answered == 0).map_or(0, |query| query.question.span().unwrap_or(USUAL_SPAN));
         // A millisecond for each cell, and for each 0.1 ms of work.
@@ -141,33 +134,28 @@ impl Job {
         Some(index)
     }
 
-    /// Tries to answer a query within `budget`, whose deadline it sets. Fails if the whole job is at fault.
+    /// Tries to answer a query within `budget`, whose deadline it sets.
     #[inline]
-    pub fn try_query(
-        &self,
-        index: usize,
-        is_inline: bool,
-        scratch: &mut Scratch,
-        budget: &mut Budget,
-    ) -> Result<Tried, Fault> {
-        let Ok(query) = &self.batch.queries[index] else { unreachable!("a faulty query never waits") };
+    pub fn try_query(&self, index: usize, is_inline: bool, scratch: &mut Scratch, budget: &mut Budget) -> Tried {
+        let Ok(query) = &self.batches.queries[index] else { unreachable!("a faulty query never waits") };
         // What fits the inline allowance is answered about as soon as it could be refused. Only a path can give up.
         let is_exempt = is_inline && !matches!(query.question, Question::Path(_));
         let deadline = self.arrived + self.limits.timeout_of(query.timeout_ms.filter(|_| !is_exempt));
         let stopped = |stop: Stop| match stop {
-            Stop::Refused(fault) => Err(fault),
-            Stop::Timeout => Ok(Tried::TimedOut),
-            Stop::OutOfWork => Ok(Tried::Outgrown),
+            Stop::Refused(fault) => Tried::BatchRefused(fault),
+            Stop::Timeout => Tried::TimedOut,
+            Stop::OutOfWork => Tried::Outgrown,
         };
         // What all the queries share is not thrown away for the haste of one.
         budget.deadline = Some(if is_inline { self.arrived + self.limits.timeout } else { self.deadline });
+        let overlay = self.batches.overlay_of(self.batches.batch_of(index));
         let shared = self
             .rule_sets(budget)
-            .and_then(|sets| sets.pathfinder(index, (&self.version.map, &self.batch.overlay), is_inline, budget));
+            .and_then(|sets| sets.pathfinder(index, (&self.version.map, overlay), is_inline, budget));
         let pathfinder = match shared {
             Ok(Some(Ok(pathfinder))) => pathfinder,
-            Ok(Some(Err(fault))) => return Ok(Tried::Answered(Err(fault.clone()))),
-            Ok(None) => return Ok(Tried::LacksView),
+            Ok(Some(Err(fault))) => return Tried::Answered(Err(fault.clone())),
+            Ok(None) => return Tried::LacksView,
             Err(stop) => return stopped(stop),
         };
         budget.deadline = Some(deadline);
@@ -177,8 +165,9 @@ impl Job {
             pathfinder.with(&query.overlay, budget).and_then(|own| query.question.answer(&own, scratch, budget))
         };
         match answer {
-            Ok(answer) => Ok(Tried::Answered(Ok(answer))),
-            Err(stop) => stopped(stop).or_else(|fault| Ok(Tried::Answered(Err(fault)))),
+            Ok(answer) => Tried::Answered(Ok(answer)),
+            Err(Stop::Refused(fault)) => Tried::Answered(Err(fault)),
+            Err(stop) => stopped(stop),
         }
     }
 
@@ -186,12 +175,12 @@ impl Job {
         if let Some(sets) = self.rule_sets.get() {
             return Ok(sets);
         }
-        let sets = RuleSets::new(&self.version.map, &self.batch.queries, budget)?;
+        let sets = RuleSets::new(&self.version.map, &self.batches, budget)?;
         Ok(self.rule_sets.get_or_init(|| sets))
     }
 
     /// Files what came of a query that was taken for `lane`, and took `work` in the lane `ran_in` (`None` for inline).
-    /// Returns all the work to count for it.
+    /// Returns all the work to count for it. Fails once every batch is refused.
     pub fn file(
         &self,
         index: usize,
@@ -199,40 +188,28 @@ impl Job {
         (lane, ran_in): (Lane, Option<Lane>),
         work: u64,
     ) -> Result<u64, Error> {
-        let mut progress = self.progress();
+        let (mut progress, batch) = (self.progress(), self.batches.batch_of(index));
         progress.running -= 1;
         progress.work += work;
         match (tried, ran_in) {
+            _ if progress.answers.is_refused(batch) => {}
             (Tried::TimedOut, _) => {}
             (Tried::LacksView, _) => progress.awaiting_view.push(index),
             (Tried::Outgrown, None) => progress.waiting[lane as usize].push_front(index),
             (Tried::Outgrown, Some(ran_in)) => progress.move_up(index, lane as usize, ran_in as usize + 1),
+            (Tried::BatchRefused(fault), _) => progress.refuse(batch, &self.batches, fault.into())?,
             (Tried::Answered(answer), _) => {
                 progress.answered += 1;
-                progress.cells += answer.as_ref().map_or(0, Answer::cells);
-                progress.answers[index] = Some(answer);
-                self.check_size(&mut progress)?;
+                progress.answers.add((batch, index), answer);
+                while let Some((batch, error)) = progress.answers.first_too_large(self.limits.max_answer_cells) {
+                    progress.refuse(batch, &self.batches, error)?;
+                }
+                if let Err(error) = progress.answers.hold(&self.buffers) {
+                    progress.refuse(batch, &self.batches, error)?;
+                }
             }
         }
         Ok(work + QUERY_WORK)
-    }
-
-    /// Fails if the answers so far are too large for one batch, or for the buffers.
-    fn check_size(&self, progress: &mut Progress) -> Result<(), Error> {
-        let most = self.limits.max_answer_cells;
-        if progress.cells > most && self.len() > 1 {
-            let detail = format!(
-                "the batch's answers hold more than {most} points together, unless max_steps or another format shortens them"
-            );
-            return Err(Fault::over(Limit::AnswerCells, detail).into());
-        }
-        let bytes = (self.len() * QUERY_BYTES + progress.cells * CELL_BYTES) / HELD_STEP * HELD_STEP;
-        match &mut progress.held {
-            Some(held) if bytes > held.bytes() => held.grow(bytes - held.bytes())?,
-            None if bytes > 0 => progress.held = Some(self.buffers.hold(bytes)?),
-            _ => {}
-        }
-        Ok(())
     }
 
     /// The rules whose views some queries wait for.
@@ -245,24 +222,47 @@ impl Job {
         progress.waiting[0].extend(progress.awaiting_view.drain(..));
     }
 
-    /// Returns an answer for each query. Those that have none yet have run out of time.
-    pub fn take_answers(&self) -> Vec<Result<Answer, Error>> {
-        let answers = std::mem::take(&mut self.progress().answers);
-        let answer = |(query, answer): (&Result<Query, Fault>, Option<Result<Answer, Fault>>)| match (query, answer) {
-            (_, Some(answer)) => Ok(answer?),
-            (Err(fault), None) => Err(fault.clone().into()),
-            (Ok(query), None) => query.question.timed_out().ok_or_else(|| {
-                let ms = self.limits.timeout_of(query.timeout_ms).as_millis();
-                Error::Overloaded(format!(
-                    "no answer within the timeout of {ms} ms; ask for less, or raise timeout_ms or --timeout-ms"
-                ))
-            }),
+    /// Returns the answers of each batch. If a `failure` ended the job, it refuses the batches that are not finished.
+    /// Otherwise the queries that have no answer yet have run out of time.
+    pub fn take_answers(&self, failure: Option<&Error>) -> Vec<BatchAnswers> {
+        let answers = &mut self.progress().answers;
+        let answer = |(query, answer): (&Result<Query, Fault>, &mut Option<_>)| match (query, answer.take(), failure) {
+            (_, Some(answer), _) => Ok(Result::map_err(answer, Error::Refused)),
+            (Err(fault), None, _) => Ok(Err(fault.clone().into())),
+            (Ok(query), None, None) => Ok(self.timed_out(query)),
+            (Ok(_), None, Some(failure)) => Err(failure.clone()),
         };
-        self.batch.queries.iter().zip(answers).map(answer).collect()
+        let answers_of = |(batch, state): (usize, &Result<usize, Error>)| {
+            state.clone()?;
+            let queries = self.batches.queries_of(batch);
+            self.batches.queries[queries.clone()].iter().zip(&mut answers.by_query[queries]).map(answer).collect()
+        };
+        answers.by_batch.iter().enumerate().map(answers_of).collect()
+    }
+
+    fn timed_out(&self, query: &Query) -> Result<Answer, Error> {
+        query.question.timed_out().ok_or_else(|| {
+            let ms = self.limits.timeout_of(query.timeout_ms).as_millis();
+            Error::Overloaded(format!(
+                "no answer within the timeout of {ms} ms; ask for less, or raise timeout_ms or --timeout-ms"
+            ))
+        })
     }
 }
 
 impl Progress {
+    /// Refuses a batch, and gives up its queries. Fails if it was the last, so that no thread goes on for nothing.
+    fn refuse(&mut self, batch: usize, batches: &Batches, error: Error) -> Result<(), Error> {
+        self.answers.refuse(batch, batches, error.clone());
+        // A lone query has just been tried, or has its answer, so it waits for nothing.
+        let queries = batches.queries_of(batch);
+        if queries.len() > 1 {
+            self.waiting.iter_mut().for_each(|lane| lane.retain(|query| !queries.contains(query)));
+            self.awaiting_view.retain(|query| !queries.contains(query));
+        }
+        if self.answers.are_all_refused() { Err(error) } else { Ok(()) }
+    }
+
     /// Leaves a query that has outgrown the lane `from` to the lane `to`. If that happens often, the others follow it
     /// untried, as each try that fails is work wasted.
     fn move_up(&mut self, index: usize, from: usize, to: usize) {

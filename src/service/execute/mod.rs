@@ -1,9 +1,11 @@
-//! Answers queries, one or a batch: on the request's own thread if that is quick, else on the pool's.
+//! Answers queries, one, a batch or a tick's: on the request's own thread if that is quick, else on the pool's.
 //!
 //! Nobody knows how long a search takes until it has run. So each query starts with a small allowance of work, and
 //! starts again in a slower lane each time it spends all that it was allowed. A batch takes turns with other requests,
 //! and only those of its queries that are long themselves wait among long searches.
 
+mod answers;
+mod batches;
 mod dispatch;
 mod job;
 mod rule_sets;
@@ -14,8 +16,9 @@ mod view_builder;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use batches::Batches;
+pub use batches::{Batch, BatchAnswers};
 use dispatch::Dispatch;
-pub use job::Batch;
 use job::{Job, Need};
 pub use tally::{SEARCH_BUCKETS_US, Tally};
 use turn::Turn;
@@ -26,7 +29,7 @@ use super::error::Error;
 use super::limits::Limits;
 use super::maps::MapVersion;
 use super::pool::Pool;
-use crate::engine::{Answer, Overlay, Query};
+use crate::engine::{Answer, Query};
 
 pub struct Executor {
     pool: Pool,
@@ -43,25 +46,25 @@ impl Executor {
 
     /// Answers one query. Any but a path query is refused as overloaded if it runs out of time.
     pub async fn run(&self, version: Arc<MapVersion>, arrived: Instant, query: Query) -> Result<Answer, Error> {
-        let batch = Batch { overlay: Overlay::default(), queries: vec![Ok(query)] };
-        self.run_batch(version, arrived, batch).await?.remove(0)
+        self.run_batches(version, arrived, [query.into()]).await.remove(0)?.remove(0)
     }
 
-    /// Answers each query of a batch, in order. One that fails spoils no other.
-    pub async fn run_batch(
+    /// Answers each query of each batch, in order, under limits that count over them all. A query that fails spoils no
+    /// other, and neither does a batch.
+    pub async fn run_batches(
         &self,
         version: Arc<MapVersion>,
         arrived: Instant,
-        batch: Batch,
-    ) -> Result<Vec<Result<Answer, Error>>, Error> {
-        let job = Arc::new(Job::new(version, arrived, batch, self.limits, &self.buffers));
-        Turn::inline(&job).take()?;
-        if job.need().is_some() {
-            Box::pin(self.finish(&job)).await?;
+        batches: impl IntoIterator<Item = Batch>,
+    ) -> Vec<BatchAnswers> {
+        let job = Arc::new(Job::new(version, arrived, Batches::new(batches), self.limits, &self.buffers));
+        let mut ended = Turn::inline(&job).take();
+        if ended.is_ok() && job.need().is_some() {
+            ended = Box::pin(self.finish(&job)).await;
         }
-        let answers = job.take_answers();
-        self.lock_tally().count(answers.iter().flatten());
-        Ok(answers)
+        let answers = job.take_answers(ended.err().as_ref());
+        self.lock_tally().count(answers.iter().flatten().flatten().flatten());
+        answers
     }
 
     /// Gives the job one thing after another that it needs, until it is done or its time is up.

@@ -1,8 +1,9 @@
-//! The different sets of movement rules in a batch, each resolved and given its pathfinder once.
+//! The different sets of movement rules in a job, each resolved and given its pathfinder once for a batch.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use super::batches::Batches;
 use crate::engine::{Budget, Fault, FaultKind, Overlay, Pathfinder, PreparedMap, Query, Rules, Stop, Unit};
 
 /// Each set may need a view of the whole map.
@@ -14,61 +15,87 @@ const REMEMBERED_UNITS: usize = 32;
 const VIEW_WORK: u64 = 30_000;
 
 pub struct RuleSets {
-    /// Each set, or why a unit has none.
-    sets: Vec<Result<RuleSet, Fault>>,
-    /// For each query, its place in `sets`.
+    sets: Vec<RuleSet>,
+    uses: Vec<Use>,
+    /// For each query, its place in `uses`.
     places: Vec<usize>,
 }
 
 struct RuleSet {
     rules: Rules,
-    /// With the batch's overlay; or why these rules cannot be used on the map.
-    pathfinder: OnceLock<Result<Pathfinder, Fault>>,
     lacks_view: AtomicBool,
 }
 
+/// What some queries of one batch are answered with.
+enum Use {
+    /// A place in `sets`, and its pathfinder with the batch's overlay or why these rules cannot be used on the map.
+    Set(usize, OnceLock<Result<Pathfinder, Fault>>),
+    /// Why their unit has no rules.
+    Faulty(Fault),
+    /// Their batch would take the job past [`MAX_RULE_SETS`].
+    TooManySets,
+}
+
 impl RuleSets {
-    pub fn new(map: &PreparedMap, queries: &[Result<Query, Fault>], budget: &mut Budget) -> Result<Self, Stop> {
-        let mut found = Self { sets: Vec::new(), places: vec![0; queries.len()] };
-        let mut remembered: Vec<(&Arc<Unit>, usize)> = Vec::new();
-        for (index, unit) in
-            queries.iter().enumerate().filter_map(|(index, query)| Some((index, &query.as_ref().ok()?.unit)))
-        {
-            found.places[index] = match remembered.iter().find(|(known, _)| Arc::ptr_eq(known, unit)) {
-                Some((_, place)) => *place,
-                None => {
-                    let profile = unit.profile.as_ref().and_then(|name| map.profiles().get(name));
-                    let entries =
-                        unit.movement.costs.table.len() + profile.map_or(0, |profile| profile.costs.table.len());
-                    budget.spend(8 + 4 * entries as u64)?;
-                    let place = found.add(map.resolve(unit))?;
-                    remembered.extend((remembered.len() < REMEMBERED_UNITS).then_some((unit, place)));
-                    place
-                }
-            };
+    pub fn new(map: &PreparedMap, batches: &Batches, budget: &mut Budget) -> Result<Self, Stop> {
+        let mut found = Self { sets: Vec::new(), uses: Vec::new(), places: vec![0; batches.queries.len()] };
+        for queries in (0..batches.count()).map(|batch| batches.queries_of(batch)) {
+            let (sets, uses) = (found.sets.len(), found.uses.len());
+            if !found.add_batch(map, queries.clone().zip(&batches.queries[queries.clone()]), budget)? {
+                found.sets.truncate(sets);
+                found.uses.truncate(uses);
+                found.uses.push(Use::TooManySets);
+                found.places[queries].fill(uses);
+            }
         }
         Ok(found)
     }
 
-    /// Returns the place of `rules`, which are added if they are new.
-    fn add(&mut self, rules: Result<Rules, Fault>) -> Result<usize, Fault> {
-        if let Ok(rules) = &rules {
-            if let Some(place) = self.sets.iter().position(|set| set.as_ref().is_ok_and(|set| set.rules == *rules)) {
-                return Ok(place);
+    /// Gives each query of one batch its place. Returns false as soon as there are too many sets.
+    fn add_batch<'a>(
+        &mut self,
+        map: &PreparedMap,
+        queries: impl Iterator<Item = (usize, &'a Result<Query, Fault>)>,
+        budget: &mut Budget,
+    ) -> Result<bool, Stop> {
+        let mut remembered: Vec<(&Arc<Unit>, usize)> = Vec::new();
+        let mut place_of_set = [None; MAX_RULE_SETS];
+        for (index, unit) in queries.filter_map(|(index, query)| Some((index, &query.as_ref().ok()?.unit))) {
+            if let Some((_, place)) = remembered.iter().find(|(known, _)| Arc::ptr_eq(known, unit)) {
+                self.places[index] = *place;
+                continue;
             }
-            if self.sets.iter().flatten().count() == MAX_RULE_SETS {
-                let detail = format!(
-                    "a batch may use at most {MAX_RULE_SETS} different sets of movement rules, whatever --max-batch is; split it"
-                );
-                return Err(Fault::new(FaultKind::TooLarge, detail).at("/queries"));
-            }
+            let profile = unit.profile.as_ref().and_then(|name| map.profiles().get(name));
+            let entries = unit.movement.costs.table.len() + profile.map_or(0, |profile| profile.costs.table.len());
+            budget.spend(8 + 4 * entries as u64)?;
+            let place = match map.resolve(unit).map(|rules| self.add_set(rules)) {
+                Ok(Some(set)) => *place_of_set[set].get_or_insert_with(|| self.add_use(Use::Set(set, OnceLock::new()))),
+                Ok(None) => return Ok(false),
+                Err(fault) => self.add_use(Use::Faulty(fault)),
+            };
+            remembered.extend((remembered.len() < REMEMBERED_UNITS).then_some((unit, place)));
+            self.places[index] = place;
         }
-        self.sets.push(rules.map(|rules| RuleSet { rules, pathfinder: OnceLock::new(), lacks_view: false.into() }));
-        Ok(self.sets.len() - 1)
+        Ok(true)
     }
 
-    /// Returns the pathfinder for a query or the fault in its rules; `None` while their view is missing. Fails if the
-    /// batch's `overlay` is at fault.
+    /// Returns the place of `rules`, which are added if they are new; `None` if there is no room for them.
+    fn add_set(&mut self, rules: Rules) -> Option<usize> {
+        let known = self.sets.iter().position(|set| set.rules == rules);
+        if known.is_some() || self.sets.len() == MAX_RULE_SETS {
+            return known;
+        }
+        self.sets.push(RuleSet { rules, lacks_view: false.into() });
+        Some(self.sets.len() - 1)
+    }
+
+    fn add_use(&mut self, new: Use) -> usize {
+        self.uses.push(new);
+        self.uses.len() - 1
+    }
+
+    /// Returns the pathfinder for a query or the fault in its rules; `None` while their view is missing. Fails if its
+    /// whole batch is at fault, as by its `overlay`.
     #[inline]
     pub fn pathfinder(
         &self,
@@ -77,26 +104,35 @@ impl RuleSets {
         is_inline: bool,
         budget: &mut Budget,
     ) -> Result<Option<Result<&Pathfinder, &Fault>>, Stop> {
-        let set = match &self.sets[self.places[query]] {
-            Ok(set) => set,
-            Err(fault) => return Ok(Some(Err(fault))),
+        let (set, pathfinder) = match &self.uses[self.places[query]] {
+            Use::Set(set, pathfinder) => (&self.sets[*set], pathfinder),
+            Use::Faulty(fault) => return Ok(Some(Err(fault))),
+            Use::TooManySets => return Err(too_many_sets().into()),
         };
-        if set.pathfinder.get().is_none() && !set.lacks_view.load(Ordering::Relaxed) {
+        if pathfinder.get().is_none() && !set.lacks_view.load(Ordering::Relaxed) {
             let mut own_budget = Budget::unlimited().with_allowance(VIEW_WORK);
             match map.pathfinder(&set.rules, if is_inline { budget } else { &mut own_budget }) {
-                Ok(bare) if overlay.is_empty() => drop(set.pathfinder.set(Ok(bare))),
-                Ok(bare) => drop(set.pathfinder.set(Ok(bare.with(overlay, budget)?))),
-                Err(Stop::Refused(fault)) => drop(set.pathfinder.set(Err(fault))),
+                Ok(bare) if overlay.is_empty() => drop(pathfinder.set(Ok(bare))),
+                Ok(bare) => drop(pathfinder.set(Ok(bare.with(overlay, budget)?))),
+                Err(Stop::Refused(fault)) => drop(pathfinder.set(Err(fault))),
                 Err(stop) if is_inline => return Err(stop),
                 Err(_) => set.lacks_view.store(true, Ordering::Relaxed),
             }
         }
-        Ok(set.pathfinder.get().map(Result::as_ref))
+        Ok(pathfinder.get().map(Result::as_ref))
     }
 
     /// Returns the rules whose views were missing. They are looked for again from now on.
     pub fn take_missing(&self) -> Vec<Rules> {
-        let missing = self.sets.iter().flatten().filter(|set| set.lacks_view.swap(false, Ordering::Relaxed));
+        let missing = self.sets.iter().filter(|set| set.lacks_view.swap(false, Ordering::Relaxed));
         missing.map(|set| set.rules.clone()).collect()
     }
+}
+
+fn too_many_sets() -> Fault {
+    let detail = format!(
+        "a batch, or a whole tick, may use at most {MAX_RULE_SETS} different sets of movement rules, whatever \
+         --max-batch is; split it"
+    );
+    Fault::new(FaultKind::TooLarge, detail).at("/queries")
 }

@@ -80,7 +80,7 @@ impl<'a> Turn<'a> {
             let allowance = if ran_in.is_none() { self.allowance - spent } else { self.allowance };
             let mut budget = Budget::unlimited().cancelled_by(self.cancel).with_allowance(allowance);
             budget.max_answer_cells = job.limits.max_answer_cells;
-            let tried = job.try_query(index, ran_in.is_none(), scratch, &mut budget)?;
+            let tried = job.try_query(index, ran_in.is_none(), scratch, &mut budget);
             let is_outgrown = matches!(tried, Tried::Outgrown);
             spent += job.file(index, tried, (self.lane, ran_in), budget.spent().min(allowance))?;
             if is_outgrown || spent >= self.allowance.min(MEDIUM_WORK) {

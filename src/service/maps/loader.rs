@@ -70,7 +70,7 @@ impl Loader {
             self.reload(lock, id, None).await
         };
         match loaded.await {
-            Ok(loaded) => check_version(id, loaded.version, min_version).map(|()| loaded),
+            Ok(loaded) => loaded.check_reached(min_version).map(|()| loaded),
             Err(error @ Error::StoreUnavailable(_)) => outdated().ok_or(error),
             error => error,
         }
@@ -167,6 +167,13 @@ impl Loader {
         self.cache.insert(entry, last_used);
         self.evictor.evict_to_budget();
         version
+    }
+}
+
+impl MapVersion {
+    /// Fails if this version is older than `min_version`.
+    pub fn check_reached(&self, min_version: u64) -> Result<(), Error> {
+        check_version(&self.id, self.version, min_version)
     }
 }
 

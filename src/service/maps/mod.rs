@@ -30,6 +30,7 @@ use indexer::Indexer;
 use loader::Loader;
 pub use precondition::{Precondition, Versions};
 use tasks::Tasks;
+use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 pub(super) use work::{Workers, map_work};
 use writer::{Write, Writer};
@@ -172,7 +173,32 @@ impl Maps {
         precondition: &Precondition,
     ) -> Result<Arc<MapVersion>, Error> {
         id::check_may_exist(id)?;
-        self.writer.edit(Write::new(id, ttl_seconds, precondition)?, edit).await
+        self.writer.edit(Write::new(id, ttl_seconds, precondition)?, edit, None).await
+    }
+
+    /// As [`Maps::edit`], and runs `meanwhile` on the new version while the store flushes it. Returns what that made,
+    /// once the edit is stored. If the edit fails, `meanwhile` is dropped.
+    ///
+    /// It starts when the edit has been judged under the store's write lock, so no conflict can change its version.
+    pub async fn edit_and<F: Future>(
+        &self,
+        id: &str,
+        edit: Edit,
+        ttl_seconds: Option<u64>,
+        precondition: &Precondition,
+        meanwhile: impl FnOnce(Arc<MapVersion>) -> F,
+    ) -> Result<F::Output, Error> {
+        id::check_may_exist(id)?;
+        let (sender, staged) = oneshot::channel();
+        let stored = self.writer.edit(Write::new(id, ttl_seconds, precondition)?, edit, Some(sender));
+        let made = async {
+            match staged.await {
+                Ok(version) => Ok(meanwhile(version).await),
+                // The edit is refused, and `stored` tells why.
+                Err(_) => std::future::pending().await,
+            }
+        };
+        Ok(tokio::try_join!(stored, made)?.1)
     }
 
     /// Copies `source` to `id`, or to a new random id. `If-Match` is about the source, `If-None-Match` about the copy.

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, oneshot};
 
 use super::cache::{Entry, MapVersion};
 use super::compaction::{RevisionLog, is_stored_whole};
@@ -25,6 +25,8 @@ use crate::store::{Lookup, NEVER, NO_PARENT, Record, Revision, Transaction, code
 const MAX_TTL_SECONDS: u64 = u32::MAX as u64;
 /// An upload is large if it takes more bytes than this in the store.
 const LARGE_UPLOAD: usize = 64 << 10;
+
+type Staged = oneshot::Sender<Arc<MapVersion>>;
 
 /// The map that an upload, an edit or a clone writes, and on what terms.
 pub struct Write {
@@ -158,11 +160,17 @@ impl Writer {
         Ok((version, created))
     }
 
-    pub async fn edit(self: &Arc<Self>, write: Write, edit: Edit) -> Result<Arc<MapVersion>, Error> {
+    /// Stores an edit. `staged` gets its version as soon as only the commit is left to do, which may still fail.
+    pub async fn edit(
+        self: &Arc<Self>,
+        write: Write,
+        edit: Edit,
+        staged: Option<Staged>,
+    ) -> Result<Arc<MapVersion>, Error> {
         let (lock, writer) = (self.loader.lock(&write.id).await?, Arc::clone(self));
         let work = async move {
             let draft = writer.draft(&write.id, edit).await?;
-            writer.commit_edit(&write, draft).await
+            writer.commit_edit(&write, draft, staged).await
         };
         self.tasks.run(lock, work).await
     }
@@ -200,9 +208,13 @@ impl Writer {
     }
 
     /// Stores a draft, and publishes the version that it makes.
-    async fn commit_edit(&self, write: &Write, draft: Draft) -> Result<Arc<MapVersion>, Error> {
+    async fn commit_edit(&self, write: &Write, draft: Draft, staged: Option<Staged>) -> Result<Arc<MapVersion>, Error> {
         let mut transaction = self.loader.store.write().await?;
         let saved = self.save_edit(&mut transaction, write, draft).await;
+        if let (Ok(entry), Some(staged)) = (&saved, staged) {
+            // Nobody listens if the client has left.
+            drop(staged.send(Arc::clone(&entry.version)));
+        }
         let mut entry = transaction.finish(saved).await?;
         self.log.after_edit(&mut entry.lineage);
         Ok(self.loader.publish(entry, None))

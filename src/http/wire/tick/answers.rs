@@ -1,0 +1,95 @@
+//! The answer to a tick.
+
+use serde::{Serialize, Serializer};
+use utoipa::ToSchema;
+
+use crate::http::problem::Problem;
+use crate::http::wire::batch::{BatchResult, FieldSources};
+use crate::http::wire::results::QueryResult;
+use crate::service::BatchAnswers;
+
+/// One answer for each request, in the same order.
+#[derive(Serialize, ToSchema)]
+pub struct TickResult {
+    /// The version that the edit made, if there was one. Every answer is of this version.
+    map_version: u64,
+    answers: Vec<TickAnswer>,
+}
+
+impl TickResult {
+    /// Gives each of `count` requests the same error.
+    pub fn all_failed(map_version: u64, count: usize, problem: &Problem) -> Self {
+        Self { map_version, answers: (0..count).map(|index| TickAnswer::failed(index, problem.clone())).collect() }
+    }
+}
+
+/// An object of one key.
+pub enum TickAnswer {
+    One(&'static str, QueryResult),
+    Batch(&'static str, BatchResult),
+    Failed(Problem),
+}
+
+impl TickAnswer {
+    fn failed(index: usize, problem: Problem) -> Self {
+        Self::Failed(problem.at(format!("/requests/{index}")))
+    }
+}
+
+impl Serialize for TickAnswer {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::One(key, result) => output.collect_map([(key, result)]),
+            Self::Batch(key, result) => output.collect_map([(key, result)]),
+            Self::Failed(problem) => output.collect_map([("error", problem)]),
+        }
+    }
+}
+
+/// How to write the answer to one request.
+pub struct AnswerForm {
+    pub key: &'static str,
+    /// `None` unless the request is a batch of path queries.
+    pub sources: Option<FieldSources>,
+}
+
+impl AnswerForm {
+    fn fill(&self, answers: BatchAnswers, map_version: u64) -> Result<TickAnswer, Problem> {
+        let answer = match (answers.map_err(Problem::from), &self.sources) {
+            (Ok(answers), Some(sources)) => {
+                Ok(TickAnswer::Batch(self.key, BatchResult::new(answers, map_version, sources)))
+            }
+            (Ok(mut answers), None) => match answers.remove(0) {
+                Ok(answer) => Ok(TickAnswer::One(self.key, QueryResult::new(answer, map_version, false))),
+                Err(error) => Err(error.into()),
+            },
+            (Err(refusal), Some(_)) => Err(FieldSources::locate_refusal(refusal)),
+            // It is refused for what the whole tick has used, and has no field that is at fault.
+            (Err(refusal), None) => Err(Problem { pointer: None, ..refusal }),
+        };
+        answer.map_err(|problem| problem.at(format!("/{}", self.key)))
+    }
+}
+
+/// How to write the answer to each request of a tick, or why it is refused already.
+pub struct AnswerForms {
+    pub(super) map_version: u64,
+    pub(super) forms: Vec<Result<AnswerForm, Problem>>,
+}
+
+impl AnswerForms {
+    /// Estimates the bytes that the refusals take.
+    pub fn size(&self) -> usize {
+        self.forms.iter().filter_map(|form| form.as_ref().err()).map(|problem| 128 + problem.detail.len()).sum()
+    }
+
+    /// `answers` has an entry for each request that was not refused.
+    pub fn fill(self, answers: Vec<BatchAnswers>) -> TickResult {
+        let (Self { map_version, forms }, mut answers) = (self, answers.into_iter());
+        let answer = |(index, form): (usize, Result<AnswerForm, Problem>)| {
+            form.and_then(|form| form.fill(answers.next().expect("answers for each batch"), map_version))
+                .unwrap_or_else(|problem| TickAnswer::failed(index, problem))
+        };
+        TickResult { map_version, answers: forms.into_iter().enumerate().map(answer).collect() }
+    }
+}

@@ -1,0 +1,111 @@
+//! A tick: an optional edit, and requests of any kind.
+//!
+//! The edit and each request are cut out of the body as text, and read by what reads their own route's body. So they
+//! take the same fields, and are refused in the same words.
+
+mod answers;
+mod kinds;
+mod request;
+
+use std::time::Instant;
+
+pub use answers::{AnswerForms, TickResult};
+use kinds::RequestBody;
+use request::{Request, Totals};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+
+use super::edit::MapEdit;
+use crate::engine::Edit;
+use crate::http::auth::Access;
+use crate::http::json::{Isolated, ReadLimits, parse};
+use crate::http::problem::{Code, Problem};
+use crate::service::{Batch, Limits, MapVersion};
+
+/// An edit, and questions about the version that it makes.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({
+    "edit": {"set": [{"area": [2, 0], "terrain": "."}]},
+    "requests": [
+        {"path": {"start": [0, 0], "goal": [3, 0], "stats": false}},
+        {"line_of_sight": {"from": [0, 0], "to": [[3, 0]]}}
+    ]
+})))]
+pub struct TickBody {
+    /// Applied as by `PATCH`, and stored before the answer. If it is refused, so is the tick.
+    #[schema(value_type = Option<MapEdit>)]
+    edit: Option<Box<RawValue>>,
+    #[schema(value_type = Option<Vec<RequestBody>>)]
+    requests: Option<Vec<Isolated<RequestBody>>>,
+    /// For all the requests, from the tick's arrival. A request's own can only shorten it. It never stops the edit.
+    #[schema(example = 40)]
+    timeout_ms: Option<u64>,
+    /// Refuses the tick unless the map has reached this version before the edit.
+    min_version: Option<u64>,
+}
+
+pub struct Tick {
+    /// With its `ttl_seconds`.
+    pub edit: Option<(Edit, Option<u64>)>,
+    pub requests: Requests,
+    pub timeout_ms: Option<u64>,
+    pub min_version: Option<u64>,
+}
+
+impl Tick {
+    /// Reads the body of a caller who has been `granted` that access. A fault in a request is kept as its answer.
+    pub fn read(text: &str, granted: Access, limits: &Limits) -> Result<Self, Problem> {
+        let deadline = Instant::now() + limits.timeout;
+        let TickBody { edit, requests, timeout_ms, min_version } =
+            parse(text, "the body", ReadLimits::of_query(limits))?;
+        let read_edit = |edit: Box<RawValue>| {
+            granted.require(Access::Write)?;
+            MapEdit::read(edit.get(), "the edit")
+        };
+        let edit = edit.map(read_edit).transpose().map_err(|problem| problem.at("/edit"))?;
+
+        let mut totals = Totals::default();
+        let read_request = |Isolated(body): Isolated<RequestBody>| {
+            // A request that is refused counts toward no limit, so only time bounds the reading of such ones.
+            if Instant::now() > deadline {
+                return Err(Problem::new(Code::Overloaded, "the requests before this one took --timeout-ms to read"));
+            }
+            let mut request = body?.read(ReadLimits::of_query(limits))?;
+            totals.add(&request, limits).map_err(|fault| fault.at(request.pointer()))?;
+            request.limit_time(timeout_ms);
+            Ok(request)
+        };
+        let requests = Requests(requests.unwrap_or_default().into_iter().map(read_request).collect());
+        Ok(Self { edit, requests, timeout_ms, min_version })
+    }
+}
+
+/// A tick's requests, or why each is refused. The pointer of a refusal starts within its request.
+pub struct Requests(Vec<Result<Request, Problem>>);
+
+impl Requests {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The highest that any request asks for.
+    pub fn min_version(&self) -> Option<u64> {
+        self.0.iter().flatten().filter_map(|request| request.min_version).max()
+    }
+
+    /// Returns a batch for each request that `version` can answer, and what writes the answers to all.
+    pub fn into_batches(self, version: &MapVersion) -> (Vec<Batch>, AnswerForms) {
+        let mut batches = Vec::with_capacity(self.0.len());
+        let split = |request: Result<Request, Problem>| {
+            let request = request?;
+            let reached = version.check_reached(request.min_version.unwrap_or(0));
+            reached.map_err(|error| Problem::from(error).at(request.pointer()))?;
+            batches.push(request.batch);
+            Ok(request.form)
+        };
+        let forms = AnswerForms { map_version: version.version, forms: self.0.into_iter().map(split).collect() };
+        (batches, forms)
+    }
+}

@@ -1,0 +1,88 @@
+//! One request of a tick, and the limits that count over them all.
+
+use super::answers::AnswerForm;
+use crate::engine::{Fault, FaultKind, Question};
+use crate::http::json::{ReadLimits, parse};
+use crate::http::problem::Problem;
+use crate::http::wire::batch::{BatchRequest, MergedBatch};
+use crate::http::wire::context::QueryBody;
+use crate::http::wire::units::check_copied_costs;
+use crate::service::{Batch, Limits};
+
+/// What errors call a request's value.
+const DOCUMENT: &str = "the request's value";
+
+pub struct Request {
+    pub batch: Batch,
+    pub min_version: Option<u64>,
+    pub form: AnswerForm,
+    copied_costs: usize,
+}
+
+/// Returns the reader of a route that asks one question.
+pub fn question<B: QueryBody>(
+    into_question: fn(B) -> Result<Question, Fault>,
+) -> impl Fn(&'static str, &str, ReadLimits) -> Result<Request, Problem> {
+    move |key, text, limits| {
+        let mut body: B = parse(text, DOCUMENT, limits)?;
+        let context = body.take_context();
+        let (min_version, query) = (context.min_version, context.into_query(into_question(body)?));
+        Ok(Request { batch: query.into(), min_version, form: AnswerForm { key, sources: None }, copied_costs: 0 })
+    }
+}
+
+/// Reads a batch of path queries.
+pub fn batch(key: &'static str, text: &str, limits: ReadLimits) -> Result<Request, Problem> {
+    let body: BatchRequest = parse(text, DOCUMENT, limits)?;
+    let MergedBatch { batch, min_version, sources, copied_costs } = body.merge()?;
+    Ok(Request { batch, min_version, form: AnswerForm { key, sources: Some(sources) }, copied_costs })
+}
+
+impl Request {
+    /// Returns the pointer from the request to its value.
+    pub fn pointer(&self) -> String {
+        format!("/{}", self.form.key)
+    }
+
+    /// Gives no query more time than the tick has.
+    pub fn limit_time(&mut self, tick_timeout_ms: Option<u64>) {
+        for query in self.batch.queries.iter_mut().flatten() {
+            query.timeout_ms = query.timeout_ms.into_iter().chain(tick_timeout_ms).min();
+        }
+    }
+
+    /// Counts what it asks about: each query of a batch, or each item of a question's list.
+    fn items(&self) -> usize {
+        let items = |question: &Question| match question {
+            Question::Path(_) | Question::Reachable(_) | Question::FlowField(_) | Question::Nearest(_) => 1,
+            Question::Matrix(matrix) => matrix.starts.len().max(matrix.goals.len()),
+            Question::LineOfSight(sight) => sight.to.len(),
+            Question::Check(check) => check.paths.len(),
+        };
+        self.batch.queries.iter().map(|query| query.as_ref().map_or(1, |query| items(&query.question).max(1))).sum()
+    }
+}
+
+/// What the requests of a tick have taken so far.
+#[derive(Default)]
+pub struct Totals {
+    items: usize,
+    copied_costs: usize,
+}
+
+impl Totals {
+    /// Counts a request, or refuses it if it would take the tick past a limit.
+    pub fn add(&mut self, request: &Request, limits: &Limits) -> Result<(), Fault> {
+        let (items, copied_costs) = (self.items + request.items(), self.copied_costs + request.copied_costs);
+        if items > limits.max_batch {
+            let detail = format!(
+                "with this request the tick has {items} queries and items, more than {}, a limit that --max-batch raises",
+                limits.max_batch
+            );
+            return Err(Fault::new(FaultKind::TooLarge, detail));
+        }
+        check_copied_costs(copied_costs)?;
+        *self = Self { items, copied_costs };
+        Ok(())
+    }
+}
