@@ -11,13 +11,13 @@ const ROUNDS: u32 = 7;
 const FLIPS: u32 = 200;
 
 /// A town of rooms of 16 × 16 cells, with a doorway in each wall. The wall down its middle has only the gate.
-struct Town {
-    server: Server,
+pub struct Town {
+    pub server: Server,
     side: usize,
 }
 
 impl Town {
-    fn new(store: &str, side: usize) -> Self {
+    pub fn new(store: &str, side: usize) -> Self {
         let cell = |x: usize, y: usize| match (x % 16, y % 16) {
             _ if x == side / 2 => y != side / 2 + 8,
             (0, along) | (along, 0) => along != 8,

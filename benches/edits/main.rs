@@ -1,4 +1,4 @@
-//! `cargo bench --bench edits [doors|writes|uploads|clones|cache]`: what it costs to change, copy and keep maps.
+//! `cargo bench --bench edits [doors|ticks|writes|uploads|clones|cache]`: what it costs to change, copy and keep maps.
 //!
 //! It needs the Moving AI maps in `../shared`, and Linux. The run fails if a target is missed. `writes` measures
 //! PostgreSQL too if `GRIDWAY_BENCH_POSTGRES` is the address of a database that it may use.
@@ -7,6 +7,7 @@ mod doors;
 mod memory;
 #[path = "../../tests/support/mod.rs"]
 mod support;
+mod ticks;
 mod uploads;
 mod writes;
 
@@ -15,6 +16,7 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     let parts = [
         ("doors", doors::run as fn() -> bool),
+        ("ticks", ticks::run),
         ("writes", writes::run),
         ("uploads", uploads::run),
         ("clones", memory::clones),
