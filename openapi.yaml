@@ -1252,6 +1252,83 @@ paths:
       security:
       - {}
       - key: []
+  /maps/{id}/tick:
+    post:
+      tags:
+      - questions
+      summary: Edit a map and ask about it in one call
+      description: |-
+        The edit is optional, and needs a key that may write. All requests are answered on the version that it makes. One
+        that fails gets an error in its place and spoils no other. Once the edit is stored the answer is 200, whatever
+        becomes of the requests. Every limit counts over the whole tick.
+      operationId: tick
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      - name: If-Match
+        in: header
+        description: Writes only if the map has this `ETag`, such as `"7"`.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` writes only if there is no such map.'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TickBody'
+        required: true
+      responses:
+        '200':
+          description: An answer for each request.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: The map's version, in quotes.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TickResult'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+        '507':
+          $ref: '#/components/responses/Problem507'
+      security:
+      - {}
+      - key: []
   /healthz:
     get:
       tags:
@@ -1391,6 +1468,13 @@ components:
             oneOf:
             - $ref: '#/components/schemas/PathResult'
             - $ref: '#/components/schemas/FailedQuery'
+    CheckFormat:
+      type: string
+      description: 'What joins a point to the next, unless a link does. `cells` (the default): one step. `waypoints`: steps in one direction. `smooth`: a straight line at any angle.'
+      enum:
+      - cells
+      - waypoints
+      - smooth
     CheckRequest:
       type: object
       description: Asks whether paths that units hold can still be walked.
@@ -1403,6 +1487,11 @@ components:
             type: array
             items:
               $ref: '#/components/schemas/Point'
+        format:
+          oneOf:
+          - $ref: '#/components/schemas/CheckFormat'
+          - type: 'null'
+          description: The `format` that the paths were asked for in.
         obstacles:
           type:
           - array
@@ -1500,7 +1589,7 @@ components:
             - integer
             - 'null'
             minimum: 0
-          description: For each path, the index of the first point that cannot be stepped to; null if all can.
+          description: For each path, the index of the first point that cannot be reached from the one before; null if all can.
     CloneRequest:
       type: object
       properties:
@@ -2366,17 +2455,49 @@ components:
           - type: 'null'
           description: Null if no position is free.
     Paint:
-      type: object
-      description: Gives every cell of an area a terrain, which the map's costs must cover.
-      required:
-      - area
-      - terrain
-      properties:
-        area:
-          $ref: '#/components/schemas/Area'
-        terrain:
-          $ref: '#/components/schemas/Terrain'
-      additionalProperties: false
+      oneOf:
+      - type: object
+        description: One terrain for every cell of an area.
+        required:
+        - area
+        - terrain
+        properties:
+          area:
+            $ref: '#/components/schemas/Area'
+          terrain:
+            $ref: '#/components/schemas/Terrain'
+        additionalProperties: false
+      - type: object
+        description: A block of rows, as strings or as lists of values, with its first cell at `at`.
+        required:
+        - at
+        - grid
+        properties:
+          at:
+            $ref: '#/components/schemas/Point'
+          grid:
+            anyOf:
+            - type: array
+              items:
+                type: string
+                minLength: 1
+              minItems: 1
+            - type: array
+              items:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Terrain'
+                minItems: 1
+              minItems: 1
+        additionalProperties: false
+        examples:
+        - at:
+          - 1
+          - 0
+          grid:
+          - .#
+          - '#.'
+      description: Gives cells new terrain, which the map's costs must cover.
     Path:
       oneOf:
       - type: array
@@ -2458,6 +2579,11 @@ components:
           format: int64
           description: Cuts `path` after this many steps. `cost` and `steps` still describe all of it.
           minimum: 0
+        stats:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` leaves `stats` out of the answer.'
         obstacles:
           type:
           - array
@@ -2545,7 +2671,6 @@ components:
       - cost
       - steps
       - map_version
-      - stats
       properties:
         status:
           $ref: '#/components/schemas/Status'
@@ -2579,6 +2704,7 @@ components:
           minimum: 0
         stats:
           $ref: '#/components/schemas/Stats'
+          description: 'Left out with `stats: false`.'
     Penalty:
       type: object
       description: Makes an area dearer for this request alone. Overlaps add up.
@@ -2808,6 +2934,11 @@ components:
           format: int64
           description: Cuts `path` after this many steps. `cost` and `steps` still describe all of it.
           minimum: 0
+        stats:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` leaves `stats` out of the answer.'
         obstacles:
           type:
           - array
@@ -3174,6 +3305,138 @@ components:
       - string
       - boolean
       description: 'What a cell holds: a number, one character or a boolean. `1`, `1.0` and `"1"` are the same.'
+    TickAnswer:
+      type: object
+      description: 'Has one key: the request''s, with the answer of the route of that name, or else `error`.'
+      properties:
+        check:
+          $ref: '#/components/schemas/CheckResult'
+        error:
+          $ref: '#/components/schemas/Problem'
+        flow_field:
+          $ref: '#/components/schemas/FlowFieldResult'
+        line_of_sight:
+          $ref: '#/components/schemas/SightResult'
+        matrix:
+          $ref: '#/components/schemas/MatrixResult'
+        nearest:
+          $ref: '#/components/schemas/NearestResult'
+        path:
+          $ref: '#/components/schemas/PathResult'
+        paths:
+          $ref: '#/components/schemas/BatchResult'
+        reachable:
+          $ref: '#/components/schemas/ReachableResult'
+      additionalProperties: false
+      maxProperties: 1
+      minProperties: 1
+    TickBody:
+      type: object
+      description: An edit, and questions about the version that it makes.
+      properties:
+        edit:
+          oneOf:
+          - $ref: '#/components/schemas/MapEdit'
+          - type: 'null'
+          description: Applied as by `PATCH`, and stored before the answer. If it is refused, so is the tick.
+        requests:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/TickRequest'
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: For all the requests, from the tick's arrival. A request's own can only shorten it. It never stops the edit.
+          example: 40
+          minimum: 0
+        min_version:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Refuses the tick unless the map has reached this version before the edit.
+          minimum: 0
+      additionalProperties: false
+      examples:
+      - edit:
+          set:
+          - area:
+            - 2
+            - 0
+            terrain: .
+        requests:
+        - path:
+            goal:
+            - 3
+            - 0
+            start:
+            - 0
+            - 0
+            stats: false
+        - line_of_sight:
+            from:
+            - 0
+            - 0
+            to:
+            - - 3
+              - 0
+    TickRequest:
+      type: object
+      description: Has one key, whose value is the body of the route of that name.
+      properties:
+        path:
+          oneOf:
+          - $ref: '#/components/schemas/PathRequest'
+          - type: 'null'
+        paths:
+          oneOf:
+          - $ref: '#/components/schemas/BatchRequest'
+          - type: 'null'
+        reachable:
+          oneOf:
+          - $ref: '#/components/schemas/ReachableRequest'
+          - type: 'null'
+        flow_field:
+          oneOf:
+          - $ref: '#/components/schemas/FlowFieldRequest'
+          - type: 'null'
+        matrix:
+          oneOf:
+          - $ref: '#/components/schemas/MatrixRequest'
+          - type: 'null'
+        line_of_sight:
+          oneOf:
+          - $ref: '#/components/schemas/SightRequest'
+          - type: 'null'
+        nearest:
+          oneOf:
+          - $ref: '#/components/schemas/NearestRequest'
+          - type: 'null'
+        check:
+          oneOf:
+          - $ref: '#/components/schemas/CheckRequest'
+          - type: 'null'
+      additionalProperties: false
+    TickResult:
+      type: object
+      description: One answer for each request, in the same order.
+      required:
+      - map_version
+      - answers
+      properties:
+        map_version:
+          type: integer
+          format: int64
+          description: The version that the edit made, if there was one. Every answer is of this version.
+          minimum: 0
+        answers:
+          type: array
+          items:
+            $ref: '#/components/schemas/TickAnswer'
     TraceNode:
       type: object
       description: A node as the search saw it.
