@@ -9,6 +9,7 @@ mod oracle;
 mod paths;
 mod questions;
 mod random;
+mod terrain_blocks;
 mod verify;
 mod views;
 

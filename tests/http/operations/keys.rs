@@ -8,8 +8,8 @@ const PUBLIC: [&str; 5] = ["/", "/docs", "/openapi.yaml", "/healthz", "/readyz"]
 /// Listed in full, so that a new route must be put on one side or the other.
 const WRITES: [&str; 5] =
     ["POST /maps", "PUT /maps/{id}", "PATCH /maps/{id}", "DELETE /maps/{id}", "POST /maps/{id}/clones"];
-const QUESTIONS: [&str; 9] =
-    ["path", "paths", "trace", "reachable", "flow-field", "matrix", "line-of-sight", "nearest", "check"];
+const QUESTIONS: [&str; 10] =
+    ["path", "paths", "trace", "reachable", "flow-field", "matrix", "line-of-sight", "nearest", "check", "tick"];
 
 #[test]
 fn every_route_with_no_key_a_wrong_one_a_read_key_and_a_full_one() {
@@ -48,6 +48,21 @@ fn every_route_with_no_key_a_wrong_one_a_read_key_and_a_full_one() {
             assert_eq!(as_reader.status, as_writer.status, "{operation}");
         }
     }
+}
+
+#[test]
+fn a_read_key_cannot_edit_through_a_tick() {
+    let server = Server::start(&KEYS);
+    let (full, read) = (server.with_key("first-full"), server.with_key("only-read"));
+    put_field(&full, 4);
+    let (wall, requests) = (json!({"set": [{"area": [1, 1], "terrain": 1}]}), json!([{"path": short_query()}]));
+    let tick = |edit| json!({"edit": edit, "requests": requests});
+    for edit in [wall.clone(), json!({}), json!({"ttl_seconds": 1}), json!("faulty")] {
+        read.post("/maps/field/tick", &tick(edit)).problem(403, "forbidden", "read-only");
+    }
+    let answer = read.post("/maps/field/tick", &tick(json!(null))).expect(200);
+    assert_eq!((&answer["map_version"], &answer["answers"][0]["path"]["cost"]), (&json!(1), &json!(3)));
+    assert_eq!(full.post("/maps/field/tick", &tick(wall)).expect(200)["map_version"], 2);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod monitoring;
 mod origins;
 mod overload;
 mod shutdown;
+mod ticks;
 
 use serde_json::{Value, json};
 

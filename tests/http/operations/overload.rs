@@ -3,10 +3,10 @@ use serde_json::json;
 use super::{BUSY_LONG, QUEUED_LONG, await_metric, endless_batch, put_field, short_query, slow_query};
 use crate::support::{Raw, Server, eventually};
 
-const SIDE: u32 = 2048;
+pub const SIDE: u32 = 2048;
 
 /// A server whose one long lane's thread is at work for as long as the connection is kept.
-fn busy_server() -> (Server, Raw) {
+pub fn busy_server() -> (Server, Raw) {
     let server = Server::start(&["--workers", "1", "--timeout-ms", "3600000"]);
     put_field(&server, SIDE);
     let endless = Raw::posted(server.address(), "/maps/field/paths", &endless_batch(SIDE));

@@ -1,4 +1,4 @@
-//! `kill -9` at random moments in streams of edits.
+//! `kill -9` at random moments in streams of edits and of ticks.
 
 use std::thread;
 use std::time::Duration;
@@ -15,6 +15,8 @@ const SIDE: usize = 70;
 /// A map whose edit number `n` writes `n` in two far corners and in one more cell, which it moves on with `n`.
 struct Stream {
     map: String,
+    /// Whether it sends its edits in ticks.
+    ticks: bool,
     edits: usize,
     version: u64,
 }
@@ -31,11 +33,20 @@ impl Stream {
             let mut set: Vec<Value> = cells(edit).iter().map(|area| json!({"area": area, "terrain": edit})).collect();
             // Areas that are painted over at once, so that logs are compacted within the test.
             set.splice(0..0, vec![json!({"area": [0, 0], "terrain": 0}); 40]);
-            let Ok(reply) = client.try_send("PATCH", &self.map, json!({"set": set}).to_string()) else { return };
-            let version = version(&reply, 200);
+            let Some(version) = self.send(client, json!({"set": set})) else { return };
             assert!(version > self.version, "version {version} after {}", self.version);
             (self.edits, self.version) = (edit, version);
         }
+    }
+
+    /// Returns the version that the edit made, or `None` if there was no answer.
+    fn send(&self, client: &Client, edit: Value) -> Option<u64> {
+        if !self.ticks {
+            return Some(version(&client.try_send("PATCH", &self.map, edit.to_string()).ok()?, 200));
+        }
+        let tick = json!({"edit": edit, "requests": [{"nearest": {"point": [0, 0]}}]});
+        let answer = client.try_send("POST", &format!("{}/tick", self.map), tick.to_string()).ok()?.expect(200);
+        Some(answer["answers"][0]["nearest"]["map_version"].as_u64().unwrap())
     }
 
     /// The map must be that of all the answered edits, and perhaps of the one that was under way.
@@ -55,8 +66,9 @@ impl Stream {
 fn a_hundred_kills_lose_no_answered_write(place: &Place) {
     let mut server = place.start(&[]);
     let blank = json!({"width": SIDE, "height": SIDE, "costs": {"other": 1}});
-    let mut streams = ["/maps/a", "/maps/b", "/maps/c"].map(|map| Stream {
+    let mut streams = [("/maps/a", false), ("/maps/b", false), ("/maps/c", true)].map(|(map, ticks)| Stream {
         map: map.into(),
+        ticks,
         edits: 0,
         version: version(&server.put(map, &blank), 201),
     });

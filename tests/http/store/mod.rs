@@ -13,6 +13,7 @@ mod place;
 mod replicas;
 mod sequences;
 mod suite;
+mod ticks;
 mod waiting;
 
 use place::Place;

@@ -153,7 +153,11 @@ fn a_full_disk_fails_the_write_and_loses_nothing() {
     }
     assert!(refusals > 1 && stored.len() > 1, "{refusals} refusals, and {stored:?} stored");
     server.put(MAP, &noisy_map()).problem(507, "store_full", "disk");
-    assert_eq!(server.get(MAP).expect(200)["width"], 4);
+    // Its question may be answered by the time that the commit fails.
+    let edit = json!({"set": vec![&wall(1, 1)["set"][0]; 30_000]});
+    let tick = json!({"edit": edit, "requests": [{"nearest": {"point": [1, 1]}}]});
+    server.post("/maps/m/tick", &tick).problem(507, "store_full", "disk");
+    assert_eq!((server.get(MAP).expect(200)["width"].as_u64(), blocked_cells(&server, MAP)), (Some(4), 0));
 
     limit_files(&server, libc::RLIM_INFINITY);
     server.patch(MAP, &wall(0, 0)).expect(200);

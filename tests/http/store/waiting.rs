@@ -57,7 +57,7 @@ fn a_conflict_is_resolved_without_a_queue(place: &Place) {
     });
 }
 
-fn hide_writes_from_the_feed(place: &Place) {
+pub fn hide_writes_from_the_feed(place: &Place) {
     place.sql(match place {
         Place::Postgres { .. } => {
             "CREATE FUNCTION hide() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.id = ''; RETURN NEW; END $$;

@@ -147,3 +147,19 @@ fn the_largest_batch_keeps_its_order() {
     let results: Vec<Value> = (0..10_000).map(|index| json!({"steps": index % 100 + index / 100})).collect();
     assert_contains(&answer.expect(200)["results"], &json!(results));
 }
+
+#[test]
+fn stats_can_be_left_out_and_the_metrics_still_count_the_search() {
+    let server = serving(&[], &yard());
+    let query = json!({"start": [0, 0], "goal": [4, 0], "stats": false});
+    let has_stats = |result: &Value| result.as_object().unwrap().contains_key("stats");
+    for route in ["path", "trace"] {
+        let result = server.post(&format!("/maps/m/{route}"), &query).expect(200);
+        assert!(result["status"] == "found" && !has_stats(&result), "{result}");
+    }
+    let queries = json!([{}, {"stats": true}, {"goal": [2, 0]}, {"timeout_ms": 0}]);
+    let batch = server.post("/maps/m/paths", &json!({"defaults": query, "queries": queries})).expect(200);
+    let shown: Vec<bool> = batch["results"].as_array().unwrap().iter().map(has_stats).collect();
+    assert_eq!(shown, [false, true, false, false]);
+    assert_eq!(server.metric(r#"gridway_paths_total{status="found"}"#), 4.0);
+}

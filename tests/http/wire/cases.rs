@@ -41,3 +41,8 @@ fn the_walkthrough_holds_figure_for_figure() {
 fn faults_reported_of_other_pathfinders_do_not_occur() {
     run(include_str!("cases/reported.json"));
 }
+
+#[test]
+fn held_paths_are_checked_in_their_format() {
+    run(include_str!("cases/formats.json"));
+}

@@ -1,6 +1,7 @@
 //! What the routes take and what they answer.
 
 mod batches;
+mod blocks;
 mod bodies;
 mod cases;
 mod examples;
@@ -10,6 +11,7 @@ mod maps;
 mod movingai;
 mod openapi;
 mod questions;
+mod ticks;
 
 use serde_json::{Value, json};
 
