@@ -75,7 +75,7 @@ fn all_take_the_common_fields_and_no_others() {
         with("penalties", json!([{"area": [-5, -5, 99, 99], "cost": 1}])).expect(200);
         with("profile", json!("boat")).problem(422, "invalid_field", "boat");
         with("min_version", json!(999)).problem(409, "version_not_reached", "999");
-        with("format", json!("cells")).problem(422, "invalid_field", "`format` is not a known field");
+        with("max_steps", json!(3)).problem(422, "invalid_field", "`max_steps` is not a known field");
         server.post(&format!("{MAP}/{route}"), &json!({})).problem(422, "invalid_field", "is missing");
     }
 }
