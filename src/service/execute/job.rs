@@ -226,16 +226,21 @@ impl Job {
     /// Otherwise the queries that have no answer yet have run out of time.
     pub fn take_answers(&self, failure: Option<&Error>) -> Vec<BatchAnswers> {
         let answers = &mut self.progress().answers;
-        let answer = |(query, answer): (&Result<Query, Fault>, &mut Option<_>)| match (query, answer.take(), failure) {
-            (_, Some(answer), _) => Ok(Result::map_err(answer, Error::Refused)),
-            (Err(fault), None, _) => Ok(Err(fault.clone().into())),
-            (Ok(query), None, None) => Ok(self.timed_out(query)),
-            (Ok(_), None, Some(failure)) => Err(failure.clone()),
+        let answer = |(query, answer): (&Result<Query, Fault>, &mut Option<Result<_, _>>)| match (query, answer.take())
+        {
+            (_, Some(answer)) => answer.map_err(Error::Refused),
+            (Err(fault), None) => Err(fault.clone().into()),
+            (Ok(query), None) => self.timed_out(query),
         };
         let answers_of = |(batch, state): (usize, &Result<usize, Error>)| {
             state.clone()?;
-            let queries = self.batches.queries_of(batch);
-            self.batches.queries[queries.clone()].iter().zip(&mut answers.by_query[queries]).map(answer).collect()
+            let numbers = self.batches.queries_of(batch);
+            let (queries, found) = (&self.batches.queries[numbers.clone()], &mut answers.by_query[numbers]);
+            let is_unfinished = || queries.iter().zip(&*found).any(|(query, found)| query.is_ok() && found.is_none());
+            match failure {
+                Some(failure) if is_unfinished() => Err(failure.clone()),
+                _ => Ok(queries.iter().zip(found).map(answer).collect()),
+            }
         };
         answers.by_batch.iter().enumerate().map(answers_of).collect()
     }

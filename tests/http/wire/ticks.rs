@@ -133,6 +133,9 @@ fn the_batch_limit_counts_over_the_whole_tick() {
             "line_of_sight"
         ]
     );
+    // Far past the limit, the rest is not even read.
+    let requests = json!([sight(5), sight(6), sight(6), sight(6), short_path()]);
+    assert_eq!(outcomes(&server, requests)[3..], ["too_large /requests/3/line_of_sight", "too_large /requests/4"]);
 }
 
 #[test]

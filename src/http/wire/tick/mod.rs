@@ -7,8 +7,6 @@ mod answers;
 mod kinds;
 mod request;
 
-use std::time::Instant;
-
 pub use answers::{AnswerForms, TickResult};
 use kinds::RequestBody;
 use request::{Request, Totals};
@@ -20,7 +18,7 @@ use super::edit::MapEdit;
 use crate::engine::Edit;
 use crate::http::auth::Access;
 use crate::http::json::{Isolated, ReadLimits, parse};
-use crate::http::problem::{Code, Problem};
+use crate::http::problem::Problem;
 use crate::service::{Batch, Limits, MapVersion};
 
 /// An edit, and questions about the version that it makes.
@@ -57,7 +55,6 @@ pub struct Tick {
 impl Tick {
     /// Reads the body of a caller who has been `granted` that access. A fault in a request is kept as its answer.
     pub fn read(text: &str, granted: Access, limits: &Limits) -> Result<Self, Problem> {
-        let deadline = Instant::now() + limits.timeout;
         let TickBody { edit, requests, timeout_ms, min_version } =
             parse(text, "the body", ReadLimits::of_query(limits))?;
         let read_edit = |edit: Box<RawValue>| {
@@ -66,14 +63,11 @@ impl Tick {
         };
         let edit = edit.map(read_edit).transpose().map_err(|problem| problem.at("/edit"))?;
 
-        let mut totals = Totals::default();
+        let mut totals = Totals::new(limits);
         let read_request = |Isolated(body): Isolated<RequestBody>| {
-            // A request that is refused counts toward no limit, so only time bounds the reading of such ones.
-            if Instant::now() > deadline {
-                return Err(Problem::new(Code::Overloaded, "the requests before this one took --timeout-ms to read"));
-            }
+            totals.check_may_read()?;
             let mut request = body?.read(ReadLimits::of_query(limits))?;
-            totals.add(&request, limits).map_err(|fault| fault.at(request.pointer()))?;
+            totals.add(&request).map_err(|fault| fault.at(request.pointer()))?;
             request.limit_time(timeout_ms);
             Ok(request)
         };

@@ -1,9 +1,11 @@
 //! One request of a tick, and the limits that count over them all.
 
+use std::time::Instant;
+
 use super::answers::AnswerForm;
 use crate::engine::{Fault, FaultKind, Question};
 use crate::http::json::{ReadLimits, parse};
-use crate::http::problem::Problem;
+use crate::http::problem::{Code, Problem};
 use crate::http::wire::batch::{BatchRequest, MergedBatch};
 use crate::http::wire::context::QueryBody;
 use crate::http::wire::units::check_copied_costs;
@@ -64,25 +66,49 @@ impl Request {
 }
 
 /// What the requests of a tick have taken so far.
-#[derive(Default)]
 pub struct Totals {
+    max_items: usize,
+    /// Bounds the reading of requests that turn out to be faulty, which count toward nothing.
+    deadline: Instant,
     items: usize,
+    refused_items: usize,
     copied_costs: usize,
 }
 
 impl Totals {
+    pub fn new(limits: &Limits) -> Self {
+        let (max_items, deadline) = (limits.max_batch, Instant::now() + limits.timeout);
+        Self { max_items, deadline, items: 0, refused_items: 0, copied_costs: 0 }
+    }
+
+    /// Refuses the next request unread if the tick is far past its limits already.
+    pub fn check_may_read(&self) -> Result<(), Problem> {
+        if self.refused_items / 2 > self.max_items {
+            return Err(self.too_many(self.items + self.refused_items).into());
+        }
+        if Instant::now() > self.deadline {
+            return Err(Problem::new(Code::Overloaded, "the requests before this one took --timeout-ms to read"));
+        }
+        Ok(())
+    }
+
     /// Counts a request, or refuses it if it would take the tick past a limit.
-    pub fn add(&mut self, request: &Request, limits: &Limits) -> Result<(), Fault> {
-        let (items, copied_costs) = (self.items + request.items(), self.copied_costs + request.copied_costs);
-        if items > limits.max_batch {
-            let detail = format!(
-                "with this request the tick has {items} queries and items, more than {}, a limit that --max-batch raises",
-                limits.max_batch
-            );
-            return Err(Fault::new(FaultKind::TooLarge, detail));
+    pub fn add(&mut self, request: &Request) -> Result<(), Fault> {
+        let (items, copied_costs) = (request.items(), self.copied_costs + request.copied_costs);
+        if self.items + items > self.max_items {
+            self.refused_items += items;
+            return Err(self.too_many(self.items + items));
         }
         check_copied_costs(copied_costs)?;
-        *self = Self { items, copied_costs };
+        (self.items, self.copied_costs) = (self.items + items, copied_costs);
         Ok(())
+    }
+
+    fn too_many(&self, items: usize) -> Fault {
+        let most = self.max_items;
+        let detail = format!(
+            "up to here the tick has at least {items} queries and items, more than {most}, a limit that --max-batch raises"
+        );
+        Fault::new(FaultKind::TooLarge, detail)
     }
 }
