@@ -63,6 +63,14 @@ impl Fault {
         }
     }
 
+    /// Refuses `in_sight` without a `range`.
+    pub(super) fn unless_sight_has_range(in_sight: bool, range: Option<u32>) -> Result<(), Self> {
+        if in_sight && range.is_none() {
+            return Err(Self::field("/in_sight", "in_sight needs a range to look within"));
+        }
+        Ok(())
+    }
+
     /// Refuses a `value` of the field `name` that is not between `least` and `most`.
     pub(super) fn unless_within(name: &str, value: f64, least: f64, most: f64) -> Result<(), Self> {
         if (least..=most).contains(&value) {

@@ -24,7 +24,7 @@ impl fmt::Display for Point {
 }
 
 /// A rectangle of cells in the user's coordinates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Area {
     pub x: i32,
     pub y: i32,
@@ -76,7 +76,7 @@ impl Pos {
 }
 
 /// The positions from `min` to `max`, both included. It is empty if they are the wrong way round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Rect {
     pub min: Pos,
     pub max: Pos,
@@ -116,6 +116,11 @@ impl Rect {
             Pos::new(self.min.x.max(other.min.x), self.min.y.max(other.min.y)),
             Pos::new(self.max.x.min(other.max.x), self.max.y.min(other.max.y)),
         )
+    }
+
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        !self.clip(other).is_empty()
     }
 
     pub fn hull(self, other: Self) -> Self {

@@ -2,6 +2,7 @@
 
 mod budget;
 mod cpu;
+mod crowd;
 mod fault;
 mod features;
 mod geometry;
@@ -19,6 +20,7 @@ mod topology;
 mod view;
 
 pub use budget::{Budget, Stop};
+pub use crowd::{Memo, Progress};
 pub use fault::{Fault, FaultKind, Limit, pointer_segment};
 pub use geometry::{Area, Point};
 pub use goal::Goals;
@@ -32,9 +34,9 @@ pub use path::{Format, Route};
 pub use plan::{Algorithm, Method};
 pub use prepared::PreparedMap;
 pub use query::{
-    Answer, CheckFormat, CheckQuery, FlowField, FlowQuery, MatrixQuery, MoveRange, NearestQuery, PathAnswer, PathQuery,
-    Pathfinder, Query, Question, ReachableQuery, Reached, Reason, Scratch, SightQuery, Stats, Status, TraceNode,
-    TraceStep,
+    Answer, CheckFormat, CheckQuery, CrowdQuery, CrowdUnit, FlowField, FlowQuery, MAX_STEPS, MatrixQuery, Move, MoveRange,
+    NearestQuery, PathAnswer, PathQuery, Pathfinder, Query, Question, ReachableQuery, Reached, Reason, Scratch,
+    SightQuery, Stats, Status, TraceNode, TraceStep,
 };
 pub use topology::Diagonal;
 pub use view::{Overlay, Penalty};

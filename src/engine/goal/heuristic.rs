@@ -40,6 +40,17 @@ impl OpenGround {
         }
         Ok(Self { topology, costs, first, more })
     }
+
+    /// The same for a search that runs backward, until it has met the units that stand within `starts`.
+    pub fn back_to(scene: &Scene, starts: Rect, costs: StepCosts, budget: &mut Budget) -> Result<Self, Stop> {
+        let (topology, mut more) = (scene.topology(), Vec::new());
+        if let Some(teleports) = scene.view.teleports(budget)? {
+            let on_foot = |entrances: &Rect| topology.distance(costs, starts.nearest(entrances.min), *entrances);
+            let to_entrance = teleports.entrances.iter().map(on_foot).min().unwrap_or(0);
+            more.extend(teleports.exits.iter().map(|(rect, cost)| (*rect, to_entrance + scene.scale().units(*cost))));
+        }
+        Ok(Self { topology, costs, first: starts, more })
+    }
 }
 
 impl Heuristic<Pos> for OpenGround {

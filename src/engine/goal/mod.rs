@@ -3,6 +3,7 @@
 pub(super) mod heuristic;
 pub(super) mod nearest;
 pub(super) mod pocket;
+pub(super) mod sight;
 
 use std::sync::Arc;
 
@@ -70,6 +71,12 @@ impl Rects {
         if self.several.is_empty() { std::slice::from_ref(&self.hull) } else { &self.several }
     }
 
+    /// Looks through them one by one. A [`Goal`] is quicker if they are many.
+    #[inline]
+    pub fn contains(&self, pos: Pos) -> bool {
+        self.hull.contains(pos) && self.all().iter().any(|rect| rect.contains(pos))
+    }
+
     /// Changes each rectangle, in a way that must turn their hull into the hull of the results.
     fn map(&self, change: impl Fn(Rect) -> Rect) -> Self {
         Self { hull: change(self.hull), several: self.several.iter().copied().map(change).collect() }
@@ -87,6 +94,14 @@ impl Rects {
             Some(range) => self.map(|cells| scene.passability().covering(scene.topology().within(cells, range))),
             None => self.clone(),
         }
+    }
+
+    /// Whether the labels leave a path from `start` to one of the positions possible.
+    pub fn may_be_reached(&self, scene: &Scene, start: Pos, budget: &mut Budget) -> Result<bool, Stop> {
+        let components = scene.components(budget)?;
+        let labels = scene.labels_from(start, components, budget)?;
+        budget.spend(1)?;
+        Ok(self.contains(start) || self.any(budget, |y, column| components.word(y, column, &labels))?)
     }
 
     /// Whether any of the positions has its bit in `word(y, column)`.
@@ -134,10 +149,9 @@ impl Goal {
 
     #[inline(always)]
     pub fn contains(&self, pos: Pos) -> bool {
-        self.rects.hull.contains(pos)
-            && match &self.outside {
-                Some(outside) => !outside.rows.get(pos),
-                None => self.rects.all().iter().any(|rect| rect.contains(pos)),
-            }
+        match &self.outside {
+            Some(outside) => self.rects.hull.contains(pos) && !outside.rows.get(pos),
+            None => self.rects.contains(pos),
+        }
     }
 }

@@ -131,7 +131,11 @@ impl PreparedMap {
     pub fn pathfinder(&self, rules: &Rules, budget: &mut Budget) -> Result<Pathfinder, Stop> {
         let other = (rules != self.rules()).then(|| self.slot(rules));
         let slot = other.as_ref().unwrap_or(&self.own);
-        Ok(Pathfinder::new(slot.view(&self.map, || self.siblings(rules), budget)?, Arc::clone(&slot.index)))
+        Ok(Pathfinder::new(
+            slot.view(&self.map, || self.siblings(rules), budget)?,
+            Arc::clone(&slot.index),
+            Arc::clone(&slot.fields),
+        ))
     }
 
     /// Finds or makes the slot for rules other than the map's own, and notes its use.
@@ -175,8 +179,10 @@ impl PreparedMap {
     }
 
     /// Frees the views for rules other than the map's own that have not been used for so long, with their indexes.
-    /// One that is being built stays.
+    /// One that is being built stays. All the distances that crowds have left behind go too.
     pub fn shed_views(&self, unused_for: Duration) {
+        let slots: Vec<_> = self.others().values().map(|(slot, _)| slot).chain([&self.own]).cloned().collect();
+        slots.into_iter().for_each(|slot| slot.fields.shed(Duration::ZERO));
         let is_idle =
             |(slot, used): &(Arc<ViewSlot>, Instant)| used.elapsed() >= unused_for && Arc::strong_count(slot) == 1;
         let idle: Vec<_> = self.others().extract_if(|_, entry| is_idle(entry)).collect();

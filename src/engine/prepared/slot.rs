@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::crowd::FieldCache;
 use crate::engine::fault::Fault;
 use crate::engine::index::IndexSlot;
 use crate::engine::map::{Changes, MapData, Rules};
@@ -20,6 +21,8 @@ pub(super) struct ViewSlot {
     view: OnceLock<Result<Arc<View>, Fault>>,
     seed: Mutex<Seed>,
     pub index: Arc<IndexSlot>,
+    /// The distances that crowds have needed.
+    pub fields: Arc<FieldCache>,
     _charge: MemoryCharge,
 }
 
@@ -30,7 +33,14 @@ impl ViewSlot {
 
     fn of(rules: Arc<Rules>, seed: Seed, index: IndexSlot) -> Self {
         let charge = MemoryCharge::new(2 * size_of::<Self>() + size_of::<Rules>() + rules.costs.bytes());
-        Self { rules, view: OnceLock::new(), seed: Mutex::new(seed), index: Arc::new(index), _charge: charge }
+        Self {
+            rules,
+            view: OnceLock::new(),
+            seed: Mutex::new(seed),
+            index: Arc::new(index),
+            fields: Arc::default(),
+            _charge: charge,
+        }
     }
 
     /// The slot of the version that `changes` lead to. Its view is patched when it is first needed.

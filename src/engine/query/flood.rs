@@ -19,14 +19,7 @@ pub(super) fn flood<'a, const BACKWARD: bool>(
     let scene = neighbours.scene;
     let space = scratch.search.bucketed(scene.bounds(), max_cost, scene.scale().least, Spread::Dense);
     let mut search = BestFirst::new(space, neighbours, (), observer);
-    for rect in seeds {
-        for y in rect.min.y..=rect.max.y {
-            let row = (rect.min.x..=rect.max.x).map(|x| Pos::new(x, y));
-            row.filter(|pos| !BACKWARD || scene.view.passability.is_free(*pos)).for_each(|pos| search.seed(pos));
-            budget.spend(1 + rect.width() as u64 / 4)?;
-            search.check_memory()?;
-        }
-    }
+    search.seed_all(seeds, |pos| !BACKWARD || scene.view.passability.is_free(pos), budget)?;
     search.run(u64::MAX, budget)?;
     search.was_cut()?;
     drop(search);

@@ -8,7 +8,6 @@ use crate::engine::fault::for_each;
 use crate::engine::features::Features;
 use crate::engine::geometry::{Area, Point, Pos, Rect};
 use crate::engine::goal::{Goal, Rects};
-use crate::engine::index::{IndexData, Staleness};
 use crate::engine::moves::jumps::{self, Jumps};
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::search::best_first::{BestFirst, Observer};
@@ -95,11 +94,7 @@ fn by_index(
     scratch: &mut Scratch,
     budget: &mut Budget,
 ) -> Result<Option<Vec<Line>>, Stop> {
-    on.want_index();
-    if on.scene.features() != Features::NONE {
-        return Ok(None);
-    }
-    let Some((IndexData::Hubs(hubs), Staleness::Fresh)) = on.usable_index(budget)? else { return Ok(None) };
+    let Some(hubs) = on.exact_hubs(budget)? else { return Ok(None) };
     hubs.matrix(starts, goals.rects.all(), on.scene.scale().cheapest, &mut scratch.hubs, budget)
 }
 
@@ -109,18 +104,10 @@ fn can_search_back_to(scene: &Scene, starts: &[Pos]) -> bool {
         && starts.iter().all(|start| scene.view.passability.is_free(*start))
 }
 
-/// Whether the labels leave a path from `start` to `goal` possible.
-fn may_reach(scene: &Scene, start: Pos, goal: Rect, budget: &mut Budget) -> Result<bool, Stop> {
-    let components = scene.components(budget)?;
-    let labels = scene.labels_from(start, components, budget)?;
-    budget.spend(1)?;
-    Ok(goal.contains(start) || Rects::one(goal).any(budget, |y, column| components.word(y, column, &labels))?)
-}
-
 /// Searches from one start until it has met every goal.
 fn row(scene: &Scene, start: Pos, goals: &Goal, scratch: &mut Scratch, budget: &mut Budget) -> Result<Line, Stop> {
     let scene = &*scene.leaving(start, budget)?;
-    let hoped_for = goals.rects.all().iter().map(|goal| may_reach(scene, start, *goal, budget));
+    let hoped_for = goals.rects.all().iter().map(|goal| Rects::one(*goal).may_be_reached(scene, start, budget));
     let mut costs = vec![None; goals.rects.all().len()];
     let collect = Collect::new(goals, hoped_for.collect::<Result<_, _>>()?, &mut costs);
     if collect.missing == 0 {
@@ -151,7 +138,7 @@ fn by_columns(
     let Some(ends) = Rects::several(starts.iter().map(|start| Rect::from(*start)).collect()) else { return Ok(rows) };
     let ends = Goal::new(ends, scene.bounds(), budget)?;
     for goal in goals.rects.all() {
-        let hoped_for = starts.iter().map(|start| may_reach(scene, *start, *goal, budget));
+        let hoped_for = starts.iter().map(|start| Rects::one(*goal).may_be_reached(scene, *start, budget));
         let mut costs = vec![None; starts.len()];
         let collect = Collect::new(&ends, hoped_for.collect::<Result<_, _>>()?, &mut costs);
         if collect.missing > 0 {

@@ -1,6 +1,7 @@
 //! From a [`Query`] to its [`Answer`]. Each kind of question has a module of its own.
 
 mod check;
+mod crowd;
 mod flood;
 mod flow_field;
 mod matrix;
@@ -14,6 +15,7 @@ mod sight;
 use std::sync::Arc;
 
 pub use check::{CheckFormat, CheckQuery};
+pub use crowd::{CrowdQuery, CrowdUnit, MAX_STEPS, Move};
 pub use flow_field::{FlowField, FlowQuery};
 pub use matrix::MatrixQuery;
 pub use nearest::NearestQuery;

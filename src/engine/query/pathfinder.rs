@@ -3,6 +3,9 @@
 use std::sync::Arc;
 
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::crowd::{FieldCache, Ground};
+use crate::engine::features::Features;
+use crate::engine::index::hubs::Hubs;
 use crate::engine::index::{IndexData, IndexKind, IndexSlot, Staleness, VersionIndex};
 use crate::engine::view::scene::Scene;
 use crate::engine::view::{Overlay, View};
@@ -14,16 +17,17 @@ pub struct Pathfinder {
     pub(super) scene: Scene,
     index: Option<Arc<VersionIndex>>,
     slot: Arc<IndexSlot>,
+    fields: Arc<FieldCache>,
 }
 
 impl Pathfinder {
-    pub(in crate::engine) fn new(view: Arc<View>, slot: Arc<IndexSlot>) -> Self {
-        Self { scene: Scene::new(view), index: slot.current(), slot }
+    pub(in crate::engine) fn new(view: Arc<View>, slot: Arc<IndexSlot>, fields: Arc<FieldCache>) -> Self {
+        Self { scene: Scene::new(view), index: slot.current(), slot, fields }
     }
 
     /// This one with more obstacles and penalties.
     pub fn with(&self, overlay: &Overlay, budget: &mut Budget) -> Result<Self, Stop> {
-        Ok(Self { scene: self.scene.with(overlay, budget)?, index: self.index.clone(), slot: Arc::clone(&self.slot) })
+        Ok(Self { scene: self.scene.with(overlay, budget)?, ..self.clone() })
     }
 
     pub(super) fn index_kind(&self) -> Option<IndexKind> {
@@ -36,6 +40,23 @@ impl Pathfinder {
         let Some(current) = &self.index else { return Ok(None) };
         let staleness = current.staleness(&self.scene.view, budget)?;
         Ok((staleness != Staleness::Lowered).then_some((&current.index.data, staleness)))
+    }
+
+    /// The hub labels, if their distances are exactly those of the scene. Notes that they are wanted.
+    pub(super) fn exact_hubs(&self, budget: &mut Budget) -> Result<Option<&Hubs>, Stop> {
+        self.want_index();
+        if self.scene.features() != Features::NONE {
+            return Ok(None);
+        }
+        Ok(match self.usable_index(budget)? {
+            Some((IndexData::Hubs(hubs), Staleness::Fresh)) => Some(hubs),
+            _ => None,
+        })
+    }
+
+    /// What a crowd's units of this kind walk on.
+    pub(super) fn ground(&self, budget: &mut Budget) -> Result<Ground<'_>, Stop> {
+        Ok(Ground::new(self.scene.clone(), self.exact_hubs(budget)?, &self.fields))
     }
 
     /// Notes that a query has come which an index would speed up.

@@ -9,6 +9,7 @@ use super::open::OpenList;
 use super::state::State;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::{Fault, FaultKind, Limit};
+use crate::engine::geometry::{Pos, Rect};
 
 /// No path may cost more than this, which leaves room for sums and for flags beside them.
 pub(crate) const MAX_COST: u64 = 1 << 61;
@@ -164,7 +165,7 @@ impl<'a, S: State, O: OpenList<S>, X: Successors<S>, H: Heuristic<S>, W: Observe
 
     /// Fails if the nodes have outgrown their memory.
     #[inline]
-    pub fn check_memory(&self) -> Result<(), Stop> {
+    fn check_memory(&self) -> Result<(), Stop> {
         let most = self.tree.space.max_bytes;
         if self.tree.space.nodes.bytes_in_use() <= most {
             return Ok(());
@@ -218,5 +219,20 @@ impl<'a, S: State, O: OpenList<S>, X: Successors<S>, H: Heuristic<S>, W: Observe
 
     pub fn observer(&self) -> &W {
         &self.tree.observer
+    }
+}
+
+impl<O: OpenList<Pos>, X: Successors<Pos>, H: Heuristic<Pos>, W: Observer<Pos>> BestFirst<'_, Pos, O, X, H, W> {
+    /// Has the search begin at each position of `rects` that is `wanted`.
+    pub fn seed_all(&mut self, rects: &[Rect], wanted: impl Fn(Pos) -> bool, budget: &mut Budget) -> Result<(), Stop> {
+        for rect in rects {
+            for y in rect.min.y..=rect.max.y {
+                let row = (rect.min.x..=rect.max.x).map(|x| Pos::new(x, y));
+                row.filter(|pos| wanted(*pos)).for_each(|pos| self.seed(pos));
+                budget.spend(1 + rect.width() as u64 / 4)?;
+                self.check_memory()?;
+            }
+        }
+        Ok(())
     }
 }

@@ -39,9 +39,14 @@ impl Overlay {
     }
 }
 
+/// Each obstacle and penalty of a scene, with the bits of its cost.
+pub(crate) type OverlayKey = Box<[(Rect, u64)]>;
+
 /// Where a unit can stand among obstacles.
 #[derive(Debug)]
 struct Obstructed {
+    /// Those that were added to `under`.
+    obstacles: Vec<Rect>,
     passability: Passability,
     components: OnceLock<Components>,
     /// What these obstacles were added to, if that has obstacles too.
@@ -84,7 +89,7 @@ impl Scene {
     /// This scene with more obstacles and penalties, which are clipped to the map.
     pub fn with(&self, overlay: &Overlay, budget: &mut Budget) -> Result<Self, Stop> {
         budget.spend((overlay.obstacles.len() + overlay.penalties.len()) as u64 / 4)?;
-        let (frame, mut scene) = (self.frame(), self.clone());
+        let frame = self.frame();
         let (mut obstacles, mut penalties) = (Vec::new(), Vec::new());
         for_each("obstacles", &overlay.obstacles, |area| frame.clip(*area).map(|rect| obstacles.push(rect)))?;
         for_each("penalties", &overlay.penalties, |penalty| {
@@ -92,12 +97,7 @@ impl Scene {
             penalties.push((frame.clip(penalty.area).map_err(|fault| fault.at("/area"))?, penalty.cost));
             Ok(())
         })?;
-        obstacles.retain(|rect| !rect.is_empty());
-        if !obstacles.is_empty() {
-            let mut passability = self.passability().clone();
-            passability.block(obstacles, budget)?;
-            scene.obstruct(passability);
-        }
+        let mut scene = self.obstructed(obstacles, budget)?;
         penalties.retain(|(rect, cost)| !rect.is_empty() && *cost > 0.0);
         if !penalties.is_empty() {
             penalties.extend(self.penalised.iter().flat_map(|costs| &costs.penalties));
@@ -107,9 +107,30 @@ impl Scene {
         Ok(scene)
     }
 
-    fn obstruct(&mut self, passability: Passability) {
-        let under = self.obstructed.take();
-        self.obstructed = Some(Arc::new(Obstructed { passability, components: OnceLock::new(), under }));
+    /// This scene with more cells blocked.
+    pub fn obstructed(&self, mut obstacles: Vec<Rect>, budget: &mut Budget) -> Result<Self, Stop> {
+        obstacles.iter_mut().for_each(|rect| *rect = rect.clip(self.bounds()));
+        obstacles.retain(|rect| !rect.is_empty());
+        if obstacles.is_empty() {
+            return Ok(self.clone());
+        }
+        let mut passability = self.passability().clone();
+        passability.block(obstacles.clone(), budget)?;
+        Ok(self.with_passability(passability, obstacles))
+    }
+
+    fn with_passability(&self, passability: Passability, obstacles: Vec<Rect>) -> Self {
+        let obstructed =
+            Obstructed { obstacles, passability, components: OnceLock::new(), under: self.obstructed.clone() };
+        Self { obstructed: Some(Arc::new(obstructed)), ..self.clone() }
+    }
+
+    /// Tells it from the other scenes of its view, apart from those that [`Self::cleared_at`] makes.
+    pub fn overlay_key(&self) -> OverlayKey {
+        let layers = std::iter::successors(self.obstructed.as_ref(), |layer| layer.under.as_ref());
+        let obstacles = layers.flat_map(|layer| &layer.obstacles).map(|rect| (*rect, f64::INFINITY));
+        let penalties = self.penalised.iter().flat_map(|costs| &costs.penalties).copied();
+        obstacles.chain(penalties).map(|(rect, cost)| (rect, cost.to_bits())).collect()
     }
 
     /// The scene for a unit at `start`: no obstacle lies on the cells that it covers.
@@ -119,10 +140,9 @@ impl Scene {
             return Ok(Cow::Borrowed(self));
         }
         budget.spend(32 + BitGrid::copy_work(self.bounds(), 1))?;
-        let (mut scene, mut passability) = (self.clone(), self.passability().clone());
+        let mut passability = self.passability().clone();
         passability.restore(base, footprint);
-        scene.obstruct(passability);
-        Ok(Cow::Owned(scene))
+        Ok(Cow::Owned(self.with_passability(passability, Vec::new())))
     }
 
     /// A scene with the same cheapest paths from `start` as [`Self::cleared_at`] gives. A unit of one

@@ -115,9 +115,11 @@ impl Hubs {
 
     /// Whether the canonical way is free. Its straight leg goes first, as that is the quicker to check.
     #[inline]
-    fn is_clear(&self, from: Pos, to: Pos) -> bool {
+    pub(super) fn is_clear(&self, from: Pos, to: Pos) -> bool {
         let turn = bend(self.rule, from, to);
-        self.free.is_walkable(self.rule, turn, to) && self.free.is_walkable(self.rule, from, turn)
+        (turn == from || self.free.rows.get(turn))
+            && self.free.is_walkable(self.rule, turn, to)
+            && self.free.is_walkable(self.rule, from, turn)
     }
 
     fn best_hub(&self, from: &Marked, to: &Side) -> Option<(u64, Meeting)> {

@@ -8,6 +8,7 @@
 
 mod contraction;
 mod diagonal_skips;
+mod distances;
 mod hierarchy;
 mod labels;
 mod meeting;
@@ -18,7 +19,10 @@ mod subgoals;
 mod unpack;
 mod witness;
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use diagonal_skips::DiagonalSkips;
+pub(crate) use distances::NO_PATH;
 use hierarchy::Hierarchy;
 use labels::HubLabels;
 pub(crate) use query::HubScratch;
@@ -39,8 +43,12 @@ pub(crate) const ABILITIES: Features =
 /// Distances take 32 bits, and a few of them must add up within those.
 const MAX_DISTANCE: u32 = 1 << 29;
 
+static BUILT: AtomicU32 = AtomicU32::new(0);
+
 #[derive(Debug)]
 pub(crate) struct Hubs {
+    /// Tells it from the other indexes of this process. It is never 0.
+    serial: u32,
     /// The free positions when it was built.
     free: BitGrid,
     rule: Diagonal,
@@ -73,7 +81,7 @@ impl MemoryLimit {
 }
 
 /// The smallest whole step costs in the same ratio as `steps`, to two parts in ten million.
-fn small_steps(steps: StepCosts) -> StepCosts {
+pub(crate) fn small_steps(steps: StepCosts) -> StepCosts {
     let ratio = steps.diagonal as f64 / steps.straight as f64;
     let near = |straight: u64| StepCosts { straight, diagonal: (straight as f64 * ratio).round() as u64 };
     let close_enough = |small: &StepCosts| (small.diagonal as f64 / small.straight as f64 - ratio).abs() < 2e-7;
@@ -102,7 +110,8 @@ impl Hubs {
         let skips = DiagonalSkips::find(&free, &graph.positions, rule, budget)?;
         let labels = HubLabels::read_off(&hierarchy, held, &mut memory, budget)?;
         let charge = MemoryCharge::new(size_of::<Self>() + held + labels.bytes());
-        Ok(Self { free, rule, terrain_cost, steps, skips, ids, hierarchy, labels, charge })
+        let serial = BUILT.fetch_add(1, Ordering::Relaxed) % u32::MAX + 1;
+        Ok(Self { serial, free, rule, terrain_cost, steps, skips, ids, hierarchy, labels, charge })
     }
 
     fn topology(&self) -> Topology {

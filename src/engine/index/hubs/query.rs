@@ -1,6 +1,7 @@
 //! What can be asked of the index: a path, a matrix, or lower bounds for a search.
 
 use super::Hubs;
+use super::distances::Remembered;
 use super::meeting::Marked;
 use super::repair::repaired;
 use super::side::{Climb, Side};
@@ -14,25 +15,26 @@ use crate::engine::topology::StepCosts;
 use crate::engine::view::scene::Scene;
 
 /// What a lookup costs before it reads any label.
-const LOOKUP_WORK: u64 = 32;
+pub(super) const LOOKUP_WORK: u64 = 32;
 /// The visits that a matrix may keep for its goals.
 const MAX_KEPT_VISITS: usize = 1 << 20;
 
 /// The scratch memory of queries on the index.
 #[derive(Debug, Default)]
 pub(crate) struct HubScratch {
-    from: Marked,
-    to: Side,
-    climb: Climb,
+    pub(super) from: Marked,
+    pub(super) to: Side,
+    pub(super) climb: Climb,
+    pub(super) remembered: Remembered,
 }
 
 impl HubScratch {
     pub fn bytes(&self) -> usize {
-        self.from.bytes() + self.climb.bytes()
+        self.from.bytes() + self.climb.bytes() + self.remembered.bytes()
     }
 
     /// Pays for the joining since the last call, and for `more` work.
-    fn pay(&mut self, more: u64, budget: &mut Budget) -> Result<(), Stop> {
+    pub(super) fn pay(&mut self, more: u64, budget: &mut Budget) -> Result<(), Stop> {
         budget.spend(std::mem::take(&mut self.climb.unpaid_work) + more)
     }
 }

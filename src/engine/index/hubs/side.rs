@@ -110,6 +110,18 @@ impl Side {
         self.ends.push(end);
     }
 
+    /// Makes a top of each visit, for when all nodes have labels. Returns `None` if they are too many.
+    pub fn top_with_all(&mut self) -> Option<()> {
+        self.tops.clear();
+        self.tops.extend(0..self.visits.len() as u32);
+        // Neighbouring ends see mostly the same subgoals, and only the nearest end counts for each.
+        if self.ends.len() > 1 {
+            self.tops.sort_unstable_by_key(|at| (self.visits[*at as usize].node, self.visits[*at as usize].distance));
+            self.tops.dedup_by_key(|at| self.visits[*at as usize].node);
+        }
+        (self.visits.len() < 1 << VISIT_BITS).then_some(())
+    }
+
     /// Takes as its ends the positions on the outlines of `rects` that `is_free`. A path from outside
     /// ends at one of them. Returns `None` if they are too many.
     pub fn outline(&mut self, rects: &[Rect], is_free: impl Fn(Pos) -> bool) -> Option<()> {
@@ -126,6 +138,13 @@ impl Side {
 }
 
 impl Hubs {
+    /// Scans from `pos` in every direction, and returns the jump points that it finds.
+    pub(super) fn subgoals_seen_from<'a>(&self, pos: Pos, climb: &'a mut Climb) -> &'a [Pos] {
+        climb.unpaid_work +=
+            Scanner::new(&self.free, self.rule, Unbounded(&self.skips), &mut climb.jumps).scan(pos, Dir::STAY);
+        &climb.jumps
+    }
+
     /// Joins a side's ends to the graph, and climbs to the labels. Returns `None` if the numbers outgrow their bits.
     pub(super) fn join(&self, side: &mut Side, climb: &mut Climb) -> Option<()> {
         let mut scanner = Scanner::new(&self.free, self.rule, Unbounded(&self.skips), &mut climb.jumps);
@@ -148,13 +167,7 @@ impl Hubs {
         }
         if self.is_fully_labelled() {
             side.visits.iter().for_each(|visit| self.labels.prefetch(visit.node));
-            side.tops.extend(0..side.visits.len() as u32);
-            // Neighbouring ends see mostly the same subgoals, and only the nearest end counts for each.
-            if side.ends.len() > 1 {
-                side.tops
-                    .sort_unstable_by_key(|at| (side.visits[*at as usize].node, side.visits[*at as usize].distance));
-                side.tops.dedup_by_key(|at| side.visits[*at as usize].node);
-            }
+            side.top_with_all()?;
         } else {
             self.climb(side, climb)?;
         }

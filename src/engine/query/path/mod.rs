@@ -102,10 +102,7 @@ impl PathQuery {
         if let Some(weight) = self.weight {
             Fault::unless_within("weight", weight, 1.0, 10.0)?;
         }
-        if self.in_sight && self.range.is_none() {
-            return Err(Fault::field("/in_sight", "in_sight needs a range to look within"));
-        }
-        Ok(())
+        Fault::unless_sight_has_range(self.in_sight, self.range)
     }
 
     fn answer_in_time(

@@ -3,6 +3,7 @@
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
+use crate::engine::goal::sight::has_in_sight;
 use crate::engine::goal::{Goal, Rects};
 use crate::engine::view::scene::Scene;
 
@@ -39,7 +40,10 @@ impl Target<'_> {
     pub fn index_at(self, scene: &Scene, pos: Pos, budget: &mut Budget) -> Result<Option<usize>, Stop> {
         budget.spend(self.goal.rects.all().len() as u64 / 16)?;
         for (index, _) in self.goal.rects.all().iter().enumerate().filter(|(_, arrivals)| arrivals.contains(pos)) {
-            if self.sight.map_or(Ok(true), |sight| sight.sees(scene, pos, sight.cells.all()[index], budget))? {
+            if self
+                .sight
+                .map_or(Ok(true), |sight| has_in_sight(scene, pos, (sight.cells.all()[index], sight.range), budget))?
+            {
                 return Ok(Some(index));
             }
         }
@@ -50,21 +54,5 @@ impl Target<'_> {
     pub fn nearest_end(self, scene: &Scene, start: Pos) -> (u64, Pos) {
         let distance = |rect: Rect| scene.topology().distance(scene.scale().cheapest, start, rect);
         self.goal.rects.all().iter().map(|rect| (distance(*rect), rect.nearest(start))).min().unwrap_or((0, start))
-    }
-}
-
-impl Sight<'_> {
-    /// Whether a unit at `pos` has a cell of `goal` in range and in sight.
-    fn sees(self, scene: &Scene, pos: Pos, goal: Rect, budget: &mut Budget) -> Result<bool, Stop> {
-        for eye in scene.passability().footprint(pos).positions() {
-            let in_range = scene.topology().within(eye.into(), self.range).clip(goal);
-            budget.spend(1)?;
-            for cell in in_range.positions().take(in_range.cells() as usize) {
-                if scene.sees(eye, cell, budget)? {
-                    return Ok(true);
-                }
-            }
-        }
-        Ok(false)
     }
 }

@@ -1,0 +1,57 @@
+//! One unit of a crowd.
+
+use super::memo::Memo;
+use crate::engine::geometry::{Pos, Rect};
+
+/// A unit that has held for this many ticks is expected to go on holding.
+pub(super) const LONG_HOLD: u8 = 6;
+
+/// How a unit is doing after a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    Arrived,
+    Near,
+    Moving,
+    NoPath,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Agent {
+    pub at: Pos,
+    pub size: i32,
+    /// The number of its movement rules.
+    pub kind: usize,
+    /// The number of its errand, if it has a goal.
+    pub errand: Option<usize>,
+    pub holds: bool,
+    /// Whether it came with a memo. Without one, nobody knows how long it has held.
+    pub is_known: bool,
+    pub memo: Memo,
+    pub progress: Progress,
+}
+
+impl Agent {
+    /// The cells that it would cover at `pos`.
+    #[inline]
+    pub fn footprint_at(&self, pos: Pos) -> Rect {
+        Rect::square(pos, self.size)
+    }
+
+    #[inline]
+    pub fn footprint(&self) -> Rect {
+        self.footprint_at(self.at)
+    }
+
+    /// Whether it holds now, or did at the last tick. Of a unit that holds on alternate ticks this is always true, so
+    /// that others do not plan differently for it from one tick to the next.
+    #[inline]
+    pub fn is_slow(&self) -> bool {
+        self.holds || self.memo.held > 0
+    }
+
+    /// Whether it holds, and there is no sign that it will walk on. No way is made for it, and detours avoid it.
+    #[inline]
+    pub fn is_fixed(&self) -> bool {
+        self.holds && (self.memo.held >= LONG_HOLD || self.errand.is_none() || !self.is_known)
+    }
+}

@@ -1,0 +1,170 @@
+//! How far units are from their goals: read from the index if it is fresh, else from one search for each goal.
+//! Both give the same [`Outlook`].
+
+mod cache;
+mod field;
+mod metric;
+mod outlook;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+pub(crate) use cache::FieldCache;
+use cache::SceneFields;
+use field::Field;
+use metric::PER_INDEX_UNIT;
+pub(super) use metric::{Converted, Metric};
+use outlook::Bound;
+pub(super) use outlook::{Outlook, Step};
+
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::goal::Rects;
+use crate::engine::index::hubs::{HubScratch, Hubs, NO_PATH};
+use crate::engine::search::SearchMemory;
+use crate::engine::view::scene::Scene;
+
+/// A search covers about this many positions in the time that the index takes to rate one unit's steps.
+const POSITIONS_A_LOOKUP: u64 = 128;
+
+/// A scene, with what knows its distances.
+pub(crate) struct Ground<'a> {
+    pub scene: Scene,
+    pub metric: Metric,
+    /// Only if they are exact for the scene.
+    hubs: Option<&'a Hubs>,
+    cache: &'a FieldCache,
+    fields: Arc<SceneFields>,
+}
+
+impl<'a> Ground<'a> {
+    pub fn new(scene: Scene, hubs: Option<&'a Hubs>, cache: &'a FieldCache) -> Self {
+        Self { metric: Metric::of(&scene), fields: cache.for_scene(&scene), scene, hubs, cache }
+    }
+
+    /// This ground with more of its cells blocked.
+    pub fn obstructed(&self, cells: Vec<Rect>, budget: &mut Budget) -> Result<Self, Stop> {
+        let hubs = self.hubs.filter(|_| cells.is_empty());
+        Ok(Self::new(self.scene.obstructed(cells, budget)?, hubs, self.cache))
+    }
+
+    /// The steps of a unit at `from` that has no goal.
+    pub fn steps_from(&self, from: Pos, budget: &mut Budget) -> Result<Outlook, Stop> {
+        Outlook::aimless(&*self.scene.leaving(from, budget)?, self.metric, from, budget)
+    }
+}
+
+/// Where some units are heading.
+#[derive(Clone, Copy)]
+pub(super) struct Destination<'a> {
+    /// Tells it from the others that one [`Distances`] is asked about.
+    pub id: usize,
+    pub ground: &'a Ground<'a>,
+    pub goal: &'a Rects,
+    /// Where those units stand. If a search is needed, it serves them all.
+    pub starts: &'a [Pos],
+}
+
+/// What knows the distances to one destination.
+enum Source {
+    /// The goal is marked in the scratch memory of the index.
+    Index,
+    Field(Arc<Field>),
+    Nothing,
+}
+
+/// Rates steps. It is quickest if it is asked about one destination after another.
+pub(crate) struct Distances<'a> {
+    pub memory: &'a mut SearchMemory<Pos>,
+    hub_scratch: &'a mut HubScratch,
+    /// The destination that was asked about last.
+    last: Option<usize>,
+    source: Source,
+    known: Vec<Bound>,
+}
+
+impl<'a> Distances<'a> {
+    pub fn new(memory: &'a mut SearchMemory<Pos>, hub_scratch: &'a mut HubScratch) -> Self {
+        Self { memory, hub_scratch, last: None, source: Source::Nothing, known: Vec::new() }
+    }
+
+    /// Forgets the ids of destinations, so that they can be given to others.
+    pub(super) fn forget(&mut self) {
+        self.last = None;
+    }
+
+    /// Returns the steps from `from`, rated for the way to a destination.
+    pub(super) fn outlook(&mut self, to: Destination, from: Pos, budget: &mut Budget) -> Result<Outlook, Stop> {
+        let (ground, scene) = (to.ground, to.ground.scene.leaving(from, budget)?);
+        let mut outlook = Outlook::aimless(&scene, ground.metric, from, budget)?;
+        budget.spend(to.goal.all().len() as u64 / 16)?;
+        // A large unit that stands on an obstacle has a scene of its own, which neither index nor cache knows.
+        let is_shared = matches!(scene, Cow::Borrowed(_));
+        if is_shared {
+            if self.last != Some(to.id) {
+                (self.last, self.source) = (None, self.source_for(to, budget)?);
+                self.last = Some(to.id);
+            }
+            if self.look_up(to, &outlook, budget)? && outlook.rate(to.goal.contains(from), &self.known) {
+                return Ok(outlook);
+            }
+        }
+        if !to.goal.may_be_reached(&scene, from, budget)? {
+            return Ok(outlook);
+        }
+        let mut starts = vec![from];
+        for &start in to.starts.iter().filter(|start| is_shared && scene.passability().is_free(**start)) {
+            starts.extend(to.goal.may_be_reached(&scene, start, budget)?.then_some(start));
+        }
+        let field = Arc::new(Field::search((&scene, ground.metric), to.goal, &starts, self.memory, budget)?);
+        if is_shared {
+            ground.fields.insert(to.goal.all(), &field);
+        }
+        (self.last, self.source) = (is_shared.then_some(to.id), Source::Field(field));
+        let is_rated = self.look_up(to, &outlook, budget)? && outlook.rate(to.goal.contains(from), &self.known);
+        debug_assert!(is_rated, "a field covers the steps from each of its starts");
+        Ok(outlook)
+    }
+
+    fn source_for(&mut self, to: Destination, budget: &mut Budget) -> Result<Source, Stop> {
+        budget.spend(to.starts.len() as u64 / 16)?;
+        let span = to.starts.iter().fold(to.goal.hull, |span, start| span.hull((*start).into()));
+        let search_is_quicker = to.starts.len() > 1 && span.cells() < POSITIONS_A_LOOKUP * to.starts.len() as u64;
+        if let Some(hubs) = to.ground.hubs.filter(|_| !search_is_quicker)
+            && hubs.aim_at(to.goal, self.hub_scratch, budget)?
+        {
+            return Ok(Source::Index);
+        }
+        Ok(to.ground.fields.get(to.goal.all()).map_or(Source::Nothing, Source::Field))
+    }
+
+    /// Notes what the source knows of where each step leads. Returns false if that is nothing.
+    fn look_up(&mut self, to: Destination, outlook: &Outlook, budget: &mut Budget) -> Result<bool, Stop> {
+        self.known.clear();
+        match (&self.source, to.ground.hubs) {
+            (Source::Field(field), _) => self.known.extend(outlook.steps.iter().map(|step| field.distance(step.to))),
+            (Source::Index, Some(hubs)) => {
+                // Two steps from a free position are at most two diagonals apart.
+                let apart = if to.ground.scene.passability().is_free(outlook.from) {
+                    2 * to.ground.metric.cheapest.diagonal
+                } else {
+                    NO_PATH
+                };
+                let mut at_least = 0;
+                for step in &outlook.steps {
+                    let found = match to.goal.contains(step.to) {
+                        true => Some(0),
+                        false => hubs.distance_from((step.to, at_least / PER_INDEX_UNIT), self.hub_scratch, budget)?,
+                    };
+                    let Some(distance) = found.map(|distance| distance.saturating_mul(PER_INDEX_UNIT)) else {
+                        return Ok(false);
+                    };
+                    self.known.push(Bound::Exactly(distance));
+                    at_least = at_least.max(distance.saturating_sub(apart));
+                }
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+}

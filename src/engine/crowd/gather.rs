@@ -1,0 +1,128 @@
+//! Finds room for agents that cannot all stand in their goal.
+//!
+//! Positions are handed out nearest to the goal first, until there is one for each agent that has come. An agent that
+//! stands on one of them is settled. The others are vacancies, and the remaining agents head for those, pushing the
+//! settled ones ahead of them. Each such push fills a vacancy and leaves none behind, so the crowd comes to rest.
+
+use foldhash::HashSet;
+
+use super::distance::{Converted, Ground};
+use super::errand::Errand;
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::moves::steps::Neighbours;
+use crate::engine::search::SearchMemory;
+use crate::engine::search::best_first::{BestFirst, Observer};
+
+/// What stands on a position. If several do, the later in this list counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tenant {
+    /// Nobody, or nobody who means to stay.
+    None,
+    /// Another agent that has settled near a goal of its own. It gives way only to those whose goal this is.
+    Lodger,
+    /// Another agent that holds there, or has arrived there.
+    Owner,
+    /// One of the agents that are looking for room, exactly there.
+    Seeker(usize),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Room {
+    pub settled: Vec<usize>,
+    pub vacancies: Vec<Rect>,
+    /// Whether some of the vacancies are in the goal itself.
+    pub is_in_goal: bool,
+}
+
+/// Takes the positions as a search from the goal expands them, and hands them out a distance at a time.
+struct Allotment<'a, F> {
+    room: &'a mut Room,
+    tenant_at: F,
+    size: i32,
+    seekers_left: usize,
+    /// The positions at the latest distance.
+    ring: (u64, Vec<Pos>),
+    /// The cells of the positions that have been handed out.
+    allotted: HashSet<Pos>,
+}
+
+/// Finds room for so many `seekers` on an errand, each of which covers `size` cells a side.
+pub(super) fn find_room(
+    (errand, ground): (&Errand, &Ground),
+    seekers: usize,
+    tenant_at: impl Fn(Pos) -> Tenant,
+    memory: &mut SearchMemory<Pos>,
+    budget: &mut Budget,
+) -> Result<Room, Stop> {
+    let (scene, mut room) = (&ground.scene, Room::default());
+    // A position under an obstacle is expanded too, as a unit may step off one.
+    let tenant_at = |pos: Pos| if scene.passability().is_free(pos) { tenant_at(pos) } else { Tenant::Owner };
+    let size = scene.passability().size;
+    let mut allotment = Allotment {
+        room: &mut room,
+        tenant_at,
+        size,
+        seekers_left: seekers,
+        ring: (0, Vec::new()),
+        allotted: HashSet::default(),
+    };
+    let steps = Converted(Neighbours::<true>::all(scene), ground.metric);
+    let mut search = BestFirst::new(memory.ordered(scene.bounds(), u64::MAX), steps, (), &mut allotment);
+    search.seed_all(errand.goal.all(), |pos| scene.passability().is_free(pos), budget)?;
+    search.run(u64::MAX, budget)?;
+    allotment.hand_out_ring();
+    Ok(room)
+}
+
+impl<F: Fn(Pos) -> Tenant> Observer<Pos> for &mut Allotment<'_, F> {
+    fn expanding(&mut self, pos: Pos, g: u64, _: u64, budget: &mut Budget) -> Result<Option<u64>, Stop> {
+        budget.spend(2 * self.size.pow(2) as u64)?;
+        if g != self.ring.0 {
+            self.hand_out_ring();
+            self.ring.0 = g;
+        }
+        self.ring.1.push(pos);
+        Ok((self.seekers_left == 0).then_some(0))
+    }
+}
+
+impl<F: Fn(Pos) -> Tenant> Allotment<'_, F> {
+    fn hand_out_ring(&mut self) {
+        let (is_goal, ring) = (self.ring.0 == 0, std::mem::take(&mut self.ring.1));
+        let (mut seekers, mut empty) = (Vec::new(), Vec::new());
+        for pos in ring {
+            match (self.tenant_at)(pos) {
+                Tenant::Seeker(agent) => seekers.push((agent, pos)),
+                Tenant::None => empty.push(pos),
+                Tenant::Lodger if is_goal => empty.push(pos),
+                Tenant::Lodger | Tenant::Owner => {}
+            }
+        }
+        // Of equally near positions, those that are stood on go first, and always to the same agents.
+        seekers.sort_unstable();
+        for (agent, pos) in seekers {
+            if self.seekers_left > 0 && self.allot(pos) {
+                self.room.settled.push(agent);
+            }
+        }
+        // Any of the rest will do, so all are vacancies even if fewer are needed.
+        for pos in empty.into_iter().take(if self.seekers_left > 0 { usize::MAX } else { 0 }) {
+            if self.allot(pos) {
+                self.room.vacancies.push(pos.into());
+                self.room.is_in_goal |= is_goal;
+            }
+        }
+    }
+
+    /// Hands out a position, unless it overlaps one that has been. Returns whether it did.
+    fn allot(&mut self, pos: Pos) -> bool {
+        let cells = Rect::square(pos, self.size).positions();
+        let is_clear = !cells.clone().any(|cell| self.allotted.contains(&cell));
+        if is_clear {
+            self.allotted.extend(cells);
+            self.seekers_left = self.seekers_left.saturating_sub(1);
+        }
+        is_clear
+    }
+}

@@ -1,0 +1,43 @@
+//! Goals that count only from where they can be seen.
+
+use super::{Rects, cells_of_range};
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::view::scene::Scene;
+
+/// Whether a unit at `pos` has a cell of `goal` within `range` and in sight.
+pub(crate) fn has_in_sight(
+    scene: &Scene,
+    pos: Pos,
+    (goal, range): (Rect, i32),
+    budget: &mut Budget,
+) -> Result<bool, Stop> {
+    for eye in scene.passability().footprint(pos).positions() {
+        let in_range = scene.topology().within(eye.into(), range).clip(goal);
+        budget.spend(1)?;
+        for cell in in_range.positions().take(in_range.cells() as usize) {
+            if scene.sees(eye, cell, budget)? {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// All the positions from which a unit has one of `cells` within `range` and in sight.
+pub(crate) fn in_sight_of(cells: &Rects, range: u32, scene: &Scene, budget: &mut Budget) -> Result<Rects, Stop> {
+    // A unit sees the cells that it covers.
+    let mut runs = cells.arrivals(scene, Some(0)).all().to_vec();
+    for (goal, arrivals) in cells.all().iter().zip(cells.arrivals(scene, Some(range)).all()) {
+        for pos in arrivals.positions() {
+            if !has_in_sight(scene, pos, (*goal, cells_of_range(range)), budget)? {
+                continue;
+            }
+            match runs.last_mut() {
+                Some(run) if run.height() == 1 && run.max == Pos::new(pos.x - 1, pos.y) => run.max = pos,
+                _ => runs.push(pos.into()),
+            }
+        }
+    }
+    Ok(Rects::several(runs).expect("a goal has a cell"))
+}

@@ -1,0 +1,150 @@
+//! The next steps of many units, which do not collide.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::pathfinder::Pathfinder;
+use super::scratch::Scratch;
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::crowd::{Agent, Crowd, Distances, Errand, Memo, Progress};
+use crate::engine::fault::{Fault, FaultKind};
+use crate::engine::geometry::{Area, Point};
+use crate::engine::goal::sight::in_sight_of;
+use crate::engine::goal::{Goals, Rects};
+use crate::engine::map::Unit;
+use crate::engine::view::scene::Scene;
+
+pub const MAX_STEPS: u32 = 64;
+/// The areas of all the different goals in one query.
+const MAX_GOAL_AREAS: usize = 1 << 20;
+/// About what one unit's step takes.
+const STEP_WORK: u64 = 24;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CrowdQuery {
+    pub steps: u32,
+    /// The different movement rules of the units.
+    pub kinds: Vec<Arc<Unit>>,
+    pub units: Vec<CrowdUnit>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CrowdUnit {
+    pub at: Point,
+    /// Its place in [`CrowdQuery::kinds`].
+    pub kind: usize,
+    pub goals: Option<Goals>,
+    pub range: Option<u32>,
+    pub in_sight: bool,
+    pub hold: bool,
+    pub memo: Option<Memo>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Move {
+    /// Where the unit stands before the first step, and after each.
+    pub path: Vec<Point>,
+    pub progress: Progress,
+    pub memo: Memo,
+}
+
+impl CrowdQuery {
+    /// Returns each unit's move. `on` has a pathfinder for each of its kinds.
+    pub fn answer(&self, on: &[Pathfinder], scratch: &mut Scratch, budget: &mut Budget) -> Result<Vec<Move>, Stop> {
+        Fault::unless_within("steps", self.steps.into(), 1.0, MAX_STEPS.into())?;
+        let (units, steps) = (self.units.len() as u64, u64::from(self.steps));
+        budget.fit_answer(units * (steps + 1))?;
+        // Paying first sends a large crowd straight to a lane that has time for it.
+        budget.spend(units * steps * STEP_WORK)?;
+        let mut crowd = self.muster(on, budget)?;
+        let mut paths: Vec<Vec<Point>> = self.units.iter().map(|unit| vec![unit.at; steps as usize + 1]).collect();
+        let mut distances = Distances::new(&mut scratch.search, &mut scratch.hubs);
+        for step in 1..=steps as usize {
+            crowd.step(&mut distances, budget)?;
+            for (path, agent) in paths.iter_mut().zip(&crowd.agents) {
+                path[step] = on[agent.kind].scene.frame().point(agent.at);
+            }
+        }
+        Ok(paths
+            .into_iter()
+            .zip(crowd.agents)
+            .map(|(path, Agent { progress, memo, .. })| Move { path, progress, memo })
+            .collect())
+    }
+
+    /// Checks each unit, and makes an agent of it.
+    fn muster<'a>(&self, on: &'a [Pathfinder], budget: &mut Budget) -> Result<Crowd<'a>, Stop> {
+        // Kinds that are stated differently may come to the same rules.
+        let same_rules =
+            |kind: &Pathfinder| on.iter().position(|first| Arc::ptr_eq(&first.scene.view, &kind.scene.view));
+        let kinds: Vec<usize> = on.iter().filter_map(same_rules).collect();
+        let (mut agents, mut errands) = (Vec::with_capacity(self.units.len()), Errands::for_units(self.units.len()));
+        for (number, unit) in self.units.iter().enumerate() {
+            let (kind, scene) = (kinds[unit.kind], &on[unit.kind].scene);
+            let located = |stop: Stop| match stop {
+                Stop::Refused(fault) => fault.at(format!("/units/{number}")).into(),
+                stop => stop,
+            };
+            agents.push(Agent {
+                at: scene.frame().pos(unit.at).map_err(|fault| located(fault.at("/at").into()))?,
+                size: scene.passability().size,
+                kind,
+                errand: errands.assign(number, unit, (kind, scene), budget).map_err(located)?,
+                holds: unit.hold,
+                is_known: unit.memo.is_some(),
+                memo: unit.memo.unwrap_or_default(),
+                progress: Progress::Moving,
+            });
+        }
+        let grounds = on.iter().map(|pathfinder| pathfinder.ground(budget)).collect::<Result<_, _>>()?;
+        Ok(Crowd::new(agents, errands.list, grounds))
+    }
+}
+
+/// A kind, a range, whether the goal must be in sight, and the goal's areas.
+type ErrandKey<'a> = (usize, Option<u32>, bool, &'a [Area]);
+
+/// Gives units of one kind that have the same goal the same errand.
+struct Errands<'a> {
+    list: Vec<Errand>,
+    numbers: HashMap<ErrandKey<'a>, usize>,
+    areas: usize,
+}
+
+impl<'a> Errands<'a> {
+    fn for_units(count: usize) -> Self {
+        Self { list: Vec::with_capacity(count), numbers: HashMap::with_capacity(count), areas: 0 }
+    }
+
+    /// Adds the unit of this `number` to its errand, and returns the errand's number.
+    fn assign(
+        &mut self,
+        number: usize,
+        unit: &'a CrowdUnit,
+        (kind, scene): (usize, &Scene),
+        budget: &mut Budget,
+    ) -> Result<Option<usize>, Stop> {
+        let Some(goals) = &unit.goals else { return Ok(None) };
+        budget.spend(goals.areas().len() as u64 / 4)?;
+        let errand = *self.numbers.entry((kind, unit.range, unit.in_sight, goals.areas())).or_insert(self.list.len());
+        if errand == self.list.len() {
+            let cells = Rects::of_goals(goals, scene.frame(), budget)?;
+            Fault::unless_sight_has_range(unit.in_sight, unit.range)?;
+            let goal = match unit.range.filter(|_| unit.in_sight) {
+                Some(range) => in_sight_of(&cells, range, scene, budget)?,
+                None => cells.arrivals(scene, unit.range),
+            };
+            self.areas += goal.all().len();
+            if self.areas > MAX_GOAL_AREAS {
+                let detail = format!(
+                    "the units' different goals have over {MAX_GOAL_AREAS} areas in all; no flag raises that limit"
+                );
+                return Err(Fault::new(FaultKind::TooLarge, detail).into());
+            }
+            self.list.push(Errand { kind, goal, agents: Vec::new() });
+        }
+        self.list[errand].agents.push(number);
+        Ok(Some(errand))
+    }
+}

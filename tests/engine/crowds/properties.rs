@@ -1,0 +1,173 @@
+//! What holds for any crowd on any map.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use gridway::engine::*;
+
+use super::game::idle;
+use super::referee::{Stride, assert_no_collision};
+use crate::oracle::{Oracle, World, cells};
+use crate::paths::build_index;
+use crate::random::{self, one_in, pick};
+use crate::{seeds, verify};
+
+/// One map for several kinds of unit, under one overlay.
+struct Stage {
+    worlds: Vec<World>,
+    overlay: Overlay,
+}
+
+impl Stage {
+    fn random(rng: &mut Rng, kinds: usize) -> Self {
+        let size = pick(rng, &[(3, 3), (12, 1), (9, 9), (20, 14), (70, 6), (90, 80)]);
+        let world = if rng.bool() { random::plain_world(rng, size) } else { random::any_world(rng, size) };
+        let (start, goal) = (random::point(rng, &world), random::area(rng, &world, 2));
+        let overlay = if one_in(rng, 3) { random::overlay(rng, &world, start, goal) } else { Overlay::default() };
+        let others: Vec<World> = (1..kinds).map(|_| random::other_rules(rng, &world)).collect();
+        Self { worlds: [vec![world], others].concat(), overlay }
+    }
+
+    /// A pathfinder for each kind, on a map of its own. The first kind has an index that may take `index_bytes`.
+    fn pathfinders(&self, index_bytes: Option<usize>) -> Vec<Pathfinder> {
+        let map = random::map(&self.worlds[0]);
+        index_bytes.into_iter().for_each(|bytes| build_index(&map, bytes));
+        let own = verify::pathfinder(&map, Movement::default(), &self.overlay);
+        let others =
+            self.worlds[1..].iter().map(|world| verify::pathfinder(&map, random::movement(world), &self.overlay));
+        [own].into_iter().chain(others).collect()
+    }
+
+    fn oracle(&self, unit: &CrowdUnit) -> Oracle<'_> {
+        Oracle::new(&self.worlds[unit.kind], &self.overlay, Some(unit.at))
+    }
+
+    fn walker(&self, rng: &mut Rng) -> CrowdUnit {
+        let (world, range) = (&self.worlds[0], random::range(rng));
+        CrowdUnit {
+            kind: rng.usize(..self.worlds.len()),
+            goals: Some(Goals::Several(random::goals(rng, world).into())),
+            range,
+            in_sight: range.is_some() && one_in(rng, 4),
+            ..idle(random::open_point(rng, world))
+        }
+    }
+
+    /// Units that may share their goal or their cell, hold, or have no goal.
+    fn crowd(&self, rng: &mut Rng) -> Vec<CrowdUnit> {
+        let mut units = vec![self.walker(rng)];
+        let camp = random::area(rng, &self.worlds[0], 9);
+        for _ in 0..pick(rng, &[1, 5, 25]) {
+            let mut unit = if rng.bool() { units[rng.usize(..units.len())].clone() } else { self.walker(rng) };
+            if !one_in(rng, 6) {
+                unit.at = rng.choice(cells(camp).collect::<Vec<_>>()).unwrap();
+            }
+            units.push(if one_in(rng, 8) { idle(unit.at) } else { unit });
+        }
+        units
+    }
+}
+
+fn ask(on: &[Pathfinder], units: &[CrowdUnit], steps: u32) -> Vec<Move> {
+    let query = CrowdQuery { steps, kinds: vec![Arc::default(); on.len()], units: units.to_vec() };
+    let mut scratch = Scratch::default();
+    verify::in_small_budgets(|budget| query.answer(on, &mut scratch, budget)).unwrap()
+}
+
+fn apply(units: &mut [CrowdUnit], moves: &[Move]) {
+    for (unit, moved) in units.iter_mut().zip(moves) {
+        (unit.at, unit.memo) = (*moved.path.last().unwrap(), Some(Memo::parse(&moved.memo.to_string()).unwrap()));
+    }
+}
+
+/// Whether the oracle says that a unit at `at` has arrived.
+fn is_at_goal(oracle: &Oracle, unit: &CrowdUnit, at: Point) -> bool {
+    unit.goals
+        .as_ref()
+        .is_none_or(|goals| goals.areas().iter().any(|goal| oracle.arrives(at, *goal, unit.range, unit.in_sight)))
+}
+
+/// A memo that passes for a real one, whatever its fields.
+fn forged_memo(rng: &mut Rng) -> Option<Memo> {
+    std::iter::repeat_with(|| Memo::parse(&format!("{:x}", rng.u128(..) >> rng.u32(..100)))).flatten().next()
+}
+
+#[test]
+fn every_step_is_legal_and_no_answer_depends_on_the_index_or_on_earlier_calls() {
+    for seed in seeds(120) {
+        let rng = &mut Rng::with_seed(seed);
+        let kinds = rng.usize(1..=3);
+        let stage = Stage::random(rng, kinds);
+        let (mut units, warm) = (stage.crowd(rng), stage.pathfinders(None));
+        let indexed = stage.pathfinders(Some(pick(rng, &[usize::MAX, usize::MAX, 150_000])));
+        for _ in 0..3 {
+            for number in 0..units.len() {
+                units[number].hold ^= one_in(rng, 6);
+                units[number].memo = match rng.u32(..12) {
+                    0 => None,
+                    1 => forged_memo(rng),
+                    2 => units[rng.usize(..units.len())].memo,
+                    _ => units[number].memo,
+                };
+            }
+            let steps = rng.u32(1..=9);
+            let at_once = ask(&stage.pathfinders(None), &units, steps);
+            assert_eq!(ask(&indexed, &units, steps), at_once, "seed {seed}: with the index");
+            let mut moves = Vec::new();
+            for step in 0..steps as usize {
+                moves = ask(&warm, &units, 1);
+                assert!(
+                    moves.iter().zip(&at_once).all(|(one, all)| one.path == all.path[step..=step + 1]),
+                    "seed {seed}"
+                );
+                assert_legal(&stage, &units, &moves, seed);
+                apply(&mut units, &moves);
+            }
+            assert!(moves.iter().zip(&at_once).all(|(one, all)| (one.progress, one.memo) == (all.progress, all.memo)));
+        }
+    }
+}
+
+#[track_caller]
+fn assert_legal(stage: &Stage, units: &[CrowdUnit], moves: &[Move], seed: u64) {
+    let mut strides = Vec::new();
+    for (unit, Move { path, .. }) in units.iter().zip(moves) {
+        let (from, to) = (path[0], path[1]);
+        let is_allowed = || !unit.hold && stage.oracle(unit).moves(from).iter().any(|(next, _)| *next == to);
+        assert!(from == unit.at && (from == to || is_allowed()), "seed {seed}: {unit:?} goes to {to}");
+        strides.push(Stride { from, to, size: stage.worlds[unit.kind].size });
+    }
+    assert_no_collision(&strides);
+}
+
+#[test]
+fn alone_a_unit_walks_a_cheapest_path_or_is_told_that_it_has_none() {
+    for seed in seeds(300) {
+        let rng = &mut Rng::with_seed(seed);
+        let stage = Stage::random(rng, 1);
+        let (world, on) = (&stage.worlds[0], stage.pathfinders(rng.bool().then_some(usize::MAX)));
+        let mut unit = [CrowdUnit { memo: forged_memo(rng).filter(|_| rng.bool()), ..stage.walker(rng) }];
+        // An obstacle that a unit starts on counts once it has stepped off, so the way could change as it walks.
+        let oracle = Oracle::new(world, &stage.overlay, None);
+        if oracle.cost(unit[0].at) != stage.oracle(&unit[0]).cost(unit[0].at)
+            || (world.size > 1 && oracle.cost(unit[0].at).is_none())
+        {
+            continue;
+        }
+        let reached = cells(world.area).zip(oracle.dijkstra(unit[0].at)).filter_map(|(at, cost)| Some((at, cost?)));
+        let least = reached.filter(|(at, _)| is_at_goal(&oracle, &unit[0], *at)).map(|(_, cost)| cost).reduce(f64::min);
+        let (mut cost, mut progress) = (0.0, Progress::Moving);
+        while progress == Progress::Moving {
+            let moves = ask(&on, &unit, 1);
+            let (from, to) = (unit[0].at, moves[0].path[1]);
+            progress = moves[0].progress;
+            let costs = oracle.moves(from).into_iter().filter(|(next, _)| *next == to).map(|(_, cost)| cost);
+            cost += costs.reduce(f64::min).unwrap_or(0.0);
+            assert!(from != to || progress != Progress::Moving, "seed {seed}: it waits at {from}");
+            assert!(cost <= least.unwrap_or(0.0) * (1.0 + 1e-6), "seed {seed}: {cost} against {least:?}");
+            apply(&mut unit, &moves);
+        }
+        assert_eq!(progress, if least.is_some() { Progress::Arrived } else { Progress::NoPath }, "seed {seed}");
+        assert!(least.is_none() || is_at_goal(&oracle, &unit[0], unit[0].at), "seed {seed}");
+    }
+}
