@@ -934,6 +934,61 @@ paths:
       security:
       - {}
       - key: []
+  /maps/{id}/moves:
+    post:
+      tags:
+      - paths
+      summary: Move a crowd
+      description: |-
+        Call it at each tick with all the units, apply the answer as it is, and send each unit's `memo` back next time. No
+        two units overlap, swap places or cross. They queue at doors, pass each other, and gather around a goal that is full.
+      operationId: move_crowd
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MovesRequest'
+        required: true
+      responses:
+        '200':
+          description: A move for each unit.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MovesResult'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
   /maps/{id}/reachable:
     post:
       tags:
@@ -2350,6 +2405,115 @@ components:
       - dijkstra
       - jps
       - index
+    Move:
+      type: object
+      required:
+      - path
+      - status
+      - memo
+      properties:
+        path:
+          type: array
+          items:
+            $ref: '#/components/schemas/Position'
+          description: Where the unit stands now, and after each step. A wait repeats a position.
+        status:
+          $ref: '#/components/schemas/MoveStatus'
+        memo:
+          type: string
+          description: To be sent back with the unit in the next call.
+          maxLength: 64
+    MoveStatus:
+      type: string
+      description: 'After the last step. `arrived`: it is at its goal, holds, or has no goal. `near`: its goal is full, and it stands as near as there is room. `moving`: it is on its way, though it may have had to wait. `no_path`: it cannot get there, and acts as one with no goal.'
+      enum:
+      - arrived
+      - near
+      - moving
+      - no_path
+    MovesRequest:
+      type: object
+      description: Asks for the next steps of many units, which will not collide.
+      required:
+      - units
+      properties:
+        defaults:
+          oneOf:
+          - $ref: '#/components/schemas/UnitFields'
+          - type: 'null'
+          description: Fills in what a unit leaves out. A unit's `costs` lie over these.
+        units:
+          type: array
+          items:
+            $ref: '#/components/schemas/UnitFields'
+        steps:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: How many steps to plan; 1 by default. The answer equals that of so many calls.
+          maximum: 64
+          minimum: 1
+        obstacles:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: 'Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`.'
+        penalties:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Penalty'
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Counted from the request's arrival. The server's own timeout caps it.
+          example: 40
+          minimum: 0
+        min_version:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Answers from this version of the map or a later one, such as that of a write to another replica.
+          minimum: 0
+      additionalProperties: false
+      examples:
+      - defaults:
+          goal:
+          - 3
+          - 0
+        units:
+        - at:
+          - 0
+          - 0
+        - at:
+          - 0
+          - 1
+        - at:
+          - 3
+          - 2
+          hold: true
+    MovesResult:
+      type: object
+      description: A move for each unit, in the same order.
+      required:
+      - map_version
+      - moves
+      properties:
+        map_version:
+          type: integer
+          format: int64
+          minimum: 0
+        moves:
+          type: array
+          items:
+            $ref: '#/components/schemas/Move'
     NearestRequest:
       type: object
       description: Asks for the free position nearest to a point.
@@ -3319,6 +3483,8 @@ components:
           $ref: '#/components/schemas/SightResult'
         matrix:
           $ref: '#/components/schemas/MatrixResult'
+        moves:
+          $ref: '#/components/schemas/MovesResult'
         nearest:
           $ref: '#/components/schemas/NearestResult'
         path:
@@ -3396,6 +3562,10 @@ components:
           oneOf:
           - $ref: '#/components/schemas/BatchRequest'
           - type: 'null'
+        moves:
+          oneOf:
+          - $ref: '#/components/schemas/MovesRequest'
+          - type: 'null'
         reachable:
           oneOf:
           - $ref: '#/components/schemas/ReachableRequest'
@@ -3472,6 +3642,93 @@ components:
             items:
               $ref: '#/components/schemas/Expansion'
       description: A path, and each expansion of the search that found it.
+    UnitFields:
+      type: object
+      description: One unit of a crowd. It and the defaults together need `at`.
+      properties:
+        at:
+          oneOf:
+          - $ref: '#/components/schemas/Point'
+          - type: 'null'
+          description: Where it stands.
+        goal:
+          oneOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
+          description: Without this or `goals` the unit stays, but steps aside for others.
+        goals:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: It heads for whichever is cheapest to reach.
+        range:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: It has arrived within this many cells of a goal, a diagonal counting as one.
+          minimum: 0
+        in_sight:
+          type:
+          - boolean
+          - 'null'
+          description: 'With `range`: only where it has a line of sight to the goal.'
+        hold:
+          type:
+          - boolean
+          - 'null'
+          description: It does not move in this call. Others queue behind it, and go round it if it goes on holding.
+        memo:
+          type:
+          - string
+          - 'null'
+          description: Its `memo` from the last answer. One that is missing, stale or made up is no error.
+        profile:
+          type:
+          - string
+          - 'null'
+          description: One of the map's profiles. The unit's own movement fields win over it.
+        diagonal:
+          oneOf:
+          - $ref: '#/components/schemas/Diagonal'
+          - type: 'null'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
+          maximum: 20000
+          minimum: 0.001
+        costs:
+          oneOf:
+          - $ref: '#/components/schemas/Costs'
+          - type: 'null'
+          description: Laid over the map's costs, key by key.
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          maximum: 16
+          minimum: 1
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
+      additionalProperties: false
   responses:
     Problem400:
       description: '`malformed_body`: The body cannot be read.'

@@ -85,6 +85,22 @@ fn all_that_maps_hold_is_counted_until_it_is_freed() {
                 map.pathfinder(&rules, &mut Budget::unlimited()).unwrap();
             }
         });
+        counted("the distances that a crowd leaves behind", || {
+            let unit = |x: i32| {
+                let goals = Some(Goals::One(Point::new(SIDE - 9 - x, SIDE - 9).into()));
+                CrowdUnit {
+                    at: Point::new(3 * x, 0),
+                    kind: 0,
+                    goals,
+                    range: None,
+                    in_sight: false,
+                    hold: false,
+                    memo: None,
+                }
+            };
+            let query = CrowdQuery { steps: 1, kinds: vec![Default::default()], units: (0..10).map(unit).collect() };
+            query.answer(&[cross(&map, sized(2), none)], &mut Scratch::default(), &mut Budget::unlimited()).unwrap();
+        });
         let penalties = vec![Penalty { area: Area::new(0, 0, SIDE, SIDE), cost: 1.0 }];
         let overlay = Overlay { obstacles: (0..50).map(|_| point(rng).into()).collect(), penalties };
         counted("a request's overlay", || cross(&map, sized(2), &overlay));

@@ -31,6 +31,7 @@ pub fn run(report: &mut Report) {
         Value::from_iter(starts.iter().zip(&goals).map(|(start, goal)| json!({"start": start, "goal": goal})));
     let vast = json!([0, 0, SIDE, SIDE]);
     let sets = |count| json!({"defaults": across, "queries": Value::from_iter((0..count).map(rule_set))});
+    let walkers: Vec<Value> = starts.iter().zip(&goals).map(|(at, goal)| json!({"at": at, "goal": goal})).collect();
     let requests = [
         (
             "10,000 queries, 10,000 obstacles",
@@ -62,6 +63,12 @@ pub fn run(report: &mut Report) {
             "Dijkstra, all of it",
             "level/path",
             json!({"start": across["start"], "goal": across["goal"], "algorithm": "dijkstra"}),
+        ),
+        ("a crowd of 10,000, for 64 steps", "level/moves", json!({"steps": 64, "units": walkers})),
+        (
+            "a crowd of 10,000 of size 16 on one cell",
+            "level/moves",
+            json!({"steps": 64, "defaults": {"at": [0, 0], "size": 16}, "units": vec![json!({}); ITEMS]}),
         ),
         ("16 sets of rules", "level/paths", sets(16)),
         ("17 sets of rules", "level/paths", sets(17)),

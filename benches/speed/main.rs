@@ -5,6 +5,7 @@
 
 mod baseline;
 mod building;
+mod crowds;
 mod engine;
 mod game;
 mod level;
@@ -19,11 +20,13 @@ use std::process::ExitCode;
 
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 7] = [
+const PARTS: [Part; 9] = [
     ("uniform", paths::uniform),
     ("weighted", paths::weighted),
     ("stale", paths::stale),
     ("tick", game::tick),
+    ("delay", crowds::delay),
+    ("crowd", crowds::ticks),
     ("flow", game::flow),
     ("door", building::door),
     ("large", building::large),

@@ -51,16 +51,21 @@ impl Served {
         self.client.patch(&format!("/maps/{id}"), &json!({"set": set})).expect(200);
     }
 
+    /// The server's CPU seconds while `ask` runs, and what that returns.
+    pub fn timed<T>(&self, ask: impl FnOnce() -> T) -> (f64, T) {
+        let before = self.server.cpu_time();
+        let reply = ask();
+        // A thread's time is counted only once it sleeps, so the clock is read after a moment.
+        std::thread::sleep(Duration::from_millis(1));
+        ((self.server.cpu_time() - before).as_secs_f64(), reply)
+    }
+
     /// The server's CPU seconds for one batch, and its results.
     pub fn batch(&self, id: &str, queries: &[Query], mut defaults: Value) -> (f64, Vec<Value>) {
         defaults["format"] = json!("waypoints");
         let queries: Vec<Value> = queries.iter().map(|(start, goal)| json!({"start": start, "goal": goal})).collect();
         let body = json!({"defaults": defaults, "queries": queries});
-        let before = self.server.cpu_time();
-        let reply = self.client.post(&format!("/maps/{id}/paths"), &body);
-        // A thread's time is counted only once it sleeps, so the clock is read after a moment.
-        std::thread::sleep(Duration::from_millis(1));
-        let seconds = (self.server.cpu_time() - before).as_secs_f64();
+        let (seconds, reply) = self.timed(|| self.client.post(&format!("/maps/{id}/paths"), &body));
         (seconds, serde_json::from_value(reply.expect(200)["results"].take()).expect("a list of results"))
     }
 

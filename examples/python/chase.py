@@ -11,6 +11,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 Point = list[int]
+# Where it stands, and its memo from the last answer.
+Mob = dict[str, Any]
 
 LEVEL = [
     "#############",
@@ -52,35 +54,24 @@ class Gridway:
         return json.loads(answer) if answer else None
 
 
-def step_mobs(gridway: Gridway, level: dict[str, Any], mobs: list[Point], player: Point) -> int:
-    """Moves each mob a step, with one batch for all. Returns how many already stood beside the player."""
-    batch = {
-        "defaults": {
-            "goal": player,
-            "range": 1,
-            "closest": True,
-            "max_steps": 1,
-            "obstacles": [*mobs, player],
-            # Any replica that answers has then seen our last edit.
-            "min_version": level["version"],
-        },
-        "queries": [{"start": mob} for mob in mobs],
+def step_mobs(gridway: Gridway, level: dict[str, Any], mobs: list[Mob], player: Point) -> int:
+    """Moves each mob a step, with one call for all. Returns how many then stand beside the player."""
+    crowd = {
+        "defaults": {"goal": player, "range": 1},
+        "units": [*mobs, {"at": player, "hold": True}],
+        # Any replica that answers has then seen our last edit.
+        "min_version": level["version"],
     }
-    results = gridway.call("POST", f"/maps/{level['id']}/paths", batch)["results"]
-    for index, result in enumerate(results):
-        if result["status"] == "error":
-            raise RuntimeError(result["error"]["detail"])
-        # The paths were found side by side, so two mobs may want the same cell.
-        if len(result["path"]) > 1 and result["path"][1] not in mobs:
-            mobs[index] = result["path"][1]
-    return sum(result["status"] == "found" and result["steps"] == 0 for result in results)
+    moves = gridway.call("POST", f"/maps/{level['id']}/moves", crowd)["moves"][: len(mobs)]
+    mobs[:] = [{"at": move["path"][1], "memo": move["memo"]} for move in moves]
+    return sum(move["status"] == "arrived" for move in moves)
 
 
 def main() -> None:
     gridway = Gridway(os.environ.get("GRIDWAY_URL", "http://127.0.0.1:8080"), os.environ.get("GRIDWAY_KEY"))
     # The expiry tidies up after a game that crashes.
     level = gridway.call("POST", "/maps", {"grid": LEVEL, "ttl_seconds": 600})
-    mobs: list[Point] = [[1, 1], [1, 2], [1, 3]]
+    mobs: list[Mob] = [{"at": [1, y]} for y in (1, 2, 3)]
     for tick in range(MOST_TICKS):
         if tick == DOOR_SHUTS_AT_TICK:
             level = gridway.call("PATCH", f"/maps/{level['id']}", {"set": [{"area": DOOR, "terrain": "#"}]})
@@ -90,7 +81,7 @@ def main() -> None:
             gridway.call("DELETE", f"/maps/{level['id']}")
             print(f"surrounded after {tick} ticks")
             return
-        print(f"tick {tick}: player {json.dumps(player)}, mobs {json.dumps(mobs)}")
+        print(f"tick {tick}: player {json.dumps(player)}, mobs {json.dumps([mob['at'] for mob in mobs])}")
         time.sleep(TICK_SECONDS)
     raise SystemExit("the player got away")
 

@@ -6,6 +6,7 @@ import createClient from "openapi-fetch";
 import type { components, paths } from "./gridway.js";
 
 type Point = [x: number, y: number];
+type Mob = components["schemas"]["UnitFields"];
 type Level = Pick<components["schemas"]["MapInfo"], "id" | "version">;
 
 const LEVEL = [
@@ -53,43 +54,30 @@ async function answer<T>(call: Promise<{ data?: T; error?: components["schemas"]
 
 const about = (level: Level) => ({ path: { id: level.id } });
 
-/** Moves each mob a step, with one batch for all. Returns how many already stood beside the player. */
-async function stepMobs(level: Level, mobs: Point[], player: Point): Promise<number> {
-  const { results } = await answer(
-    gridway.POST("/maps/{id}/paths", {
+/** Moves each mob a step, with one call for all. Returns how many then stand beside the player. */
+async function stepMobs(level: Level, mobs: Mob[], player: Point): Promise<number> {
+  const { moves } = await answer(
+    gridway.POST("/maps/{id}/moves", {
       params: about(level),
       body: {
-        defaults: {
-          goal: player,
-          range: 1,
-          closest: true,
-          max_steps: 1,
-          obstacles: [...mobs, player],
-          // Any replica that answers has then seen our last edit.
-          min_version: level.version,
-        },
-        queries: mobs.map((start) => ({ start })),
+        defaults: { goal: player, range: 1 },
+        units: [...mobs, { at: player, hold: true }],
+        // Any replica that answers has then seen our last edit.
+        min_version: level.version,
       },
     }),
   );
-  results.forEach((result, index) => {
-    if (result.status === "error") throw new Error(result.error.detail);
-    if (!Array.isArray(result.path) || result.path.length < 2) return;
-    const [x, y] = result.path[1];
-    // The paths were found side by side, so two mobs may want the same cell.
-    if (!mobs.some((mob) => mob[0] === x && mob[1] === y)) mobs[index] = [x, y];
+  mobs.forEach((mob, index) => {
+    mob.at = moves[index].path[1];
+    mob.memo = moves[index].memo;
   });
-  return results.filter((result) => result.status === "found" && result.steps === 0).length;
+  return mobs.filter((_, index) => moves[index].status === "arrived").length;
 }
 
 async function play(): Promise<void> {
   // The expiry tidies up after a game that crashes.
   let level = await answer(gridway.POST("/maps", { body: { grid: LEVEL, ttl_seconds: 600 } }));
-  const mobs: Point[] = [
-    [1, 1],
-    [1, 2],
-    [1, 3],
-  ];
+  const mobs: Mob[] = [1, 2, 3].map((y) => ({ at: [1, y] }));
   for (let tick = 0; tick < MOST_TICKS; tick++) {
     if (tick === DOOR_SHUTS_AT_TICK) {
       const body = { set: [{ area: DOOR, terrain: "#" }] };
@@ -102,7 +90,7 @@ async function play(): Promise<void> {
       console.log(`surrounded after ${tick} ticks`);
       return;
     }
-    console.log(`tick ${tick}: player ${JSON.stringify(player)}, mobs ${JSON.stringify(mobs)}`);
+    console.log(`tick ${tick}: player ${JSON.stringify(player)}, mobs ${JSON.stringify(mobs.map((mob) => mob.at))}`);
     await sleep(TICK_MS);
   }
   throw new Error("the player got away");

@@ -34,9 +34,9 @@ pub use path::{Format, Route};
 pub use plan::{Algorithm, Method};
 pub use prepared::PreparedMap;
 pub use query::{
-    Answer, CheckFormat, CheckQuery, CrowdQuery, CrowdUnit, FlowField, FlowQuery, MAX_STEPS, MatrixQuery, Move, MoveRange,
-    NearestQuery, PathAnswer, PathQuery, Pathfinder, Query, Question, ReachableQuery, Reached, Reason, Scratch,
-    SightQuery, Stats, Status, TraceNode, TraceStep,
+    Answer, CheckFormat, CheckQuery, CrowdQuery, CrowdUnit, FlowField, FlowQuery, MAX_STEPS, MatrixQuery, Move,
+    MoveRange, NearestQuery, PathAnswer, PathQuery, Pathfinder, Query, Question, ReachableQuery, Reached, Reason,
+    Scratch, SightQuery, Stats, Status, TraceNode, TraceStep,
 };
 pub use topology::Diagonal;
 pub use view::{Overlay, Penalty};

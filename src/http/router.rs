@@ -13,7 +13,7 @@ use utoipa_axum::routes;
 use super::auth::Access::{self, Public, Read, Write};
 use super::openapi::{self, Endpoint};
 use super::problem::{Code, Problem, excerpt};
-use super::routes::{health, image, maps, pages, paths, questions, tick, upload};
+use super::routes::{crowd, health, image, maps, pages, paths, questions, tick, upload};
 use crate::service::Service;
 
 /// The routes that `openapi.yaml` describes. Each handler names its own method and path.
@@ -29,6 +29,7 @@ fn api() -> Vec<(Access, UtoipaMethodRouter<Arc<Service>>)> {
         (Read, routes!(paths::find_path)),
         (Read, routes!(paths::find_paths)),
         (Read, routes!(paths::trace_path)),
+        (Read, routes!(crowd::move_crowd)),
         (Read, routes!(questions::reachable)),
         (Read, routes!(questions::flow_field)),
         (Read, routes!(questions::matrix)),

@@ -15,7 +15,7 @@ const ALLOWANCE: u64 = 200;
 fn assert_spends(map: &PreparedMap, overlay: &Overlay, question: Question) {
     let ask = |allowance: u64| {
         let pathfinder = verify::pathfinder(map, Movement::default(), overlay);
-        question.answer(&pathfinder, &mut Scratch::default(), &mut Budget::unlimited().with_allowance(allowance))
+        question.answer(&[pathfinder], &mut Scratch::default(), &mut Budget::unlimited().with_allowance(allowance))
     };
     assert_eq!(ask(ALLOWANCE).err(), Some(Stop::OutOfWork));
     assert!(ask(u64::MAX).is_ok());

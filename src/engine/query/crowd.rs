@@ -18,6 +18,8 @@ use crate::engine::view::scene::Scene;
 pub const MAX_STEPS: u32 = 64;
 /// The areas of all the different goals in one query.
 const MAX_GOAL_AREAS: usize = 1 << 20;
+/// How many kinds are looked through for one that a unit can share.
+const SHARED_KINDS: usize = 32;
 /// About what one unit's step takes.
 const STEP_WORK: u64 = 24;
 
@@ -50,6 +52,14 @@ pub struct Move {
 }
 
 impl CrowdQuery {
+    /// Returns the place of `rules` among the kinds. They are added, unless they are one of the first few.
+    pub fn kind_of(&mut self, rules: Arc<Unit>) -> usize {
+        self.kinds.iter().take(SHARED_KINDS).position(|known| Arc::ptr_eq(known, &rules)).unwrap_or_else(|| {
+            self.kinds.push(rules);
+            self.kinds.len() - 1
+        })
+    }
+
     /// Returns each unit's move. `on` has a pathfinder for each of its kinds.
     pub fn answer(&self, on: &[Pathfinder], scratch: &mut Scratch, budget: &mut Budget) -> Result<Vec<Move>, Stop> {
         Fault::unless_within("steps", self.steps.into(), 1.0, MAX_STEPS.into())?;
@@ -63,7 +73,7 @@ impl CrowdQuery {
         for step in 1..=steps as usize {
             crowd.step(&mut distances, budget)?;
             for (path, agent) in paths.iter_mut().zip(&crowd.agents) {
-                path[step] = on[agent.kind].scene.frame().point(agent.at);
+                path[step] = on[0].scene.frame().point(agent.at);
             }
         }
         Ok(paths
@@ -76,12 +86,16 @@ impl CrowdQuery {
     /// Checks each unit, and makes an agent of it.
     fn muster<'a>(&self, on: &'a [Pathfinder], budget: &mut Budget) -> Result<Crowd<'a>, Stop> {
         // Kinds that are stated differently may come to the same rules.
-        let same_rules =
-            |kind: &Pathfinder| on.iter().position(|first| Arc::ptr_eq(&first.scene.view, &kind.scene.view));
-        let kinds: Vec<usize> = on.iter().filter_map(same_rules).collect();
+        let mut distinct: Vec<&Pathfinder> = Vec::new();
+        let mut place_of = |kind: &'a Pathfinder| {
+            distinct.iter().position(|known| Arc::ptr_eq(&known.scene.view, &kind.scene.view)).unwrap_or_else(|| {
+                distinct.push(kind);
+                distinct.len() - 1
+            })
+        };
         let (mut agents, mut errands) = (Vec::with_capacity(self.units.len()), Errands::for_units(self.units.len()));
         for (number, unit) in self.units.iter().enumerate() {
-            let (kind, scene) = (kinds[unit.kind], &on[unit.kind].scene);
+            let (kind, scene) = (place_of(&on[unit.kind]), &on[unit.kind].scene);
             let located = |stop: Stop| match stop {
                 Stop::Refused(fault) => fault.at(format!("/units/{number}")).into(),
                 stop => stop,
@@ -97,7 +111,7 @@ impl CrowdQuery {
                 progress: Progress::Moving,
             });
         }
-        let grounds = on.iter().map(|pathfinder| pathfinder.ground(budget)).collect::<Result<_, _>>()?;
+        let grounds = distinct.iter().map(|pathfinder| pathfinder.ground(budget)).collect::<Result<_, _>>()?;
         Ok(Crowd::new(agents, errands.list, grounds))
     }
 }

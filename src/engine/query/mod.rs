@@ -26,6 +26,7 @@ pub use scratch::Scratch;
 pub use sight::SightQuery;
 
 use super::budget::{Budget, Stop};
+use super::fault::Fault;
 use super::geometry::Point;
 use super::map::Unit;
 use super::view::Overlay;
@@ -41,9 +42,26 @@ pub struct Query {
     pub question: Question,
 }
 
+impl Query {
+    /// The movement rules that it is answered under: its `unit`, or those of each kind in its crowd.
+    pub fn units(&self) -> &[Arc<Unit>] {
+        match &self.question {
+            Question::Crowd(crowd) => &crowd.kinds,
+            _ => std::slice::from_ref(&self.unit),
+        }
+    }
+
+    /// Points a fault in the rules of one of [`Self::units`] at where they are stated.
+    pub fn locate(&self, unit: usize, fault: Fault) -> Fault {
+        let Question::Crowd(crowd) = &self.question else { return fault };
+        fault.at(format!("/units/{}", crowd.units.iter().take_while(|member| member.kind != unit).count()))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
     Path(PathQuery),
+    Crowd(CrowdQuery),
     Reachable(ReachableQuery),
     FlowField(FlowQuery),
     Matrix(MatrixQuery),
@@ -56,6 +74,7 @@ pub enum Question {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     Path(PathAnswer),
+    Crowd(Vec<Move>),
     Reachable(MoveRange),
     FlowField(FlowField),
     Matrix(Vec<Vec<Option<f64>>>),
@@ -69,6 +88,7 @@ impl Answer {
     pub fn cells(&self) -> usize {
         match self {
             Self::Path(path) => path.cells(),
+            Self::Crowd(moves) => moves.iter().map(|moved| moved.path.len()).sum(),
             Self::Reachable(range) => range.cells.len(),
             Self::FlowField(field) => field.directions.iter().map(String::len).sum(),
             Self::Matrix(rows) => rows.iter().map(Vec::len).sum(),
@@ -80,15 +100,23 @@ impl Answer {
 }
 
 impl Question {
-    pub fn answer(&self, on: &Pathfinder, scratch: &mut Scratch, budget: &mut Budget) -> Result<Answer, Stop> {
+    /// `pathfinders` has one for each of [`Query::units`].
+    pub fn answer(
+        &self,
+        pathfinders: &[Pathfinder],
+        scratch: &mut Scratch,
+        budget: &mut Budget,
+    ) -> Result<Answer, Stop> {
+        let on = || &pathfinders[0];
         match self {
-            Self::Path(query) => query.answer(on, scratch, budget).map(Answer::Path),
-            Self::Reachable(query) => query.answer(on, scratch, budget).map(Answer::Reachable),
-            Self::FlowField(query) => query.answer(on, scratch, budget).map(Answer::FlowField),
-            Self::Matrix(query) => query.answer(on, scratch, budget).map(Answer::Matrix),
-            Self::LineOfSight(query) => query.answer(on, budget).map(Answer::LineOfSight),
-            Self::Nearest(query) => query.answer(on, scratch, budget).map(Answer::Nearest),
-            Self::Check(query) => query.answer(on, budget).map(Answer::Check),
+            Self::Crowd(query) => query.answer(pathfinders, scratch, budget).map(Answer::Crowd),
+            Self::Path(query) => query.answer(on(), scratch, budget).map(Answer::Path),
+            Self::Reachable(query) => query.answer(on(), scratch, budget).map(Answer::Reachable),
+            Self::FlowField(query) => query.answer(on(), scratch, budget).map(Answer::FlowField),
+            Self::Matrix(query) => query.answer(on(), scratch, budget).map(Answer::Matrix),
+            Self::LineOfSight(query) => query.answer(on(), budget).map(Answer::LineOfSight),
+            Self::Nearest(query) => query.answer(on(), scratch, budget).map(Answer::Nearest),
+            Self::Check(query) => query.answer(on(), budget).map(Answer::Check),
         }
     }
 

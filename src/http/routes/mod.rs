@@ -1,5 +1,6 @@
 //! The handlers. Each reads a request, calls the service and writes the answer.
 
+pub mod crowd;
 mod files;
 pub mod health;
 pub mod image;

@@ -5,7 +5,7 @@ use axum::response::Response;
 use super::map_request::MapRequest;
 use super::query::{answer, batch_size, respond};
 use crate::http::problem::Problem;
-use crate::http::wire::batch::{BatchRequest, BatchResult, FieldSources, MergedBatch};
+use crate::http::wire::batch::{BatchRequest, BatchResult, MergedBatch, locate_refusal};
 use crate::http::wire::path::{PathResult, TraceResult};
 use crate::http::wire::query::{PathRequest, QueryFields};
 
@@ -47,6 +47,6 @@ pub async fn find_paths(request: MapRequest) -> Result<Response, Problem> {
     let version = request.version(min_version, timeout_ms).await?;
     let map_version = version.version;
     let answers = request.service.executor.run_batches(version, request.arrived, [batch]).await.remove(0);
-    let answers = answers.map_err(|error| FieldSources::locate_refusal(error.into()))?;
+    let answers = answers.map_err(|error| locate_refusal(error.into()))?;
     respond(&request, batch_size(&answers), move || BatchResult::new(answers, map_version, &sources)).await
 }

@@ -14,6 +14,8 @@ use crate::service::Error;
 /// About what a result takes as JSON besides its cells, and what a point takes.
 const RESULT_BYTES: usize = 240;
 const CELL_BYTES: usize = 10;
+/// What a unit's move takes besides its points.
+const MOVE_BYTES: usize = 56;
 /// How many times quicker JSON is written than parsed, which is what the pool sizes its jobs by.
 const WRITING_SPEEDUP: usize = 4;
 
@@ -32,8 +34,9 @@ pub async fn answer<B: QueryBody>(
 }
 
 /// Estimates the bytes of an answer as JSON.
-fn size(answer: &Answer) -> usize {
-    RESULT_BYTES + answer.cells() * CELL_BYTES
+pub fn size(answer: &Answer) -> usize {
+    let moves = if let Answer::Crowd(moves) = answer { moves.len() } else { 0 };
+    RESULT_BYTES + answer.cells() * CELL_BYTES + moves * MOVE_BYTES
 }
 
 /// Estimates the bytes of a batch's answers as JSON.

@@ -7,6 +7,7 @@ use super::context::{QueryBody, QueryContext};
 use super::path::PathResult;
 use super::query::QueryFields;
 use super::results::QueryResult;
+use super::sources::FieldSources;
 use super::units::{UnitDefaults, check_copied_costs};
 use crate::engine::{Answer, Fault, Query, Question};
 use crate::http::json::{Isolable, Isolated};
@@ -45,12 +46,12 @@ pub struct MergedBatch {
 impl BatchRequest {
     pub fn merge(self) -> Result<MergedBatch, Fault> {
         let mut defaults = self.defaults.unwrap_or_default();
-        let mut sources = FieldSources::new(&defaults);
+        let mut sources = FieldSources::new(&defaults.stated());
         let goals = defaults.take_goals().map_err(|fault| fault.at("/defaults"))?;
         let QueryContext { unit, overlay, timeout_ms, mut min_version } = defaults.take_context();
         let (mut units, mut queries) = (UnitDefaults::new(unit), Vec::with_capacity(self.queries.len()));
         for Isolated(fields) in self.queries {
-            sources.add(fields.as_deref().ok());
+            sources.add(fields.as_deref().map(QueryFields::stated).as_ref().map_or(&[], |stated| stated));
             queries.push(fields.and_then(|mut fields| {
                 let question = Question::Path(fields.take_path_query(&defaults, goals.as_ref())?);
                 let own = fields.take_context();
@@ -64,36 +65,9 @@ impl BatchRequest {
     }
 }
 
-/// Which fields each query took from the defaults, so that an error points at what the client wrote.
-pub struct FieldSources {
-    in_defaults: Vec<(&'static str, bool)>,
-    /// For each query, a bit for each of [`QueryFields::stated`] that it left out.
-    left_out: Vec<u32>,
-}
-
-impl FieldSources {
-    fn new(defaults: &QueryFields) -> Self {
-        Self { in_defaults: defaults.stated().into(), left_out: Vec::new() }
-    }
-
-    /// Notes the next query, which is `None` if it could not be read.
-    fn add(&mut self, query: Option<&QueryFields>) {
-        let bits = |query: &QueryFields| query.stated().iter().rfold(0, |bits, field| bits << 1 | u32::from(!field.1));
-        self.left_out.push(query.map_or(0, bits));
-    }
-
-    /// Puts the place of the query at `index`, or of the defaults, before the error's pointer.
-    fn locate(&self, index: usize, error: Error) -> Problem {
-        let problem = Problem::from(error);
-        let bit = self.in_defaults.iter().position(|&(name, stated)| stated && problem.field() == Some(name));
-        let is_default = bit.is_some_and(|bit| self.left_out[index] >> bit & 1 == 1);
-        problem.at(if is_default { "/defaults".into() } else { format!("/queries/{index}") })
-    }
-
-    /// Locates what refused the whole batch. Of its fields, only the defaults' obstacles and penalties can do that.
-    pub fn locate_refusal(problem: Problem) -> Problem {
-        if matches!(problem.field(), Some("obstacles" | "penalties")) { problem.at("/defaults") } else { problem }
-    }
+/// Locates what refused a whole batch. Of its fields, only the defaults' obstacles and penalties can do that.
+pub fn locate_refusal(problem: Problem) -> Problem {
+    if matches!(problem.field(), Some("obstacles" | "penalties")) { problem.at("/defaults") } else { problem }
 }
 
 /// One result for each query, in the same order.
@@ -131,7 +105,8 @@ impl BatchResult {
         let entry = |(index, answer)| match answer {
             Ok(answer) => BatchEntry::Answered(QueryResult::new(answer, map_version, false)),
             Err(error) => {
-                BatchEntry::Failed(FailedQuery { status: FailedStatus::Error, error: sources.locate(index, error) })
+                let error = sources.locate(Problem::from(error).at(format!("/queries/{index}")));
+                BatchEntry::Failed(FailedQuery { status: FailedStatus::Error, error })
             }
         };
         Self { map_version, results: answers.into_iter().enumerate().map(entry).collect() }

@@ -4,6 +4,7 @@
 
 pub mod batch;
 pub mod context;
+pub mod crowd;
 pub mod edit;
 pub mod export;
 mod geometry;
@@ -14,6 +15,7 @@ pub mod path;
 pub mod query;
 pub mod questions;
 pub mod results;
+mod sources;
 pub mod tick;
 mod units;
 pub mod upload;

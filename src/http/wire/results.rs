@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
+use super::crowd::MovesResult;
 use super::geometry::Position;
 use super::path::{PathResult, TraceResult};
 use crate::engine::{Answer, Ends, FlowField, MoveRange, Point};
@@ -14,6 +15,7 @@ use crate::http::json::schema;
 pub enum QueryResult {
     Path(PathResult),
     Trace(TraceResult),
+    Crowd(MovesResult),
     Reachable(ReachableResult),
     FlowField(FlowFieldResult),
     Matrix(MatrixResult),
@@ -28,6 +30,7 @@ impl QueryResult {
         match answer {
             Answer::Path(path) if traced => Self::Trace(TraceResult::new(path, map_version)),
             Answer::Path(path) => Self::Path(PathResult::new(path, map_version)),
+            Answer::Crowd(moves) => Self::Crowd(MovesResult::new(moves, map_version)),
             Answer::Reachable(cells) => Self::Reachable(ReachableResult { map_version, cells }),
             Answer::FlowField(FlowField { directions, links, costs }) => {
                 let links = links.into_iter().map(|Ends { from, to }| LinkStep { from, to }).collect();

@@ -43,7 +43,6 @@ impl UnitDefaults {
 
 /// Refuses to go on once a request's merged copies take too much memory.
 pub fn check_copied_costs(entries: usize) -> Result<(), Fault> {
-    let detail =
-        "the batch or tick has too many different sets of movement rules; it may have 16, whatever --max-batch is";
+    let detail = "the batch, crowd or tick has too many different sets of movement rules; it may have 16, whatever --max-batch is";
     if entries > MAX_COPIED_COSTS { Err(Fault::new(FaultKind::TooLarge, detail)) } else { Ok(()) }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::answers::Answers;
 use super::batches::{BatchAnswers, Batches};
 use super::rule_sets::RuleSets;
-use crate::engine::{Answer, Budget, Fault, Query, Question, Rules, Scratch, Stop};
+use crate::engine::{Answer, Budget, Fault, Overlay, Pathfinder, Query, Question, Rules, Scratch, Stop};
 use crate::service::buffers::Buffers;
 use crate::service::error::Error;
 use crate::service::limits::Limits;
@@ -149,25 +149,32 @@ impl Job {
         // What all the queries share is not thrown away for the haste of one.
         budget.deadline = Some(if is_inline { self.arrived + self.limits.timeout } else { self.deadline });
         let overlay = self.batches.overlay_of(self.batches.batch_of(index));
-        let shared = self
-            .rule_sets(budget)
-            .and_then(|sets| sets.pathfinder(index, (&self.version.map, overlay), is_inline, budget));
-        let pathfinder = match shared {
-            Ok(Some(Ok(pathfinder))) => pathfinder,
-            Ok(Some(Err(fault))) => return Tried::Answered(Err(fault.clone())),
-            Ok(None) => return Tried::LacksView,
-            Err(stop) => return stopped(stop),
+        let shared = |unit: usize, budget: &mut Budget| {
+            let found = self
+                .rule_sets(budget)
+                .and_then(|sets| sets.pathfinder((index, unit), (&self.version.map, overlay), is_inline, budget));
+            match found.map_err(stopped)? {
+                Some(Ok(pathfinder)) => Ok(pathfinder),
+                Some(Err(fault)) => Err(Tried::Answered(Err(query.locate(unit, fault.clone())))),
+                None => Err(Tried::LacksView),
+            }
         };
-        budget.deadline = Some(deadline);
-        let answer = if query.overlay.is_empty() {
-            query.question.answer(pathfinder, scratch, budget)
+        let answer = if query.units().len() == 1 && query.overlay.is_empty() {
+            shared(0, budget).map(|pathfinder| {
+                budget.deadline = Some(deadline);
+                query.question.answer(std::slice::from_ref(pathfinder), scratch, budget)
+            })
         } else {
-            pathfinder.with(&query.overlay, budget).and_then(|own| query.question.answer(&own, scratch, budget))
+            (0..query.units().len()).map(|unit| shared(unit, budget)).collect::<Result<Vec<_>, _>>().map(|shared| {
+                budget.deadline = Some(deadline);
+                query.question.answer(&overlaid(&shared, &query.overlay, budget)?, scratch, budget)
+            })
         };
         match answer {
-            Ok(answer) => Tried::Answered(Ok(answer)),
-            Err(Stop::Refused(fault)) => Tried::Answered(Err(fault)),
-            Err(stop) => stopped(stop),
+            Ok(Ok(answer)) => Tried::Answered(Ok(answer)),
+            Ok(Err(Stop::Refused(fault))) => Tried::Answered(Err(fault)),
+            Ok(Err(stop)) => stopped(stop),
+            Err(tried) => tried,
         }
     }
 
@@ -253,6 +260,17 @@ impl Job {
             ))
         })
     }
+}
+
+/// Lays `overlay` over each of the pathfinders, once for those that are the same.
+fn overlaid(shared: &[&Pathfinder], overlay: &Overlay, budget: &mut Budget) -> Result<Vec<Pathfinder>, Stop> {
+    let (mut own, mut firsts): (Vec<Pathfinder>, Vec<usize>) = Default::default();
+    for (place, pathfinder) in shared.iter().enumerate() {
+        let first = firsts.iter().find(|first| std::ptr::eq(shared[**first], *pathfinder)).copied();
+        own.push(first.map_or_else(|| pathfinder.with(overlay, budget), |first| Ok(own[first].clone()))?);
+        firsts.extend(first.is_none().then_some(place));
+    }
+    Ok(own)
 }
 
 impl Progress {

@@ -17,8 +17,10 @@ const VIEW_WORK: u64 = 30_000;
 pub struct RuleSets {
     sets: Vec<RuleSet>,
     uses: Vec<Use>,
-    /// For each query, its place in `uses`.
+    /// For each unit of each query, its place in `uses`.
     places: Vec<usize>,
+    /// For each query, where its units start in `places`.
+    first_places: Vec<usize>,
 }
 
 struct RuleSet {
@@ -38,29 +40,37 @@ enum Use {
 
 impl RuleSets {
     pub fn new(map: &PreparedMap, batches: &Batches, budget: &mut Budget) -> Result<Self, Stop> {
-        let mut found = Self { sets: Vec::new(), uses: Vec::new(), places: vec![0; batches.queries.len()] };
+        let mut first_places = vec![0];
+        for query in &batches.queries {
+            first_places
+                .push(first_places[first_places.len() - 1] + query.as_ref().map_or(0, |query| query.units().len()));
+        }
+        let places = vec![0; first_places[batches.queries.len()]];
+        let mut found = Self { sets: Vec::new(), uses: Vec::new(), places, first_places };
         for queries in (0..batches.count()).map(|batch| batches.queries_of(batch)) {
             let (sets, uses) = (found.sets.len(), found.uses.len());
-            if !found.add_batch(map, queries.clone().zip(&batches.queries[queries.clone()]), budget)? {
+            let places = found.first_places[queries.start]..found.first_places[queries.end];
+            let units = batches.queries[queries].iter().flatten().flat_map(Query::units);
+            if !found.add_batch(map, places.clone().zip(units), budget)? {
                 found.sets.truncate(sets);
                 found.uses.truncate(uses);
                 found.uses.push(Use::TooManySets);
-                found.places[queries].fill(uses);
+                found.places[places].fill(uses);
             }
         }
         Ok(found)
     }
 
-    /// Gives each query of one batch its place. Returns false as soon as there are too many sets.
+    /// Gives each unit of one batch its place. Returns false as soon as there are too many sets.
     fn add_batch<'a>(
         &mut self,
         map: &PreparedMap,
-        queries: impl Iterator<Item = (usize, &'a Result<Query, Fault>)>,
+        units: impl Iterator<Item = (usize, &'a Arc<Unit>)>,
         budget: &mut Budget,
     ) -> Result<bool, Stop> {
         let mut remembered: Vec<(&Arc<Unit>, usize)> = Vec::new();
         let mut place_of_set = [None; MAX_RULE_SETS];
-        for (index, unit) in queries.filter_map(|(index, query)| Some((index, &query.as_ref().ok()?.unit))) {
+        for (index, unit) in units {
             if let Some((_, place)) = remembered.iter().find(|(known, _)| Arc::ptr_eq(known, unit)) {
                 self.places[index] = *place;
                 continue;
@@ -94,17 +104,17 @@ impl RuleSets {
         self.uses.len() - 1
     }
 
-    /// Returns the pathfinder for a query or the fault in its rules; `None` while their view is missing. Fails if its
+    /// Returns the pathfinder for one unit of a query, or the fault in its rules; `None` while their view is missing. Fails if its
     /// whole batch is at fault, as by its `overlay`.
     #[inline]
     pub fn pathfinder(
         &self,
-        query: usize,
+        (query, unit): (usize, usize),
         (map, overlay): (&PreparedMap, &Overlay),
         is_inline: bool,
         budget: &mut Budget,
     ) -> Result<Option<Result<&Pathfinder, &Fault>>, Stop> {
-        let (set, pathfinder) = match &self.uses[self.places[query]] {
+        let (set, pathfinder) = match &self.uses[self.places[self.first_places[query] + unit]] {
             Use::Set(set, pathfinder) => (&self.sets[*set], pathfinder),
             Use::Faulty(fault) => return Ok(Some(Err(fault))),
             Use::TooManySets => return Err(too_many_sets().into()),
@@ -131,7 +141,7 @@ impl RuleSets {
 
 fn too_many_sets() -> Fault {
     let detail = format!(
-        "a batch, or a whole tick, may use at most {MAX_RULE_SETS} different sets of movement rules, whatever \
+        "a batch, a crowd or a whole tick may use at most {MAX_RULE_SETS} different sets of movement rules, whatever \
          --max-batch is; split it"
     );
     Fault::new(FaultKind::TooLarge, detail).at("/queries")

@@ -8,8 +8,19 @@ const PUBLIC: [&str; 5] = ["/", "/docs", "/openapi.yaml", "/healthz", "/readyz"]
 /// Listed in full, so that a new route must be put on one side or the other.
 const WRITES: [&str; 5] =
     ["POST /maps", "PUT /maps/{id}", "PATCH /maps/{id}", "DELETE /maps/{id}", "POST /maps/{id}/clones"];
-const QUESTIONS: [&str; 10] =
-    ["path", "paths", "trace", "reachable", "flow-field", "matrix", "line-of-sight", "nearest", "check", "tick"];
+const QUESTIONS: [&str; 11] = [
+    "path",
+    "paths",
+    "trace",
+    "moves",
+    "reachable",
+    "flow-field",
+    "matrix",
+    "line-of-sight",
+    "nearest",
+    "check",
+    "tick",
+];
 
 #[test]
 fn every_route_with_no_key_a_wrong_one_a_read_key_and_a_full_one() {

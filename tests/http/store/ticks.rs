@@ -34,6 +34,10 @@ fn requests(rng: &mut Rng) -> Vec<(&'static str, Value)> {
     vec![
         ("path", json!({"start": point(), "goal": point(), "algorithm": "astar", "format": "smooth", "stats": false})),
         ("paths", json!({"defaults": defaults, "queries": queries})),
+        (
+            "moves",
+            json!({"steps": 3, "defaults": {"goal": point()}, "units": [{"at": point()}, {"at": point(), "profile": "ogre"}]}),
+        ),
         ("reachable", json!({"start": point(), "max_cost": 5, "diagonal": "never"})),
         ("flow_field", json!({"goal": point(), "with_costs": true, "penalties": [{"area": point(), "cost": 2}]})),
         ("matrix", json!({"starts": [point(), point()], "goals": [point()]})),

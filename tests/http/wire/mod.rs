@@ -4,6 +4,7 @@ mod batches;
 mod blocks;
 mod bodies;
 mod cases;
+mod crowds;
 mod examples;
 mod fields;
 mod grids;

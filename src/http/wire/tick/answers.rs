@@ -4,8 +4,9 @@ use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
 use crate::http::problem::Problem;
-use crate::http::wire::batch::{BatchResult, FieldSources};
+use crate::http::wire::batch::{BatchResult, locate_refusal};
 use crate::http::wire::results::QueryResult;
+use crate::http::wire::sources::FieldSources;
 use crate::service::BatchAnswers;
 
 /// One answer for each request, in the same order.
@@ -49,23 +50,29 @@ impl Serialize for TickAnswer {
 /// How to write the answer to one request.
 pub struct AnswerForm {
     pub key: &'static str,
-    /// `None` unless the request is a batch of path queries.
-    pub sources: Option<FieldSources>,
+    pub shape: Shape,
+}
+
+pub enum Shape {
+    Question,
+    Batch(FieldSources),
+    Crowd(FieldSources),
 }
 
 impl AnswerForm {
     fn fill(&self, answers: BatchAnswers, map_version: u64) -> Result<TickAnswer, Problem> {
-        let answer = match (answers.map_err(Problem::from), &self.sources) {
-            (Ok(answers), Some(sources)) => {
+        let answer = match (answers.map_err(Problem::from), &self.shape) {
+            (Ok(answers), Shape::Batch(sources)) => {
                 Ok(TickAnswer::Batch(self.key, BatchResult::new(answers, map_version, sources)))
             }
-            (Ok(mut answers), None) => match answers.remove(0) {
-                Ok(answer) => Ok(TickAnswer::One(self.key, QueryResult::new(answer, map_version, false))),
-                Err(error) => Err(error.into()),
+            (Ok(mut answers), shape) => match (answers.remove(0), shape) {
+                (Ok(answer), _) => Ok(TickAnswer::One(self.key, QueryResult::new(answer, map_version, false))),
+                (Err(error), Shape::Crowd(sources)) => Err(sources.locate(error.into())),
+                (Err(error), _) => Err(error.into()),
             },
-            (Err(refusal), Some(_)) => Err(FieldSources::locate_refusal(refusal)),
+            (Err(refusal), Shape::Batch(_)) => Err(locate_refusal(refusal)),
             // It is refused for what the whole tick has used, and has no field that is at fault.
-            (Err(refusal), None) => Err(Problem { pointer: None, ..refusal }),
+            (Err(refusal), _) => Err(Problem { pointer: None, ..refusal }),
         };
         answer.map_err(|problem| problem.at(format!("/{}", self.key)))
     }

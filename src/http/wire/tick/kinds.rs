@@ -5,10 +5,11 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use super::answers::TickAnswer;
-use super::request::{Request, batch, question};
+use super::request::{Request, batch, crowd, question};
 use crate::http::json::{Isolable, ReadLimits, schema};
 use crate::http::problem::{Code, Problem};
 use crate::http::wire::batch::{BatchRequest, BatchResult};
+use crate::http::wire::crowd::{MovesRequest, MovesResult};
 use crate::http::wire::path::PathResult;
 use crate::http::wire::query::{PathRequest, QueryFields};
 use crate::http::wire::questions::{
@@ -54,6 +55,7 @@ macro_rules! kinds {
 kinds! {
     path: PathRequest => PathResult, question(QueryFields::into_question);
     paths: BatchRequest => BatchResult, batch;
+    moves: MovesRequest => MovesResult, crowd;
     reachable: ReachableRequest => ReachableResult, question(ReachableRequest::into_question);
     flow_field: FlowFieldRequest => FlowFieldResult, question(FlowFieldRequest::into_question);
     matrix: MatrixRequest => MatrixResult, question(MatrixRequest::into_question);

@@ -2,12 +2,13 @@
 
 use std::time::Instant;
 
-use super::answers::AnswerForm;
+use super::answers::{AnswerForm, Shape};
 use crate::engine::{Fault, FaultKind, Question};
 use crate::http::json::{ReadLimits, parse};
 use crate::http::problem::{Code, Problem};
 use crate::http::wire::batch::{BatchRequest, MergedBatch};
 use crate::http::wire::context::QueryBody;
+use crate::http::wire::crowd::{MergedCrowd, MovesRequest};
 use crate::http::wire::units::check_copied_costs;
 use crate::service::{Batch, Limits};
 
@@ -29,7 +30,12 @@ pub fn question<B: QueryBody>(
         let mut body: B = parse(text, DOCUMENT, limits)?;
         let context = body.take_context();
         let (min_version, query) = (context.min_version, context.into_query(into_question(body)?));
-        Ok(Request { batch: query.into(), min_version, form: AnswerForm { key, sources: None }, copied_costs: 0 })
+        Ok(Request {
+            batch: query.into(),
+            min_version,
+            form: AnswerForm { key, shape: Shape::Question },
+            copied_costs: 0,
+        })
     }
 }
 
@@ -37,7 +43,19 @@ pub fn question<B: QueryBody>(
 pub fn batch(key: &'static str, text: &str, limits: ReadLimits) -> Result<Request, Problem> {
     let body: BatchRequest = parse(text, DOCUMENT, limits)?;
     let MergedBatch { batch, min_version, sources, copied_costs } = body.merge()?;
-    Ok(Request { batch, min_version, form: AnswerForm { key, sources: Some(sources) }, copied_costs })
+    Ok(Request { batch, min_version, form: AnswerForm { key, shape: Shape::Batch(sources) }, copied_costs })
+}
+
+/// Reads a crowd's units.
+pub fn crowd(key: &'static str, text: &str, limits: ReadLimits) -> Result<Request, Problem> {
+    let body: MovesRequest = parse(text, DOCUMENT, limits)?;
+    let MergedCrowd { query, min_version, sources, copied_costs } = body.merge()?;
+    Ok(Request {
+        batch: query.into(),
+        min_version,
+        form: AnswerForm { key, shape: Shape::Crowd(sources) },
+        copied_costs,
+    })
 }
 
 impl Request {
@@ -57,6 +75,7 @@ impl Request {
     fn items(&self) -> usize {
         let items = |question: &Question| match question {
             Question::Path(_) | Question::Reachable(_) | Question::FlowField(_) | Question::Nearest(_) => 1,
+            Question::Crowd(crowd) => crowd.units.len(),
             Question::Matrix(matrix) => matrix.starts.len().max(matrix.goals.len()),
             Question::LineOfSight(sight) => sight.to.len(),
             Question::Check(check) => check.paths.len(),

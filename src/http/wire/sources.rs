@@ -1,0 +1,36 @@
+//! Which fields each item of a list took from the defaults, so that an error points at what the client wrote.
+
+use crate::http::problem::Problem;
+
+/// The fields that the engine may refuse, each with whether it is stated.
+type Stated = [(&'static str, bool)];
+
+pub struct FieldSources {
+    in_defaults: Vec<(&'static str, bool)>,
+    /// For each item, a bit for each of those fields that it left out.
+    left_out: Vec<u32>,
+}
+
+impl FieldSources {
+    pub(super) fn new(defaults: &Stated) -> Self {
+        Self { in_defaults: defaults.into(), left_out: Vec::new() }
+    }
+
+    /// Notes the next item. One that could not be read has no fields.
+    pub(super) fn add(&mut self, item: &Stated) {
+        self.left_out.push(item.iter().rfold(0, |bits, field| bits << 1 | u32::from(!field.1)));
+    }
+
+    /// Takes a problem whose pointer is `/LIST/INDEX/FIELD…`, and points it at the defaults if the field came from them.
+    pub fn locate(&self, mut problem: Problem) -> Problem {
+        let left_out = problem.segment(1).and_then(|index| self.left_out.get(index.parse::<usize>().ok()?));
+        let bit = self.in_defaults.iter().position(|&(name, stated)| stated && problem.segment(2) == Some(name));
+        if matches!(problem.field(), Some("queries" | "units"))
+            && left_out.zip(bit).is_some_and(|(bits, bit)| bits >> bit & 1 == 1)
+        {
+            let field = problem.pointer.as_deref().and_then(|pointer| pointer.splitn(4, '/').nth(3));
+            problem.pointer = field.map(|field| format!("/defaults/{field}"));
+        }
+        problem
+    }
+}
