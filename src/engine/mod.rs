@@ -20,7 +20,7 @@ mod topology;
 mod view;
 
 pub use budget::{Budget, Stop};
-pub use crowd::{Memo, Progress};
+pub use crowd::{Memo, MoveStatus};
 pub use fault::{Fault, FaultKind, Limit, pointer_segment};
 pub use geometry::{Area, Point};
 pub use goal::Goals;

@@ -8,7 +8,7 @@ pub(super) const LONG_HOLD: u8 = 6;
 
 /// How a unit is doing after a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum MoveStatus {
     Arrived,
     Near,
     Moving,
@@ -27,7 +27,7 @@ pub(crate) struct Agent {
     /// Whether it came with a memo. Without one, nobody knows how long it has held.
     pub is_known: bool,
     pub memo: Memo,
-    pub progress: Progress,
+    pub status: MoveStatus,
 }
 
 impl Agent {

@@ -34,7 +34,7 @@ pub(super) struct Wishes {
 }
 
 pub(super) trait Preferences {
-    fn wishes(&mut self, agent: usize, cause: Cause, plan: &Plan, budget: &mut Budget) -> Result<Wishes, Stop>;
+    fn wishes(&mut self, agent: usize, cause: Cause, plan: &Pibt, budget: &mut Budget) -> Result<Wishes, Stop>;
 }
 
 /// An agent that is choosing.
@@ -45,7 +45,7 @@ struct Choice {
     has_failed: bool,
 }
 
-pub(super) struct Plan<'a> {
+pub(super) struct Pibt<'a> {
     agents: &'a [Agent],
     occupancy: &'a Occupancy,
     /// Where each agent goes, once it has begun to choose.
@@ -62,7 +62,7 @@ pub(super) struct Plan<'a> {
     pub thwarted: Vec<bool>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Pibt<'a> {
     pub fn new(agents: &'a [Agent], occupancy: &'a Occupancy) -> Self {
         let next = agents.iter().map(|agent| agent.is_fixed().then_some(agent.at)).collect();
         Self {

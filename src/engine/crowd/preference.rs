@@ -7,8 +7,9 @@
 
 use super::distance::{Outlook, Step};
 use super::errand::mix;
-use super::intent::{Role, Situation};
-use super::pibt::{Cause, Plan, Preferences, Wishes};
+use super::intent::Role;
+use super::pibt::{Cause, Pibt, Preferences, Wishes};
+use super::situation::Situation;
 use super::swap::swap_partner;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
@@ -64,7 +65,7 @@ struct Neighbour {
 }
 
 impl Preferences for Ranking<'_, '_, '_> {
-    fn wishes(&mut self, agent: usize, cause: Cause, plan: &Plan, budget: &mut Budget) -> Result<Wishes, Stop> {
+    fn wishes(&mut self, agent: usize, cause: Cause, plan: &Pibt, budget: &mut Budget) -> Result<Wishes, Stop> {
         let at = self.situation.agents[agent].at;
         if cause == Cause::Priority && self.situation.intents[agent].role == Role::Settled {
             return Ok(Wishes { positions: self.empty_and_nearer(agent).chain([at]).collect(), pulls: None });
@@ -116,7 +117,7 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
         agent: usize,
         cause: Cause,
         all: bool,
-        plan: &Plan,
+        plan: &Pibt,
         budget: &mut Budget,
     ) -> Result<Vec<Pos>, Stop> {
         let pushers_way = self.pushers_way(cause, plan, budget)?;
@@ -173,7 +174,7 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
     }
 
     /// The cells that the pusher would like to cover after the step that it has chosen.
-    fn pushers_way(&mut self, cause: Cause, plan: &Plan, budget: &mut Budget) -> Result<Vec<Rect>, Stop> {
+    fn pushers_way(&mut self, cause: Cause, plan: &Pibt, budget: &mut Budget) -> Result<Vec<Rect>, Stop> {
         let Cause::PushedBy(pusher) = cause else { return Ok(Vec::new()) };
         let intent = &self.situation.intents[pusher];
         let Some(next) = plan.next(pusher).filter(|_| intent.role == Role::Walking && !intent.is_diverted) else {

@@ -2,8 +2,9 @@
 //! pusher's own goal, the pusher backs out to the last junction and pulls the other after it (Okumura, "Improving LaCAM
 //! for Scalable Eventually Optimal Multi-Agent Pathfinding", 2023).
 
-use super::intent::{Role, Situation};
-use super::pibt::Plan;
+use super::intent::Role;
+use super::pibt::Pibt;
+use super::situation::Situation;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 
@@ -19,7 +20,7 @@ pub(super) fn swap_partner(
     situation: &mut Situation,
     agent: usize,
     first: Pos,
-    plan: &Plan,
+    plan: &Pibt,
     budget: &mut Budget,
 ) -> Result<Option<usize>, Stop> {
     let (agents, at) = (situation.agents, situation.agents[agent].at);
@@ -38,8 +39,8 @@ pub(super) fn swap_partner(
         partner = Some(ahead);
     }
     // It should not enter the corridor ahead of one that would then have to swap with it.
-    let topology = situation.grounds[agents[agent].kind].scene.topology();
-    for dir in situation.grounds[agents[agent].kind].scene.move_rules().steps_from(at) {
+    let topology = situation.oracles[agents[agent].kind].scene.topology();
+    for dir in situation.oracles[agents[agent].kind].scene.move_rules().steps_from(at) {
         let behind = situation.occupancy.at(topology.step(at, dir)).filter(may_swap);
         if let Some(behind) = behind.filter(|behind| partner.is_none() && agents[*behind].at != first)
             && situation.intents[behind].role == Role::Walking
@@ -105,7 +106,7 @@ fn leads_to_junction(
 /// Where `agent` can go on from `at`, having come there from `from`. A cell that is held does not count, nor a nook in
 /// which an agent has arrived.
 fn onward(situation: &Situation, agent: usize, from: Pos, at: Pos) -> Onward {
-    let scene = &situation.grounds[situation.agents[agent].kind].scene;
+    let scene = &situation.oracles[situation.agents[agent].kind].scene;
     let rules = scene.move_rules();
     if scene.links_from(at).next().is_some() {
         return Onward::Junction;

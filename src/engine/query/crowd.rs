@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashMapExt};
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::crowd::{Agent, Crowd, Distances, Errand, Memo, Progress};
+use crate::engine::crowd::{Agent, Crowd, Distances, Errand, Memo, MoveStatus};
 use crate::engine::fault::{Fault, FaultKind};
 use crate::engine::geometry::{Area, Point};
 use crate::engine::goal::sight::in_sight_of;
@@ -47,7 +47,7 @@ pub struct CrowdUnit {
 pub struct Move {
     /// Where the unit stands before the first step, and after each.
     pub path: Vec<Point>,
-    pub progress: Progress,
+    pub status: MoveStatus,
     pub memo: Memo,
 }
 
@@ -79,7 +79,7 @@ impl CrowdQuery {
         Ok(paths
             .into_iter()
             .zip(crowd.agents)
-            .map(|(path, Agent { progress, memo, .. })| Move { path, progress, memo })
+            .map(|(path, Agent { status, memo, .. })| Move { path, status, memo })
             .collect())
     }
 
@@ -108,11 +108,11 @@ impl CrowdQuery {
                 holds: unit.hold,
                 is_known: unit.memo.is_some(),
                 memo: unit.memo.unwrap_or_default(),
-                progress: Progress::Moving,
+                status: MoveStatus::Moving,
             });
         }
-        let grounds = distinct.iter().map(|pathfinder| pathfinder.ground(budget)).collect::<Result<_, _>>()?;
-        Ok(Crowd::new(agents, errands.list, grounds))
+        let oracles = distinct.iter().map(|pathfinder| pathfinder.oracle(budget)).collect::<Result<_, _>>()?;
+        Ok(Crowd::new(agents, errands.list, oracles))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::crowd::{FieldCache, Ground};
+use crate::engine::crowd::{DistanceOracle, FieldCache};
 use crate::engine::features::Features;
 use crate::engine::index::hubs::Hubs;
 use crate::engine::index::{IndexData, IndexKind, IndexSlot, Staleness, VersionIndex};
@@ -54,9 +54,9 @@ impl Pathfinder {
         })
     }
 
-    /// What a crowd's units of this kind walk on.
-    pub(super) fn ground(&self, budget: &mut Budget) -> Result<Ground<'_>, Stop> {
-        Ok(Ground::new(self.scene.clone(), self.exact_hubs(budget)?, &self.fields))
+    /// What knows the distances for a crowd's units of this kind.
+    pub(super) fn oracle(&self, budget: &mut Budget) -> Result<DistanceOracle<'_>, Stop> {
+        Ok(DistanceOracle::new(self.scene.clone(), self.exact_hubs(budget)?, &self.fields))
     }
 
     /// Notes that a query has come which an index would speed up.

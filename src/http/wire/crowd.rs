@@ -13,7 +13,7 @@ use super::query::either_goals;
 use super::sources::FieldSources;
 use super::units::{UnitDefaults, check_copied_costs};
 use crate::engine::{
-    self, Area, CrowdQuery, CrowdUnit, Fault, Goals, Memo, Overlay, Point, Progress, Query, Question, Unit,
+    self, Area, CrowdQuery, CrowdUnit, Fault, Goals, Memo, MoveStatus, Overlay, Point, Query, Question, Unit,
 };
 use crate::http::json::{FieldError, Token, on_token, serialize_points};
 use crate::http::problem::Problem;
@@ -184,7 +184,7 @@ struct Move {
     #[schema(value_type = Vec<Position>)]
     #[serde(serialize_with = "serialize_points")]
     path: Vec<Point>,
-    status: Progress,
+    status: MoveStatus,
     /// To be sent back with the unit in the next call.
     #[schema(value_type = String, max_length = 64)]
     memo: Memo,
@@ -192,7 +192,7 @@ struct Move {
 
 impl MovesResult {
     pub fn new(moves: Vec<engine::Move>, map_version: u64) -> Self {
-        let convert = |engine::Move { path, progress, memo }| Move { path, status: progress, memo };
+        let convert = |engine::Move { path, status, memo }| Move { path, status, memo };
         Self { map_version, moves: moves.into_iter().map(convert).collect() }
     }
 }

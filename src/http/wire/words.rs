@@ -3,7 +3,7 @@
 use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::engine::{Algorithm, CheckFormat, Diagonal, Format, IndexState, Method, Progress, Reason, Status};
+use crate::engine::{Algorithm, CheckFormat, Diagonal, Format, IndexState, Method, MoveStatus, Reason, Status};
 use crate::http::json::{FieldError, Token, on_token, schema};
 
 /// Spells an enum of the engine, which knows no JSON. A word is read in any letter case.
@@ -83,7 +83,7 @@ words!(
 );
 
 words!(
-    Progress as "MoveStatus",
+    MoveStatus as "MoveStatus",
     "After the last step. `arrived`: it is at its goal, holds, or has no goal. `near`: its goal is full, and it stands \
      as near as there is room. `moving`: it is on its way, though it may have had to wait. `no_path`: it cannot get \
      there, and acts as one with no goal.",

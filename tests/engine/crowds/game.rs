@@ -59,7 +59,7 @@ pub fn walker(at: Point, goal: impl Into<Area>) -> CrowdUnit {
 /// Units of kind 0 cover one cell, and those of kind 1 two by two.
 pub struct Game {
     pub units: Vec<CrowdUnit>,
-    pub progress: Vec<Progress>,
+    pub progress: Vec<MoveStatus>,
     pub ticks: u32,
     worlds: &'static [World; 2],
     oracles: [Oracle<'static>; 2],
@@ -73,7 +73,7 @@ impl Game {
         let (map, none) = (random::map(world), Overlay::default());
         build_index(&map, usize::MAX);
         Self {
-            progress: vec![Progress::Moving; units.len()],
+            progress: vec![MoveStatus::Moving; units.len()],
             units,
             ticks: 0,
             worlds,
@@ -98,7 +98,7 @@ impl Game {
             let (from, to) = (unit.at, moved.path[1]);
             assert!(from == to || (!unit.hold && self.oracles[unit.kind].step(from, to).is_some()), "{unit:?} to {to}");
             strides.push(Stride { from, to, size: self.worlds[unit.kind].size });
-            (unit.at, unit.memo, *progress) = (to, Memo::parse(&moved.memo.to_string()), moved.progress);
+            (unit.at, unit.memo, *progress) = (to, Memo::parse(&moved.memo.to_string()), moved.status);
         }
         assert_no_collision(&strides);
         self.ticks += 1;
@@ -108,7 +108,7 @@ impl Game {
     /// Plays until no unit is `moving`, and then sees that none moves.
     #[track_caller]
     pub fn play_to_rest(&mut self, most_ticks: u32, seed: u64) {
-        while self.progress.contains(&Progress::Moving) {
+        while self.progress.contains(&MoveStatus::Moving) {
             assert!(
                 self.ticks < most_ticks,
                 "seed {seed}, {:?}: no rest after {most_ticks} ticks\n{}",
@@ -126,7 +126,7 @@ impl Game {
         }
     }
 
-    pub fn count(&self, progress: Progress) -> usize {
+    pub fn count(&self, progress: MoveStatus) -> usize {
         self.progress.iter().filter(|other| **other == progress).count()
     }
 

@@ -18,7 +18,7 @@ fn twenty_mobs_surround_a_player_and_then_nothing_moves() {
         let mobs = spots(&mut rng, &world, from, 20).into_iter().map(|at| mob(at, player));
         let mut game = Game::new(&world, mobs.chain([holder(player)]).collect());
         game.play_to_rest(60, seed);
-        assert_eq!((game.count(Progress::Arrived), game.count(Progress::Near)), (9, 12), "{}", game.picture());
+        assert_eq!((game.count(MoveStatus::Arrived), game.count(MoveStatus::Near)), (9, 12), "{}", game.picture());
         assert!(
             game.units.iter().all(|unit| (unit.at.x - 20).abs().max((unit.at.y - 20).abs()) <= 2),
             "{}",
@@ -27,9 +27,9 @@ fn twenty_mobs_surround_a_player_and_then_nothing_moves() {
 
         // When those in front fall, the others take their places.
         game.units.retain(|unit| unit.hold || (unit.at.x - 20).abs().max((unit.at.y - 20).abs()) == 2);
-        game.progress = vec![Progress::Moving; 13];
+        game.progress = vec![MoveStatus::Moving; 13];
         game.play_to_rest(120, seed);
-        assert_eq!(game.count(Progress::Arrived), 9, "{}", game.picture());
+        assert_eq!(game.count(MoveStatus::Arrived), 9, "{}", game.picture());
     }
 }
 
@@ -62,7 +62,7 @@ fn each_of_several_goals_is_filled() {
         let mut game =
             Game::new(&world, spots(&mut rng, &world, Area::new(0, 0, 5, 5), 8).into_iter().map(guest).collect());
         game.play_to_rest(200, seed);
-        assert_eq!(game.count(Progress::Arrived), 8);
+        assert_eq!(game.count(MoveStatus::Arrived), 8);
     }
 }
 
@@ -76,7 +76,7 @@ fn assert_forms_up(world: &World, starts: Vec<Point>, goal: Point, most_ticks: u
     nearest.sort_by(f64::total_cmp);
     let farthest = game.units.iter().map(|unit| on_foot[world.index(unit.at)].unwrap()).fold(0.0, f64::max);
     assert!(farthest <= nearest[starts.len() - 1] + 1e-6, "seed {seed}: {farthest}\n{}", game.picture());
-    assert_eq!((game.count(Progress::Arrived), game.count(Progress::Near)), (1, starts.len() - 1));
+    assert_eq!((game.count(MoveStatus::Arrived), game.count(MoveStatus::Near)), (1, starts.len() - 1));
 }
 
 #[test]

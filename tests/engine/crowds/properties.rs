@@ -123,7 +123,7 @@ fn every_step_is_legal_and_no_answer_depends_on_the_index_or_on_earlier_calls() 
                 assert_legal(&stage, &units, &moves, seed);
                 apply(&mut units, &moves);
             }
-            assert!(moves.iter().zip(&at_once).all(|(one, all)| (one.progress, one.memo) == (all.progress, all.memo)));
+            assert!(moves.iter().zip(&at_once).all(|(one, all)| (one.status, one.memo) == (all.status, all.memo)));
         }
     }
 }
@@ -156,18 +156,18 @@ fn alone_a_unit_walks_a_cheapest_path_or_is_told_that_it_has_none() {
         }
         let reached = cells(world.area).zip(oracle.dijkstra(unit[0].at)).filter_map(|(at, cost)| Some((at, cost?)));
         let least = reached.filter(|(at, _)| is_at_goal(&oracle, &unit[0], *at)).map(|(_, cost)| cost).reduce(f64::min);
-        let (mut cost, mut progress) = (0.0, Progress::Moving);
-        while progress == Progress::Moving {
+        let (mut cost, mut progress) = (0.0, MoveStatus::Moving);
+        while progress == MoveStatus::Moving {
             let moves = ask(&on, &unit, 1);
             let (from, to) = (unit[0].at, moves[0].path[1]);
-            progress = moves[0].progress;
+            progress = moves[0].status;
             let costs = oracle.moves(from).into_iter().filter(|(next, _)| *next == to).map(|(_, cost)| cost);
             cost += costs.reduce(f64::min).unwrap_or(0.0);
-            assert!(from != to || progress != Progress::Moving, "seed {seed}: it waits at {from}");
+            assert!(from != to || progress != MoveStatus::Moving, "seed {seed}: it waits at {from}");
             assert!(cost <= least.unwrap_or(0.0) * (1.0 + 1e-6), "seed {seed}: {cost} against {least:?}");
             apply(&mut unit, &moves);
         }
-        assert_eq!(progress, if least.is_some() { Progress::Arrived } else { Progress::NoPath }, "seed {seed}");
+        assert_eq!(progress, if least.is_some() { MoveStatus::Arrived } else { MoveStatus::NoPath }, "seed {seed}");
         assert!(least.is_none() || is_at_goal(&oracle, &unit[0], unit[0].at), "seed {seed}");
     }
 }

@@ -67,7 +67,7 @@ fn all_arrive_among_scattered_walls_with_their_nooks_and_dead_ends() {
         let starts = land[..80].to_vec();
         rng.shuffle(&mut land);
         game.units = starts.into_iter().zip(land).map(|(start, goal)| walker(start, goal)).collect();
-        game.progress = vec![Progress::Moving; 80];
+        game.progress = vec![MoveStatus::Moving; 80];
         game.play_to_rest(600, seed);
         assert!(game.units.iter().all(is_at_goal));
     }
@@ -180,7 +180,7 @@ fn run_errands(rng: &mut Rng, diagonal: Diagonal, large: usize) -> Tally {
     let mut spot = |kind: usize| land[kind][rng.usize(..land[kind].len())];
     for kind in (0..300).map(|number| usize::from(number < large)) {
         game.units.push(CrowdUnit { kind, ..walker(spot(kind), spot(kind)) });
-        game.progress.push(Progress::Moving);
+        game.progress.push(MoveStatus::Moving);
     }
     let (mut came_from, mut sent_at) = (vec![None; 300], vec![0; 300]);
     let mut tally = Tally::default();
@@ -191,7 +191,7 @@ fn run_errands(rng: &mut Rng, diagonal: Diagonal, large: usize) -> Tally {
                 tally.turned_back += u32::from(came_from[number].replace(stride.from) == Some(stride.to));
             }
             tally.longest_errand = tally.longest_errand.max(game.ticks - sent_at[number]);
-            if game.progress[number] == Progress::Arrived {
+            if game.progress[number] == MoveStatus::Arrived {
                 game.units[number].goals = Some(Goals::One(spot(game.units[number].kind).into()));
                 (came_from[number], sent_at[number]) = (None, game.ticks);
             }

@@ -113,7 +113,8 @@ fn a_large_batch_of_short_queries_never_waits_behind_long_searches() {
     let batch = json!({"defaults": query, "queries": vec![json!({}); 2000]});
     let _queued: Vec<Raw> =
         (0..63).map(|_| Raw::posted(server.address(), "/maps/field/path", &slow_query(SIDE))).collect();
-    await_metric(&server, QUEUED_LONG, 63);
+    // A few of them get the long lane's thread between two turns of the endless batch, and are answered.
+    eventually("a long queue", || (server.metric(QUEUED_LONG) >= 50.0).then_some(()));
     let results = server.post("/maps/field/paths", &batch).expect(200)["results"].take();
     assert!(results.as_array().unwrap().iter().all(|result| result["cost"] == 30));
     assert!(server.metric(QUEUED_LONG) > 0.0, "the batch was answered only once the long searches were");

@@ -32,6 +32,8 @@ fn fill(place: &Place) {
     let mut server = place.start(&[]);
     (0..5).for_each(|id| drop(server.put(&format!("/maps/{id}"), &open_map(8)).expect(201)));
     assert!(server.terminate().success());
+    // A read that the shutdown cut short may have left SQLite's log behind. Closing a connection folds it in.
+    place.count("gridway_maps");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 
-use super::field::Field;
+use super::field::DistanceField;
 use crate::engine::geometry::Rect;
 use crate::engine::memory::MemoryCharge;
 use crate::engine::view::scene::{OverlayKey, Scene};
@@ -52,20 +52,20 @@ pub(super) struct SceneFields(Mutex<HashMap<Box<[Rect]>, Entry>>);
 
 #[derive(Debug)]
 struct Entry {
-    field: Arc<Field>,
+    field: Arc<DistanceField>,
     used: Instant,
     _charge: MemoryCharge,
 }
 
 impl SceneFields {
-    pub fn get(&self, goal: &[Rect]) -> Option<Arc<Field>> {
+    pub fn get(&self, goal: &[Rect]) -> Option<Arc<DistanceField>> {
         let mut fields = lock(&self.0);
         let entry = fields.get_mut(goal)?;
         entry.used = Instant::now();
         Some(Arc::clone(&entry.field))
     }
 
-    pub fn insert(&self, goal: &[Rect], field: &Arc<Field>) {
+    pub fn insert(&self, goal: &[Rect], field: &Arc<DistanceField>) {
         let charge = MemoryCharge::new(size_of_val(goal) + 2 * size_of::<Entry>());
         lock(&self.0).insert(goal.into(), Entry { field: Arc::clone(field), used: Instant::now(), _charge: charge });
     }

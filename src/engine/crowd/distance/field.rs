@@ -29,7 +29,7 @@ const WHOLE_FIELD: u64 = 4096;
 type Tile = [u64; (TILE_SIDE * TILE_SIDE) as usize];
 
 #[derive(Debug)]
-pub(super) struct Field {
+pub(super) struct DistanceField {
     tiles: HashMap<Pos, Box<Tile>>,
     /// Whether it has a tile wherever the search went.
     is_whole: bool,
@@ -60,7 +60,7 @@ impl Observer<Pos> for MeetAll<'_> {
     }
 }
 
-impl Field {
+impl DistanceField {
     /// Searches from `goal` until it can rate the steps from each of `starts`, of which there is at least one.
     pub fn search(
         (scene, metric): (&Scene, Metric),

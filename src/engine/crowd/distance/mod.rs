@@ -11,9 +11,9 @@ use std::sync::Arc;
 
 pub(crate) use cache::FieldCache;
 use cache::SceneFields;
-use field::Field;
+use field::DistanceField;
 use metric::PER_INDEX_UNIT;
-pub(super) use metric::{Converted, Metric};
+pub(crate) use metric::{Converted, Metric};
 use outlook::Bound;
 pub(super) use outlook::{Outlook, Step};
 
@@ -28,7 +28,7 @@ use crate::engine::view::scene::Scene;
 const POSITIONS_A_LOOKUP: u64 = 128;
 
 /// A scene, with what knows its distances.
-pub(crate) struct Ground<'a> {
+pub(crate) struct DistanceOracle<'a> {
     pub scene: Scene,
     pub metric: Metric,
     /// Only if they are exact for the scene.
@@ -37,12 +37,12 @@ pub(crate) struct Ground<'a> {
     fields: Arc<SceneFields>,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> DistanceOracle<'a> {
     pub fn new(scene: Scene, hubs: Option<&'a Hubs>, cache: &'a FieldCache) -> Self {
         Self { metric: Metric::of(&scene), fields: cache.for_scene(&scene), scene, hubs, cache }
     }
 
-    /// This ground with more of its cells blocked.
+    /// This oracle with more of its cells blocked.
     pub fn obstructed(&self, cells: Vec<Rect>, budget: &mut Budget) -> Result<Self, Stop> {
         let hubs = self.hubs.filter(|_| cells.is_empty());
         Ok(Self::new(self.scene.obstructed(cells, budget)?, hubs, self.cache))
@@ -59,7 +59,7 @@ impl<'a> Ground<'a> {
 pub(super) struct Destination<'a> {
     /// Tells it from the others that one [`Distances`] is asked about.
     pub id: usize,
-    pub ground: &'a Ground<'a>,
+    pub oracle: &'a DistanceOracle<'a>,
     pub goal: &'a Rects,
     /// Where those units stand. If a search is needed, it serves them all.
     pub starts: &'a [Pos],
@@ -69,7 +69,7 @@ pub(super) struct Destination<'a> {
 enum Source {
     /// The goal is marked in the scratch memory of the index.
     Index,
-    Field(Arc<Field>),
+    Field(Arc<DistanceField>),
     Nothing,
 }
 
@@ -95,8 +95,8 @@ impl<'a> Distances<'a> {
 
     /// Returns the steps from `from`, rated for the way to a destination.
     pub(super) fn outlook(&mut self, to: Destination, from: Pos, budget: &mut Budget) -> Result<Outlook, Stop> {
-        let (ground, scene) = (to.ground, to.ground.scene.leaving(from, budget)?);
-        let mut outlook = Outlook::aimless(&scene, ground.metric, from, budget)?;
+        let (oracle, scene) = (to.oracle, to.oracle.scene.leaving(from, budget)?);
+        let mut outlook = Outlook::aimless(&scene, oracle.metric, from, budget)?;
         budget.spend(to.goal.all().len() as u64 / 16)?;
         // A large unit that stands on an obstacle has a scene of its own, which neither index nor cache knows.
         let is_shared = matches!(scene, Cow::Borrowed(_));
@@ -116,9 +116,9 @@ impl<'a> Distances<'a> {
         for &start in to.starts.iter().filter(|start| is_shared && scene.passability().is_free(**start)) {
             starts.extend(to.goal.may_be_reached(&scene, start, budget)?.then_some(start));
         }
-        let field = Arc::new(Field::search((&scene, ground.metric), to.goal, &starts, self.memory, budget)?);
+        let field = Arc::new(DistanceField::search((&scene, oracle.metric), to.goal, &starts, self.memory, budget)?);
         if is_shared {
-            ground.fields.insert(to.goal.all(), &field);
+            oracle.fields.insert(to.goal.all(), &field);
         }
         (self.last, self.source) = (is_shared.then_some(to.id), Source::Field(field));
         let is_rated = self.look_up(to, &outlook, budget)? && outlook.rate(to.goal.contains(from), &self.known);
@@ -130,23 +130,23 @@ impl<'a> Distances<'a> {
         budget.spend(to.starts.len() as u64 / 16)?;
         let span = to.starts.iter().fold(to.goal.hull, |span, start| span.hull((*start).into()));
         let search_is_quicker = to.starts.len() > 1 && span.cells() < POSITIONS_A_LOOKUP * to.starts.len() as u64;
-        if let Some(hubs) = to.ground.hubs.filter(|_| !search_is_quicker)
+        if let Some(hubs) = to.oracle.hubs.filter(|_| !search_is_quicker)
             && hubs.aim_at(to.goal, self.hub_scratch, budget)?
         {
             return Ok(Source::Index);
         }
-        Ok(to.ground.fields.get(to.goal.all()).map_or(Source::Nothing, Source::Field))
+        Ok(to.oracle.fields.get(to.goal.all()).map_or(Source::Nothing, Source::Field))
     }
 
     /// Notes what the source knows of where each step leads. Returns false if that is nothing.
     fn look_up(&mut self, to: Destination, outlook: &Outlook, budget: &mut Budget) -> Result<bool, Stop> {
         self.known.clear();
-        match (&self.source, to.ground.hubs) {
+        match (&self.source, to.oracle.hubs) {
             (Source::Field(field), _) => self.known.extend(outlook.steps.iter().map(|step| field.distance(step.to))),
             (Source::Index, Some(hubs)) => {
                 // Two steps from a free position are at most two diagonals apart.
-                let apart = if to.ground.scene.passability().is_free(outlook.from) {
-                    2 * to.ground.metric.cheapest.diagonal
+                let apart = if to.oracle.scene.passability().is_free(outlook.from) {
+                    2 * to.oracle.metric.cheapest.diagonal
                 } else {
                     NO_PATH
                 };

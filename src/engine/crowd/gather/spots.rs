@@ -1,15 +1,11 @@
-//! Finds room for agents that cannot all stand in their goal.
-//!
-//! Positions are handed out nearest to the goal first, until there is one for each agent that has come. An agent that
-//! stands on one of them is settled. The others are vacancies, and the remaining agents head for those, pushing the
-//! settled ones ahead of them. Each such push fills a vacancy and leaves none behind, so the crowd comes to rest.
+//! Hands out the positions in and around a goal, nearest on foot first.
 
 use foldhash::HashSet;
 
-use super::distance::{Converted, Ground};
-use super::errand::Errand;
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::crowd::distance::{Converted, DistanceOracle};
 use crate::engine::geometry::{Pos, Rect};
+use crate::engine::goal::Rects;
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::search::SearchMemory;
 use crate::engine::search::best_first::{BestFirst, Observer};
@@ -28,16 +24,15 @@ pub(super) enum Tenant {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Room {
+pub(super) struct Spots {
     pub settled: Vec<usize>,
     pub vacancies: Vec<Rect>,
-    /// Whether some of the vacancies are in the goal itself.
-    pub is_in_goal: bool,
+    pub goal_has_vacancy: bool,
 }
 
 /// Takes the positions as a search from the goal expands them, and hands them out a distance at a time.
 struct Allotment<'a, F> {
-    room: &'a mut Room,
+    spots: &'a mut Spots,
     tenant_at: F,
     size: i32,
     seekers_left: usize,
@@ -47,32 +42,32 @@ struct Allotment<'a, F> {
     allotted: HashSet<Pos>,
 }
 
-/// Finds room for so many `seekers` on an errand, each of which covers `size` cells a side.
-pub(super) fn find_room(
-    (errand, ground): (&Errand, &Ground),
+/// Finds a spot for each of so many `seekers` of one goal, or for as many as there is room for.
+pub(super) fn hand_out_spots(
+    (goal, oracle): (&Rects, &DistanceOracle),
     seekers: usize,
     tenant_at: impl Fn(Pos) -> Tenant,
     memory: &mut SearchMemory<Pos>,
     budget: &mut Budget,
-) -> Result<Room, Stop> {
-    let (scene, mut room) = (&ground.scene, Room::default());
+) -> Result<Spots, Stop> {
+    let (scene, mut spots) = (&oracle.scene, Spots::default());
     // A position under an obstacle is expanded too, as a unit may step off one.
     let tenant_at = |pos: Pos| if scene.passability().is_free(pos) { tenant_at(pos) } else { Tenant::Owner };
     let size = scene.passability().size;
     let mut allotment = Allotment {
-        room: &mut room,
+        spots: &mut spots,
         tenant_at,
         size,
         seekers_left: seekers,
         ring: (0, Vec::new()),
         allotted: HashSet::default(),
     };
-    let steps = Converted(Neighbours::<true>::all(scene), ground.metric);
+    let steps = Converted(Neighbours::<true>::all(scene), oracle.metric);
     let mut search = BestFirst::new(memory.ordered(scene.bounds(), u64::MAX), steps, (), &mut allotment);
-    search.seed_all(errand.goal.all(), |pos| scene.passability().is_free(pos), budget)?;
+    search.seed_all(goal.all(), |pos| scene.passability().is_free(pos), budget)?;
     search.run(u64::MAX, budget)?;
     allotment.hand_out_ring();
-    Ok(room)
+    Ok(spots)
 }
 
 impl<F: Fn(Pos) -> Tenant> Observer<Pos> for &mut Allotment<'_, F> {
@@ -103,14 +98,14 @@ impl<F: Fn(Pos) -> Tenant> Allotment<'_, F> {
         seekers.sort_unstable();
         for (agent, pos) in seekers {
             if self.seekers_left > 0 && self.allot(pos) {
-                self.room.settled.push(agent);
+                self.spots.settled.push(agent);
             }
         }
         // Any of the rest will do, so all are vacancies even if fewer are needed.
         for pos in empty.into_iter().take(if self.seekers_left > 0 { usize::MAX } else { 0 }) {
             if self.allot(pos) {
-                self.room.vacancies.push(pos.into());
-                self.room.is_in_goal |= is_goal;
+                self.spots.vacancies.push(pos.into());
+                self.spots.goal_has_vacancy |= is_goal;
             }
         }
     }

@@ -1,0 +1,172 @@
+//! The crowd as it stands before a step, with what each agent is about.
+
+use super::agent::Agent;
+use super::distance::{Destination, DistanceOracle, Distances, Outlook, Step};
+use super::errand::Errand;
+use super::intent::{Intent, Role};
+use super::occupancy::Occupancy;
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::geometry::Pos;
+use crate::engine::goal::Rects;
+
+/// The way to the vacancies of one errand, round those that hold for good.
+struct Diversion {
+    kind: usize,
+    vacancies: Rects,
+    starts: Vec<Pos>,
+}
+
+pub(super) struct Situation<'a, 'b> {
+    pub agents: &'a [Agent],
+    pub errands: &'a [Errand],
+    /// By kind.
+    pub oracles: &'a [DistanceOracle<'a>],
+    pub occupancy: &'a Occupancy,
+    pub intents: Vec<Intent>,
+    pub distances: &'a mut Distances<'b>,
+    /// By errand, the positions of its agents.
+    starts: Vec<Vec<Pos>>,
+    diversions: Vec<Diversion>,
+    /// By kind, once it is needed: its oracle with those that a diversion avoids as obstacles.
+    obstructed: Vec<Option<DistanceOracle<'a>>>,
+    pub has_fixed_agents: bool,
+}
+
+impl<'a, 'b> Situation<'a, 'b> {
+    /// Has each agent head for its goal.
+    pub fn new(
+        (agents, errands, oracles): (&'a [Agent], &'a [Errand], &'a [DistanceOracle<'a>]),
+        occupancy: &'a Occupancy,
+        distances: &'a mut Distances<'b>,
+        budget: &mut Budget,
+    ) -> Result<Self, Stop> {
+        distances.forget();
+        let intent = |agent: &Agent| {
+            let role = match agent.errand.filter(|_| !agent.is_fixed()) {
+                None => Role::Idle,
+                Some(errand) if errands[errand].goal.contains(agent.at) => Role::Arrived,
+                Some(_) => Role::Walking,
+            };
+            Intent { role, ..Intent::default() }
+        };
+        let mut situation = Self {
+            agents,
+            errands,
+            oracles,
+            occupancy,
+            intents: agents.iter().map(intent).collect(),
+            distances,
+            starts: errands
+                .iter()
+                .map(|errand| errand.agents.iter().map(|agent| agents[*agent].at).collect())
+                .collect(),
+            diversions: Vec::new(),
+            obstructed: oracles.iter().map(|_| None).collect(),
+            has_fixed_agents: agents.iter().any(Agent::is_fixed),
+        };
+        for errand in 0..errands.len() {
+            situation.look_ahead(errand, budget)?;
+        }
+        Ok(situation)
+    }
+
+    /// Rates the steps of an errand's agents that have not arrived.
+    fn look_ahead(&mut self, errand: usize, budget: &mut Budget) -> Result<(), Stop> {
+        let Errand { kind, agents, goal } = &self.errands[errand];
+        budget.spend((agents.len() * goal.all().len()) as u64 / 16)?;
+        for &agent in agents {
+            if self.intents[agent].role == Role::Walking {
+                let outlook = self.outlook_from(agent, self.agents[agent].at, budget)?;
+                let intent = &mut self.intents[agent];
+                match outlook.distance {
+                    Some(distance) => intent.steps_left = self.oracles[*kind].metric.whole_steps(distance),
+                    None => intent.role = Role::Stranded,
+                }
+                intent.outlook = Some(outlook);
+            }
+        }
+        Ok(())
+    }
+
+    /// Rates the steps that `agent` would have at `from`, for the way to its goal.
+    pub fn outlook_from(&mut self, agent: usize, from: Pos, budget: &mut Budget) -> Result<Outlook, Stop> {
+        let oracle = &self.oracles[self.agents[agent].kind];
+        let Some(id) = self.agents[agent].errand else { return oracle.steps_from(from, budget) };
+        let destination = Destination { id, oracle, goal: &self.errands[id].goal, starts: &self.starts[id] };
+        self.distances.outlook(destination, from, budget)
+    }
+
+    /// Makes sure that `agent` has an outlook, and that it is rated for the agent's diversion if it has one.
+    pub fn complete_outlook(&mut self, agent: usize, budget: &mut Budget) -> Result<(), Stop> {
+        let at = self.agents[agent].at;
+        let mut outlook = match self.intents[agent].outlook.take() {
+            Some(outlook) => outlook,
+            None => self.outlook_from(agent, at, budget)?,
+        };
+        if let Some(number) = self.intents[agent].diversion.take() {
+            let Diversion { kind, vacancies, starts } = &self.diversions[number];
+            let oracle = self.obstructed[*kind].as_ref().unwrap_or(&self.oracles[*kind]);
+            let destination = Destination { id: self.errands.len() + number, oracle, goal: vacancies, starts };
+            let diverted = self.distances.outlook(destination, at, budget)?;
+            // With no way round, it queues.
+            if diverted.distance.is_some() {
+                outlook.rate_as(diverted);
+                self.intents[agent].is_diverted = true;
+            }
+        }
+        self.intents[agent].outlook = Some(outlook);
+        Ok(())
+    }
+
+    /// The steps of `agent`, if it has an outlook.
+    pub fn steps_of(&self, agent: usize) -> &[Step] {
+        self.intents[agent].outlook.as_ref().map_or(&[], |outlook| &outlook.steps)
+    }
+
+    /// Whether an agent stays where it is unless it is pushed, as far as is known before room is found.
+    pub fn is_resting(&self, agent: usize) -> bool {
+        self.intents[agent].role == Role::Arrived || self.agents[agent].memo.is_settled
+    }
+
+    /// The others that stand where the cheapest paths of `agent` lead.
+    pub fn blockers(&self, agent: usize) -> impl Iterator<Item = usize> {
+        let best = self.intents[agent].outlook.iter().flat_map(Outlook::best);
+        best.flat_map(move |to| self.others_at(agent, to))
+    }
+
+    /// The others that stand on a cell that `agent` would cover at `pos`.
+    #[inline]
+    pub fn others_at(&self, agent: usize, pos: Pos) -> impl Iterator<Item = usize> {
+        self.occupancy.within(self.agents[agent].footprint_at(pos)).filter(move |other| *other != agent)
+    }
+
+    /// Whether `agent` is on its way round some that hold.
+    pub fn is_on_detour(&self, agent: usize) -> bool {
+        let until = self.agents[agent].memo.detour_until;
+        self.has_fixed_agents && until > 0 && self.intents[agent].steps_left >= until - 1
+    }
+
+    /// Sends some agents of one errand to `vacancies` in place of their goal.
+    pub fn divert(&mut self, agents: &[usize], vacancies: Rects, budget: &mut Budget) -> Result<(), Stop> {
+        let kind = self.agents[agents[0]].kind;
+        if self.obstructed[kind].is_none() {
+            budget.spend(self.agents.len() as u64 / 4)?;
+            // A push through a resting crowd fills one vacancy and opens none only if all are of one cell.
+            let is_large = self.oracles[kind].scene.passability().size > 1;
+            let is_obstacle = |(number, agent): &(usize, &Agent)| {
+                agent.is_fixed() || ((is_large || agent.size > 1) && self.is_resting(*number))
+            };
+            let cells = self.agents.iter().enumerate().filter(is_obstacle).map(|(_, agent)| agent.footprint());
+            self.obstructed[kind] = Some(self.oracles[kind].obstructed(cells.collect(), budget)?);
+        }
+        let starts = agents.iter().map(|agent| self.agents[*agent].at).collect();
+        self.diversions.push(Diversion { kind, vacancies, starts });
+        for &agent in agents {
+            self.intents[agent].diversion = Some(self.diversions.len() - 1);
+            if self.intents[agent].role == Role::Walking {
+                self.complete_outlook(agent, budget)?;
+            }
+        }
+        Ok(())
+    }
+}
