@@ -161,8 +161,14 @@ impl Rect {
         )
     }
 
+    /// In reading order.
+    #[inline]
     pub fn positions(self) -> impl Iterator<Item = Pos> + Clone {
-        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| Pos::new(x, y)))
+        // Nested ranges take several times as long where a rectangle is one cell, as most footprints are.
+        std::iter::successors((!self.is_empty()).then_some(self.min), move |pos| match pos.x < self.max.x {
+            true => Some(Pos::new(pos.x + 1, pos.y)),
+            false => (pos.y < self.max.y).then_some(Pos::new(self.min.x, pos.y + 1)),
+        })
     }
 }
 

@@ -1,5 +1,7 @@
 //! Where a unit is sent.
 
+use smallvec::SmallVec;
+
 use crate::engine::goal::Rects;
 
 /// A goal, with all the agents of one kind that head there.
@@ -8,7 +10,7 @@ pub(crate) struct Errand {
     pub kind: usize,
     /// The positions that count as arriving.
     pub goal: Rects,
-    pub agents: Vec<usize>,
+    pub agents: SmallVec<[usize; 2]>,
 }
 
 impl Errand {

@@ -39,10 +39,13 @@ fn checksum(fields: u128) -> u8 {
 impl Memo {
     /// Reads what `Display` wrote. Returns `None` for any other text.
     pub fn parse(text: &str) -> Option<Self> {
-        let number = u128::from_str_radix(text, 16).ok()?;
+        let number = text
+            .bytes()
+            .take(32)
+            .try_fold(0, |number: u128, digit| Some(number << 4 | u128::from(char::from(digit).to_digit(16)?)))?;
         let mut fields = Some(number >> 8).filter(|fields| checksum(*fields) == number as u8)?;
         let mut take = |bits: u32| {
-            let field = fields % (1 << bits);
+            let field = fields & ((1 << bits) - 1);
             fields >>= bits;
             field as u16
         };

@@ -8,6 +8,7 @@
 //! that depend on it. So the front of a queue makes way even when the queue cannot move as a whole.
 
 use foldhash::{HashMap, HashMapExt};
+use smallvec::SmallVec;
 
 use super::agent::Agent;
 use super::occupancy::Occupancy;
@@ -24,11 +25,14 @@ pub(super) enum Cause {
     Overlap,
 }
 
+/// A position for each step, and one for staying. Only links make them more.
+pub(super) type Positions = SmallVec<[Pos; 9]>;
+
 /// What an agent would like to do.
 #[derive(Default)]
 pub(super) struct Wishes {
     /// Where it may go, best first. Its own position stands for staying.
-    pub positions: Vec<Pos>,
+    pub positions: Positions,
     /// An agent that is to follow into its place, if it gets its first wish.
     pub pulls: Option<usize>,
 }

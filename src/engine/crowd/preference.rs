@@ -5,10 +5,12 @@
 //! PIBT for Large-Scale Multi-Agent Pathfinding", 2025). It shies away from those that come its way and keeps to the
 //! right, so that opposite streams form lanes.
 
+use smallvec::SmallVec;
+
 use super::distance::{Outlook, Step};
 use super::errand::mix;
 use super::intent::Role;
-use super::pibt::{Cause, Pibt, Preferences, Wishes};
+use super::pibt::{Cause, Pibt, Positions, Preferences, Wishes};
 use super::situation::Situation;
 use super::swap::swap_partner;
 use crate::engine::budget::{Budget, Stop};
@@ -119,11 +121,15 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
         all: bool,
         plan: &Pibt,
         budget: &mut Budget,
-    ) -> Result<Vec<Pos>, Stop> {
+    ) -> Result<Positions, Stop> {
         let pushers_way = self.pushers_way(cause, plan, budget)?;
         let Situation { agents, occupancy, intents, .. } = &*self.situation;
-        let (me, Some(outlook)) = (&agents[agent], &intents[agent].outlook) else { return Ok(Vec::new()) };
+        let (me, Some(outlook)) = (&agents[agent], &intents[agent].outlook) else { return Ok(Positions::new()) };
         budget.spend(outlook.steps.len() as u64 * me.footprint().cells() / 2)?;
+        let mut steps = outlook.steps.iter().filter(|step| all || step.advances);
+        if let (Some(only), None, Cause::Priority) = (steps.next(), steps.next(), cause) {
+            return Ok([only.to].into_iter().collect());
+        }
         let (neighbours, (across, down)) = (self.neighbours(agent), outlook.heading);
         let seed = if plan.is_held_up() { self.spell_seed } else { self.tick_seed } ^ agent as u64;
         let keeps_habits = !self.is_in_doubt(agent);
@@ -162,7 +168,7 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
             let overlaps = |other: usize| agents[other].footprint().overlaps(me.footprint());
             cause != Cause::Overlap || !entered.any(|cell| occupancy.at(cell).is_some_and(overlaps))
         };
-        let mut ranked: Vec<(Rank, Pos)> = outlook
+        let mut ranked: SmallVec<[(Rank, Pos); 8]> = outlook
             .steps
             .iter()
             .filter(|step| all || step.advances)
@@ -185,7 +191,7 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
     }
 
     /// The cells near `agent` on which others stand, or come its way.
-    fn neighbours(&self, agent: usize) -> Vec<Neighbour> {
+    fn neighbours(&self, agent: usize) -> SmallVec<[Neighbour; 16]> {
         let Situation { agents, occupancy, intents, .. } = &*self.situation;
         let heading = |agent: usize| intents[agent].outlook.as_ref().map_or((0, 0), |outlook| outlook.heading);
         let (across, down) = heading(agent);

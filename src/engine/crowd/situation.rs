@@ -1,5 +1,7 @@
 //! The crowd as it stands before a step, with what each agent is about.
 
+use smallvec::SmallVec;
+
 use super::agent::Agent;
 use super::distance::{Destination, DistanceOracle, Distances, Outlook, Step};
 use super::errand::Errand;
@@ -25,7 +27,7 @@ pub(super) struct Situation<'a, 'b> {
     pub intents: Vec<Intent>,
     pub distances: &'a mut Distances<'b>,
     /// By errand, the positions of its agents.
-    starts: Vec<Vec<Pos>>,
+    starts: Vec<SmallVec<[Pos; 2]>>,
     diversions: Vec<Diversion>,
     /// By kind, once it is needed: its oracle with those that a diversion avoids as obstacles.
     obstructed: Vec<Option<DistanceOracle<'a>>>,

@@ -51,7 +51,11 @@ pub(super) fn swap_partner(
             partner = Some(behind);
         }
     }
-    Ok(if partner.is_some() && leads_to_junction(situation, agent, first, at, budget)? { partner } else { None })
+    let Some(partner) = partner else { return Ok(None) };
+    // It may have other rules, or the step may go one way only.
+    situation.complete_outlook(partner, budget)?;
+    let can_follow = situation.steps_of(partner).iter().any(|step| step.to == at);
+    Ok((can_follow && leads_to_junction(situation, agent, first, at, budget)?).then_some(partner))
 }
 
 /// Follows the corridor as `pusher` would drive `pushed` along it. Returns whether that ends before a junction, with

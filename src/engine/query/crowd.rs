@@ -156,7 +156,7 @@ impl<'a> Errands<'a> {
                 );
                 return Err(Fault::new(FaultKind::TooLarge, detail).into());
             }
-            self.list.push(Errand { kind, goal, agents: Vec::new() });
+            self.list.push(Errand { kind, goal, agents: Default::default() });
         }
         self.list[errand].agents.push(number);
         Ok(Some(errand))

@@ -110,6 +110,15 @@ fn a_unit_without_a_goal_is_fetched_out_of_a_dead_end() {
 }
 
 #[test]
+fn a_unit_is_not_fetched_out_over_a_fence_that_it_cannot_cross() {
+    let mut world = world(&["...#####", "........", "...#####"], Diagonal::Never);
+    world.fences.insert((Point::new(5, 1), Point::new(4, 1)));
+    let mut game = Game::new(&world, vec![idle(Point::new(5, 1)), walker(Point::new(0, 1), Point::new(7, 1))]);
+    (0..20).for_each(|_| drop(game.tick()));
+    assert!(game.units[0].at.x >= 5);
+}
+
+#[test]
 fn units_go_round_a_line_of_others_that_hold_for_good() {
     for (seed, mut rng, diagonal) in trials(12) {
         let world = field((30, 30), &[], diagonal);
