@@ -72,7 +72,11 @@ fn all_that_maps_hold_is_counted_until_it_is_freed() {
         counted("its view", || map.prepare());
         counted("its index", || {
             map.request_index();
-            map.build_index(&IndexCaps { bytes: usize::MAX, time: Duration::from_secs(600) }, &AtomicBool::new(false));
+            map.build_index(
+                Urgency::Now,
+                &IndexCaps { bytes: usize::MAX, time: Duration::from_secs(600) },
+                &AtomicBool::new(false),
+            );
         });
         let sized = |size: u32| Movement { size: Some(size), ..Movement::default() };
         counted("views for large units", || (2..=6).for_each(|size| drop(cross(&map, sized(size), none))));

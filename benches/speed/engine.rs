@@ -41,7 +41,7 @@ impl Engine {
     pub fn build_index(&self) -> (f64, f64) {
         let (began, before) = (Instant::now(), resident_bytes());
         self.map.request_index();
-        self.map.build_index(&IndexCaps::default(), &AtomicBool::new(false));
+        self.map.build_index(Urgency::Now, &IndexCaps::of_bytes(512 << 20), &AtomicBool::new(false));
         assert_eq!(self.map.index_state(), IndexState::Ready);
 
         (began.elapsed().as_secs_f64(), (resident_bytes() - before) as f64 / 1e6)

@@ -20,11 +20,12 @@ mod topology;
 mod view;
 
 pub use budget::{Budget, Stop};
+pub use cpu::with_portable_code;
 pub use crowd::{Memo, MoveStatus};
 pub use fault::{Fault, FaultKind, Limit, pointer_segment};
 pub use geometry::{Area, Point};
 pub use goal::Goals;
-pub use index::{IndexCaps, IndexState};
+pub use index::{IndexCaps, IndexState, Urgency};
 pub use map::{
     Cost, Costs, Edit, Ends, Fence, Layout, LayoutBuilder, Link, MAX_LINKS, MAX_PROFILES, MAX_SIDE, MAX_SIZE,
     MAX_TERRAINS, MapSpec, Movement, Paint, Profiles, Rules, Terrain, TerrainBlock, Unit, check_size,

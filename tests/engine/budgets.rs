@@ -3,7 +3,7 @@
 use gridway::engine::*;
 
 use crate::examples::{open_map, query};
-use crate::paths::build_index;
+use crate::indexes::build_index;
 use crate::verify;
 
 const SIDE: i32 = 8192;

@@ -2,7 +2,7 @@
 
 use gridway::engine::*;
 
-use crate::paths::build_index;
+use crate::indexes::build_index;
 use crate::verify;
 
 pub fn open_map(side: u64, blocked: &[Area]) -> MapSpec {
@@ -102,9 +102,11 @@ fn an_index_outlives_a_door() {
 
     let opened = set(&map, 100, 10, '0');
     assert_eq!(opened.index_state(), IndexState::None);
-    let through = ask(&opened, Vec::new(), &across);
-    assert_eq!((through.cost, through.stats.algorithm), (Some(180.0), Method::Jps));
-    assert!(opened.wants_index());
+    let through = ask(&opened, Vec::new(), &query((10, 10), (190, 11)));
+    assert_eq!((through.steps, through.stats.algorithm), (Some(180), Method::Jps));
+    let turning = ask(&opened, Vec::new(), &query((90, 50), (110, 90)));
+    assert_eq!((turning.steps, turning.stats.algorithm), (Some(122), Method::Index));
+    assert_eq!(opened.index_urgency(), Some(Urgency::OncePaused));
 
     let closed = set(&opened, 100, 10, '1');
     let again = ask(&closed, Vec::new(), &across);
@@ -120,7 +122,7 @@ fn building_gives_way_at_its_cap() {
     build_index(&map, 0);
     assert_eq!(map.index_state(), IndexState::None);
     assert_eq!(ask(&map, Vec::new(), &query((10, 10), (190, 10))).stats.algorithm, Method::Jps);
-    assert!(!map.wants_index());
+    assert_eq!(map.index_urgency(), None);
 }
 
 #[test]
@@ -161,4 +163,43 @@ fn a_search_stops_at_its_allowance_and_its_deadline() {
     scratch.limit(1 << 16);
     let refused = slow.answer(&pathfinder, &mut scratch, &mut Budget::unlimited());
     assert!(matches!(refused, Err(Stop::Refused(Fault { kind: FaultKind::TooLarge, .. }))), "{refused:?}");
+}
+
+/// An open map with a shut room of 9 × 9 cells around `(105, 105)`.
+fn map_with_a_room() -> MapSpec {
+    let walls = [(100, 100, 11, 1), (100, 110, 11, 1), (100, 100, 1, 11), (110, 100, 1, 11)];
+    open_map(300, &walls.map(|(x, y, width, height)| Area::new(x, y, width, height)))
+}
+
+#[test]
+fn a_room_with_only_a_way_out_is_not_searched_for_all_over_the_map() {
+    let links = vec![Link { from: Point::new(102, 102), to: Point::new(50, 50), cost: 1.0, one_way: true }];
+    let map = PreparedMap::new(MapSpec { links, ..map_with_a_room() }).unwrap();
+    let answer = ask(&map, Vec::new(), &PathQuery { closest: true, ..query((90, 104), (104, 104)) });
+    // The cells outside the top and the left wall are equally near, and the left one is cheaper to reach.
+    assert_eq!((answer.reason, answer.cost), (Some(Reason::Unreachable), Some(9.0)));
+    assert!(answer.stats.expanded < 1000, "{:?}", answer.stats);
+}
+
+#[test]
+fn a_target_in_a_shut_room_is_not_looked_for_all_over_the_map() {
+    let posts = (0..4000).map(|post| Area::new(post * 37 % 300, 120 + post * 53 % 179, 1, 1)).collect();
+    let archer = PathQuery { range: Some(6), in_sight: true, ..query((90, 104), (104, 104)) };
+    let answer = ask(&PreparedMap::new(map_with_a_room()).unwrap(), posts, &archer);
+    assert_eq!(answer.reason, Some(Reason::Unreachable));
+    assert!(answer.stats.expanded < 200, "{:?}", answer.stats);
+}
+
+#[test]
+fn an_edit_costs_weighted_ground_only_the_tables_that_it_touches() {
+    let mut spec = open_map(200, &[Area::new(100, 0, 1, 190), Area::new(20, 20, 30, 3)]);
+    spec.movement.costs.table.insert(Terrain::character('1'), Cost::Enter(9.0));
+    let (map, across) = (PreparedMap::new(spec).unwrap(), query((10, 10), (190, 10)));
+    build_index(&map, usize::MAX);
+    assert_eq!(ask(&map, Vec::new(), &across).cost, Some(188.0));
+    let opened = set(&map, 100, 10, '0');
+    let through = ask(&opened, Vec::new(), &across);
+    assert_eq!((through.cost, through.stats.algorithm), (Some(180.0), Method::Index));
+    assert_eq!((opened.index_state(), opened.index_urgency()), (IndexState::Ready, None));
+    assert_eq!(ask(&map, Vec::new(), &across).cost, Some(188.0));
 }

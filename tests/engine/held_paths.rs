@@ -3,8 +3,9 @@
 use fastrand::Rng;
 use gridway::engine::*;
 
+use crate::indexes::build_index;
 use crate::oracle::Oracle;
-use crate::paths::{build_index, for_each_seed};
+use crate::paths::for_each_seed;
 use crate::random;
 use crate::verify::{self, DIRECTIONS, in_small_budgets};
 

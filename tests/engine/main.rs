@@ -6,6 +6,7 @@ mod budgets;
 mod crowds;
 mod examples;
 mod held_paths;
+mod indexes;
 mod oracle;
 mod paths;
 mod questions;

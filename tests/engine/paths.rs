@@ -1,7 +1,5 @@
 //! Properties of `PathQuery::answer`.
 
-use std::sync::atomic::AtomicBool;
-
 use fastrand::Rng;
 use gridway::engine::*;
 
@@ -9,7 +7,7 @@ use crate::oracle::{Oracle, World};
 use crate::{random, seeds, verify};
 
 /// Asks `count` queries with every option at random from one start. Returns the searches that ran.
-fn ask_anything(
+pub fn ask_anything(
     rng: &mut Rng,
     map: &PreparedMap,
     world: &World,
@@ -35,7 +33,7 @@ fn ask_anything(
 }
 
 /// Asks for bare paths from one start, which may be blocked.
-fn ask_plainly(
+pub fn ask_plainly(
     rng: &mut Rng,
     map: &PreparedMap,
     world: &World,
@@ -69,13 +67,7 @@ pub fn for_each_seed(count: u64, mut property: impl FnMut(&mut Rng, &mut Scratch
     }
 }
 
-pub fn build_index(map: &PreparedMap, bytes: usize) {
-    map.request_index();
-    map.build_index(&IndexCaps { bytes, time: std::time::Duration::from_secs(600) }, &AtomicBool::new(false));
-    assert!(!map.wants_index());
-}
-
-fn share(methods: &[Method], method: Method) -> f64 {
+pub fn share(methods: &[Method], method: Method) -> f64 {
     methods.iter().filter(|ran| **ran == method).count() as f64 / methods.len() as f64
 }
 
@@ -124,62 +116,4 @@ fn an_edited_map_answers_as_a_new_one_does() {
             );
         }
     });
-}
-
-/// Queries a fresh index, then one that is stale by edits that only raise costs, then by any.
-fn check_index(rng: &mut Rng, mut world: World, bytes: usize, scratch: &mut Scratch, ran: &mut [Vec<Method>; 2]) {
-    let mut map = random::map(&world);
-    build_index(&map, bytes);
-    for round in 0..4 {
-        ran[round.min(1)].extend(ask_plainly(rng, &map, &world, &[Algorithm::Auto], 12, scratch));
-        ask_anything(rng, &map, &world, Movement::default(), 8, scratch);
-        map = map.edited(&random::edit(rng, &mut world, round < 2), u64::MAX).unwrap();
-    }
-}
-
-fn long_size(rng: &mut Rng) -> (i32, i32) {
-    let (long, short) = (rng.i32(70..=140), rng.i32(6..=30));
-    random::pick(rng, &[(long, short), (short, long), (short + 30, short + 30)])
-}
-
-#[test]
-fn hub_labels_are_exact_fresh_and_stale() {
-    let mut ran = [Vec::new(), Vec::new()];
-    for_each_seed(40, |rng, scratch| {
-        let size = long_size(rng);
-        let world = World { size: random::pick(rng, &[1, 1, 1, 2]), ..random::plain_world(rng, size) };
-        check_index(rng, world, usize::MAX, scratch, &mut ran);
-    });
-    assert!(ran.iter().all(|methods| share(methods, Method::Index) > 0.03), "the index was hardly used");
-}
-
-#[test]
-fn a_hierarchy_with_few_labels_is_exact_fresh_and_stale() {
-    let mut ran = [Vec::new(), Vec::new()];
-    for_each_seed(16, |rng, scratch| {
-        let size = long_size(rng);
-        let world = random::plain_world(rng, size);
-        // The least room that gives an index at all leaves little for labels.
-        let gives_index = |bytes: &usize| {
-            let map = random::map(&world);
-            build_index(&map, *bytes);
-            map.index_state() == IndexState::Ready
-        };
-        let bytes = std::iter::successors(Some(1024), |bytes| Some(bytes * 3 / 2)).find(gives_index).unwrap();
-        check_index(rng, world, bytes, scratch, &mut ran);
-    });
-    assert!(ran.iter().all(|methods| share(methods, Method::Index) > 0.03), "the index was hardly used");
-}
-
-#[test]
-fn landmarks_are_exact_fresh_and_stale() {
-    let mut ran = [Vec::new(), Vec::new()];
-    for_each_seed(24, |rng, scratch| {
-        let size = long_size(rng);
-        let mut world = random::any_world(rng, size);
-        random::add_terrain(rng, &mut world);
-        let bytes = world.terrain.len() * random::pick(rng, &[40, 60, 100]);
-        check_index(rng, world, bytes, scratch, &mut ran);
-    });
-    assert!(ran.iter().all(|methods| share(methods, Method::Index) > 0.03), "the index was hardly used");
 }

@@ -7,7 +7,7 @@ use gridway::engine::*;
 
 use crate::oracle::{World, cells, within};
 
-const WALL: usize = 1;
+pub const WALL: usize = 1;
 pub const DIAGONALS: [Diagonal; 4] =
     [Diagonal::OnlyWhenNoObstacles, Diagonal::IfAtMostOneObstacle, Diagonal::Always, Diagonal::Never];
 
@@ -83,7 +83,7 @@ pub fn plain_world(rng: &mut Rng, (width, height): (i32, i32)) -> World {
     world
 }
 
-fn paint(world: &mut World, area: Area, terrain: usize) {
+pub fn paint(world: &mut World, area: Area, terrain: usize) {
     for cell in cells(area) {
         let index = world.index(cell);
         world.terrain[index] = terrain;
@@ -152,7 +152,7 @@ pub fn any_world(rng: &mut Rng, size: (i32, i32)) -> World {
     world
 }
 
-fn terrain(index: usize) -> Terrain {
+pub fn terrain(index: usize) -> Terrain {
     Terrain::number(index as f64).unwrap()
 }
 

@@ -99,13 +99,24 @@ pub fn path(
     if query.trace {
         assert_eq!(answer.trace.len() as u64, answer.stats.expanded);
     }
-    // Whatever is worked out lazily is at hand now, so from here on the same query gives the same path.
-    let again = ask(&whole).unwrap();
+    let mut again = ask(&whole).unwrap();
     if query.algorithm != Algorithm::Auto && query.max_expanded.is_none() {
         assert_eq!(again.route, answer.route);
     }
+    let mut formatted = ask(query).unwrap();
+    if query.algorithm == Algorithm::Auto {
+        // Which of the cheapest paths it finds depends on the tables that searches have built, and on the search that
+        // it takes up. Both soon settle, unless a budget cuts it short.
+        let mut ask = |query: &PathQuery| query.answer(pathfinder, scratch, &mut Budget::unlimited()).unwrap();
+        again = ask(&whole);
+        for _ in 0..10 {
+            formatted = ask(query);
+            if std::mem::replace(&mut again, ask(&whole)).route == again.route {
+                break;
+            }
+        }
+    }
     if let (Route::Directions(text), Some(_)) = (&again.route, again.cost) {
-        let formatted = ask(query).unwrap();
         assert_eq!((formatted.cost, formatted.steps), (again.cost, again.steps));
         let mut walked = decode(query.start, text);
         walked.truncate(query.max_steps.map_or(usize::MAX, |most| most as usize + 1));

@@ -6,7 +6,6 @@ use crate::engine::geometry::{Pos, Rect};
 use crate::engine::search::best_first::{Heuristic, MAX_COST};
 use crate::engine::topology::{StepCosts, Topology};
 use crate::engine::view::scene::Scene;
-use crate::engine::view::teleports::bounding_boxes;
 
 /// The cost to the nearest goal over open ground of the cheapest terrain; or, if that is less, the
 /// cost to the nearest link that saves anything, plus the least that any such link leaves to pay.
@@ -22,13 +21,8 @@ pub(crate) struct OpenGround {
 impl OpenGround {
     pub fn new(scene: &Scene, goals: &Rects, costs: StepCosts, budget: &mut Budget) -> Result<Self, Stop> {
         let topology = scene.topology();
-        let (mut first, mut more) = (goals.hull, Vec::new());
-        if goals.all().len() > 1 {
-            budget.spend(goals.all().len() as u64 / 2)?;
-            let boxes = bounding_boxes(goals.all().iter().map(|rect| (*rect, 0.0)).collect());
-            first = boxes[0].0;
-            more.extend(boxes[1..].iter().map(|(rect, _)| (*rect, 0)));
-        }
+        let boxes = goals.boxes(budget)?;
+        let (first, mut more) = (boxes[0], boxes[1..].iter().map(|rect| (*rect, 0)).collect::<Vec<_>>());
         if let Some(teleports) = scene.view.teleports(budget)? {
             let left = |&(exits, cost): &(Rect, f64)| {
                 let goals = more.iter().map(|(rect, _)| *rect).chain([first]);

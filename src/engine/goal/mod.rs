@@ -3,9 +3,10 @@
 pub(super) mod heuristic;
 pub(super) mod nearest;
 pub(super) mod pocket;
+pub(super) mod shared;
 pub(super) mod sight;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::budget::{Budget, Stop};
 use super::fault::{Fault, for_each};
@@ -14,6 +15,7 @@ use super::map::MAX_SIDE;
 use super::view::bit_grid::BitGrid;
 use super::view::bitmap::span_mask;
 use super::view::scene::Scene;
+use super::view::teleports::bounding_boxes;
 
 /// The field `goal`, or the field `goals`, which the queries of a batch may share.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,16 +41,17 @@ const FEW: usize = 8;
 pub(crate) struct Rects {
     pub hull: Rect,
     several: Vec<Rect>,
+    boxes: OnceLock<Vec<Rect>>,
 }
 
 impl Rects {
     pub fn one(rect: Rect) -> Self {
-        Self { hull: rect, several: Vec::new() }
+        Self { hull: rect, several: Vec::new(), boxes: OnceLock::new() }
     }
 
     pub fn several(rects: Vec<Rect>) -> Option<Self> {
         let hull = rects.iter().copied().reduce(Rect::hull)?;
-        Some(Self { hull, several: if rects.len() > 1 { rects } else { Vec::new() } })
+        Some(Self { hull, several: if rects.len() > 1 { rects } else { Vec::new() }, ..Self::one(hull) })
     }
 
     /// The cells of a query's goals, which must all lie on the map.
@@ -79,7 +82,19 @@ impl Rects {
 
     /// Changes each rectangle, in a way that must turn their hull into the hull of the results.
     fn map(&self, change: impl Fn(Rect) -> Rect) -> Self {
-        Self { hull: change(self.hull), several: self.several.iter().copied().map(change).collect() }
+        Self { several: self.several.iter().copied().map(&change).collect(), ..Self::one(change(self.hull)) }
+    }
+
+    /// A few boxes that cover all the rectangles. They are worked out the first time.
+    pub fn boxes(&self, budget: &mut Budget) -> Result<&[Rect], Stop> {
+        if self.several.len() <= FEW {
+            return Ok(self.all());
+        }
+        if self.boxes.get().is_none() {
+            budget.spend(self.several.len() as u64 / 2)?;
+        }
+        let boxes = || bounding_boxes(self.several.iter().map(|rect| (*rect, 0.0)).collect());
+        Ok(self.boxes.get_or_init(|| boxes().into_iter().map(|(rect, _)| rect).collect()))
     }
 
     /// The positions in all the rectangles, counting twice those that are in two.
@@ -126,17 +141,22 @@ pub(crate) fn cells_of_range(range: u32) -> i32 {
 }
 
 /// Rectangles of positions, quick to test however many they are.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Goal {
     pub rects: Rects,
     /// With more than a few rectangles: the positions that are in none.
     pub outside: Option<Box<BitGrid>>,
+    /// [`Rects::positions`].
+    pub positions: u64,
+    /// If many queries use them: the rectangles by their top rows, and the height of the tallest.
+    by_row: Option<(Vec<Rect>, i32)>,
 }
 
 impl Goal {
     pub fn new(rects: Rects, map: Rect, budget: &mut Budget) -> Result<Self, Stop> {
+        let positions = rects.positions();
         if rects.all().len() <= FEW {
-            return Ok(Self { rects, outside: None });
+            return Ok(Self { rects, outside: None, positions, by_row: None });
         }
         budget.spend(BitGrid::copy_work(map, rects.all().len()))?;
         let mut outside = BitGrid::filled(map, true);
@@ -144,7 +164,34 @@ impl Goal {
             budget.spend(BitGrid::work(*rect))?;
             outside.clear(*rect);
         }
-        Ok(Self { rects, outside: Some(Box::new(outside)) })
+        Ok(Self { rects, outside: Some(Box::new(outside)), positions, by_row: None })
+    }
+
+    /// A copy that is quicker to find the nearest rectangle in.
+    fn sorted(&self) -> Self {
+        let mut rects = self.rects.all().to_vec();
+        rects.sort_unstable_by_key(|rect| rect.min.y);
+        let tallest = rects.iter().map(|rect| rect.height()).fold(0, i32::max);
+        Self { by_row: Some((rects, tallest)), ..self.clone() }
+    }
+
+    /// The position that would be cheapest to reach from `start` over open ground, with that cost.
+    pub fn nearest_end(&self, scene: &Scene, start: Pos) -> (u64, Pos) {
+        let costs = scene.scale().cheapest;
+        let end = |rect: &Rect| (scene.topology().distance(costs, start, *rect), rect.nearest(start));
+        let Some((rects, tallest)) = &self.by_row else {
+            return self.rects.all().iter().map(end).min().unwrap_or((0, start));
+        };
+        // Outward from the start's row, until the rows alone cost too much.
+        let (above, below) = rects.split_at(rects.partition_point(|rect| rect.min.y < start.y));
+        let (mut above, mut below, mut best) = (above.iter().rev(), below.iter(), (u64::MAX, start));
+        loop {
+            let is_near = |rows: i32| rows.max(0) as u64 * costs.straight <= best.0;
+            let up = above.next().filter(|rect| is_near(start.y - (rect.min.y + tallest - 1)));
+            let down = below.next().filter(|rect| is_near(rect.min.y - start.y));
+            let Some(nearer) = up.into_iter().chain(down).map(end).min() else { return best };
+            best = best.min(nearer);
+        }
     }
 
     #[inline(always)]

@@ -10,24 +10,40 @@ const RADIUS: i32 = 31;
 const SIDE: usize = 2 * RADIUS as usize + 1;
 const MAX_GOALS: usize = 8;
 
+/// Positions that cannot be reached from a start.
+pub(crate) struct Pocket {
+    corner: Pos,
+    rows: [u64; SIDE],
+}
+
+impl Pocket {
+    /// Returns its positions among the 64 from `column * 64` of row `y`, a bit for each.
+    pub fn word(&self, y: i32, column: i32) -> u64 {
+        let row = self.rows.get((y - self.corner.y) as usize).copied().unwrap_or(0);
+        let shift = self.corner.x - column * 64;
+        if shift >= 0 { row.unbounded_shl(shift as u32) } else { row.unbounded_shr(shift.unsigned_abs()) }
+    }
+}
+
 /// Whether a short walk backward from the goal proves that no path from `start` leads there.
 pub(crate) fn is_walled_in(scene: &Scene, goal: &Rects, start: Pos, budget: &mut Budget) -> Result<bool, Stop> {
     if goal.all().len() > MAX_GOALS {
         return Ok(false);
     }
     for rect in goal.all() {
-        if !is_pocket(scene, *rect, start, budget)? {
+        if pocket(scene, *rect, start, budget)?.is_none() {
             return Ok(false);
         }
     }
     Ok(true)
 }
 
-fn is_pocket(scene: &Scene, goal: Rect, start: Pos, budget: &mut Budget) -> Result<bool, Stop> {
+/// Walks backward from `goal`. Returns all the positions that lead there, unless they include `start` or lie far off.
+pub(crate) fn pocket(scene: &Scene, goal: Rect, start: Pos, budget: &mut Budget) -> Result<Option<Pocket>, Stop> {
     let middle = Pos::new((goal.min.x + goal.max.x) / 2, (goal.min.y + goal.max.y) / 2);
     let window = Rect::from(middle).grown(RADIUS, RADIUS);
     if goal.clip(window) != goal {
-        return Ok(false);
+        return Ok(None);
     }
     let (rules, topology) = (scene.move_rules(), scene.topology());
     let mut seen = [0_u64; SIDE];
@@ -36,7 +52,7 @@ fn is_pocket(scene: &Scene, goal: Rect, start: Pos, budget: &mut Budget) -> Resu
     let mut stack: Vec<Pos> = goal.positions().filter(|pos| rules.free.get(*pos)).collect();
     while let Some(pos) = stack.pop() {
         if pos == start || !window.contains(pos) {
-            return Ok(false);
+            return Ok(None);
         }
         let (row, bit) = (&mut seen[(pos.y - window.min.y) as usize], 1 << (pos.x - window.min.x));
         if *row & bit != 0 {
@@ -49,5 +65,5 @@ fn is_pocket(scene: &Scene, goal: Rect, start: Pos, budget: &mut Budget) -> Resu
         stack.extend(rules.steps_into(pos, rules.free.around(pos) | from_start).map(|dir| topology.step(pos, dir)));
         stack.extend(links.iter().map(|link| link.there).filter(|from| *from == start || rules.free.get(*from)));
     }
-    Ok(true)
+    Ok(Some(Pocket { corner: window.min, rows: seen }))
 }

@@ -1,20 +1,25 @@
 //! What is prepared in the background to make long queries quick.
 //!
 //! Each kind of index is built from a view, and declares the `ABILITIES` under which the planner may use it.
-//! Later versions of the map keep it, and learn from their `Changes` how far it still holds.
+//! Later versions of the map keep it. Blocks are patched for each; the other kinds are built whole, and learn from a
+//! version's `Changes` how far they still hold.
 
+mod block_slot;
+pub(super) mod blocks;
 pub(super) mod hubs;
 pub(super) mod landmarks;
 mod slot;
 mod staleness;
+mod version;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use hubs::Hubs;
 use landmarks::Landmarks;
-pub(super) use slot::{IndexSlot, VersionIndex};
+pub(super) use slot::IndexSlot;
 pub(super) use staleness::Staleness;
+pub(super) use version::VersionIndex;
 
 use super::budget::{Budget, Stop};
 use super::map::MapData;
@@ -30,9 +35,10 @@ pub struct IndexCaps {
     pub time: Duration,
 }
 
-impl Default for IndexCaps {
-    fn default() -> Self {
-        Self { bytes: 100_000_000, time: Duration::from_secs(10) }
+impl IndexCaps {
+    /// With the time that a server allows.
+    pub fn of_bytes(bytes: usize) -> Self {
+        Self { bytes, time: Duration::from_secs(10) }
     }
 }
 
@@ -44,9 +50,20 @@ pub enum IndexState {
     None,
 }
 
+/// How soon an index is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Urgency {
+    /// The one at hand is stale but still helps, so a new one can wait until edits pause.
+    OncePaused,
+    /// Queries have none. The versions that edits make meanwhile will get it too.
+    Now,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum IndexKind {
     Hubs,
+    /// Hub labels whose lookups take longer than a block search.
+    SlowHubs,
     Landmarks,
 }
 
@@ -54,10 +71,11 @@ pub(crate) enum IndexKind {
 pub(crate) enum IndexData {
     /// For plain ground: gives whole paths.
     Hubs(Box<Hubs>),
-    /// For any other: gives A* better estimates.
+    /// For ground whose costs do not fit the blocks' lanes: gives A* better estimates.
     Landmarks(Landmarks),
 }
 
+/// An index that is built whole.
 #[derive(Debug)]
 pub(crate) struct Index {
     pub data: IndexData,
@@ -88,7 +106,8 @@ impl Index {
     }
 
     pub fn kind(&self) -> IndexKind {
-        match self.data {
+        match &self.data {
+            IndexData::Hubs(hubs) if hubs.is_slow => IndexKind::SlowHubs,
             IndexData::Hubs(_) => IndexKind::Hubs,
             IndexData::Landmarks(_) => IndexKind::Landmarks,
         }

@@ -1,5 +1,6 @@
 //! A grid of small numbers in square chunks, which copies of the grid share until they write.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::engine::geometry::{Pos, Rect};
@@ -301,13 +302,55 @@ impl Cells {
         self.bands.iter().flat_map(|band| band.chunks.iter()).map(|chunk| size_of::<Chunk>() + bytes(chunk)).sum()
     }
 
-    /// The value here and the value in `other`, for each cell of one chunk where they differ.
-    pub fn differences(&self, other: &Self, at: Pos) -> Vec<(u16, u16)> {
+    /// Copies the values from `corner` on into `rows`. What lies beyond the map's edge means nothing.
+    #[inline(always)]
+    pub fn read_square<const N: usize>(&self, corner: Pos, rows: &mut [[u32; N]; N]) {
+        #[inline(always)]
+        fn copy<T: Copy + Into<u32>, const N: usize>(values: &[T], rows: &mut [[u32; N]], columns: Range<usize>) {
+            for (row, values) in rows.iter_mut().zip(values.chunks(SIDE)) {
+                let (row, values) = (&mut row[columns.clone()], &values[..columns.len()]);
+                // Eight at a time, of which the last may overlap those before.
+                let Some(last) = row.len().checked_sub(8) else {
+                    row.iter_mut().zip(values).for_each(|(target, value)| *target = (*value).into());
+                    continue;
+                };
+                for at in (0..row.len().div_ceil(8)).map(|group| last.min(8 * group)) {
+                    let (target, values) = (&mut row[at..at + 8], &values[at..at + 8]);
+                    target.copy_from_slice(&std::array::from_fn::<_, 8, _>(|lane| values[lane].into()));
+                }
+            }
+        }
+        let square = Rect::square(corner, N as i32);
+        for at in square.clip(self.bounds).blocks(CHUNK_SHIFT).positions() {
+            let part = chunk_rect(at).clip(square);
+            let (left, first) = ((part.min.x - corner.x) as usize, index_in_chunk(part.min));
+            let rows = &mut rows[(part.min.y - corner.y) as usize..][..part.height() as usize];
+            let columns = left..left + part.width() as usize;
+            match self.chunk(at) {
+                Chunk::Uniform(value) => rows.iter_mut().for_each(|row| row[columns.clone()].fill((*value).into())),
+                Chunk::Narrow(block) => copy(&block.values[first..], rows, columns),
+                Chunk::Wide(block) => copy(&block.values[first..], rows, columns),
+            }
+        }
+    }
+
+    /// Calls `each` with a cell of the chunk at `at`, its value here and its value in `other`: for `all` its cells, or
+    /// else for those whose values differ.
+    pub fn for_each_pair(&self, other: &Self, at: Pos, all: bool, mut each: impl FnMut(Pos, u16, u16)) {
         let (ours, theirs, part) =
             (self.chunk(at).values(), other.chunk(at).values(), chunk_rect(at).clip(self.bounds));
-        let rows = ours.chunks(SIDE).zip(theirs.chunks(SIDE)).take(part.height() as usize).filter(|(a, b)| a != b);
-        let pairs = rows.flat_map(|(a, b)| a.iter().copied().zip(b.iter().copied()).take(part.width() as usize));
-        pairs.filter(|(a, b)| a != b).collect()
+        let rows = ours.chunks(SIDE).zip(theirs.chunks(SIDE)).zip(part.min.y..=part.max.y);
+        for ((ours, theirs), y) in rows.filter(|((ours, theirs), _)| all || ours != theirs) {
+            let cells = ours.iter().zip(theirs).zip(part.min.x..=part.max.x);
+            cells.filter(|((a, b), _)| all || a != b).for_each(|((a, b), x)| each(Pos::new(x, y), *a, *b));
+        }
+    }
+
+    /// The value here and the value in `other`, for each cell of one chunk where they differ.
+    pub fn differences(&self, other: &Self, at: Pos) -> Vec<(u16, u16)> {
+        let mut pairs = Vec::new();
+        self.for_each_pair(other, at, false, |_, ours, theirs| pairs.push((ours, theirs)));
+        pairs
     }
 
     /// The chunks that may differ from those of `other`, a grid of the same size.

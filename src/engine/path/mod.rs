@@ -92,6 +92,17 @@ impl Path {
         }
     }
 
+    /// Goes on by a link to `to`.
+    pub fn take_link(&mut self, to: Pos) {
+        self.links.push(self.corners.len());
+        self.corners.push(to);
+    }
+
+    /// The direction of the last leg.
+    pub fn heading(&self) -> Dir {
+        self.topology.direction(self.corners[self.corners.len().saturating_sub(2)], self.end())
+    }
+
     /// Goes on through `corners`, each of which but the last is a turn.
     #[inline]
     pub fn follow(&mut self, mut corners: impl Iterator<Item = Pos>) {
@@ -134,6 +145,9 @@ impl Path {
                 return Ok(taken.map(|link| scene.scale().units(link.cost)).min().unwrap_or(0));
             }
             budget.spend(leg.steps() as u64 / 8 + scene.take_work())?;
+            if leg.steps() > 2 && scene.is_even_between(leg.from, leg.to) {
+                return Ok(leg.steps() as u64 * self.topology.step_cost(scene.scale().cheapest, leg.dir()));
+            }
             Ok(leg.entered().map(|pos| self.topology.step_cost(scene.costs_onto(pos), leg.dir())).sum())
         };
         self.legs().map(cost).sum()

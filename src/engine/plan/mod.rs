@@ -5,7 +5,7 @@
 
 use super::fault::{Fault, FaultKind};
 use super::features::Features;
-use super::index::{IndexKind, hubs, landmarks};
+use super::index::{IndexKind, blocks, hubs, landmarks};
 use super::moves::jumps;
 use super::path::straight;
 
@@ -16,6 +16,10 @@ const LONG_JUMPING: u64 = 24;
 const LONG_STEPPING: u64 = 512;
 /// The index looks up each position of a goal, so a larger goal is worth more jumps, up to so many times.
 const MAX_LOOKUPS: u64 = 6;
+/// A search that needs a jump for every so many steps to the goal is left to the blocks.
+const STEPS_A_JUMP: u64 = 2;
+/// Blocks test each position of a goal for a line of sight, which is worth it up to this many.
+const MAX_SIGHT_TESTS: u64 = 1024;
 
 /// What a query asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,6 +51,10 @@ pub(crate) enum Strategy {
     Jumps,
     /// Jump point search, with the hub labels' distances as its heuristic.
     JumpsWithHubs,
+    /// Block A*, with tables for all blocks or some.
+    BlockTables,
+    /// Block A* that sweeps every block.
+    BlockSweeps,
     Astar(Order),
     AstarWithLandmarks(Order),
     Dijkstra,
@@ -65,8 +73,8 @@ impl Strategy {
     pub fn method(self) -> Method {
         match self {
             Self::StraightLine | Self::Jumps => Method::Jps,
-            Self::HubLabels | Self::JumpsWithHubs | Self::AstarWithLandmarks(_) => Method::Index,
-            Self::Astar(_) => Method::Astar,
+            Self::HubLabels | Self::JumpsWithHubs | Self::BlockTables | Self::AstarWithLandmarks(_) => Method::Index,
+            Self::BlockSweeps | Self::Astar(_) => Method::Astar,
             Self::Dijkstra => Method::Dijkstra,
         }
     }
@@ -77,6 +85,7 @@ impl Strategy {
             Self::HubLabels => hubs::ABILITIES.include(features),
             Self::Jumps => jumps::ABILITIES.include(features),
             Self::JumpsWithHubs => jumps::ABILITIES.include(features) && hubs::ABILITIES.include(features),
+            Self::BlockTables | Self::BlockSweeps => blocks::ABILITIES.include(features),
             Self::AstarWithLandmarks(_) => landmarks::ABILITIES.include(features),
             Self::Astar(_) | Self::Dijkstra => true,
         }
@@ -99,6 +108,8 @@ pub(crate) struct Facts {
     pub is_greedy: bool,
     pub features: Features,
     pub index: Option<IndexKind>,
+    /// Whether any of the view's blocks has a table.
+    pub has_tables: bool,
     /// To the goal's nearest position, over open ground.
     pub steps_to_goal: i32,
     pub goal_positions: u64,
@@ -139,15 +150,26 @@ pub(crate) fn plan(facts: &Facts) -> Result<impl Iterator<Item = Attempt> + use<
         (wanted && strategy.is_exact_with(facts.features)).then_some(Attempt { strategy, patience })
     };
     let has = |kind: IndexKind| facts.may_use_index() && facts.index == Some(kind);
+    let has_hubs = has(IndexKind::Hubs) || (has(IndexKind::SlowHubs) && !facts.has_tables);
     let (patience, order) = match last {
         Strategy::Astar(order) => (LONG_STEPPING, Some(order)),
         _ => (LONG_JUMPING * facts.goal_positions.min(MAX_LOOKUPS), None),
     };
+    let needs_sight = facts.features.include(Features::SIGHT);
+    let blocks_help = match last {
+        _ if !facts.may_use_index() || (needs_sight && facts.goal_positions > MAX_SIGHT_TESTS) => false,
+        Strategy::Jumps => needs_sight || facts.has_tables,
+        _ => facts.has_tables || !facts.is_greedy,
+    };
+    let jumps_first = last == Strategy::Jumps && !facts.is_near() && !has(IndexKind::SlowHubs);
     let attempts = [
         attempt(Strategy::StraightLine, None, last == Strategy::Jumps),
         attempt(last, Some(patience), facts.may_use_index() && facts.is_near()),
-        attempt(Strategy::HubLabels, None, has(IndexKind::Hubs)),
-        attempt(Strategy::JumpsWithHubs, None, has(IndexKind::Hubs)),
+        attempt(Strategy::HubLabels, None, has_hubs),
+        attempt(Strategy::JumpsWithHubs, None, has_hubs),
+        // Where walls are long and few, jumps are quicker than blocks.
+        attempt(last, Some(facts.steps_to_goal as u64 / STEPS_A_JUMP), blocks_help && jumps_first),
+        attempt(if facts.has_tables { Strategy::BlockTables } else { Strategy::BlockSweeps }, None, blocks_help),
         order.and_then(|order| attempt(Strategy::AstarWithLandmarks(order), None, has(IndexKind::Landmarks))),
         attempt(last, None, true),
     ];
@@ -162,17 +184,45 @@ mod tests {
     #[test]
     fn each_feature_takes_out_the_ways_that_lack_it() {
         let planned = |algorithm, features, index| {
-            let facts = Facts { algorithm, is_greedy: false, features, index, steps_to_goal: 100, goal_positions: 1 };
+            let facts = Facts {
+                algorithm,
+                is_greedy: false,
+                features,
+                index,
+                has_tables: false,
+                steps_to_goal: 100,
+                goal_positions: 1,
+            };
             plan(&facts).unwrap().map(|attempt| attempt.strategy).collect::<Vec<_>>()
         };
         let (auto, hubs, quick) = (Algorithm::Auto, Some(IndexKind::Hubs), Order::Buckets);
         assert_eq!(planned(auto, Features::OBSTACLES, hubs), [StraightLine, HubLabels, JumpsWithHubs, Jumps]);
-        assert_eq!(planned(auto, Features::PENALTIES, hubs), [HubLabels, Astar(quick)]);
-        assert_eq!(planned(auto, Features::SIGHT, hubs), [Jumps]);
+        assert_eq!(planned(auto, Features::PENALTIES, hubs), [HubLabels, BlockSweeps, Astar(quick)]);
+        assert_eq!(planned(auto, Features::SIGHT, hubs), [Jumps, BlockSweeps, Jumps]);
         assert_eq!(
             planned(auto, Features::LINKS, Some(IndexKind::Landmarks)),
-            [AstarWithLandmarks(quick), Astar(quick)]
+            [BlockSweeps, AstarWithLandmarks(quick), Astar(quick)]
         );
         assert_eq!(planned(Algorithm::Jps, Features::NONE, hubs), [StraightLine, Jumps]);
+    }
+
+    #[test]
+    fn tables_take_the_place_of_slow_hub_labels() {
+        let planned = |index, has_tables| {
+            let (algorithm, features) = (Algorithm::Auto, Features::NONE);
+            let facts = Facts {
+                algorithm,
+                is_greedy: false,
+                features,
+                index,
+                has_tables,
+                steps_to_goal: 100,
+                goal_positions: 1,
+            };
+            plan(&facts).unwrap().map(|attempt| attempt.strategy).collect::<Vec<_>>()
+        };
+        assert_eq!(planned(Some(IndexKind::SlowHubs), true), [StraightLine, BlockTables, Jumps]);
+        assert_eq!(planned(Some(IndexKind::SlowHubs), false), [StraightLine, HubLabels, JumpsWithHubs, Jumps]);
+        assert_eq!(planned(None, true), [StraightLine, Jumps, BlockTables, Jumps]);
     }
 }

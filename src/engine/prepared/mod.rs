@@ -11,7 +11,7 @@ use slot::ViewSlot;
 
 use super::budget::{Budget, Stop};
 use super::fault::Fault;
-use super::index::{IndexCaps, IndexState};
+use super::index::{IndexCaps, IndexState, Urgency};
 use super::map::{Cost, Costs, Edit, Fence, Layout, Link, MapData, MapSpec, Movement, Profiles, Rules, Unit};
 use super::query::Pathfinder;
 use super::view::View;
@@ -197,22 +197,27 @@ impl PreparedMap {
 
     /// Wants an index for the map's own rules, as a long query does for those that it uses.
     pub fn request_index(&self) {
-        self.own.index.want();
+        self.own.index.request();
     }
 
-    pub fn wants_index(&self) -> bool {
-        self.own.index.is_waiting() || self.others().values().any(|(slot, _)| slot.index.is_waiting())
+    /// Whether any query has had a use for an index, on this version or an earlier one.
+    pub fn is_queried(&self) -> bool {
+        self.indexed_slots().iter().any(|slot| slot.index.is_queried())
     }
 
-    /// Builds each index that is wanted, within `caps` in all. One that cannot be had within them is
-    /// wanted no longer; one that `cancel` interrupts still is.
-    pub fn build_index(&self, caps: &IndexCaps, cancel: &AtomicBool) {
+    /// How soon the most urgent of its indexes is wanted, if any is.
+    pub fn index_urgency(&self) -> Option<Urgency> {
+        self.own.index_urgency().max(self.others().values().filter_map(|(slot, _)| slot.index_urgency()).max())
+    }
+
+    /// Builds each index that is wanted with at least the urgency `least`, within `caps` in all. One that cannot be
+    /// had within them is wanted no longer; one that `cancel` interrupts still is.
+    pub fn build_index(&self, least: Urgency, caps: &IndexCaps, cancel: &AtomicBool) {
         let mut bytes = caps.bytes;
-        for slot in self.indexed_slots().iter().filter(|slot| slot.index.is_waiting()) {
+        for slot in self.indexed_slots().iter().filter(|slot| slot.index_urgency() >= Some(least)) {
+            let caps = IndexCaps { bytes, ..*caps };
             match slot.view(&self.map, || self.siblings(&slot.rules), &mut Budget::unlimited()) {
-                Ok(view) => {
-                    bytes = bytes.saturating_sub(slot.index.build(&view, &IndexCaps { bytes, ..*caps }, cancel))
-                }
+                Ok(view) => bytes = bytes.saturating_sub(slot.index.build(&view, least, &caps, cancel)),
                 Err(_) => slot.index.shed(),
             }
         }
@@ -220,6 +225,6 @@ impl PreparedMap {
 
     /// For the map's own rules.
     pub fn index_state(&self) -> IndexState {
-        self.own.index.state()
+        self.own.index_state()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::crowd::FieldCache;
 use crate::engine::fault::Fault;
-use crate::engine::index::IndexSlot;
+use crate::engine::index::{IndexSlot, IndexState, Urgency};
 use crate::engine::map::{Changes, MapData, Rules};
 use crate::engine::memory::MemoryCharge;
 use crate::engine::view::View;
@@ -54,6 +54,14 @@ impl ViewSlot {
 
     pub fn built(&self) -> Option<&Arc<View>> {
         self.view.get()?.as_ref().ok()
+    }
+
+    pub fn index_state(&self) -> IndexState {
+        self.index.state(self.built().map(Arc::as_ref))
+    }
+
+    pub fn index_urgency(&self) -> Option<Urgency> {
+        self.index.urgency(self.built().map(Arc::as_ref))
     }
 
     /// Returns the view of `map`. The first time, it builds that from its seed, or else from one of `siblings`: views

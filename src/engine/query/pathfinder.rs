@@ -5,7 +5,9 @@ use std::sync::Arc;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::crowd::{DistanceOracle, FieldCache};
 use crate::engine::features::Features;
-use crate::engine::index::hubs::Hubs;
+use crate::engine::goal::shared::SharedGoals;
+use crate::engine::index::blocks::Blocks;
+use crate::engine::index::hubs::{Bypass, Hubs};
 use crate::engine::index::{IndexData, IndexKind, IndexSlot, Staleness, VersionIndex};
 use crate::engine::view::scene::Scene;
 use crate::engine::view::{Overlay, View};
@@ -15,14 +17,24 @@ use crate::engine::view::{Overlay, View};
 #[derive(Clone, Debug)]
 pub struct Pathfinder {
     pub(super) scene: Scene,
+    pub(super) goals: Arc<SharedGoals>,
     index: Option<Arc<VersionIndex>>,
+    /// Whether any of the blocks had a table.
+    has_tables: bool,
     slot: Arc<IndexSlot>,
     fields: Arc<FieldCache>,
 }
 
 impl Pathfinder {
     pub(in crate::engine) fn new(view: Arc<View>, slot: Arc<IndexSlot>, fields: Arc<FieldCache>) -> Self {
-        Self { scene: Scene::new(view), index: slot.current(), slot, fields }
+        Self {
+            scene: Scene::new(view),
+            goals: Arc::default(),
+            index: slot.current(),
+            has_tables: slot.has_tables(),
+            slot,
+            fields,
+        }
     }
 
     /// This one with more obstacles and penalties.
@@ -52,6 +64,24 @@ impl Pathfinder {
             Some((IndexData::Hubs(hubs), Staleness::Fresh)) => Some(hubs),
             _ => None,
         })
+    }
+
+    /// Hub labels that are stale by freed cells, with the bypass that keeps them in use.
+    pub(super) fn bypassed_hubs(&self, budget: &mut Budget) -> Result<Option<(&Hubs, &Bypass)>, Stop> {
+        let Some(current) = &self.index else { return Ok(None) };
+        Ok(match (&current.index.data, current.bypass(&self.scene.view, budget)?) {
+            (IndexData::Hubs(hubs), Some(bypass)) => Some((hubs, bypass)),
+            _ => None,
+        })
+    }
+
+    /// The view's blocks, whose tables are wanted from now on. Returns `None` if its costs do not fit their lanes.
+    pub(super) fn blocks(&self, budget: &mut Budget) -> Result<Option<Arc<Blocks>>, Stop> {
+        self.slot.blocks(&self.scene.view, budget)
+    }
+
+    pub(super) fn has_tables(&self) -> bool {
+        self.has_tables
     }
 
     /// What knows the distances for a crowd's units of this kind.

@@ -1,6 +1,7 @@
 //! The memory that queries work in.
 
 use crate::engine::geometry::Pos;
+use crate::engine::index::blocks::BlockScratch;
 use crate::engine::index::hubs::HubScratch;
 use crate::engine::search::SearchMemory;
 
@@ -11,6 +12,7 @@ pub struct Scratch {
     /// The jump points of one expansion.
     pub(super) jumps: Vec<Pos>,
     pub(super) hubs: HubScratch,
+    pub(super) blocks: BlockScratch,
 }
 
 impl Scratch {
@@ -20,6 +22,6 @@ impl Scratch {
     }
 
     pub fn bytes(&self) -> usize {
-        self.search.bytes() + self.hubs.bytes()
+        self.search.bytes() + self.hubs.bytes() + self.blocks.bytes()
     }
 }

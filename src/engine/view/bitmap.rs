@@ -82,6 +82,18 @@ impl Bitmap {
         self.word(pos.y, pos.x >> 6) >> (pos.x & 63) & 1 != 0
     }
 
+    /// Reads the 64 cells from `first.x` of as many lines from `first.y`, which is on the map. Those off it are clear.
+    #[inline]
+    pub fn read_lines(&self, first: Pos, lines: &mut [u64]) {
+        let (column, shift) = ((first.x >> 6) as usize + 1, first.x & 63);
+        let (on_map, below) = lines.split_at_mut(lines.len().min((self.height - first.y) as usize));
+        for (line, y) in on_map.iter_mut().zip(first.y as usize..) {
+            let pair = &self.bands[y / BAND_LINES].words[(y % BAND_LINES + 1) * self.stride + column..][..2];
+            *line = ((u128::from(pair[0]) | u128::from(pair[1]) << 64) >> shift) as u64;
+        }
+        below.fill(0);
+    }
+
     /// The set cells of a word that have a clear one among the eight around them.
     pub fn beside_blocked(&self, y: i32, column: i32) -> u64 {
         let all_set = |column: i32| self.word(y - 1, column) & self.word(y, column) & self.word(y + 1, column);

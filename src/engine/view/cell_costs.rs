@@ -15,6 +15,8 @@ const TILE_SIDE: usize = 1 << TILE_SHIFT;
 const PENALTY_SCALE: f64 = 1e9;
 /// The work of a tile for a unit of one cell.
 const TILE_WORK: u64 = 128;
+/// Up to this many penalties on a tile are added up for each step.
+const FEW: usize = 4;
 
 #[derive(Debug)]
 pub(super) struct CellCosts {
@@ -31,12 +33,17 @@ struct TileRow {
     /// Those that bear on this row.
     penalties: Vec<(Rect, f64)>,
     /// `None` for a tile on which no penalty bears.
-    tiles: Vec<OnceLock<Option<Tile>>>,
+    tiles: Vec<OnceLock<Option<Box<Tile>>>>,
 }
 
 #[derive(Debug)]
 struct Tile {
-    costs: Box<[f64]>,
+    /// A bit for each position on which a penalty bears, a word a row.
+    penalised: [u32; TILE_SIDE],
+    /// The penalties that bear on it, if they are so few that a unit of one cell adds them up at each step.
+    few: Option<Vec<(Rect, f64)>>,
+    /// Otherwise, worked out once a search meets such a position.
+    costs: OnceLock<(Box<[f64]>, MemoryCharge)>,
     _charge: MemoryCharge,
 }
 
@@ -58,7 +65,35 @@ impl CellCosts {
         let cells = || Rect::square(corner, TILE_SIDE as i32 + view.passability.size - 1);
         let row = self.rows[(pos.y >> TILE_SHIFT) as usize].get_or_init(|| self.row(view, cells()));
         let tile = row.tiles[(pos.x >> TILE_SHIFT) as usize].get_or_init(|| self.tile(view, cells(), &row.penalties));
-        Some(tile.as_ref()?.costs[(pos.y - corner.y) as usize * TILE_SIDE + (pos.x - corner.x) as usize])
+        let (x, y) = ((pos.x - corner.x) as usize, (pos.y - corner.y) as usize);
+        let tile = tile.as_ref().filter(|tile| tile.penalised[y] >> x & 1 != 0)?;
+        if let Some(few) = &tile.few {
+            let added = few.iter().filter(|(rect, _)| rect.contains(pos)).map(|(_, cost)| amount(*cost));
+            return Some(cell_cost(view, pos, added.sum()));
+        }
+        Some(tile.costs.get_or_init(|| self.costs(view, cells(), &row.penalties)).0[y * TILE_SIDE + x])
+    }
+
+    /// Whether a penalty bears on any position of a line, which is cheaper to ask than [`Self::at`] for each.
+    /// It may say so of a diagonal line that only passes near one.
+    pub fn may_bear_on(&self, view: &View, from: Pos, to: Pos) -> bool {
+        let mut any = false;
+        self.for_each_penalised(view, Rect::from(from).hull(to.into()), |_| any = true);
+        any
+    }
+
+    /// Calls `each` with the parts of `positions` on which a penalty bears. They may overlap.
+    pub fn for_each_penalised(&self, view: &View, positions: Rect, mut each: impl FnMut(Rect)) {
+        let rows = positions.clip(view.bounds()).blocks(TILE_SHIFT);
+        for y in rows.min.y..=rows.max.y {
+            let cells = Rect::square(Pos::new(0, y << TILE_SHIFT), TILE_SIDE as i32 + view.passability.size - 1);
+            let penalties = &self.rows[y as usize].get_or_init(|| self.row(view, cells)).penalties;
+            let parts = penalties.iter().map(|(rect, _)| rect.grown(view.passability.size - 1, 0).clip(positions));
+            parts.filter(|part| !part.is_empty()).for_each(&mut each);
+            if penalties.len() >= 16 {
+                self.unpaid.fetch_add(penalties.len() as u64 / 8, Ordering::Relaxed);
+            }
+        }
     }
 
     /// Returns the work that tiles have taken since the last call.
@@ -75,20 +110,39 @@ impl CellCosts {
         TileRow { penalties: penalties.copied().collect(), tiles: (0..tiles).map(|_| OnceLock::new()).collect() }
     }
 
-    /// The costs of the positions whose footprints make up the square `cells`.
-    fn tile(&self, view: &View, cells: Rect, penalties: &[(Rect, f64)]) -> Option<Tile> {
-        let (side, size) = (cells.width() as usize, view.passability.size as usize);
-        self.unpaid.fetch_add(penalties.len() as u64 / 8, Ordering::Relaxed);
-        if penalties.iter().all(|(rect, _)| rect.clip(cells).is_empty()) {
-            return None;
+    /// Marks the penalised ones among the positions whose footprints make up the square `cells`.
+    fn tile(&self, view: &View, cells: Rect, penalties: &[(Rect, f64)]) -> Option<Box<Tile>> {
+        let (positions, mut penalised) = (Rect::square(cells.min, TILE_SIDE as i32), [0; TILE_SIDE]);
+        let parts = penalties.iter().map(|(rect, _)| rect.grown(view.passability.size - 1, 0).clip(positions));
+        for part in parts.filter(|part| !part.is_empty()) {
+            let bits = u32::MAX >> (32 - part.width()) << (part.min.x - cells.min.x);
+            let rows = &mut penalised[(part.min.y - cells.min.y) as usize..][..part.height() as usize];
+            rows.iter_mut().for_each(|row| *row |= bits);
         }
-        self.unpaid.fetch_add(TILE_WORK * (1 + size as u64 / 2), Ordering::Relaxed);
+        self.unpaid.fetch_add(penalties.len() as u64 / 8, Ordering::Relaxed);
+        (penalised != [0; TILE_SIDE]).then(|| {
+            let own = penalties.iter().filter(|(rect, _)| !rect.clip(cells).is_empty());
+            let few: Option<Vec<_>> =
+                (view.passability.size == 1 && own.clone().nth(FEW).is_none()).then(|| own.copied().collect());
+            let listed = few.as_ref().map_or(0, Vec::capacity) * size_of::<(Rect, f64)>();
+            Box::new(Tile {
+                penalised,
+                few,
+                costs: OnceLock::new(),
+                _charge: MemoryCharge::new(size_of::<Tile>() + listed),
+            })
+        })
+    }
+
+    /// The costs of the positions whose footprints make up the square `cells`.
+    fn costs(&self, view: &View, cells: Rect, penalties: &[(Rect, f64)]) -> (Box<[f64]>, MemoryCharge) {
+        let (side, size) = (cells.width() as usize, view.passability.size as usize);
+        self.unpaid.fetch_add(penalties.len() as u64 / 8 + TILE_WORK * (1 + size as u64 / 2), Ordering::Relaxed);
         let added = summed(cells, penalties);
         let mut costs = vec![0.0; side * side];
         for cell in cells.clip(view.bounds()).positions() {
             let (x, y) = ((cell.x - cells.min.x) as usize, (cell.y - cells.min.y) as usize);
-            let terrain = view.terrain_costs[usize::from(view.map.layout.cells.get(cell))];
-            costs[y * side + x] = terrain + added[y * (side + 1) + x] as f64 / PENALTY_SCALE;
+            costs[y * side + x] = cell_cost(view, cell, added[y * (side + 1) + x]);
         }
         // Each pass widens the window of the maximum by one cell, first along rows, then down columns.
         for offset in [1, side].into_iter().flat_map(|offset| std::iter::repeat_n(offset, size - 1)) {
@@ -97,8 +151,19 @@ impl CellCosts {
             }
         }
         let costs: Box<[f64]> = costs.chunks(side).take(TILE_SIDE).flat_map(|row| &row[..TILE_SIDE]).copied().collect();
-        Some(Tile { _charge: MemoryCharge::new(size_of_val(&*costs)), costs })
+        let charge = MemoryCharge::new(size_of_val(&*costs));
+        (costs, charge)
     }
+}
+
+fn amount(penalty: f64) -> i64 {
+    (penalty * PENALTY_SCALE + 0.5) as i64
+}
+
+/// What `cell` costs with an [`amount`] added.
+#[inline]
+fn cell_cost(view: &View, cell: Pos, added: i64) -> f64 {
+    view.terrain_costs[usize::from(view.map.layout.cells.get(cell))] + added as f64 / PENALTY_SCALE
 }
 
 /// The sum of the penalties on each cell, in rows one longer than `cells` is wide. Marking the
@@ -109,7 +174,7 @@ fn summed(cells: Rect, penalties: &[(Rect, f64)]) -> Vec<i64> {
     for (rect, cost) in
         penalties.iter().map(|(rect, cost)| (rect.clip(cells), cost)).filter(|(rect, _)| !rect.is_empty())
     {
-        let amount = (cost * PENALTY_SCALE).round() as i64;
+        let amount = amount(*cost);
         for (y, down) in [(rect.min.y, 1), (rect.max.y + 1, -1)] {
             for (x, across) in [(rect.min.x, 1), (rect.max.x + 1, -1)] {
                 let sum = &mut sums[(y - cells.min.y) as usize * stride + (x - cells.min.x) as usize];

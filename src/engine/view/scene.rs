@@ -1,6 +1,7 @@
 //! A view with one request's obstacles and penalties laid over it.
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::View;
@@ -76,14 +77,21 @@ impl Obstructed {
 /// The ground that a query is answered on. Copies are cheap, and share all that is worked out on the way.
 #[derive(Clone, Debug)]
 pub(crate) struct Scene {
+    /// Only its copies have the same.
+    pub id: u64,
     pub view: Arc<View>,
     obstructed: Option<Arc<Obstructed>>,
     penalised: Option<Arc<CellCosts>>,
 }
 
+fn new_id() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed)
+}
+
 impl Scene {
     pub fn new(view: Arc<View>) -> Self {
-        Self { view, obstructed: None, penalised: None }
+        Self { id: new_id(), view, obstructed: None, penalised: None }
     }
 
     /// This scene with more obstacles and penalties, which are clipped to the map.
@@ -102,7 +110,7 @@ impl Scene {
         if !penalties.is_empty() {
             penalties.extend(self.penalised.iter().flat_map(|costs| &costs.penalties));
             budget.spend((penalties.len() + self.view.terrain_costs.len()) as u64)?;
-            scene.penalised = Some(Arc::new(CellCosts::new(&self.view, penalties)));
+            (scene.id, scene.penalised) = (new_id(), Some(Arc::new(CellCosts::new(&self.view, penalties))));
         }
         Ok(scene)
     }
@@ -122,7 +130,7 @@ impl Scene {
     fn with_passability(&self, passability: Passability, obstacles: Vec<Rect>) -> Self {
         let obstructed =
             Obstructed { obstacles, passability, components: OnceLock::new(), under: self.obstructed.clone() };
-        Self { obstructed: Some(Arc::new(obstructed)), ..self.clone() }
+        Self { id: new_id(), obstructed: Some(Arc::new(obstructed)), ..self.clone() }
     }
 
     /// Tells it from the other scenes of its view, apart from those that [`Self::cleared_at`] makes.
@@ -162,6 +170,11 @@ impl Scene {
     #[inline]
     pub fn has(&self, feature: Features) -> bool {
         self.features().include(feature)
+    }
+
+    #[inline]
+    pub fn is_overlaid(&self) -> bool {
+        self.obstructed.is_some() || self.penalised.is_some()
     }
 
     /// Whether a path's cost is a matter of its length alone.
@@ -218,6 +231,35 @@ impl Scene {
         }
         let costs = self.costs_onto(pos);
         Dirs::ALL.into_iter().all(|dir| self.costs_onto(self.topology().step(pos, dir)) == costs).then_some(costs)
+    }
+
+    /// Whether the line between two positions is known to lie on the cheapest terrain, and under no penalty.
+    #[inline]
+    pub fn is_even_between(&self, from: Pos, to: Pos) -> bool {
+        !self.has(Features::WEIGHTS)
+            && !self.penalised.as_ref().is_some_and(|costs| costs.may_bear_on(&self.view, from, to))
+    }
+
+    /// Whether a unit can walk from `from` to `to`, which lies in one of the eight directions, by steps that all cost `costs`.
+    #[inline]
+    pub fn is_line_at(&self, costs: StepCosts, from: Pos, to: Pos) -> bool {
+        let topology @ Topology::Square(rule) = self.topology();
+        let (dir, rules) = (topology.direction(from, to), self.move_rules());
+        let left = || (0..topology.steps_between(from, to)).map(move |steps| topology.run(from, dir, steps));
+        let is_open = match self.has(Features::FENCES) {
+            true => left().all(|pos| rules.steps_from(pos).has(dir)),
+            false => self.passability().free.is_walkable(rule, from, to),
+        };
+        is_open
+            && ((costs == self.scale().cheapest && self.is_even_between(from, to))
+                || left().all(|pos| self.costs_onto(topology.step(pos, dir)) == costs))
+    }
+
+    /// Calls `each` with the parts of `positions` on which a penalty bears. They may overlap.
+    pub fn for_each_penalised(&self, positions: Rect, each: impl FnMut(Rect)) {
+        if let Some(costs) = &self.penalised {
+            costs.for_each_penalised(&self.view, positions, each);
+        }
     }
 
     /// Returns the work that applying penalties has taken since the last call.

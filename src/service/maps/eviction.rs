@@ -8,14 +8,18 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use super::cache::Cache;
+use super::cache::{Cache, Entry};
 use crate::engine::PreparedMap;
 use crate::service::{Error, MEGABYTE};
 
 /// Queries add views without a write, so the total is also checked this often.
 const CHECK: Duration = Duration::from_millis(200);
-/// A view gives way to another map, and a map to another's index, only if it has not been used for this long.
+/// A view or an index gives way to another map, and a map to another's index, only if it has not been used for this long.
 const UNUSED: Duration = Duration::from_secs(30);
+/// One map's indexes may take one part in this many of the budget.
+const INDEX_SHARE: usize = 2;
+/// Few indexes need more for each cell of their map. Others give way for that much.
+const INDEX_BYTES_A_CELL: usize = 128;
 /// Freed memory goes back to the system once there is this much of it.
 const WORTH_RETURNING: usize = 4 * MEGABYTE;
 
@@ -37,18 +41,33 @@ impl Evictor {
         Self { cache: Arc::clone(cache), budget, when_full }
     }
 
-    /// Drops views that are not in use, and then whole maps, until the total is within the budget.
+    /// Drops views and indexes that are not in use, and then whole maps, until the total is within the budget.
     pub fn evict_to_budget(&self) {
-        if !self.shed(|map| map.shed_views(UNUSED), self.budget) {
+        if !self.shed(|map| map.shed_views(UNUSED), self.budget) && !self.shed_idle_indexes(self.budget) {
             // A little further than needed, so that the entries are not sorted for each new one.
             self.evict(self.budget - self.budget / 32, u64::MAX);
         }
     }
 
-    /// Evicts unused maps to make room for an index. Returns the bytes that it may take, up to `wanted`.
-    pub fn make_room_for_index(&self, wanted: usize) -> usize {
-        self.evict(self.budget - wanted.min(self.budget / 4), self.cache.time_before(UNUSED));
-        self.budget.saturating_sub(self.cache.bytes()).min(wanted)
+    /// Makes room for the indexes of `map`, and returns the bytes that they may take. For a map that no query has
+    /// needed one on, nothing gives way, and it returns `None` unless there is room to spare.
+    pub fn make_room_for_index(&self, map: &PreparedMap) -> Option<usize> {
+        let (share, layout) = (self.budget / INDEX_SHARE, map.layout());
+        let needed = share.min(INDEX_BYTES_A_CELL * layout.width() as usize * layout.height() as usize);
+        let is_queried = map.is_queried();
+        if is_queried && !self.shed_idle_indexes(self.budget - needed) {
+            self.evict(self.budget - needed.min(self.budget / 4), self.cache.time_before(UNUSED));
+        }
+        let free = self.budget.saturating_sub(self.cache.bytes());
+        (is_queried || free >= needed).then_some(free.min(share))
+    }
+
+    /// Drops the indexes that no query has needed, or none lately, until the total is `down_to` that many bytes.
+    /// Returns whether it is.
+    fn shed_idle_indexes(&self, down_to: usize) -> bool {
+        let used_before = self.cache.time_before(UNUSED);
+        let is_idle = |entry: &Entry| entry.last_used() < used_before || !entry.map().is_queried();
+        self.shed_among(is_idle, PreparedMap::shed_indexes, down_to)
     }
 
     /// Evicts maps last used before that time. The most recent one stays, even if it is larger than the budget.
@@ -63,9 +82,13 @@ impl Evictor {
 
     /// Calls `shed` on one map after another, until the total is `down_to` that many bytes. Returns whether it is.
     fn shed(&self, shed: impl Fn(&PreparedMap), down_to: usize) -> bool {
+        self.shed_among(|_| true, shed, down_to)
+    }
+
+    fn shed_among(&self, chosen: impl Fn(&Entry) -> bool, shed: impl Fn(&PreparedMap), down_to: usize) -> bool {
         let fits = || self.cache.bytes() <= down_to;
         if !fits() {
-            let ids = self.cache.ids(|_| true);
+            let ids = self.cache.ids(chosen);
             let entries = ids.iter().take_while(|_| !fits()).filter_map(|id| self.cache.peek(id));
             entries.for_each(|entry| shed(entry.map()));
         }
@@ -104,7 +127,10 @@ impl Evictor {
             self.cache.tick();
             if self.cache.bytes() != bytes {
                 self.evict_to_budget();
-                self.shed_views(self.budget);
+                // Searches add tables to an index, which can outgrow the room that was free at its build.
+                if !self.shed_views(self.budget) {
+                    self.shed(PreparedMap::shed_indexes, self.budget);
+                }
             }
             bytes = self.cache.bytes();
             peak = bytes.max(peak);

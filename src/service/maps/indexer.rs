@@ -3,6 +3,7 @@
 //! A task chooses the maps, and a thread of low priority builds. The thread never touches the cache:
 //! it may be kept off the processor for long, and must not hold a lock that queries need meanwhile.
 
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -15,10 +16,12 @@ use tokio::time::timeout;
 use super::cache::{Cache, Entry};
 use super::eviction::Evictor;
 use super::locked;
-use crate::engine::{IndexCaps, PreparedMap};
+use crate::engine::{IndexCaps, PreparedMap, Urgency};
 
-/// How long edits must pause before a map's index is built again.
+/// How long edits must pause before an index that still helps is built again.
 const EDIT_PAUSE: Duration = Duration::from_secs(1);
+/// While edits go on, a map rests this many times as long as its last build took.
+const REST: u32 = 4;
 /// How often the cache is searched for maps that want an index, while it is in use.
 const SCAN_INTERVAL: Duration = Duration::from_millis(200);
 /// How often a build checks that its map is still in the cache.
@@ -32,6 +35,8 @@ pub struct Indexer {
     building: tokio::sync::Mutex<()>,
     /// The cancel flag of the latest build.
     cancel: Mutex<Arc<AtomicBool>>,
+    /// By id, when the maps that were built lately may be built again among edits.
+    resting: Mutex<HashMap<String, Instant>>,
     totals: Mutex<(u64, Duration)>,
 }
 
@@ -52,6 +57,7 @@ impl Indexer {
             woken: Notify::new(),
             building: tokio::sync::Mutex::default(),
             cancel: Mutex::default(),
+            resting: Mutex::default(),
             totals: Mutex::default(),
         }
     }
@@ -91,11 +97,12 @@ impl Indexer {
 
     /// Builds the indexes that are due, most recently used map first. Returns whether any map wants one, due or not.
     async fn build_what_is_due(&self) -> bool {
-        let (scanned, wanting) = (Instant::now(), self.cache.ids(|entry| entry.map().wants_index()));
+        let (scanned, wanting) = (Instant::now(), self.cache.ids(|entry| entry.map().index_urgency().is_some()));
+        locked(&self.resting).retain(|_, until| *until > scanned);
         for id in wanting.iter().rev() {
-            let due = self.cache.peek(id).filter(|entry| is_due(entry)).map(|entry| Arc::clone(entry.map()));
-            if let Some(map) = due {
-                self.build(id, map).await;
+            let due = self.cache.peek(id).and_then(|entry| Some((self.due(&entry)?, Arc::clone(entry.map()))));
+            if let Some((least, map)) = due {
+                self.build(id, map, least).await;
                 if scanned.elapsed() > SCAN_INTERVAL {
                     self.wake();
                     break;
@@ -105,16 +112,27 @@ impl Indexer {
         !wanting.is_empty()
     }
 
-    async fn build(&self, id: &str, map: Arc<PreparedMap>) {
+    /// If a map has indexes to build now, returns the least urgency of those.
+    fn due(&self, entry: &Entry) -> Option<Urgency> {
+        let is_paused = entry.edited.is_none_or(|edited| edited.elapsed() >= EDIT_PAUSE);
+        let least = if is_paused { Urgency::OncePaused } else { Urgency::Now };
+        let is_resting = !is_paused && locked(&self.resting).contains_key(&entry.version.id);
+        (entry.map().index_urgency() >= Some(least) && !is_resting).then_some(least)
+    }
+
+    async fn build(&self, id: &str, map: Arc<PreparedMap>, least: Urgency) {
         let _building = self.building.lock().await;
         let (started, cancel) = (Instant::now(), CancelOnDrop(Arc::default()));
         *locked(&self.cancel) = Arc::clone(&cancel.0);
-        let most = IndexCaps::default();
-        let caps = IndexCaps { bytes: self.evictor.make_room_for_index(most.bytes), ..most };
+        let Some(caps) = self.evictor.make_room_for_index(&map).map(IndexCaps::of_bytes) else {
+            // The first query that needs it will ask again.
+            return map.shed_indexes();
+        };
+        let outlasts_edits = map.index_urgency() == Some(Urgency::Now);
         let (finish, mut done) = oneshot::channel();
         let (built, flag) = (Arc::clone(&map), Arc::clone(&cancel.0));
         let thread = thread::Builder::new().name("gridway-index".into()).spawn(move || {
-            build_at_low_priority(built, &caps, &flag);
+            build_at_low_priority(built, least, &caps, &flag);
             finish.send(())
         });
         if let Err(error) = thread {
@@ -122,38 +140,36 @@ impl Indexer {
         }
         let mut holder = Some(id.to_owned());
         while timeout(CHECK_INTERVAL, &mut done).await.is_err() {
-            holder = holder.and_then(|id| self.holder_of(&map, id));
+            holder = holder.and_then(|id| self.holder_of(&map, id, outlasts_edits));
             if holder.is_none() {
                 cancel.0.store(true, Ordering::Relaxed);
             }
         }
+        locked(&self.resting).insert(id.to_owned(), Instant::now() + REST * started.elapsed());
         let mut totals = locked(&self.totals);
         *totals = (totals.0 + 1, totals.1 + started.elapsed());
     }
 
-    /// Returns an id under which `map` is cached: `likely` if that still holds it, else a clone's.
-    fn holder_of(&self, map: &Arc<PreparedMap>, likely: String) -> Option<String> {
+    /// Returns an id under which `map` is cached: `likely` if that still holds it, else a clone's. With
+    /// `or_edited`, `likely` may hold a version that edits have made since.
+    fn holder_of(&self, map: &Arc<PreparedMap>, likely: String, or_edited: bool) -> Option<String> {
         let holds = |entry: &Entry| Arc::ptr_eq(entry.map(), map);
-        if self.cache.peek(&likely).is_some_and(|entry| holds(&entry)) {
+        if self.cache.peek(&likely).is_some_and(|entry| holds(&entry) || (or_edited && entry.edited.is_some())) {
             return Some(likely);
         }
         self.cache.ids(holds).pop()
     }
 }
 
-fn build_at_low_priority(map: Arc<PreparedMap>, caps: &IndexCaps, cancel: &AtomicBool) {
+fn build_at_low_priority(map: Arc<PreparedMap>, least: Urgency, caps: &IndexCaps, cancel: &AtomicBool) {
     #[cfg(target_os = "linux")]
     // SAFETY: it takes no pointers. On Linux it sets the priority of the calling thread alone.
     unsafe {
         // At 10 a build gets a tenth of a busy core, so it ends even under full load.
         libc::setpriority(libc::PRIO_PROCESS, 0, 10);
     }
-    if catch_unwind(AssertUnwindSafe(|| map.build_index(caps, cancel))).is_err() {
+    if catch_unwind(AssertUnwindSafe(|| map.build_index(least, caps, cancel))).is_err() {
         // Otherwise the build that panicked would be tried again and again.
         map.shed_indexes();
     }
-}
-
-fn is_due(entry: &Entry) -> bool {
-    entry.edited.is_none_or(|edited| edited.elapsed() >= EDIT_PAUSE) && entry.map().wants_index()
 }

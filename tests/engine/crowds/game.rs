@@ -7,8 +7,8 @@ use fastrand::Rng;
 use gridway::engine::*;
 
 use super::referee::{Stride, assert_no_collision};
+use crate::indexes::build_index;
 use crate::oracle::{Oracle, World, cells};
-use crate::paths::build_index;
 use crate::{random, verify};
 
 pub const FOUR_AND_EIGHT: [Diagonal; 2] = [Diagonal::Never, Diagonal::OnlyWhenNoObstacles];

@@ -7,8 +7,8 @@ use gridway::engine::*;
 
 use super::game::idle;
 use super::referee::{Stride, assert_no_collision};
+use crate::indexes::build_index;
 use crate::oracle::{Oracle, World, cells};
-use crate::paths::build_index;
 use crate::random::{self, one_in, pick};
 use crate::{seeds, verify};
 

@@ -85,6 +85,52 @@ fn a_loaded_map_is_indexed_once_it_is_wanted() {
     assert_eq!(index(&server, "/maps/copy"), "ready");
 }
 
+/// The courtyard, whose walls are only dear.
+fn marsh() -> Value {
+    let mut map = courtyard();
+    map["costs"] = json!({"0": 1, "1": 50});
+    map
+}
+
+#[test]
+fn a_map_that_is_edited_every_tick_gets_its_index() {
+    for map in [courtyard(), marsh()] {
+        let place = Place::sqlite();
+        let mut server = place.start(&[]);
+        server.put(MAP, &map).expect(201);
+        server.restart();
+        let mut terrains = ["1", "0"].into_iter().cycle();
+        eventually("a query that uses the index", || {
+            server.patch(MAP, &json!({"set": [{"area": [95, 0], "terrain": terrains.next()}]})).expect(200);
+            (long_query(&server, MAP)["stats"]["algorithm"] == "index").then_some(())
+        });
+    }
+}
+
+#[test]
+fn a_map_that_is_queried_takes_the_room_of_indexes_that_never_were() {
+    let server = Server::start(&["--cache-mb", "4"]);
+    let upload = |id: u32| {
+        let map = format!("/maps/{id}");
+        server.put(&map, &marsh()).expect(201);
+        let state = eventually("its build", || Some(index(&server, &map)).filter(|state| state != "building"));
+        (state == "none").then_some(map)
+    };
+    let unindexed = (0..100).find_map(upload).expect("the cache fills up");
+    let states = || {
+        server.get("/maps").expect(200)["maps"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|map| map["index"].clone())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(states()[0], "ready");
+    long_query(&server, &unindexed);
+    await_index(&server, &unindexed, "ready");
+    assert_eq!(states()[0], "none");
+}
+
 #[test]
 fn a_build_is_dropped_with_its_map() {
     let server = Server::start(&[]);
@@ -94,7 +140,7 @@ fn a_build_is_dropped_with_its_map() {
     server.delete(MAP).expect(204);
     eventually("the build to end", || (server.metric(BUILDS) == 1.0).then_some(()));
     assert_eq!(server.metric("gridway_cache_bytes"), 0.0);
-    let most = gridway::engine::IndexCaps::default().time.as_secs_f64();
+    let most = gridway::engine::IndexCaps::of_bytes(0).time.as_secs_f64();
     assert!(server.metric("gridway_index_build_seconds_total") < most, "it ran on until its own time was up");
 }
 

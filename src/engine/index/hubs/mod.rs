@@ -6,6 +6,7 @@
 //! 3. hub labels read off the hierarchy (Abraham and others, "Hierarchical Hub Labelings for
 //!    Shortest Paths", 2012), for as many of its top nodes as there is room for.
 
+mod bypass;
 mod contraction;
 mod diagonal_skips;
 mod distances;
@@ -21,6 +22,7 @@ mod witness;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+pub(crate) use bypass::Bypass;
 use diagonal_skips::DiagonalSkips;
 pub(crate) use distances::NO_PATH;
 use hierarchy::Hierarchy;
@@ -31,6 +33,7 @@ use subgoals::{Graph, SubgoalIds};
 use super::BuildAborted;
 use crate::engine::budget::Budget;
 use crate::engine::features::Features;
+use crate::engine::geometry::Pos;
 use crate::engine::memory::MemoryCharge;
 use crate::engine::topology::{Diagonal, StepCosts, Topology};
 use crate::engine::view::View;
@@ -42,6 +45,10 @@ pub(crate) const ABILITIES: Features =
 
 /// Distances take 32 bits, and a few of them must add up within those.
 const MAX_DISTANCE: u32 = 1 << 29;
+/// A lookup that reaches this many nodes from each end takes as long as a block search across a map of 512².
+const SLOW_VISITS: usize = 100;
+/// The positions from which that is measured.
+const SAMPLE: usize = 64;
 
 static BUILT: AtomicU32 = AtomicU32::new(0);
 
@@ -60,6 +67,8 @@ pub(crate) struct Hubs {
     ids: SubgoalIds,
     hierarchy: Hierarchy,
     labels: HubLabels,
+    /// Whether blocks find a path sooner, as they do among scattered walls.
+    pub is_slow: bool,
     charge: MemoryCharge,
 }
 
@@ -111,7 +120,20 @@ impl Hubs {
         let labels = HubLabels::read_off(&hierarchy, held, &mut memory, budget)?;
         let charge = MemoryCharge::new(size_of::<Self>() + held + labels.bytes());
         let serial = BUILT.fetch_add(1, Ordering::Relaxed) % u32::MAX + 1;
-        Ok(Self { serial, free, rule, terrain_cost, steps, skips, ids, hierarchy, labels, charge })
+        let hubs =
+            Self { serial, free, rule, terrain_cost, steps, skips, ids, hierarchy, labels, is_slow: false, charge };
+        Ok(Self { is_slow: hubs.mean_visits() > SLOW_VISITS.max((map.width() + map.height()) as usize / 10), ..hubs })
+    }
+
+    /// Joins a sample of the free positions to the graph. Returns how many nodes that reaches on average.
+    fn mean_visits(&self) -> usize {
+        let (map, mut scratch) = (self.free.rows.bounds(), HubScratch::default());
+        // Steps of the plastic number's inverse powers spread points evenly over a square.
+        let along = |point: i32, step: f64, side: i32| ((f64::from(point) * step).fract() * f64::from(side)) as i32;
+        let points = (1..4096)
+            .map(|point| Pos::new(along(point, 0.754_877, map.width()), along(point, 0.569_840, map.height())));
+        let visits = |pos: Pos| self.depart(pos, &mut scratch).map_or(0, |()| scratch.from.side.visits.len());
+        points.filter(|pos| self.free.rows.get(*pos)).take(SAMPLE).map(visits).sum::<usize>() / SAMPLE
     }
 
     fn topology(&self) -> Topology {

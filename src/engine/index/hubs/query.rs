@@ -1,6 +1,7 @@
 //! What can be asked of the index: a path, a matrix, or lower bounds for a search.
 
 use super::Hubs;
+use super::bypass::{Arrival, Bypass};
 use super::distances::Remembered;
 use super::meeting::Marked;
 use super::repair::repaired;
@@ -26,11 +27,16 @@ pub(crate) struct HubScratch {
     pub(super) to: Side,
     pub(super) climb: Climb,
     pub(super) remembered: Remembered,
+    /// For a bypass, which looks up distances to the goal too.
+    pub(super) goal: Marked,
+    pub(super) arrivals: Vec<Arrival>,
+    /// Where the last path that was looked up could not be fitted to its scene.
+    pub faults: Vec<Pos>,
 }
 
 impl HubScratch {
     pub fn bytes(&self) -> usize {
-        self.from.bytes() + self.climb.bytes() + self.remembered.bytes()
+        self.from.bytes() + self.goal.bytes() + self.climb.bytes() + self.remembered.bytes()
     }
 
     /// Pays for the joining since the last call, and for `more` work.
@@ -41,35 +47,42 @@ impl HubScratch {
 
 impl Hubs {
     /// Joins `start` to the graph, and marks its hubs.
-    fn depart(&self, start: Pos, scratch: &mut HubScratch) -> Option<()> {
+    pub(super) fn depart(&self, start: Pos, scratch: &mut HubScratch) -> Option<()> {
         scratch.from.side.only(start);
         self.join(&mut scratch.from.side, &mut scratch.climb)?;
         self.mark(&mut scratch.from);
         Some(())
     }
 
-    fn path(&self, from: &Marked, to: &Side) -> Option<Path> {
+    pub(super) fn path(&self, from: &Marked, to: &Side) -> Option<Path> {
         Some(self.unpack(self.meet(from, to)?.1, &from.side, to))
     }
 
     /// Looks up a cheapest path from `start` to `goal`, and returns it with the number of nodes that were read.
     /// Unless `scene` is `as_indexed`, the path is fitted to it. Returns `None` if that fails, if there is no
-    /// path, or if a search will do better.
+    /// path, or if a search will do better. If cells have been freed since the build, it needs their `bypass`.
     pub fn route(
         &self,
         (start, goal): (Pos, &Rects),
         (scene, as_indexed): (&Scene, bool),
+        bypass: Option<&Bypass>,
         scratch: &mut HubScratch,
         budget: &mut Budget,
     ) -> Result<Option<(Path, u64)>, Stop> {
+        scratch.faults.clear();
+        if bypass.is_some_and(|bypass| !bypass.serves(self, start, goal)) {
+            return Ok(None);
+        }
         let outlined = scratch.to.outline(goal.all(), |pos| scene.passability().is_free(pos));
         let joined = outlined.and_then(|()| self.join(&mut scratch.to, &mut scratch.climb));
-        let path =
-            joined.and_then(|()| self.depart(start, scratch)).and_then(|()| self.path(&scratch.from, &scratch.to));
+        let path = joined.and_then(|()| self.depart(start, scratch)).and_then(|()| match bypass {
+            Some(bypass) => self.path_with(bypass, goal.hull, scratch),
+            None => self.path(&scratch.from, &scratch.to),
+        });
         let apart = self.topology().steps_between(start, goal.hull.min) as u64;
         scratch.pay(LOOKUP_WORK + scratch.to.ends.len() as u64 * (1 + apart / 16), budget)?;
         let path = match path {
-            Some(path) if !as_indexed => repaired(scene, path, self.terrain_cost, budget)?,
+            Some(path) if !as_indexed => repaired(scene, path, self.terrain_cost, &mut scratch.faults, budget)?,
             path => path,
         };
         Ok(path.map(|path| (path, (scratch.from.side.visits.len() + scratch.to.visits.len()).max(1) as u64)))

@@ -14,6 +14,7 @@ use crate::engine::view::scene::Scene;
 
 /// A dodge may try this many positions for each step of its stretch, before a search is left to do it.
 const TRIES_A_STEP: i32 = 6;
+const MAX_FAULTS: usize = 16;
 
 struct Repair<'a> {
     scene: &'a Scene,
@@ -26,16 +27,22 @@ struct Repair<'a> {
 }
 
 /// `path` was a cheapest one when every free cell cost `terrain_cost`, and no more was blocked than now.
-/// Returns a path that costs the same in `scene`, if one lies near it.
+/// Returns a path that costs the same in `scene`, if one lies near it. If none does, it adds to `faults` where
+/// the path has got dearer.
 pub(super) fn repaired(
     scene: &Scene,
     path: Path,
     terrain_cost: f64,
+    faults: &mut Vec<Pos>,
     budget: &mut Budget,
 ) -> Result<Option<Path>, Stop> {
     let Topology::Square(rule) = scene.topology();
     let steps = scene.scale().on_cost(terrain_cost);
     let plain = scene.is_plain() && steps == scene.scale().cheapest;
+    // No dodge helps if the goal itself has got dearer.
+    if !plain && scene.passability().is_free(path.end()) && scene.costs_onto(path.end()) != steps {
+        return Ok(None);
+    }
     let repair = Repair { scene, moves: scene.move_rules(), rule, steps, plain };
     budget.spend(path.steps() / if plain { 16 } else { 2 })?;
     let Some(mut leg) = path.legs().position(|leg| !repair.is_intact(leg.from, leg.to)) else { return Ok(Some(path)) };
@@ -50,7 +57,12 @@ pub(super) fn repaired(
         let mut tries = 0;
         let passed = repair.dodge(&mut mended, &path.corners[leg + 1..], &mut tries);
         budget.spend(tries / 4 + scene.take_work())?;
-        let Some(passed) = passed else { return Ok(None) };
+        let Some(passed) = passed else {
+            for leg in path.legs().filter(|leg| !plain && !repair.is_intact(leg.from, leg.to)).take(MAX_FAULTS) {
+                faults.extend(leg.entered().find(|pos| !repair.allows(pos.step(leg.dir().opposite()), leg.dir())));
+            }
+            return Ok(None);
+        };
         leg += passed;
     }
     Ok(Some(mended))
@@ -67,8 +79,7 @@ impl Repair<'_> {
         if self.plain {
             return self.scene.passability().free.is_walkable(self.rule, from, to);
         }
-        let dir = from.toward(to);
-        (0..from.steps_to(to)).all(|steps| self.allows(from.run(dir, steps), dir))
+        self.scene.is_line_at(self.steps, from, to)
     }
 
     /// Takes `path` past the broken leg that leads to the first of the corners `ahead`. Returns how

@@ -27,7 +27,7 @@ pub(super) struct Visit {
     pub edge: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Side {
     pub ends: Vec<Pos>,
     /// The positions of the first visits, which are those that the ends are joined to.

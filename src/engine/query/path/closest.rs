@@ -5,9 +5,13 @@ use super::search::{Outcome, PathSearch};
 use super::target::Target;
 use crate::engine::budget::Stop;
 use crate::engine::features::Features;
+use crate::engine::goal::pocket::{Pocket, pocket};
 use crate::engine::goal::{Goal, Rects};
 use crate::engine::path::Path;
 use crate::engine::query::scratch::Scratch;
+
+/// How many pockets behind one-way steps are ruled out, before a flood is left to do it.
+const MAX_POCKETS: usize = 4;
 
 /// Finds the path to the position nearest to the goal's `cells`, which were missed for `reason`. Returns it with
 /// that reason, or with the limit that ended this search too.
@@ -41,9 +45,21 @@ fn nearest_in_component(search: &mut PathSearch, cells: &Rects, scratch: &mut Sc
     let (scene, start) = (search.scene, search.start);
     let components = scene.components(search.budget)?;
     let labels = scene.labels_from(start, components, search.budget)?;
-    let joined = |y, column| components.word(y, column, &labels);
-    let covering = cells.arrivals(scene, Some(0));
-    let nearest = covering.nearest_marked((scene.topology(), scene.bounds()), Some(start), search.budget, joined)?;
+    let (covering, mut pockets) = (cells.arrivals(scene, Some(0)), Vec::<Pocket>::new());
+    let nearest = loop {
+        let joined = |y, column| {
+            pockets.iter().fold(components.word(y, column, &labels), |word, pocket| word & !pocket.word(y, column))
+        };
+        let nearest =
+            covering.nearest_marked((scene.topology(), scene.bounds()), Some(start), search.budget, joined)?;
+        // Labels do not know which way a link or a fence lets a unit pass.
+        let may_be_shut = (scene.has(Features::LINKS) || scene.has(Features::FENCES)) && pockets.len() < MAX_POCKETS;
+        match nearest.first().filter(|_| may_be_shut).map(|rect| pocket(scene, *rect, start, search.budget)) {
+            Some(Ok(Some(shut))) => pockets.push(shut),
+            Some(Err(stop)) => return Err(stop),
+            _ => break nearest,
+        }
+    };
     // A free link may lead to an equal that comes first in reading order.
     let stays = nearest.iter().any(|rect| rect.contains(start)) && !scene.has(Features::LINKS);
     let Some(rects) = Rects::several(nearest).filter(|_| !stays) else {

@@ -2,6 +2,7 @@
 
 mod answer;
 mod closest;
+mod indexed;
 mod observer;
 mod search;
 mod target;
@@ -19,7 +20,8 @@ use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::Fault;
 use crate::engine::geometry::Point;
-use crate::engine::goal::{Goal, Goals, Rects, cells_of_range};
+use crate::engine::goal::shared::Located;
+use crate::engine::goal::{Goals, cells_of_range};
 use crate::engine::path::{Format, Path, Route};
 use crate::engine::plan::{Algorithm, Method, last_resort};
 
@@ -113,18 +115,17 @@ impl PathQuery {
         budget: &mut Budget,
     ) -> Result<PathAnswer, Stop> {
         let start = on.scene.frame().pos(self.start).map_err(|fault| fault.at("/start"))?;
-        let cells = Rects::of_goals(&self.goals, on.scene.frame(), budget)?;
+        let located = on.goals.locate((&self.goals, self.range), &on.scene, budget)?;
+        let Located { cells, goal } = &*located;
         self.validate()?;
         let method = last_resort(self.algorithm, self.is_greedy(), on.scene.features())?.method();
         budget.check(began)?;
 
         let scene =
             if self.in_sight { on.scene.cleared_at(start, budget)? } else { on.scene.leaving(start, budget)? };
-        let goal = Goal::new(cells.arrivals(&scene, self.range), scene.bounds(), budget)?;
-        let sight =
-            self.range.filter(|_| self.in_sight).map(|range| Sight { cells: &cells, range: cells_of_range(range) });
-        let target = Target { goal: &goal, sight, first_of_equals: false };
-        let recorder = Recorder::wanted(&scene, self.closest.then_some(&cells), self.trace);
+        let sight = self.range.filter(|_| self.in_sight).map(|range| Sight { cells, range: cells_of_range(range) });
+        let target = Target { goal, sight, first_of_equals: false };
+        let recorder = Recorder::wanted(&scene, self.closest.then_some(cells), self.trace);
         let mut search = PathSearch::new(self, (on, &scene), start, method, recorder, budget);
 
         let mut answer = match search.find(target, scratch)? {
@@ -134,7 +135,7 @@ impl PathQuery {
                 PathAnswer { goal_index, ..self.describe(path, None, &mut search)? }
             }
             Outcome::Missed(reason) if self.closest => {
-                let (path, reason) = closest(&mut search, &cells, reason, scratch)?;
+                let (path, reason) = closest(&mut search, cells, reason, scratch)?;
                 self.describe(path, Some(reason), &mut search)?
             }
             Outcome::Missed(reason) => PathAnswer { stats: search.stats, ..PathAnswer::pathless(self, method, reason) },

@@ -10,7 +10,7 @@ use crate::engine::geometry::Pos;
 use crate::engine::goal::Goal;
 use crate::engine::goal::heuristic::{OpenGround, Weighted};
 use crate::engine::goal::pocket::is_walled_in;
-use crate::engine::index::{IndexData, Staleness};
+use crate::engine::index::IndexData;
 use crate::engine::map::cells::CHUNK_SHIFT;
 use crate::engine::moves::jumps::Jumps;
 use crate::engine::moves::steps::Neighbours;
@@ -40,17 +40,19 @@ pub(super) enum Outcome {
 }
 
 /// What an attempt comes to: `None` leaves the query to the next one.
-type Attempted = Result<Option<Outcome>, Stop>;
+pub(super) type Attempted = Result<Option<Outcome>, Stop>;
 
 /// One path query being answered.
 pub(super) struct PathSearch<'a, 'b> {
-    query: &'a PathQuery,
-    pathfinder: &'a Pathfinder,
+    pub query: &'a PathQuery,
+    pub pathfinder: &'a Pathfinder,
     /// The pathfinder's scene, as it is for a unit at the start.
     pub scene: &'a Scene,
     pub start: Pos,
     /// In the scene's units.
-    max_cost: u64,
+    pub max_cost: u64,
+    /// Positions at which an attempt has found the overlay in the way.
+    pub suspects: Vec<Pos>,
     pub stats: Stats,
     pub recorder: Option<Recorder<'a>>,
     pub budget: &'a mut Budget<'b>,
@@ -67,7 +69,8 @@ impl<'a, 'b> PathSearch<'a, 'b> {
         budget: &'a mut Budget<'b>,
     ) -> Self {
         let stats = Stats { algorithm: method, expanded: 0, generated: 0, search_us: 0.0 };
-        Self { query, pathfinder, scene, start, max_cost: scene.scale().limit(query.max_cost), stats, recorder, budget }
+        let max_cost = scene.scale().limit(query.max_cost);
+        Self { query, pathfinder, scene, start, max_cost, suspects: Vec::new(), stats, recorder, budget }
     }
 
     pub fn find(&mut self, target: Target, scratch: &mut Scratch) -> Result<Outcome, Stop> {
@@ -122,14 +125,15 @@ impl<'a, 'b> PathSearch<'a, 'b> {
     /// Makes the planned attempts on a target that the start is not at, until one decides.
     pub fn follow_plan(&mut self, target: Target, scratch: &mut Scratch) -> Result<Outcome, Stop> {
         let (scene, query) = (self.scene, self.query);
-        let nearest_end = target.nearest_end(scene, self.start);
+        let nearest_end = target.goal.nearest_end(scene, self.start);
         let facts = Facts {
             algorithm: query.algorithm,
             is_greedy: query.is_greedy(),
             features: scene.features() | target.features(scene) | Features::TRACE.when(query.trace),
             index: self.pathfinder.index_kind(),
+            has_tables: self.pathfinder.has_tables(),
             steps_to_goal: scene.topology().steps_between(self.start, nearest_end.1),
-            goal_positions: target.goal.rects.positions(),
+            goal_positions: target.goal.positions,
         };
         for attempt in plan(&facts)? {
             let is_short =
@@ -153,23 +157,16 @@ impl<'a, 'b> PathSearch<'a, 'b> {
         scratch: &mut Scratch,
     ) -> Attempted {
         let (scene, goal, Attempt { strategy, patience }) = (self.scene, target.goal, attempt);
-        let Scratch { search: memory, jumps: jump_buffer, hubs: hub_scratch } = scratch;
-        let index = if strategy.method() == Method::Index { self.pathfinder.usable_index(self.budget)? } else { None };
+        let Scratch { search: memory, jumps: jump_buffer, hubs: hub_scratch, .. } = scratch;
+        let is_guided = matches!(strategy, Strategy::JumpsWithHubs | Strategy::AstarWithLandmarks(_));
+        let index = if is_guided { self.pathfinder.usable_index(self.budget)? } else { None };
         match (strategy, index) {
             (Strategy::StraightLine, _) if distance <= self.max_cost && self.expansions_left() > 0 => {
                 let path = straight_path(scene, self.start, end, self.budget)?;
                 Ok(path.map(|path| self.count(Outcome::Found(path), 1, 2)))
             }
-            (Strategy::HubLabels, Some((IndexData::Hubs(hubs), staleness))) => {
-                let as_indexed = staleness == Staleness::Fresh && scene.features() == Features::NONE;
-                let found = hubs.route((self.start, &goal.rects), (scene, as_indexed), hub_scratch, self.budget)?;
-                let Some((path, read)) = found.filter(|(_, read)| *read <= self.expansions_left()) else {
-                    return Ok(None);
-                };
-                let within = self.max_cost == u64::MAX || path.cost(scene, self.budget)? <= self.max_cost;
-                let outcome = if within { Outcome::Found(path) } else { Outcome::Missed(Reason::OverMaxCost) };
-                Ok(Some(self.count(outcome, read, read)))
-            }
+            (Strategy::HubLabels, _) => self.by_hub_labels(target, hub_scratch),
+            (Strategy::BlockTables | Strategy::BlockSweeps, _) => self.by_blocks(target, scratch),
             (Strategy::Jumps, _) => {
                 let jumps = Jumps::new(scene, self.start, goal, jump_buffer);
                 let heuristic = OpenGround::new(scene, &goal.rects, jumps.costs, self.budget)?;
@@ -317,12 +314,12 @@ impl<'a, 'b> PathSearch<'a, 'b> {
         Ok(path_to(best.1))
     }
 
-    fn expansions_left(&self) -> u64 {
+    pub fn expansions_left(&self) -> u64 {
         self.query.max_expanded.map_or(u64::MAX, |most| most.saturating_sub(self.stats.expanded))
     }
 
     /// Adds to the statistics what an outcome took that came without a best-first search.
-    fn count(&mut self, outcome: Outcome, expanded: u64, generated: u64) -> Outcome {
+    pub fn count(&mut self, outcome: Outcome, expanded: u64, generated: u64) -> Outcome {
         self.stats.expanded += expanded;
         self.stats.generated += generated;
         outcome

@@ -49,10 +49,4 @@ impl Target<'_> {
         }
         Ok(None)
     }
-
-    /// The position of the goal that would be cheapest to reach from `start` over open ground, with that cost.
-    pub fn nearest_end(self, scene: &Scene, start: Pos) -> (u64, Pos) {
-        let distance = |rect: Rect| scene.topology().distance(scene.scale().cheapest, start, rect);
-        self.goal.rects.all().iter().map(|rect| (distance(*rect), rect.nearest(start))).min().unwrap_or((0, start))
-    }
 }

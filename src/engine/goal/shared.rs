@@ -1,0 +1,52 @@
+//! A query's goals in the forms that its search needs. The queries of a batch that share a list make them once.
+
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+use super::{Goal, Goals, Rects};
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::geometry::Area;
+use crate::engine::view::scene::Scene;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Located {
+    pub cells: Rects,
+    /// The positions that count as arriving there.
+    pub goal: Goal,
+}
+
+/// Keeps the first list of goals that several queries hold, for one map and one kind of unit.
+#[derive(Debug, Default)]
+pub(crate) struct SharedGoals(OnceLock<(Arc<[Area]>, Option<u32>, Located)>);
+
+impl SharedGoals {
+    /// Finds `goals` on the map, and the positions within `range` of them.
+    #[inline]
+    pub fn locate(
+        &self,
+        (goals, range): (&Goals, Option<u32>),
+        scene: &Scene,
+        budget: &mut Budget,
+    ) -> Result<Cow<'_, Located>, Stop> {
+        let shared = match goals {
+            Goals::Several(areas) if Arc::strong_count(areas) > 1 => Some(areas),
+            _ => None,
+        };
+        let known = || {
+            let (areas, known_range, located) = self.0.get()?;
+            (Arc::ptr_eq(areas, shared?) && *known_range == range).then_some(Cow::Borrowed(located))
+        };
+        if let Some(known) = known() {
+            // This pays for the few passes over the list that any query makes.
+            budget.spend(goals.areas().len() as u64 / 8)?;
+            return Ok(known);
+        }
+        let cells = Rects::of_goals(goals, scene.frame(), budget)?;
+        let located = Located { goal: Goal::new(cells.arrivals(scene, range), scene.bounds(), budget)?, cells };
+        if let Some(areas) = shared {
+            self.0
+                .get_or_init(|| (Arc::clone(areas), range, Located { goal: located.goal.sorted(), ..located.clone() }));
+        }
+        Ok(known().unwrap_or(Cow::Owned(located)))
+    }
+}

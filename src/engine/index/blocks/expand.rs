@@ -1,0 +1,162 @@
+//! The expansion of a block: by its table if only its rim matters, and by a sweep of its cells if not.
+
+use super::ground::overlaid_positions;
+use super::scratch::{BlockScratch, Distrust, NONE, Visit};
+use super::search::{Halt, Search};
+use super::table::Rim;
+use super::tiling::Side;
+use super::vector::{INFINITE, Vector, WIDTH, vectorised};
+use crate::engine::features::Features;
+use crate::engine::geometry::Pos;
+use crate::engine::view::bitmap::set_bits;
+
+impl<const N: usize> Search<'_, '_, N> {
+    pub fn expand(&mut self, number: usize) -> Result<(), Halt> {
+        let needs_cells = self.needs_cells(&self.memory.visits[number], &self.memory.distrust);
+        let block = self.memory.visits[number].block;
+        (self.memory.visits[number].key, self.memory.visits[number].least_inside) = (NONE, INFINITE);
+        let table = match needs_cells {
+            true => None,
+            false => self.index.table_for_search(
+                block,
+                (self.ground, &mut self.loaded),
+                &mut self.memory.rim_costs,
+                self.budget,
+            )?,
+        };
+        if let Some(table) = table {
+            let BlockScratch { visits, rims, reads, .. } = self.memory;
+            visits[number].used_table = true;
+            let strips = table.relax::<N>(rims.rows_mut(number), std::mem::take(&mut visits[number].lowered), reads);
+            self.budget.spend((N + strips) as u64 / 4 + self.trip.scene.take_work())?;
+        } else {
+            self.sweep(number)?;
+            self.follow_links(number)?;
+        }
+        vectorised!(V => self.share_rim::<V>(number));
+        self.check_memory()
+    }
+
+    /// Whether more than the rim of a block matters, or its table is not to be trusted.
+    fn needs_cells(&self, visit: &Visit, distrust: &Distrust) -> bool {
+        let (scene, corner) = (self.trip.scene, self.index.tiling.positions(visit.block).min);
+        let is_distrusted =
+            || distrust.blocks.contains(&visit.block) || overlaid_positions::<N>(scene, corner) >= distrust.overlaid;
+        visit.grid.is_some()
+            || visit.holds_departure
+            || visit.last_part != NONE
+            || !self.index.links_into(visit.block).is_empty()
+            || (!visit.used_table && scene.is_overlaid() && is_distrusted())
+    }
+
+    /// Reads `block` into the ground, unless it is there.
+    pub fn load(&mut self, block: Pos) -> Result<(), Halt> {
+        if self.loaded.replace(block) != Some(block) {
+            let (scene, corner) = (self.trip.scene, self.index.tiling.positions(block).min);
+            self.ground.read::<N>(scene, &self.index.scale, corner).ok_or(Halt::Declined)?;
+            self.budget.spend((N * N / 128) as u64 + scene.take_work())?;
+        }
+        Ok(())
+    }
+
+    /// Finds or makes the grid of a visit. A new one holds the goals, and is yet to be given the whole rim.
+    fn grid(&mut self, number: usize) -> Result<usize, Halt> {
+        let (memory, tiling) = (&mut *self.memory, self.index.tiling);
+        let visit = &mut memory.visits[number];
+        if let Some(grid) = visit.grid {
+            return Ok(grid as usize);
+        }
+        let grid = memory.grids.len() / (N * N);
+        memory.grids.resize((grid + 1) * N * N);
+        (visit.grid, visit.lowered) = (Some(grid as u32), [u64::MAX >> (64 - N); 4]);
+        let (costs, mut entry) = (memory.grids.rows_mut::<N, N>(grid), visit.last_part);
+        while let Some(&(part, before)) = memory.parts.get(entry as usize) {
+            self.budget.spend(1 + part.cells() / 16)?;
+            for pos in part.positions().filter(|pos| self.trip.scene.passability().is_free(*pos)) {
+                let (x, y) = tiling.cell(visit.block, pos);
+                if costs[y][x] != 0 && self.trip.is_end.map_or(Ok(true), |is_end| is_end(pos, self.budget))? {
+                    costs[y][x] = 0;
+                    visit.lowered_rows |= 1 << y;
+                }
+            }
+            entry = before;
+        }
+        Ok(grid)
+    }
+
+    /// Brings a block's cells up to date with its rim, and then its rim with them.
+    fn sweep(&mut self, number: usize) -> Result<(), Halt> {
+        let grid = self.grid(number)?;
+        self.load(self.memory.visits[number].block)?;
+        let BlockScratch { visits, rims, grids, .. } = self.memory;
+        let (visit, rim, grid) = (&mut visits[number], rims.rows_mut::<N, 4>(number), grids.rows_mut::<N, N>(grid));
+        let mut rows = std::mem::take(&mut visit.lowered_rows);
+        for side in Side::ALL {
+            for lane in set_bits(std::mem::take(&mut visit.lowered[side as usize])) {
+                let ((x, y), cost) = (side.cell::<N>(lane as usize % N), rim[side as usize][lane as usize % N]);
+                rows |= u64::from(cost < grid[y][x]) << y;
+                grid[y][x] = grid[y][x].min(cost);
+            }
+        }
+        let work = self.ground.sweep(grid, rows, None);
+        *rim = [grid[0], grid[N - 1], std::array::from_fn(|y| grid[y][0]), std::array::from_fn(|y| grid[y][N - 1])];
+        Ok(self.budget.spend(work * N as u64 / 32)?)
+    }
+
+    /// Hands the costs of a swept block back along the links that end in it.
+    fn follow_links(&mut self, number: usize) -> Result<(), Halt> {
+        let (index, scene) = (self.index, self.trip.scene);
+        if !scene.has(Features::LINKS) {
+            return Ok(());
+        }
+        let (block, grid) = (self.memory.visits[number].block, self.grid(number)?);
+        for link in index.links_into(block) {
+            self.budget.spend(1)?;
+            let (x, y) = index.tiling.cell(block, link.there);
+            let onward = self.memory.grids.rows::<N, N>(grid)[y][x];
+            let cost = onward + index.scale.link(link.cost);
+            if cost >= INFINITE || !scene.passability().is_free(link.here) || !scene.passability().is_free(link.there) {
+                continue;
+            }
+            let home = index.tiling.home(link.here);
+            let (visit, (x, y)) = (self.visit(home), index.tiling.cell(home, link.here));
+            let grid = self.grid(visit)?;
+            let known = &mut self.memory.grids.rows_mut::<N, N>(grid)[y][x];
+            if cost < *known {
+                *known = cost;
+                let Visit { lowered_rows, least_inside, .. } = &mut self.memory.visits[visit];
+                (*lowered_rows, *least_inside) = (*lowered_rows | 1 << y, cost.min(*least_inside));
+                self.memory.links.insert(link.here, (link.there, [cost, onward]));
+                self.enqueue(visit, cost + self.estimate.to(link.here.into()));
+                self.check_memory()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Hands each side of a block's rim to the neighbour that shares it, and queues those that gain.
+    #[inline(always)]
+    fn share_rim<V: Vector>(&mut self, number: usize) {
+        let (tiling, block) = (self.index.tiling, self.memory.visits[number].block);
+        let rim: Rim<N> = *self.memory.rims.rows(number);
+        for side in Side::ALL {
+            let Some(neighbour) = tiling.neighbour(block, side) else { continue };
+            let costs = &rim[side as usize];
+            if costs.iter().fold(INFINITE, |least, cost| least.min(*cost)) == INFINITE {
+                continue;
+            }
+            let (visit, mut lowered) = (self.visit(neighbour), 0);
+            let theirs = &mut self.memory.rims.rows_mut::<N, 4>(visit)[side.opposite() as usize];
+            for index in 0..N / WIDTH {
+                let (new, old) = (V::load(costs, index), V::load(theirs, index));
+                lowered |= new.less(old) << (index * WIDTH);
+                new.min(old).store(theirs, index);
+            }
+            if lowered != 0 {
+                self.memory.visits[visit].lowered[side.opposite() as usize] |= lowered;
+                let first = tiling.position(block, side.cell::<N>(0));
+                self.enqueue(visit, self.estimate.least_total::<V, N>((first, side), costs, lowered));
+            }
+        }
+    }
+}

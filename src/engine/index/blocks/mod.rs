@@ -1,0 +1,199 @@
+//! The index for any ground, and for ground that changes: block A* (Yap, Burch, Holte and Schaeffer, "Block A*:
+//! Database-Driven Search with Applications in Any-Angle Path-Planning", 2011).
+//!
+//! The map is cut into blocks, and each has a table of the costs between the cells of its rim. A table depends on
+//! its own block alone, so versions of a map share all those that an edit has not touched. No table is ever needed:
+//! a search sweeps the cells of a block that has none, and builds the table once that has happened often enough.
+
+mod estimate;
+mod expand;
+mod ground;
+mod patch;
+mod rim_costs;
+mod room;
+mod route;
+mod scale;
+mod scratch;
+mod search;
+mod sweep;
+mod table;
+mod tiling;
+mod trace;
+mod vector;
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use ground::Ground;
+use rim_costs::RimCosts;
+use room::{Room, Stored};
+pub(crate) use route::{Routed, Verdict};
+use scale::LaneScale;
+pub(crate) use scratch::BlockScratch;
+pub(crate) use search::Trip;
+use table::Table;
+use tiling::{LARGE, SMALL, Tiling};
+
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::features::Features;
+use crate::engine::geometry::Pos;
+use crate::engine::map::DirectedLink;
+use crate::engine::memory::MemoryCharge;
+use crate::engine::view::View;
+use crate::engine::view::scene::Scene;
+
+/// It records no single expansions, and ends at any one of the cheapest positions of the goal.
+pub(crate) const ABILITIES: Features = Features::WEIGHTS
+    .and(Features::LINKS)
+    .and(Features::FENCES)
+    .and(Features::PENALTIES)
+    .and(Features::OBSTACLES)
+    .and(Features::SIGHT)
+    .and(Features::LEVEL_ENDS);
+
+/// The sweeps of a block that cost about as much as building its table.
+const SWEEPS_A_TABLE: u32 = 32;
+
+/// The place of one block's table, shared by all the versions in which that block is the same.
+#[derive(Debug)]
+struct Slot {
+    table: OnceLock<Arc<Stored>>,
+    /// How often searches have missed the table.
+    sweeps: AtomicU32,
+    _charge: MemoryCharge,
+}
+
+impl Slot {
+    fn empty() -> Arc<Self> {
+        Arc::new(Self { table: OnceLock::new(), sweeps: 0.into(), _charge: MemoryCharge::shared(size_of::<Self>()) })
+    }
+}
+
+/// One row of blocks.
+#[derive(Debug)]
+struct Band {
+    slots: Box<[Arc<Slot>]>,
+    _charge: MemoryCharge,
+}
+
+impl Band {
+    fn of(slots: Box<[Arc<Slot>]>) -> Arc<Self> {
+        Arc::new(Self { _charge: MemoryCharge::shared(size_of::<Self>() + size_of_val(&*slots)), slots })
+    }
+}
+
+/// The links, in the order of the blocks in which they end.
+#[derive(Debug)]
+struct Arrivals {
+    links: Box<[DirectedLink]>,
+    _charge: MemoryCharge,
+}
+
+/// The blocks of one view.
+#[derive(Debug)]
+pub(crate) struct Blocks {
+    view: Arc<View>,
+    tiling: Tiling,
+    scale: LaneScale,
+    bands: Vec<Arc<Band>>,
+    arrivals: Arc<Arrivals>,
+    room: Arc<Room>,
+    _charge: MemoryCharge,
+}
+
+impl Blocks {
+    /// Whether a build has gone through all blocks, of this version or of a related one.
+    pub(super) fn is_filled(&self) -> bool {
+        self.room.is_filled()
+    }
+
+    /// The bytes of the tables, those of related versions included.
+    pub(super) fn bytes(&self) -> usize {
+        self.room.used()
+    }
+
+    /// Builds the tables that are missing, for as long as all take less than `max_bytes` and the budget lasts.
+    /// Searches may build others within the same room later.
+    pub(super) fn fill(&self, max_bytes: usize, budget: &mut Budget) -> Result<(), Stop> {
+        self.room.grant(max_bytes);
+        let (mut ground, mut costs) = (Box::<Ground>::default(), RimCosts::default());
+        let missing = self.tiling.blocks.positions().filter(|block| self.table(*block).is_none());
+        let mut missing = missing.take_while(|_| self.room.has_space());
+        missing.try_for_each(|block| self.build(block, &mut ground, &mut costs, budget))
+    }
+
+    /// Notes that no more of the tables will be built in the background.
+    pub(super) fn finish(&self) {
+        self.room.set_filled();
+    }
+
+    #[inline]
+    fn slot(&self, block: Pos) -> &Slot {
+        &self.bands[block.y as usize].slots[block.x as usize]
+    }
+
+    #[inline]
+    fn table(&self, block: Pos) -> Option<&Table> {
+        self.slot(block).table.get().map(|stored| &stored.table)
+    }
+
+    /// Returns the table of `block`, and builds it if it has been missed often enough. That overwrites `ground`, and
+    /// clears the note of which block it holds.
+    #[inline]
+    fn table_for_search(
+        &self,
+        block: Pos,
+        (ground, loaded): (&mut Ground, &mut Option<Pos>),
+        costs: &mut RimCosts,
+        budget: &mut Budget,
+    ) -> Result<Option<&Table>, Stop> {
+        let slot = self.slot(block);
+        if slot.table.get().is_none()
+            && self.room.has_space()
+            && slot.sweeps.fetch_add(1, Ordering::Relaxed) >= SWEEPS_A_TABLE
+        {
+            *loaded = None;
+            self.build(block, ground, costs, budget)?;
+        }
+        Ok(self.table(block))
+    }
+
+    fn build(&self, block: Pos, ground: &mut Ground, costs: &mut RimCosts, budget: &mut Budget) -> Result<(), Stop> {
+        match self.tiling.side {
+            SMALL => self.build_sized::<SMALL>(block, ground, costs, budget),
+            _ => self.build_sized::<LARGE>(block, ground, costs, budget),
+        }
+    }
+
+    fn build_sized<const N: usize>(
+        &self,
+        block: Pos,
+        ground: &mut Ground,
+        costs: &mut RimCosts,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        budget.spend(N as u64)?;
+        // Only a penalty can fail to fit the lanes, and this scene has none.
+        ground.read::<N>(&Scene::new(Arc::clone(&self.view)), &self.scale, self.tiling.positions(block).min);
+        let even_costs = ground.even_costs::<N>();
+        let stored = match even_costs.and_then(|costs| self.room.even_table(costs)) {
+            Some(stored) => stored,
+            None => {
+                budget.spend((0..N).map(|y| u64::from(ground.free(y).count_ones())).sum::<u64>() * N as u64 / 10)?;
+                // Other searches go on sweeping the block, rather than build it too.
+                self.slot(block).sweeps.store(0, Ordering::Relaxed);
+                self.room.store(Table::build::<N>(ground, costs), even_costs)
+            }
+        };
+        self.slot(block).table.get_or_init(|| stored);
+        Ok(())
+    }
+
+    /// The links that end at a position whose home is `block`.
+    #[inline]
+    fn links_into(&self, block: Pos) -> &[DirectedLink] {
+        let (links, home) = (&self.arrivals.links, |link: &DirectedLink| self.tiling.home(link.there));
+        let rest = &links[links.partition_point(|link| home(link) < block)..];
+        &rest[..rest.partition_point(|link| home(link) == block)]
+    }
+}

@@ -1,0 +1,106 @@
+//! Makes the blocks of a view, from those of another version of the map where it can.
+
+use std::sync::Arc;
+
+use super::scale::LaneScale;
+use super::tiling::Tiling;
+use super::{Arrivals, Band, Blocks, Slot};
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::geometry::Pos;
+use crate::engine::map::Changes;
+use crate::engine::map::cells::{CHUNK_SHIFT, Cells};
+use crate::engine::memory::MemoryCharge;
+use crate::engine::view::View;
+
+/// The work of comparing one chunk.
+const CHUNK_WORK: u64 = 32;
+
+impl Blocks {
+    /// Makes the blocks of `view`. They share the tables that still hold with `relative`, which is of the same rules
+    /// on another version, and have no others yet. Returns `None` if the view's costs do not fit the lanes.
+    pub(in crate::engine::index) fn new(
+        view: &Arc<View>,
+        relative: Option<&Self>,
+        budget: &mut Budget,
+    ) -> Result<Option<Self>, Stop> {
+        let Some(scale) = LaneScale::find(view, relative.map(|blocks| blocks.scale.per_cost), budget)? else {
+            return Ok(None);
+        };
+        let (tiling, relative) =
+            (Tiling::new(view.bounds()), relative.filter(|it| it.scale.per_cost == scale.per_cost));
+        let bands = match relative {
+            Some(relative) => relative.bands_without(relative.changed_blocks(view, &scale, budget)?, budget)?,
+            None => {
+                budget.spend(tiling.blocks.cells())?;
+                let band = |_| Band::of((0..tiling.blocks.width()).map(|_| Slot::empty()).collect());
+                (0..tiling.blocks.height()).map(band).collect()
+            }
+        };
+        let arrivals = match relative.filter(|relative| Arc::ptr_eq(&relative.view.map.links, &view.map.links)) {
+            Some(relative) => Arc::clone(&relative.arrivals),
+            None => {
+                budget.spend(2 * view.links().len() as u64)?;
+                let mut links: Box<[_]> = view.links().into();
+                links.sort_by_cached_key(|link| tiling.home(link.there));
+                Arc::new(Arrivals {
+                    _charge: MemoryCharge::shared(size_of::<Arrivals>() + size_of_val(&*links)),
+                    links,
+                })
+            }
+        };
+        // Blocks that were given no room ask for it again.
+        let has_room = |relative: &&Self| !relative.is_filled() || relative.bytes() > 0;
+        let room = relative.filter(has_room).map(|relative| Arc::clone(&relative.room)).unwrap_or_default();
+        let charge = MemoryCharge::shared(size_of::<Self>() + size_of_val(&*bands) + size_of_val(&*scale.by_terrain));
+        Ok(Some(Self { view: Arc::clone(view), tiling, scale, bands, arrivals, room, _charge: charge }))
+    }
+
+    /// Returns the blocks in which a step differs between this version and `view`, in reading order.
+    fn changed_blocks(&self, view: &View, scale: &LaneScale, budget: &mut Budget) -> Result<Vec<Pos>, Stop> {
+        let (old, new) = (&*self.view.map, &*view.map);
+        let steps = |view: &View, scale: &LaneScale, id: usize| {
+            view.terrain_costs[id].is_finite().then(|| scale.by_terrain[id])
+        };
+        let differ = |old: usize, new: usize| steps(&self.view, &self.scale, old) != steps(view, scale, new);
+        let mut changes = Changes::between(old, new);
+        let repriced = old.layout.shared_ids(&new.layout).any(|id| differ(id, id));
+        if repriced {
+            changes.terrain = view.bounds().blocks(CHUNK_SHIFT).positions().collect();
+        }
+        let mut blocks = Vec::new();
+        let mut compare = |grids: [&Cells; 2], chunks: &[Pos], differ: &dyn Fn(usize, usize) -> bool, all: bool| {
+            for at in chunks {
+                budget.spend(if all { 8 * CHUNK_WORK } else { CHUNK_WORK })?;
+                let first = blocks.len();
+                grids[0].for_each_pair(grids[1], *at, all, |cell, old, new| {
+                    if differ(old.into(), new.into()) {
+                        for block in self.tiling.holding(view.passability.covering(cell.into())).positions() {
+                            if !blocks[first..].contains(&block) {
+                                blocks.push(block);
+                            }
+                        }
+                    }
+                });
+            }
+            Ok::<_, Stop>(())
+        };
+        compare([&old.layout.cells, &new.layout.cells], &changes.terrain, &differ, repriced)?;
+        compare([&old.fences.marks, &new.fences.marks], &changes.fences, &|old, new| old != new, false)?;
+        blocks.sort_unstable();
+        blocks.dedup();
+        Ok(blocks)
+    }
+
+    /// Returns the bands with empty slots for the blocks `changed`, which are in reading order.
+    fn bands_without(&self, changed: Vec<Pos>, budget: &mut Budget) -> Result<Vec<Arc<Band>>, Stop> {
+        let mut bands = self.bands.clone();
+        for row in changed.chunk_by(|a, b| a.y == b.y) {
+            let band = &mut bands[row[0].y as usize];
+            budget.spend((row.len() + band.slots.len() / 4) as u64)?;
+            let mut slots = band.slots.clone();
+            row.iter().for_each(|block| slots[block.x as usize] = Slot::empty());
+            *band = Band::of(slots);
+        }
+        Ok(bands)
+    }
+}

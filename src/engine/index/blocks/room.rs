@@ -1,0 +1,72 @@
+//! The memory that the tables of a map's versions and clones may take together.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use super::table::Table;
+use crate::engine::memory::MemoryCharge;
+
+#[derive(Debug, Default)]
+pub(super) struct Room {
+    /// It is 0 until a build in the background has been given some.
+    granted: AtomicUsize,
+    used: AtomicUsize,
+    filled: AtomicBool,
+    /// By what their steps cost, the tables that all blocks of open, even ground share.
+    even: Mutex<HashMap<[u32; 2], Weak<Stored>>>,
+}
+
+/// A table, which takes up room until it is dropped.
+#[derive(Debug)]
+pub(super) struct Stored {
+    pub table: Table,
+    room: Arc<Room>,
+    charge: MemoryCharge,
+}
+
+impl Drop for Stored {
+    fn drop(&mut self) {
+        self.room.used.fetch_sub(self.charge.bytes(), Ordering::Relaxed);
+    }
+}
+
+impl Room {
+    pub fn grant(&self, bytes: usize) {
+        self.granted.store(bytes, Ordering::Relaxed);
+    }
+
+    pub fn used(&self) -> usize {
+        self.used.load(Ordering::Relaxed)
+    }
+
+    /// Whether another table may be built. The last one may overstep the grant.
+    pub fn has_space(&self) -> bool {
+        self.used() < self.granted.load(Ordering::Relaxed)
+    }
+
+    pub fn is_filled(&self) -> bool {
+        self.filled.load(Ordering::Relaxed)
+    }
+
+    pub fn set_filled(&self) {
+        self.filled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn even_table(&self, costs: [u32; 2]) -> Option<Arc<Stored>> {
+        self.even.lock().unwrap_or_else(PoisonError::into_inner).get(&costs)?.upgrade()
+    }
+
+    /// Counts `table`. If it is that of even ground with `even_costs`, it is offered to other such blocks.
+    pub fn store(self: &Arc<Self>, table: Table, even_costs: Option<[u32; 2]>) -> Arc<Stored> {
+        let charge = MemoryCharge::shared(size_of::<Stored>() + table.bytes());
+        self.used.fetch_add(charge.bytes(), Ordering::Relaxed);
+        let stored = Arc::new(Stored { table, room: Arc::clone(self), charge });
+        if let Some(costs) = even_costs {
+            let mut even = self.even.lock().unwrap_or_else(PoisonError::into_inner);
+            even.retain(|_, table| table.strong_count() > 0);
+            even.insert(costs, Arc::downgrade(&stored));
+        }
+        stored
+    }
+}

@@ -1,0 +1,98 @@
+//! Answers a trip with as few searches as its scene allows.
+//!
+//! Obstacles and penalties only make steps dearer, so tables that know nothing of them give lower bounds. If the
+//! path that they lead to can be walked at that cost, it is a cheapest one. If not, the search is made again and
+//! sweeps the blocks that let it down; the third sweeps every block that the overlay touches.
+
+use super::Blocks;
+use super::estimate::Estimate;
+use super::scratch::BlockScratch;
+use super::search::{Halt, Search, Trip};
+use super::tiling::{LARGE, SMALL};
+use super::vector::INFINITE;
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::path::Path;
+
+/// A block with this many obstructed or penalised positions is swept from the first.
+const CROWDED: u32 = 24;
+
+pub(crate) enum Verdict {
+    /// A cheapest path, which may cost a hair more than `max_cost`.
+    Found(Path),
+    /// There is none within `max_cost`.
+    TooDear,
+    Unreachable,
+}
+
+/// What a trip came to, and the blocks that were expanded and reached for it.
+pub(crate) struct Routed {
+    pub verdict: Verdict,
+    pub expanded: u64,
+    pub reached: u64,
+}
+
+impl Blocks {
+    /// Searches for a cheapest path. Returns `None` if that takes more than the trip allows, or if its costs do not
+    /// fit the lanes.
+    pub fn route(&self, trip: Trip, memory: &mut BlockScratch, budget: &mut Budget) -> Result<Option<Routed>, Stop> {
+        let mut ground = memory.ground.take().unwrap_or_default();
+        let estimate = Estimate::new(&trip.scene.view, &self.scale, trip.start, budget)?;
+        let (index, loaded, expanded) = (self, None, 0);
+        let routed = match self.tiling.side {
+            SMALL => {
+                Search::<SMALL> { index, trip, memory, ground: &mut ground, loaded, budget, estimate, expanded }.route()
+            }
+            _ => {
+                Search::<LARGE> { index, trip, memory, ground: &mut ground, loaded, budget, estimate, expanded }.route()
+            }
+        };
+        memory.ground = Some(ground);
+        match routed {
+            Ok(routed) => Ok(Some(routed)),
+            Err(Halt::Declined) => Ok(None),
+            Err(Halt::Stopped(stop)) => Err(stop),
+        }
+    }
+}
+
+impl<const N: usize> Search<'_, '_, N> {
+    fn route(mut self) -> Result<Routed, Halt> {
+        let Trip { scene, goals, is_end, .. } = self.trip;
+        self.budget.spend(goals.len() as u64 / 64)?;
+        let can_resume = self.memory.scene.take() == Some(scene.id) && self.memory.goals == goals && is_end.is_none();
+        let mut verdict = None;
+        if can_resume {
+            self.resume()?;
+            verdict = self.attempt()?;
+        } else {
+            let suspects =
+                self.trip.suspects.iter().flat_map(|pos| self.index.tiling.holding((*pos).into()).positions());
+            self.memory.distrust.blocks.clear();
+            self.memory.distrust.blocks.extend(suspects);
+            goals.clone_into(&mut self.memory.goals);
+        }
+        // A search that is shared is worth making right for all starts at once.
+        let mut tries = [CROWDED, CROWDED, 1].into_iter().skip(if can_resume { 2 } else { 0 });
+        let verdict = loop {
+            if let Some(verdict) = verdict {
+                break verdict;
+            }
+            self.memory.distrust.overlaid = tries.next().ok_or(Halt::Declined)?;
+            self.begin()?;
+            verdict = self.attempt()?;
+        };
+        self.memory.scene = is_end.is_none().then_some(scene.id);
+        Ok(Routed { verdict, expanded: self.expanded, reached: self.memory.visits.len() as u64 })
+    }
+
+    /// Runs the search to its end. Returns `None` if it trusted a table that it should not have.
+    fn attempt(&mut self) -> Result<Option<Verdict>, Halt> {
+        let limit = self.trip.max_cost.map_or(INFINITE, |cost| self.index.scale.above(cost));
+        match self.run(limit)? {
+            Some(best) => Ok(self.trace(best)?.map(Verdict::Found)),
+            None if self.has_seen_all() => Ok(Some(Verdict::Unreachable)),
+            None if limit < INFINITE => Ok(Some(Verdict::TooDear)),
+            None => Err(Halt::Declined),
+        }
+    }
+}

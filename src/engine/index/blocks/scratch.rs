@@ -1,0 +1,112 @@
+//! What a block search keeps: its visits, their costs and its queue. The next search for the same goals goes on from there.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+
+use super::ground::Ground;
+use super::rim_costs::RimCosts;
+use super::table::Read;
+use super::vector::{INFINITE, Lanes};
+use crate::engine::geometry::{Pos, Rect};
+
+pub(super) const NONE: u32 = u32::MAX;
+
+/// What a search knows of a block that it has reached.
+#[derive(Debug)]
+pub(super) struct Visit {
+    pub block: Pos,
+    /// Its place in the queue, or [`NONE`].
+    pub key: u32,
+    /// The lanes of each side that have improved since its last expansion.
+    pub lowered: [u64; 4],
+    /// The least cost that a goal or a link has given any of its cells since then.
+    pub least_inside: u32,
+    /// The number of its grid, once its cells have costs of their own, and the rows of that which have improved.
+    pub grid: Option<u32>,
+    pub lowered_rows: u64,
+    /// The last entry of [`BlockScratch::parts`] that lies here, or [`NONE`].
+    pub last_part: u32,
+    pub holds_departure: bool,
+    pub used_table: bool,
+}
+
+impl Visit {
+    pub fn new(block: Pos) -> Self {
+        Self {
+            block,
+            key: NONE,
+            lowered: [0; 4],
+            least_inside: INFINITE,
+            grid: None,
+            lowered_rows: 0,
+            last_part: NONE,
+            holds_departure: false,
+            used_table: false,
+        }
+    }
+}
+
+/// A position at which the search can meet the start: the start itself if it is free, else one step or link from it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Departure {
+    pub pos: Pos,
+    pub cost: u32,
+    pub by_link: bool,
+}
+
+/// The blocks whose tables a search must not use, because the scene's obstacles or penalties bear on them.
+#[derive(Debug, Default)]
+pub(super) struct Distrust {
+    /// Those with this many such positions.
+    pub overlaid: u32,
+    pub blocks: Vec<Pos>,
+}
+
+/// The scratch memory of block searches.
+#[derive(Debug, Default)]
+pub(crate) struct BlockScratch {
+    /// The scene that all this holds for, if the last search ended in good order, and the goals of that search.
+    pub(super) scene: Option<u64>,
+    pub(super) goals: Vec<Rect>,
+    pub(super) distrust: Distrust,
+    pub(super) visits: Vec<Visit>,
+    /// By a block's number, that of its visit. It is never cleared, so an entry counts only if that visit is of the block.
+    pub(super) visit_of: Vec<u32>,
+    /// A rim for each visit.
+    pub(super) rims: Lanes,
+    pub(super) grids: Lanes,
+    /// A visit's key, its distance from the start, and its number.
+    pub(super) queue: BinaryHeap<Reverse<u128>>,
+    /// Each part of a goal that lies in one block, with the entry of the block's part before it.
+    pub(super) parts: Vec<(Rect, u32)>,
+    pub(super) departures: Vec<Departure>,
+    /// By the position that it leaves, the last link that lowered a cost: where it leads, and the costs at both ends.
+    pub(super) links: HashMap<Pos, (Pos, [u32; 2])>,
+    pub(super) reads: Vec<Read>,
+    pub(super) ground: Option<Box<Ground>>,
+    pub(super) rim_costs: RimCosts,
+}
+
+impl BlockScratch {
+    pub fn bytes(&self) -> usize {
+        let lists = self.visits.capacity() * size_of::<Visit>() + self.parts.capacity() * size_of::<(Rect, u32)>();
+        let costs = self.rims.bytes() + self.grids.bytes() + self.rim_costs.bytes();
+        lists + costs + size_of_val(&*self.visit_of) + self.links.capacity() * size_of::<(Pos, Pos, [u32; 2])>()
+    }
+
+    /// What the current search takes.
+    pub(super) fn bytes_in_use(&self) -> usize {
+        size_of_val(&*self.rims) + size_of_val(&*self.grids) + size_of_val(&*self.parts)
+    }
+
+    /// Empties it for a search among so many blocks.
+    pub(super) fn reset(&mut self, blocks: usize) {
+        self.visit_of.resize(self.visit_of.len().max(blocks), 0);
+        self.visits.clear();
+        self.rims.resize(0);
+        self.grids.resize(0);
+        self.queue.clear();
+        self.parts.clear();
+        self.links.clear();
+    }
+}

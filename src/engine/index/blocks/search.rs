@@ -1,0 +1,213 @@
+//! A* backward from the goal, whose unit is a whole block.
+//!
+//! A block is queued by the least G + H of the rim cells that have improved since its last expansion, and may be
+//! expanded again. Costs to the goal hold for any start, so a search can be taken up again for another.
+
+use std::cmp::Reverse;
+
+use super::Blocks;
+use super::estimate::Estimate;
+use super::ground::Ground;
+use super::scratch::{BlockScratch, Departure, NONE, Visit};
+use super::tiling::Side;
+use super::vector::{INFINITE, vectorised};
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::view::scene::Scene;
+
+/// Says whether a path may end at a position of the goal.
+pub(crate) type EndTest<'a> = &'a dyn Fn(Pos, &mut Budget) -> Result<bool, Stop>;
+
+/// What a search is asked.
+#[derive(Clone, Copy)]
+pub(crate) struct Trip<'a> {
+    pub scene: &'a Scene,
+    pub start: Pos,
+    pub goals: &'a [Rect],
+    /// Without one, a path may end at any free position of the goals.
+    pub is_end: Option<EndTest<'a>>,
+    /// Positions at which the overlay is likely to be in the way. Their blocks are swept from the first.
+    pub suspects: &'a [Pos],
+    pub max_cost: Option<f64>,
+    pub max_expanded: u64,
+    /// The most that the swept blocks may take.
+    pub max_bytes: usize,
+}
+
+/// Why a search ended without a path.
+pub(super) enum Halt {
+    Stopped(Stop),
+    /// Another kind of search must answer.
+    Declined,
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+/// One search among blocks of `N` × `N` positions.
+pub(super) struct Search<'a, 'b, const N: usize> {
+    pub index: &'a Blocks,
+    pub trip: Trip<'a>,
+    pub memory: &'a mut BlockScratch,
+    pub ground: &'a mut Ground,
+    /// The block that `ground` holds.
+    pub loaded: Option<Pos>,
+    pub budget: &'a mut Budget<'b>,
+    pub estimate: Estimate<'a>,
+    pub expanded: u64,
+}
+
+impl<const N: usize> Search<'_, '_, N> {
+    /// Searches for a path that costs less than `limit`. Returns its cost, and where it meets the start.
+    pub fn run(&mut self, limit: u32) -> Result<Option<(u32, Departure)>, Halt> {
+        let (mut bound, mut best) = (limit, None);
+        while let Some(&Reverse(entry)) = self.memory.queue.peek() {
+            let (key, visit) = ((entry >> 64) as u32, entry as u32 as usize);
+            if key >= bound {
+                break;
+            }
+            self.memory.queue.pop();
+            if self.memory.visits[visit].key != key {
+                continue;
+            }
+            if self.expanded == self.trip.max_expanded {
+                return Err(Halt::Declined);
+            }
+            self.expanded += 1;
+            self.expand(visit)?;
+            if let Some((cost, departure)) = self.cheapest_departure(visit)?.filter(|(cost, _)| *cost < bound) {
+                (bound, best) = (cost, Some((cost, departure)));
+            }
+        }
+        Ok(best)
+    }
+
+    /// After a search that found nothing: whether it ran out of blocks, and no cost was too high to count.
+    pub fn has_seen_all(&self) -> bool {
+        let memory = &*self.memory;
+        let highest = memory.rims.iter().chain(&*memory.grids).filter(|cost| **cost < INFINITE).max().unwrap_or(&0);
+        let unseen_steps = if memory.visits.iter().any(|visit| visit.used_table) { N * N } else { 1 };
+        let dearest = self.index.scale.dearest.max(self.ground.dearest_penalised);
+        memory.queue.is_empty() && u64::from(*highest) + unseen_steps as u64 * u64::from(dearest) < INFINITE.into()
+    }
+
+    /// Empties the memory, and queues the blocks of the goals.
+    pub fn begin(&mut self) -> Result<(), Halt> {
+        let tiling = self.index.tiling;
+        self.memory.reset(tiling.blocks.cells() as usize);
+        self.ground.dearest_penalised = 0;
+        for goal in self.trip.goals {
+            let blocks = Rect::new(tiling.home(goal.min), tiling.home(goal.max));
+            self.budget.spend(blocks.cells())?;
+            for block in blocks.positions() {
+                let (number, part) = (self.visit(block), goal.clip(tiling.positions(block)));
+                let BlockScratch { visits, parts, .. } = self.memory;
+                parts.push((part, visits[number].last_part));
+                (visits[number].last_part, visits[number].least_inside) = (parts.len() as u32 - 1, 0);
+                self.enqueue(number, self.estimate.to(part));
+            }
+            self.check_memory()?;
+        }
+        self.note_departures()
+    }
+
+    /// Takes up the last search, which had the same goals and another start.
+    pub fn resume(&mut self) -> Result<(), Halt> {
+        self.budget.spend(self.memory.visits.len() as u64 / 4)?;
+        self.memory.queue.clear();
+        for number in 0..self.memory.visits.len() {
+            let visit = &mut self.memory.visits[number];
+            visit.holds_departure = false;
+            if std::mem::replace(&mut visit.key, NONE) != NONE {
+                let (positions, rim) =
+                    (self.index.tiling.positions(visit.block), self.memory.rims.rows::<N, 4>(number));
+                let mut key = visit.least_inside + self.estimate.to(positions);
+                for side in Side::ALL.into_iter().filter(|side| visit.lowered[*side as usize] != 0) {
+                    let first = self.index.tiling.position(visit.block, side.cell::<N>(0));
+                    let (costs, lanes) = (&rim[side as usize], visit.lowered[side as usize]);
+                    key = key.min(vectorised!(V => self.estimate.least_total::<V, N>((first, side), costs, lanes)));
+                }
+                self.enqueue(number, key);
+            }
+        }
+        self.note_departures()
+    }
+
+    /// Lists the departures, and queues those of their blocks that have been reached already.
+    fn note_departures(&mut self) -> Result<(), Halt> {
+        let (Trip { scene, start, .. }, Blocks { tiling, scale, .. }) = (self.trip, self.index);
+        let departures = &mut self.memory.departures;
+        departures.clear();
+        if scene.passability().is_free(start) {
+            departures.push(Departure { pos: start, cost: 0, by_link: false });
+        } else {
+            for dir in scene.move_rules().steps_from(start) {
+                let pos = scene.topology().step(start, dir);
+                let costs = scale.steps(scene.costs_onto(pos), scene.scale()).ok_or(Halt::Declined)?;
+                self.ground.dearest_penalised = self.ground.dearest_penalised.max(costs[1]);
+                departures.push(Departure { pos, cost: costs[usize::from(dir.is_diagonal())], by_link: false });
+            }
+            let links = scene.links_from(start).map(|link| (link.there, scale.link(link.cost)));
+            departures.extend(links.map(|(pos, cost)| Departure { pos, cost, by_link: true }));
+        }
+        self.budget.spend(departures.len() as u64)?;
+        for index in 0..departures.len() {
+            let number = self.visit(tiling.home(self.memory.departures[index].pos));
+            let visit = &mut self.memory.visits[number];
+            visit.holds_departure = true;
+            if visit.used_table || visit.grid.is_some() {
+                self.enqueue(number, 0);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn check_memory(&self) -> Result<(), Halt> {
+        if self.memory.bytes_in_use() <= self.trip.max_bytes { Ok(()) } else { Err(Halt::Declined) }
+    }
+
+    #[inline]
+    pub fn visited(&self, block: Pos) -> Option<usize> {
+        let visit = self.memory.visit_of[self.index.tiling.number(block)] as usize;
+        (self.memory.visits.get(visit)?.block == block).then_some(visit)
+    }
+
+    /// Finds or makes the visit of `block`.
+    #[inline]
+    pub fn visit(&mut self, block: Pos) -> usize {
+        self.visited(block).unwrap_or_else(|| {
+            let (memory, number) = (&mut *self.memory, self.index.tiling.number(block));
+            memory.visit_of[number] = memory.visits.len() as u32;
+            memory.visits.push(Visit::new(block));
+            memory.rims.resize(memory.visits.len() * 4 * N);
+            memory.visits.len() - 1
+        })
+    }
+
+    #[inline]
+    pub fn enqueue(&mut self, number: usize, key: u32) {
+        let visit = &mut self.memory.visits[number];
+        if key < visit.key {
+            visit.key = key;
+            // Of equal keys, the block nearest to the start goes first.
+            let (dx, dy) = self.index.tiling.positions(visit.block).gap(self.trip.start);
+            self.memory.queue.push(Reverse(u128::from(key) << 64 | u128::from(dx + dy) << 32 | number as u128));
+        }
+    }
+
+    /// Returns the cheapest whole path by way of a departure in a block that has just been expanded.
+    fn cheapest_departure(&mut self, number: usize) -> Result<Option<(u32, Departure)>, Stop> {
+        let (tiling, visit) = (self.index.tiling, &self.memory.visits[number]);
+        let Some(grid) = visit.grid.filter(|_| visit.holds_departure) else { return Ok(None) };
+        self.budget.spend(self.memory.departures.len() as u64 / 8)?;
+        let total = |departure: &Departure| {
+            let (x, y) = tiling.cell(visit.block, departure.pos);
+            (departure.cost + self.memory.grids.rows::<N, N>(grid as usize)[y][x], *departure)
+        };
+        let here = self.memory.departures.iter().filter(|departure| tiling.home(departure.pos) == visit.block);
+        Ok(here.map(total).min_by_key(|(cost, _)| *cost))
+    }
+}

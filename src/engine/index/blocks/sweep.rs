@@ -1,0 +1,127 @@
+//! Finds the costs to the goal within one block without a queue: each row takes what it can from the row above or
+//! below, down the block and up again until nothing changes.
+
+use super::ground::Ground;
+use super::vector::{INFINITE, Vector, WIDTH, vectorised};
+use crate::engine::topology::Dir;
+
+/// For each cell of a block, the least cost to the goal that is known.
+pub(super) type Grid<const N: usize> = [[u32; N]; N];
+
+/// The steps along a line of cells.
+#[derive(Clone, Copy)]
+pub(super) struct Walk<'a, const N: usize> {
+    /// What a step onto each cell costs.
+    pub onto: &'a [u32; N],
+    /// The cells from which a step leads to the one before, and to the one after.
+    pub back: u64,
+    pub on: u64,
+}
+
+impl<const N: usize> Walk<'_, N> {
+    /// Lowers the `costs` of the cells from which it is cheaper to walk along the line. Returns a bit for each.
+    #[inline(always)]
+    pub fn relax<V: Vector>(self, costs: &mut [u32; N]) -> u64 {
+        let (mut by_back, mut by_on) = (0, 0);
+        let (mut before, mut here) = (V::splat(INFINITE), V::load(costs, 0).add(V::load(self.onto, 0)));
+        for index in 0..N / WIDTH {
+            let next = (index + 1).min(N / WIDTH - 1);
+            let (old, after) = (V::load(costs, index), V::load(costs, next).add(V::load(self.onto, next)));
+            by_back |= here.shifted_up(before).min(old).less(old) << (index * WIDTH);
+            by_on |= here.shifted_down(after).min(old).less(old) << (index * WIDTH);
+            (before, here) = (here, after);
+        }
+        let (mut by_back, mut by_on, mut lowered) = (by_back & self.back, by_on & self.on, 0);
+        // Each cell that gains starts a run, which goes on while the next one gains too.
+        while by_back != 0 {
+            let mut x = by_back.trailing_zeros() as usize;
+            let mut cost = costs[(x - 1) % N];
+            by_back &= by_back - 1;
+            while x < N && self.back >> x & 1 != 0 && cost + self.onto[(x - 1) % N] < costs[x] {
+                cost += self.onto[(x - 1) % N];
+                (costs[x], lowered, x) = (cost, lowered | 1 << x, x + 1);
+            }
+            by_back &= !lowered;
+        }
+        while by_on != 0 {
+            let mut x = by_on.ilog2() as usize;
+            let mut cost = costs[(x + 1) % N];
+            by_on ^= 1 << x;
+            while x < N && self.on >> x & 1 != 0 && cost + self.onto[(x + 1) % N] < costs[x] {
+                cost += self.onto[(x + 1) % N];
+                (costs[x], lowered, by_on, x) = (cost, lowered | 1 << x, by_on & !(1 << x), x.wrapping_sub(1));
+            }
+        }
+        lowered
+    }
+}
+
+/// A cell whose least cost is known beforehand. A sweep may stop once it has found a way that costs that.
+#[derive(Clone, Copy)]
+pub(super) struct Until {
+    pub cell: (usize, usize),
+    pub cost: u32,
+}
+
+impl Ground {
+    /// Spreads the costs of the rows `lowered` over the block. Returns the number of rows that it worked on.
+    pub fn sweep<const N: usize>(&self, grid: &mut Grid<N>, lowered: u64, until: Option<Until>) -> u64 {
+        vectorised!(V => self.sweep_with::<V, N>(grid, lowered, until))
+    }
+
+    #[inline(always)]
+    fn sweep_with<V: Vector, const N: usize>(&self, grid: &mut Grid<N>, lowered: u64, until: Option<Until>) -> u64 {
+        let Until { cell: (end_x, end_y), cost } = until.unwrap_or(Until { cell: (0, 0), cost: u32::MAX });
+        let mut rows = lowered;
+        while rows != 0 {
+            let y = rows.trailing_zeros() as usize % N;
+            self.along(y).relax::<V>(&mut grid[y]);
+            rows &= rows - 1;
+        }
+        // The rows that have something to hand down, and up.
+        let (mut down, mut up, mut work) = (lowered, lowered, u64::from(lowered.count_ones()));
+        let mut downward = until.is_none() || end_y >= lowered.trailing_zeros() as usize;
+        loop {
+            (down, up) = (down & !(1 << (N - 1)), up & !1);
+            if down | up == 0 || grid[end_y % N][end_x % N] == cost {
+                return work;
+            }
+            downward = if downward { down != 0 } else { up == 0 };
+            let from = if downward { down.trailing_zeros() } else { up.ilog2() } as usize;
+            let (y, dy) = if downward { (from + 1, -1) } else { (from - 1, 1) };
+            *if downward { &mut down } else { &mut up } ^= 1 << from;
+            work += 1;
+            if self.pull::<V, N>(grid, y % N, dy) {
+                self.along(y % N).relax::<V>(&mut grid[y % N]);
+                (down, up) = (down | 1 << y, up | 1 << y);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn along<const N: usize>(&self, y: usize) -> Walk<'_, N> {
+        Walk { onto: &self.straight()[y], back: self.steps(Dir::LEFT, y), on: self.steps(Dir::RIGHT, y) }
+    }
+
+    /// Lowers the costs of row `y` by the steps into row `y + dy`. Returns whether any fell.
+    #[inline(always)]
+    fn pull<V: Vector, const N: usize>(&self, grid: &mut Grid<N>, y: usize, dy: i32) -> bool {
+        let from = y.wrapping_add_signed(dy as isize) % N;
+        let (straight, diagonal) = (&self.straight::<N>()[from], &self.diagonal::<N>()[from]);
+        let (left, ahead, right) =
+            (self.steps(Dir::new(-1, dy), y), self.steps(Dir::new(0, dy), y), self.steps(Dir::new(1, dy), y));
+        let (mut before, mut here) = (V::splat(INFINITE), V::load(&grid[from], 0).add(V::load(diagonal, 0)));
+        let mut fell = 0;
+        for index in 0..N / WIDTH {
+            let next = (index + 1).min(N / WIDTH - 1);
+            let (old, after) = (V::load(&grid[y], index), V::load(&grid[from], next).add(V::load(diagonal, next)));
+            let new = old
+                .min(V::load(&grid[from], index).add(V::load(straight, index)).only(ahead, index))
+                .min(here.shifted_up(before).only(left, index).min(here.shifted_down(after).only(right, index)));
+            new.store(&mut grid[y], index);
+            fell |= new.less(old);
+            (before, here) = (here, after);
+        }
+        fell != 0
+    }
+}
