@@ -12,6 +12,7 @@ pub type Query = (Cell, Cell);
 
 /// The terrain of the Warcraft III maps. Every other character is blocked.
 pub const WEIGHTED: &[(u8, u8)] = &[(b'.', 1), (b'G', 1), (b'S', 3), (b'T', 5), (b'W', 8)];
+const NOISE: &[(u8, u8)] = &[(b'.', 1), (b'2', 2), (b'S', 3), (b'T', 5), (b'W', 8)];
 pub const UNIFORM: &[(u8, u8)] = &[(b'.', 1), (b'G', 1), (b'S', 1)];
 
 /// Each figure is the best of this many rounds, and no two rounds share a query.
@@ -41,6 +42,37 @@ impl Level {
         let rows: Vec<&str> = text.lines().skip(4).filter(|row| !row.is_empty()).collect();
         let name = file.file_stem().expect("a file name").to_string_lossy();
         Self::new(&name, rows[0].len() as i32, rows.concat().into_bytes(), terrain)
+    }
+
+    /// Hills of four octaves of value noise, 64 to 8 cells across. From the lowest ground up, 30% of the cells cost 1,
+    /// 25% cost 2, 20% cost 3, 12% cost 5, 8% cost 8, and 5% are blocked.
+    pub fn noise(side: usize) -> Self {
+        let (mut rng, mut heights) = (Rng::with_seed(7), vec![0.0; side * side]);
+        for wavelength in [64, 32, 16, 8] {
+            let knots = side / wavelength + 2;
+            let values: Vec<f32> = (0..knots * knots).map(|_| rng.f32() * wavelength as f32).collect();
+            let blend = |along: usize, from: f32, to: f32| {
+                let share = (along % wavelength) as f32 / wavelength as f32;
+                from + (to - from) * share * share * (3.0 - 2.0 * share)
+            };
+            for (cell, height) in heights.iter_mut().enumerate() {
+                let (x, y) = (cell % side, cell / side);
+                let near = &values[y / wavelength * knots + x / wavelength..];
+                *height += blend(y, blend(x, near[0], near[1]), blend(x, near[knots], near[knots + 1]));
+            }
+        }
+        let mut sorted = heights.clone();
+        sorted.sort_unstable_by(f32::total_cmp);
+        let tops = [30, 55, 75, 87, 95].map(|percent| sorted[sorted.len() * percent / 100]);
+        let characters = heights.iter().map(|height| b".2STW@"[tops.partition_point(|top| top <= height)]);
+        Self::new(&format!("{side}² of noise"), side as i32, characters.collect(), NOISE)
+    }
+
+    /// Open ground, with so many cells in a thousand walled at random.
+    pub fn field(side: i32, walls: u32) -> Self {
+        let mut rng = Rng::with_seed(1);
+        let characters = (0..side * side).map(|_| if rng.u32(..1000) < walls { b'@' } else { b'.' }).collect();
+        Self::new(&format!("{side}² with {}% walls", f64::from(walls) / 10.0), side, characters, UNIFORM)
     }
 
     /// 0 where blocked or off the map.

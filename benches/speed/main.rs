@@ -5,6 +5,8 @@
 
 mod baseline;
 mod building;
+mod changing;
+mod cliffs;
 mod crowds;
 mod engine;
 mod game;
@@ -20,9 +22,16 @@ use std::process::ExitCode;
 
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 9] = [
+const PARTS: [Part; 16] = [
     ("uniform", paths::uniform),
     ("weighted", paths::weighted),
+    ("noise", paths::noise),
+    ("edited", changing::edited),
+    ("dug", changing::dug),
+    ("penalties", changing::penalties),
+    ("fields", cliffs::fields),
+    ("rooms", cliffs::rooms),
+    ("goals", cliffs::goals),
     ("stale", paths::stale),
     ("tick", game::tick),
     ("delay", crowds::delay),

@@ -32,7 +32,7 @@ pub fn uniform(folder: &Path) {
 }
 
 pub fn weighted(folder: &Path) {
-    let mut table = Table::new("Weighted terrain", &["served, no index", "served, landmarks"], &["index ready"]);
+    let mut table = Table::new("Weighted terrain", &["served, no index", "served"], &["index ready", "index MB"]);
     for file in map_files(folder, false) {
         let level = Level::read(&file, WEIGHTED);
         let rounds = level.random_rounds();
@@ -41,9 +41,25 @@ pub fn weighted(folder: &Path) {
         // Costs that a query states never get an index, even if they are the map's own.
         let unindexed = served.time("map", &rounds, &json!({"costs": costs(WEIGHTED)}));
         let times = [unindexed, served.time("map", &rounds, &json!({}))].map(|timed| timed.checked(&baseline));
-        table.row(&level.name, baseline.micros, &times, &[format!("{seconds:.2} s")]);
+        let (_, megabytes) = Engine::new(&level).build_index();
+        table.row(&level.name, baseline.micros, &times, &[format!("{seconds:.2} s"), format!("{megabytes:.0}")]);
     }
     table.finish();
+}
+
+pub fn noise(_: &Path) {
+    let mut table = Table::new("Large weighted maps", &["served"], &["index ready", "cache MB"]);
+    // The baseline takes up to a second for each query.
+    for (level, queries) in [(Level::noise(2048), 20), (Level::noise(4096), 6)] {
+        let mut rounds = level.random_rounds();
+        rounds.iter_mut().for_each(|round| round.truncate(queries));
+        let rounds = [rounds.concat()];
+        let (baseline, served) = (Baseline::new(&level).time(&rounds), Served::start());
+        let seconds = served.upload_and_index("map", &level);
+        let megabytes = served.server.metric("gridway_cache_bytes") / 1e6;
+        let micros = served.time("map", &rounds, &json!({})).checked(&baseline);
+        table.row(&level.name, baseline.micros, &[micros], &[format!("{seconds:.2} s"), format!("{megabytes:.0}")]);
+    }
 }
 
 pub fn stale(folder: &Path) {
