@@ -51,6 +51,7 @@ impl VersionIndex {
 
     /// Whether it is of no use to this version, if a query has found that out.
     pub(super) fn is_useless(&self) -> Option<bool> {
-        Some(*self.staleness.get()? == Staleness::Lowered && self.bypass.get()?.is_none())
+        let has_no_bypass = matches!(self.index.data, IndexData::Landmarks(_));
+        Some(*self.staleness.get()? == Staleness::Lowered && (has_no_bypass || self.bypass.get()?.is_none()))
     }
 }

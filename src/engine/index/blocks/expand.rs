@@ -15,16 +15,11 @@ impl<const N: usize> Search<'_, '_, N> {
         let needs_cells = self.needs_cells(&self.memory.visits[number], &self.memory.distrust);
         let block = self.memory.visits[number].block;
         (self.memory.visits[number].key, self.memory.visits[number].least_inside) = (NONE, INFINITE);
-        let table = match needs_cells {
-            true => None,
-            false => self.index.table_for_search(
-                block,
-                (self.ground, &mut self.loaded),
-                &mut self.memory.rim_costs,
-                self.budget,
-            )?,
-        };
-        if let Some(table) = table {
+        if !needs_cells && self.index.is_table_due(block) && !self.has_built_table {
+            (self.has_built_table, self.loaded) = (true, None);
+            self.index.build(block, self.ground, &mut self.memory.rim_costs, self.budget)?;
+        }
+        if let Some(table) = self.index.table(block).filter(|_| !needs_cells) {
             let BlockScratch { visits, rims, reads, .. } = self.memory;
             visits[number].used_table = true;
             let strips = table.relax::<N>(rims.rows_mut(number), std::mem::take(&mut visits[number].lowered), reads);

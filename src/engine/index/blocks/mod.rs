@@ -137,27 +137,16 @@ impl Blocks {
         self.slot(block).table.get().map(|stored| &stored.table)
     }
 
-    /// Returns the table of `block`, and builds it if it has been missed often enough. That overwrites `ground`, and
-    /// clears the note of which block it holds.
+    /// Notes that a search has come to `block`. Returns whether its table has been missed often enough to build it.
     #[inline]
-    fn table_for_search(
-        &self,
-        block: Pos,
-        (ground, loaded): (&mut Ground, &mut Option<Pos>),
-        costs: &mut RimCosts,
-        budget: &mut Budget,
-    ) -> Result<Option<&Table>, Stop> {
+    fn is_table_due(&self, block: Pos) -> bool {
         let slot = self.slot(block);
-        if slot.table.get().is_none()
+        slot.table.get().is_none()
             && self.room.has_space()
             && slot.sweeps.fetch_add(1, Ordering::Relaxed) >= SWEEPS_A_TABLE
-        {
-            *loaded = None;
-            self.build(block, ground, costs, budget)?;
-        }
-        Ok(self.table(block))
     }
 
+    /// Builds the table of `block`. `ground` and `costs` are scratch.
     fn build(&self, block: Pos, ground: &mut Ground, costs: &mut RimCosts, budget: &mut Budget) -> Result<(), Stop> {
         match self.tiling.side {
             SMALL => self.build_sized::<SMALL>(block, ground, costs, budget),

@@ -14,6 +14,8 @@ use crate::engine::view::View;
 
 /// The work of comparing one chunk.
 const CHUNK_WORK: u64 = 32;
+/// An edit of this many blocks is patched, however small the map.
+const FEW_BLOCKS: u64 = 64;
 
 impl Blocks {
     /// Makes the blocks of `view`. They share the tables that still hold with `relative`, which is of the same rules
@@ -28,8 +30,11 @@ impl Blocks {
         };
         let (tiling, relative) =
             (Tiling::new(view.bounds()), relative.filter(|it| it.scale.per_cost == scale.per_cost));
+        let changed = relative.map_or(Ok(Vec::new()), |relative| relative.changed_blocks(view, &scale, budget))?;
+        // If most tables are gone, the background builds them sooner than searches would.
+        let relative = relative.filter(|_| changed.len() as u64 <= FEW_BLOCKS.max(tiling.blocks.cells() / 2));
         let bands = match relative {
-            Some(relative) => relative.bands_without(relative.changed_blocks(view, &scale, budget)?, budget)?,
+            Some(relative) => relative.bands_without(changed, budget)?,
             None => {
                 budget.spend(tiling.blocks.cells())?;
                 let band = |_| Band::of((0..tiling.blocks.width()).map(|_| Slot::empty()).collect());

@@ -5,7 +5,6 @@
 //! sweeps the blocks that let it down; the third sweeps every block that the overlay touches.
 
 use super::Blocks;
-use super::estimate::Estimate;
 use super::scratch::BlockScratch;
 use super::search::{Halt, Search, Trip};
 use super::tiling::{LARGE, SMALL};
@@ -36,15 +35,9 @@ impl Blocks {
     /// fit the lanes.
     pub fn route(&self, trip: Trip, memory: &mut BlockScratch, budget: &mut Budget) -> Result<Option<Routed>, Stop> {
         let mut ground = memory.ground.take().unwrap_or_default();
-        let estimate = Estimate::new(&trip.scene.view, &self.scale, trip.start, budget)?;
-        let (index, loaded, expanded) = (self, None, 0);
         let routed = match self.tiling.side {
-            SMALL => {
-                Search::<SMALL> { index, trip, memory, ground: &mut ground, loaded, budget, estimate, expanded }.route()
-            }
-            _ => {
-                Search::<LARGE> { index, trip, memory, ground: &mut ground, loaded, budget, estimate, expanded }.route()
-            }
+            SMALL => Search::<SMALL>::new(self, trip, (memory, &mut ground), budget).and_then(Search::route),
+            _ => Search::<LARGE>::new(self, trip, (memory, &mut ground), budget).and_then(Search::route),
         };
         memory.ground = Some(ground);
         match routed {
@@ -90,7 +83,7 @@ impl<const N: usize> Search<'_, '_, N> {
         let limit = self.trip.max_cost.map_or(INFINITE, |cost| self.index.scale.above(cost));
         match self.run(limit)? {
             Some(best) => Ok(self.trace(best)?.map(Verdict::Found)),
-            None if self.has_seen_all() => Ok(Some(Verdict::Unreachable)),
+            None if self.has_seen_all()? => Ok(Some(Verdict::Unreachable)),
             None if limit < INFINITE => Ok(Some(Verdict::TooDear)),
             None => Err(Halt::Declined),
         }

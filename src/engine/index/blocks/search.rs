@@ -58,9 +58,21 @@ pub(super) struct Search<'a, 'b, const N: usize> {
     pub budget: &'a mut Budget<'b>,
     pub estimate: Estimate<'a>,
     pub expanded: u64,
+    /// It builds one at most, so that no query pays for many.
+    pub has_built_table: bool,
 }
 
-impl<const N: usize> Search<'_, '_, N> {
+impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
+    pub fn new(
+        index: &'a Blocks,
+        trip: Trip<'a>,
+        (memory, ground): (&'a mut BlockScratch, &'a mut Ground),
+        budget: &'a mut Budget<'b>,
+    ) -> Result<Self, Halt> {
+        let estimate = Estimate::new(&trip.scene.view, &index.scale, trip.start, budget)?;
+        Ok(Self { index, trip, memory, ground, loaded: None, budget, estimate, expanded: 0, has_built_table: false })
+    }
+
     /// Searches for a path that costs less than `limit`. Returns its cost, and where it meets the start.
     pub fn run(&mut self, limit: u32) -> Result<Option<(u32, Departure)>, Halt> {
         let (mut bound, mut best) = (limit, None);
@@ -86,12 +98,16 @@ impl<const N: usize> Search<'_, '_, N> {
     }
 
     /// After a search that found nothing: whether it ran out of blocks, and no cost was too high to count.
-    pub fn has_seen_all(&self) -> bool {
+    pub fn has_seen_all(&mut self) -> Result<bool, Stop> {
         let memory = &*self.memory;
+        if !memory.queue.is_empty() {
+            return Ok(false);
+        }
+        self.budget.spend(memory.bytes_in_use() as u64 / 256)?;
         let highest = memory.rims.iter().chain(&*memory.grids).filter(|cost| **cost < INFINITE).max().unwrap_or(&0);
         let unseen_steps = if memory.visits.iter().any(|visit| visit.used_table) { N * N } else { 1 };
         let dearest = self.index.scale.dearest.max(self.ground.dearest_penalised);
-        memory.queue.is_empty() && u64::from(*highest) + unseen_steps as u64 * u64::from(dearest) < INFINITE.into()
+        Ok(u64::from(*highest) + unseen_steps as u64 * u64::from(dearest) < INFINITE.into())
     }
 
     /// Empties the memory, and queues the blocks of the goals.

@@ -7,6 +7,7 @@
 //!    Shortest Paths", 2012), for as many of its top nodes as there is room for.
 
 mod bypass;
+mod chain;
 mod contraction;
 mod diagonal_skips;
 mod distances;
@@ -15,6 +16,7 @@ mod labels;
 mod meeting;
 mod query;
 mod repair;
+mod shortcuts;
 mod side;
 mod subgoals;
 mod unpack;

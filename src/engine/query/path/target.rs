@@ -2,7 +2,7 @@
 
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
-use crate::engine::geometry::{Pos, Rect};
+use crate::engine::geometry::Pos;
 use crate::engine::goal::sight::has_in_sight;
 use crate::engine::goal::{Goal, Rects};
 use crate::engine::view::scene::Scene;
