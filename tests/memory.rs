@@ -78,6 +78,12 @@ fn all_that_maps_hold_is_counted_until_it_is_freed() {
                 &AtomicBool::new(false),
             );
         });
+        let set = (0..60).map(|_| Paint::Fill { area: point(rng).into(), terrain: Terrain::Number(0.0) }).collect();
+        let walled = counted("a version with the tables that its searches build", || {
+            let walled = map.edited(&Edit { set, ..Edit::default() }, u64::MAX).unwrap();
+            (0..50).for_each(|_| drop(cross(&walled, Movement::default(), none)));
+            walled
+        });
         let sized = |size: u32| Movement { size: Some(size), ..Movement::default() };
         counted("views for large units", || (2..=6).for_each(|size| drop(cross(&map, sized(size), none))));
         counted("views that share their bitmaps", || {
@@ -117,7 +123,7 @@ fn all_that_maps_hold_is_counted_until_it_is_freed() {
         counted("their views", || {
             (1..=3).for_each(|size| drop(cross(&next, Movement { use_links: Some(false), ..sized(size) }, none)))
         });
-        drop((map, next));
+        drop((map, walled, next));
         assert_eq!(resident_bytes(), 0);
     }
 }

@@ -47,6 +47,14 @@ fn indexed(world: &World, bytes: usize) -> PreparedMap {
     map
 }
 
+/// Whether `map` has hub labels or landmarks. Unlike blocks, those are not ready after an edit.
+fn is_built_whole(map: &PreparedMap, world: &World) -> bool {
+    let area = Area { height: world.area.height.min(2), ..world.area };
+    let set = vec![Paint::Fill { area, terrain: random::terrain(random::WALL) }];
+    let edited = map.edited(&Edit { set, ..Edit::default() }, u64::MAX).unwrap();
+    map.index_state() == IndexState::Ready && edited.index_state() != IndexState::Ready
+}
+
 fn long_size(rng: &mut Rng) -> (i32, i32) {
     let (long, short) = (rng.i32(70..=140), rng.i32(6..=30));
     random::pick(rng, &[(long, short), (short, long), (short + 30, short + 30)])
@@ -85,15 +93,9 @@ fn a_hierarchy_with_few_labels_is_exact_fresh_and_stale() {
     for_each_seed(16, |rng, scratch| {
         let size = long_size(rng);
         let world = random::plain_world(rng, size);
-        // Too little room gives blocks, which unlike hub labels are still ready after an edit. The least room that
-        // gives a hierarchy leaves little for labels.
-        let gives_hubs = |map: &PreparedMap| {
-            let set = vec![Paint { area: world.area, terrain: random::terrain(random::WALL) }];
-            let edited = map.edited(&Edit { set, ..Edit::default() }, u64::MAX).unwrap();
-            map.index_state() == IndexState::Ready && edited.index_state() != IndexState::Ready
-        };
+        // Too little room gives blocks. The least that gives a hierarchy leaves little for labels.
         let rooms = std::iter::successors(Some(1024), |bytes| Some(bytes * 3 / 2)).take(30);
-        let map = rooms.map(|bytes| indexed(&world, bytes)).find(gives_hubs).unwrap();
+        let map = rooms.map(|bytes| indexed(&world, bytes)).find(|map| is_built_whole(map, &world)).unwrap();
         ran.check(rng, world, map, scratch);
     });
     ran.assert_indexed(0.03);
@@ -116,7 +118,7 @@ fn hub_labels_are_exact_while_walls_are_dug_away() {
             }
             set.extend(rng.bool().then(|| (random::area(rng, &world, 1), random::pick(rng, &[random::WALL, 2]))));
             set.iter().for_each(|(area, terrain)| random::paint(&mut world, *area, *terrain));
-            let set = set.into_iter().map(|(area, terrain)| Paint { area, terrain: random::terrain(terrain) });
+            let set = set.into_iter().map(|(area, terrain)| Paint::Fill { area, terrain: random::terrain(terrain) });
             map = map.edited(&Edit { set: set.collect(), ..Edit::default() }, u64::MAX).unwrap();
             ran.extend(ask_plainly(rng, &map, &world, &[Algorithm::Auto], 16, scratch));
             ask_anything(rng, &map, &world, Movement::default(), 4, scratch);
@@ -127,16 +129,19 @@ fn hub_labels_are_exact_while_walls_are_dug_away() {
 
 #[test]
 fn landmarks_are_exact_fresh_and_stale() {
-    let mut ran = Ran::default();
+    let (mut ran, mut kinds) = (Ran::default(), Vec::new());
     for_each_seed(16, |rng, scratch| {
         let size = long_size(rng);
         let mut world = random::any_world(rng, size);
-        // No factor makes both of these whole numbers and leaves a block search room to cross the map.
-        (world.costs[0], world.costs[3]) = (Some(10.0 + rng.f64()), Some(0.1 + rng.f64() / 10.0));
-        random::add_terrain(rng, &mut world);
-        let bytes = world.terrain.len() * random::pick(rng, &[40, 60, 100]);
-        ran.check(rng, world.clone(), indexed(&world, bytes), scratch);
+        // No factor makes all these whole numbers and leaves a block search room to cross the map.
+        world.costs[0] = Some(10.0);
+        world.costs[2..].fill_with(|| Some(0.1 + rng.f64() / 10.0));
+        (0..3).for_each(|_| random::add_terrain(rng, &mut world));
+        let map = indexed(&world, world.terrain.len() * random::pick(rng, &[60, 100, 200]));
+        kinds.push(is_built_whole(&map, &world));
+        ran.check(rng, world, map, scratch);
     });
+    assert!(kinds.iter().filter(|is_whole| **is_whole).count() > kinds.len() / 2, "most maps got blocks");
     ran.assert_indexed(0.03);
 }
 
@@ -191,9 +196,9 @@ fn searches_build_the_tables_that_an_edit_has_cost() {
     for_each_seed(6, |rng, scratch| {
         let mut world = weighted_world(rng);
         let (mut map, start) = (indexed(&world, usize::MAX), random::open_point(rng, &world));
-        let set = (0..40).map(|_| Paint { area: random::area(rng, &world, 1), terrain: random::terrain(2) });
+        let set = (0..40).map(|_| Paint::Fill { area: random::area(rng, &world, 1), terrain: random::terrain(2) });
         let edit = Edit { set: set.collect(), ..Edit::default() };
-        edit.set.iter().for_each(|paint| random::paint(&mut world, paint.area, 2));
+        edit.set.iter().for_each(|paint| random::paint(&mut world, paint.area(), 2));
         map = map.edited(&edit, u64::MAX).unwrap();
         let queries = [(); 8].map(|()| PathQuery::new(start, Goals::One(random::open_point(rng, &world).into())));
         let mut work = || {
