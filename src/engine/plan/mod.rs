@@ -151,11 +151,12 @@ pub(crate) fn plan(facts: &Facts) -> Result<impl Iterator<Item = Attempt> + use<
     };
     let has = |kind: IndexKind| facts.may_use_index() && facts.index == Some(kind);
     let has_hubs = has(IndexKind::Hubs) || (has(IndexKind::SlowHubs) && !facts.has_tables);
+    let needs_sight = facts.features.include(Features::SIGHT);
     let (patience, order) = match last {
         Strategy::Astar(order) => (LONG_STEPPING, Some(order)),
+        _ if needs_sight => (LONG_JUMPING, None),
         _ => (LONG_JUMPING * facts.goal_positions.min(MAX_LOOKUPS), None),
     };
-    let needs_sight = facts.features.include(Features::SIGHT);
     let blocks_help = match last {
         _ if !facts.may_use_index() || (needs_sight && facts.goal_positions > MAX_SIGHT_TESTS) => false,
         Strategy::Jumps => needs_sight || facts.has_tables,
