@@ -69,7 +69,7 @@ impl CrowdQuery {
         budget.spend(units * steps * STEP_WORK)?;
         let mut crowd = self.muster(on, budget)?;
         let mut paths: Vec<Vec<Point>> = self.units.iter().map(|unit| vec![unit.at; steps as usize + 1]).collect();
-        let mut distances = Distances::new(&mut scratch.search, &mut scratch.hubs);
+        let mut distances = Distances::new(&mut scratch.search, &mut scratch.hubs, &mut scratch.blocks);
         for step in 1..=steps as usize {
             crowd.step(&mut distances, budget)?;
             for (path, agent) in paths.iter_mut().zip(&crowd.agents) {

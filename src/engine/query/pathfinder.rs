@@ -86,7 +86,9 @@ impl Pathfinder {
 
     /// What knows the distances for a crowd's units of this kind.
     pub(super) fn oracle(&self, budget: &mut Budget) -> Result<DistanceOracle<'_>, Stop> {
-        Ok(DistanceOracle::new(self.scene.clone(), self.exact_hubs(budget)?, &self.fields))
+        let hubs = self.exact_hubs(budget)?;
+        let blocks = if hubs.is_none() { self.blocks(budget)? } else { None };
+        DistanceOracle::new(self.scene.clone(), (hubs, blocks), &self.fields, budget)
     }
 
     /// Notes that a query has come which an index would speed up.

@@ -86,3 +86,13 @@ pub(crate) struct StepCosts {
     /// From one to two times `straight`; twice where there are no diagonal steps.
     pub diagonal: u64,
 }
+
+impl StepCosts {
+    /// The smallest whole costs in the same ratio, to two parts in ten million: 2378 and 3363 for √2.
+    pub fn smallest(self) -> Self {
+        let ratio = self.diagonal as f64 / self.straight as f64;
+        let near = |straight: u64| Self { straight, diagonal: (straight as f64 * ratio).round() as u64 };
+        let close_enough = |small: &Self| (small.diagonal as f64 / small.straight as f64 - ratio).abs() < 2e-7;
+        (1..).map(near).find(close_enough).unwrap_or(self)
+    }
+}

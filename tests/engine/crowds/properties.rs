@@ -156,10 +156,17 @@ fn alone_a_unit_walks_a_cheapest_path_or_is_told_that_it_has_none() {
         }
         let reached = cells(world.area).zip(oracle.dijkstra(unit[0].at)).filter_map(|(at, cost)| Some((at, cost?)));
         let least = reached.filter(|(at, _)| is_at_goal(&oracle, &unit[0], *at)).map(|(_, cost)| cost).reduce(f64::min);
+        let (unshared, is_forged) = (stage.pathfinders(None), unit[0].memo.is_some());
         let (mut cost, mut progress) = (0.0, MoveStatus::Moving);
         while progress == MoveStatus::Moving {
             let moves = ask(&on, &unit, 1);
             let (from, to) = (unit[0].at, moves[0].path[1]);
+            // Units that share a goal get a search by steps, where a lone one gets a search among blocks.
+            let twin =
+                CrowdUnit { at: Point::new(world.area.x, world.area.y), hold: true, memo: None, ..unit[0].clone() };
+            if (from.x - twin.at.x).max(from.y - twin.at.y) > 16 && world.links.is_empty() && !is_forged {
+                assert_eq!(ask(&unshared, &[unit[0].clone(), twin], 1)[0].path, moves[0].path, "seed {seed}");
+            }
             progress = moves[0].status;
             let costs = oracle.moves(from).into_iter().filter(|(next, _)| *next == to).map(|(_, cost)| cost);
             cost += costs.reduce(f64::min).unwrap_or(0.0);

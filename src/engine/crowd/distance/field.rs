@@ -2,13 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::metric::{Converted, Metric};
+use super::metric::{Converted, Metric, Rate};
 use super::outlook::{Bound, horizon};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::heuristic::OpenGround;
 use crate::engine::goal::{Goal, Rects};
+use crate::engine::index::blocks::{BlockScratch, Blocks, Trip};
 use crate::engine::index::hubs::NO_PATH;
 use crate::engine::memory::MemoryCharge;
 use crate::engine::moves::steps::Neighbours;
@@ -25,7 +26,10 @@ const LEEWAY: i32 = 4;
 /// A field is kept whole if it has at most this many positions for each unit. Otherwise only their ways are kept.
 const WHOLE_FIELD: u64 = 4096;
 
-/// In reading order. [`NO_PATH`] stands for a position beyond the search's bound.
+/// Of a search among blocks, the positions within this many steps of the unit are kept.
+const WINDOW: i32 = 8;
+
+/// In reading order. [`NO_PATH`] stands for a position that the search did not reach.
 type Tile = [u64; (TILE_SIDE * TILE_SIDE) as usize];
 
 #[derive(Debug)]
@@ -54,8 +58,7 @@ impl Observer<Pos> for MeetAll<'_> {
         if !self.units.contains(pos) || !self.unmet.remove(&pos) {
             return Ok(None);
         }
-        let leeway = 2 * LEEWAY as u64 * self.metric.cheapest.straight;
-        self.bound = self.bound.max((g + leeway).saturating_add(horizon(self.scene, self.metric, pos)));
+        self.bound = self.bound.max(g.saturating_add(margin(self.scene, self.metric, pos)));
         Ok(self.unmet.is_empty().then_some(self.bound))
     }
 }
@@ -70,7 +73,7 @@ impl DistanceField {
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
         let rects = Rects::several(starts.iter().map(|start| Rect::from(*start)).collect()).expect("a start");
-        let estimate = OpenGround::back_to(scene, rects.hull, metric.cheapest, budget)?;
+        let estimate = OpenGround::back_to(scene, rects.hull, (metric.cheapest, |cost| metric.convert(cost)), budget)?;
         let units = Goal::new(rects, scene.bounds(), budget)?;
         // The metric may round a diagonal to one or two straight steps, and canonical steps are then not enough.
         let neighbours =
@@ -90,29 +93,76 @@ impl DistanceField {
         let bound = if observer.unmet.is_empty() { observer.bound } else { u64::MAX };
         let is_whole = nodes.opened() <= WHOLE_FIELD * starts.len() as u64;
         let kept = if is_whole { all_tiles(nodes) } else { tiles_on_ways(scene, nodes, starts, budget)? };
-        let mut tiles = HashMap::default();
-        for at in kept {
-            budget.spend(8)?;
+        budget.spend(8 * kept.len() as u64)?;
+        let kept: Vec<Rect> = kept.into_iter().map(|at| tile_rect(at).clip(scene.bounds())).collect();
+        let distances = kept.iter().flat_map(|tile| tile.positions()).map(|pos| nodes.get(pos).map(|node| node.g()));
+        Ok(Self::of(&kept, distances, is_whole, (bound, estimate)))
+    }
+
+    /// As [`Self::search`] for one start, among `blocks`. Returns `None` if they cannot tell.
+    pub fn from_blocks(
+        (scene, metric): (&Scene, Metric),
+        (blocks, rate): (&Blocks, Rate),
+        (goal, start): (&Rects, Pos),
+        (memory, max_bytes): (&mut BlockScratch, usize),
+        budget: &mut Budget,
+    ) -> Result<Option<Self>, Stop> {
+        let window = Rect::from(start).grown(WINDOW, WINDOW).clip(scene.bounds()).blocks(TILE_SHIFT);
+        let by_link: HashSet<Pos> =
+            scene.links_from(start).map(|link| tile_of(link.there)).filter(|at| !window.contains(*at)).collect();
+        let kept: Vec<Rect> = window.positions().chain(by_link).map(|at| tile_rect(at).clip(scene.bounds())).collect();
+        let trip = Trip {
+            scene,
+            start,
+            goals: goal.all(),
+            is_end: None,
+            suspects: &[],
+            max_cost: None,
+            max_expanded: u64::MAX,
+            max_bytes,
+        };
+        let beyond = rate.to_lanes(margin(scene, metric, start));
+        let Some(found) = blocks.surroundings(trip, (&kept, beyond), memory, budget)? else { return Ok(None) };
+        let estimate =
+            OpenGround::back_to(scene, start.into(), (metric.cheapest, |cost| metric.convert(cost)), budget)?;
+        let distances = found.costs.into_iter().map(|lanes| lanes.map(|lanes| rate.to_units(lanes)));
+        Ok(Some(Self::of(&kept, distances, false, (rate.to_units(found.bound), estimate))))
+    }
+
+    /// Takes the `distances` from each position of the tiles that are `kept`, one tile after another.
+    fn of(
+        kept: &[Rect],
+        mut distances: impl Iterator<Item = Option<u64>>,
+        is_whole: bool,
+        (bound, estimate): (u64, OpenGround),
+    ) -> Self {
+        let tile = |rect: &Rect| {
             let mut tile = Box::new([NO_PATH; _]);
-            for pos in tile_rect(at).clip(scene.bounds()).positions() {
-                let exact = nodes.get(pos).map(|node| node.g()).filter(|g| g + estimate.estimate(pos) < bound);
-                tile[place_in_tile(pos)] = exact.unwrap_or(NO_PATH);
-            }
-            tiles.insert(at, tile);
-        }
+            rect.positions()
+                .zip(&mut distances)
+                .for_each(|(pos, distance)| tile[place_in_tile(pos)] = distance.unwrap_or(NO_PATH));
+            (tile_of(rect.min), tile)
+        };
+        let tiles: HashMap<Pos, Box<Tile>> = kept.iter().map(tile).collect();
         let bytes = size_of::<Self>() + tiles.len() * size_of::<Tile>() + tiles.capacity() * 20;
-        Ok(Self { tiles, is_whole, bound, estimate, _charge: MemoryCharge::shared(bytes) })
+        Self { tiles, is_whole, bound, estimate, _charge: MemoryCharge::shared(bytes) }
     }
 
     #[inline]
     pub fn distance(&self, pos: Pos) -> Bound {
-        match self.tiles.get(&tile_of(pos)).map(|tile| tile[place_in_tile(pos)]) {
-            None if !self.is_whole => Bound::AtLeast(0),
-            None | Some(NO_PATH) if self.bound == u64::MAX => Bound::Exactly(NO_PATH),
-            None | Some(NO_PATH) => Bound::AtLeast(self.bound.saturating_sub(self.estimate.estimate(pos))),
-            Some(distance) => Bound::Exactly(distance),
-        }
+        let found = match self.tiles.get(&tile_of(pos)) {
+            Some(tile) => tile[place_in_tile(pos)],
+            None if self.is_whole => NO_PATH,
+            None => return Bound::AtLeast(0),
+        };
+        let exact_below = self.bound.saturating_sub(self.estimate.estimate(pos));
+        if found < exact_below || self.bound == u64::MAX { Bound::Exactly(found) } else { Bound::AtLeast(exact_below) }
     }
+}
+
+/// How far beyond the distance of a unit at `pos` a search goes on.
+fn margin(scene: &Scene, metric: Metric, pos: Pos) -> u64 {
+    horizon(scene, metric, pos) + 2 * LEEWAY as u64 * metric.cheapest.straight
 }
 
 fn tile_of(pos: Pos) -> Pos {

@@ -1,5 +1,5 @@
-//! How far units are from their goals: read from the index if it is fresh, else from one search for each goal.
-//! Both give the same [`Outlook`].
+//! How far units are from their goals. That is read from the hub labels if they are fresh. If not, it takes one search
+//! for each goal: among blocks for a lone unit, and else by steps. All give the same [`Outlook`].
 
 mod cache;
 mod field;
@@ -12,14 +12,16 @@ use std::sync::Arc;
 pub(crate) use cache::FieldCache;
 use cache::SceneFields;
 use field::DistanceField;
-use metric::PER_INDEX_UNIT;
 pub(crate) use metric::{Converted, Metric};
+use metric::{PER_INDEX_UNIT, Rate};
 use outlook::Bound;
 pub(super) use outlook::{Outlook, Step};
 
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::Rects;
+use crate::engine::index::blocks::{BlockScratch, Blocks};
 use crate::engine::index::hubs::{HubScratch, Hubs, NO_PATH};
 use crate::engine::search::SearchMemory;
 use crate::engine::view::scene::Scene;
@@ -33,19 +35,32 @@ pub(crate) struct DistanceOracle<'a> {
     pub metric: Metric,
     /// Only if they are exact for the scene.
     hubs: Option<&'a Hubs>,
+    /// Only if they count in proportion to the metric.
+    blocks: Option<(Rate, Arc<Blocks>)>,
     cache: &'a FieldCache,
     fields: Arc<SceneFields>,
 }
 
 impl<'a> DistanceOracle<'a> {
-    pub fn new(scene: Scene, hubs: Option<&'a Hubs>, cache: &'a FieldCache) -> Self {
-        Self { metric: Metric::of(&scene), fields: cache.for_scene(&scene), scene, hubs, cache }
+    /// `hubs` must be exact for the scene, and `blocks` those of its view.
+    pub fn new(
+        scene: Scene,
+        (hubs, blocks): (Option<&'a Hubs>, Option<Arc<Blocks>>),
+        cache: &'a FieldCache,
+        budget: &mut Budget,
+    ) -> Result<Self, Stop> {
+        budget.spend(4 + (scene.view.terrain_costs.len() + scene.view.links().len()) as u64 / 2)?;
+        let metric = Metric::of(&scene, budget)?;
+        let blocks = blocks
+            .filter(|_| !scene.has(Features::PENALTIES))
+            .and_then(|blocks| Some((metric.rate_of(&blocks)?, blocks)));
+        Ok(Self { metric, fields: cache.for_scene(&scene), scene, hubs, blocks, cache })
     }
 
     /// This oracle with more of its cells blocked.
     pub fn obstructed(&self, cells: Vec<Rect>, budget: &mut Budget) -> Result<Self, Stop> {
-        let hubs = self.hubs.filter(|_| cells.is_empty());
-        Ok(Self::new(self.scene.obstructed(cells, budget)?, hubs, self.cache))
+        let (hubs, scene) = (self.hubs.filter(|_| cells.is_empty()), self.scene.obstructed(cells, budget)?);
+        Ok(Self { fields: self.cache.for_scene(&scene), scene, hubs, blocks: self.blocks.clone(), ..*self })
     }
 
     /// The steps of a unit at `from` that has no goal.
@@ -77,6 +92,7 @@ enum Source {
 pub(crate) struct Distances<'a> {
     pub memory: &'a mut SearchMemory<Pos>,
     hub_scratch: &'a mut HubScratch,
+    block_scratch: &'a mut BlockScratch,
     /// The destination that was asked about last.
     last: Option<usize>,
     source: Source,
@@ -84,8 +100,12 @@ pub(crate) struct Distances<'a> {
 }
 
 impl<'a> Distances<'a> {
-    pub fn new(memory: &'a mut SearchMemory<Pos>, hub_scratch: &'a mut HubScratch) -> Self {
-        Self { memory, hub_scratch, last: None, source: Source::Nothing, known: Vec::new() }
+    pub fn new(
+        memory: &'a mut SearchMemory<Pos>,
+        hub_scratch: &'a mut HubScratch,
+        block_scratch: &'a mut BlockScratch,
+    ) -> Self {
+        Self { memory, hub_scratch, block_scratch, last: None, source: Source::Nothing, known: Vec::new() }
     }
 
     /// Forgets the ids of destinations, so that they can be given to others.
@@ -112,11 +132,7 @@ impl<'a> Distances<'a> {
         if !to.goal.may_be_reached(&scene, from, budget)? {
             return Ok(outlook);
         }
-        let mut starts = vec![from];
-        for &start in to.starts.iter().filter(|start| is_shared && scene.passability().is_free(**start)) {
-            starts.extend(to.goal.may_be_reached(&scene, start, budget)?.then_some(start));
-        }
-        let field = Arc::new(DistanceField::search((&scene, oracle.metric), to.goal, &starts, self.memory, budget)?);
+        let field = Arc::new(self.search(to, (&scene, is_shared), from, budget)?);
         if is_shared {
             oracle.fields.insert(to.goal.all(), &field);
         }
@@ -124,6 +140,33 @@ impl<'a> Distances<'a> {
         let is_rated = self.look_up(to, &outlook, budget)? && outlook.rate(to.goal.contains(from), &self.known);
         debug_assert!(is_rated, "a field covers the steps from each of its starts");
         Ok(outlook)
+    }
+
+    /// Makes a field that covers `from`, which has a path, and the destination's other starts if it `is_shared`.
+    fn search(
+        &mut self,
+        to: Destination,
+        (scene, is_shared): (&Scene, bool),
+        from: Pos,
+        budget: &mut Budget,
+    ) -> Result<DistanceField, Stop> {
+        let (on, max_bytes) = ((scene, to.oracle.metric), self.memory.max_bytes.unwrap_or(usize::MAX));
+        if let Some((rate, blocks)) = to.oracle.blocks.as_ref().filter(|_| is_shared && to.starts.len() == 1)
+            && let Some(field) = DistanceField::from_blocks(
+                on,
+                (blocks, *rate),
+                (to.goal, from),
+                (self.block_scratch, max_bytes),
+                budget,
+            )?
+        {
+            return Ok(field);
+        }
+        let mut starts = vec![from];
+        for &start in to.starts.iter().filter(|start| is_shared && scene.passability().is_free(**start)) {
+            starts.extend(to.goal.may_be_reached(scene, start, budget)?.then_some(start));
+        }
+        DistanceField::search(on, to.goal, &starts, self.memory, budget)
     }
 
     fn source_for(&mut self, to: Destination, budget: &mut Budget) -> Result<Source, Stop> {

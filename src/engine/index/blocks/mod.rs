@@ -15,6 +15,7 @@ mod route;
 mod scale;
 mod scratch;
 mod search;
+mod surroundings;
 mod sweep;
 mod table;
 mod tiling;

@@ -50,10 +50,8 @@ impl LaneScale {
             let inexact = costs.iter().position(|cost| rounded(cost * per_cost).is_none());
             budget.spend(1 + inexact.unwrap_or(costs.len()) as u64 / 16).map(|()| inexact.is_none())
         };
-        // The smallest whole steps in the right ratio: 985 and 1393 for √2.
-        let ratio = scale.cheapest.diagonal as f64 / scale.cheapest.straight as f64;
-        let is_near = |straight: &f64| ((straight * ratio).round() / (straight * ratio) - 1.0).abs() < 0.75 * TOLERANCE;
-        let smallest = || (1..=MULTIPLES).map(f64::from).find(is_near).unwrap_or(1.0) / view.rules.straight_cost;
+        // The same steps as those of the hub labels, so that a crowd may go by either.
+        let smallest = || scale.cheapest.smallest().straight as f64 / view.rules.straight_cost;
         // A round factor also suits the decimals of costs that edits and penalties bring later.
         let round = |smallest: f64| {
             let all = (-4..=9).flat_map(move |power| [1.0, 2.0].map(|digit| smallest * digit * 10_f64.powi(power)));

@@ -91,19 +91,11 @@ impl MemoryLimit {
     }
 }
 
-/// The smallest whole step costs in the same ratio as `steps`, to two parts in ten million.
-pub(crate) fn small_steps(steps: StepCosts) -> StepCosts {
-    let ratio = steps.diagonal as f64 / steps.straight as f64;
-    let near = |straight: u64| StepCosts { straight, diagonal: (straight as f64 * ratio).round() as u64 };
-    let close_enough = |small: &StepCosts| (small.diagonal as f64 / small.straight as f64 - ratio).abs() < 2e-7;
-    (1..).map(near).find(close_enough).unwrap_or(steps)
-}
-
 impl Hubs {
     pub(super) fn build(view: &View, max_bytes: usize, budget: &mut Budget) -> Result<Self, BuildAborted> {
         let Topology::Square(rule) = view.topology;
         let terrain_cost = view.terrain_costs.iter().copied().fold(f64::INFINITY, f64::min);
-        let (free, steps) = (view.passability.free.clone(), small_steps(view.scale.cheapest));
+        let (free, steps) = (view.passability.free.clone(), view.scale.cheapest.smallest());
         let map = view.bounds();
         if steps.octile(map.min, map.max) > MAX_DISTANCE.into() {
             return Err(BuildAborted);
