@@ -34,6 +34,26 @@ fn twenty_mobs_surround_a_player_and_then_nothing_moves() {
 }
 
 #[test]
+fn mobs_keep_up_with_a_player_who_walks_through_them_and_close_in_when_it_stops() {
+    for (seed, mut rng, diagonal) in trials(10) {
+        let (world, mut player) =
+            (field((60, 30), &[Area::new(30, 0, 1, 14), Area::new(30, 16, 1, 14)], diagonal), Point::new(5, 15));
+        let mobs = spots(&mut rng, &world, Area::new(10, 0, 20, 30), 30).into_iter().map(|at| mob(at, player));
+        let mut game = Game::new(&world, mobs.chain([holder(player)]).collect());
+        while player.x < 50 {
+            // It goes at half their speed.
+            player.x += i32::from(game.ticks.is_multiple_of(2));
+            game.units[..30].iter_mut().for_each(|mob| mob.goals = Some(Goals::One(player.into())));
+            game.units[30].at = player;
+            game.tick();
+        }
+        assert!(game.units.iter().all(|unit| unit.at.x > 40), "seed {seed}\n{}", game.picture());
+        game.play_to_rest(game.ticks + 30, seed);
+        assert_eq!((game.count(MoveStatus::Arrived), game.count(MoveStatus::Near)), (9, 22), "{}", game.picture());
+    }
+}
+
+#[test]
 fn mobs_of_two_sizes_come_to_rest_around_two_players_who_stand_together() {
     for (seed, mut rng, diagonal) in trials(30) {
         let (world, players) =
