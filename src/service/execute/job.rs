@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use smallvec::SmallVec;
+
 use super::answers::Answers;
 use super::batches::{BatchAnswers, Batches};
 use super::rule_sets::RuleSets;
@@ -35,6 +37,17 @@ pub enum Tried {
     Outgrown,
     /// The view for its rules takes too long to build on the way.
     LacksView,
+}
+
+impl Tried {
+    /// What comes of a stop in the work that a whole batch shares.
+    fn stopped(stop: Stop) -> Self {
+        match stop {
+            Stop::Refused(fault) => Self::BatchRefused(fault),
+            Stop::Timeout => Self::TimedOut,
+            Stop::OutOfWork => Self::Outgrown,
+        }
+    }
 }
 
 pub struct Job {
@@ -141,40 +154,27 @@ impl Job {
         // What fits the inline allowance is answered about as soon as it could be refused. Only a path can give up.
         let is_exempt = is_inline && !matches!(query.question, Question::Path(_));
         let deadline = self.arrived + self.limits.timeout_of(query.timeout_ms.filter(|_| !is_exempt));
-        let stopped = |stop: Stop| match stop {
-            Stop::Refused(fault) => Tried::BatchRefused(fault),
-            Stop::Timeout => Tried::TimedOut,
-            Stop::OutOfWork => Tried::Outgrown,
-        };
         // What all the queries share is not thrown away for the haste of one.
         budget.deadline = Some(if is_inline { self.arrived + self.limits.timeout } else { self.deadline });
-        let overlay = self.batches.overlay_of(self.batches.batch_of(index));
-        let shared = |unit: usize, budget: &mut Budget| {
-            let found = self
-                .rule_sets(budget)
-                .and_then(|sets| sets.pathfinder((index, unit), (&self.version.map, overlay), is_inline, budget));
-            match found.map_err(stopped)? {
-                Some(Ok(pathfinder)) => Ok(pathfinder),
-                Some(Err(fault)) => Err(Tried::Answered(Err(query.locate(unit, fault.clone())))),
-                None => Err(Tried::LacksView),
+        let mut shared: SmallVec<[&Pathfinder; 1]> = SmallVec::new();
+        for unit in 0..query.units().len() {
+            let ground = (&*self.version.map, self.batches.overlay_of(self.batches.batch_of(index)));
+            match self.rule_sets(budget).and_then(|sets| sets.pathfinder((index, unit), ground, is_inline, budget)) {
+                Ok(Some(Ok(pathfinder))) => shared.push(pathfinder),
+                Ok(Some(Err(fault))) => return Tried::Answered(Err(query.locate(unit, fault.clone()))),
+                Ok(None) => return Tried::LacksView,
+                Err(stop) => return Tried::stopped(stop),
             }
-        };
-        let answer = if query.units().len() == 1 && query.overlay.is_empty() {
-            shared(0, budget).map(|pathfinder| {
-                budget.deadline = Some(deadline);
-                query.question.answer(std::slice::from_ref(pathfinder), scratch, budget)
-            })
-        } else {
-            (0..query.units().len()).map(|unit| shared(unit, budget)).collect::<Result<Vec<_>, _>>().map(|shared| {
-                budget.deadline = Some(deadline);
-                query.question.answer(&overlaid(&shared, &query.overlay, budget)?, scratch, budget)
-            })
+        }
+        budget.deadline = Some(deadline);
+        let answer = match shared[..] {
+            [only] if query.overlay.is_empty() => query.question.answer(std::slice::from_ref(only), scratch, budget),
+            _ => overlaid(&shared, &query.overlay, budget).and_then(|own| query.question.answer(&own, scratch, budget)),
         };
         match answer {
-            Ok(Ok(answer)) => Tried::Answered(Ok(answer)),
-            Ok(Err(Stop::Refused(fault))) => Tried::Answered(Err(fault)),
-            Ok(Err(stop)) => stopped(stop),
-            Err(tried) => tried,
+            Ok(answer) => Tried::Answered(Ok(answer)),
+            Err(Stop::Refused(fault)) => Tried::Answered(Err(fault)),
+            Err(stop) => Tried::stopped(stop),
         }
     }
 

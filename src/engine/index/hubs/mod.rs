@@ -15,6 +15,7 @@ mod hierarchy;
 mod labels;
 mod meeting;
 mod query;
+mod remembered;
 mod repair;
 mod shortcuts;
 mod side;

@@ -2,8 +2,8 @@
 
 use super::Hubs;
 use super::bypass::{Arrival, Bypass};
-use super::distances::Remembered;
 use super::meeting::Marked;
+use super::remembered::Remembered;
 use super::repair::repaired;
 use super::side::{Climb, Side};
 use crate::engine::budget::{Budget, Stop};
