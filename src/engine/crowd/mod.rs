@@ -55,7 +55,7 @@ impl<'a> Crowd<'a> {
     }
 
     /// Moves each agent by a step, or has it wait.
-    pub fn step(&mut self, distances: &mut Distances, budget: &mut Budget) -> Result<(), Stop> {
+    pub fn step(&mut self, distances: &mut Distances<'a>, budget: &mut Budget) -> Result<(), Stop> {
         let occupancy = Occupancy::of(&self.agents, budget)?;
         let mut situation =
             Situation::new((&self.agents, &self.errands, &self.oracles), &occupancy, distances, budget)?;

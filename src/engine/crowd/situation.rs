@@ -22,7 +22,7 @@ pub(super) struct Situation<'a, 'b> {
     pub agents: &'a [Agent],
     pub errands: &'a [Errand],
     /// By kind.
-    pub oracles: &'a [DistanceOracle<'a>],
+    pub oracles: &'a [DistanceOracle<'b>],
     pub occupancy: &'a Occupancy,
     pub intents: Vec<Intent>,
     pub distances: &'a mut Distances<'b>,
@@ -30,14 +30,14 @@ pub(super) struct Situation<'a, 'b> {
     starts: Vec<SmallVec<[Pos; 2]>>,
     diversions: Vec<Diversion>,
     /// By kind, once it is needed: its oracle with those that a diversion avoids as obstacles.
-    obstructed: Vec<Option<DistanceOracle<'a>>>,
+    obstructed: Vec<Option<DistanceOracle<'b>>>,
     pub has_fixed_agents: bool,
 }
 
 impl<'a, 'b> Situation<'a, 'b> {
     /// Has each agent head for its goal.
     pub fn new(
-        (agents, errands, oracles): (&'a [Agent], &'a [Errand], &'a [DistanceOracle<'a>]),
+        (agents, errands, oracles): (&'a [Agent], &'a [Errand], &'a [DistanceOracle<'b>]),
         occupancy: &'a Occupancy,
         distances: &'a mut Distances<'b>,
         budget: &mut Budget,

@@ -7,6 +7,8 @@ mod metric;
 mod outlook;
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 pub(crate) use cache::FieldCache;
@@ -22,7 +24,7 @@ use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::Rects;
 use crate::engine::index::blocks::{BlockScratch, Blocks};
-use crate::engine::index::hubs::{HubScratch, Hubs, NO_PATH};
+use crate::engine::index::hubs::{HubDistances, HubScratch, Hubs, NO_PATH};
 use crate::engine::search::SearchMemory;
 use crate::engine::view::scene::Scene;
 
@@ -34,7 +36,7 @@ pub(crate) struct DistanceOracle<'a> {
     pub scene: Scene,
     pub metric: Metric,
     /// Only if they are exact for the scene.
-    hubs: Option<&'a Hubs>,
+    hubs: Option<Rc<RefCell<HubDistances<'a>>>>,
     /// Only if they count in proportion to the metric.
     blocks: Option<(Rate, Arc<Blocks>)>,
     cache: &'a FieldCache,
@@ -54,12 +56,13 @@ impl<'a> DistanceOracle<'a> {
         let blocks = blocks
             .filter(|_| !scene.has(Features::PENALTIES))
             .and_then(|blocks| Some((metric.rate_of(&blocks)?, blocks)));
+        let hubs = hubs.map(|hubs| Rc::new(RefCell::new(HubDistances::new(hubs))));
         Ok(Self { metric, fields: cache.for_scene(&scene), scene, hubs, blocks, cache })
     }
 
     /// This oracle with more of its cells blocked.
     pub fn obstructed(&self, cells: Vec<Rect>, budget: &mut Budget) -> Result<Self, Stop> {
-        let (hubs, scene) = (self.hubs.filter(|_| cells.is_empty()), self.scene.obstructed(cells, budget)?);
+        let (hubs, scene) = (self.hubs.clone().filter(|_| cells.is_empty()), self.scene.obstructed(cells, budget)?);
         Ok(Self { fields: self.cache.for_scene(&scene), scene, hubs, blocks: self.blocks.clone(), ..*self })
     }
 
@@ -71,10 +74,10 @@ impl<'a> DistanceOracle<'a> {
 
 /// Where some units are heading.
 #[derive(Clone, Copy)]
-pub(super) struct Destination<'a> {
+pub(super) struct Destination<'a, 'b> {
     /// Tells it from the others that one [`Distances`] is asked about.
     pub id: usize,
-    pub oracle: &'a DistanceOracle<'a>,
+    pub oracle: &'a DistanceOracle<'b>,
     pub goal: &'a Rects,
     /// Where those units stand. If a search is needed, it serves them all.
     pub starts: &'a [Pos],
@@ -173,8 +176,8 @@ impl<'a> Distances<'a> {
         budget.spend(to.starts.len() as u64 / 16)?;
         let span = to.starts.iter().fold(to.goal.hull, |span, start| span.hull((*start).into()));
         let search_is_quicker = to.starts.len() > 1 && span.cells() < POSITIONS_A_LOOKUP * to.starts.len() as u64;
-        if let Some(hubs) = to.oracle.hubs.filter(|_| !search_is_quicker)
-            && hubs.aim_at(to.goal, self.hub_scratch, budget)?
+        if let Some(hubs) = to.oracle.hubs.as_ref().filter(|_| !search_is_quicker)
+            && hubs.borrow_mut().aim_at(to.goal, self.hub_scratch, budget)?
         {
             return Ok(Source::Index);
         }
@@ -184,7 +187,7 @@ impl<'a> Distances<'a> {
     /// Notes what the source knows of where each step leads. Returns false if that is nothing.
     fn look_up(&mut self, to: Destination, outlook: &Outlook, budget: &mut Budget) -> Result<bool, Stop> {
         self.known.clear();
-        match (&self.source, to.oracle.hubs) {
+        match (&self.source, &to.oracle.hubs) {
             (Source::Field(field), _) => self.known.extend(outlook.steps.iter().map(|step| field.distance(step.to))),
             (Source::Index, Some(hubs)) => {
                 // Two steps from a free position are at most two diagonals apart.
@@ -197,7 +200,9 @@ impl<'a> Distances<'a> {
                 for step in &outlook.steps {
                     let found = match to.goal.contains(step.to) {
                         true => Some(0),
-                        false => hubs.distance_from((step.to, at_least / PER_INDEX_UNIT), self.hub_scratch, budget)?,
+                        false => {
+                            hubs.borrow_mut().look_up((step.to, at_least / PER_INDEX_UNIT), self.hub_scratch, budget)?
+                        }
                     };
                     let Some(distance) = found.map(|distance| distance.saturating_mul(PER_INDEX_UNIT)) else {
                         return Ok(false);

@@ -2,10 +2,13 @@
 //!
 //! A position's distance is the least of those by way of the subgoals that its scan finds.
 
+use std::ops::Range;
+use std::sync::PoisonError;
+
 use super::Hubs;
 use super::query::{HubScratch, LOOKUP_WORK};
 use super::remembered::{NODE_PERIOD, Reached, Remembered};
-use super::side::{JOINED, Visit};
+use super::side::{Climb, JOINED, Visit};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 use crate::engine::goal::Rects;
@@ -13,15 +16,42 @@ use crate::engine::goal::Rects;
 /// The distance of a position that has no path to the goal.
 pub(crate) const NO_PATH: u64 = u64::MAX;
 
-impl Hubs {
+/// One crowd's use of the index. It has what the index remembers to itself, and hands that back when it is dropped.
+pub(crate) struct HubDistances<'a> {
+    hubs: &'a Hubs,
+    remembered: Remembered,
+    /// The place of the goal that is aimed at, and whether its hubs have been marked yet.
+    goal: usize,
+    is_marked: bool,
+}
+
+impl Drop for HubDistances<'_> {
+    fn drop(&mut self) {
+        self.remembered.recount();
+        self.hubs.remembered.lock().unwrap_or_else(PoisonError::into_inner).push(std::mem::take(&mut self.remembered));
+    }
+}
+
+impl<'a> HubDistances<'a> {
+    pub fn new(hubs: &'a Hubs) -> Self {
+        let latest = hubs.remembered.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        Self {
+            hubs,
+            remembered: latest.unwrap_or_else(|| Remembered::new(hubs.free.rows.bounds())),
+            goal: 0,
+            is_marked: false,
+        }
+    }
+
     /// Takes `goal` as that of the lookups that follow. Returns false if a search will do better.
-    pub fn aim_at(&self, goal: &Rects, scratch: &mut HubScratch, budget: &mut Budget) -> Result<bool, Stop> {
-        let mut is_usable = scratch.from.side.outline(goal.all(), |pos| self.free.rows.get(pos)).is_some();
-        if self.is_fully_labelled() {
-            scratch.remembered.aim_at(self.serial, goal);
+    pub fn aim_at(&mut self, goal: &Rects, scratch: &mut HubScratch, budget: &mut Budget) -> Result<bool, Stop> {
+        let hubs = self.hubs;
+        let mut is_usable = scratch.from.side.outline(goal.all(), |pos| hubs.free.rows.get(pos)).is_some();
+        if is_usable && hubs.is_fully_labelled() {
+            (self.goal, self.is_marked) = (self.remembered.place_of(goal), false);
         } else if is_usable {
-            is_usable = self.join(&mut scratch.from.side, &mut scratch.climb).is_some();
-            is_usable.then(|| self.mark(&mut scratch.from));
+            is_usable = hubs.join(&mut scratch.from.side, &mut scratch.climb).is_some();
+            is_usable.then(|| hubs.mark(&mut scratch.from));
         }
         scratch.pay(LOOKUP_WORK / 4, budget)?;
         Ok(is_usable)
@@ -30,44 +60,54 @@ impl Hubs {
     /// Looks up the distance from a free position outside the goal, which is known to be `at_least` so much. Returns
     /// `None` if the index cannot tell.
     #[inline]
-    pub fn distance_from(
-        &self,
+    pub fn look_up(
+        &mut self,
         (pos, at_least): (Pos, u64),
         scratch: &mut HubScratch,
         budget: &mut Budget,
     ) -> Result<Option<u64>, Stop> {
         scratch.pay(1 + scratch.from.side.ends.len() as u64, budget)?;
-        if !self.is_fully_labelled() {
+        if !self.hubs.is_fully_labelled() {
             scratch.to.only(pos);
-            let joined = self.join(&mut scratch.to, &mut scratch.climb);
-            return Ok(joined.map(|()| self.meet(&scratch.from, &scratch.to).map_or(NO_PATH, |(distance, _)| distance)));
+            let joined = self.hubs.join(&mut scratch.to, &mut scratch.climb);
+            return Ok(
+                joined.map(|()| self.hubs.meet(&scratch.from, &scratch.to).map_or(NO_PATH, |(distance, _)| distance))
+            );
         }
-        let (aim, slot) = (scratch.remembered.aim.0, (pos.y % 4 * 4 + pos.x % 4) as usize);
-        let mut known = scratch.remembered.to_goals[aim].from_positions[slot];
+        let slot = (pos.y % 4 * 4 + pos.x % 4) as usize;
+        let mut known = self.remembered.to_goals[self.goal].from_positions[slot];
         if known.0 != pos.key() {
             let Some(distance) = self.by_scan((pos, at_least), scratch) else { return Ok(None) };
             known = (pos.key(), distance);
-            scratch.remembered.to_goals[aim].from_positions[slot] = known;
+            self.remembered.to_goals[self.goal].from_positions[slot] = known;
         }
         Ok(Some(if known.1 == u32::MAX { NO_PATH } else { known.1.into() }))
     }
 
+    /// Returns the place among the remembered scans of the subgoals that `pos` sees.
+    #[inline]
+    fn scan(&mut self, pos: Pos, climb: &mut Climb) -> Range<usize> {
+        let hubs = self.hubs;
+        let reached = |subgoal: &Pos| Some((hubs.ids.get(*subgoal)?, hubs.steps.octile(pos, *subgoal) as u32));
+        self.remembered.scan(pos, |found| found.extend(hubs.subgoals_seen_from(pos, climb).iter().filter_map(reached)))
+    }
+
     /// Works out the distance from `pos` by way of the subgoals that it sees, or of none.
     #[inline(never)]
-    fn by_scan(&self, (pos, at_least): (Pos, u64), scratch: &mut HubScratch) -> Option<u32> {
-        scratch.remembered.make_room();
+    fn by_scan(&mut self, (pos, at_least): (Pos, u64), scratch: &mut HubScratch) -> Option<u32> {
+        self.remembered.make_room();
         let mut least = u32::MAX;
-        for place in scratch.remembered.scan(self, pos, &mut scratch.climb) {
-            let Remembered { found, to_goals, aim, .. } = &scratch.remembered;
-            let (node, to_node) = found[place];
-            let [newer, older] = to_goals[aim.0].from_subgoals[node as usize % NODE_PERIOD];
+        for place in self.scan(pos, &mut scratch.climb) {
+            let (node, to_node) = self.remembered.found[place];
+            let [newer, older] = self.remembered.to_goals[self.goal].from_subgoals[node as usize % NODE_PERIOD];
             let known = std::hint::select_unpredictable(newer.0 == node, newer, older);
             let onward = if known.0 == node { known.1 } else { self.look_up_subgoal(node, scratch)? };
             least = least.min(onward.saturating_add(to_node));
         }
         for &end in &scratch.from.side.ends {
-            if (at_least..least.into()).contains(&self.steps.octile(pos, end)) && self.is_clear(pos, end) {
-                least = self.steps.octile(pos, end) as u32;
+            let direct = self.hubs.steps.octile(pos, end);
+            if (at_least..least.into()).contains(&direct) && self.hubs.is_clear(pos, end) {
+                least = direct as u32;
             }
         }
         Some(least)
@@ -75,24 +115,24 @@ impl Hubs {
 
     /// Reads a subgoal's distance to the goal off the labels, and remembers it.
     #[inline(never)]
-    fn look_up_subgoal(&self, node: u32, scratch: &mut HubScratch) -> Option<u32> {
-        let HubScratch { from, climb, remembered, .. } = scratch;
-        if !remembered.aim.1 {
+    fn look_up_subgoal(&mut self, node: u32, scratch: &mut HubScratch) -> Option<u32> {
+        let (hubs, HubScratch { from, climb, .. }) = (self.hubs, scratch);
+        if !self.is_marked {
             from.side.visits.clear();
             for &end in &from.side.ends {
-                let found = remembered.scan(self, end, climb);
+                let found = self.scan(end, climb);
                 let visit = |&(node, distance): &Reached| Visit { node, distance, from: end.key(), edge: JOINED };
-                from.side.visits.extend(remembered.found[found].iter().map(visit));
+                from.side.visits.extend(self.remembered.found[found].iter().map(visit));
             }
             from.side.top_with_all()?;
-            self.mark(from);
-            remembered.aim.1 = true;
+            hubs.mark(from);
+            self.is_marked = true;
             climb.unpaid_work += from.side.visits.len() as u64 / 2;
         }
         climb.unpaid_work += 1 + from.side.ends.len() as u64 / 4;
-        let distance = self.distance_to_subgoal(from, node, self.hierarchy.positions[node as usize]);
+        let distance = hubs.distance_to_subgoal(from, node, hubs.hierarchy.positions[node as usize]);
         let distance = distance.map_or(u32::MAX, |distance| distance as u32);
-        let slots = &mut remembered.to_goals[remembered.aim.0].from_subgoals[node as usize % NODE_PERIOD];
+        let slots = &mut self.remembered.to_goals[self.goal].from_subgoals[node as usize % NODE_PERIOD];
         *slots = [(node, distance), slots[0]];
         Some(distance)
     }

@@ -23,14 +23,15 @@ mod subgoals;
 mod unpack;
 mod witness;
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::Mutex;
 
 pub(crate) use bypass::Bypass;
 use diagonal_skips::DiagonalSkips;
-pub(crate) use distances::NO_PATH;
+pub(crate) use distances::{HubDistances, NO_PATH};
 use hierarchy::Hierarchy;
 use labels::HubLabels;
 pub(crate) use query::HubScratch;
+use remembered::Remembered;
 use subgoals::{Graph, SubgoalIds};
 
 use super::BuildAborted;
@@ -53,12 +54,8 @@ const SLOW_VISITS: usize = 100;
 /// The positions from which that is measured.
 const SAMPLE: usize = 64;
 
-static BUILT: AtomicU32 = AtomicU32::new(0);
-
 #[derive(Debug)]
 pub(crate) struct Hubs {
-    /// Tells it from the other indexes of this process. It is never 0.
-    serial: u32,
     /// The free positions when it was built.
     free: BitGrid,
     rule: Diagonal,
@@ -72,6 +69,8 @@ pub(crate) struct Hubs {
     labels: HubLabels,
     /// Whether blocks find a path sooner, as they do among scattered walls.
     pub is_slow: bool,
+    /// One for each of the crowds that have used it at the same time.
+    remembered: Mutex<Vec<Remembered>>,
     charge: MemoryCharge,
 }
 
@@ -114,9 +113,19 @@ impl Hubs {
         let skips = DiagonalSkips::find(&free, &graph.positions, rule, budget)?;
         let labels = HubLabels::read_off(&hierarchy, held, &mut memory, budget)?;
         let charge = MemoryCharge::new(size_of::<Self>() + held + labels.bytes());
-        let serial = BUILT.fetch_add(1, Ordering::Relaxed) % u32::MAX + 1;
-        let hubs =
-            Self { serial, free, rule, terrain_cost, steps, skips, ids, hierarchy, labels, is_slow: false, charge };
+        let hubs = Self {
+            remembered: Mutex::default(),
+            free,
+            rule,
+            terrain_cost,
+            steps,
+            skips,
+            ids,
+            hierarchy,
+            labels,
+            is_slow: false,
+            charge,
+        };
         Ok(Self { is_slow: hubs.mean_visits() > SLOW_VISITS.max((map.width() + map.height()) as usize / 10), ..hubs })
     }
 

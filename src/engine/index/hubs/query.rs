@@ -3,7 +3,6 @@
 use super::Hubs;
 use super::bypass::{Arrival, Bypass};
 use super::meeting::Marked;
-use super::remembered::Remembered;
 use super::repair::repaired;
 use super::side::{Climb, Side};
 use crate::engine::budget::{Budget, Stop};
@@ -26,7 +25,6 @@ pub(crate) struct HubScratch {
     pub(super) from: Marked,
     pub(super) to: Side,
     pub(super) climb: Climb,
-    pub(super) remembered: Remembered,
     /// For a bypass, which looks up distances to the goal too.
     pub(super) goal: Marked,
     pub(super) arrivals: Vec<Arrival>,
@@ -36,7 +34,7 @@ pub(crate) struct HubScratch {
 
 impl HubScratch {
     pub fn bytes(&self) -> usize {
-        self.from.bytes() + self.goal.bytes() + self.climb.bytes() + self.remembered.bytes()
+        self.from.bytes() + self.goal.bytes() + self.climb.bytes()
     }
 
     /// Pays for the joining since the last call, and for `more` work.

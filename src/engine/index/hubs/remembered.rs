@@ -1,96 +1,94 @@
-//! What a thread remembers of the distances that crowds have looked up.
+//! What the index remembers of the distances that crowds have looked up.
 //!
 //! Units follow each other over the same positions, and each sees mostly the same subgoals from one tick to the next. So
-//! it keeps its latest scans, and for each goal the latest distances.
+//! it keeps the latest scans, and for each goal the latest distances.
 
 use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::Hubs;
-use super::side::Climb;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::Rects;
+use crate::engine::memory::MemoryCharge;
 
 /// Positions this far apart along both axes share a slot for their scans.
-const SCAN_PERIOD: usize = 256;
+const SCAN_PERIOD: i32 = 256;
 /// All scans are forgotten once they have found this many subgoals together, and all goals once they are so many.
-const MOST_FOUND: usize = 1 << 19;
-const MOST_GOALS: usize = 4096;
+const MOST_FOUND: usize = 1 << 20;
+const MOST_GOALS: usize = 1 << 14;
 /// Nodes whose numbers differ by a multiple of this share a pair of slots for their distances to a goal.
 pub(super) const NODE_PERIOD: usize = 64;
 
-/// A node, and a distance to or from it.
+/// A node or a position's key, with a distance. [`u32::MAX`] stands for no path.
 pub(super) type Reached = (u32, u32);
 const UNKNOWN: Reached = (u32::MAX, 0);
 
-#[derive(Clone, Debug, Default)]
-struct Scan {
-    /// The index's serial number, and the key of the position that was scanned from.
-    of: (u32, u32),
-    found: Range<u32>,
-}
-
-/// The latest distances to one goal. [`u32::MAX`] stands for no path.
+/// The latest distances to one goal.
 #[derive(Debug)]
 pub(super) struct ToGoal {
-    /// By a position's key. Those of any 4 × 4 square have slots of their own.
-    pub from_positions: [(u32, u32); 16],
+    /// The positions of any 4 × 4 square have slots of their own.
+    pub from_positions: [Reached; 16],
     /// By node, the newer of a pair first.
     pub from_subgoals: [[Reached; 2]; NODE_PERIOD],
 }
 
-/// What one thread remembers of its lookups.
 #[derive(Debug, Default)]
 pub(super) struct Remembered {
-    scans: Vec<Scan>,
+    /// The key of the position that was scanned from, and the place of the result in `found`.
+    scans: Vec<(u32, Range<u32>)>,
+    scans_across: i32,
     pub found: Vec<Reached>,
-    /// By an index's serial number and a goal of one rectangle, its place in `to_goals`.
-    goals: HashMap<(u32, Rect), usize>,
+    /// For each goal of one rectangle, its place in `to_goals`.
+    goals: HashMap<Rect, usize>,
     pub to_goals: Vec<ToGoal>,
-    /// The place of the goal that is aimed at, and whether its hubs have been marked yet.
-    pub aim: (usize, bool),
+    charge: MemoryCharge,
 }
 
 impl Remembered {
-    pub fn bytes(&self) -> usize {
-        size_of_val(&*self.scans) + size_of_val(&*self.found) + size_of_val(&*self.to_goals)
+    pub fn new(map: Rect) -> Self {
+        let (across, down) = (map.width().min(SCAN_PERIOD), map.height().min(SCAN_PERIOD));
+        Self { scans: vec![(UNKNOWN.0, 0..0); (across * down) as usize], scans_across: across, ..Self::default() }
     }
 
-    /// Scans from `pos`, unless it has. Returns the place of the result in `found`.
+    /// Counts what it holds now as resident.
+    pub fn recount(&mut self) {
+        let lists = self.found.capacity() * size_of::<Reached>() + self.to_goals.capacity() * size_of::<ToGoal>();
+        self.charge =
+            MemoryCharge::new(size_of_val(&*self.scans) + lists + self.goals.capacity() * size_of::<(Rect, usize)>());
+    }
+
+    /// Returns the place in `found` of the scan from `pos`. If there is none, `scan` is to add it there.
     #[inline]
-    pub fn scan(&mut self, hubs: &Hubs, pos: Pos, climb: &mut Climb) -> Range<usize> {
-        let slot = pos.y as usize % SCAN_PERIOD * SCAN_PERIOD + pos.x as usize % SCAN_PERIOD;
-        if self.scans[slot].of != (hubs.serial, pos.key()) {
+    pub fn scan(&mut self, pos: Pos, scan: impl FnOnce(&mut Vec<Reached>)) -> Range<usize> {
+        let slot = &mut self.scans[(pos.y % SCAN_PERIOD * self.scans_across + pos.x % SCAN_PERIOD) as usize];
+        if slot.0 != pos.key() {
             let first = self.found.len() as u32;
-            let found = |subgoal: &Pos| Some((hubs.ids.get(*subgoal)?, hubs.steps.octile(pos, *subgoal) as u32));
-            self.found.extend(hubs.subgoals_seen_from(pos, climb).iter().filter_map(found));
-            self.scans[slot] = Scan { of: (hubs.serial, pos.key()), found: first..self.found.len() as u32 };
+            scan(&mut self.found);
+            *slot = (pos.key(), first..self.found.len() as u32);
         }
-        self.scans[slot].found.start as usize..self.scans[slot].found.end as usize
+        slot.1.start as usize..slot.1.end as usize
     }
 
     /// Makes room for more scans, if there is none.
     #[inline]
     pub fn make_room(&mut self) {
-        if self.scans.is_empty() || self.found.len() > MOST_FOUND {
-            self.scans = vec![Scan::default(); SCAN_PERIOD * SCAN_PERIOD];
+        if self.found.len() > MOST_FOUND {
+            self.scans.fill((UNKNOWN.0, 0..0));
             self.found.clear();
-            self.found.reserve(2 * MOST_FOUND);
         }
     }
 
     /// Finds or makes the place of a goal's distances.
-    pub fn aim_at(&mut self, serial: u32, goal: &Rects) {
+    pub fn place_of(&mut self, goal: &Rects) -> usize {
         if self.to_goals.len() == MOST_GOALS {
             self.goals.clear();
             self.to_goals.clear();
         }
         let new = self.to_goals.len();
-        self.aim =
-            (if goal.all().len() == 1 { *self.goals.entry((serial, goal.hull)).or_insert(new) } else { new }, false);
-        if self.aim.0 == new {
+        let place = if goal.all().len() == 1 { *self.goals.entry(goal.hull).or_insert(new) } else { new };
+        if place == new {
             self.to_goals.push(ToGoal { from_positions: [UNKNOWN; 16], from_subgoals: [[UNKNOWN; 2]; NODE_PERIOD] });
         }
+        place
     }
 }
