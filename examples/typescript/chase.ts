@@ -68,7 +68,8 @@ async function stepMobs(level: Level, mobs: Mob[], player: Point): Promise<numbe
     }),
   );
   mobs.forEach((mob, index) => {
-    mob.at = moves[index].path[1];
+    const [x, y] = moves[index].path[1];
+    mob.at = [x, y];
     mob.memo = moves[index].memo;
   });
   return mobs.filter((_, index) => moves[index].status === "arrived").length;
