@@ -1676,6 +1676,9 @@ components:
           - type: string
             enum:
             - blocked
+          - type: string
+            description: A number, as text.
+            pattern: ^[0-9]+(\.[0-9]+)?$
           - type: 'null'
           - type: boolean
             description: Only for the key `values`.
@@ -3468,7 +3471,7 @@ components:
       - number
       - string
       - boolean
-      description: 'What a cell holds: a number, one character or a boolean. `1`, `1.0` and `"1"` are the same.'
+      description: 'What a cell holds: a number, a boolean, a character or a name of up to 64 characters. `1`, `1.0` and `"1"` are the same. `other` and `values` are not names.'
     TickAnswer:
       type: object
       description: 'Has one key: the request''s, with the answer of the route of that name, or else `error`.'

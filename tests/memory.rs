@@ -54,6 +54,15 @@ fn spec(terrains: u16, rng: &mut Rng) -> MapSpec {
     spec
 }
 
+/// A row of cells, each with a long name of its own.
+fn named_spec() -> MapSpec {
+    let mut builder = LayoutBuilder::new(u64::MAX);
+    (0..4096).for_each(|cell| builder.push(Terrain::parse(&format!("{cell:~<60}")).unwrap()).unwrap());
+    let mut spec = MapSpec::new(builder.finish(4096).unwrap());
+    spec.movement.costs.other = Some(Cost::Enter(1.0));
+    spec
+}
+
 /// Asks for a long path, and returns what it was asked of.
 fn cross(map: &PreparedMap, movement: Movement, overlay: &Overlay) -> Pathfinder {
     let (rules, mut budget) = (map.resolve(&Unit { profile: None, movement }).unwrap(), Budget::unlimited());
@@ -67,6 +76,7 @@ fn cross(map: &PreparedMap, movement: Movement, overlay: &Overlay) -> Pathfinder
 fn all_that_maps_hold_is_counted_until_it_is_freed() {
     let (rng, none) = (&mut Rng::with_seed(1), &Overlay::default());
     let point = |rng: &mut Rng| Point::new(rng.i32(0..SIDE - 1), rng.i32(20..SIDE - 20));
+    counted("a map of names", || PreparedMap::new(named_spec()).unwrap());
     for terrains in [1, 5, 600] {
         let map = counted("a map", || PreparedMap::new(spec(terrains, rng)).unwrap());
         counted("its view", || map.prepare());

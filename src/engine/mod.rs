@@ -27,8 +27,8 @@ pub use geometry::{Area, Point};
 pub use goal::Goals;
 pub use index::{IndexCaps, IndexState, Urgency};
 pub use map::{
-    Cost, Costs, Edit, Ends, Fence, Layout, LayoutBuilder, Link, MAX_LINKS, MAX_PROFILES, MAX_SIDE, MAX_SIZE,
-    MAX_TERRAINS, MapSpec, Movement, Paint, Profiles, Rules, Terrain, TerrainBlock, Unit, check_size,
+    Cost, Costs, Edit, Ends, Fence, Layout, LayoutBuilder, Link, MAX_LINKS, MAX_NAME_CHARS, MAX_PROFILES, MAX_SIDE,
+    MAX_SIZE, MAX_TERRAINS, MapSpec, Movement, Paint, Profiles, Rules, Terrain, TerrainBlock, Unit, check_size,
 };
 pub use memory::resident_bytes;
 pub use path::{Format, Route};

@@ -13,7 +13,7 @@ const MAX_TITLE_LINES: usize = 16;
 
 pub(super) fn read(text: &str, costs: &Costs, max_cells: u64) -> Result<Layout> {
     // Spaces that have no cost cannot be meant as cells when nothing follows them.
-    let padding: &[char] = if costs.get(Terrain::character(' ')).is_some() { &[] } else { &[' ', '\t'] };
+    let padding: &[char] = if costs.get(&Terrain::character(' ')).is_some() { &[] } else { &[' ', '\t'] };
     let all = lines(text).map(|line| Line { text: line.text.trim_end_matches(padding), ..line });
     let title_end = title_end(all.clone(), costs)?;
     let rows = all.skip(title_end).skip_while(|line| line.text.is_empty());

@@ -44,12 +44,13 @@ fn repainted(old: &Layout, new: &Layout, max_areas: usize) -> Option<Vec<Paint>>
         }
         let mut x = 0;
         for run in new_row.chunk_by(u16::eq) {
-            let terrain = new.terrains()[usize::from(run[0])];
-            let differs = |id: &u16| old.terrains()[usize::from(*id)] != terrain;
+            let terrain = &new.terrains()[usize::from(run[0])];
+            let differs = |id: &u16| old.terrains()[usize::from(*id)] != *terrain;
             let before = &old_row[x..][..run.len()];
             if let (Some(first), Some(last)) = (before.iter().position(differs), before.iter().rposition(differs)) {
                 let (left, top) = (new.origin().x + (x + first) as i32, new.origin().y + y as i32);
-                paints.push(Paint::Fill { area: Area::new(left, top, (last - first + 1) as i32, 1), terrain });
+                let area = Area::new(left, top, (last - first + 1) as i32, 1);
+                paints.push(Paint::Fill { area, terrain: terrain.clone() });
             }
             x += run.len();
         }

@@ -20,8 +20,8 @@ pub use record::{Feed, LogEntry, Lookup, NEVER, NO_PARENT, Record, Revision};
 use sql::{Database, Statements, WriteLock, WriteQueue};
 use tokio::sync::{Mutex, MutexGuard};
 
-/// The format that this release writes. It reads every earlier one.
-const FORMAT: u8 = 1;
+/// The newest format, which this release brings a store to. It reads every earlier one.
+const FORMAT: u8 = 2;
 
 pub struct Store {
     backend: Backend,

@@ -26,7 +26,7 @@ fn terrains(map: &PreparedMap) -> Vec<Terrain> {
     let (layout, mut row) = (map.layout(), Vec::new());
     let read = |y| {
         layout.read_row(y, &mut row);
-        row.iter().map(|id| layout.terrains()[usize::from(*id)]).collect::<Vec<_>>()
+        row.iter().map(|id| layout.terrains()[usize::from(*id)].clone()).collect::<Vec<_>>()
     };
     (0..layout.height()).flat_map(read).collect()
 }
@@ -51,7 +51,7 @@ fn a_block_and_its_runs_both_give_each_cell_its_terrain() {
             let cells = builder(indexes.iter().map(|index| world.terrain[*index]));
             let block = cells.into_block(Point::new(area.x, area.y), area.width as u64);
             assert_eq!(block.runs().count(), block.run_count());
-            runs.extend(block.runs().map(|(area, terrain)| Paint::Fill { area, terrain }));
+            runs.extend(block.runs().map(|(area, terrain)| Paint::Fill { area, terrain: terrain.clone() }));
             blocks.push(Paint::Block(Box::new(block)));
         }
         let (start, goal) = (random::point(rng, &world), random::open_point(rng, &world));

@@ -61,25 +61,25 @@ impl Costs {
 
     /// These costs, and those of `under` where these say nothing.
     pub fn over(&self, under: &Self) -> Self {
-        let kept = under.table.iter().filter(|(terrain, _)| self.valued(**terrain).is_none());
+        let kept = under.table.iter().filter(|(terrain, _)| self.valued(terrain).is_none());
         Self {
-            table: kept.chain(&self.table).map(|(terrain, cost)| (*terrain, *cost)).collect(),
+            table: kept.chain(&self.table).map(|(terrain, cost)| (terrain.clone(), *cost)).collect(),
             values: self.values || under.values,
             other: self.other.or(under.other),
         }
     }
 
-    pub fn get(&self, terrain: Terrain) -> Option<Cost> {
+    pub fn get(&self, terrain: &Terrain) -> Option<Cost> {
         self.named(terrain).or(self.other)
     }
 
     /// The cost of a terrain, unless only `other` would give it one.
-    pub(crate) fn named(&self, terrain: Terrain) -> Option<Cost> {
-        self.table.get(&terrain).copied().or_else(|| self.valued(terrain))
+    pub(crate) fn named(&self, terrain: &Terrain) -> Option<Cost> {
+        self.table.get(terrain).copied().or_else(|| self.valued(terrain))
     }
 
-    fn valued(&self, terrain: Terrain) -> Option<Cost> {
-        match terrain {
+    fn valued(&self, terrain: &Terrain) -> Option<Cost> {
+        match *terrain {
             Terrain::Number(value) if self.values => Some(if value > 0.0 { Cost::Enter(value) } else { Cost::Blocked }),
             _ => None,
         }
@@ -102,7 +102,7 @@ impl Costs {
 }
 
 /// Refuses a terrain whose `cost` is missing or out of range. `place` says where it is found.
-pub(super) fn refusal(terrain: Terrain, cost: Option<Cost>, place: &str) -> Fault {
+pub(super) fn refusal(terrain: &Terrain, cost: Option<Cost>, place: &str) -> Fault {
     if cost.is_some() {
         let detail = format!(
             "with costs \"values\", the terrain {terrain} {place} is its own cost, which must be from \

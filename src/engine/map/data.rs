@@ -147,7 +147,7 @@ struct UnusableCost(u16, Option<Cost>);
 impl UnusableCost {
     /// Reads the grid, to say where the terrain is first found.
     fn explain(self, layout: &Layout) -> Fault {
-        costs::refusal(layout.terrains[usize::from(self.0)], self.1, &layout.first_place(self.0))
+        costs::refusal(&layout.terrains[usize::from(self.0)], self.1, &layout.first_place(self.0))
     }
 }
 

@@ -110,8 +110,8 @@ impl Layout {
     }
 
     /// Each terrain that some cell holds, with its id.
-    pub fn present(&self) -> impl Iterator<Item = (u16, Terrain)> {
-        (0..self.terrains.len()).filter(|id| self.counts[*id] > 0).map(|id| (id as u16, self.terrains[id]))
+    pub fn present(&self) -> impl Iterator<Item = (u16, &Terrain)> {
+        (0..self.terrains.len()).filter(|id| self.counts[*id] > 0).map(|id| (id as u16, &self.terrains[id]))
     }
 
     /// Whether some cell holds the terrain `id`.
@@ -180,18 +180,27 @@ impl LayoutBuilder {
 
     #[inline]
     pub fn push(&mut self, terrain: Terrain) -> Result<(), Fault> {
-        if self.cells == self.max_cells {
-            return Err(Fault::over(Limit::MapCells, format!("the map has more than {} cells", self.max_cells)));
-        }
-        let slot = match terrain {
+        let id = self.id_of(&terrain)?;
+        self.push_id(id)
+    }
+
+    /// Returns the id of `terrain`, which gets one if it is new.
+    #[inline]
+    pub fn id_of(&mut self, terrain: &Terrain) -> Result<u16, Fault> {
+        let slot = match *terrain {
             Terrain::Number(value) if f64::from(value as u8) == value => Some(value as u8 as usize),
             Terrain::Character(character) if character.is_ascii() => Some(256 + character as usize),
             _ => None,
         };
-        let id = match slot.and_then(|slot| self.common[slot]) {
-            Some(id) => id,
-            None => self.intern(terrain, slot)?,
-        };
+        slot.and_then(|slot| self.common[slot]).map_or_else(|| self.intern(terrain, slot), Ok)
+    }
+
+    /// Adds a cell by an id that [`Self::id_of`] gave, which is quicker than looking up its terrain again.
+    #[inline]
+    pub fn push_id(&mut self, id: u16) -> Result<(), Fault> {
+        if self.cells == self.max_cells {
+            return Err(Fault::over(Limit::MapCells, format!("the map has more than {} cells", self.max_cells)));
+        }
         self.cells += 1;
         self.counts[usize::from(id)] += 1;
         match &mut self.ids {
@@ -201,16 +210,16 @@ impl LayoutBuilder {
         Ok(())
     }
 
-    fn intern(&mut self, terrain: Terrain, slot: Option<usize>) -> Result<u16, Fault> {
-        if let Some(id) = self.rare.get(&terrain) {
+    fn intern(&mut self, terrain: &Terrain, slot: Option<usize>) -> Result<u16, Fault> {
+        if let Some(id) = self.rare.get(terrain) {
             return Ok(*id);
         }
         let id = u16::try_from(self.terrains.len()).map_err(|_| too_many_terrains())?;
-        self.terrains.push(terrain);
+        self.terrains.push(terrain.clone());
         self.counts.push(0);
         match slot {
             Some(slot) => self.common[slot] = Some(id),
-            None => drop(self.rare.insert(terrain, id)),
+            None => drop(self.rare.insert(terrain.clone(), id)),
         }
         if let (256, Ids::Narrow(ids)) = (id, &self.ids) {
             self.ids = Ids::Wide(ids.iter().map(|id| u16::from(*id)).collect());

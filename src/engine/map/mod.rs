@@ -24,5 +24,5 @@ pub(super) use links::DirectedLink;
 pub use links::{Ends, Link, MAX_LINKS};
 pub use movement::{MAX_SIZE, Movement, Rules, Unit};
 pub use paint::Paint;
-pub use terrain::Terrain;
+pub use terrain::{MAX_NAME_CHARS, Terrain};
 pub use terrain_block::TerrainBlock;

@@ -41,11 +41,11 @@ pub(super) fn painted(before: &Layout, set: &[Paint], costs: &Costs, cells_left:
     if set.is_empty() {
         return Ok(before.clone());
     }
-    let ids = before.terrains.iter().copied().zip(0..=u16::MAX).collect();
+    let ids = before.terrains.iter().cloned().zip(0..=u16::MAX).collect();
     let mut painter =
         Painter { before, layout: before.clone(), costs, ids, reusable: 0..before.terrains.len(), cells_left };
     for_each("set", set, |paint| match paint {
-        Paint::Fill { area, terrain } => painter.fill(*area, *terrain),
+        Paint::Fill { area, terrain } => painter.fill(*area, terrain),
         Paint::Block(block) => painter.paste(block),
     })?;
     Ok(painter.layout)
@@ -62,7 +62,7 @@ struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    fn fill(&mut self, area: Area, terrain: Terrain) -> Result<(), Fault> {
+    fn fill(&mut self, area: Area, terrain: &Terrain) -> Result<(), Fault> {
         let cost = self.costs.get(terrain);
         if !cost.is_some_and(Cost::is_in_range) {
             return Err(costs::refusal(terrain, cost, &format!("(set at {area})")).at("/terrain"));
@@ -74,7 +74,7 @@ impl Painter<'_> {
     fn paste(&mut self, block: &TerrainBlock) -> Result<(), Fault> {
         let rect = self.layout.rect_to_paint(block.area(), &mut self.cells_left).map_err(|fault| fault.at("/at"))?;
         let mut ids = Vec::with_capacity(block.terrains.len());
-        for &terrain in &block.terrains {
+        for terrain in &block.terrains {
             let cost = self.costs.get(terrain);
             if !cost.is_some_and(Cost::is_in_range) {
                 let (cell, pointer) = block.locate(terrain);
@@ -93,22 +93,22 @@ impl Painter<'_> {
 
     /// Returns the id of `terrain`, which gets one if it is new. An id that no cell holds is given to a new terrain
     /// only once every id is taken.
-    fn id_of(&mut self, terrain: Terrain) -> Result<u16, Fault> {
-        if let Some(id) = self.ids.get(&terrain) {
+    fn id_of(&mut self, terrain: &Terrain) -> Result<u16, Fault> {
+        if let Some(id) = self.ids.get(terrain) {
             return Ok(*id);
         }
         let Layout { terrains, counts, .. } = &mut self.layout;
         let id = if terrains.len() < MAX_TERRAINS {
-            terrains.push(terrain);
+            terrains.push(terrain.clone());
             counts.push(0);
             terrains.len() - 1
         } else {
             let is_unused = |id: &usize| self.before.counts[*id] == 0 && counts[*id] == 0;
             let id = self.reusable.find(is_unused).ok_or_else(too_many_terrains)?;
-            self.ids.remove(&std::mem::replace(&mut terrains[id], terrain));
+            self.ids.remove(&std::mem::replace(&mut terrains[id], terrain.clone()));
             id
         };
-        self.ids.insert(terrain, id as u16);
+        self.ids.insert(terrain.clone(), id as u16);
         Ok(id as u16)
     }
 }

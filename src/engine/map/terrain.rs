@@ -3,16 +3,38 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
-/// A number, a character or a boolean. `1`, `1.0` and `"1"` are one terrain, so build one with
+use crate::engine::memory::MemoryCharge;
+
+pub const MAX_NAME_CHARS: usize = 64;
+/// The keys of a cost table that are not terrains.
+const RESERVED: [&str; 2] = ["other", "values"];
+
+/// A number, a character, a boolean or a name. `1`, `1.0` and `"1"` are one terrain, so build one with
 /// [`Terrain::number`], [`Terrain::character`] or [`Terrain::parse`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Terrain {
     /// Finite, and never negative zero.
     Number(f64),
     /// Never a digit.
     Character(char),
     Boolean(bool),
+    /// Never text that spells one of the other kinds.
+    Name(Arc<TerrainName>),
+}
+
+/// The text of a name, which every copy of the terrain shares.
+#[derive(Debug)]
+pub struct TerrainName {
+    text: Box<str>,
+    _charge: MemoryCharge,
+}
+
+impl TerrainName {
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
 }
 
 impl Terrain {
@@ -25,34 +47,53 @@ impl Terrain {
         character.to_digit(10).map_or(Self::Character(character), |digit| Self::Number(digit.into()))
     }
 
-    /// Reads one character, a number, `true` or `false`: a key of a cost table, or a cell as text.
+    /// Reads a key of a cost table, or a cell as text: one character, `true`, `false`, a number, or else a name.
+    /// Returns `None` for text that is empty, reserved or too long for a name.
     pub fn parse(text: &str) -> Option<Self> {
         let mut characters = text.chars();
-        match (characters.next(), characters.next()) {
-            (Some(only), None) => Some(Self::character(only)),
+        match (characters.next()?, characters.next()) {
+            (only, None) => Some(Self::character(only)),
             _ if text.eq_ignore_ascii_case("true") => Some(Self::Boolean(true)),
             _ if text.eq_ignore_ascii_case("false") => Some(Self::Boolean(false)),
-            _ => Self::number(text.parse().ok()?),
+            _ => text.parse().ok().and_then(Self::number).or_else(|| Self::name(text)),
         }
     }
 
+    fn name(text: &str) -> Option<Self> {
+        if RESERVED.contains(&text) || text.chars().nth(MAX_NAME_CHARS).is_some() {
+            return None;
+        }
+        let charge = MemoryCharge::shared(size_of::<TerrainName>() + text.len());
+        Some(Self::Name(Arc::new(TerrainName { text: text.into(), _charge: charge })))
+    }
+
     /// The one character that spells this terrain in a row of text, if there is one.
-    pub fn as_character(self) -> Option<char> {
-        match self {
+    pub fn as_character(&self) -> Option<char> {
+        match *self {
             Self::Character(character) => Some(character),
             Self::Number(value) if value.fract() == 0.0 && value >= 0.0 => char::from_digit(value as u32, 10),
             _ => None,
         }
     }
 
-    fn rank(self) -> (u8, i64) {
-        match self {
-            Self::Number(value) if value < 0.0 => (0, -((-value).to_bits() as i64)),
-            Self::Number(value) => (0, value.to_bits() as i64),
-            Self::Character(character) => (1, u32::from(character).into()),
-            Self::Boolean(value) => (2, value.into()),
+    fn rank(&self) -> Rank<'_> {
+        match *self {
+            Self::Number(value) if value < 0.0 => Rank::Number(-((-value).to_bits() as i64)),
+            Self::Number(value) => Rank::Number(value.to_bits() as i64),
+            Self::Character(character) => Rank::Character(character),
+            Self::Boolean(value) => Rank::Boolean(value),
+            Self::Name(ref name) => Rank::Name(name.as_str()),
         }
     }
+}
+
+/// What terrains are compared, ordered and hashed by.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Rank<'a> {
+    Number(i64),
+    Character(char),
+    Boolean(bool),
+    Name(&'a str),
 }
 
 /// The text that [`Terrain::parse`] reads back.
@@ -65,6 +106,7 @@ impl fmt::Display for Terrain {
             Self::Number(value) => value.fmt(f),
             Self::Character(character) => character.fmt(f),
             Self::Boolean(value) => value.fmt(f),
+            Self::Name(name) => name.as_str().fmt(f),
         }
     }
 }

@@ -31,12 +31,12 @@ impl TerrainBlock {
     }
 
     /// Returns each stretch of one terrain along a row, in reading order. The block must lie on a map.
-    pub fn runs(&self) -> impl Iterator<Item = (Area, Terrain)> {
+    pub fn runs(&self) -> impl Iterator<Item = (Area, &Terrain)> {
         self.ids.chunks(self.area.width as usize).zip(self.area.y..).flat_map(move |(row, y)| {
             row.chunk_by(u16::eq).scan(self.area.x, move |x, run| {
                 let area = Area::new(*x, y, run.len() as i32, 1);
                 *x += area.width;
-                Some((area, self.terrains[usize::from(run[0])]))
+                Some((area, &self.terrains[usize::from(run[0])]))
             })
         })
     }
@@ -48,7 +48,7 @@ impl TerrainBlock {
 
     /// Finds the first cell that holds `terrain`. Returns its place on the map, and a pointer to it. No pointer leads
     /// into a string, so in rows of strings it is the row's.
-    pub(super) fn locate(&self, terrain: Terrain) -> (Point, String) {
+    pub(super) fn locate(&self, terrain: &Terrain) -> (Point, String) {
         let first = self.runs().find(|run| run.1 == terrain).map_or(self.area, |run| run.0);
         let (column, row) = (first.x - self.area.x, first.y - self.area.y);
         let pointer = if self.from_text { format!("/grid/{row}") } else { format!("/grid/{row}/{column}") };

@@ -192,7 +192,7 @@ impl<'de> Visitor<'de> for Item<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a row (a list or a string) or a cell (a number, a character or a boolean)")
+        f.write_str("a row (a list or a string) or a cell (a number, a boolean, a character or a name)")
     }
 
     fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {

@@ -6,7 +6,7 @@ use serde::de::{DeserializeSeed, Error, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::engine::{Cost, Costs, FaultKind, MAX_PROFILES, MAX_TERRAINS, Movement, Profiles, Terrain};
+use crate::engine::{Cost, Costs, FaultKind, MAX_NAME_CHARS, MAX_PROFILES, MAX_TERRAINS, Movement, Profiles, Terrain};
 use crate::http::json::{self, FieldError, REPEATED, Token, on_token, schema};
 
 const BLOCKED: &str = "blocked";
@@ -21,7 +21,20 @@ pub fn read_terrain(token: Token<'_>) -> Result<Terrain, FieldError> {
         Token::Bool(value) => Some(Terrain::Boolean(value)),
         _ => None,
     };
-    terrain.ok_or_else(|| FieldError::expected("a terrain: a number, one character or a boolean", token))
+    terrain.ok_or_else(|| not_a_terrain(token))
+}
+
+#[cold]
+fn not_a_terrain(token: Token<'_>) -> FieldError {
+    match token {
+        Token::Str(word @ (OTHER | VALUES)) => {
+            FieldError::new(format!("cannot be {word:?}, which is a keyword of `costs`; give the terrain another name"))
+        }
+        _ => FieldError::expected(
+            format_args!("a terrain: a number, a boolean or a name of 1 to {MAX_NAME_CHARS} characters"),
+            token,
+        ),
+    }
 }
 
 impl<'de> Deserialize<'de> for Terrain {
@@ -38,22 +51,26 @@ impl Serialize for Terrain {
             Self::Number(number) => number.serialize(output),
             Self::Character(character) => character.serialize(output),
             Self::Boolean(value) => value.serialize(output),
+            Self::Name(name) => name.as_str().serialize(output),
         }
     }
 }
 
 schema!(Terrain as "Terrain": {
-    "description": "What a cell holds: a number, one character or a boolean. `1`, `1.0` and `\"1\"` are the same.",
+    "description": "What a cell holds: a number, a boolean, a character or a name of up to 64 characters. `1`, `1.0` \
+        and `\"1\"` are the same. `other` and `values` are not names.",
     "type": ["number", "string", "boolean"]
 });
 
 fn read_cost(token: Token<'_>) -> Result<Cost, FieldError> {
-    match token {
-        Token::Float(cost) => Ok(Cost::Enter(cost)),
-        Token::Unit => Ok(Cost::Blocked),
-        Token::Str(text) if text.eq_ignore_ascii_case(BLOCKED) => Ok(Cost::Blocked),
-        _ => Err(FieldError::expected("a number or \"blocked\"", token)),
-    }
+    let cost = match token {
+        Token::Float(cost) => Some(Cost::Enter(cost)),
+        Token::Unit => Some(Cost::Blocked),
+        Token::Str(text) if text.trim().eq_ignore_ascii_case(BLOCKED) => Some(Cost::Blocked),
+        Token::Str(text) => text.trim().parse().ok().filter(|cost: &f64| cost.is_finite()).map(Cost::Enter),
+        _ => None,
+    };
+    cost.ok_or_else(|| FieldError::expected("a number or \"blocked\"", token))
 }
 
 impl Serialize for Cost {
@@ -80,14 +97,16 @@ struct CostsVisitor {
 impl CostsVisitor {
     /// Reads a key that the table does not have yet.
     fn new_key(&self, token: Token<'_>) -> Result<CostKey, FieldError> {
-        let unknown =
-            |_| FieldError::new("is not a terrain; a key is a number, one character, true, false or \"other\"");
         let (key, repeated) = match token {
             Token::Str(OTHER) => (CostKey::Other, self.costs.other.is_some()),
             Token::Str(VALUES) => (CostKey::Values, self.has_values_key),
-            _ => read_terrain(token)
-                .map(|t| (CostKey::Terrain(t), self.costs.table.contains_key(&t)))
-                .map_err(unknown)?,
+            _ => {
+                let terrain = read_terrain(token).map_err(|_| {
+                    FieldError::new(format!("is not a terrain; a key has 1 to {MAX_NAME_CHARS} characters"))
+                })?;
+                let repeated = self.costs.table.contains_key(&terrain);
+                (CostKey::Terrain(terrain), repeated)
+            }
         };
         if repeated { Err(FieldError::new(REPEATED)) } else { Ok(key) }
     }
@@ -155,6 +174,7 @@ schema!(Costs as "Costs": {
             "additionalProperties": {"oneOf": [
                 {"type": "number", "minimum": 0.01, "maximum": 10_000},
                 {"type": "string", "enum": [BLOCKED]},
+                {"type": "string", "pattern": "^[0-9]+(\\.[0-9]+)?$", "description": "A number, as text."},
                 {"type": "null"},
                 {"type": "boolean", "description": "Only for the key `values`."}
             ]}

@@ -1,17 +1,21 @@
 //! Maps, edits and summaries as bytes. docs/storage.md gives the layout.
 //!
-//! Stores outlive releases: a change to what is written here needs a new format number, and the old
-//! layout must stay readable.
+//! Stores outlive releases: a change to the records in `stored.rs` needs a new format number, and the old layout must
+//! stay readable. Each blob is written in the oldest format that holds it, so a replica of an older release goes on
+//! reading all that it understands, and refuses the rest by its number.
 
-mod grid;
-mod values;
+mod cells;
+mod from_engine;
+mod stored;
+mod to_engine;
 
 use std::time::SystemTime;
 
 use borsh::{BorshDeserialize, BorshSerialize};
+use stored::Blob;
 
 use super::{FORMAT, Record, StoreError};
-use crate::engine::{Edit, IndexState, MapSpec, Point, PreparedMap, Rules};
+use crate::engine::{Edit, IndexState, Point, PreparedMap, Rules};
 
 /// What a listing says of a map. It comes from the map's record, so a listing loads no map.
 #[derive(Debug)]
@@ -30,8 +34,7 @@ pub struct MapSummary {
 
 /// Encodes the part of a summary that a [`Record`] has no field for.
 pub fn encode_summary(map: &PreparedMap) -> Vec<u8> {
-    let layout = map.layout();
-    encode(&(layout.width(), layout.height(), layout.origin(), map.blocked_cells(), map.rules()))
+    encode(from_engine::outline(map))
 }
 
 /// Returns the summary of a record. Fails if the record is damaged.
@@ -39,46 +42,70 @@ pub fn decode_summary(record: &Record) -> Result<MapSummary, StoreError> {
     if !record.intact {
         return Err(StoreError::damaged("its record fails its checksum"));
     }
-    let (width, height, origin, blocked_cells, rules) = decode(&record.summary)?;
-    let (id, version, expires_at) = (record.id.clone(), record.version, record.expiry());
-    Ok(MapSummary { id, version, expires_at, width, height, origin, blocked_cells, rules, index: IndexState::None })
+    decode(&record.summary, |outline: stored::Outline, _shape, rest| {
+        rest.is_empty().then(|| MapSummary {
+            id: record.id.clone(),
+            version: record.version,
+            expires_at: record.expiry(),
+            width: outline.width,
+            height: outline.height,
+            origin: to_engine::point(outline.origin),
+            blocked_cells: outline.blocked_cells,
+            rules: to_engine::rules(outline),
+            index: IndexState::None,
+        })
+    })
 }
 
 pub fn encode_map(map: &PreparedMap) -> Vec<u8> {
-    encode(&map.spec())
-}
-
-pub fn decode_map(bytes: &[u8]) -> Result<PreparedMap, StoreError> {
-    PreparedMap::new(decode::<MapSpec>(bytes)?).map_err(StoreError::damaged)
-}
-
-pub fn encode_edit(edit: &Edit) -> Vec<u8> {
-    encode(edit)
-}
-
-pub fn decode_edit(bytes: &[u8]) -> Result<Edit, StoreError> {
-    decode(bytes)
-}
-
-fn encode(value: &impl BorshSerialize) -> Vec<u8> {
-    let mut bytes = vec![FORMAT];
-    value.serialize(&mut bytes).expect("no number of a map is NaN");
+    let mut bytes = encode(from_engine::map(&map.spec()));
+    cells::deflate(map.layout(), &mut bytes).expect("writing to memory does not fail");
     bytes
 }
 
-fn decode<T: BorshDeserialize>(bytes: &[u8]) -> Result<T, StoreError> {
-    let value = match bytes {
-        [format, ..] if *format > FORMAT => return Err(StoreError::newer((*format).into())),
-        [FORMAT, rest @ ..] => borsh::from_slice(rest).ok(),
+pub fn decode_map(bytes: &[u8]) -> Result<PreparedMap, StoreError> {
+    PreparedMap::new(decode(bytes, to_engine::map)?).map_err(StoreError::damaged)
+}
+
+pub fn encode_edit(edit: &Edit) -> Vec<u8> {
+    encode(from_engine::edit(edit))
+}
+
+pub fn decode_edit(bytes: &[u8]) -> Result<Edit, StoreError> {
+    decode(bytes, |edit, sights, rest| to_engine::edit(edit, sights).filter(|_| rest.is_empty()))
+}
+
+fn encode<B: Blob>((record, additions): (B, B::Additions)) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let written = if record.has_names() || additions != B::Additions::default() {
+        (2_u8, additions, record).serialize(&mut bytes)
+    } else {
+        (1_u8, record).serialize(&mut bytes)
+    };
+    written.expect("no number of a map is NaN");
+    bytes
+}
+
+/// Reads a blob in any format, and hands `convert` its record, its additions and the bytes that follow them.
+fn decode<B: Blob, T>(
+    bytes: &[u8],
+    convert: impl FnOnce(B, B::Additions, &[u8]) -> Option<T>,
+) -> Result<T, StoreError> {
+    let mut rest = bytes;
+    let additions = match u8::deserialize(&mut rest) {
+        Ok(1) => Some(B::Additions::default()),
+        Ok(2) => B::Additions::deserialize(&mut rest).ok(),
+        Ok(format) if format > FORMAT => return Err(StoreError::newer(format.into())),
         _ => None,
     };
+    let value = additions.and_then(|additions| convert(B::deserialize(&mut rest).ok()?, additions, rest));
     value.ok_or_else(|| StoreError::damaged("its bytes do not follow the format"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Area, Layout};
+    use crate::engine::{Area, Layout, MapSpec};
 
     fn encoded_map() -> Vec<u8> {
         let layout = Layout::open(70, 3, Point::new(-4, 9), &[Area::new(0, 10, 66, 1)], 1000).unwrap();

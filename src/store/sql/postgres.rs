@@ -15,7 +15,10 @@ pub const DIALECT: Dialect = Dialect {
     foreign: "SELECT count(*) FROM pg_class
               WHERE relname IN ('gridway_maps', 'gridway_revisions', 'gridway_changes') AND pg_table_is_visible(oid)",
     format: "SELECT max(version) FROM gridway_format",
-    migrations: [include_str!("../../../migrations/postgres/1.sql")],
+    migrations: [
+        include_str!("../../../migrations/postgres/1.sql"),
+        include_str!("../../../migrations/postgres/2.sql"),
+    ],
 };
 
 /// A replica that freezes in a transaction must not hold the others' writes for long, and a commit

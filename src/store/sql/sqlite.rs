@@ -16,7 +16,7 @@ pub const DIALECT: Dialect = Dialect {
     has_format: "SELECT count(*) FROM sqlite_schema WHERE name = 'gridway_format'",
     foreign: "SELECT count(*) + (SELECT application_id <> 0 FROM pragma_application_id) FROM sqlite_schema",
     format: "SELECT max(version, user_version) FROM gridway_format, pragma_user_version",
-    migrations: [include_str!("../../../migrations/sqlite/1.sql")],
+    migrations: [include_str!("../../../migrations/sqlite/1.sql"), include_str!("../../../migrations/sqlite/2.sql")],
 };
 
 /// How long to wait for another process that writes to the file.

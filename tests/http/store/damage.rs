@@ -87,9 +87,9 @@ fn a_newer_file_is_refused_with_its_log_left_in_place() {
 
 fn a_newer_or_incomplete_store_is_refused(place: &Place) {
     fill(place);
-    place.sql("UPDATE gridway_format SET version = 2");
-    assert_refused_untouched(place, "format 2, newer");
-    place.sql("UPDATE gridway_format SET version = 1; DROP TABLE gridway_revisions");
+    place.sql("UPDATE gridway_format SET version = 3");
+    assert_refused_untouched(place, "format 3, newer");
+    place.sql("UPDATE gridway_format SET version = 2; DROP TABLE gridway_revisions");
     assert_refused_untouched(place, "damaged");
     place.sql("DROP TABLE gridway_format");
     assert_refused_untouched(place, "not a gridway store");

@@ -9,7 +9,10 @@ use super::{Place, listed, version, wall};
 
 fn assert_whole(place: &Place) {
     let expected: Vec<Value> = serde_json::from_str(include_str!("fixtures/format-1.json")).unwrap();
-    let server = place.start(&[]);
+    let checksums = "SELECT CAST(sum(checksum) AS BIGINT) FROM gridway_revisions";
+    let (before, server) = (place.sql(checksums), place.start(&[]));
+    assert_eq!(place.sql("SELECT version FROM gridway_format"), Some(2));
+    assert_eq!(place.sql(checksums), before, "the upgrade rewrote revisions that older replicas still read");
     let ids: Vec<&str> = expected.iter().map(|map| map["info"]["id"].as_str().unwrap()).collect();
     assert_eq!(listed(&server, ""), ids);
     for (id, map) in ids.iter().zip(&expected) {
@@ -32,6 +35,7 @@ fn a_sqlite_file_in_format_1_opens_whole() {
     let place = Place::sqlite();
     std::fs::write(place.file(), include_bytes!("fixtures/format-1.sqlite")).unwrap();
     assert_whole(&place);
+    assert_eq!(place.sql("PRAGMA user_version"), Some(2));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod cost_tables;
 mod crashes;
 mod damage;
 mod fixtures;
+mod formats;
 mod indexing;
 mod model;
 mod outages;

@@ -49,7 +49,7 @@ fn a_bad_field_is_named_and_pointed_at() {
         (json!({"size": 17}), "/size", "1 to 16"),
         (json!({"weight": "2"}), "/weight", "a number"),
         (json!({"costs": {"~": "wall"}}), "/costs/~0", "\"blocked\""),
-        (json!({"costs": {"grass": 1}}), "/costs/grass", "not a terrain"),
+        (json!({"costs": {"": 1}}), "/costs/", "not a terrain"),
         (json!({"costs": {"1": 1, "1.0": 2}}), "/costs/1.0", "repeated"),
         (json!({"profile": "boat"}), "/profile", "boat"),
         (json!({"strat": [0, 0]}), "/strat", "`strat` is not a known field; did you mean `start`?"),

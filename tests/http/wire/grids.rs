@@ -54,7 +54,7 @@ fn a_bad_grid_is_an_invalid_map() {
         (json!({"grid": [[0, 0], 0, 0]}), "/grid/1", "one form"),
         (json!({"grid": [[0, null]]}), "/grid/0/1", "not null"),
         (json!({"grid": [[0, [0]]]}), "/grid/0/1", "not a list"),
-        (json!({"grid": [["wall"]]}), "/grid/0/0", "\"wall\""),
+        (json!({"grid": [[""]]}), "/grid/0/0", "must be a terrain"),
         (json!({"grid": [{}]}), "/grid/0", "not an object"),
         (json!({"grid": [0, 0]}), "/width", "needs `width`"),
         (json!({"grid": [0, 0, 0], "width": 2}), "/grid", "whole rows"),

@@ -135,7 +135,7 @@ fn a_refused_edit_changes_nothing() {
     for (second, code, pointer, cause) in [
         (json!({"area": [0, 0], "terrain": "~"}), "unknown_terrain", "/set/1/terrain", "~"),
         (json!({"area": [4, 0, 2, 1], "terrain": "."}), "out_of_bounds", "/set/1/area", "5 wide"),
-        (json!({"area": [0, 0], "terrain": "wall"}), "invalid_field", "/set/1/terrain", "\"wall\""),
+        (json!({"area": [0, 0], "terrain": ""}), "invalid_field", "/set/1/terrain", "must be a terrain"),
         (json!({"area": [0, 0], "terain": "."}), "invalid_field", "/set/1/terain", "`terrain`"),
     ] {
         let edit = json!({"set": [{"area": [2, 0], "terrain": "."}, second]});

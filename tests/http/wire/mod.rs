@@ -10,6 +10,7 @@ mod fields;
 mod grids;
 mod maps;
 mod movingai;
+mod names;
 mod openapi;
 mod questions;
 mod ticks;

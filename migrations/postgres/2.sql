@@ -1,0 +1,4 @@
+-- Format 2 adds a layout for blobs, and keeps the tables. Blobs of format 1 stay as they are, so that replicas of the
+-- release before can go on reading them.
+
+UPDATE gridway_format SET version = 2;

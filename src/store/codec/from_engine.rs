@@ -1,0 +1,133 @@
+//! The engine's values as stored records.
+//!
+//! Each struct is taken apart by a pattern without `..`, so a new field fails to compile until it is stored.
+
+use super::stored;
+use crate::engine::{
+    Area, Cost, Costs, Diagonal, Edit, Ends, Fence, Link, MapSpec, Movement, Paint, Point, PreparedMap, Profiles,
+    Terrain,
+};
+
+pub fn map(spec: &MapSpec) -> (stored::Map, stored::MapAdditions) {
+    let MapSpec { layout, movement: own, profiles: by_name, links, fences } = spec;
+    let grid = stored::Grid {
+        width: layout.width(),
+        height: layout.height(),
+        origin: point(layout.origin()),
+        from_text: layout.from_text,
+        terrains: list(layout.terrains(), terrain),
+    };
+    let (links, fences) = (list(links, link), list(fences, fence));
+    let map = stored::Map { movement: movement(own), profiles: profiles(by_name), links, fences, grid };
+    (map, stored::MapAdditions::default())
+}
+
+/// The format has no blocks, so a block becomes a fill for each of its runs.
+pub fn edit(edit: &Edit) -> (stored::Edit, stored::ProfileSights) {
+    let Edit { set, costs: table, profiles: by_name, remove_links, add_links, remove_fences, add_fences } = edit;
+    let fill = |(place, held): (Area, &Terrain)| (area(place), terrain(held));
+    let mut fills = Vec::new();
+    for paint in set {
+        match paint {
+            Paint::Fill { area, terrain } => fills.push(fill((*area, terrain))),
+            Paint::Block(block) => fills.extend(block.runs().map(fill)),
+        }
+    }
+    let edit = stored::Edit {
+        set: fills,
+        costs: costs(table),
+        profiles: by_name.as_ref().map(profiles),
+        remove_links: list(remove_links, ends),
+        add_links: list(add_links, link),
+        remove_fences: list(remove_fences, ends),
+        add_fences: list(add_fences, fence),
+    };
+    (edit, stored::ProfileSights::default())
+}
+
+pub fn outline(map: &PreparedMap) -> (stored::Outline, stored::Shape) {
+    let (layout, rules) = (map.layout(), map.rules());
+    let outline = stored::Outline {
+        width: layout.width(),
+        height: layout.height(),
+        origin: point(layout.origin()),
+        blocked_cells: map.blocked_cells(),
+        diagonal: diagonal(rules.diagonal),
+        straight_cost: rules.straight_cost,
+        diagonal_cost: rules.diagonal_cost,
+        size: rules.size,
+        use_links: rules.use_links,
+        costs: stored::Costs::default(),
+    };
+    (outline, stored::Shape::default())
+}
+
+fn list<T, S>(items: &[T], convert: impl Fn(&T) -> S) -> Vec<S> {
+    items.iter().map(convert).collect()
+}
+
+fn profiles(profiles: &Profiles) -> stored::Profiles {
+    profiles.iter().map(|(name, profile)| (name.clone(), movement(profile))).collect()
+}
+
+fn movement(movement: &Movement) -> stored::Movement {
+    let Movement { diagonal: rule, straight_cost, diagonal_cost, size, use_links, costs: ref table } = *movement;
+    stored::Movement {
+        diagonal: rule.map(diagonal),
+        straight_cost,
+        diagonal_cost,
+        size,
+        use_links,
+        costs: costs(table),
+    }
+}
+
+fn diagonal(rule: Diagonal) -> stored::Diagonal {
+    match rule {
+        Diagonal::OnlyWhenNoObstacles => stored::Diagonal::OnlyWhenNoObstacles,
+        Diagonal::IfAtMostOneObstacle => stored::Diagonal::IfAtMostOneObstacle,
+        Diagonal::Always => stored::Diagonal::Always,
+        Diagonal::Never => stored::Diagonal::Never,
+    }
+}
+
+fn costs(Costs { table, values, other }: &Costs) -> stored::Costs {
+    let table = table.iter().map(|(key, value)| (terrain(key), cost(*value))).collect();
+    stored::Costs { table, values: *values, other: other.map(cost) }
+}
+
+fn cost(cost: Cost) -> stored::Cost {
+    match cost {
+        Cost::Blocked => stored::Cost::Blocked,
+        Cost::Enter(cost) => stored::Cost::Enter(cost),
+    }
+}
+
+fn terrain(terrain: &Terrain) -> stored::Terrain {
+    match terrain {
+        Terrain::Number(number) => stored::Terrain::Number(*number),
+        Terrain::Character(character) => stored::Terrain::Character((*character).into()),
+        Terrain::Boolean(value) => stored::Terrain::Boolean(*value),
+        Terrain::Name(name) => stored::Terrain::Name(name.as_str().into()),
+    }
+}
+
+fn point(Point { x, y }: Point) -> stored::Point {
+    [x, y]
+}
+
+fn area(Area { x, y, width, height }: Area) -> stored::Area {
+    [x, y, width, height]
+}
+
+fn ends(&Ends { from, to }: &Ends) -> stored::Ends {
+    [from, to].map(point)
+}
+
+fn link(&Link { from, to, cost, one_way }: &Link) -> stored::Link {
+    stored::Link { ends: [from, to].map(point), cost, one_way }
+}
+
+fn fence(&Fence { from, to, one_way }: &Fence) -> stored::Fence {
+    stored::Fence { ends: [from, to].map(point), one_way }
+}

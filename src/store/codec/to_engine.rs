@@ -1,0 +1,109 @@
+//! Stored records as the engine's values. A function returns `None` for a record that no release can have written.
+
+use super::{cells, stored};
+use crate::engine::{
+    Area, Cost, Costs, Diagonal, Edit, Ends, Fence, Link, MapSpec, Movement, Paint, Point, Profiles, Rules, Terrain,
+};
+
+pub fn map(map: stored::Map, additions: stored::MapAdditions, cell_stream: &[u8]) -> Option<MapSpec> {
+    is_unused(&additions)?;
+    let stored::Grid { width, height, origin, from_text, terrains } = map.grid;
+    let terrains: Vec<Terrain> = terrains.into_iter().map(terrain).collect::<Option<_>>()?;
+    let mut layout = cells::inflate(cell_stream, width, height, &terrains)?;
+    layout.from_text = from_text;
+    Some(MapSpec {
+        layout: layout.at_origin(point(origin)).ok()?,
+        movement: movement(map.movement)?,
+        profiles: profiles(map.profiles)?,
+        links: list(map.links, link),
+        fences: list(map.fences, fence),
+    })
+}
+
+pub fn edit(edit: stored::Edit, sights: stored::ProfileSights) -> Option<Edit> {
+    is_unused(&sights)?;
+    let fill = |([x, y, width, height], held): (stored::Area, _)| {
+        Some(Paint::Fill { area: Area::new(x, y, width, height), terrain: terrain(held)? })
+    };
+    Some(Edit {
+        set: edit.set.into_iter().map(fill).collect::<Option<_>>()?,
+        costs: costs(edit.costs)?,
+        profiles: match edit.profiles {
+            Some(by_name) => Some(profiles(by_name)?),
+            None => None,
+        },
+        remove_links: list(edit.remove_links, ends),
+        add_links: list(edit.add_links, link),
+        remove_fences: list(edit.remove_fences, ends),
+        add_fences: list(edit.add_fences, fence),
+    })
+}
+
+pub fn rules(outline: stored::Outline) -> Rules {
+    let stored::Outline { straight_cost, diagonal_cost, size, use_links, .. } = outline;
+    Rules { diagonal: diagonal(outline.diagonal), straight_cost, diagonal_cost, size, use_links, ..Rules::default() }
+}
+
+/// Refuses additions that the engine has no field for, as the map would be wrong without them.
+fn is_unused<A: Default + PartialEq>(additions: &A) -> Option<()> {
+    (*additions == A::default()).then_some(())
+}
+
+fn list<S, T>(items: Vec<S>, convert: impl Fn(S) -> T) -> Vec<T> {
+    items.into_iter().map(convert).collect()
+}
+
+fn profiles(profiles: stored::Profiles) -> Option<Profiles> {
+    profiles.into_iter().map(|(name, profile)| Some((name, movement(profile)?))).collect()
+}
+
+fn movement(movement: stored::Movement) -> Option<Movement> {
+    let stored::Movement { diagonal: rule, straight_cost, diagonal_cost, size, use_links, costs: table } = movement;
+    Some(Movement { diagonal: rule.map(diagonal), straight_cost, diagonal_cost, size, use_links, costs: costs(table)? })
+}
+
+fn diagonal(rule: stored::Diagonal) -> Diagonal {
+    match rule {
+        stored::Diagonal::OnlyWhenNoObstacles => Diagonal::OnlyWhenNoObstacles,
+        stored::Diagonal::IfAtMostOneObstacle => Diagonal::IfAtMostOneObstacle,
+        stored::Diagonal::Always => Diagonal::Always,
+        stored::Diagonal::Never => Diagonal::Never,
+    }
+}
+
+fn costs(stored::Costs { table, values, other }: stored::Costs) -> Option<Costs> {
+    let table = table.into_iter().map(|(key, value)| Some((terrain(key)?, cost(value)))).collect::<Option<_>>()?;
+    Some(Costs { table, values, other: other.map(cost) })
+}
+
+fn cost(cost: stored::Cost) -> Cost {
+    match cost {
+        stored::Cost::Blocked => Cost::Blocked,
+        stored::Cost::Enter(cost) => Cost::Enter(cost),
+    }
+}
+
+fn terrain(terrain: stored::Terrain) -> Option<Terrain> {
+    match terrain {
+        stored::Terrain::Number(number) => Terrain::number(number),
+        stored::Terrain::Character(code) => char::from_u32(code).map(Terrain::character),
+        stored::Terrain::Boolean(value) => Some(Terrain::Boolean(value)),
+        stored::Terrain::Name(name) => Terrain::parse(&name).filter(|terrain| matches!(terrain, Terrain::Name(_))),
+    }
+}
+
+pub fn point([x, y]: stored::Point) -> Point {
+    Point::new(x, y)
+}
+
+fn ends([from, to]: stored::Ends) -> Ends {
+    Ends { from: point(from), to: point(to) }
+}
+
+fn link(stored::Link { ends: [from, to], cost, one_way }: stored::Link) -> Link {
+    Link { from: point(from), to: point(to), cost, one_way }
+}
+
+fn fence(stored::Fence { ends: [from, to], one_way }: stored::Fence) -> Fence {
+    Fence { from: point(from), to: point(to), one_way }
+}
