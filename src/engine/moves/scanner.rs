@@ -10,7 +10,7 @@ use crate::engine::topology::canonical::{forces_a_turn, onward};
 use crate::engine::topology::square::SquareGrid;
 use crate::engine::topology::{Diagonal, Dir};
 use crate::engine::view::bit_grid::BitGrid;
-use crate::engine::view::bitmap::{Cursor, STRIDE_CELLS, Window};
+use crate::engine::view::bitmap::{Crosshair, Cursor, STRIDE_CELLS, Window};
 
 const NO_OBSTACLES: u8 = Diagonal::OnlyWhenNoObstacles as u8;
 const ONE_OBSTACLE: u8 = Diagonal::IfAtMostOneObstacle as u8;
@@ -79,50 +79,46 @@ impl<'a, S: Stops> Scanner<'a, S> {
     /// Returns the steps that its sweeps took.
     #[inline(always)]
     fn scan_under<const RULE: u8>(&mut self, pos: Pos, arrival: Dir) -> u64 {
-        let mut swept = 0;
-        let dirs = onward(self.rule, arrival, self.free.rows.around(pos));
+        let (here, mut swept) = (self.free.crosshair(pos), 0);
+        let dirs = onward(self.rule, arrival, here.row().around());
         if dirs.has(Dir::LEFT) {
-            self.run::<RULE, false, false>(pos);
+            self.run::<RULE, false, false>(here);
         }
         if dirs.has(Dir::RIGHT) {
-            self.run::<RULE, false, true>(pos);
+            self.run::<RULE, false, true>(here);
         }
         if RULE == NEVER {
             for dir in [Dir::UP, Dir::DOWN].into_iter().filter(|dir| dirs.has(*dir)) {
-                swept += self.sweep_vertically(pos, dir);
+                swept += self.sweep_vertically(here, dir);
             }
             return swept as u64;
         }
         if dirs.has(Dir::UP) {
-            self.run::<RULE, true, false>(pos);
+            self.run::<RULE, true, false>(here);
         }
         if dirs.has(Dir::DOWN) {
-            self.run::<RULE, true, true>(pos);
+            self.run::<RULE, true, true>(here);
         }
         if dirs.has(Dir::new(-1, -1)) {
-            swept += self.sweep::<RULE, false, false>(pos);
+            swept += self.sweep::<RULE, false, false>(here);
         }
         if dirs.has(Dir::new(1, -1)) {
-            swept += self.sweep::<RULE, true, false>(pos);
+            swept += self.sweep::<RULE, true, false>(here);
         }
         if dirs.has(Dir::new(-1, 1)) {
-            swept += self.sweep::<RULE, false, true>(pos);
+            swept += self.sweep::<RULE, false, true>(here);
         }
         if dirs.has(Dir::new(1, 1)) {
-            swept += self.sweep::<RULE, true, true>(pos);
+            swept += self.sweep::<RULE, true, true>(here);
         }
         swept as u64
     }
 
-    /// Scans a straight run from `pos`, and returns what lies around its first cells.
+    /// Scans a straight run from `from`, and returns what lies around its first cells.
     #[inline(always)]
-    fn run<const RULE: u8, const VERTICAL: bool, const FORWARD: bool>(&mut self, pos: Pos) -> Window<FORWARD> {
-        let sign = if FORWARD { 1 } else { -1 };
-        let (dir, cursor) = if VERTICAL {
-            (Dir::new(0, sign), self.free.columns.cursor(Pos::new(pos.y, pos.x)))
-        } else {
-            (Dir::new(sign, 0), self.free.rows.cursor(pos))
-        };
+    fn run<const RULE: u8, const VERTICAL: bool, const FORWARD: bool>(&mut self, from: Crosshair) -> Window<FORWARD> {
+        let (pos, sign) = (from.pos(), if FORWARD { 1 } else { -1 });
+        let (dir, cursor) = if VERTICAL { (Dir::new(0, sign), from.column()) } else { (Dir::new(sign, 0), from.row()) };
         let window = cursor.window();
         let (steps, free) = first_stop::<RULE, FORWARD>(cursor, self.stops.longest_run());
         self.passed += steps as u64;
@@ -134,21 +130,21 @@ impl<'a, S: Stops> Scanner<'a, S> {
         window
     }
 
-    /// Goes diagonally from `from`, whose first step is allowed, and scans straight on from each cell.
+    /// Goes diagonally from `here`, whose first step is allowed, and scans straight on from each cell.
     #[inline(always)]
-    fn sweep<const RULE: u8, const RIGHT: bool, const DOWN: bool>(&mut self, from: Pos) -> i32 {
+    fn sweep<const RULE: u8, const RIGHT: bool, const DOWN: bool>(&mut self, mut here: Crosshair) -> i32 {
         let dir = Dir::new(if RIGHT { 1 } else { -1 }, if DOWN { 1 } else { -1 });
-        let longest = self.stops.longest_sweep(from, dir);
-        let (mut pos, mut steps) = (from, 0);
+        let (longest, mut steps) = (self.stops.longest_sweep(here.pos(), dir), 0);
         loop {
-            (pos, steps) = (pos.run(dir, 1 + self.stops.skipped(pos, dir)), steps + 1);
-            let turns = RULE != NO_OBSTACLES && forces_a_turn(self.rule, dir, self.free.rows.around(pos));
+            let pos = here.pos().run(dir, 1 + self.stops.skipped(here.pos(), dir));
+            (here, steps) = (here.moved_to(pos), steps + 1);
+            let turns = RULE != NO_OBSTACLES && forces_a_turn(self.rule, dir, here.row().around());
             if turns || steps > longest || self.stops.at(pos) {
                 self.found.push(pos);
                 return steps;
             }
-            let window = self.run::<RULE, false, RIGHT>(pos);
-            self.run::<RULE, true, DOWN>(pos);
+            let window = self.run::<RULE, false, RIGHT>(here);
+            self.run::<RULE, true, DOWN>(here);
             let next_line = if DOWN { window.below } else { window.above };
             let (across, along) = (Window::<RIGHT>::ahead(window.line), next_line);
             let corners = match RULE {
@@ -163,17 +159,17 @@ impl<'a, S: Stops> Scanner<'a, S> {
     }
 
     /// Without diagonals, a vertical run plays their part, and scans both ways from each cell.
-    fn sweep_vertically(&mut self, from: Pos, dir: Dir) -> i32 {
-        let longest = self.stops.longest_sweep(from, dir);
-        let (mut pos, mut steps) = (from, 0);
+    fn sweep_vertically(&mut self, mut here: Crosshair, dir: Dir) -> i32 {
+        let (longest, mut steps) = (self.stops.longest_sweep(here.pos(), dir), 0);
         loop {
-            (pos, steps) = (pos.step(dir), steps + 1);
+            let pos = here.pos().step(dir);
+            (here, steps) = (here.moved_to(pos), steps + 1);
             if steps > longest || self.stops.at(pos) {
                 self.found.push(pos);
                 return steps;
             }
-            self.run::<NEVER, false, false>(pos);
-            let window = self.run::<NEVER, false, true>(pos);
+            self.run::<NEVER, false, false>(here);
+            let window = self.run::<NEVER, false, true>(here);
             if !Window::<true>::at(if dir == Dir::DOWN { window.below } else { window.above }, 0) {
                 return steps;
             }

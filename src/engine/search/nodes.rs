@@ -11,7 +11,7 @@ use crate::engine::geometry::{Pos, Rect};
 const PAGE_SHIFT: u32 = 4;
 const PAGE_SIDE: usize = 1 << PAGE_SHIFT;
 /// The slots that a hash table starts with. It is kept at most a quarter full.
-const FIRST_SLOTS: usize = 1024;
+const FIRST_SLOTS: usize = 4096;
 const CLOSED: u64 = 1 << 63;
 const BY_LINK: u64 = 1 << 62;
 

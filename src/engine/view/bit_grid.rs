@@ -1,6 +1,6 @@
 //! One bit a cell, readable a word at a time along both axes.
 
-use super::bitmap::Bitmap;
+use super::bitmap::{Bitmap, Crosshair};
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::topology::square::{SquareGrid, openings};
 use crate::engine::topology::{Diagonal, Dir};
@@ -59,10 +59,26 @@ impl BitGrid {
         if !dir.is_diagonal() {
             return self.run(from, dir, steps) >= steps;
         }
-        (0..steps).all(|step| {
-            let around = self.rows.around(from.run(dir, step));
-            openings(rule, around) & around & dir.bit() != 0
-        })
+        if !self.rows.bounds().contains(to) {
+            return false;
+        }
+        // The cells around every second position decide the step onto it, and the step off it.
+        let mut here = self.crosshair(from);
+        for taken in (0..steps).step_by(2) {
+            here = here.moved_to(from.run(dir, taken + 1));
+            let around = here.row().around();
+            let (onto, off) = (dir.opposite().bit(), if taken + 1 < steps { dir.bit() } else { 0 });
+            let entered = Dir::STAY.bit() | off;
+            if openings(rule, around) & (onto | off) != onto | off || around & entered != entered {
+                return false;
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    pub fn crosshair(&self, pos: Pos) -> Crosshair<'_> {
+        Crosshair::new([&self.rows, &self.columns], pos)
     }
 }
 

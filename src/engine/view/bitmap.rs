@@ -164,9 +164,7 @@ impl Bitmap {
     /// The 3 × 3 cells around `pos`, a bit for each `Dir`.
     #[inline(always)]
     pub fn around(&self, pos: Pos) -> u16 {
-        let cursor = self.cursor(pos);
-        let [above, line, below] = cursor.load::<1>().map(|word| word >> ((cursor.bit - 1) % 8) & 7);
-        (above | line << 3 | below << 6) as u16
+        self.cursor(pos).around()
     }
 
     /// How many set cells follow `pos` along its line, counted to `enough` or a little beyond.
@@ -217,7 +215,7 @@ impl<const FORWARD: bool> Window<FORWARD> {
     }
 }
 
-/// A place on a line. It is always a cell of the map, which is what makes its unchecked reads sound.
+/// A place on a line. It is always in a 64 × 64 block of the map, which is what makes its unchecked reads sound.
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'a> {
     line: *const u8,
@@ -236,12 +234,19 @@ impl Cursor<'_> {
     fn load<const BEHIND: usize>(&self) -> [u64; 3] {
         const { assert!(BEHIND <= 64) };
         // SAFETY: `line` starts one of the 64 inner lines of a band that the borrow keeps alive, so
-        // the lines above and below are in that band. `bit` is a cell of the map, and 8 bytes of
-        // padding lie on either side of those cells, so all 8 bytes read are within their line.
+        // the lines above and below are in that band. `bit` is in a word of the map, and 8 bytes of
+        // padding lie on either side of those words, so all 8 bytes read are within their line.
         unsafe {
             let at = self.line.add((self.bit - BEHIND) / 8);
             [at.sub(self.stride), at, at.add(self.stride)].map(|at| at.cast::<u64>().read_unaligned())
         }
+    }
+
+    /// The 3 × 3 cells around it, a bit for each `Dir`.
+    #[inline(always)]
+    pub fn around(&self) -> u16 {
+        let [above, line, below] = self.load::<1>().map(|word| word >> ((self.bit - 1) % 8) & 7);
+        (above | line << 3 | below << 6) as u16
     }
 
     #[inline(always)]
@@ -268,5 +273,50 @@ impl Cursor<'_> {
         }
         let steps = if FORWARD { found.trailing_zeros() } else { found.leading_zeros() } as i32;
         Some((steps, Window::<FORWARD>::at(window.line, steps)))
+    }
+}
+
+/// A cell's place in a bitmap and in its transpose. Moving it nearby costs less than finding those places anew.
+#[derive(Clone, Copy)]
+pub(crate) struct Crosshair<'a> {
+    bitmaps: [&'a Bitmap; 2],
+    pos: Pos,
+    cursors: [Cursor<'a>; 2],
+}
+
+impl<'a> Crosshair<'a> {
+    #[inline(always)]
+    pub fn new(bitmaps @ [rows, columns]: [&'a Bitmap; 2], pos: Pos) -> Self {
+        Self { bitmaps, pos, cursors: [rows.cursor(pos), columns.cursor(Pos::new(pos.y, pos.x))] }
+    }
+
+    #[inline(always)]
+    pub fn moved_to(self, pos: Pos) -> Self {
+        let is_in_same_block = ((pos.x ^ self.pos.x) | (pos.y ^ self.pos.y)) >> 6 == 0;
+        if !is_in_same_block {
+            return Self::new(self.bitmaps, pos);
+        }
+        let moved = |cursor: Cursor<'a>, cells: i32, lines: i32| Cursor {
+            line: cursor.line.wrapping_offset(cursor.stride as isize * lines as isize),
+            bit: cursor.bit.wrapping_add_signed(cells as isize),
+            ..cursor
+        };
+        let (dx, dy) = (pos.x - self.pos.x, pos.y - self.pos.y);
+        Self { pos, cursors: [moved(self.row(), dx, dy), moved(self.column(), dy, dx)], ..self }
+    }
+
+    #[inline(always)]
+    pub fn pos(self) -> Pos {
+        self.pos
+    }
+
+    #[inline(always)]
+    pub fn row(self) -> Cursor<'a> {
+        self.cursors[0]
+    }
+
+    #[inline(always)]
+    pub fn column(self) -> Cursor<'a> {
+        self.cursors[1]
     }
 }
