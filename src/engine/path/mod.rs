@@ -1,10 +1,15 @@
 //! A path as the positions where it turns, and the formats that it is answered in.
 
 mod format;
+mod natural;
 mod smooth;
 pub(super) mod straight;
+mod straighten;
+
+use std::ops::Range;
 
 pub use format::{Format, Route};
+use smallvec::SmallVec;
 
 use super::budget::{Budget, Stop};
 use super::geometry::Pos;
@@ -19,6 +24,8 @@ pub(crate) struct Path {
     pub corners: Vec<Pos>,
     /// Rising: the indexes of the corners that a link leads to.
     links: Vec<usize>,
+    /// Rising: stretches of corners at which [`Self::straighten`] has nothing to gain.
+    straightened: SmallVec<[Range<u32>; 6]>,
 }
 
 /// The way from one corner to the next.
@@ -53,7 +60,7 @@ impl Path {
     pub fn at(topology: Topology, start: Pos) -> Self {
         let mut corners = Vec::with_capacity(32);
         corners.push(start);
-        Self { topology, corners, links: Vec::new() }
+        Self { topology, corners, links: Vec::new(), straightened: SmallVec::new() }
     }
 
     /// The way that a search found to `end`. Nodes that lie apart are joined canonically.

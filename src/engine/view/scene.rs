@@ -240,19 +240,25 @@ impl Scene {
             && !self.penalised.as_ref().is_some_and(|costs| costs.may_bear_on(&self.view, from, to))
     }
 
-    /// Whether a unit can walk from `from` to `to`, which lies in one of the eight directions, by steps that all cost `costs`.
+    /// Whether a unit can walk from `from` to `to`, which lies in one of the eight directions.
+    #[inline]
+    pub fn is_line_open(&self, from: Pos, to: Pos) -> bool {
+        let topology @ Topology::Square(rule) = self.topology();
+        if !self.has(Features::FENCES) {
+            return self.passability().free.is_walkable(rule, from, to);
+        }
+        let (dir, rules) = (topology.direction(from, to), self.move_rules());
+        (0..topology.steps_between(from, to)).all(|steps| rules.steps_from(topology.run(from, dir, steps)).has(dir))
+    }
+
+    /// The same, by steps that all cost `costs`.
     #[inline]
     pub fn is_line_at(&self, costs: StepCosts, from: Pos, to: Pos) -> bool {
-        let topology @ Topology::Square(rule) = self.topology();
-        let (dir, rules) = (topology.direction(from, to), self.move_rules());
-        let left = || (0..topology.steps_between(from, to)).map(move |steps| topology.run(from, dir, steps));
-        let is_open = match self.has(Features::FENCES) {
-            true => left().all(|pos| rules.steps_from(pos).has(dir)),
-            false => self.passability().free.is_walkable(rule, from, to),
-        };
-        is_open
+        let (topology, dir) = (self.topology(), self.topology().direction(from, to));
+        let mut entered = (1..=topology.steps_between(from, to)).map(move |steps| topology.run(from, dir, steps));
+        self.is_line_open(from, to)
             && ((costs == self.scale().cheapest && self.is_even_between(from, to))
-                || left().all(|pos| self.costs_onto(topology.step(pos, dir)) == costs))
+                || entered.all(|pos| self.costs_onto(pos) == costs))
     }
 
     /// Calls `each` with the parts of `positions` on which a penalty bears. They may overlap.

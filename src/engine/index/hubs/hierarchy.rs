@@ -11,6 +11,7 @@ use crate::engine::index::BuildAborted;
 use crate::engine::path::Path;
 use crate::engine::topology::canonical::bend;
 use crate::engine::topology::{Diagonal, Topology};
+use crate::engine::view::bit_grid::BitGrid;
 
 /// The share of the memory that may go to turns written out.
 const TURNS_SHARE: usize = 8;
@@ -52,7 +53,7 @@ impl Hierarchy {
     pub fn new(
         contracted: Contracted,
         positions: &[Pos],
-        rule: Diagonal,
+        (free, rule): (&BitGrid, Diagonal),
         memory: &mut MemoryLimit,
         budget: &mut Budget,
     ) -> Result<Self, BuildAborted> {
@@ -84,7 +85,7 @@ impl Hierarchy {
             budget.spend(1 + u64::from(count.min(longest)) / 16)?;
             let course = match edge.halves {
                 halves if count > longest => Course::Halves(halves),
-                _ => built.write(edge, from, positions[edge.upper as usize], rule),
+                _ => built.write(edge, from, positions[edge.upper as usize], (free, rule)),
             };
             built.courses.push(course);
             memory.hold(built.bytes() + size_of_val(&*edges))?;
@@ -93,13 +94,14 @@ impl Hierarchy {
         Ok(built)
     }
 
-    fn write(&mut self, edge: &Edge, from: Pos, to: Pos, rule: Diagonal) -> Course {
+    fn write(&mut self, edge: &Edge, from: Pos, to: Pos, (free, rule): (&BitGrid, Diagonal)) -> Course {
         let mut path = Path::at(Topology::Square(rule), from);
         match edge.halves {
             WHOLE => [bend(rule, from, to), to].into_iter().for_each(|corner| path.go(corner)),
             [down, up] => {
                 self.walk(down, false, &mut path);
                 self.walk(up, true, &mut path);
+                path.straighten(|from, to| free.is_walkable(rule, from, to));
             }
         }
         let first = self.turns.len() as u32;
@@ -121,7 +123,11 @@ impl Hierarchy {
         match self.courses[edge as usize] {
             Course::Written { first, count } => {
                 let corners = self.turns[first as usize..][..count as usize].iter().map(|key| Pos::from_key(*key));
-                if upward { path.follow(corners.skip(1)) } else { path.follow(corners.rev().skip(1)) }
+                if upward {
+                    path.follow_straightened(corners.skip(1))
+                } else {
+                    path.follow_straightened(corners.rev().skip(1))
+                }
             }
             Course::Halves([to_lower, to_upper]) => {
                 let (down, up) = if upward { (to_lower, to_upper) } else { (to_upper, to_lower) };

@@ -103,7 +103,7 @@ impl Hubs {
         let mut memory = MemoryLimit { most: max_bytes, taken: MemoryCharge::default() };
         let mut graph = Graph::find(&free, rule, steps, &mut memory, budget)?;
         let contracted = contraction::contract(&mut graph, steps, &mut memory, budget)?;
-        let hierarchy = Hierarchy::new(contracted, &graph.positions, rule, &mut memory, budget)?;
+        let hierarchy = Hierarchy::new(contracted, &graph.positions, (&free, rule), &mut memory, budget)?;
         let ids = SubgoalIds::new(&hierarchy.positions);
         let held = hierarchy.bytes() + ids.bytes();
         memory.hold(held)?;

@@ -46,8 +46,8 @@ pub(super) fn repaired(
     let repair = Repair { scene, moves: scene.move_rules(), rule, steps, plain };
     budget.spend(path.steps() / if plain { 16 } else { 2 })?;
     let Some(mut leg) = path.legs().position(|leg| !repair.is_intact(leg.from, leg.to)) else { return Ok(Some(path)) };
-    let mut mended = path.clone();
-    mended.corners.truncate(leg + 1);
+    let mut mended = Path::at(scene.topology(), path.corners[0]);
+    mended.corners.extend(&path.corners[1..=leg]);
     while let Some(&next) = path.corners.get(leg + 1) {
         if repair.is_intact(mended.end(), next) {
             mended.go(next);

@@ -153,6 +153,8 @@ impl PathQuery {
         if reason == Some(Reason::Timeout) {
             budget.deadline = Some(Instant::now() + GRACE);
         }
+        let is_auto = self.algorithm == Algorithm::Auto && !self.trace;
+        let path = if is_auto { path.into_natural(scene, budget)? } else { path };
         let (cost, steps) = (scene.scale().cost(path.cost(scene, budget)?), path.steps());
         Ok(PathAnswer {
             status: match reason {
