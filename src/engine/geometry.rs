@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::fault::{Fault, FaultKind};
+use super::shape::Shape;
 
 /// A cell in the user's coordinates, in which the map's first cell is its origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -184,9 +185,15 @@ pub(crate) struct Frame {
     pub origin: Point,
     pub width: i32,
     pub height: i32,
+    pub shape: Shape,
 }
 
 impl Frame {
+    /// Squares from [0, 0], whose sides do not meet.
+    pub fn new(width: i32, height: i32) -> Self {
+        Self { origin: Point::default(), width, height, shape: Shape::default() }
+    }
+
     pub const fn bounds(&self) -> Rect {
         Rect::new(Pos::new(0, 0), Pos::new(self.width - 1, self.height - 1))
     }

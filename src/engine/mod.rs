@@ -16,6 +16,7 @@ mod plan;
 mod prepared;
 mod query;
 mod search;
+mod shape;
 mod topology;
 mod view;
 
@@ -39,5 +40,6 @@ pub use query::{
     MoveRange, NearestQuery, PathAnswer, PathQuery, Pathfinder, Query, Question, ReachableQuery, Reached, Reason,
     Scratch, SightQuery, Stats, Status, TraceNode, TraceStep,
 };
+pub use shape::{GridKind, Shape, Wrap};
 pub use topology::Diagonal;
 pub use view::{Overlay, Penalty};

@@ -7,6 +7,7 @@ use super::terrain::Terrain;
 use super::terrain_block::TerrainBlock;
 use crate::engine::fault::{Fault, FaultKind, Limit};
 use crate::engine::geometry::{Area, Frame, Point, Pos, Rect};
+use crate::engine::shape::Shape;
 
 pub const MAX_SIDE: u64 = 65_535;
 pub const MAX_TERRAINS: usize = 65_536;
@@ -51,7 +52,7 @@ impl Layout {
     /// Terrain 0 everywhere, but 1 in the `blocked` areas, whose sum is at most 4 × `max_cells`.
     pub fn open(width: u64, height: u64, origin: Point, blocked: &[Area], max_cells: u64) -> Result<Self, Fault> {
         check_size(width, height, max_cells)?;
-        let frame = Frame { origin: Point::default(), width: width as i32, height: height as i32 };
+        let frame = Frame::new(width as i32, height as i32);
         let mut layout = Self {
             frame,
             cells: Cells::filled(frame.bounds(), 0),
@@ -74,6 +75,12 @@ impl Layout {
         }
         self.frame.origin = origin;
         Ok(self)
+    }
+
+    /// The same cells on another kind of grid. Whether their sides can meet is checked when a map is made of them.
+    pub fn with_shape(mut self, shape: Shape) -> Self {
+        self.frame.shape = shape;
+        self
     }
 
     /// Gives an area the terrain `id`, and takes its cells from `cells_left`.
@@ -102,6 +109,10 @@ impl Layout {
 
     pub fn origin(&self) -> Point {
         self.frame.origin
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.frame.shape
     }
 
     /// The terrain that each id stands for.
@@ -244,7 +255,7 @@ impl LayoutBuilder {
         }
         let height = self.cells.checked_div(width).unwrap_or(0);
         check_size(width, height, self.max_cells)?;
-        let frame = Frame { origin: Point::default(), width: width as i32, height: height as i32 };
+        let frame = Frame::new(width as i32, height as i32);
         let cells = match &self.ids {
             Ids::Narrow(ids) => Cells::from_rows(frame.bounds(), ids),
             Ids::Wide(ids) => Cells::from_rows(frame.bounds(), ids),
