@@ -1,4 +1,4 @@
-//! What sets a search apart from the plainest one: to a single goal, across ground of one cost.
+//! What sets a search apart from the plainest one: to a single goal, across squares of one cost.
 //!
 //! Each algorithm declares as its `ABILITIES` the features under which it is exact. So a new movement
 //! rule is a new feature, and no algorithm is used with it until that algorithm says that it may be.
@@ -27,6 +27,9 @@ impl Features {
     /// Ends are ranked in that way, and a diagonal step costs what a straight one does. So the nearest
     /// end has equally cheap ones beside it.
     pub const LEVEL_ENDS: Self = Self(1 << 8);
+    pub const HEXAGONS: Self = Self(1 << 9);
+    /// Some sides of the map meet.
+    pub const WRAP: Self = Self(1 << 10);
 
     /// All that a query asks of its ends or its record, which changes no step.
     pub const OF_QUERY: Self = Self::SIGHT.and(Self::TRACE).and(Self::ORDERED_ENDS).and(Self::LEVEL_ENDS);

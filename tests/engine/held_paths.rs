@@ -7,7 +7,7 @@ use crate::indexes::build_index;
 use crate::oracle::Oracle;
 use crate::paths::for_each_seed;
 use crate::random;
-use crate::verify::{self, DIRECTIONS, in_small_budgets};
+use crate::verify::{self, in_small_budgets};
 
 const FORMATS: [(Format, CheckFormat); 3] = [
     (Format::Cells, CheckFormat::Cells),
@@ -15,10 +15,10 @@ const FORMATS: [(Format, CheckFormat); 3] = [
     (Format::Smooth, CheckFormat::Smooth),
 ];
 
-/// Whether steps in one direction lead from one point to the other.
+/// Whether steps in one direction lead from one point to the other, over no seam.
 fn is_a_run(oracle: &Oracle, from: Point, to: Point) -> bool {
-    DIRECTIONS.iter().any(|(dx, dy)| {
-        let step = |at: &Point| Some(Point::new(at.x + dx, at.y + dy)).filter(|next| oracle.step(*at, *next).is_some());
+    (1..=8).any(|digit| {
+        let step = |at: &Point| oracle.world.beside(*at, digit).filter(|next| oracle.step(*at, *next).is_some());
         std::iter::successors(Some(from), step).any(|at| at == to)
     })
 }
@@ -26,9 +26,10 @@ fn is_a_run(oracle: &Oracle, from: Point, to: Point) -> bool {
 fn broken_at(oracle: &Oracle, format: CheckFormat, path: &[Point]) -> Option<usize> {
     let joins = |from: Point, to: Point| match format {
         _ if from == to || oracle.link(from, to).is_some() => true,
+        _ if oracle.world.meet_at_seam(from, to) => oracle.step(from, to).is_some(),
         CheckFormat::Cells => oracle.step(from, to).is_some(),
         CheckFormat::Waypoints => is_a_run(oracle, from, to),
-        CheckFormat::Smooth => oracle.cost(to).is_some() && oracle.clear(oracle.world.size, from, to),
+        CheckFormat::Smooth => oracle.cost(to).is_some() && oracle.clear_on(oracle.world.size, from, to, |_| true),
     };
     (1..path.len()).find(|index| !joins(path[index - 1], path[*index]))
 }

@@ -11,6 +11,7 @@ mod oracle;
 mod paths;
 mod questions;
 mod random;
+mod shapes;
 mod terrain_blocks;
 mod verify;
 mod views;

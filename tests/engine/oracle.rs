@@ -3,12 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
-use gridway::engine::{Area, Diagonal, Link, Overlay, Point};
+use gridway::engine::{Area, Diagonal, GridKind, Link, Overlay, Point, Shape, Wrap};
+
+/// Digit `n` of the `directions` format is entry `n - 1`.
+const COMPASS: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
 /// A map under one set of rules.
 #[derive(Clone, Debug)]
 pub struct World {
     pub area: Area,
+    pub shape: Shape,
     /// In reading order: an index into `costs`.
     pub terrain: Vec<usize>,
     pub costs: Vec<Option<f64>>,
@@ -38,6 +42,141 @@ impl World {
     pub fn covered(&self, at: Point) -> Area {
         Area::new(at.x, at.y, self.size, self.size)
     }
+
+    /// Whether it wraps in x, and in y.
+    pub fn wraps(&self) -> (bool, bool) {
+        (matches!(self.shape.wrap, Some(Wrap::X | Wrap::Both)), matches!(self.shape.wrap, Some(Wrap::Y | Wrap::Both)))
+    }
+
+    /// The cell that a point beyond a seam stands for.
+    pub fn fold(&self, at: Point) -> Point {
+        let (Area { x, y, width, height }, (in_x, in_y)) = (self.area, self.wraps());
+        Point::new(
+            if in_x { x + (at.x - x).rem_euclid(width) } else { at.x },
+            if in_y { y + (at.y - y).rem_euclid(height) } else { at.y },
+        )
+    }
+
+    /// A cell, and the same cell in the copies of the map that lie around it.
+    fn copies(&self, at: Point) -> impl Iterator<Item = Point> {
+        let (in_x, in_y) = (i32::from(self.wraps().0), i32::from(self.wraps().1));
+        let copies = cells(Area::new(-in_x, -in_y, 1 + 2 * in_x, 1 + 2 * in_y));
+        copies.map(move |copy| Point::new(at.x + copy.x * self.area.width, at.y + copy.y * self.area.height))
+    }
+
+    /// The cells of the map in an area, each once. An area that lies wholly off the map has none.
+    pub fn cells_in(&self, area: Area) -> Vec<Point> {
+        let touches = cells(area).any(|cell| within(self.area, cell));
+        let mut found: Vec<Point> = cells(area).map(|cell| self.fold(cell)).collect();
+        found.retain(|cell| touches && within(self.area, *cell));
+        found.sort();
+        found.dedup();
+        found
+    }
+
+    pub fn is_hexagonal(&self) -> bool {
+        self.shape.kind != GridKind::Square
+    }
+
+    fn is_in_columns(&self) -> bool {
+        matches!(self.shape.kind, GridKind::HexOddColumns | GridKind::HexEvenColumns)
+    }
+
+    fn is_shifted(&self, at: Point) -> bool {
+        match self.shape.kind {
+            GridKind::Square => false,
+            GridKind::HexOddRows => at.y % 2 != 0,
+            GridKind::HexEvenRows => at.y % 2 == 0,
+            GridKind::HexOddColumns => at.x % 2 != 0,
+            GridKind::HexEvenColumns => at.x % 2 == 0,
+        }
+    }
+
+    /// Where the step with a direction's digit leads, if there is such a step. That may be beyond a seam.
+    pub fn beside(&self, at: Point, digit: usize) -> Option<Point> {
+        let (dx, dy) = COMPASS[digit - 1];
+        let slanted = |along: i32| if self.is_shifted(at) { along.max(0) } else { along.min(0) };
+        let (dx, dy) = match (self.is_hexagonal(), self.is_in_columns(), digit) {
+            (false, ..) | (true, false, 3 | 7) | (true, true, 1 | 5) => (dx, dy),
+            (true, false, 2 | 4 | 6 | 8) => (slanted(dx), dy),
+            (true, true, 2 | 4 | 6 | 8) => (dx, slanted(dy)),
+            _ => return None,
+        };
+        Some(Point::new(at.x + dx, at.y + dy))
+    }
+
+    /// Where the step with a direction's digit leads on the map.
+    pub fn next(&self, at: Point, digit: usize) -> Option<Point> {
+        self.beside(at, digit).map(|next| self.fold(next))
+    }
+
+    pub fn neighbours(&self, at: Point) -> impl Iterator<Item = Point> {
+        (1..=8).filter_map(move |digit| self.next(at, digit))
+    }
+
+    /// The digit of the step between two neighbours.
+    pub fn digit(&self, from: Point, to: Point) -> Option<usize> {
+        (1..=8).find(|digit| self.next(from, *digit) == Some(to))
+    }
+
+    pub fn meet_at_seam(&self, from: Point, to: Point) -> bool {
+        self.digit(from, to).is_some_and(|digit| self.beside(from, digit) != Some(to))
+    }
+
+    /// The centre of a hexagon, in units that put its corners at [0, ±2] and [±1, ±1] from there.
+    fn centre(&self, at: Point) -> (i32, i32) {
+        let (along, line) = if self.is_in_columns() { (at.y, at.x) } else { (at.x, at.y) };
+        (2 * along + i32::from(self.is_shifted(at)), 3 * line)
+    }
+
+    /// The square of the straight line between two centres, with no regard to seams.
+    fn squared_length(&self, a: Point, b: Point) -> i32 {
+        if !self.is_hexagonal() {
+            return (a.x - b.x).pow(2) + (a.y - b.y).pow(2);
+        }
+        let (a, b) = (self.centre(a), self.centre(b));
+        3 * (a.0 - b.0).pow(2) + (a.1 - b.1).pow(2)
+    }
+
+    /// The same by the shorter way round.
+    pub fn squared_distance(&self, a: Point, b: Point) -> i32 {
+        self.copies(b).map(|b| self.squared_length(a, b)).min().unwrap()
+    }
+
+    /// How far apart two cells are for a `range`. Hexagons are counted in cube coordinates.
+    pub fn range_between(&self, a: Point, b: Point) -> i32 {
+        let steps = |b: Point| {
+            if !self.is_hexagonal() {
+                return (a.x - b.x).abs().max((a.y - b.y).abs());
+            }
+            let (a, b) = (self.centre(a), self.centre(b));
+            let r = (b.1 - a.1) / 3;
+            let q = (b.0 - a.0 - r) / 2;
+            q.abs().max(r.abs()).max((q + r).abs())
+        };
+        self.copies(b).map(steps).min().unwrap()
+    }
+
+    /// The cells that the line between two centres enters, in order. They may lie beyond a seam.
+    pub fn line(&self, from: Point, to: Point) -> Vec<Point> {
+        let (dx, dy) = (to.x - from.x, to.y - from.y);
+        let bounds = Area::new(from.x.min(to.x) - 1, from.y.min(to.y) - 1, dx.abs() + 3, dy.abs() + 3);
+        let (centre, corners): (&dyn Fn(Point) -> (i32, i32), &[(i32, i32)]) = match self.is_hexagonal() {
+            true => (&|cell| self.centre(cell), &[(0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1)]),
+            false => (&|cell| (2 * cell.x, 2 * cell.y), &[(1, 1), (1, -1), (-1, -1), (-1, 1)]),
+        };
+        let (start, end) = (centre(from), centre(to));
+        let is_entered = |cell: &Point| {
+            let (x, y) = (centre(*cell).0 - start.0, centre(*cell).1 - start.1);
+            let sides = || corners.iter().map(|(u, v)| (x + u) * (end.1 - start.1) - (y + v) * (end.0 - start.0));
+            *cell == from || (sides().any(|side| side < 0) && sides().any(|side| side > 0))
+        };
+        let progress = |cell: &Point| self.squared_length(from, *cell) - self.squared_length(to, *cell);
+        let mut line: Vec<Point> = cells(bounds).filter(is_entered).collect();
+        line.retain(|cell| (progress(&from)..=progress(&to)).contains(&progress(cell)));
+        line.sort_by_key(progress);
+        line
+    }
 }
 
 /// A world with one request's obstacles and penalties.
@@ -51,11 +190,11 @@ impl<'a> Oracle<'a> {
     pub fn new(world: &'a World, overlay: &Overlay, start: Option<Point>) -> Self {
         let mut cell_costs: Vec<_> = world.terrain.iter().map(|terrain| world.costs[*terrain]).collect();
         for penalty in &overlay.penalties {
-            for cell in cells(penalty.area).filter(|cell| within(world.area, *cell)) {
+            for cell in world.cells_in(penalty.area) {
                 cell_costs[world.index(cell)].iter_mut().for_each(|cost| *cost += penalty.cost);
             }
         }
-        for cell in overlay.obstacles.iter().flat_map(|area| cells(*area)).filter(|cell| within(world.area, *cell)) {
+        for cell in overlay.obstacles.iter().flat_map(|area| world.cells_in(*area)) {
             if !start.is_some_and(|start| within(world.covered(start), cell)) {
                 cell_costs[world.index(cell)] = None;
             }
@@ -84,7 +223,7 @@ impl<'a> Oracle<'a> {
 
     /// Whether corners and fences let a unit of `size` step to a neighbour.
     fn passes(&self, size: i32, rule: Diagonal, from: Point, to: Point) -> bool {
-        if from.x == to.x || from.y == to.y {
+        if from.x == to.x || from.y == to.y || self.world.is_hexagonal() {
             return !self.crosses_fence(size, from, to);
         }
         let corners = [Point::new(to.x, from.y), Point::new(from.x, to.y)];
@@ -103,11 +242,8 @@ impl<'a> Oracle<'a> {
 
     /// The cost of a step on the grid, if it is allowed.
     pub fn step(&self, from: Point, to: Point) -> Option<f64> {
-        let length = match ((from.x - to.x).abs(), (from.y - to.y).abs()) {
-            (1, 0) | (0, 1) => self.world.straight_cost,
-            (1, 1) => self.world.diagonal_cost,
-            _ => return None,
-        };
+        let is_diagonal = self.world.digit(from, to)? % 2 == 0 && !self.world.is_hexagonal();
+        let length = if is_diagonal { self.world.diagonal_cost } else { self.world.straight_cost };
         let cost = self.cost(to)?;
         self.passes(self.world.size, self.world.diagonal, from, to).then_some(length * cost)
     }
@@ -132,12 +268,7 @@ impl<'a> Oracle<'a> {
 
     pub fn moves(&self, from: Point) -> Vec<(Point, f64)> {
         let mut moves = self.links_from(from);
-        for dy in -1..=1 {
-            for dx in -1..=1 {
-                let to = Point::new(from.x + dx, from.y + dy);
-                moves.extend(self.step(from, to).map(|cost| (to, cost)));
-            }
-        }
+        moves.extend(self.world.neighbours(from).filter_map(|to| Some((to, self.step(from, to)?))));
         moves
     }
 
@@ -160,43 +291,43 @@ impl<'a> Oracle<'a> {
         least
     }
 
-    /// The cells that the line between two centres passes through, in order.
-    pub fn line(from: Point, to: Point) -> Vec<Point> {
-        let (dx, dy) = (to.x - from.x, to.y - from.y);
-        let bounds = Area::new(from.x.min(to.x), from.y.min(to.y), dx.abs() + 1, dy.abs() + 1);
-        let entered = |cell: &Point| {
-            2 * ((cell.x - from.x) * dy - (cell.y - from.y) * dx).abs() < dx.abs() + dy.abs() || *cell == from
+    /// Whether the line is clear for something of `size`, and all between its ends is `usable`. It crosses a seam only
+    /// if `to` lies beyond one.
+    pub fn clear_on(&self, size: i32, from: Point, to: Point, usable: impl Fn(Point) -> bool) -> bool {
+        let world = self.world;
+        let rule = if world.diagonal == Diagonal::Never { Diagonal::OnlyWhenNoObstacles } else { world.diagonal };
+        let free = |at: Point| if size == 1 { self.cell_cost(at) } else { self.cost(at) }.is_some() && usable(at);
+        let goes = |a: Point, b: Point| {
+            (b == to || free(world.fold(b))) && self.passes(size, rule, world.fold(a), world.fold(b))
         };
-        let mut line: Vec<Point> = cells(bounds).filter(entered).collect();
-        line.sort_by_key(|cell| (cell.x - from.x).abs() + (cell.y - from.y).abs());
-        line
+        let touching = |at: Point| (1..=8).filter_map(move |digit| world.beside(at, digit));
+        let touch = |a: Point, b: Point| touching(a).any(|next| next == b);
+        // Two hexagons that follow each other on the line and do not touch have an edge between them.
+        world.line(from, to).windows(2).all(|pair| match touch(pair[0], pair[1]) {
+            true => goes(pair[0], pair[1]),
+            false => touching(pair[0]).any(|side| touch(side, pair[1]) && goes(pair[0], side) && goes(side, pair[1])),
+        })
     }
 
-    /// Whether the line is clear for something of `size`.
-    pub fn clear(&self, size: i32, from: Point, to: Point) -> bool {
-        let rule =
-            if self.world.diagonal == Diagonal::Never { Diagonal::OnlyWhenNoObstacles } else { self.world.diagonal };
-        let free = |at: Point| if size == 1 { self.cell_cost(at) } else { self.cost(at) }.is_some();
-        Self::line(from, to)
-            .windows(2)
-            .all(|step| (step[1] == to || free(step[1])) && self.passes(size, rule, step[0], step[1]))
+    /// Whether any of the shortest lines from one cell to another is clear.
+    pub fn sees(&self, from: Point, to: Point) -> bool {
+        let is_shortest =
+            |copy: &Point| self.world.squared_length(from, *copy) == self.world.squared_distance(from, to);
+        self.world.copies(to).filter(is_shortest).any(|copy| self.clear_on(1, from, copy, |_| true))
     }
 
     /// Whether a unit at `at` has arrived at `goal`.
     pub fn arrives(&self, at: Point, goal: Area, range: Option<u32>, in_sight: bool) -> bool {
-        let Some(range) = range.map(|range| range as i32) else { return within(goal, at) };
-        let near = Area::new(goal.x - range, goal.y - range, goal.width + 2 * range, goal.height + 2 * range);
-        cells(self.world.covered(at)).filter(|eye| within(self.world.area, *eye) && within(near, *eye)).any(|eye| {
-            let in_range = |cell: &Point| (cell.x - eye.x).abs().max((cell.y - eye.y).abs()) <= range;
-            !in_sight || cells(goal).filter(in_range).any(|cell| self.clear(1, eye, cell))
+        let targets = || cells(goal).map(|cell| self.world.fold(cell));
+        let Some(range) = range.map(|range| range as i32) else { return targets().any(|cell| cell == at) };
+        cells(self.world.covered(at)).filter(|eye| within(self.world.area, *eye)).any(|eye| {
+            targets().any(|cell| self.world.range_between(eye, cell) <= range && (!in_sight || self.sees(eye, cell)))
         })
     }
 
     /// The squared distance from the cells that a unit at `at` covers to the nearest cell of `goal`.
     pub fn apart(&self, at: Point, goal: Area) -> i32 {
-        let gap = |first: i32, goal_first: i32, length: i32| {
-            (goal_first - (first + self.world.size - 1)).max(first - (goal_first + length - 1)).max(0)
-        };
-        gap(at.x, goal.x, goal.width).pow(2) + gap(at.y, goal.y, goal.height).pow(2)
+        let from = |own: Point| cells(goal).map(move |cell| self.world.squared_distance(own, self.world.fold(cell)));
+        cells(self.world.covered(at)).flat_map(from).min().unwrap()
     }
 }

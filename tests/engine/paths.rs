@@ -74,20 +74,23 @@ pub fn share(methods: &[Method], method: Method) -> f64 {
 #[test]
 fn every_algorithm_finds_the_least_cost() {
     let algorithms = [Algorithm::Auto, Algorithm::Astar, Algorithm::Dijkstra, Algorithm::Jps];
-    for_each_seed(160, |rng, scratch| {
+    for_each_seed(300, |rng, scratch| {
         let size = random::any_size(rng);
-        let (mut world, plain) = (random::plain_world(rng, size), !random::one_in(rng, 3));
+        let shape = if rng.bool() { Shape::default() } else { random::other_shape(rng, size) };
+        let (mut world, plain) = (random::even_world(rng, size, shape), !random::one_in(rng, 3));
         if !plain {
             random::add_terrain(rng, &mut world);
         }
         let methods = ask_plainly(rng, &random::map(&world), &world, &algorithms, 4, scratch);
-        assert!(!plain || share(&methods, Method::Jps) == 0.5, "auto and jps must both jump: {methods:?}");
+        // On plain squares both `auto` and `jps` jump, on those that wrap only `jps`, and on hexagons neither.
+        let jumping = if world.is_hexagonal() { 0.0 } else { shape.wrap.map_or(0.5, |_| 0.25) };
+        assert!(!plain || share(&methods, Method::Jps) == jumping, "{methods:?}");
     });
 }
 
 #[test]
 fn every_mix_of_options_is_exact() {
-    for_each_seed(300, |rng, scratch| {
+    for_each_seed(500, |rng, scratch| {
         let size = random::any_size(rng);
         let world = random::any_world(rng, size);
         let map = random::map(&world);
@@ -99,13 +102,14 @@ fn every_mix_of_options_is_exact() {
 
 #[test]
 fn an_edited_map_answers_as_a_new_one_does() {
-    for_each_seed(60, |rng, scratch| {
+    for_each_seed(100, |rng, scratch| {
         // Past 64 chunks, labels are patched only once a search has run for a while.
         let size = if random::one_in(rng, 15) { (4200, 3) } else { random::any_size(rng) };
         let mut world = random::any_world(rng, size);
         let mut map = random::map(&world);
-        let (diagonal, size) = (random::pick(rng, &random::DIAGONALS), rng.i32(1..=3));
-        let movement = Movement { diagonal: Some(diagonal), size: Some(size as u32), ..Movement::default() };
+        let (diagonal, size) = (random::pick(rng, &random::DIAGONALS), random::unit_size(rng, &world, &[1, 2, 3]));
+        let stated = Some(diagonal).filter(|_| !world.is_hexagonal());
+        let movement = Movement { diagonal: stated, size: Some(size as u32), ..Movement::default() };
         for _ in 0..4 {
             ask_anything(rng, &map, &world, Movement::default(), 3, scratch);
             ask_anything(rng, &map, &World { diagonal, size, ..world.clone() }, movement.clone(), 2, scratch);

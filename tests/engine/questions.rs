@@ -7,7 +7,7 @@ use crate::indexes::build_index;
 use crate::oracle::{Oracle, World, cells, within};
 use crate::paths::for_each_seed;
 use crate::random;
-use crate::verify::{self, DIRECTIONS, fits, in_small_budgets, same, same_or_none};
+use crate::verify::{self, fits, in_small_budgets, same, same_or_none};
 
 struct Setting {
     world: World,
@@ -37,7 +37,7 @@ fn least_to(oracle: &Oracle, least: &[Option<f64>], goals: &[Area], range: Optio
 
 #[test]
 fn reachable_lists_all_within_the_cost_in_order() {
-    for_each_seed(120, |rng, scratch| {
+    for_each_seed(200, |rng, scratch| {
         let Setting { world, overlay, pathfinder, start, .. } = any_setting(rng);
         let (oracle, max_cost) = (Oracle::new(&world, &overlay, Some(start)), random::max_cost(rng, &world));
         let query = ReachableQuery { start, max_cost, with_parents: true };
@@ -66,7 +66,7 @@ fn reachable_lists_all_within_the_cost_in_order() {
 
 #[test]
 fn following_a_flow_field_costs_what_a_path_does() {
-    for_each_seed(100, |rng, scratch| {
+    for_each_seed(160, |rng, scratch| {
         let Setting { world, overlay, pathfinder, goals, .. } = any_setting(rng);
         let (range, max_cost) = (random::range(rng), random::one_in(rng, 4).then(|| random::max_cost(rng, &world)));
         let query =
@@ -84,8 +84,7 @@ fn following_a_flow_field_costs_what_a_path_does() {
                     .find(|link| link.from == at)
                     .and_then(|link| Some((link.to, oracle.link(at, link.to)?))),
                 digit => {
-                    let (dx, dy) = DIRECTIONS[usize::from(digit - b'1')];
-                    let to = Point::new(at.x + dx, at.y + dy);
+                    let to = world.next(at, usize::from(digit - b'0')).unwrap();
                     oracle.step(at, to).map(|cost| (to, cost))
                 }
             };
@@ -109,15 +108,16 @@ fn following_a_flow_field_costs_what_a_path_does() {
             FlowQuery { area: Some(area), ..query }.answer(&pathfinder, scratch, &mut Budget::unlimited()).unwrap();
         assert_eq!(
             cropped.directions.concat().into_bytes(),
-            cells(area).map(|at| marks[world.index(at)]).collect::<Vec<_>>()
+            cells(area).map(|at| marks[world.index(world.fold(at))]).collect::<Vec<_>>()
         );
-        assert_eq!(cropped.links, field.links.into_iter().filter(|link| within(area, link.from)).collect::<Vec<_>>());
+        let link_at = |at: Point| field.links.iter().find(|link| link.from == world.fold(at)).copied();
+        assert_eq!(cropped.links, cells(area).filter_map(link_at).collect::<Vec<_>>());
     });
 }
 
 #[test]
 fn a_matrix_holds_the_least_costs() {
-    for_each_seed(150, |rng, scratch| {
+    for_each_seed(250, |rng, scratch| {
         let size = (rng.i32(1..=40), rng.i32(1..=16));
         let Setting { world, map, overlay, start, goals, .. } = setting(rng, size);
         if rng.bool() {
@@ -142,20 +142,38 @@ fn a_matrix_holds_the_least_costs() {
 
 #[test]
 fn sight_follows_the_line_between_centres() {
-    for_each_seed(120, |rng, _| {
+    for_each_seed(200, |rng, _| {
         let Setting { world, overlay, pathfinder, start, .. } = any_setting(rng);
-        let near = cells(Area::new(start.x - 3, start.y - 3, 7, 7)).filter(|cell| within(world.area, *cell));
+        let near = cells(Area::new(start.x - 3, start.y - 3, 7, 7)).map(|cell| world.fold(cell));
+        let near = near.filter(|cell| within(world.area, *cell));
         let to: Vec<Point> = near.chain((0..10).map(|_| random::point(rng, &world))).collect();
         let oracle = Oracle::new(&world, &overlay, Some(start));
-        let expected: Vec<bool> = to.iter().map(|to| oracle.clear(1, start, *to)).collect();
+        let expected: Vec<bool> = to.iter().map(|to| oracle.sees(start, *to)).collect();
         let query = SightQuery { from: start, to };
         assert_eq!(in_small_budgets(|budget| query.answer(&pathfinder, budget)).unwrap(), expected);
     });
 }
 
 #[test]
+fn sight_is_the_same_both_ways_where_no_fence_is_one_way() {
+    for_each_seed(120, |rng, _| {
+        let size = (rng.i32(1..=8), rng.i32(1..=8));
+        let mut world = random::any_world(rng, size);
+        world.fences.extend(world.fences.clone().into_iter().map(|(from, to)| (to, from)));
+        let pathfinder = verify::pathfinder(&random::map(&world), Movement::default(), &Overlay::default());
+        let to: Vec<Point> = cells(world.area).collect();
+        let view =
+            |from: &Point| SightQuery { from: *from, to: to.clone() }.answer(&pathfinder, &mut Budget::unlimited());
+        let views: Vec<Vec<bool>> = to.iter().map(|from| view(from).unwrap()).collect();
+        for (a, b) in (0..to.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            assert_eq!(views[a][b], views[b][a], "{} and {}", to[a], to[b]);
+        }
+    });
+}
+
+#[test]
 fn nearest_is_the_first_of_the_nearest() {
-    for_each_seed(120, |rng, scratch| {
+    for_each_seed(200, |rng, scratch| {
         let Setting { world, overlay, pathfinder, start, .. } = any_setting(rng);
         let from = rng.bool().then_some(start);
         let oracle = Oracle::new(&world, &overlay, from);
@@ -164,8 +182,7 @@ fn nearest_is_the_first_of_the_nearest() {
             oracle.cost(*at).is_some() && least.as_ref().is_none_or(|least| least[world.index(*at)].is_some())
         };
         for point in (0..4).map(|_| random::point(rng, &world)) {
-            let expected =
-                cells(world.area).filter(counts).min_by_key(|at| (at.x - point.x).pow(2) + (at.y - point.y).pow(2));
+            let expected = cells(world.area).filter(counts).min_by_key(|at| world.squared_distance(*at, point));
             assert_eq!(
                 in_small_budgets(|budget| NearestQuery { point, reachable_from: from }.answer(
                     &pathfinder,
@@ -182,7 +199,7 @@ fn nearest_is_the_first_of_the_nearest() {
 
 #[test]
 fn check_finds_the_first_broken_step() {
-    for_each_seed(120, |rng, _| {
+    for_each_seed(200, |rng, _| {
         let Setting { world, overlay, pathfinder, start, .. } = any_setting(rng);
         let (bare, oracle) =
             (Oracle::new(&world, &Overlay::default(), None), Oracle::new(&world, &overlay, Some(start)));

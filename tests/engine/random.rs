@@ -5,11 +5,14 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use gridway::engine::*;
 
-use crate::oracle::{World, cells, within};
+use crate::oracle::{World, within};
 
 pub const WALL: usize = 1;
 pub const DIAGONALS: [Diagonal; 4] =
     [Diagonal::OnlyWhenNoObstacles, Diagonal::IfAtMostOneObstacle, Diagonal::Always, Diagonal::Never];
+
+pub const KINDS: [GridKind; 5] =
+    [GridKind::Square, GridKind::HexOddRows, GridKind::HexEvenRows, GridKind::HexOddColumns, GridKind::HexEvenColumns];
 
 pub fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
     items[rng.usize(..items.len())]
@@ -29,10 +32,26 @@ pub fn open_point(rng: &mut Rng, world: &World) -> Point {
     *tries.iter().find(|at| world.terrain[world.index(**at)] != WALL).unwrap_or(&tries[0])
 }
 
+/// It may run over a seam, from either side, but not round the map and onto itself.
 pub fn area(rng: &mut Rng, world: &World, longest: i32) -> Area {
-    let Point { x, y } = open_point(rng, world);
-    let (right, bottom) = (world.area.x + world.area.width, world.area.y + world.area.height);
-    Area::new(x, y, rng.i32(1..=longest).min(right - x), rng.i32(1..=longest).min(bottom - y))
+    let (inside, map) = (open_point(rng, world), world.area);
+    let mut span = |at: i32, first: i32, side: i32, wraps: bool| {
+        let length = rng.i32(1..=longest).min(if wraps { side } else { first + side - at });
+        (if wraps { at - rng.i32(0..length) } else { at }, length)
+    };
+    let (x, width) = span(inside.x, map.x, map.width, world.wraps().0);
+    let (y, height) = span(inside.y, map.y, map.height, world.wraps().1);
+    Area::new(x, y, width, height)
+}
+
+/// Any kind of grid, with any sides meeting that can. Plain squares only if nothing else fits.
+pub fn other_shape(rng: &mut Rng, (width, height): (i32, i32)) -> Shape {
+    let kind = if one_in(rng, 3) { GridKind::Square } else { pick(rng, &KINDS[1..]) };
+    let in_x = width >= 3 && (width % 2 == 0 || !KINDS[3..].contains(&kind));
+    let in_y = height >= 3 && (height % 2 == 0 || !KINDS[1..3].contains(&kind));
+    let wraps = [(Wrap::X, in_x), (Wrap::Y, in_y), (Wrap::Both, in_x && in_y), (Wrap::Both, in_x && in_y)];
+    let wraps: Vec<Wrap> = wraps.into_iter().filter(|(_, fits)| *fits).map(|(wrap, _)| wrap).collect();
+    Shape { kind, wrap: rng.choice(wraps).filter(|_| kind == GridKind::Square || !one_in(rng, 3)) }
 }
 
 /// From one cell to wider, taller, or both, than two machine words.
@@ -47,14 +66,20 @@ pub fn any_size(rng: &mut Rng) -> (i32, i32) {
     }
 }
 
-/// Walls on ground that costs the same everywhere, for a unit of one cell.
-pub fn plain_world(rng: &mut Rng, (width, height): (i32, i32)) -> World {
+/// Walls on plain squares that cost the same everywhere, for a unit of one cell.
+pub fn plain_world(rng: &mut Rng, size: (i32, i32)) -> World {
+    even_world(rng, size, Shape::default())
+}
+
+/// The same in any shape.
+pub fn even_world(rng: &mut Rng, (width, height): (i32, i32), shape: Shape) -> World {
     let straight_cost = pick(rng, &[1.0, 1.0, 10.0, 0.001, 0.3, 10_000.0]);
     let ratio = pick(rng, &[std::f64::consts::SQRT_2, std::f64::consts::SQRT_2, 1.0, 1.4, 1.5, 2.0, 1.99]);
-    let (x, y) = pick(rng, &[(0, 0), (0, 0), (-70, -3), (1000, 5)]);
+    let (x, y) = pick(rng, &[(0, 0), (0, 0), (-70, -3), (-7, -12), (1001, 5)]);
     let walls = pick(rng, &[0.0, 0.0, 0.01, 0.03, 0.1, 0.25, 0.4]);
     let mut world = World {
         area: Area::new(x, y, width, height),
+        shape,
         terrain: (0..width * height).map(|_| usize::from(rng.f64() < walls)).collect(),
         costs: vec![
             Some(pick(rng, &[1.0, 1.0, 2.5, 0.01])),
@@ -84,7 +109,7 @@ pub fn plain_world(rng: &mut Rng, (width, height): (i32, i32)) -> World {
 }
 
 pub fn paint(world: &mut World, area: Area, terrain: usize) {
-    for cell in cells(area) {
+    for cell in world.cells_in(area) {
         let index = world.index(cell);
         world.terrain[index] = terrain;
     }
@@ -100,7 +125,7 @@ pub fn add_terrain(rng: &mut Rng, world: &mut World) {
 
 fn link(rng: &mut Rng, world: &World) -> Link {
     let from = open_point(rng, world);
-    let beside = Point::new(from.x + 1, from.y);
+    let beside = world.fold(Point::new(from.x + 1, from.y));
     let chained = world.links.last().map(|link| link.from).filter(|_| one_in(rng, 3));
     let to = chained
         .unwrap_or_else(|| if one_in(rng, 5) && within(world.area, beside) { beside } else { open_point(rng, world) });
@@ -111,9 +136,10 @@ fn link(rng: &mut Rng, world: &World) -> Link {
 fn fences(rng: &mut Rng, world: &World) -> Vec<Fence> {
     let (pen, closed) = (area(rng, world, 12), rng.bool());
     let mut fences = Vec::new();
-    for from in cells(pen) {
-        for to in [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(dx, dy)| Point::new(from.x + dx, from.y + dy)) {
-            if within(world.area, to) && if closed { !within(pen, to) } else { one_in(rng, 6) } {
+    let pen = world.cells_in(pen);
+    for &from in &pen {
+        for to in world.neighbours(from).filter(|to| world.is_hexagonal() || to.x == from.x || to.y == from.y) {
+            if within(world.area, to) && if closed { !pen.contains(&to) } else { one_in(rng, 6) } {
                 fences.push(Fence { from, to, one_way: !closed && rng.bool() });
             }
         }
@@ -130,13 +156,18 @@ fn put_up(world: &mut World, fences: &[Fence]) {
     }
 }
 
-/// Any mix of terrain, sizes, links and fences.
+/// Any mix of shapes, terrain, sizes, links and fences.
 pub fn any_world(rng: &mut Rng, size: (i32, i32)) -> World {
-    let mut world = plain_world(rng, size);
+    let shape = if rng.bool() { Shape::default() } else { other_shape(rng, size) };
+    any_world_of(rng, size, shape)
+}
+
+pub fn any_world_of(rng: &mut Rng, size: (i32, i32), shape: Shape) -> World {
+    let mut world = even_world(rng, size, shape);
     if one_in(rng, 3) {
         add_terrain(rng, &mut world);
     }
-    world.size = pick(rng, &[1, 1, 1, 1, 1, 2, 2, 3, 5]);
+    world.size = unit_size(rng, &world, &[1, 1, 1, 1, 1, 2, 2, 3, 5]);
     if one_in(rng, 4) {
         for _ in 0..pick(rng, &[1, 3, 25]) {
             world.links.push(link(rng, &world));
@@ -152,6 +183,11 @@ pub fn any_world(rng: &mut Rng, size: (i32, i32)) -> World {
     world
 }
 
+/// One of `sizes`, if the world has room for units of more than one cell.
+pub fn unit_size(rng: &mut Rng, world: &World, sizes: &[i32]) -> i32 {
+    if world.shape == Shape::default() { pick(rng, sizes) } else { 1 }
+}
+
 pub fn terrain(index: usize) -> Terrain {
     Terrain::number(index as f64).unwrap()
 }
@@ -164,9 +200,9 @@ fn costs(world: &World) -> Costs {
 
 pub fn movement(world: &World) -> Movement {
     Movement {
-        diagonal: Some(world.diagonal),
+        diagonal: Some(world.diagonal).filter(|_| !world.is_hexagonal()),
         straight_cost: Some(world.straight_cost),
-        diagonal_cost: Some(world.diagonal_cost),
+        diagonal_cost: Some(world.diagonal_cost).filter(|_| !world.is_hexagonal()),
         size: Some(world.size as u32),
         use_links: Some(world.use_links),
         costs: costs(world),
@@ -178,6 +214,7 @@ pub fn map(world: &World) -> PreparedMap {
     world.terrain.iter().for_each(|index| builder.push(terrain(*index)).unwrap());
     let layout =
         builder.finish(world.area.width as u64).unwrap().at_origin(Point::new(world.area.x, world.area.y)).unwrap();
+    let layout = layout.with_shape(world.shape);
     let fences = world.fences.iter().map(|&(from, to)| Fence { from, to, one_way: true }).collect();
     PreparedMap::new(MapSpec { movement: movement(world), links: world.links.clone(), fences, ..MapSpec::new(layout) })
         .unwrap()
@@ -188,7 +225,7 @@ pub fn other_rules(rng: &mut Rng, world: &World) -> World {
     let mut other = world.clone();
     match rng.u32(..4) {
         0 => other.diagonal = pick(rng, &DIAGONALS),
-        1 => other.size = rng.i32(1..=3),
+        1 => other.size = unit_size(rng, world, &[1, 2, 3]),
         2 => other.costs[rng.usize(..5)] = pick(rng, &[None, Some(0.5), Some(1.0)]),
         _ => other.use_links = !other.use_links,
     }
@@ -279,7 +316,7 @@ pub fn goals(rng: &mut Rng, world: &World) -> Vec<Area> {
 }
 
 pub fn range(rng: &mut Rng) -> Option<u32> {
-    pick(rng, &[None, None, None, None, Some(0), Some(1), Some(1), Some(4)])
+    pick(rng, &[None, None, None, None, None, None, Some(0), Some(1), Some(1), Some(2), Some(4), Some(11)])
 }
 
 pub fn max_cost(rng: &mut Rng, world: &World) -> f64 {

@@ -42,7 +42,7 @@ fn a_block_and_its_runs_both_give_each_cell_its_terrain() {
         for _ in 0..rng.u32(1..4) {
             let (longest, changes_in) = (random::pick(rng, &[3, 12, 140]), random::pick(rng, &[1, 5, 5000]));
             let area = random::area(rng, &world, longest);
-            let indexes: Vec<usize> = cells(area).map(|cell| world.index(cell)).collect();
+            let indexes: Vec<usize> = cells(area).map(|cell| world.index(world.fold(cell))).collect();
             for index in &indexes {
                 if random::one_in(rng, changes_in) {
                     world.terrain[*index] = rng.usize(..world.costs.len());
@@ -51,8 +51,15 @@ fn a_block_and_its_runs_both_give_each_cell_its_terrain() {
             let cells = builder(indexes.iter().map(|index| world.terrain[*index]));
             let block = cells.into_block(Point::new(area.x, area.y), area.width as u64);
             assert_eq!(block.runs().count(), block.run_count());
-            runs.extend(block.runs().map(|(area, terrain)| Paint::Fill { area, terrain: terrain.clone() }));
             blocks.push(Paint::Block(Box::new(block)));
+        }
+        for paint in &(Edit { set: blocks.clone(), ..Edit::default() }).cut_at_seams(map.layout()).set {
+            match paint {
+                Paint::Block(block) => {
+                    runs.extend(block.runs().map(|(area, terrain)| Paint::Fill { area, terrain: terrain.clone() }))
+                }
+                fill => runs.push(fill.clone()),
+            }
         }
         let (start, goal) = (random::point(rng, &world), random::open_point(rng, &world));
         let (uploaded, overlay) = (random::map(&world), Overlay::default());

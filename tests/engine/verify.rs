@@ -4,10 +4,7 @@ use std::cell::Cell;
 
 use gridway::engine::*;
 
-use crate::oracle::{Oracle, cells};
-
-/// Digit `n` of the `directions` format is entry `n - 1`.
-pub const DIRECTIONS: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+use crate::oracle::{Oracle, World, cells};
 
 pub fn same(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-6 * a.max(b)
@@ -46,12 +43,11 @@ pub fn pathfinder(map: &PreparedMap, movement: Movement, overlay: &Overlay) -> P
 }
 
 /// Each position of a path in the `directions` format, and whether a link led there.
-fn decode(start: Point, mut text: &str) -> Vec<(Point, bool)> {
+fn decode(world: &World, start: Point, mut text: &str) -> Vec<(Point, bool)> {
     let mut path = vec![(start, false)];
     while let Some(first) = text.chars().next() {
         if let Some(digit) = first.to_digit(10) {
-            let (at, (dx, dy)) = (path[path.len() - 1].0, DIRECTIONS[digit as usize - 1]);
-            path.push((Point::new(at.x + dx, at.y + dy), false));
+            path.push((world.next(path[path.len() - 1].0, digit as usize).unwrap(), false));
             text = &text[1..];
         } else {
             let (link, rest) = text[1..].split_once(')').unwrap();
@@ -74,15 +70,16 @@ pub fn path(
     let mut ask = |query: &PathQuery| in_small_budgets(|budget| query.answer(pathfinder, scratch, budget));
     let whole = PathQuery { format: Format::Directions, max_steps: None, ..query.clone() };
     let answer = match ask(&whole) {
-        Err(Stop::Refused(fault))
-            if fault.kind == FaultKind::UnsupportedAlgorithm && query.algorithm == Algorithm::Jps =>
-        {
+        Err(Stop::Refused(fault)) if query.algorithm == Algorithm::Jps => {
+            let kind =
+                if oracle.world.is_hexagonal() { FaultKind::InvalidField } else { FaultKind::UnsupportedAlgorithm };
+            assert_eq!((fault.kind, fault.pointer.as_deref()), (kind, Some("/algorithm")));
             return None;
         }
         answer => answer.unwrap(),
     };
     let Route::Directions(text) = &answer.route else { panic!("{answer:?}") };
-    let walked = decode(query.start, text);
+    let walked = decode(oracle.world, query.start, text);
     let cost = walked.windows(2).map(|step| {
         let (from, (to, by_link)) = (step[0].0, step[1]);
         if by_link { oracle.link(from, to) } else { oracle.step(from, to) }
@@ -118,7 +115,7 @@ pub fn path(
     }
     if let (Route::Directions(text), Some(_)) = (&again.route, again.cost) {
         assert_eq!((formatted.cost, formatted.steps), (again.cost, again.steps));
-        let mut walked = decode(query.start, text);
+        let mut walked = decode(oracle.world, query.start, text);
         walked.truncate(query.max_steps.map_or(usize::MAX, |most| most as usize + 1));
         format(oracle, query, &formatted.route, &walked);
     }
@@ -157,7 +154,7 @@ fn outcome(oracle: &Oracle, least: &[Option<f64>], query: &PathQuery, answer: &P
             &[Reason::OverMaxCost]
         }
         None if query.range.is_none()
-            && goals.iter().flat_map(|goal| cells(*goal)).all(|at| oracle.cost(at).is_none()) =>
+            && goals.iter().flat_map(|goal| oracle.world.cells_in(*goal)).all(|at| oracle.cost(at).is_none()) =>
         {
             &[Reason::GoalBlocked]
         }
@@ -185,18 +182,30 @@ fn outcome(oracle: &Oracle, least: &[Option<f64>], query: &PathQuery, answer: &P
 }
 
 fn format(oracle: &Oracle, query: &PathQuery, route: &Route, walked: &[(Point, bool)]) {
-    let heading = |index: usize| (walked[index].0.x - walked[index - 1].0.x, walked[index].0.y - walked[index - 1].0.y);
+    let world = oracle.world;
+    let heading = |index: usize| world.digit(walked[index - 1].0, walked[index].0);
+    let is_leap = |index: usize| walked[index].1 || world.meet_at_seam(walked[index - 1].0, walked[index].0);
     let is_waypoint = |index: &usize| {
         *index == 0
             || *index == walked.len() - 1
-            || walked[*index].1
-            || walked[index + 1].1
+            || is_leap(*index)
+            || is_leap(index + 1)
             || heading(*index) != heading(index + 1)
     };
-    let waypoints: Vec<usize> = (0..walked.len()).filter(is_waypoint).collect();
+    let mut waypoints: Vec<usize> = (0..walked.len()).filter(is_waypoint).collect();
+    // A line across the whole map has one more point, or it would read as a step over the seam.
+    for ends in waypoints.clone().windows(2) {
+        if let Route::Points(points) = route
+            && world.meet_at_seam(walked[ends[0]].0, walked[ends[1]].0)
+            && ends[1] > ends[0] + 1
+        {
+            waypoints.push((ends[0] + 1..ends[1]).find(|index| points.contains(&walked[*index].0)).unwrap_or(ends[0]));
+        }
+    }
+    waypoints.sort_unstable();
     match (query.format, route) {
         (Format::None, Route::Omitted) => {}
-        (Format::Directions, Route::Directions(text)) => assert_eq!(decode(query.start, text), walked),
+        (Format::Directions, Route::Directions(text)) => assert_eq!(decode(oracle.world, query.start, text), walked),
         (Format::Cells, Route::Points(points)) => {
             assert_eq!(*points, walked.iter().map(|step| step.0).collect::<Vec<_>>())
         }
@@ -211,13 +220,13 @@ fn format(oracle: &Oracle, query: &PathQuery, route: &Route, walked: &[(Point, b
             assert_eq!((kept[0], kept[kept.len() - 1]), (0, walked.len() - 1));
             for ends in kept.windows(2) {
                 let (from, to, stretch) = (walked[ends[0]].0, walked[ends[1]].0, &walked[ends[0] + 1..=ends[1]]);
-                if stretch.iter().any(|step| step.1) {
-                    assert_eq!(stretch.len(), 1, "a link is left out");
+                if (ends[0] + 1..=ends[1]).any(is_leap) || world.meet_at_seam(from, to) {
+                    assert_eq!(stretch.len(), 1, "a link or a step over a seam is left out, or made up");
                     continue;
                 }
-                assert!(oracle.clear(oracle.world.size, from, to), "no way from {from} to {to}");
                 let dearest = stretch.iter().filter_map(|step| oracle.cost(step.0)).fold(0.0, f64::max);
-                assert!(Oracle::line(from, to)[1..].iter().all(|at| fits(oracle.cost(*at).unwrap(), Some(dearest))));
+                let is_cheap = |at: Point| fits(oracle.cost(at).unwrap(), Some(dearest));
+                assert!(oracle.clear_on(world.size, from, to, is_cheap), "no way from {from} to {to}");
             }
         }
         _ => panic!("{route:?} is not {:?}", query.format),

@@ -2,6 +2,7 @@
 
 use super::memo::Memo;
 use crate::engine::geometry::{Pos, Rect};
+use crate::engine::topology::Topology;
 
 /// A unit that has held for this many ticks is expected to go on holding.
 pub(super) const LONG_HOLD: u8 = 6;
@@ -19,6 +20,7 @@ pub enum MoveStatus {
 pub(crate) struct Agent {
     pub at: Pos,
     pub size: i32,
+    pub topology: Topology,
     /// The number of its movement rules.
     pub kind: usize,
     /// The number of its errand, if it has a goal.

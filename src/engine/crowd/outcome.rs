@@ -42,7 +42,7 @@ pub(super) fn after_step(situation: &Situation, number: usize, end: Pos, was_thw
 /// The fields of the memo that count only while an agent is on its way.
 fn of_walk(situation: &Situation, number: usize, end: Pos, (has_advanced, was_thwarted): (bool, bool)) -> Memo {
     let (agents, steps_left) = (situation.agents, situation.intents[number].steps_left);
-    let (Agent { at, kind, memo: old, .. }, waits_for) = (&agents[number], |test: fn(&Agent) -> bool| {
+    let (Agent { at, topology, memo: old, .. }, waits_for) = (&agents[number], |test: fn(&Agent) -> bool| {
         !has_advanced && situation.blockers(number).any(|other| test(&agents[other]))
     });
     let stalled = if was_thwarted && !has_advanced { old.stalled + 1 } else { 0 };
@@ -51,11 +51,7 @@ fn of_walk(situation: &Situation, number: usize, end: Pos, (has_advanced, was_th
     Memo {
         age: if stalled >= PATIENCE { 1 } else { old.age.saturating_add(1) },
         journey: if old.age == 0 { steps_left } else { old.journey },
-        heading: if end == *at {
-            old.heading
-        } else {
-            Some(situation.oracles[*kind].scene.topology().direction(*at, end))
-        },
+        heading: if end == *at { old.heading } else { Some(topology.direction(*at, end)) },
         queued: if waits_for(|other| other.holds || other.memo.queued > 0) { LONG_HOLD.min(old.queued + 1) } else { 0 },
         stalled: stalled % PATIENCE,
         detour_until: match situation.is_on_detour(number) {

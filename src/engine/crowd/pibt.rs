@@ -219,7 +219,9 @@ impl<'a> Pibt<'a> {
         let me = &self.agents[agent];
         let (now, then) = (me.footprint(), me.footprint_at(to));
         let my_corners = corners_passed(me, to);
-        self.claimants(if my_corners.is_some() { now.hull(then) } else { now }).any(|other| {
+        let swept = my_corners.map_or(now, |corners| corners.grown(0, 1)).positions();
+        swept.filter_map(|cell| self.claims.get(&me.topology.seams().fold(cell))).any(|other| {
+            let other = *other as usize;
             let (other, its_to) = (&self.agents[other], self.next[other].unwrap_or(to));
             let crosses = my_corners.zip(corners_passed(other, its_to)).is_some_and(|(mine, its)| mine.overlaps(its));
             crosses || (then.overlaps(other.footprint()) && now.overlaps(other.footprint_at(its_to)))
@@ -246,8 +248,7 @@ impl<'a> Pibt<'a> {
 /// The corners that an agent's cells go through on a diagonal step to `to`, each named by the cell up and left of it.
 #[inline]
 fn corners_passed(agent: &Agent, to: Pos) -> Option<Rect> {
-    let is_diagonal = agent.at.x.abs_diff(to.x) == 1 && agent.at.y.abs_diff(to.y) == 1;
-    is_diagonal.then(|| agent.footprint_at(Pos::new(agent.at.x.min(to.x), agent.at.y.min(to.y))))
+    agent.topology.corner_between(agent.at, to).map(|corner| agent.footprint_at(corner))
 }
 
 /// Whether a chain of pushes through this agent may well fail to move as a whole.

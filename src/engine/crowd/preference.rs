@@ -135,7 +135,7 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
         let keeps_habits = !self.is_in_doubt(agent);
         let rank = |step: &Step| {
             let (cells, others) = (me.footprint_at(step.to), || self.situation.others_at(agent, step.to));
-            let (dx, dy, traffic) = (step.to.x - me.at.x, step.to.y - me.at.y, traffic(outlook, step.to, &neighbours));
+            let ((dx, dy), traffic) = (me.topology.offset(me.at, step.to), traffic(outlook, step.to, &neighbours));
             let shared = |cell: Pos| occupancy.stacked_on(cell) + u32::from(occupancy.at(cell).is_some()) - 1;
             let occupant = others().next();
             Rank {
@@ -192,7 +192,7 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
 
     /// The cells near `agent` on which others stand, or come its way.
     fn neighbours(&self, agent: usize) -> SmallVec<[Neighbour; 16]> {
-        let Situation { agents, occupancy, intents, .. } = &*self.situation;
+        let Situation { agents, occupancy, intents, oracles, .. } = &*self.situation;
         let heading = |agent: usize| intents[agent].outlook.as_ref().map_or((0, 0), |outlook| outlook.heading);
         let (across, down) = heading(agent);
         let neighbour = |(cell, other): (Pos, usize)| match heading(other) {
@@ -201,7 +201,12 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
             (dx, dy) => (dx * across + dy * down < 0).then_some(Neighbour { cell, weight: ONCOMING }),
         };
         let reach = TRAFFIC_REACH + 1;
-        occupancy.scan(Rect::from(agents[agent].at).grown(reach, reach)).filter_map(neighbour).collect()
+        let (me, mut neighbours) = (&agents[agent], SmallVec::new());
+        let near = Rect::from(me.at).grown(reach, reach);
+        for part in me.topology.seams().split(near, oracles[me.kind].scene.bounds()) {
+            neighbours.extend(occupancy.scan(part).filter_map(neighbour));
+        }
+        neighbours
     }
 }
 
@@ -209,7 +214,7 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
 fn traffic(outlook: &Outlook, to: Pos, neighbours: &[Neighbour]) -> u64 {
     let (across, down) = outlook.heading;
     let weight = |neighbour: &Neighbour| {
-        let (dx, dy) = (neighbour.cell.x - to.x, neighbour.cell.y - to.y);
+        let (dx, dy) = outlook.topology.offset(to, neighbour.cell);
         let nearness = (TRAFFIC_REACH + 1 - dx.abs() - dy.abs()).max(0);
         if dx * across + dy * down < 0 { 0 } else { neighbour.weight * nearness as u64 }
     };

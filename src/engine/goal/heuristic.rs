@@ -26,7 +26,7 @@ impl OpenGround {
         if let Some(teleports) = scene.view.teleports(budget)? {
             let left = |&(exits, cost): &(Rect, f64)| {
                 let goals = more.iter().map(|(rect, _)| *rect).chain([first]);
-                let on_foot = goals.map(|goal| topology.distance(costs, exits.nearest(goal.min), goal)).min();
+                let on_foot = goals.map(|goal| topology.distance_between(costs, exits, goal)).min();
                 scene.scale().units(cost) + on_foot.unwrap_or(0)
             };
             let least_left = teleports.exits.iter().map(left).min().unwrap_or(0);
@@ -45,7 +45,7 @@ impl OpenGround {
     ) -> Result<Self, Stop> {
         let (topology, mut more) = (scene.topology(), Vec::new());
         if let Some(teleports) = scene.view.teleports(budget)? {
-            let on_foot = |entrances: &Rect| topology.distance(costs, starts.nearest(entrances.min), *entrances);
+            let on_foot = |entrances: &Rect| topology.distance_between(costs, starts, *entrances);
             let to_entrance = teleports.entrances.iter().map(on_foot).min().unwrap_or(0);
             more.extend(
                 teleports.exits.iter().map(|(rect, cost)| (*rect, to_entrance + convert(scene.scale().units(*cost)))),
@@ -58,8 +58,13 @@ impl OpenGround {
 impl Heuristic<Pos> for OpenGround {
     #[inline(always)]
     fn estimate(&self, pos: Pos) -> u64 {
-        let distance = |rect: Rect| self.topology.distance(self.costs, pos, rect);
-        self.more.iter().fold(distance(self.first), |least, (rect, left)| least.min(distance(*rect) + left))
+        self.topology.specialised(
+            #[inline(always)]
+            move |topology| {
+                let distance = |rect: Rect| topology.distance(self.costs, pos, rect);
+                self.more.iter().fold(distance(self.first), |least, (rect, left)| least.min(distance(*rect) + left))
+            },
+        )
     }
 
     fn work(&self) -> u64 {

@@ -9,8 +9,8 @@ pub(super) mod sight;
 use std::sync::{Arc, OnceLock};
 
 use super::budget::{Budget, Stop};
-use super::fault::{Fault, for_each};
-use super::geometry::{Area, Frame, Pos, Rect};
+use super::fault::{Fault, FaultKind};
+use super::geometry::{Area, Frame, Parts, Pos, Rect};
 use super::map::MAX_SIDE;
 use super::view::bit_grid::BitGrid;
 use super::view::bitmap::span_mask;
@@ -35,18 +35,23 @@ impl Goals {
 
 /// Up to this many rectangles are looked through one by one.
 const FEW: usize = 8;
+/// Goals are not cut into more rectangles than this.
+const MAX_PARTS: usize = 1 << 22;
 
-/// One or more rectangles, held without an allocation if there is one.
+/// One or more rectangles, held without an allocation if there is one. Each is a goal or a part of one: a seam cuts
+/// an area in parts, and a range may need a rectangle for each of its rows.
 #[derive(Clone, Debug)]
 pub(crate) struct Rects {
     pub hull: Rect,
     several: Vec<Rect>,
+    /// Rising: for each rectangle, the number of its goal. It is empty if each is a goal of its own.
+    owners: Vec<u32>,
     boxes: OnceLock<Vec<Rect>>,
 }
 
 impl Rects {
     pub fn one(rect: Rect) -> Self {
-        Self { hull: rect, several: Vec::new(), boxes: OnceLock::new() }
+        Self { hull: rect, several: Vec::new(), owners: Vec::new(), boxes: OnceLock::new() }
     }
 
     pub fn several(rects: Vec<Rect>) -> Option<Self> {
@@ -54,19 +59,72 @@ impl Rects {
         Some(Self { hull, several: if rects.len() > 1 { rects } else { Vec::new() }, ..Self::one(hull) })
     }
 
+    /// Takes the `parts` of each of so many rectangles, with the number of their goal. Each must have a part.
+    #[inline]
+    fn gather(count: usize, mut parts: impl FnMut(usize) -> Result<(usize, Parts), Stop>) -> Result<Self, Stop> {
+        let (mut rects, mut owners) = (Vec::new(), Vec::new());
+        for index in 0..count {
+            let (owner, parts) = parts(index)?;
+            if let (1, [only]) = (count, &parts[..]) {
+                return Ok(Self::one(*only));
+            }
+            if rects.len() + parts.len() > MAX_PARTS.max(count) {
+                let detail = format!(
+                    "the goals and their range make over {MAX_PARTS} strips of cells; no flag raises that limit"
+                );
+                return Err(Fault::new(FaultKind::TooLarge, detail).into());
+            }
+            rects.extend_from_slice(&parts);
+            if rects.len() != owner + 1 {
+                owners.extend(owners.len() as u32..(rects.len() - parts.len()) as u32);
+                owners.resize(rects.len(), owner as u32);
+            }
+        }
+        let rects = Self::several(rects).ok_or_else(|| Fault::field("/goals", "goals is empty; give at least one"))?;
+        Ok(Self { owners, ..rects })
+    }
+
     /// The cells of a query's goals, which must all lie on the map.
     pub fn of_goals(goals: &Goals, frame: &Frame, budget: &mut Budget) -> Result<Self, Stop> {
-        let rects = match goals {
-            Goals::One(area) => frame.rect(*area).map(Self::one).map_err(|fault| fault.at("/goal")),
-            Goals::Several(areas) => {
-                // This also pays for the few passes over the list that any query makes.
-                budget.spend(areas.len() as u64)?;
-                let mut rects = Vec::with_capacity(areas.len());
-                for_each("goals", areas, |area| frame.rect(*area).map(|rect| rects.push(rect)))?;
-                Self::several(rects).ok_or_else(|| Fault::field("/goals", "goals is empty; give at least one"))
-            }
+        match goals {
+            Goals::One(area) => Self::gather(1, |_| Ok((0, frame.cells(*area).map_err(|fault| fault.at("/goal"))?))),
+            Goals::Several(areas) => Self::of_areas(areas, frame, budget),
+        }
+    }
+
+    /// The same for the field `goals`.
+    pub fn of_areas(areas: &[Area], frame: &Frame, budget: &mut Budget) -> Result<Self, Stop> {
+        // This also pays for the few passes over the list that any query makes.
+        budget.spend(areas.len() as u64)?;
+        let cells = |index: usize| frame.cells(areas[index]).map_err(|fault| fault.at(format!("/goals/{index}")));
+        Self::gather(areas.len(), |index| Ok((index, cells(index)?)))
+    }
+
+    /// The number of the goal that the rectangle at `index` belongs to.
+    #[inline]
+    pub fn owner(&self, index: usize) -> usize {
+        self.owners.get(index).map_or(index, |owner| *owner as usize)
+    }
+
+    pub fn goal_count(&self) -> usize {
+        self.owner(self.all().len() - 1) + 1
+    }
+
+    /// The rectangles of the goal with this number.
+    pub fn parts(&self, goal: usize) -> &[Rect] {
+        let first_of = |goal: usize| match self.owners.is_empty() {
+            true => goal,
+            false => self.owners.partition_point(|owner| (*owner as usize) < goal),
         };
-        Ok(rects?)
+        &self.all()[first_of(goal)..first_of(goal + 1)]
+    }
+
+    /// The goal with this number alone.
+    pub fn only(&self, goal: usize) -> Self {
+        match self.parts(goal) {
+            [only] => Self::one(*only),
+            parts => Self { owners: vec![0; parts.len()], ..Self::several(parts.to_vec()).expect("a goal has a part") },
+        }
     }
 
     #[inline]
@@ -78,11 +136,6 @@ impl Rects {
     #[inline]
     pub fn contains(&self, pos: Pos) -> bool {
         self.hull.contains(pos) && self.all().iter().any(|rect| rect.contains(pos))
-    }
-
-    /// Changes each rectangle, in a way that must turn their hull into the hull of the results.
-    fn map(&self, change: impl Fn(Rect) -> Rect) -> Self {
-        Self { several: self.several.iter().copied().map(&change).collect(), ..Self::one(change(self.hull)) }
     }
 
     /// A few boxes that cover all the rectangles. They are worked out the first time.
@@ -102,13 +155,27 @@ impl Rects {
         self.all().iter().map(|rect| rect.cells()).sum()
     }
 
+    /// The positions at which the unit covers one of these cells.
+    pub fn covering(&self, scene: &Scene) -> Self {
+        let covering = |cells: &Rect| scene.passability().covering(*cells);
+        Self {
+            several: self.several.iter().map(covering).collect(),
+            owners: self.owners.clone(),
+            ..Self::one(covering(&self.hull))
+        }
+    }
+
     /// The positions that count as arriving at these cells: those in them, or with a `range`,
     /// those where the unit covers a cell that near.
-    pub fn arrivals(&self, scene: &Scene, range: Option<u32>) -> Self {
-        match range.map(cells_of_range) {
-            Some(range) => self.map(|cells| scene.passability().covering(scene.topology().within(cells, range))),
-            None => self.clone(),
-        }
+    pub fn arrivals(&self, scene: &Scene, range: Option<u32>, budget: &mut Budget) -> Result<Self, Stop> {
+        let Some(range) = range.map(cells_of_range) else { return Ok(self.clone()) };
+        let (topology, map) = (scene.topology(), scene.bounds());
+        Self::gather(self.all().len(), |index| {
+            budget.spend(topology.within_work(self.all()[index], range, map))?;
+            let mut near = topology.within(self.all()[index], range, map);
+            near.iter_mut().for_each(|cells| *cells = scene.passability().covering(*cells));
+            Ok((self.owner(index), near))
+        })
     }
 
     /// Whether the labels leave a path from `start` to one of the positions possible.
@@ -177,9 +244,9 @@ impl Goal {
 
     /// The position that would be cheapest to reach from `start` over open ground, with that cost.
     pub fn nearest_end(&self, scene: &Scene, start: Pos) -> (u64, Pos) {
-        let costs = scene.scale().cheapest;
-        let end = |rect: &Rect| (scene.topology().distance(costs, start, *rect), rect.nearest(start));
-        let Some((rects, tallest)) = &self.by_row else {
+        let (costs, topology) = (scene.scale().cheapest, scene.topology());
+        let end = |rect: &Rect| (topology.distance(costs, start, *rect), topology.nearest(start, *rect));
+        let Some((rects, tallest)) = self.by_row.as_ref().filter(|_| topology.seams().height == 0) else {
             return self.rects.all().iter().map(end).min().unwrap_or((0, start));
         };
         // Outward from the start's row, until the rows alone cost too much.

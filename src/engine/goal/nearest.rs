@@ -27,34 +27,47 @@ impl Nearest {
         }
     }
 
-    /// Offers the marked positions of row `y` that are nearest to `rect`. Returns the words read.
-    fn scan_row(&mut self, rect: Rect, y: i32, map: Rect, word: &impl Fn(i32, i32) -> u64) -> u64 {
-        let dy = rect.gap(Pos::new(rect.min.x, y)).1;
+    /// Offers the marked positions of row `y`, which lies `dy` rows from `rect`, that are nearest to it. Returns the
+    /// words read.
+    #[inline(always)]
+    fn scan_row(
+        &mut self,
+        (topology, map): (Topology, Rect),
+        rect: Rect,
+        (y, dy): (i32, u32),
+        word: &impl Fn(i32, i32) -> u64,
+    ) -> u64 {
         let Some(left) = self.squared.checked_sub(squared((0, dy))) else { return 0 };
-        let reach = ((left as f64).sqrt() + 1.0).min(map.width().into()) as i32;
-        let mut words = 0;
-        let mut read = |column: i32, first: i32, last: i32| {
-            words += 1;
-            word(y, column) & span_mask(column, first, last)
+        let reach = ((left as f64).sqrt() + 1.0).min((map.width() - rect.width()).into()) as i32;
+        let on_map = |span: (i32, i32)| {
+            let clipped = topology.seams().x().split(span).map(|(first, last)| (first.max(0), last.min(map.max.x)));
+            clipped.filter(|(first, last)| first <= last)
         };
-        for column in rect.min.x >> 6..=rect.max.x >> 6 {
-            let marked = read(column, rect.min.x, rect.max.x);
-            let at = |x: i32| Pos::new(column * 64 + x, y);
-            for (first, last) in set_bits(marked & !(marked << 1)).zip(set_bits(marked & !(marked >> 1))) {
-                self.offer(Rect::new(at(first), at(last)), squared((0, dy)));
+        let mut words = 0;
+        // Among level cells, those beside the rectangle are equally near, and the others ever farther.
+        for level in if dy == 0 { &[u64::MAX] } else { topology.level_columns() } {
+            let mut read = |column: i32, first: i32, last: i32| {
+                words += 1;
+                word(y, column) & level & span_mask(column, first, last)
+            };
+            for column in rect.min.x >> 6..=rect.max.x >> 6 {
+                let marked = read(column, rect.min.x, rect.max.x);
+                let at = |x: i32| Pos::new(column * 64 + x, y);
+                for (first, last) in set_bits(marked & !(marked << 1)).zip(set_bits(marked & !(marked >> 1))) {
+                    self.offer(Rect::new(at(first), at(last)), topology.squared_distance(at(first), rect));
+                }
             }
-        }
-        let (first, last) = ((rect.min.x - reach).max(0), rect.min.x - 1);
-        let before = (first >> 6..=last >> 6)
-            .rev()
-            .filter(|_| first <= last)
-            .find_map(|column| read(column, first, last).checked_ilog2().map(|x| column * 64 + x as i32));
-        let (first, last) = (rect.max.x + 1, (rect.max.x + reach).min(map.max.x));
-        let after = (first >> 6..=last >> 6)
-            .filter(|_| first <= last)
-            .find_map(|column| set_bits(read(column, first, last)).next().map(|x| column * 64 + x));
-        for pos in before.into_iter().chain(after).map(|x| Pos::new(x, y)) {
-            self.offer(pos.into(), squared(rect.gap(pos)));
+            let before = on_map((rect.min.x - reach, rect.min.x - 1)).rev().find_map(|(first, last)| {
+                let mut columns = (first >> 6..=last >> 6).rev();
+                columns.find_map(|column| read(column, first, last).checked_ilog2().map(|x| column * 64 + x as i32))
+            });
+            let after = on_map((rect.max.x + 1, rect.max.x + reach)).find_map(|(first, last)| {
+                let mut columns = first >> 6..=last >> 6;
+                columns.find_map(|column| set_bits(read(column, first, last)).next().map(|x| column * 64 + x))
+            });
+            for pos in before.into_iter().chain(after).map(|x| Pos::new(x, y)) {
+                self.offer(pos.into(), topology.squared_distance(pos, rect));
+            }
         }
         words
     }
@@ -76,18 +89,23 @@ impl Rects {
         budget: &mut Budget,
         word: impl Fn(i32, i32) -> u64,
     ) -> Result<Vec<Rect>, Stop> {
-        // The scan measures along rows and columns.
-        let Topology::Square(_) = topology;
         let mut nearest = Nearest { squared: u64::MAX, runs: Vec::new() };
         known.into_iter().for_each(|pos| nearest.offer(pos.into(), self.squared_distance(topology, pos)));
         for rect in self.all() {
+            let scan = |nearest: &mut Nearest, row: (i32, u32)| {
+                1 + topology.specialised(|topology| nearest.scan_row((topology, map), *rect, row, &word))
+            };
             for y in rect.min.y..=rect.max.y {
-                budget.spend(1 + nearest.scan_row(*rect, y, map, &word))?;
+                budget.spend(scan(&mut nearest, (y, 0)))?;
             }
+            let rows = topology.seams().y();
+            let farthest =
+                if rows.0 == 0 { rect.min.y.max(map.max.y - rect.max.y) } else { (rows.0 - rect.height() + 1) / 2 };
             let mut dy = 1;
-            while squared((0, dy as u32)) <= nearest.squared && (rect.min.y - dy >= 0 || rect.max.y + dy <= map.max.y) {
-                for y in [rect.min.y - dy, rect.max.y + dy].into_iter().filter(|y| (0..=map.max.y).contains(y)) {
-                    budget.spend(1 + nearest.scan_row(*rect, y, map, &word))?;
+            while squared((0, dy as u32)) <= nearest.squared && dy <= farthest {
+                let both = [rect.min.y - dy, rect.max.y + dy].map(|y| rows.fold(y));
+                for y in both.into_iter().filter(|y| (0..=map.max.y).contains(y)) {
+                    budget.spend(scan(&mut nearest, (y, dy as u32)))?;
                 }
                 dy += 1;
             }

@@ -62,7 +62,7 @@ pub(crate) fn pocket(scene: &Scene, goal: Rect, start: Pos, budget: &mut Budget)
         let links = scene.view.links_to(pos);
         budget.spend(1 + links.len() as u64 / 8)?;
         let from_start = if topology.steps_between(pos, start) == 1 { topology.direction(pos, start).bit() } else { 0 };
-        stack.extend(rules.steps_into(pos, rules.free.around(pos) | from_start).map(|dir| topology.step(pos, dir)));
+        stack.extend(rules.steps_into(pos, rules.around(pos) | from_start).map(|dir| topology.step(pos, dir)));
         stack.extend(links.iter().map(|link| link.there).filter(|from| *from == start || rules.free.get(*from)));
     }
     Ok(Some(Pocket { corner: window.min, rows: seen }))

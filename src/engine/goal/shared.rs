@@ -42,7 +42,8 @@ impl SharedGoals {
             return Ok(known);
         }
         let cells = Rects::of_goals(goals, scene.frame(), budget)?;
-        let located = Located { goal: Goal::new(cells.arrivals(scene, range), scene.bounds(), budget)?, cells };
+        let located =
+            Located { goal: Goal::new(cells.arrivals(scene, range, budget)?, scene.bounds(), budget)?, cells };
         if let Some(areas) = shared {
             self.0
                 .get_or_init(|| (Arc::clone(areas), range, Located { goal: located.goal.sorted(), ..located.clone() }));

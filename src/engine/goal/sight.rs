@@ -12,10 +12,10 @@ pub(crate) fn has_in_sight(
     (goal, range): (Rect, i32),
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
+    let topology = scene.topology();
     for eye in scene.passability().footprint(pos).positions() {
-        let in_range = scene.topology().within(eye.into(), range).clip(goal);
-        budget.spend(1)?;
-        for cell in in_range.positions().take(in_range.cells() as usize) {
+        budget.spend(1 + topology.within_work(eye.into(), range, goal))?;
+        for cell in topology.within(eye.into(), range, goal).into_iter().flat_map(Rect::positions) {
             if scene.sees(eye, cell, budget)? {
                 return Ok(true);
             }
@@ -27,9 +27,10 @@ pub(crate) fn has_in_sight(
 /// All the positions from which a unit has one of `cells` within `range` and in sight.
 pub(crate) fn in_sight_of(cells: &Rects, range: u32, scene: &Scene, budget: &mut Budget) -> Result<Rects, Stop> {
     // A unit sees the cells that it covers.
-    let mut runs = cells.arrivals(scene, Some(0)).all().to_vec();
-    for (goal, arrivals) in cells.all().iter().zip(cells.arrivals(scene, Some(range)).all()) {
-        for pos in arrivals.positions() {
+    let mut runs = cells.covering(scene).all().to_vec();
+    for goal in cells.all() {
+        let arrivals = Rects::one(*goal).arrivals(scene, Some(range), budget)?;
+        for pos in arrivals.all().iter().flat_map(|rect| rect.positions()) {
             if !has_in_sight(scene, pos, (*goal, cells_of_range(range)), budget)? {
                 continue;
             }

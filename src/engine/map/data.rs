@@ -11,6 +11,8 @@ use super::movement::{Movement, Rules, Unit};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::{Fault, FaultKind, for_each, pointer_segment};
 use crate::engine::memory::MemoryCharge;
+use crate::engine::shape::Shape;
+use crate::engine::topology::Topology;
 
 pub const MAX_PROFILES: usize = 64;
 
@@ -44,7 +46,7 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
-    pub fn new(costs: Costs, profiles: Profiles, rules: &Rules) -> Result<Arc<Self>, Fault> {
+    pub fn new(costs: Costs, profiles: Profiles, rules: &Rules, shape: Shape) -> Result<Arc<Self>, Fault> {
         costs.validate()?;
         if profiles.len() > MAX_PROFILES {
             let detail = format!("a map has at most {MAX_PROFILES} profiles, not {}", profiles.len());
@@ -52,7 +54,8 @@ impl Tables {
         }
         let mut bytes = size_of::<Self>() + costs.bytes();
         for (name, profile) in &profiles {
-            profile.over(rules).map_err(|fault| fault.at(format!("/profiles{}", pointer_segment(name))))?;
+            let checked = profile.check_on(shape).and_then(|()| profile.over(rules));
+            checked.map_err(|fault| fault.at(format!("/profiles{}", pointer_segment(name))))?;
             bytes += name.len() + 2 * size_of::<(String, Movement)>() + profile.costs.bytes();
         }
         Ok(Arc::new(Self { costs, profiles, _charge: MemoryCharge::new(bytes) }))
@@ -77,9 +80,11 @@ impl MapData {
     pub fn new(spec: MapSpec) -> Result<Self, Fault> {
         let MapSpec { layout, mut movement, profiles, links, fences: fence_list } = spec;
         let costs = std::mem::take(&mut movement.costs);
-        let rules = movement.over(&Rules::default())?;
-        let tables = Tables::new(costs, profiles, &rules)?;
         let frame = layout.frame;
+        frame.shape.check_sides(frame.width, frame.height)?;
+        movement.check_on(frame.shape)?;
+        let rules = movement.over(&Rules::default())?;
+        let tables = Tables::new(costs, profiles, &rules, frame.shape)?;
         for_each("links", &links, |link| link.validate(&frame))?;
         let mut fences = Fences::none(&frame);
         for_each("fences", &fence_list, |fence| fences.add(fence, &frame))?;
@@ -120,8 +125,13 @@ impl MapData {
         })
     }
 
+    pub fn topology(&self, rules: &Rules) -> Topology {
+        Topology::new(&self.layout.frame, rules.diagonal)
+    }
+
     /// The complete rules for a unit on this map.
     pub fn resolve(&self, unit: &Unit) -> Result<Rules, Fault> {
+        unit.movement.check_on(self.layout.shape())?;
         let Some(name) = &unit.profile else { return unit.movement.over(&self.rules) };
         let Some(profile) = self.tables.profiles.get(name) else {
             let short = |name: &str| format!("{:?}", name.chars().take(64).collect::<String>());

@@ -1,5 +1,6 @@
 //! Making the next version of a map.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -7,9 +8,11 @@ use super::changes::Changes;
 use super::costs::Costs;
 use super::data::{MapData, Profiles, Tables};
 use super::fences::Fence;
+use super::layout::Layout;
 use super::links::{Ends, Link, Links};
 use super::paint::{Paint, painted};
 use crate::engine::fault::{Fault, for_each};
+use crate::engine::geometry::{Area, Point, Pos};
 
 /// What to change in a map. Removals come before additions, an addition replaces what has the same ends,
 /// and removing what is not there does nothing.
@@ -30,6 +33,38 @@ impl Edit {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
+
+    /// Returns the same edit with fills in place of each block that runs over a seam of `layout`, which it must fit.
+    /// A run of such a block may lie wholly beyond the seam, and would be refused if it were applied as a fill.
+    pub fn cut_at_seams(&self, layout: &Layout) -> Cow<'_, Self> {
+        let frame = &layout.frame;
+        let is_cut = |paint: &Paint| {
+            let (Area { x, y, width, height }, is_block) = (paint.area(), matches!(paint, Paint::Block(_)));
+            is_block
+                && [(0, 0), (width - 1, height - 1)]
+                    .iter()
+                    .any(|(dx, dy)| frame.find(Point::new(x + dx, y + dy)).is_none())
+        };
+        if !self.set.iter().any(is_cut) {
+            return Cow::Borrowed(self);
+        }
+        let folded = |run: Area| {
+            let first = frame.point(frame.seams().fold(Pos::new(run.x - frame.origin.x, run.y - frame.origin.y)));
+            Area { x: first.x, y: first.y, ..run }
+        };
+        let mut set = Vec::new();
+        for paint in &self.set {
+            match paint {
+                Paint::Block(block) if is_cut(paint) => {
+                    set.extend(
+                        block.runs().map(|(run, terrain)| Paint::Fill { area: folded(run), terrain: terrain.clone() }),
+                    );
+                }
+                _ => set.push(paint.clone()),
+            }
+        }
+        Cow::Owned(Self { set, ..self.clone() })
+    }
 }
 
 impl MapData {
@@ -39,7 +74,7 @@ impl MapData {
             Arc::clone(&self.tables)
         } else {
             let profiles = edit.profiles.as_ref().unwrap_or(&self.tables.profiles).clone();
-            Tables::new(edit.costs.over(&self.tables.costs), profiles, &self.rules)?
+            Tables::new(edit.costs.over(&self.tables.costs), profiles, &self.rules, self.layout.shape())?
         };
         let layout = painted(&self.layout, &edit.set, &tables.costs, max_area)?;
         let frame = &layout.frame;

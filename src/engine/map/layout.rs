@@ -35,6 +35,14 @@ pub(super) fn too_many_terrains() -> Fault {
     )
 }
 
+/// Takes the cells of `rect` from those that may still be painted.
+pub(super) fn take_cells(rect: Rect, cells_left: &mut u64) -> Result<(), Fault> {
+    *cells_left = cells_left.checked_sub(rect.cells()).ok_or_else(|| {
+        Fault::over(Limit::MapCells, "the areas add up to more than 4 times the limit on a map's cells")
+    })?;
+    Ok(())
+}
+
 /// A grid of terrain. Copies are cheap, and share their cells.
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -53,19 +61,24 @@ impl Layout {
     pub fn open(width: u64, height: u64, origin: Point, blocked: &[Area], max_cells: u64) -> Result<Self, Fault> {
         check_size(width, height, max_cells)?;
         let frame = Frame::new(width as i32, height as i32);
-        let mut layout = Self {
+        Self {
             frame,
             cells: Cells::filled(frame.bounds(), 0),
             terrains: vec![Terrain::Number(0.0), Terrain::Number(1.0)],
             counts: vec![width * height, 0],
             from_text: false,
         }
-        .at_origin(origin)?;
+        .at_origin(origin)?
+        .with_blocked(blocked, max_cells)
+    }
+
+    /// A grid from [`Self::open`] with more areas `blocked`, whose sum is at most 4 × `max_cells`.
+    pub fn with_blocked(mut self, blocked: &[Area], max_cells: u64) -> Result<Self, Fault> {
         let mut cells_left = max_cells.saturating_mul(4);
         for (index, area) in blocked.iter().enumerate() {
-            layout.paint(*area, 1, &mut cells_left).map_err(|fault| fault.at(format!("/blocked/{index}")))?;
+            self.paint(*area, 1, &mut cells_left).map_err(|fault| fault.at(format!("/blocked/{index}")))?;
         }
-        Ok(layout)
+        Ok(self)
     }
 
     /// The same grid, with its first cell at `origin`.
@@ -85,18 +98,11 @@ impl Layout {
 
     /// Gives an area the terrain `id`, and takes its cells from `cells_left`.
     pub(super) fn paint(&mut self, area: Area, id: u16, cells_left: &mut u64) -> Result<(), Fault> {
-        let rect = self.rect_to_paint(area, cells_left)?;
-        self.cells.fill(rect, id, &mut self.counts);
+        for part in self.frame.cells(area)? {
+            take_cells(part, cells_left)?;
+            self.cells.fill(part, id, &mut self.counts);
+        }
         Ok(())
-    }
-
-    /// Takes the cells of an area, which must lie on the map, from `cells_left`. Returns its rectangle.
-    pub(super) fn rect_to_paint(&self, area: Area, cells_left: &mut u64) -> Result<Rect, Fault> {
-        let rect = self.frame.rect(area)?;
-        *cells_left = cells_left.checked_sub(rect.cells()).ok_or_else(|| {
-            Fault::over(Limit::MapCells, "the areas add up to more than 4 times the limit on a map's cells")
-        })?;
-        Ok(rect)
     }
 
     pub fn width(&self) -> u32 {

@@ -4,7 +4,8 @@ use std::hash::{Hash, Hasher};
 
 use super::costs::Costs;
 use crate::engine::fault::Fault;
-use crate::engine::topology::{Diagonal, Topology};
+use crate::engine::shape::Shape;
+use crate::engine::topology::Diagonal;
 
 pub const MAX_SIZE: u32 = 16;
 
@@ -48,12 +49,6 @@ impl Hash for Rules {
     }
 }
 
-impl Rules {
-    pub(crate) fn topology(&self) -> Topology {
-        Topology::Square(self.diagonal)
-    }
-}
-
 impl Default for Rules {
     fn default() -> Self {
         Self {
@@ -78,6 +73,23 @@ impl Movement {
             size: self.size.or(defaults.size),
             use_links: self.use_links.or(defaults.use_links),
             costs: self.costs.over(&defaults.costs),
+        }
+    }
+
+    /// Refuses what it states that a map of this shape cannot have.
+    pub(crate) fn check_on(&self, shape: Shape) -> Result<(), Fault> {
+        let of_squares = [("diagonal", self.diagonal.is_some()), ("diagonal_cost", self.diagonal_cost.is_some())];
+        if let Some((name, _)) = of_squares.into_iter().find(|(_, is_stated)| *is_stated && shape.is_hexagonal()) {
+            let detail =
+                format!("{name} means nothing on hexagons, where every step is straight_cost long; leave it out");
+            return Err(Fault::field(format!("/{name}"), detail));
+        }
+        match self.size {
+            Some(size @ 2..) if shape != Shape::default() => {
+                let place = if shape.is_hexagonal() { "hexagons" } else { "a map that wraps" };
+                Err(Fault::field("/size", format!("a unit covers one cell on {place}, so size must be 1, not {size}")))
+            }
+            _ => Ok(()),
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::costs::{self, Cost, Costs};
-use super::layout::{Layout, MAX_TERRAINS, too_many_terrains};
+use super::layout::{Layout, MAX_TERRAINS, take_cells, too_many_terrains};
 use super::terrain::Terrain;
 use super::terrain_block::TerrainBlock;
 use crate::engine::fault::{Fault, for_each};
@@ -72,7 +72,9 @@ impl Painter<'_> {
     }
 
     fn paste(&mut self, block: &TerrainBlock) -> Result<(), Fault> {
-        let rect = self.layout.rect_to_paint(block.area(), &mut self.cells_left).map_err(|fault| fault.at("/at"))?;
+        let frame = self.layout.frame;
+        let rect = frame.unrolled(block.area()).map_err(|fault| fault.at("/at"))?;
+        take_cells(rect, &mut self.cells_left).map_err(|fault| fault.at("/at"))?;
         let mut ids = Vec::with_capacity(block.terrains.len());
         for terrain in &block.terrains {
             let cost = self.costs.get(terrain);
@@ -85,8 +87,13 @@ impl Painter<'_> {
             self.layout.counts[usize::from(id)] += 1;
             ids.push(id);
         }
-        let index = |pos: Pos| (pos.y - rect.min.y) as usize * rect.width() as usize + (pos.x - rect.min.x) as usize;
-        self.layout.cells.paste(rect, |pos| ids[usize::from(block.ids[index(pos)])], &mut self.layout.counts);
+        let index = |pos: Pos| {
+            let cell = frame.seams().fold(Pos::new(pos.x - rect.min.x, pos.y - rect.min.y));
+            cell.y as usize * rect.width() as usize + cell.x as usize
+        };
+        for part in frame.split(rect) {
+            self.layout.cells.paste(part, |pos| ids[usize::from(block.ids[index(pos)])], &mut self.layout.counts);
+        }
         ids.iter().for_each(|id| self.layout.counts[usize::from(*id)] -= 1);
         Ok(())
     }

@@ -11,7 +11,7 @@ use crate::engine::goal::Goal;
 use crate::engine::search::best_first::{Frontier, Successors};
 use crate::engine::topology::canonical::arrival;
 use crate::engine::topology::square::SquareGrid;
-use crate::engine::topology::{Dir, StepCosts, Topology};
+use crate::engine::topology::{Dir, StepCosts};
 use crate::engine::view::bitmap::STRIDE_CELLS;
 use crate::engine::view::scene::Scene;
 
@@ -81,7 +81,7 @@ pub(crate) struct Jumps<'a> {
 impl<'a> Jumps<'a> {
     /// For a search from `start`. `buffer` is scratch.
     pub fn new(scene: &'a Scene, start: Pos, goal: &'a Goal, buffer: &'a mut Vec<Pos>) -> Self {
-        let Topology::Square(rule) = scene.topology();
+        let rule = scene.topology().rule();
         let distance = start.steps_to(goal.rects.hull.min).max(start.steps_to(goal.rects.hull.max));
         let stops =
             Toward { goal, longest_run: 2 * STRIDE_CELLS + 4 * distance, overshoot: (2 + distance / 2).min(OVERSHOOT) };

@@ -1,5 +1,6 @@
 //! The successors of a search's node: the positions one step away, or the jump points that it leads to.
 
+pub(super) mod bounded_jumps;
 pub(super) mod jumps;
 pub(super) mod scanner;
 pub(super) mod steps;

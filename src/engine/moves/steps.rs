@@ -4,11 +4,11 @@
 //! list (Sturtevant and Rabin, "Canonical Orderings on Grids", 2016).
 
 use crate::engine::features::Features;
-use crate::engine::geometry::Pos;
+use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::Goal;
 use crate::engine::map::cells::Around;
 use crate::engine::search::best_first::{Frontier, Successors};
-use crate::engine::topology::{Dir, Dirs, StepCosts};
+use crate::engine::topology::{Dir, Dirs, StepCosts, Topology};
 use crate::engine::view::move_rules::MoveRules;
 use crate::engine::view::scene::Scene;
 
@@ -68,22 +68,31 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
             Some(_) => RUN_TO_GOAL,
             None => RUN_IN_FLOOD,
         };
+        let longest_run = longest_run.min(scene.topology().longest_run() - 1);
         Self { longest_run, goal, work: pruned.work + u64::from(longest_run / 8), ..pruned }
     }
 
+    /// The terrain around `pos`, if it is quick to read and matters.
     #[inline(always)]
-    fn terrain(&self, pos: Pos) -> Option<Around> {
-        if self.by_terrain { self.scene.view.terrain.around(pos) } else { None }
+    fn terrain(&self, topology: Topology, pos: Pos) -> Option<Around> {
+        let is_block = !matches!(topology, Topology::Hex(_)) && !topology.seams().cut(Rect::from(pos).grown(1, 1));
+        if self.by_terrain && is_block { self.scene.view.terrain.around(pos) } else { None }
     }
 
     /// Returns the canonical steps on from `pos` and what they cost, if the ground is even there.
     #[inline(always)]
-    fn canonical(&self, pos: Pos, arrival: Dir, around: u16, terrain: Option<Around>) -> Option<(Dirs, StepCosts)> {
-        let (scale, topology) = (&self.scene.view.scale, self.rules.topology);
+    fn canonical(
+        &self,
+        rules: &MoveRules,
+        (pos, arrival): (Pos, Dir),
+        around: u16,
+        terrain: Option<Around>,
+    ) -> Option<(Dirs, StepCosts)> {
+        let (scale, topology) = (&self.scene.view.scale, rules.topology);
         if self.prune_by_walls {
             return Some((topology.canonical_steps(arrival, around), scale.cheapest));
         }
-        if around != Dirs::BLOCK.0 || self.rules.may_be_fenced_at(pos) {
+        if around != Dirs::BLOCK.0 || rules.may_be_fenced_at(pos) {
             return None;
         }
         let costs = match terrain {
@@ -95,16 +104,16 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
 
     /// Goes on in `dir` for as long as that is the only canonical step.
     #[inline(always)]
-    fn run(&self, from: Pos, dir: Dir, costs: StepCosts, frontier: &mut impl Frontier<Pos>) {
-        let topology = self.rules.topology;
+    fn run(&self, rules: &MoveRules, (from, dir): (Pos, Dir), costs: StepCosts, frontier: &mut impl Frontier<Pos>) {
+        let topology = rules.topology;
         let (mut pos, mut cost) = (topology.step(from, dir), topology.step_cost(costs, dir));
         for _ in 0..if dir.is_diagonal() { 0 } else { self.longest_run } {
-            let terrain = self.terrain(pos);
+            let terrain = self.terrain(topology, pos);
             // Most runs on mixed terrain end here, before any look at the walls.
             if self.by_terrain && terrain.and_then(Around::same).is_none() {
                 break;
             }
-            let onward = self.canonical(pos, dir, self.rules.free.around(pos), terrain);
+            let onward = self.canonical(rules, (pos, dir), rules.around(pos), terrain);
             if onward.is_none_or(|(dirs, _)| dirs.0 != dir.bit()) || self.goal.is_some_and(|goal| goal.contains(pos)) {
                 break;
             }
@@ -118,16 +127,43 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
 
     /// The directions to take where the ground is not even.
     #[inline(always)]
-    fn uneven(&self, pos: Pos, arrival: Dir, around: u16) -> Dirs {
-        let rules = &self.rules;
+    fn uneven(&self, rules: &MoveRules, (pos, arrival): (Pos, Dir), around: u16) -> Dirs {
         match BACKWARD {
             // A position under an obstacle is given its step off, but leads nowhere.
             true if !Dirs(around).has(Dir::STAY) => Dirs(0),
-            true => rules.steps_into(pos, self.scene.view.passability.free.rows.around(pos)),
+            true => {
+                rules.steps_into(pos, MoveRules { free: &self.scene.view.passability.free.rows, ..*rules }.around(pos))
+            }
             false if self.prune && !rules.may_be_fenced_at(pos) => {
                 Dirs(rules.topology.openings(around).0 & around & !rules.topology.backward_steps(arrival).0)
             }
             false => rules.steps_from(pos),
+        }
+    }
+
+    /// Takes the steps from `pos`.
+    #[inline(always)]
+    fn steps(&self, rules: &MoveRules, pos: Pos, parent: Pos, frontier: &mut impl Frontier<Pos>) {
+        let topology = rules.topology;
+        let (arrival, around, terrain) =
+            (topology.direction(parent, pos), rules.around(pos), self.terrain(topology, pos));
+        if self.prune
+            && let Some((dirs, costs)) = self.canonical(rules, (pos, arrival), around, terrain)
+        {
+            for dir in dirs {
+                self.run(rules, (pos, dir), costs, frontier);
+            }
+        } else {
+            for dir in self.uneven(rules, (pos, arrival), around) {
+                let next = topology.step(pos, dir);
+                let costs = match terrain {
+                    Some(terrain) => {
+                        self.scene.view.scale.on_terrain(terrain.get(if BACKWARD { Dir::STAY } else { dir }))
+                    }
+                    None => self.scene.costs_onto(if BACKWARD { pos } else { next }),
+                };
+                frontier.reach(next, topology.step_cost(costs, dir), false);
+            }
         }
     }
 
@@ -152,25 +188,10 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
 impl<const BACKWARD: bool> Successors<Pos> for Neighbours<'_, BACKWARD> {
     #[inline(always)]
     fn expand(&mut self, pos: Pos, parent: Pos, frontier: &mut impl Frontier<Pos>) -> u64 {
-        let topology = self.rules.topology;
-        let (arrival, around, terrain) =
-            (topology.direction(parent, pos), self.rules.free.around(pos), self.terrain(pos));
-        if self.prune
-            && let Some((dirs, costs)) = self.canonical(pos, arrival, around, terrain)
-        {
-            for dir in dirs {
-                self.run(pos, dir, costs, frontier);
-            }
-        } else {
-            for dir in self.uneven(pos, arrival, around) {
-                let entered = if BACKWARD { Dir::STAY } else { dir };
-                let costs = match terrain {
-                    Some(terrain) => self.scene.view.scale.on_terrain(terrain.get(entered)),
-                    None => self.scene.costs_onto(topology.step(pos, entered)),
-                };
-                frontier.reach(topology.step(pos, dir), topology.step_cost(costs, dir), false);
-            }
-        }
+        self.rules.topology.specialised(
+            #[inline(always)]
+            |topology| self.steps(&MoveRules { topology, ..self.rules }, pos, parent, frontier),
+        );
         self.work + if self.has_extras { self.extras(pos, frontier) } else { 0 }
     }
 }

@@ -6,6 +6,7 @@ use super::Path;
 use super::smooth::smoothed;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Frame, Point};
+use crate::engine::topology::Topology;
 use crate::engine::view::scene::Scene;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,7 +46,10 @@ impl Path {
             Format::Cells => {
                 budget.fit_answer(steps + 1)?;
                 budget.spend(steps / 32)?;
-                return Ok(Route::Points(self.cells(steps, frame)));
+                return Ok(Route::Points(self.topology.specialised(
+                    #[inline(always)]
+                    |topology| self.cells(topology, steps, frame),
+                )));
             }
             Format::Directions => {
                 budget.fit_answer(steps)?;
@@ -59,18 +63,19 @@ impl Path {
         Ok(Route::Points(corners.into_iter().map(|pos| frame.point(pos)).collect()))
     }
 
-    fn cells(&self, steps: u64, frame: &Frame) -> Vec<Point> {
+    #[inline(always)]
+    fn cells(&self, topology: Topology, steps: u64, frame: &Frame) -> Vec<Point> {
         /// Most legs are short, and writing this many points costs less than asking how short.
         const BURST: usize = 8;
         let mut points = vec![frame.point(self.corners[0]); steps as usize + 1 + BURST];
         let mut written = 1;
-        for leg in self.legs() {
+        for leg in self.legs_on(topology) {
             let (dir, steps) = (leg.dir(), leg.steps() as usize);
-            let mut next = if leg.by_link { leg.to } else { self.topology.step(leg.from, dir) };
+            let mut next = if leg.by_link { leg.to } else { topology.step(leg.from, dir) };
             for burst in points[written..][..steps.next_multiple_of(BURST)].chunks_exact_mut(BURST) {
                 for point in burst {
                     *point = frame.point(next);
-                    next = self.topology.step(next, dir);
+                    next = topology.unrolled().step(next, dir);
                 }
             }
             written += steps;

@@ -18,6 +18,9 @@ use super::topology::{Dir, StepCosts, Topology};
 use super::view::scene::Scene;
 
 /// From each corner to the next runs a line of steps in one direction, or a link.
+///
+/// A step over a seam is a leg of its own, and no longer leg has ends that meet at a seam. So the corners tell which
+/// way round each leg goes.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Path {
     topology: Topology,
@@ -40,18 +43,44 @@ pub(crate) struct Leg {
 impl Leg {
     #[inline]
     pub fn steps(self) -> i32 {
-        if self.by_link { 1 } else { self.topology.steps_between(self.from, self.to) }
+        if self.by_link { 1 } else { self.topology.leg(self.from, self.to).1 }
     }
 
     #[inline]
     pub fn dir(self) -> Dir {
-        self.topology.direction(self.from, self.to)
+        self.topology.leg(self.from, self.to).0
+    }
+
+    /// Whether it is a link or a step over a seam, of which every format keeps both ends.
+    #[inline]
+    pub fn is_leap(self) -> bool {
+        self.by_link || self.topology.meet_at_seam(self.from, self.to)
     }
 
     /// The positions that a leg without a link enters.
     pub fn entered(self) -> impl Iterator<Item = Pos> {
         let dir = self.dir();
         (1..=self.steps()).map(move |steps| self.topology.run(self.from, dir, steps))
+    }
+
+    #[inline(always)]
+    fn cost(self, scene: &Scene, budget: &mut Budget) -> Result<u64, Stop> {
+        if self.by_link {
+            let links = scene.view.links_from(self.from);
+            budget.spend(links.len() as u64 / 16)?;
+            let taken = links.iter().filter(|link| link.there == self.to);
+            return Ok(taken.map(|link| scene.scale().units(link.cost)).min().unwrap_or(0));
+        }
+        let (topology, (dir, steps)) = (self.topology, self.topology.leg(self.from, self.to));
+        budget.spend(steps as u64 / 8 + scene.take_work())?;
+        if steps > 2 && scene.is_even_between(self.from, self.to) {
+            return Ok(steps as u64 * topology.step_cost(scene.scale().cheapest, dir));
+        }
+        let mut cost = 0;
+        for taken in 1..=steps {
+            cost += topology.step_cost(scene.costs_onto(topology.run(self.from, dir, taken)), dir);
+        }
+        Ok(cost)
     }
 }
 
@@ -87,14 +116,38 @@ impl Path {
         self.corners[self.corners.len() - 1]
     }
 
-    /// Goes on in a line to `to`.
+    /// Goes on in a line to `to`, by the shorter way round.
     #[inline]
     pub fn go(&mut self, to: Pos) {
+        match self.topology {
+            Topology::Square(rule) => self.add_leg(Topology::Square(rule), to),
+            topology => self.go_along(topology.direction(self.end(), to), topology.steps_between(self.end(), to)),
+        }
+    }
+
+    /// Goes on by so many `steps` in one direction.
+    pub fn go_along(&mut self, dir: Dir, steps: i32) {
+        let (topology, from) = (self.topology, self.end());
+        let to = topology.unrolled().run(from, dir, steps);
+        if topology.seams().fold(to) == to && !topology.meet_at_seam(from, to) {
+            return self.add_leg(topology, to);
+        }
+        (1..=steps).for_each(|taken| self.add_leg(topology, topology.run(from, dir, taken)));
+    }
+
+    /// Adds a leg to `to`, or makes the last one longer. `topology` is the path's own.
+    #[inline(always)]
+    fn add_leg(&mut self, topology: Topology, to: Pos) {
         let by_link = self.links.last() == Some(&(self.corners.len() - 1));
-        let direction = |from, to| self.topology.direction(from, to);
+        let is_one_leg = |before: Pos, end: Pos| {
+            topology.unrolled().direction(before, end) == topology.unrolled().direction(end, to)
+                && !(topology.meet_at_seam(before, end)
+                    || topology.meet_at_seam(end, to)
+                    || topology.meet_at_seam(before, to))
+        };
         match &mut self.corners[..] {
             [.., end] if *end == to => {}
-            [.., before, end] if direction(*before, *end) == direction(*end, to) && !by_link => *end = to,
+            [.., before, end] if is_one_leg(*before, *end) && !by_link => *end = to,
             _ => self.corners.push(to),
         }
     }
@@ -107,10 +160,10 @@ impl Path {
 
     /// The direction of the last leg.
     pub fn heading(&self) -> Dir {
-        self.topology.direction(self.corners[self.corners.len().saturating_sub(2)], self.end())
+        self.topology.leg(self.corners[self.corners.len().saturating_sub(2)], self.end()).0
     }
 
-    /// Goes on through `corners`, each of which but the last is a turn.
+    /// Goes on through `corners`, each of which but the last is a turn. None may lie beyond a seam.
     #[inline]
     pub fn follow(&mut self, mut corners: impl Iterator<Item = Pos>) {
         if let Some(first) = corners.next() {
@@ -120,9 +173,15 @@ impl Path {
     }
 
     pub fn legs(&self) -> impl Iterator<Item = Leg> {
+        self.legs_on(self.topology)
+    }
+
+    /// The same for a loop that is specialised for `topology`, which is the path's own.
+    #[inline(always)]
+    fn legs_on(&self, topology: Topology) -> impl Iterator<Item = Leg> {
         let mut links = self.links.iter().peekable();
         self.corners.windows(2).zip(1..).map(move |(ends, index)| Leg {
-            topology: self.topology,
+            topology,
             from: ends[0],
             to: ends[1],
             by_link: links.next_if_eq(&&index).is_some(),
@@ -130,12 +189,18 @@ impl Path {
     }
 
     pub fn steps(&self) -> u64 {
-        self.legs().map(|leg| leg.steps() as u64).sum()
+        self.topology.specialised(
+            #[inline(always)]
+            |topology| self.legs_on(topology).map(|leg| leg.steps() as u64).sum(),
+        )
     }
 
-    /// What it costs where every step costs `costs`, if it has no links.
+    /// What it costs where every step costs `costs`, if it has no links and each leg is the shorter way round.
     pub fn length(&self, costs: StepCosts) -> u64 {
-        self.corners.windows(2).map(|ends| self.topology.distance(costs, ends[0], ends[1].into())).sum()
+        self.topology.specialised(
+            #[inline(always)]
+            |topology| self.corners.windows(2).map(|ends| topology.distance(costs, ends[0], ends[1].into())).sum(),
+        )
     }
 
     /// What it costs in `scene`, where it must be walkable.
@@ -144,20 +209,16 @@ impl Path {
         if scene.is_plain() {
             return Ok(self.length(scene.scale().cheapest));
         }
-        let cost = |leg: Leg| {
-            if leg.by_link {
-                let links = scene.view.links_from(leg.from);
-                budget.spend(links.len() as u64 / 16)?;
-                let taken = links.iter().filter(|link| link.there == leg.to);
-                return Ok(taken.map(|link| scene.scale().units(link.cost)).min().unwrap_or(0));
-            }
-            budget.spend(leg.steps() as u64 / 8 + scene.take_work())?;
-            if leg.steps() > 2 && scene.is_even_between(leg.from, leg.to) {
-                return Ok(leg.steps() as u64 * self.topology.step_cost(scene.scale().cheapest, leg.dir()));
-            }
-            Ok(leg.entered().map(|pos| self.topology.step_cost(scene.costs_onto(pos), leg.dir())).sum())
-        };
-        self.legs().map(cost).sum()
+        self.topology.specialised(
+            #[inline(always)]
+            |topology| {
+                let mut cost = 0;
+                for leg in self.legs_on(topology) {
+                    cost += leg.cost(scene, budget)?;
+                }
+                Ok(cost)
+            },
+        )
     }
 
     /// Keeps only the first `steps` steps.

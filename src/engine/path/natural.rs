@@ -2,7 +2,9 @@
 
 use super::{Leg, Path};
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
+use crate::engine::topology::square::SquareGrid;
 use crate::engine::topology::{Dir, StepCosts};
 use crate::engine::view::scene::Scene;
 
@@ -10,8 +12,11 @@ impl Path {
     /// Returns a natural path with the same ends, cost and number of steps.
     #[inline]
     pub fn into_natural(mut self, scene: &Scene, budget: &mut Budget) -> Result<Self, Stop> {
+        if self.topology != self.topology.unrolled() {
+            return self.natural_between_seams(scene, budget);
+        }
         let costs = scene.scale().cheapest;
-        if costs.diagonal == costs.straight {
+        if costs.diagonal == costs.straight && !scene.has(Features::HEXAGONS) {
             self = self.flattened(scene, budget)?;
         }
         if self.corners.len() < 4 {
@@ -23,13 +28,28 @@ impl Path {
         }
     }
 
+    /// The same on a map that wraps. Its steps over a seam stay where they are, as links do.
+    #[inline(never)]
+    fn natural_between_seams(&self, scene: &Scene, budget: &mut Budget) -> Result<Self, Stop> {
+        let mut unrolled = Self::at(self.topology.unrolled(), self.corners[0]);
+        self.legs().for_each(|leg| if leg.is_leap() { unrolled.take_link(leg.to) } else { unrolled.go(leg.to) });
+        let (mut natural, mut leaps) = (self.start_over(), self.legs().filter(|leg| leg.is_leap()));
+        for leg in unrolled.into_natural(scene, budget)?.legs() {
+            match leg.by_link.then(|| leaps.next()).flatten().unwrap_or(leg) {
+                Leg { by_link: true, to, .. } => natural.take_link(to),
+                leg => natural.go_along(leg.dir(), leg.steps()),
+            }
+        }
+        Ok(natural)
+    }
+
     /// Straightens a path without links, each of whose steps costs `costs`.
     #[inline]
     fn straighten_on(&mut self, costs: StepCosts, scene: &Scene, budget: &mut Budget) -> Result<(), Stop> {
-        let (topology, mut spent) = (self.topology, Ok(()));
+        let mut spent = Ok(());
         self.straighten(|from, to| {
             if spent.is_ok() {
-                spent = budget.spend(topology.steps_between(from, to) as u64 / 16 + scene.take_work());
+                spent = budget.spend(from.steps_to(to) as u64 / 16 + scene.take_work());
             }
             spent.is_ok() && scene.is_line_at(costs, from, to)
         });

@@ -6,7 +6,7 @@ use crate::engine::geometry::Pos;
 use crate::engine::view::scene::Scene;
 
 /// The corners that remain when each line goes on for as long as it is clear and crosses nothing
-/// dearer than the stretch that it replaces. Both ends of a link remain.
+/// dearer than the stretch that it replaces. Both ends of a link remain, and of a step over a seam.
 pub(super) fn smoothed(path: &Path, scene: &Scene, budget: &mut Budget) -> Result<Vec<Pos>, Stop> {
     let (topology, cost) = (scene.topology(), |pos: Pos| scene.costs_onto(pos).straight);
     let dearest_on = |leg: Leg| leg.entered().map(cost).max().unwrap_or(0);
@@ -14,7 +14,7 @@ pub(super) fn smoothed(path: &Path, scene: &Scene, budget: &mut Budget) -> Resul
     // Where the line that ends at the last kept corner begins, and the dearest cost it replaces.
     let mut open: Option<(Pos, u64)> = None;
     for leg in path.legs() {
-        if leg.by_link {
+        if leg.is_leap() {
             kept.push(leg.to);
             open = None;
             continue;
@@ -22,9 +22,9 @@ pub(super) fn smoothed(path: &Path, scene: &Scene, budget: &mut Budget) -> Resul
         budget.spend(1 + leg.steps() as u64 / 8 + scene.take_work())?;
         let own = dearest_on(leg);
         if let Some((from, dearest)) = open.map(|(from, dearest)| (from, dearest.max(own))) {
-            budget.spend(1 + topology.steps_between(from, leg.to) as u64 / 2)?;
-            if scene.move_rules().line_is_clear(from, leg.to)
-                && topology.line(from, leg.to).all(|(pos, dir)| cost(topology.step(pos, dir)) <= dearest)
+            budget.spend(1 + topology.unrolled().steps_between(from, leg.to) as u64 / 2)?;
+            if !topology.meet_at_seam(from, leg.to)
+                && scene.move_rules().line_is_clear_on(from, leg.to, |pos| cost(pos) <= dearest)
             {
                 kept.pop();
                 kept.push(leg.to);

@@ -12,7 +12,7 @@ pub(crate) const ABILITIES: Features = Features::OBSTACLES.and(Features::ORDERED
 
 /// Tries the two ways from `from` to `to` that have one turn at most, and returns the first that is clear.
 pub(crate) fn straight_path(scene: &Scene, from: Pos, to: Pos, budget: &mut Budget) -> Result<Option<Path>, Stop> {
-    let topology @ Topology::Square(rule) = scene.topology();
+    let topology @ Topology::Square(rule) = scene.topology() else { return Ok(None) };
     let is_walkable = |from, to| scene.passability().free.is_walkable(rule, from, to);
     budget.spend(1 + topology.steps_between(from, to) as u64 / 16)?;
     let (early, late) = (topology.bend(from, to), topology.bend(to, from));

@@ -12,14 +12,18 @@ use crate::engine::topology::Topology;
 const NEAR_JOINT: u32 = 4;
 
 impl Path {
-    /// Reorders the steps of a path that has no links. `is_clear` says whether a unit can walk a line of steps in one
+    /// Reorders the steps of a path that has no links or seams. `is_clear` says whether a unit can walk a line of steps in one
     /// direction, on ground that costs what the path's does.
     #[inline]
     pub fn straighten(&mut self, mut is_clear: impl FnMut(Pos, Pos) -> bool) {
         let (mut read, mut written, last) = (0, 1, self.corners.len() as u32 - 1);
         for skipped in std::mem::take(&mut self.straightened).into_iter().chain(std::iter::once(last..last)) {
             while read < skipped.start as usize {
-                let next = read + take_over(&mut self.corners[read..], self.topology, &mut is_clear);
+                let next = read
+                    + self.topology.specialised(
+                        #[inline(always)]
+                        |topology| take_over(&mut self.corners[read..], topology, &mut is_clear),
+                    );
                 self.corners[written] = self.corners[next];
                 (read, written) = (next, written + 1);
             }

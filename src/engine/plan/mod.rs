@@ -6,7 +6,7 @@
 use super::fault::{Fault, FaultKind};
 use super::features::Features;
 use super::index::{IndexKind, blocks, hubs, landmarks};
-use super::moves::jumps;
+use super::moves::{bounded_jumps, jumps};
 use super::path::straight;
 
 /// A goal within this many steps is searched for without the index, at first.
@@ -51,6 +51,8 @@ pub(crate) enum Strategy {
     Jumps,
     /// Jump point search, with the hub labels' distances as its heuristic.
     JumpsWithHubs,
+    /// Jump point search on squares that wrap.
+    BoundedJumps,
     /// Block A*, with tables for all blocks or some.
     BlockTables,
     /// Block A* that sweeps every block.
@@ -72,7 +74,7 @@ pub(crate) enum Order {
 impl Strategy {
     pub fn method(self) -> Method {
         match self {
-            Self::StraightLine | Self::Jumps => Method::Jps,
+            Self::StraightLine | Self::Jumps | Self::BoundedJumps => Method::Jps,
             Self::HubLabels | Self::JumpsWithHubs | Self::BlockTables | Self::AstarWithLandmarks(_) => Method::Index,
             Self::BlockSweeps | Self::Astar(_) => Method::Astar,
             Self::Dijkstra => Method::Dijkstra,
@@ -84,6 +86,7 @@ impl Strategy {
             Self::StraightLine => straight::ABILITIES.include(features),
             Self::HubLabels => hubs::ABILITIES.include(features),
             Self::Jumps => jumps::ABILITIES.include(features),
+            Self::BoundedJumps => bounded_jumps::ABILITIES.include(features),
             Self::JumpsWithHubs => jumps::ABILITIES.include(features) && hubs::ABILITIES.include(features),
             Self::BlockTables | Self::BlockSweeps => blocks::ABILITIES.include(features),
             Self::AstarWithLandmarks(_) => landmarks::ABILITIES.include(features),
@@ -134,8 +137,15 @@ pub(crate) fn last_resort(algorithm: Algorithm, is_greedy: bool, features: Featu
         Algorithm::Auto | Algorithm::Jps if Strategy::Jumps.is_exact_with(features) => Strategy::Jumps,
         // Buckets would take the greed out of a weighted estimate.
         Algorithm::Auto => Strategy::Astar(if is_greedy { Order::Textbook } else { Order::Buckets }),
+        Algorithm::Jps if Strategy::BoundedJumps.is_exact_with(features) => Strategy::BoundedJumps,
+        Algorithm::Jps if features.include(Features::HEXAGONS) => {
+            return Err(Fault::field(
+                "/algorithm",
+                "jps works on squares alone, and this map is of hexagons; use auto",
+            ));
+        }
         Algorithm::Jps => {
-            let cause = features.describe_beyond(jumps::ABILITIES);
+            let cause = features.describe_beyond(bounded_jumps::ABILITIES);
             let detail = format!("jps cannot be exact here, because {cause}; use auto");
             return Err(Fault::new(FaultKind::UnsupportedAlgorithm, detail).at("/algorithm"));
         }

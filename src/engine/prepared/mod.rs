@@ -60,11 +60,11 @@ impl PreparedMap {
 
     /// What makes this map again.
     pub fn spec(&self) -> MapSpec {
-        let rules = self.rules();
+        let (rules, has_diagonals) = (self.rules(), !self.layout().shape().is_hexagonal());
         let movement = Movement {
-            diagonal: Some(rules.diagonal),
+            diagonal: has_diagonals.then_some(rules.diagonal),
             straight_cost: Some(rules.straight_cost),
-            diagonal_cost: Some(rules.diagonal_cost),
+            diagonal_cost: has_diagonals.then_some(rules.diagonal_cost),
             size: Some(rules.size),
             use_links: Some(rules.use_links),
             costs: self.costs().clone(),

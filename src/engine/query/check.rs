@@ -5,7 +5,7 @@ use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Point, Pos};
 use crate::engine::view::scene::Scene;
 
-/// What joins a point of a held path to the next, unless a link does.
+/// What joins a point of a held path to the next, unless a link does. Only a single step crosses a seam.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CheckFormat {
     /// One step.
@@ -51,10 +51,11 @@ impl CheckFormat {
         if scene.next_to(from, budget)?.any(|next| next == to) {
             return Ok(true);
         }
-        let (topology, rules) = (scene.topology(), scene.move_rules());
+        let (topology, rules) = (scene.topology().unrolled(), scene.move_rules());
         let (dir, steps) = (topology.direction(from, to), topology.steps_between(from, to));
         Ok(match self {
             Self::Cells => false,
+            _ if rules.topology.meet_at_seam(from, to) => false,
             Self::Waypoints => {
                 budget.spend(steps as u64 / 4)?;
                 topology.run(from, dir, steps) == to

@@ -103,6 +103,7 @@ impl CrowdQuery {
             agents.push(Agent {
                 at: scene.frame().pos(unit.at).map_err(|fault| located(fault.at("/at").into()))?,
                 size: scene.passability().size,
+                topology: scene.topology(),
                 kind,
                 errand: errands.assign(number, unit, (kind, scene), budget).map_err(located)?,
                 holds: unit.hold,
@@ -147,7 +148,7 @@ impl<'a> Errands<'a> {
             Fault::unless_sight_has_range(unit.in_sight, unit.range)?;
             let goal = match unit.range.filter(|_| unit.in_sight) {
                 Some(range) => in_sight_of(&cells, range, scene, budget)?,
-                None => cells.arrivals(scene, unit.range),
+                None => cells.arrivals(scene, unit.range, budget)?,
             };
             self.areas += goal.all().len();
             if self.areas > MAX_GOAL_AREAS {

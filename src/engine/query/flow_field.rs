@@ -33,9 +33,10 @@ impl FlowQuery {
     /// Floods backward from the goals, and reads each position's step off its parent.
     pub fn answer(&self, on: &Pathfinder, scratch: &mut Scratch, budget: &mut Budget) -> Result<FlowField, Stop> {
         let scene = &on.scene;
-        let (frame, scale) = (scene.frame(), scene.scale());
-        let goals = Rects::of_goals(&self.goals, frame, budget)?.arrivals(scene, self.range);
-        let area = self.area.map_or(Ok(frame.bounds()), |area| frame.rect(area)).map_err(|fault| fault.at("/area"))?;
+        let (frame, scale, seams) = (scene.frame(), scene.scale(), scene.topology().seams());
+        let goals = Rects::of_goals(&self.goals, frame, budget)?.arrivals(scene, self.range, budget)?;
+        let area =
+            self.area.map_or(Ok(frame.bounds()), |area| frame.unrolled(area)).map_err(|fault| fault.at("/area"))?;
         Fault::unless_cost_limit(self.max_cost)?;
         budget.fit_answer(area.cells())?;
         let neighbours = Neighbours::<true>::running(scene, None);
@@ -43,7 +44,7 @@ impl FlowQuery {
         let mut field = FlowField { directions: Vec::new(), links: Vec::new(), costs: self.with_costs.then(Vec::new) };
         for y in area.min.y..=area.max.y {
             budget.spend(1 + area.width() as u64 / 8)?;
-            let row = (area.min.x..=area.max.x).map(|x| Pos::new(x, y));
+            let row = (area.min.x..=area.max.x).map(|x| seams.fold(Pos::new(x, y)));
             let direction = |pos: Pos| match nodes.get(pos) {
                 None => '.',
                 Some(node) if node.by_link() => {

@@ -37,17 +37,19 @@ impl MatrixQuery {
         budget: &mut Budget,
     ) -> Result<Vec<Vec<Option<f64>>>, Stop> {
         let scene = &on.scene;
-        let (frame, mut starts, mut cells) = (scene.frame(), Vec::new(), Vec::new());
-        budget.spend((self.starts.len() + self.goals.len()) as u64)?;
+        let (frame, mut starts) = (scene.frame(), Vec::new());
+        budget.spend(self.starts.len() as u64)?;
         for_each("starts", &self.starts, |start| frame.pos(*start).map(|pos| starts.push(pos)))?;
-        for_each("goals", &self.goals, |goal| frame.rect(*goal).map(|rect| cells.push(rect)))?;
-        budget.fit_answer(starts.len() as u64 * cells.len() as u64)?;
-        let Some(cells) = Rects::several(cells) else { return Ok(vec![Vec::new(); starts.len()]) };
-        let goals = Goal::new(cells.arrivals(scene, self.range), scene.bounds(), budget)?;
+        if self.goals.is_empty() {
+            return Ok(vec![Vec::new(); starts.len()]);
+        }
+        let cells = Rects::of_areas(&self.goals, frame, budget)?;
+        budget.fit_answer(starts.len() as u64 * self.goals.len() as u64)?;
+        let goals = Goal::new(cells.arrivals(scene, self.range, budget)?, scene.bounds(), budget)?;
         let gain = if jumps::ABILITIES.include(scene.features()) { JUMP_GAIN } else { 1 };
         let rows = match by_index(on, &starts, &goals, scratch, budget)? {
             Some(rows) => rows,
-            None if starts.len() > gain * goals.rects.all().len() && can_search_back_to(scene, &starts) => {
+            None if starts.len() > gain * self.goals.len() && can_search_back_to(scene, &starts) => {
                 by_columns(scene, &starts, &goals, scratch, budget)?
             }
             None => starts.iter().map(|start| row(scene, *start, &goals, scratch, budget)).collect::<Result<_, _>>()?,
@@ -57,10 +59,10 @@ impl MatrixQuery {
     }
 }
 
-/// Notes the least cost to each of some rectangles, and ends a search that has met them all.
+/// Notes the least cost to each of some goals, and ends a search that has met them all.
 struct Collect<'a> {
     ends: &'a Goal,
-    /// Which of the rectangles may be reachable at all.
+    /// Which of them may be reachable at all.
     hoped_for: Vec<bool>,
     costs: &'a mut Line,
     missing: usize,
@@ -78,8 +80,10 @@ impl Observer<Pos> for Collect<'_> {
         if !self.ends.contains(pos) {
             return Ok(None);
         }
-        budget.spend(1 + self.costs.len() as u64 / 32)?;
-        for (index, _) in self.ends.rects.all().iter().enumerate().filter(|(_, rect)| rect.contains(pos)) {
+        let rects = &self.ends.rects;
+        budget.spend(1 + rects.all().len() as u64 / 32)?;
+        for (part, _) in rects.all().iter().enumerate().filter(|(_, rect)| rect.contains(pos)) {
+            let index = rects.owner(part);
             self.missing -= usize::from(self.costs[index].is_none() && self.hoped_for[index]);
             self.costs[index] = Some(self.costs[index].map_or(g, |known| known.min(g)));
         }
@@ -107,8 +111,9 @@ fn can_search_back_to(scene: &Scene, starts: &[Pos]) -> bool {
 /// Searches from one start until it has met every goal.
 fn row(scene: &Scene, start: Pos, goals: &Goal, scratch: &mut Scratch, budget: &mut Budget) -> Result<Line, Stop> {
     let scene = &*scene.leaving(start, budget)?;
-    let hoped_for = goals.rects.all().iter().map(|goal| Rects::one(*goal).may_be_reached(scene, start, budget));
-    let mut costs = vec![None; goals.rects.all().len()];
+    let hoped_for =
+        (0..goals.rects.goal_count()).map(|goal| goals.rects.only(goal).may_be_reached(scene, start, budget));
+    let mut costs = vec![None; goals.rects.goal_count()];
     let collect = Collect::new(goals, hoped_for.collect::<Result<_, _>>()?, &mut costs);
     if collect.missing == 0 {
         return Ok(costs);
@@ -137,12 +142,12 @@ fn by_columns(
     let mut rows = vec![Vec::new(); starts.len()];
     let Some(ends) = Rects::several(starts.iter().map(|start| Rect::from(*start)).collect()) else { return Ok(rows) };
     let ends = Goal::new(ends, scene.bounds(), budget)?;
-    for goal in goals.rects.all() {
-        let hoped_for = starts.iter().map(|start| Rects::one(*goal).may_be_reached(scene, *start, budget));
+    for goal in (0..goals.rects.goal_count()).map(|goal| goals.rects.only(goal)) {
+        let hoped_for = starts.iter().map(|start| goal.may_be_reached(scene, *start, budget));
         let mut costs = vec![None; starts.len()];
         let collect = Collect::new(&ends, hoped_for.collect::<Result<_, _>>()?, &mut costs);
         if collect.missing > 0 {
-            flood(Neighbours::<true>::pruned(scene), (&[*goal], u64::MAX), collect, scratch, budget)?;
+            flood(Neighbours::<true>::pruned(scene), (goal.all(), u64::MAX), collect, scratch, budget)?;
         }
         rows.iter_mut().zip(costs).for_each(|(row, cost)| row.push(cost));
     }

@@ -1,6 +1,7 @@
 //! The directions in which a step can go.
 
-/// One of the nine cells of a 3 × 3 block, numbered in reading order: a step, or staying put.
+/// One of the nine cells of a 3 × 3 block, numbered in reading order: a step, or staying put. On hexagons it is
+/// the point of the compass that a step heads for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Dir(pub u8);
 
@@ -83,7 +84,7 @@ impl Iterator for Dirs {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct StepCosts {
     pub straight: u64,
-    /// From one to two times `straight`; twice where there are no diagonal steps.
+    /// From one to two times `straight`; twice where there are no diagonal steps, and the same on hexagons.
     pub diagonal: u64,
 }
 

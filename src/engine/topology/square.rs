@@ -88,21 +88,20 @@ pub(crate) const fn openings(rule: Diagonal, around: u16) -> u16 {
         }
 }
 
-/// Whether fences allow a step. `is_open` says whether they allow a straight one.
+/// Whether fences allow a diagonal step. `beside` gives a neighbour of the cell that it leaves, and `is_open` says
+/// whether they allow a straight step.
 ///
 /// A diagonal step can be walked as two straight ones in two ways, and a way that crosses a fence counts
 /// as having an obstacle.
 pub(super) fn passes_fences(
     rule: Diagonal,
     (from, dir): (Pos, Dir),
+    beside: impl Fn(Dir) -> Pos,
     is_free: impl Fn(Pos) -> bool,
     is_open: impl Fn(Pos, Dir) -> bool,
 ) -> bool {
-    if !dir.is_diagonal() {
-        return is_open(from, dir);
-    }
     let way = |first: Dir, second: Dir| {
-        let corner = from.step(first);
+        let corner = beside(first);
         (rule == Diagonal::Always || is_free(corner)) && is_open(from, first) && is_open(corner, second)
     };
     let [across, along] = dir.sides();

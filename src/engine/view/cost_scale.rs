@@ -44,8 +44,7 @@ impl CostScale {
         }
         let scale = 10_f64.powi(digits);
         let straight = nine_digits(rules.straight_cost * scale);
-        let diagonal =
-            if rules.topology().has_diagonals() { nine_digits(rules.diagonal_cost * scale) } else { f64::INFINITY };
+        let diagonal = map.topology(rules).diagonal_length(straight, nine_digits(rules.diagonal_cost * scale));
         let lengths = [straight, diagonal];
         let by_terrain =
             terrain_costs.iter().map(|cost| steps(lengths, if cost.is_finite() { *cost } else { cheapest }));

@@ -41,7 +41,7 @@ pub(crate) struct View {
     pub map: Arc<MapData>,
     pub rules: Arc<Rules>,
     pub topology: Topology,
-    /// Which of weights, links and fences it has.
+    /// Which of weights, links, fences, hexagons and wrap it has.
     pub features: Features,
     pub passability: Passability,
     /// By terrain id; infinite where blocked.
@@ -85,7 +85,7 @@ impl View {
         let view = Self {
             map: Arc::clone(map),
             rules: Arc::clone(rules),
-            topology: rules.topology(),
+            topology: map.topology(rules),
             features,
             passability: passability(map, rules, &passable, base, budget)?,
             scale: CostScale::new(map, rules, &terrain_costs, 0.0),
@@ -101,7 +101,7 @@ impl View {
                 false => map.fences.marks.clone(),
             },
             components: OnceLock::new(),
-            earlier_components: base.filter(|(view, _)| view.topology == rules.topology()).and_then(labels_to_patch),
+            earlier_components: base.filter(|(view, _)| view.topology == map.topology(rules)).and_then(labels_to_patch),
             teleports: OnceLock::new(),
             _charge: MemoryCharge::shared(
                 size_of::<Self>() + terrain_costs.len() * if rules.costs.is_empty() { 16 } else { 24 },
@@ -178,6 +178,7 @@ fn features_of(map: &MapData, rules: &Rules, terrain_costs: &[f64]) -> Features 
     Features::WEIGHTS.when(free.next().is_some_and(|first| free.any(|cost| cost != first)))
         | Features::LINKS.when(rules.use_links && !map.links.outgoing.is_empty())
         | Features::FENCES.when(!map.fences.is_empty())
+        | map.topology(rules).features()
 }
 
 fn passability(

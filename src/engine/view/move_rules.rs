@@ -15,10 +15,17 @@ pub(crate) struct MoveRules<'a> {
 }
 
 impl MoveRules<'_> {
+    /// The free positions around `pos`, a bit for each [`Dir`].
+    #[inline(always)]
+    pub fn around(&self, pos: Pos) -> u16 {
+        self.topology.around(pos, self.free.around(pos), |pos| self.free.get(pos))
+    }
+
     /// Whether a fence may bear on a step to or from one of `positions`. It looks at whole chunks only.
     #[inline]
     pub fn may_be_fenced(&self, positions: Rect) -> bool {
-        self.fences.is_some_and(|fences| !fences.is_zero_near(positions.grown(1, 1)))
+        let near = positions.grown(1, 1);
+        self.fences.is_some_and(|fences| self.topology.seams().cut(near) || !fences.is_zero_near(near))
     }
 
     /// The same for one position, at which it takes a closer look.
@@ -28,33 +35,48 @@ impl MoveRules<'_> {
     }
 
     fn has_marks_around(&self, fences: &Cells, pos: Pos) -> bool {
-        fences.around(pos).and_then(Around::same) != Some(0) && self.may_be_fenced(pos.into())
+        self.topology.seams().cut(Rect::from(pos).grown(1, 1))
+            || (fences.around(pos).and_then(Around::same) != Some(0) && self.may_be_fenced(pos.into()))
     }
 
     /// The steps that lead from `pos`, itself free or not, to a free position.
     #[inline]
     pub fn steps_from(&self, pos: Pos) -> Dirs {
-        let around = self.free.around(pos);
+        let around = self.around(pos);
         self.unfenced(Dirs(self.topology.openings(around).0 & around), pos, |dir| (pos, dir))
     }
 
     /// Those of the neighbours `among` from which a step leads to `pos`.
     #[inline]
     pub fn steps_into(&self, pos: Pos, among: u16) -> Dirs {
-        let dirs = Dirs(self.topology.openings(self.free.around(pos)).0 & among);
+        let dirs = Dirs(self.topology.openings(self.around(pos)).0 & among);
         self.unfenced(dirs, pos, |dir| (self.topology.step(pos, dir), dir.opposite()))
     }
 
     /// Whether corners and fences allow a step between two positions of the map.
+    #[inline(always)]
     pub fn allows(&self, from: Pos, dir: Dir) -> bool {
-        let dirs = Dirs(self.topology.openings(self.free.around(from)).0 & dir.bit());
+        let dirs = Dirs(self.topology.openings(self.around(from)).0 & dir.bit());
         self.unfenced(dirs, from, |dir| (from, dir)).0 != 0
     }
 
     /// Whether the line between two centres enters nothing blocked between its ends, and passes corners and fences.
+    /// `to` is unrolled, so the line to a position of the map crosses no seam.
     pub fn line_is_clear(&self, from: Pos, to: Pos) -> bool {
-        let rules = Self { topology: self.topology.for_lines(), ..*self };
-        self.topology.line(from, to).all(|(pos, dir)| (pos == from || self.free.get(pos)) && rules.allows(pos, dir))
+        self.line_is_clear_on(from, to, |_| true)
+    }
+
+    /// The same, where the cells between the ends must also be `usable`.
+    #[inline]
+    pub fn line_is_clear_on(&self, from: Pos, to: Pos, usable: impl Fn(Pos) -> bool) -> bool {
+        self.topology.for_lines().specialised(
+            #[inline(always)]
+            |topology| {
+                let rules = Self { topology, ..*self };
+                let may_leave = |pos: Pos| pos == from || (self.free.get(pos) && usable(pos));
+                topology.follows_line(from, to, |pos, dir| may_leave(pos) && rules.allows(pos, dir))
+            },
+        )
     }
 
     /// Keeps those of `dirs` whose `step`, which starts or ends at `near`, no fence forbids.

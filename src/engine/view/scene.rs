@@ -99,14 +99,15 @@ impl Scene {
         budget.spend((overlay.obstacles.len() + overlay.penalties.len()) as u64 / 4)?;
         let frame = self.frame();
         let (mut obstacles, mut penalties) = (Vec::new(), Vec::new());
-        for_each("obstacles", &overlay.obstacles, |area| frame.clip(*area).map(|rect| obstacles.push(rect)))?;
+        for_each("obstacles", &overlay.obstacles, |area| frame.clip(*area).map(|parts| obstacles.extend(parts)))?;
         for_each("penalties", &overlay.penalties, |penalty| {
             Fault::unless_within("cost", penalty.cost, 0.0, MAX_PENALTY)?;
-            penalties.push((frame.clip(penalty.area).map_err(|fault| fault.at("/area"))?, penalty.cost));
+            let parts = frame.clip(penalty.area).map_err(|fault| fault.at("/area"))?;
+            penalties.extend(parts.into_iter().map(|part| (part, penalty.cost)));
             Ok(())
         })?;
         let mut scene = self.obstructed(obstacles, budget)?;
-        penalties.retain(|(rect, cost)| !rect.is_empty() && *cost > 0.0);
+        penalties.retain(|(_, cost)| *cost > 0.0);
         if !penalties.is_empty() {
             penalties.extend(self.penalised.iter().flat_map(|costs| &costs.penalties));
             budget.spend((penalties.len() + self.view.terrain_costs.len()) as u64)?;
@@ -230,7 +231,9 @@ impl Scene {
             return Some(self.scale().cheapest);
         }
         let costs = self.costs_onto(pos);
-        Dirs::ALL.into_iter().all(|dir| self.costs_onto(self.topology().step(pos, dir)) == costs).then_some(costs)
+        let is_even =
+            |topology: Topology| Dirs::ALL.into_iter().all(|dir| self.costs_onto(topology.step(pos, dir)) == costs);
+        self.topology().specialised(is_even).then_some(costs)
     }
 
     /// Whether the line between two positions is known to lie on the cheapest terrain, and under no penalty.
@@ -240,25 +243,31 @@ impl Scene {
             && !self.penalised.as_ref().is_some_and(|costs| costs.may_bear_on(&self.view, from, to))
     }
 
-    /// Whether a unit can walk from `from` to `to`, which lies in one of the eight directions.
+    /// Whether a unit can walk from `from` to `to`, which lies in one direction, and cross no seam.
     #[inline]
     pub fn is_line_open(&self, from: Pos, to: Pos) -> bool {
-        let topology @ Topology::Square(rule) = self.topology();
-        if !self.has(Features::FENCES) {
+        let (topology, rules) = (self.topology().unrolled(), self.move_rules());
+        if let (Topology::Square(rule), None) = (topology, rules.fences) {
             return self.passability().free.is_walkable(rule, from, to);
         }
-        let (dir, rules) = (topology.direction(from, to), self.move_rules());
-        (0..topology.steps_between(from, to)).all(|steps| rules.steps_from(topology.run(from, dir, steps)).has(dir))
+        let dir = topology.direction(from, to);
+        let is_open = |steps: i32| match rules.fences {
+            Some(_) => rules.steps_from(topology.run(from, dir, steps)).has(dir),
+            None => rules.free.get(topology.run(from, dir, steps + 1)),
+        };
+        self.bounds().contains(to) && (0..topology.steps_between(from, to)).all(is_open)
     }
 
     /// The same, by steps that all cost `costs`.
     #[inline]
     pub fn is_line_at(&self, costs: StepCosts, from: Pos, to: Pos) -> bool {
-        let (topology, dir) = (self.topology(), self.topology().direction(from, to));
-        let mut entered = (1..=topology.steps_between(from, to)).map(move |steps| topology.run(from, dir, steps));
+        let is_all_at = |topology: Topology| {
+            let dir = topology.direction(from, to);
+            (1..=topology.steps_between(from, to)).all(|steps| self.costs_onto(topology.run(from, dir, steps)) == costs)
+        };
         self.is_line_open(from, to)
             && ((costs == self.scale().cheapest && self.is_even_between(from, to))
-                || entered.all(|pos| self.costs_onto(pos) == costs))
+                || self.topology().unrolled().specialised(is_all_at))
     }
 
     /// Calls `each` with the parts of `positions` on which a penalty bears. They may overlap.
@@ -274,11 +283,17 @@ impl Scene {
         self.penalised.as_ref().map_or(0, |costs| costs.take_work())
     }
 
-    /// Whether one cell sees another, whatever the size of the unit.
+    /// Whether one cell sees another, whatever the size of the unit. Of ways round that are equally short, one will do.
     pub fn sees(&self, from: Pos, to: Pos, budget: &mut Budget) -> Result<bool, Stop> {
-        budget.spend(1 + self.topology().steps_between(from, to) as u64 / 4)?;
-        let fences = self.has(Features::FENCES).then_some(&self.view.map.fences.marks);
-        Ok(MoveRules { free: self.passability().cells(), fences, topology: self.topology() }.line_is_clear(from, to))
+        let (topology, fences) = (self.topology(), self.has(Features::FENCES).then_some(&self.view.map.fences.marks));
+        let rules = MoveRules { free: self.passability().cells(), fences, topology };
+        for to in topology.nearest_copies(from, to) {
+            budget.spend(1 + topology.unrolled().steps_between(from, to) as u64 / 4)?;
+            if rules.line_is_clear(from, to) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The links from `pos` that end where the unit fits.

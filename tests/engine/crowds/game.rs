@@ -17,6 +17,7 @@ pub const FOUR_AND_EIGHT: [Diagonal; 2] = [Diagonal::Never, Diagonal::OnlyWhenNo
 pub fn world(rows: &[impl AsRef<str>], diagonal: Diagonal) -> World {
     World {
         area: Area::new(0, 0, rows[0].as_ref().len() as i32, rows.len() as i32),
+        shape: Shape::default(),
         terrain: rows.iter().flat_map(|row| row.as_ref().bytes()).map(|cell| usize::from(cell != b'.')).collect(),
         costs: vec![Some(1.0), None],
         diagonal,
@@ -56,7 +57,7 @@ pub fn walker(at: Point, goal: impl Into<Area>) -> CrowdUnit {
     CrowdUnit { goals: Some(Goals::One(goal.into())), ..idle(at) }
 }
 
-/// Units of kind 0 cover one cell, and those of kind 1 two by two.
+/// Units of kind 0 cover one cell, and those of kind 1 two by two where the map allows it.
 pub struct Game {
     pub units: Vec<CrowdUnit>,
     pub progress: Vec<MoveStatus>,
@@ -69,7 +70,8 @@ pub struct Game {
 
 impl Game {
     pub fn new(world: &World, units: Vec<CrowdUnit>) -> Self {
-        let worlds: &[World; 2] = Box::leak(Box::new([world.clone(), World { size: 2, ..world.clone() }]));
+        let large = if world.shape == Shape::default() { 2 } else { 1 };
+        let worlds: &[World; 2] = Box::leak(Box::new([world.clone(), World { size: large, ..world.clone() }]));
         let (map, none) = (random::map(world), Overlay::default());
         build_index(&map, usize::MAX);
         Self {
@@ -78,7 +80,7 @@ impl Game {
             ticks: 0,
             worlds,
             oracles: worlds.each_ref().map(|world| Oracle::new(world, &none, None)),
-            pathfinders: [1, 2]
+            pathfinders: [1, large as u32]
                 .map(|size| verify::pathfinder(&map, Movement { size: Some(size), ..Movement::default() }, &none)),
             scratch: Scratch::default(),
         }
@@ -100,7 +102,7 @@ impl Game {
             strides.push(Stride { from, to, size: self.worlds[unit.kind].size });
             (unit.at, unit.memo, *progress) = (to, Memo::parse(&moved.memo.to_string()), moved.status);
         }
-        assert_no_collision(&strides);
+        assert_no_collision(&self.worlds[0], &strides);
         self.ticks += 1;
         strides
     }

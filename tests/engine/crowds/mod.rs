@@ -4,6 +4,7 @@ mod game;
 mod gathering;
 mod properties;
 mod referee;
+mod shapes;
 mod traffic;
 
 use fastrand::Rng;

@@ -21,7 +21,7 @@ struct Stage {
 impl Stage {
     fn random(rng: &mut Rng, kinds: usize) -> Self {
         let size = pick(rng, &[(3, 3), (12, 1), (9, 9), (20, 14), (70, 6), (90, 80)]);
-        let world = if rng.bool() { random::plain_world(rng, size) } else { random::any_world(rng, size) };
+        let world = if one_in(rng, 3) { random::plain_world(rng, size) } else { random::any_world(rng, size) };
         let (start, goal) = (random::point(rng, &world), random::area(rng, &world, 2));
         let overlay = if one_in(rng, 3) { random::overlay(rng, &world, start, goal) } else { Overlay::default() };
         let others: Vec<World> = (1..kinds).map(|_| random::other_rules(rng, &world)).collect();
@@ -60,7 +60,7 @@ impl Stage {
         for _ in 0..pick(rng, &[1, 5, 25]) {
             let mut unit = if rng.bool() { units[rng.usize(..units.len())].clone() } else { self.walker(rng) };
             if !one_in(rng, 6) {
-                unit.at = rng.choice(cells(camp).collect::<Vec<_>>()).unwrap();
+                unit.at = rng.choice(self.worlds[0].cells_in(camp)).unwrap();
             }
             units.push(if one_in(rng, 8) { idle(unit.at) } else { unit });
         }
@@ -94,7 +94,7 @@ fn forged_memo(rng: &mut Rng) -> Option<Memo> {
 
 #[test]
 fn every_step_is_legal_and_no_answer_depends_on_the_index_or_on_earlier_calls() {
-    for seed in seeds(120) {
+    for seed in seeds(180) {
         let rng = &mut Rng::with_seed(seed);
         let kinds = rng.usize(1..=3);
         let stage = Stage::random(rng, kinds);
@@ -137,7 +137,7 @@ fn assert_legal(stage: &Stage, units: &[CrowdUnit], moves: &[Move], seed: u64) {
         assert!(from == unit.at && (from == to || is_allowed()), "seed {seed}: {unit:?} goes to {to}");
         strides.push(Stride { from, to, size: stage.worlds[unit.kind].size });
     }
-    assert_no_collision(&strides);
+    assert_no_collision(&stage.worlds[0], &strides);
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn alone_a_unit_walks_a_cheapest_path_or_is_told_that_it_has_none() {
             // Units that share a goal get a search by steps, where a lone one gets a search among blocks.
             let twin =
                 CrowdUnit { at: Point::new(world.area.x, world.area.y), hold: true, memo: None, ..unit[0].clone() };
-            if (from.x - twin.at.x).max(from.y - twin.at.y) > 16 && world.links.is_empty() && !is_forged {
+            if world.range_between(from, twin.at) > 16 && world.links.is_empty() && !is_forged {
                 assert_eq!(ask(&unshared, &[unit[0].clone(), twin], 1)[0].path, moves[0].path, "seed {seed}");
             }
             progress = moves[0].status;

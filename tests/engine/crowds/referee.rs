@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use gridway::engine::{Area, Point};
 
-use crate::oracle::cells;
+use crate::oracle::{World, cells};
 
 /// One unit's step.
 #[derive(Clone, Copy, Debug)]
@@ -33,17 +33,23 @@ pub fn overlapping(units: impl Iterator<Item = (Point, i32)>) -> HashSet<(usize,
 
 /// Asserts that no units come to overlap, swap places or cross.
 #[track_caller]
-pub fn assert_no_collision(strides: &[Stride]) {
+pub fn assert_no_collision(world: &World, strides: &[Stride]) {
     let before = overlapping(strides.iter().map(|stride| (stride.from, stride.size)));
     let after = overlapping(strides.iter().map(|stride| (stride.to, stride.size)));
     let show = |(a, b): &(usize, usize)| format!("{a} {:?} and {b} {:?}", strides[*a], strides[*b]);
     assert_eq!(after.difference(&before).next().map(show), None, "two units overlap");
 
-    // Cells that swap or cross are at the same point halfway, which doubled coordinates can name.
-    let halfway = |(unit, &Stride { from, to, size }): (usize, &Stride)| {
-        let is_step = (from.x - to.x).abs().max((from.y - to.y).abs()) == 1;
-        let moving = cells(Area::new(from.x, from.y, size, size)).filter(move |_| is_step);
-        moving.map(move |cell| (unit, Point::new(2 * cell.x + to.x - from.x, 2 * cell.y + to.y - from.y)))
+    // Cells that swap or cross are at the same point halfway, which doubled coordinates can name. Steps
+    // between hexagons never cross.
+    let halfway = move |(unit, &Stride { from, to, size }): (usize, &Stride)| {
+        let stepped =
+            world.digit(from, to).and_then(|digit| world.beside(from, digit)).filter(|_| !world.is_hexagonal());
+        let (Area { x, y, width, height }, (in_x, in_y)) = (world.area, world.wraps());
+        let fold = |along: i32, round: i32, wraps: bool| if wraps { along.rem_euclid(2 * round) } else { along };
+        cells(Area::new(from.x - x, from.y - y, size, size)).filter_map(move |cell| {
+            let (dx, dy) = (stepped?.x - from.x, stepped?.y - from.y);
+            Some((unit, Point::new(fold(2 * cell.x + dx, width, in_x), fold(2 * cell.y + dy, height, in_y))))
+        })
     };
     let crossing = meeting(strides.iter().enumerate().flat_map(halfway));
     assert_eq!(crossing.difference(&before).next().map(show), None, "two units swap or cross");

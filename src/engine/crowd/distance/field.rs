@@ -107,10 +107,11 @@ impl DistanceField {
         (memory, max_bytes): (&mut BlockScratch, usize),
         budget: &mut Budget,
     ) -> Result<Option<Self>, Stop> {
-        let window = Rect::from(start).grown(WINDOW, WINDOW).clip(scene.bounds()).blocks(TILE_SHIFT);
-        let by_link: HashSet<Pos> =
-            scene.links_from(start).map(|link| tile_of(link.there)).filter(|at| !window.contains(*at)).collect();
-        let kept: Vec<Rect> = window.positions().chain(by_link).map(|at| tile_rect(at).clip(scene.bounds())).collect();
+        let mut kept: Vec<Pos> = tiles_near(scene, start, WINDOW).collect();
+        kept.extend(scene.links_from(start).map(|link| tile_of(link.there)));
+        kept.sort_unstable();
+        kept.dedup();
+        let kept: Vec<Rect> = kept.into_iter().map(|at| tile_rect(at).clip(scene.bounds())).collect();
         let trip = Trip {
             scene,
             start,
@@ -173,6 +174,12 @@ fn tile_rect(at: Pos) -> Rect {
     Rect::square(Pos::new(at.x * TILE_SIDE, at.y * TILE_SIDE), TILE_SIDE)
 }
 
+/// The tiles of the positions within so many columns and rows of `pos`.
+fn tiles_near(scene: &Scene, pos: Pos, reach: i32) -> impl Iterator<Item = Pos> {
+    let parts = scene.frame().split(Rect::from(pos).grown(reach, reach));
+    parts.into_iter().flat_map(|part| part.blocks(TILE_SHIFT).positions())
+}
+
 fn place_in_tile(pos: Pos) -> usize {
     (pos.y % TILE_SIDE * TILE_SIDE + pos.x % TILE_SIDE) as usize
 }
@@ -191,7 +198,7 @@ fn tiles_on_ways(scene: &Scene, nodes: &Nodes<Pos>, starts: &[Pos], budget: &mut
         budget.spend(way.steps())?;
         let between = way.legs().filter(|leg| !leg.by_link).flat_map(|leg| leg.entered().step_by(LEEWAY as usize));
         for pos in between.chain(way.corners.iter().copied()) {
-            tiles.extend(Rect::from(pos).grown(LEEWAY, LEEWAY).clip(scene.bounds()).blocks(TILE_SHIFT).positions());
+            tiles.extend(tiles_near(scene, pos, LEEWAY));
         }
     }
     Ok(tiles)

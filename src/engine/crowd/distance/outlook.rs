@@ -4,6 +4,7 @@ use super::metric::Metric;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 use crate::engine::index::hubs::NO_PATH;
+use crate::engine::topology::Topology;
 use crate::engine::view::scene::Scene;
 
 /// Steps that lose more than this many straight steps are all as bad. On even ground no step loses as much.
@@ -26,6 +27,7 @@ pub(crate) struct Outlook {
     pub steps: Vec<Step>,
     /// The sum of the directions of its best steps, along x and y.
     pub heading: (i32, i32),
+    pub topology: Topology,
     pub(super) from: Pos,
     /// What a straight step costs hereabouts.
     wait: u64,
@@ -49,7 +51,7 @@ impl Outlook {
         }
         steps.extend(scene.links_from(from).map(|link| step(link.there, scene.scale().units(link.cost))));
         budget.spend(1 + scene.view.links_from(from).len() as u64 + scene.take_work())?;
-        Ok(Self { distance: None, steps, heading: (0, 0), from, wait: wait_at(scene, metric, from) })
+        Ok(Self { distance: None, steps, heading: (0, 0), topology, from, wait: wait_at(scene, metric, from) })
     }
 
     /// Rates each step by `known`, which tells the distance from a position to the goal. Returns false, and leaves the
@@ -72,8 +74,10 @@ impl Outlook {
             step.regret = (through(step, *rest) - least).min(most_regret);
             step.advances = step.regret < step.cost && step.regret <= self.wait;
         }
-        let toward =
-            |(dx, dy): (i32, i32), to: Pos| (dx + (to.x - self.from.x).signum(), dy + (to.y - self.from.y).signum());
+        let toward = |(across, down): (i32, i32), to: Pos| {
+            let (dx, dy) = self.topology.offset(self.from, to);
+            (across + dx.signum(), down + dy.signum())
+        };
         self.heading = self.best().fold((0, 0), toward);
         true
     }

@@ -90,7 +90,8 @@ fn meets_crowd(situation: &Situation, agent: usize, errand: usize) -> bool {
     let is_of_crowd = |number: usize| {
         let other = &situation.agents[number];
         if other.is_fixed() {
-            situation.errands[errand].goal.hull.grown(1, 1).overlaps(other.footprint())
+            let (dx, dy) = other.topology.seams().gap(situation.errands[errand].goal.hull, other.footprint());
+            dx.max(dy) <= 1
         } else if other.errand == Some(errand) {
             other.memo.is_gathering || situation.is_resting(number)
         } else {

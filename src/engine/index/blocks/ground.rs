@@ -5,7 +5,7 @@ use super::tiling::LARGE;
 use super::vector::{Lanes, Vector, WIDTH, vectorised};
 use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
-use crate::engine::topology::{Diagonal, Dir, Dirs, Topology};
+use crate::engine::topology::{Diagonal, Dir, Dirs};
 use crate::engine::view::bitmap::{Bitmap, set_bits};
 use crate::engine::view::scene::Scene;
 
@@ -117,7 +117,7 @@ impl Ground {
     /// Works out the steps of a whole row at a time, by the rules of `MoveRules::steps_from`.
     #[inline(always)]
     fn read_steps<const N: usize>(&mut self, scene: &Scene, corner: Pos) {
-        let Topology::Square(rule) = scene.topology();
+        let rule = scene.topology().rule();
         self.free = read_bits::<N>(&scene.passability().free.rows, corner);
         let [up, left, right, down] = &self.read_fences::<N>(scene, corner);
         let free = &self.free;

@@ -25,6 +25,9 @@ impl Blocks {
         relative: Option<&Self>,
         budget: &mut Budget,
     ) -> Result<Option<Self>, Stop> {
+        if !super::ABILITIES.include(view.features) {
+            return Ok(None);
+        }
         let Some(scale) = LaneScale::find(view, relative.map(|blocks| blocks.scale.per_cost), budget)? else {
             return Ok(None);
         };

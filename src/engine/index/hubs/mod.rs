@@ -93,7 +93,7 @@ impl MemoryLimit {
 
 impl Hubs {
     pub(super) fn build(view: &View, max_bytes: usize, budget: &mut Budget) -> Result<Self, BuildAborted> {
-        let Topology::Square(rule) = view.topology;
+        let rule = view.topology.rule();
         let terrain_cost = view.terrain_costs.iter().copied().fold(f64::INFINITY, f64::min);
         let (free, steps) = (view.passability.free.clone(), view.scale.cheapest.smallest());
         let map = view.bounds();

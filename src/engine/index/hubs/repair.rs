@@ -8,7 +8,7 @@ use crate::engine::geometry::Pos;
 use crate::engine::path::Path;
 use crate::engine::topology::canonical::bend;
 use crate::engine::topology::square::SquareGrid;
-use crate::engine::topology::{Diagonal, Dir, StepCosts, Topology};
+use crate::engine::topology::{Diagonal, Dir, StepCosts};
 use crate::engine::view::move_rules::MoveRules;
 use crate::engine::view::scene::Scene;
 
@@ -36,7 +36,7 @@ pub(super) fn repaired(
     faults: &mut Vec<Pos>,
     budget: &mut Budget,
 ) -> Result<Option<Path>, Stop> {
-    let Topology::Square(rule) = scene.topology();
+    let rule = scene.topology().rule();
     let steps = scene.scale().on_cost(terrain_cost);
     let plain = scene.is_plain() && steps == scene.scale().cheapest;
     // No dodge helps if the goal itself has got dearer.

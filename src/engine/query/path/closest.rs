@@ -45,7 +45,7 @@ fn nearest_in_component(search: &mut PathSearch, cells: &Rects, scratch: &mut Sc
     let (scene, start) = (search.scene, search.start);
     let components = scene.components(search.budget)?;
     let labels = scene.labels_from(start, components, search.budget)?;
-    let (covering, mut pockets) = (cells.arrivals(scene, Some(0)), Vec::<Pocket>::new());
+    let (covering, mut pockets) = (cells.covering(scene), Vec::<Pocket>::new());
     let nearest = loop {
         let joined = |y, column| {
             pockets.iter().fold(components.word(y, column, &labels), |word, pocket| word & !pocket.word(y, column))

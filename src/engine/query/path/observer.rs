@@ -26,7 +26,7 @@ impl<'a> Recorder<'a> {
     pub fn wanted(scene: &'a Scene, closest_to: Option<&Rects>, trace: bool) -> Option<Self> {
         (closest_to.is_some() || trace).then(|| Self {
             scene,
-            covering: closest_to.map(|cells| cells.arrivals(scene, Some(0))),
+            covering: closest_to.map(|cells| cells.covering(scene)),
             nearest: None,
             unpaid_work: 0,
             trace: trace.then(Vec::new),

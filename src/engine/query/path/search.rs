@@ -12,6 +12,7 @@ use crate::engine::goal::heuristic::{OpenGround, Weighted};
 use crate::engine::goal::pocket::is_walled_in;
 use crate::engine::index::IndexData;
 use crate::engine::map::cells::CHUNK_SHIFT;
+use crate::engine::moves::bounded_jumps::BoundedJumps;
 use crate::engine::moves::jumps::Jumps;
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::path::Path;
@@ -172,6 +173,11 @@ impl<'a, 'b> PathSearch<'a, 'b> {
                 let heuristic = OpenGround::new(scene, &goal.rects, jumps.costs, self.budget)?;
                 let space = memory.bucketed(scene.bounds(), self.max_cost, 2 * jumps.costs.straight, Spread::Sparse);
                 self.search(space, jumps, heuristic, Some(target), patience)
+            }
+            (Strategy::BoundedJumps, _) => {
+                let jumps = BoundedJumps::new(scene, goal);
+                let heuristic = OpenGround::new(scene, &goal.rects, jumps.costs, self.budget)?;
+                self.search(memory.ordered(scene.bounds(), self.max_cost), jumps, heuristic, Some(target), patience)
             }
             (Strategy::JumpsWithHubs, Some((IndexData::Hubs(hubs), _))) => {
                 let jumps = Jumps::new(scene, self.start, goal, jump_buffer);

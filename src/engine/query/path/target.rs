@@ -40,11 +40,12 @@ impl Target<'_> {
     pub fn index_at(self, scene: &Scene, pos: Pos, budget: &mut Budget) -> Result<Option<usize>, Stop> {
         budget.spend(self.goal.rects.all().len() as u64 / 16)?;
         for (index, _) in self.goal.rects.all().iter().enumerate().filter(|(_, arrivals)| arrivals.contains(pos)) {
-            if self
-                .sight
-                .map_or(Ok(true), |sight| has_in_sight(scene, pos, (sight.cells.all()[index], sight.range), budget))?
-            {
-                return Ok(Some(index));
+            let goal = self.goal.rects.owner(index);
+            let Some(sight) = self.sight else { return Ok(Some(goal)) };
+            for cells in sight.cells.parts(goal) {
+                if has_in_sight(scene, pos, (*cells, sight.range), budget)? {
+                    return Ok(Some(goal));
+                }
             }
         }
         Ok(None)

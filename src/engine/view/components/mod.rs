@@ -2,7 +2,8 @@
 //!
 //! Each chunk is cut into pieces by itself, and pieces are then joined across the seams between
 //! chunks. After an edit only the chunks that changed are cut again. A step that can be taken
-//! one way joins both ends, so equal labels do not prove that a path exists.
+//! one way joins both ends, so equal labels do not prove that a path exists. Steps from one side of
+//! the map to the other join labels last, as links do.
 
 mod pieces;
 mod union_find;
@@ -94,6 +95,8 @@ impl Components {
             linked: Vec::new(),
             _charge: MemoryCharge::default(),
         };
+        let (round_the_map, rules) =
+            (steps_round(rules, budget)?, &MoveRules { topology: rules.topology.unrolled(), ..*rules });
         let (recut, resew) = earlier.map(|earlier| earlier.changes(rules)).unwrap_or_default();
         for (index, at) in chunks.positions().enumerate() {
             found.pieces.push(match earlier {
@@ -109,7 +112,7 @@ impl Components {
         }
         budget.spend(found.seams.iter().map(|seams| seams.list.len() as u64).sum::<u64>() / 8)?;
         found.join_seams();
-        found.join_links(links);
+        found.join_links(links.iter().map(|link| [link.here, link.there]).chain(round_the_map));
         let lists = found.pieces.len() * 20 + size_of_val(&*found.names) + size_of_val(&*found.linked);
         found._charge = MemoryCharge::shared(size_of::<Self>() + lists);
         Ok(found)
@@ -221,10 +224,11 @@ impl Components {
         self.names = sets.names();
     }
 
-    fn join_links(&mut self, links: &[DirectedLink]) {
-        let usable = links.iter().filter(|link| self.free.get(link.here) && self.free.get(link.there));
-        let pairs: Vec<[Label; 2]> =
-            usable.map(|link| [self.label(link.here), self.label(link.there)]).filter(|[a, b]| a != b).collect();
+    fn join_links(&mut self, links: impl Iterator<Item = [Pos; 2]>) {
+        let usable = links.filter(|ends| ends.iter().all(|end| self.free.get(*end)));
+        let mut pairs: Vec<[Label; 2]> =
+            usable.map(|ends| ends.map(|end| self.label(end))).filter(|[a, b]| a != b).collect();
+        pairs.dedup();
         let mut labels = pairs.concat();
         labels.sort_unstable();
         labels.dedup();
@@ -260,4 +264,21 @@ impl Components {
         let wanted = |piece| labels.contains(self.label_of(chunk, piece));
         self.pieces[chunk].select(y, self.free.word(y, column), wanted)
     }
+}
+
+/// Both ends of each step that leads from one side of the map to the other.
+fn steps_round(rules: &MoveRules, budget: &mut Budget) -> Result<Vec<[Pos; 2]>, Stop> {
+    let (topology, map, mut steps) = (rules.topology, rules.free.bounds(), Vec::new());
+    let column = |x: i32| (topology.seams().width > 0).then_some(Rect::new(Pos::new(x, 0), Pos::new(x, map.max.y)));
+    let row = |y: i32| (topology.seams().height > 0).then_some(Rect::new(Pos::new(0, y), Pos::new(map.max.x, y)));
+    // Without fences every step can be taken back, so one side of a seam has them all.
+    let sides = [column(0), row(0), column(map.max.x), row(map.max.y)];
+    for side in sides.into_iter().take(if rules.fences.is_some() { 4 } else { 2 }).flatten() {
+        budget.spend(side.cells())?;
+        for here in side.positions().filter(|pos| rules.free.get(*pos)) {
+            let beyond = rules.steps_from(here).filter(|dir| !map.contains(topology.unrolled().step(here, *dir)));
+            steps.extend(beyond.map(|dir| [here, topology.step(here, dir)]));
+        }
+    }
+    Ok(steps)
 }

@@ -3,9 +3,9 @@
 use super::union_find::UnionFind;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
-use crate::engine::map::cells::{Cells, chunk_rect};
+use crate::engine::map::cells::{Chunk, chunk_rect};
 use crate::engine::memory::MemoryCharge;
-use crate::engine::topology::Dir;
+use crate::engine::topology::{Dir, Dirs, Topology};
 use crate::engine::view::bitmap::set_bits;
 use crate::engine::view::move_rules::MoveRules;
 
@@ -117,12 +117,8 @@ struct Joins {
 impl Joins {
     fn of(rules: &MoveRules, at: Pos) -> Self {
         let free = rules.free.block(at);
-        let [right, left, down, up] = [Dir::RIGHT, Dir::LEFT, Dir::DOWN, Dir::UP].map(|dir| {
-            let forbids = |fences: &Cells| {
-                fences.chunk(at).bits(&std::array::from_fn::<_, 256, _>(|marks| marks as u16 & dir.bit() != 0))
-            };
-            rules.fences.map_or([0; 64], forbids)
-        });
+        let [right, left, down, up] = [Dir::RIGHT, Dir::LEFT, Dir::DOWN, Dir::UP]
+            .map(|offset| rules.fences.map_or([0; 64], |fences| fenced(fences.chunk(at), rules.topology, offset)));
         Self {
             free,
             right: std::array::from_fn(|y| free[y] & free[y] >> 1 & !(right[y] & left[y] >> 1)),
@@ -143,7 +139,24 @@ impl Joins {
             let (from, to) =
                 (Pos::new(corner.x + above, corner.y + y as i32 - 1), Pos::new(corner.x + below, corner.y + y as i32));
             let dir = rules.topology.direction(from, to);
-            rules.allows(from, dir) || rules.allows(to, dir.opposite())
+            rules.topology.step(from, dir) == to && (rules.allows(from, dir) || rules.allows(to, dir.opposite()))
         })
+    }
+}
+
+/// The cells of a chunk of fence `marks` that may not step to the next column or row in the direction `offset`.
+fn fenced(marks: &Chunk, topology: Topology, offset: Dir) -> [u64; 64] {
+    match marks {
+        Chunk::Uniform(0) => [0; 64],
+        _ if topology.sides() == Dirs::STRAIGHT => {
+            marks.bits(&std::array::from_fn::<_, 256, _>(|marks| Dirs(marks as u16).has(offset)))
+        }
+        _ => {
+            // Hexagons are shifted in turns, and a chunk begins at an even row and column.
+            let dir = |pos: Pos| topology.direction(pos, Pos::new(pos.x + offset.dx(), pos.y + offset.dy()));
+            let (dirs, marks) = ([0, 1].map(|y| [0, 1].map(|x| dir(Pos::new(x, y)))), marks.values());
+            let bit = |x: usize, y: usize| u64::from(Dirs(marks[y * 64 + x]).has(dirs[y % 2][x % 2])) << x;
+            std::array::from_fn(|y| (0..64).fold(0, |row, x| row | bit(x, y)))
+        }
     }
 }

@@ -1,9 +1,12 @@
 //! Points and areas as users give them, and positions and rectangles counted from the first cell.
 
+mod frame;
+mod seams;
+
 use std::fmt;
 
-use super::fault::{Fault, FaultKind};
-use super::shape::Shape;
+pub(super) use frame::Frame;
+pub(super) use seams::{Parts, Period, Seams};
 
 /// A cell in the user's coordinates, in which the map's first cell is its origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -176,73 +179,5 @@ impl Rect {
 impl From<Pos> for Rect {
     fn from(pos: Pos) -> Self {
         Self::new(pos, pos)
-    }
-}
-
-/// Where a map lies in the user's coordinates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Frame {
-    pub origin: Point,
-    pub width: i32,
-    pub height: i32,
-    pub shape: Shape,
-}
-
-impl Frame {
-    /// Squares from [0, 0], whose sides do not meet.
-    pub fn new(width: i32, height: i32) -> Self {
-        Self { origin: Point::default(), width, height, shape: Shape::default() }
-    }
-
-    pub const fn bounds(&self) -> Rect {
-        Rect::new(Pos::new(0, 0), Pos::new(self.width - 1, self.height - 1))
-    }
-
-    pub const fn point(&self, pos: Pos) -> Point {
-        Point::new(pos.x + self.origin.x, pos.y + self.origin.y)
-    }
-
-    /// The position of `point`, if it is on the map.
-    pub fn find(&self, point: Point) -> Option<Pos> {
-        let pos = Pos::new(point.x.checked_sub(self.origin.x)?, point.y.checked_sub(self.origin.y)?);
-        self.bounds().contains(pos).then_some(pos)
-    }
-
-    pub fn pos(&self, point: Point) -> Result<Pos, Fault> {
-        self.find(point).ok_or_else(|| self.outside(point.into()))
-    }
-
-    /// The part of `area` that is on the map. It may be empty.
-    pub fn clip(&self, area: Area) -> Result<Rect, Fault> {
-        if area.width < 1 || area.height < 1 {
-            let detail = format!("the area {area} needs a width and a height of at least 1");
-            return Err(Fault::new(FaultKind::InvalidField, detail));
-        }
-        let span = |from: i32, length: i32, origin: i32, side: i32| {
-            let (first, side) = (i64::from(from) - i64::from(origin), i64::from(side));
-            (first.clamp(0, side) as i32, (first + i64::from(length) - 1).clamp(-1, side - 1) as i32)
-        };
-        let (left, right) = span(area.x, area.width, self.origin.x, self.width);
-        let (top, bottom) = span(area.y, area.height, self.origin.y, self.height);
-        Ok(Rect::new(Pos::new(left, top), Pos::new(right, bottom)))
-    }
-
-    /// The rectangle of an `area` that must lie wholly on the map.
-    pub fn rect(&self, area: Area) -> Result<Rect, Fault> {
-        let rect = self.clip(area)?;
-        if (rect.width(), rect.height()) == (area.width, area.height) { Ok(rect) } else { Err(self.outside(area)) }
-    }
-
-    fn outside(&self, area: Area) -> Fault {
-        let swapped = Area::new(area.y, area.x, area.height, area.width);
-        let fits = self.clip(swapped).is_ok_and(|rect| (rect.width(), rect.height()) == (area.height, area.width));
-        let hint = if fits { "; it would fit with x and y swapped (x is the column, y the row)" } else { "" };
-        let (first, last) = (self.origin, self.point(self.bounds().max));
-        let place = if self.clip(area).is_ok_and(|rect| !rect.is_empty()) { "reaches" } else { "is" };
-        let (width, height) = (self.width, self.height);
-        let detail = format!(
-            "{area} {place} outside the map, which is {width} wide and {height} high, from {first} to {last}{hint}"
-        );
-        Fault::new(FaultKind::OutOfBounds, detail)
     }
 }

@@ -1,0 +1,67 @@
+//! Straight lines: of steps in one direction, and at any angle between the centres of two cells.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Diagonal, Dir, Topology, canonical, square};
+use crate::engine::geometry::{Period, Pos};
+
+impl Topology {
+    /// The direction and the number of the steps from one corner of a path to the next. They cross a seam only if
+    /// the corners meet there.
+    #[inline(always)]
+    pub fn leg(self, from: Pos, to: Pos) -> (Dir, i32) {
+        let topology = if self.meet_at_seam(from, to) { self } else { self.unrolled() };
+        (topology.direction(from, to), topology.steps_between(from, to))
+    }
+
+    /// Where the canonical way over open ground from `from` to `to` makes its one turn. That may be either end.
+    #[inline]
+    pub fn bend(self, from: Pos, to: Pos) -> Pos {
+        self.seams().fold(match self {
+            Self::Hex(grid) => grid.bend(from, grid.way(from, to)),
+            _ => canonical::bend(self.rule(), from, self.unrolled_from(from, to)),
+        })
+    }
+
+    /// The copies of `to` that lie nearest to `from`, as unrolled positions. Halfway round a map there are several.
+    #[inline]
+    pub fn nearest_copies(self, from: Pos, to: Pos) -> SmallVec<[Pos; 4]> {
+        match self {
+            Self::Square(_) => smallvec![to],
+            Self::Wrapped(_, seams) => {
+                let (dx, dy) = self.offset(from, to);
+                let both = |period: Period, offset: i32| [offset].into_iter().chain(period.equal_way(offset));
+                let in_row = |dy: i32| both(seams.x(), dx).map(move |dx| Pos::new(from.x + dx, from.y + dy));
+                both(seams.y(), dy).flat_map(in_row).collect()
+            }
+            Self::Hex(grid) => grid.ways(from, to).map(|way| grid.moved(from, way)).collect(),
+        }
+    }
+
+    /// Whether each step `passes` that follows the line from the centre of `from` to that of `to`, which is unrolled.
+    /// Each is given with the cell that it leaves.
+    ///
+    /// Where the line runs along the edge of two hexagons, it is enough that the steps by way of one of them pass.
+    /// The other may lie off the map.
+    #[inline]
+    pub fn follows_line(self, from: Pos, to: Pos, mut passes: impl FnMut(Pos, Dir) -> bool) -> bool {
+        match self {
+            Self::Square(_) => square::line(from, to).all(|(pos, dir)| passes(pos, dir)),
+            Self::Wrapped(_, seams) => square::line(from, to).all(|(pos, dir)| passes(seams.fold(pos), dir)),
+            Self::Hex(grid) => {
+                let (start, end) = (grid.doubled(from), grid.doubled(to));
+                grid.follows_line(from, (end.0 - start.0, end.1 - start.1), passes)
+            }
+        }
+    }
+
+    /// The topology whose steps such a line must obey. A line can pass a corner even where a unit cannot.
+    #[inline(always)]
+    pub fn for_lines(self) -> Self {
+        match self {
+            Self::Square(Diagonal::Never) => Self::Square(Diagonal::OnlyWhenNoObstacles),
+            Self::Wrapped(Diagonal::Never, seams) => Self::Wrapped(Diagonal::OnlyWhenNoObstacles, seams),
+            other => other,
+        }
+    }
+}
