@@ -79,6 +79,18 @@ paths:
         required: false
         schema:
           type: string
+      - name: topology
+        in: query
+        description: As in a JSON body. It wins over a file's own.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Topology'
+      - name: wrap
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Wrap'
       - name: diagonal
         in: query
         description: As in a JSON body.
@@ -325,6 +337,18 @@ paths:
         required: false
         schema:
           type: string
+      - name: topology
+        in: query
+        description: As in a JSON body. It wins over a file's own.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Topology'
+      - name: wrap
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Wrap'
       - name: diagonal
         in: query
         description: As in a JSON body.
@@ -1453,7 +1477,7 @@ components:
   schemas:
     Algorithm:
       type: string
-      description: All find the least cost, and `auto` picks the quickest. `jps` is refused unless every free cell costs the same and no link, fence or penalty is in play.
+      description: All find the least cost, and `auto` picks the quickest. `jps` is refused unless the cells are squares, every free one costs the same, and no link, fence or penalty is in play.
       enum:
       - auto
       - astar
@@ -1933,7 +1957,7 @@ components:
           description: 'With `with_costs`: by row, the cost from each position to the goal, or null where there is no path.'
     Format:
       type: string
-      description: '`cells`: every position. `waypoints`: the ends, the turns and both ends of each link. `smooth`: fewer waypoints, joined by walkable lines at any angle. `directions`: a string of steps. `none`: no `path`.'
+      description: '`cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. `smooth`: fewer waypoints, joined by walkable lines at any angle. `directions`: a string of steps. `none`: no `path`.'
       enum:
       - cells
       - waypoints
@@ -2101,6 +2125,8 @@ components:
       - width
       - height
       - origin
+      - topology
+      - wrap
       - blocked_cells
       - diagonal
       - straight_cost
@@ -2126,6 +2152,13 @@ components:
           minimum: 0
         origin:
           $ref: '#/components/schemas/Position'
+        topology:
+          $ref: '#/components/schemas/Topology'
+        wrap:
+          oneOf:
+          - $ref: '#/components/schemas/Wrap'
+          - type: 'null'
+          description: Null if no sides of the map meet.
         blocked_cells:
           type: integer
           format: int64
@@ -2209,6 +2242,14 @@ components:
           - $ref: '#/components/schemas/Point'
           - type: 'null'
           description: The coordinates of the first cell; `[0, 0]` if not given.
+        topology:
+          oneOf:
+          - $ref: '#/components/schemas/Topology'
+          - type: 'null'
+        wrap:
+          oneOf:
+          - $ref: '#/components/schemas/Wrap'
+          - type: 'null'
         costs:
           oneOf:
           - $ref: '#/components/schemas/Costs'
@@ -3610,6 +3651,15 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/TickAnswer'
+    Topology:
+      type: string
+      description: 'The kind of cells: squares (the default), or hexagons. Of those, the rows with an odd or an even y lie half a cell to the right, or the columns with an odd or an even x lie half a cell lower. It is fixed for a map''s life.'
+      enum:
+      - square
+      - hex_odd_rows
+      - hex_even_rows
+      - hex_odd_columns
+      - hex_even_columns
     TraceNode:
       type: object
       description: A node as the search saw it.
@@ -3732,6 +3782,13 @@ components:
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
       additionalProperties: false
+    Wrap:
+      type: string
+      description: Along which axes the last cell is beside the first. It is fixed for a map's life.
+      enum:
+      - x
+      - y
+      - both
   responses:
     Problem400:
       description: '`malformed_body`: The body cannot be read.'

@@ -195,6 +195,12 @@ fn add_files(operation: &mut Operation) {
     let options = [
         ("format", "The file's format, if its bytes do not tell.", &formats),
         ("costs", "As in a JSON body, and written as JSON.", &text),
+        (
+            "topology",
+            "As in a JSON body. It wins over a file's own.",
+            &json!({"$ref": "#/components/schemas/Topology"}),
+        ),
+        ("wrap", "As in a JSON body.", &json!({"$ref": "#/components/schemas/Wrap"})),
         ("diagonal", "As in a JSON body.", &json!({"$ref": "#/components/schemas/Diagonal"})),
         ("straight_cost", "As in a JSON body.", &number),
         ("diagonal_cost", "As in a JSON body.", &number),

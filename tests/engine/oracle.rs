@@ -161,9 +161,10 @@ impl World {
     pub fn line(&self, from: Point, to: Point) -> Vec<Point> {
         let (dx, dy) = (to.x - from.x, to.y - from.y);
         let bounds = Area::new(from.x.min(to.x) - 1, from.y.min(to.y) - 1, dx.abs() + 3, dy.abs() + 3);
-        let (centre, corners): (&dyn Fn(Point) -> (i32, i32), &[(i32, i32)]) = match self.is_hexagonal() {
-            true => (&|cell| self.centre(cell), &[(0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1)]),
-            false => (&|cell| (2 * cell.x, 2 * cell.y), &[(1, 1), (1, -1), (-1, -1), (-1, 1)]),
+        let centre = |cell: Point| if self.is_hexagonal() { self.centre(cell) } else { (2 * cell.x, 2 * cell.y) };
+        let corners: &[(i32, i32)] = match self.is_hexagonal() {
+            true => &[(0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1)],
+            false => &[(1, 1), (1, -1), (-1, -1), (-1, 1)],
         };
         let (start, end) = (centre(from), centre(to));
         let is_entered = |cell: &Point| {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::engine::{Costs, Diagonal, Fence, Layout, Link, Point, Profiles, Terrain};
+use crate::engine::{Costs, Diagonal, Fence, GridKind, Layout, Link, Point, Profiles, Terrain, Wrap};
 use crate::http::json;
 use crate::service::MapVersion;
 
@@ -20,10 +20,18 @@ struct Head<'a> {
     width: u32,
     height: u32,
     origin: Point,
+    /// Left out for squares, so that a server which knows no other kind takes the body too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    topology: Option<GridKind>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wrap: Option<Wrap>,
     costs: &'a Costs,
-    diagonal: Diagonal,
+    /// Left out for hexagons, which refuse it and `diagonal_cost`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diagonal: Option<Diagonal>,
     straight_cost: f64,
-    diagonal_cost: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diagonal_cost: Option<f64>,
     size: u32,
     profiles: &'a Profiles,
     links: &'a [Link],
@@ -38,14 +46,17 @@ struct Head<'a> {
 pub fn export(version: Arc<MapVersion>) -> impl Iterator<Item = Vec<u8>> {
     let map = &version.map;
     let (layout, rules) = (map.layout(), map.rules());
+    let (shape, is_square) = (layout.shape(), !layout.shape().is_hexagonal());
     let mut piece = json::to_vec(&Head {
         width: layout.width(),
         height: layout.height(),
         origin: layout.origin(),
+        topology: (!is_square).then_some(shape.kind),
+        wrap: shape.wrap,
         costs: map.costs(),
-        diagonal: rules.diagonal,
+        diagonal: is_square.then_some(rules.diagonal),
         straight_cost: rules.straight_cost,
-        diagonal_cost: rules.diagonal_cost,
+        diagonal_cost: is_square.then_some(rules.diagonal_cost),
         size: rules.size,
         profiles: map.profiles(),
         links: map.links(),

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::geometry::Position;
 use super::movement::ProfileTable;
-use crate::engine::{Costs, Diagonal, IndexState, Point, PreparedMap, Profiles};
+use crate::engine::{Costs, Diagonal, GridKind, IndexState, Point, PreparedMap, Profiles, Wrap};
 use crate::service::{MapSummary, MapVersion};
 
 /// About what an entry of a cost table takes as JSON.
@@ -23,6 +23,10 @@ pub struct MapInfo<'a> {
     height: u32,
     #[schema(value_type = Position)]
     origin: Point,
+    topology: GridKind,
+    /// Null if no sides of the map meet.
+    #[schema(required)]
+    wrap: Option<Wrap>,
     /// How many cells the map's own costs block.
     blocked_cells: u64,
     /// Left out of listings.
@@ -72,6 +76,8 @@ impl<'a> From<&'a MapVersion> for MapInfo<'a> {
             width: layout.width(),
             height: layout.height(),
             origin: layout.origin(),
+            topology: layout.shape().kind,
+            wrap: layout.shape().wrap,
             blocked_cells: map.blocked_cells(),
             costs: Some(map.costs()),
             diagonal: rules.diagonal,
@@ -93,6 +99,8 @@ impl<'a> From<&'a MapSummary> for MapInfo<'a> {
             width: summary.width,
             height: summary.height,
             origin: summary.origin,
+            topology: summary.shape.kind,
+            wrap: summary.shape.wrap,
             blocked_cells: summary.blocked_cells,
             costs: None,
             diagonal: summary.rules.diagonal,

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use super::geometry::{FenceBody, LinkBody, converted};
 use super::grid::{Grid, Side, as_invalid_map};
 use super::movement::ProfileTable;
-use crate::engine::{Area, Costs, Diagonal, Fault, FaultKind, Layout, MapSpec, Movement, Point};
+use crate::engine::{Area, Costs, Diagonal, Fault, FaultKind, GridKind, Layout, MapSpec, Movement, Point, Shape, Wrap};
 use crate::http::body;
 use crate::http::json::{ReadLimits, parse};
 use crate::http::params::Params;
@@ -29,6 +29,8 @@ pub struct MapUpload {
     blocked: Option<Vec<Area>>,
     /// The coordinates of the first cell; `[0, 0]` if not given.
     origin: Option<Point>,
+    topology: Option<GridKind>,
+    wrap: Option<Wrap>,
     /// Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked.
     costs: Option<Costs>,
     diagonal: Option<Diagonal>,
@@ -52,6 +54,8 @@ pub struct MapUpload {
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub costs: Option<Costs>,
+    topology: Option<GridKind>,
+    wrap: Option<Wrap>,
     /// Has no costs, as those of an upload replace others and do not merge with them.
     movement: Movement,
     ttl_seconds: Option<u64>,
@@ -61,6 +65,8 @@ impl Settings {
     pub fn from_params(params: &mut Params) -> Result<Self, Problem> {
         Ok(Self {
             costs: params.take("costs")?,
+            topology: params.take("topology")?,
+            wrap: params.take("wrap")?,
             movement: Movement {
                 diagonal: params.take("diagonal")?,
                 straight_cost: params.take("straight_cost")?,
@@ -74,8 +80,14 @@ impl Settings {
 
     /// Applies the settings to `layout`, with `costs` unless they have their own. Returns the map and its `ttl_seconds`.
     pub fn into_spec(self, layout: Layout, costs: Costs) -> (MapSpec, u64) {
+        let shape = self.shape_over(layout.shape());
         let movement = Movement { costs: self.costs.unwrap_or(costs), ..self.movement };
-        (MapSpec { movement, ..MapSpec::new(layout) }, self.ttl_seconds.unwrap_or(0))
+        (MapSpec { movement, ..MapSpec::new(layout.with_shape(shape)) }, self.ttl_seconds.unwrap_or(0))
+    }
+
+    /// The shape that a file or a body has stated, changed as the settings state.
+    fn shape_over(&self, stated: Shape) -> Shape {
+        Shape { kind: self.topology.unwrap_or(stated.kind), wrap: self.wrap.or(stated.wrap) }
     }
 }
 
@@ -102,27 +114,33 @@ fn parse_upload(text: &str, max_cells: u64) -> Result<MapUpload, Problem> {
 
 impl MapUpload {
     fn into_spec(mut self, given: Settings, max_cells: u64) -> Result<(MapSpec, u64), Fault> {
-        let layout = self.take_layout(max_cells)?;
+        let shape = given.shape_over(Shape { kind: self.topology.unwrap_or_default(), wrap: self.wrap });
+        let layout = self.take_layout(shape, max_cells)?;
         let Self { diagonal, straight_cost, diagonal_cost, size, .. } = self;
         let movement = Movement { diagonal, straight_cost, diagonal_cost, size, ..Movement::default() };
         let settings = Settings {
             costs: given.costs.or(self.costs),
             movement: given.movement.or(&movement),
             ttl_seconds: given.ttl_seconds.or(self.ttl_seconds),
+            ..given
         };
         let (spec, ttl_seconds) = settings.into_spec(layout, Costs::standard());
         let (links, fences) = (converted(self.links), converted(self.fences));
         Ok((MapSpec { profiles: self.profiles.unwrap_or_default().0, links, fences, ..spec }, ttl_seconds))
     }
 
-    fn take_layout(&mut self, max_cells: u64) -> Result<Layout, Fault> {
+    fn take_layout(&mut self, shape: Shape, max_cells: u64) -> Result<Layout, Fault> {
         let (origin, blocked) = (self.origin.unwrap_or_default(), self.blocked.take().unwrap_or_default());
         match (self.grid.take(), self.width, self.height) {
             (Some(_), ..) if !blocked.is_empty() => {
                 Err(Fault::field("/blocked", "`blocked` is for a map without `grid`; give one or the other"))
             }
-            (Some(grid), width, height) => grid.into_layout(width, height, max_cells)?.at_origin(origin),
-            (None, Some(Side(width)), Some(Side(height))) => Layout::open(width, height, origin, &blocked, max_cells),
+            (Some(grid), width, height) => {
+                grid.into_layout(width, height, max_cells)?.with_shape(shape).at_origin(origin)
+            }
+            (None, Some(Side(width)), Some(Side(height))) => {
+                Layout::open(width, height, origin, &[], max_cells)?.with_shape(shape).with_blocked(&blocked, max_cells)
+            }
             (None, width, height) => {
                 let missing = if width.is_some() { "height" } else { height.map_or("grid", |_| "width") };
                 let detail = format!("`{missing}` is missing; a map needs `grid`, or both `width` and `height`");

@@ -3,7 +3,9 @@
 use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::engine::{Algorithm, CheckFormat, Diagonal, Format, IndexState, Method, MoveStatus, Reason, Status};
+use crate::engine::{
+    Algorithm, CheckFormat, Diagonal, Format, GridKind, IndexState, Method, MoveStatus, Reason, Status, Wrap,
+};
 use crate::http::json::{FieldError, Token, on_token, schema};
 
 /// Spells an enum of the engine, which knows no JSON. A word is read in any letter case.
@@ -42,16 +44,36 @@ words!(
 );
 
 words!(
+    GridKind as "Topology",
+    "The kind of cells: squares (the default), or hexagons. Of those, the rows with an odd or an even y lie half a cell \
+     to the right, or the columns with an odd or an even x lie half a cell lower. It is fixed for a map's life.",
+    {
+        Square = "square",
+        HexOddRows = "hex_odd_rows",
+        HexEvenRows = "hex_even_rows",
+        HexOddColumns = "hex_odd_columns",
+        HexEvenColumns = "hex_even_columns",
+    }
+);
+
+words!(
+    Wrap as "Wrap",
+    "Along which axes the last cell is beside the first. It is fixed for a map's life.",
+    { X = "x", Y = "y", Both = "both" }
+);
+
+words!(
     Algorithm as "Algorithm",
-    "All find the least cost, and `auto` picks the quickest. `jps` is refused unless every free cell costs the same \
-     and no link, fence or penalty is in play.",
+    "All find the least cost, and `auto` picks the quickest. `jps` is refused unless the cells are squares, every free \
+     one costs the same, and no link, fence or penalty is in play.",
     { Auto = "auto", Astar = "astar", Dijkstra = "dijkstra", Jps = "jps" }
 );
 
 words!(
     Format as "Format",
-    "`cells`: every position. `waypoints`: the ends, the turns and both ends of each link. `smooth`: fewer waypoints, \
-     joined by walkable lines at any angle. `directions`: a string of steps. `none`: no `path`.",
+    "`cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. \
+     `smooth`: fewer waypoints, joined by walkable lines at any angle. \
+     `directions`: a string of steps. `none`: no `path`.",
     { Cells = "cells", Waypoints = "waypoints", Smooth = "smooth", Directions = "directions", None = "none" }
 );
 

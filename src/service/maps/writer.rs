@@ -198,7 +198,8 @@ impl Writer {
             let map = Arc::new(old.edited(&edit, max_area)?);
             check_cost_count(&old, &map)?;
             let is_whole = is_stored_whole(&edit, work, &map);
-            let body = if is_whole { log.encode_base(&map) } else { codec::encode_edit(&edit) };
+            let body =
+                if is_whole { log.encode_base(&map) } else { codec::encode_edit(&edit.cut_at_seams(map.layout())) };
             Ok::<_, Fault>(Edited { map, body, is_whole, work })
         };
         let edited = workers.run(work, job).await??;

@@ -15,7 +15,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use stored::Blob;
 
 use super::{FORMAT, Record, StoreError};
-use crate::engine::{Edit, IndexState, Point, PreparedMap, Rules};
+use crate::engine::{Edit, IndexState, Point, PreparedMap, Rules, Shape};
 
 /// What a listing says of a map. It comes from the map's record, so a listing loads no map.
 #[derive(Debug)]
@@ -26,6 +26,7 @@ pub struct MapSummary {
     pub width: u32,
     pub height: u32,
     pub origin: Point,
+    pub shape: Shape,
     pub blocked_cells: u64,
     pub rules: Rules,
     /// Indexes are not stored, so the service fills this in for a map that it has in memory.
@@ -50,6 +51,7 @@ pub fn decode_summary(record: &Record) -> Result<MapSummary, StoreError> {
             width: outline.width,
             height: outline.height,
             origin: to_engine::point(outline.origin),
+            shape: Shape::default(),
             blocked_cells: outline.blocked_cells,
             rules: to_engine::rules(outline),
             index: IndexState::None,

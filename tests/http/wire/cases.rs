@@ -46,3 +46,8 @@ fn faults_reported_of_other_pathfinders_do_not_occur() {
 fn held_paths_are_checked_in_their_format() {
     run(include_str!("cases/formats.json"));
 }
+
+#[test]
+fn hexagons_and_seams_answer_as_worked_out() {
+    run(include_str!("cases/shapes.json"));
+}

@@ -21,7 +21,7 @@ fn an_upload_answers_with_its_place_and_its_info() {
     assert_eq!(reply.header("location"), Some(format!("/maps/{}", info["id"].as_str().unwrap()).as_str()));
     assert!(["ready", "building", "none"].contains(&info["index"].as_str().unwrap()));
     let expected = json!({
-        "id": info["id"], "version": version, "width": 3, "height": 1, "origin": [0, 0], "blocked_cells": 1,
+        "id": info["id"], "version": version, "width": 3, "height": 1, "origin": [0, 0], "topology": "square", "wrap": null, "blocked_cells": 1,
         "costs": {"0": 1, ".": 1, "1": "blocked", "#": "blocked"}, "diagonal": "only_when_no_obstacles",
         "straight_cost": 1, "diagonal_cost": std::f64::consts::SQRT_2, "size": 1, "profiles": {}, "expires_at": null,
         "index": info["index"]

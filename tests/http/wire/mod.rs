@@ -13,6 +13,7 @@ mod movingai;
 mod names;
 mod openapi;
 mod questions;
+mod shapes;
 mod ticks;
 
 use serde_json::{Value, json};

@@ -50,10 +50,10 @@ impl Serialize for TickAnswer {
 /// How to write the answer to one request.
 pub struct AnswerForm {
     pub key: &'static str,
-    pub shape: Shape,
+    pub kind: AnswerKind,
 }
 
-pub enum Shape {
+pub enum AnswerKind {
     Question,
     Batch(FieldSources),
     Crowd(FieldSources),
@@ -61,16 +61,16 @@ pub enum Shape {
 
 impl AnswerForm {
     fn fill(&self, answers: BatchAnswers, map_version: u64) -> Result<TickAnswer, Problem> {
-        let answer = match (answers.map_err(Problem::from), &self.shape) {
-            (Ok(answers), Shape::Batch(sources)) => {
+        let answer = match (answers.map_err(Problem::from), &self.kind) {
+            (Ok(answers), AnswerKind::Batch(sources)) => {
                 Ok(TickAnswer::Batch(self.key, BatchResult::new(answers, map_version, sources)))
             }
-            (Ok(mut answers), shape) => match (answers.remove(0), shape) {
+            (Ok(mut answers), kind) => match (answers.remove(0), kind) {
                 (Ok(answer), _) => Ok(TickAnswer::One(self.key, QueryResult::new(answer, map_version, false))),
-                (Err(error), Shape::Crowd(sources)) => Err(sources.locate(error.into())),
+                (Err(error), AnswerKind::Crowd(sources)) => Err(sources.locate(error.into())),
                 (Err(error), _) => Err(error.into()),
             },
-            (Err(refusal), Shape::Batch(_)) => Err(locate_refusal(refusal)),
+            (Err(refusal), AnswerKind::Batch(_)) => Err(locate_refusal(refusal)),
             // It is refused for what the whole tick has used, and has no field that is at fault.
             (Err(refusal), _) => Err(Problem { pointer: None, ..refusal }),
         };

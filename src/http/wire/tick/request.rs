@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::answers::{AnswerForm, Shape};
+use super::answers::{AnswerForm, AnswerKind};
 use crate::engine::{Fault, FaultKind, Question};
 use crate::http::json::{ReadLimits, parse};
 use crate::http::problem::{Code, Problem};
@@ -33,7 +33,7 @@ pub fn question<B: QueryBody>(
         Ok(Request {
             batch: query.into(),
             min_version,
-            form: AnswerForm { key, shape: Shape::Question },
+            form: AnswerForm { key, kind: AnswerKind::Question },
             copied_costs: 0,
         })
     }
@@ -43,7 +43,7 @@ pub fn question<B: QueryBody>(
 pub fn batch(key: &'static str, text: &str, limits: ReadLimits) -> Result<Request, Problem> {
     let body: BatchRequest = parse(text, DOCUMENT, limits)?;
     let MergedBatch { batch, min_version, sources, copied_costs } = body.merge()?;
-    Ok(Request { batch, min_version, form: AnswerForm { key, shape: Shape::Batch(sources) }, copied_costs })
+    Ok(Request { batch, min_version, form: AnswerForm { key, kind: AnswerKind::Batch(sources) }, copied_costs })
 }
 
 /// Reads a crowd's units.
@@ -53,7 +53,7 @@ pub fn crowd(key: &'static str, text: &str, limits: ReadLimits) -> Result<Reques
     Ok(Request {
         batch: query.into(),
         min_version,
-        form: AnswerForm { key, shape: Shape::Crowd(sources) },
+        form: AnswerForm { key, kind: AnswerKind::Crowd(sources) },
         copied_costs,
     })
 }
