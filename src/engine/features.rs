@@ -30,6 +30,10 @@ impl Features {
     pub const HEXAGONS: Self = Self(1 << 9);
     /// Some sides of the map meet.
     pub const WRAP: Self = Self(1 << 10);
+    /// Some positions cannot be left.
+    pub const STOPS: Self = Self(1 << 11);
+    /// A change of direction has a cost.
+    pub const TURNS: Self = Self(1 << 12);
 
     /// All that a query asks of its ends or its record, which changes no step.
     pub const OF_QUERY: Self = Self::SIGHT.and(Self::TRACE).and(Self::ORDERED_ENDS).and(Self::LEVEL_ENDS);

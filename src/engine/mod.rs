@@ -25,7 +25,7 @@ pub use cpu::with_portable_code;
 pub use crowd::{Memo, MoveStatus};
 pub use fault::{Fault, FaultKind, Limit, pointer_segment};
 pub use geometry::{Area, Point};
-pub use goal::Goals;
+pub use goal::{GoalRange, Goals};
 pub use index::{IndexCaps, IndexState, Urgency};
 pub use map::{
     Cost, Costs, Edit, Ends, Fence, Layout, LayoutBuilder, Link, MAX_LINKS, MAX_NAME_CHARS, MAX_PROFILES, MAX_SIDE,
@@ -38,8 +38,8 @@ pub use prepared::PreparedMap;
 pub use query::{
     Answer, CheckFormat, CheckQuery, CrowdQuery, CrowdUnit, FlowField, FlowQuery, MAX_STEPS, MatrixQuery, Move,
     MoveRange, NearestQuery, PathAnswer, PathQuery, Pathfinder, Query, Question, ReachableQuery, Reached, Reason,
-    Scratch, SightQuery, Stats, Status, TraceNode, TraceStep,
+    Scratch, SightQuery, Stats, Status, Tactics, TraceNode, TraceStep,
 };
 pub use shape::{GridKind, Shape, Wrap};
-pub use topology::Diagonal;
+pub use topology::{Diagonal, RangeShape};
 pub use view::{Overlay, Penalty};

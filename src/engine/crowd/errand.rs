@@ -2,21 +2,30 @@
 
 use smallvec::SmallVec;
 
+use crate::engine::geometry::Pos;
 use crate::engine::goal::Rects;
 
 /// A goal, with all the agents of one kind that head there.
 #[derive(Debug)]
 pub(crate) struct Errand {
     pub kind: usize,
-    /// The positions that count as arriving.
+    /// The positions that they head for.
     pub goal: Rects,
+    /// If they flee: the positions that are too near. They have then arrived anywhere else.
+    pub flees_from: Option<Rects>,
     pub agents: SmallVec<[usize; 2]>,
 }
 
 impl Errand {
+    /// Whether an agent at `pos` has arrived.
+    #[inline]
+    pub(super) fn is_done_at(&self, pos: Pos) -> bool {
+        self.flees_from.as_ref().map_or_else(|| self.goal.contains(pos), |too_near| !too_near.contains(pos))
+    }
+
     /// What a memo knows the goal by. It must be the same on every replica.
     pub(super) fn goal_hash(&self) -> u16 {
-        let corners = self.goal.all().iter().flat_map(|rect| [rect.min, rect.max]);
+        let corners = self.flees_from.as_ref().unwrap_or(&self.goal).all().iter().flat_map(|rect| [rect.min, rect.max]);
         (corners.fold(1, |hash, corner| mix(hash ^ u64::from(corner.key()))) >> 48) as u16
     }
 }

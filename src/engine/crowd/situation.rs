@@ -46,7 +46,7 @@ impl<'a, 'b> Situation<'a, 'b> {
         let intent = |agent: &Agent| {
             let role = match agent.errand.filter(|_| !agent.is_fixed()) {
                 None => Role::Idle,
-                Some(errand) if errands[errand].goal.contains(agent.at) => Role::Arrived,
+                Some(errand) if errands[errand].is_done_at(agent.at) => Role::Arrived,
                 Some(_) => Role::Walking,
             };
             Intent { role, ..Intent::default() }
@@ -74,7 +74,7 @@ impl<'a, 'b> Situation<'a, 'b> {
 
     /// Rates the steps of an errand's agents that have not arrived.
     fn look_ahead(&mut self, errand: usize, budget: &mut Budget) -> Result<(), Stop> {
-        let Errand { kind, agents, goal } = &self.errands[errand];
+        let Errand { kind, agents, goal, .. } = &self.errands[errand];
         budget.spend((agents.len() * goal.all().len()) as u64 / 16)?;
         for &agent in agents {
             if self.intents[agent].role == Role::Walking {
@@ -93,7 +93,12 @@ impl<'a, 'b> Situation<'a, 'b> {
     /// Rates the steps that `agent` would have at `from`, for the way to its goal.
     pub fn outlook_from(&mut self, agent: usize, from: Pos, budget: &mut Budget) -> Result<Outlook, Stop> {
         let oracle = &self.oracles[self.agents[agent].kind];
-        let Some(id) = self.agents[agent].errand else { return oracle.steps_from(from, budget) };
+        // One that has fled far enough has nowhere to go.
+        let is_safe =
+            |errand: &Errand| errand.flees_from.is_some() && errand.is_done_at(from) && !errand.goal.contains(from);
+        let Some(id) = self.agents[agent].errand.filter(|id| !is_safe(&self.errands[*id])) else {
+            return oracle.steps_from(from, budget);
+        };
         let destination = Destination { id, oracle, goal: &self.errands[id].goal, starts: &self.starts[id] };
         self.distances.outlook(destination, from, budget)
     }

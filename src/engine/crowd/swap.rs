@@ -68,7 +68,7 @@ fn must_swap(
 ) -> Result<bool, Stop> {
     let (agents, errands) = (situation.agents, situation.errands);
     let is_goal_of =
-        |agent: usize, pos: Pos| agents[agent].errand.is_some_and(|errand| errands[errand].goal.contains(pos));
+        |agent: usize, pos: Pos| agents[agent].errand.is_some_and(|errand| errands[errand].is_done_at(pos));
     let (entrance, first) = (behind, ahead);
     let mut has_passed_its_goal = false;
     while !is_goal_of(pusher, behind) {

@@ -87,6 +87,8 @@ pub(crate) struct Rect {
 }
 
 impl Rect {
+    pub const EMPTY: Self = Self::new(Pos::new(0, 0), Pos::new(-1, -1));
+
     pub const fn new(min: Pos, max: Pos) -> Self {
         Self { min, max }
     }
@@ -125,6 +127,19 @@ impl Rect {
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         !self.clip(other).is_empty()
+    }
+
+    /// Its parts above, below, left and right of `hole`.
+    pub fn around(self, hole: Self) -> impl Iterator<Item = Self> {
+        let (Self { min, max }, hole) = (self, hole.clip(self));
+        let parts = [
+            Self::new(min, Pos::new(max.x, hole.min.y - 1)),
+            Self::new(Pos::new(min.x, hole.max.y + 1), max),
+            Self::new(Pos::new(min.x, hole.min.y), Pos::new(hole.min.x - 1, hole.max.y)),
+            Self::new(Pos::new(hole.max.x + 1, hole.min.y), Pos::new(max.x, hole.max.y)),
+        ];
+        let parts = if hole.is_empty() { [self, Self::EMPTY, Self::EMPTY, Self::EMPTY] } else { parts };
+        parts.into_iter().filter(|part| !part.is_empty())
     }
 
     pub fn hull(self, other: Self) -> Self {

@@ -3,16 +3,21 @@
 pub(super) mod heuristic;
 pub(super) mod nearest;
 pub(super) mod pocket;
+mod range;
+mod region;
 pub(super) mod shared;
 pub(super) mod sight;
 
 use std::sync::{Arc, OnceLock};
 
+pub use range::GoalRange;
+pub(super) use range::{Arrivals, ways_out};
+pub(super) use region::Goal;
+
 use super::budget::{Budget, Stop};
-use super::fault::{Fault, FaultKind};
+use super::fault::{Fault, FaultKind, for_each};
 use super::geometry::{Area, Frame, Parts, Pos, Rect};
-use super::map::MAX_SIDE;
-use super::view::bit_grid::BitGrid;
+use super::topology::Radius;
 use super::view::bitmap::span_mask;
 use super::view::scene::Scene;
 use super::view::teleports::bounding_boxes;
@@ -54,6 +59,11 @@ impl Rects {
         Self { hull: rect, several: Vec::new(), owners: Vec::new(), boxes: OnceLock::new() }
     }
 
+    /// No position at all, as one rectangle that is empty.
+    pub fn none() -> Self {
+        Self::one(Rect::EMPTY)
+    }
+
     pub fn several(rects: Vec<Rect>) -> Option<Self> {
         let hull = rects.iter().copied().reduce(Rect::hull)?;
         Some(Self { hull, several: if rects.len() > 1 { rects } else { Vec::new() }, ..Self::one(hull) })
@@ -68,12 +78,7 @@ impl Rects {
             if let (1, [only]) = (count, &parts[..]) {
                 return Ok(Self::one(*only));
             }
-            if rects.len() + parts.len() > MAX_PARTS.max(count) {
-                let detail = format!(
-                    "the goals and their range make over {MAX_PARTS} strips of cells; no flag raises that limit"
-                );
-                return Err(Fault::new(FaultKind::TooLarge, detail).into());
-            }
+            check_parts((rects.len() + parts.len()).saturating_sub(count))?;
             rects.extend_from_slice(&parts);
             if rects.len() != owner + 1 {
                 owners.extend(owners.len() as u32..(rects.len() - parts.len()) as u32);
@@ -100,6 +105,14 @@ impl Rects {
         Self::gather(areas.len(), |index| Ok((index, cells(index)?)))
     }
 
+    /// The cells of the areas in the field of this `name`, which are clipped to the map. `None` if there are none.
+    pub fn clipped(name: &str, areas: &[Area], frame: &Frame, budget: &mut Budget) -> Result<Option<Self>, Stop> {
+        budget.spend(areas.len() as u64 / 2)?;
+        let mut cells = Vec::new();
+        for_each(name, areas, |area| frame.clip(*area).map(|parts| cells.extend(parts)))?;
+        Ok(Self::several(cells))
+    }
+
     /// The number of the goal that the rectangle at `index` belongs to.
     #[inline]
     pub fn owner(&self, index: usize) -> usize {
@@ -117,6 +130,11 @@ impl Rects {
             false => self.owners.partition_point(|owner| (*owner as usize) < goal),
         };
         &self.all()[first_of(goal)..first_of(goal + 1)]
+    }
+
+    /// Makes one goal of each of `goals`.
+    pub fn joined(goals: &[Self]) -> Result<Self, Stop> {
+        Self::gather(goals.len(), |index| Ok((index, goals[index].all().into())))
     }
 
     /// The goal with this number alone.
@@ -165,17 +183,33 @@ impl Rects {
         }
     }
 
-    /// The positions that count as arriving at these cells: those in them, or with a `range`,
-    /// those where the unit covers a cell that near.
-    pub fn arrivals(&self, scene: &Scene, range: Option<u32>, budget: &mut Budget) -> Result<Self, Stop> {
-        let Some(range) = range.map(cells_of_range) else { return Ok(self.clone()) };
+    /// The positions at which the unit covers a cell within `radius` of one of these.
+    pub fn within(&self, radius: Radius, scene: &Scene, budget: &mut Budget) -> Result<Self, Stop> {
         let (topology, map) = (scene.topology(), scene.bounds());
         Self::gather(self.all().len(), |index| {
-            budget.spend(topology.within_work(self.all()[index], range, map))?;
-            let mut near = topology.within(self.all()[index], range, map);
+            budget.spend(topology.radius_work(self.all()[index], radius, map))?;
+            let mut near = topology.within_radius(self.all()[index], radius, map);
             near.iter_mut().for_each(|cells| *cells = scene.passability().covering(*cells));
             Ok((self.owner(index), near))
         })
+    }
+
+    /// The positions of these that are in none of `holes`. A goal may be left with no rectangle.
+    pub fn without(&self, holes: &[Rect], budget: &mut Budget) -> Result<Self, Stop> {
+        let (mut rects, mut owners, mut pieces, mut rest) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (index, rect) in self.all().iter().enumerate().filter(|(_, rect)| !rect.is_empty()) {
+            budget.spend(1 + holes.len() as u64 / 16)?;
+            pieces.push(*rect);
+            for hole in holes.iter().filter(|hole| hole.overlaps(*rect)) {
+                budget.spend(1 + pieces.len() as u64 / 8)?;
+                rest.extend(pieces.drain(..).flat_map(|piece: Rect| piece.around(*hole)));
+                std::mem::swap(&mut pieces, &mut rest);
+                check_parts(rects.len() + pieces.len())?;
+            }
+            rects.append(&mut pieces);
+            owners.resize(rects.len(), self.owner(index) as u32);
+        }
+        Ok(Self::several(rects).map_or_else(Self::none, |rects| Self { owners, ..rects }))
     }
 
     /// Whether the labels leave a path from `start` to one of the positions possible.
@@ -202,70 +236,8 @@ impl Rects {
     }
 }
 
-/// A range beyond the largest map's side is as good as that side.
-pub(crate) fn cells_of_range(range: u32) -> i32 {
-    u64::from(range).min(MAX_SIDE) as i32
-}
-
-/// Rectangles of positions, quick to test however many they are.
-#[derive(Clone, Debug)]
-pub(crate) struct Goal {
-    pub rects: Rects,
-    /// With more than a few rectangles: the positions that are in none.
-    pub outside: Option<Box<BitGrid>>,
-    /// [`Rects::positions`].
-    pub positions: u64,
-    /// If many queries use them: the rectangles by their top rows, and the height of the tallest.
-    by_row: Option<(Vec<Rect>, i32)>,
-}
-
-impl Goal {
-    pub fn new(rects: Rects, map: Rect, budget: &mut Budget) -> Result<Self, Stop> {
-        let positions = rects.positions();
-        if rects.all().len() <= FEW {
-            return Ok(Self { rects, outside: None, positions, by_row: None });
-        }
-        budget.spend(BitGrid::copy_work(map, rects.all().len()))?;
-        let mut outside = BitGrid::filled(map, true);
-        for rect in rects.all() {
-            budget.spend(BitGrid::work(*rect))?;
-            outside.clear(*rect);
-        }
-        Ok(Self { rects, outside: Some(Box::new(outside)), positions, by_row: None })
-    }
-
-    /// A copy that is quicker to find the nearest rectangle in.
-    fn sorted(&self) -> Self {
-        let mut rects = self.rects.all().to_vec();
-        rects.sort_unstable_by_key(|rect| rect.min.y);
-        let tallest = rects.iter().map(|rect| rect.height()).fold(0, i32::max);
-        Self { by_row: Some((rects, tallest)), ..self.clone() }
-    }
-
-    /// The position that would be cheapest to reach from `start` over open ground, with that cost.
-    pub fn nearest_end(&self, scene: &Scene, start: Pos) -> (u64, Pos) {
-        let (costs, topology) = (scene.scale().cheapest, scene.topology());
-        let end = |rect: &Rect| (topology.distance(costs, start, *rect), topology.nearest(start, *rect));
-        let Some((rects, tallest)) = self.by_row.as_ref().filter(|_| topology.seams().height == 0) else {
-            return self.rects.all().iter().map(end).min().unwrap_or((0, start));
-        };
-        // Outward from the start's row, until the rows alone cost too much.
-        let (above, below) = rects.split_at(rects.partition_point(|rect| rect.min.y < start.y));
-        let (mut above, mut below, mut best) = (above.iter().rev(), below.iter(), (u64::MAX, start));
-        loop {
-            let is_near = |rows: i32| rows.max(0) as u64 * costs.straight <= best.0;
-            let up = above.next().filter(|rect| is_near(start.y - (rect.min.y + tallest - 1)));
-            let down = below.next().filter(|rect| is_near(rect.min.y - start.y));
-            let Some(nearer) = up.into_iter().chain(down).map(end).min() else { return best };
-            best = best.min(nearer);
-        }
-    }
-
-    #[inline(always)]
-    pub fn contains(&self, pos: Pos) -> bool {
-        match &self.outside {
-            Some(outside) => self.rects.hull.contains(pos) && !outside.rows.get(pos),
-            None => self.rects.contains(pos),
-        }
-    }
+fn check_parts(count: usize) -> Result<(), Fault> {
+    let detail =
+        || format!("the goals and their range make over {MAX_PARTS} strips of cells; no flag raises that limit");
+    if count > MAX_PARTS { Err(Fault::new(FaultKind::TooLarge, detail())) } else { Ok(()) }
 }

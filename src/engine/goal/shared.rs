@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use super::{Goal, Goals, Rects};
+use super::{Arrivals, Goal, GoalRange, Goals, Rects};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Area;
 use crate::engine::view::scene::Scene;
@@ -11,20 +11,21 @@ use crate::engine::view::scene::Scene;
 #[derive(Clone, Debug)]
 pub(crate) struct Located {
     pub cells: Rects,
-    /// The positions that count as arriving there.
+    /// See [`Arrivals`].
     pub goal: Goal,
+    pub too_near: Rects,
 }
 
 /// Keeps the first list of goals that several queries hold, for one map and one kind of unit.
 #[derive(Debug, Default)]
-pub(crate) struct SharedGoals(OnceLock<(Arc<[Area]>, Option<u32>, Located)>);
+pub(crate) struct SharedGoals(OnceLock<(Arc<[Area]>, GoalRange, Located)>);
 
 impl SharedGoals {
     /// Finds `goals` on the map, and the positions within `range` of them.
     #[inline]
     pub fn locate(
         &self,
-        (goals, range): (&Goals, Option<u32>),
+        (goals, range): (&Goals, GoalRange),
         scene: &Scene,
         budget: &mut Budget,
     ) -> Result<Cow<'_, Located>, Stop> {
@@ -42,8 +43,8 @@ impl SharedGoals {
             return Ok(known);
         }
         let cells = Rects::of_goals(goals, scene.frame(), budget)?;
-        let located =
-            Located { goal: Goal::new(cells.arrivals(scene, range, budget)?, scene.bounds(), budget)?, cells };
+        let Arrivals { ends, too_near } = range.arrivals(&cells, 1, scene, budget)?;
+        let located = Located { goal: Goal::new(ends, budget)?, cells, too_near };
         if let Some(areas) = shared {
             self.0
                 .get_or_init(|| (Arc::clone(areas), range, Located { goal: located.goal.sorted(), ..located.clone() }));

@@ -1,21 +1,22 @@
 //! Goals that count only from where they can be seen.
 
-use super::{Rects, cells_of_range};
+use super::Rects;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
+use crate::engine::topology::Radius;
 use crate::engine::view::scene::Scene;
 
 /// Whether a unit at `pos` has a cell of `goal` within `range` and in sight.
 pub(crate) fn has_in_sight(
     scene: &Scene,
     pos: Pos,
-    (goal, range): (Rect, i32),
+    (goal, range): (Rect, Radius),
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
     let topology = scene.topology();
     for eye in scene.passability().footprint(pos).positions() {
-        budget.spend(1 + topology.within_work(eye.into(), range, goal))?;
-        for cell in topology.within(eye.into(), range, goal).into_iter().flat_map(Rect::positions) {
+        budget.spend(1 + topology.radius_work(eye.into(), range, goal))?;
+        for cell in topology.within_radius(eye.into(), range, goal).into_iter().flat_map(Rect::positions) {
             if scene.sees(eye, cell, budget)? {
                 return Ok(true);
             }
@@ -25,13 +26,13 @@ pub(crate) fn has_in_sight(
 }
 
 /// All the positions from which a unit has one of `cells` within `range` and in sight.
-pub(crate) fn in_sight_of(cells: &Rects, range: u32, scene: &Scene, budget: &mut Budget) -> Result<Rects, Stop> {
+pub(crate) fn in_sight_of(cells: &Rects, range: Radius, scene: &Scene, budget: &mut Budget) -> Result<Rects, Stop> {
     // A unit sees the cells that it covers.
     let mut runs = cells.covering(scene).all().to_vec();
     for goal in cells.all() {
-        let arrivals = Rects::one(*goal).arrivals(scene, Some(range), budget)?;
+        let arrivals = Rects::one(*goal).within(range, scene, budget)?;
         for pos in arrivals.all().iter().flat_map(|rect| rect.positions()) {
-            if !has_in_sight(scene, pos, (*goal, cells_of_range(range)), budget)? {
+            if !has_in_sight(scene, pos, (*goal, range), budget)? {
                 continue;
             }
             match runs.last_mut() {

@@ -66,6 +66,11 @@ impl<X: Successors<Pos>> Successors<Pos> for Quantised<X> {
 
 impl<F: Frontier<Pos>> Frontier<Pos> for Quantised<&mut F> {
     #[inline(always)]
+    fn cost_so_far(&self) -> u64 {
+        self.inner.cost_so_far()
+    }
+
+    #[inline(always)]
     fn reach(&mut self, successor: Pos, cost: u64, by_link: bool) {
         self.inner.reach(successor, ((cost as i64 as f64 * self.per_unit) as u32).into(), by_link);
     }

@@ -54,22 +54,8 @@ impl Stops for Toward<'_> {
     fn along(&self, pos: Pos, dir: Dir, reach: i32) -> Option<i32> {
         let Rect { min, max } = self.goal.rects.hull;
         let in_line = if dir.dy() == 0 { min.y <= pos.y && pos.y <= max.y } else { min.x <= pos.x && pos.x <= max.x };
-        if in_line { steps_into(self.goal, pos, dir, reach) } else { None }
+        if in_line { self.goal.steps_into(pos, dir, reach) } else { None }
     }
-}
-
-/// The steps to the first position of `goal` among the `reach` that follow `pos` in a straight direction.
-#[inline(never)]
-fn steps_into(goal: &Goal, pos: Pos, dir: Dir, reach: i32) -> Option<i32> {
-    if reach < 1 {
-        return None;
-    }
-    if let Some(outside) = &goal.outside {
-        return Some(outside.run(pos, dir, reach) + 1).filter(|steps| *steps <= reach);
-    }
-    let run = Rect::from(pos.step(dir)).hull(pos.run(dir, reach).into());
-    let met = goal.rects.all().iter().map(|rect| rect.clip(run)).filter(|part| !part.is_empty());
-    met.map(|part| pos.steps_to(part.nearest(pos))).min()
 }
 
 pub(crate) struct Jumps<'a> {

@@ -4,3 +4,6 @@ pub(super) mod bounded_jumps;
 pub(super) mod jumps;
 pub(super) mod scanner;
 pub(super) mod steps;
+pub(super) mod stops;
+pub(super) mod straight_first;
+pub(super) mod turns;

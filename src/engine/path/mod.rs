@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 use super::budget::{Budget, Stop};
 use super::geometry::Pos;
 use super::search::nodes::Nodes;
+use super::search::state::State;
 use super::topology::{Dir, StepCosts, Topology};
 use super::view::scene::Scene;
 
@@ -93,17 +94,18 @@ impl Path {
     }
 
     /// The way that a search found to `end`. Nodes that lie apart are joined canonically.
-    pub fn traced_back(topology: Topology, nodes: &Nodes<Pos>, end: Pos) -> Self {
-        let (mut path, mut pos) = (Self::at(topology, end), end);
-        while let Some(node) = nodes.get(pos).filter(|node| node.parent() != pos) {
+    pub fn traced_back<S: State>(topology: Topology, nodes: &Nodes<S>, end: S) -> Self {
+        let (mut path, mut state) = (Self::at(topology, end.position()), end);
+        while let Some(node) = nodes.get(state).filter(|node| node.parent() != state) {
+            let parent = node.parent().position();
             if node.by_link() {
                 path.links.push(path.corners.len());
-                path.corners.push(node.parent());
+                path.corners.push(parent);
             } else {
-                path.go(topology.bend(node.parent(), pos));
-                path.go(node.parent());
+                path.go(topology.bend(parent, state.position()));
+                path.go(parent);
             }
-            pos = node.parent();
+            state = node.parent();
         }
         path.corners.reverse();
         path.links.reverse();
@@ -193,6 +195,15 @@ impl Path {
             #[inline(always)]
             |topology| self.legs_on(topology).map(|leg| leg.steps() as u64).sum(),
         )
+    }
+
+    /// Its changes of direction, for a unit that faces `heading` at its start and no way after a link.
+    pub fn turns(&self, mut heading: Dir) -> u64 {
+        let is_turn = |leg: &Leg| {
+            let before = std::mem::replace(&mut heading, if leg.by_link { Dir::STAY } else { leg.dir() });
+            before != heading && before != Dir::STAY && heading != Dir::STAY
+        };
+        self.legs().filter(is_turn).count() as u64
     }
 
     /// What it costs where every step costs `costs`, if it has no links and each leg is the shorter way round.

@@ -2,7 +2,6 @@
 
 use super::{Leg, Path};
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
 use crate::engine::topology::square::SquareGrid;
 use crate::engine::topology::{Dir, StepCosts};
@@ -16,7 +15,7 @@ impl Path {
             return self.natural_between_seams(scene, budget);
         }
         let costs = scene.scale().cheapest;
-        if costs.diagonal == costs.straight && !scene.has(Features::HEXAGONS) {
+        if scene.has_free_diagonals() {
             self = self.flattened(scene, budget)?;
         }
         if self.corners.len() < 4 {

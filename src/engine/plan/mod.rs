@@ -138,6 +138,9 @@ pub(crate) fn last_resort(algorithm: Algorithm, is_greedy: bool, features: Featu
         // Buckets would take the greed out of a weighted estimate.
         Algorithm::Auto => Strategy::Astar(if is_greedy { Order::Textbook } else { Order::Buckets }),
         Algorithm::Jps if Strategy::BoundedJumps.is_exact_with(features) => Strategy::BoundedJumps,
+        Algorithm::Jps if Strategy::BoundedJumps.is_exact_with(features.but(Features::STOPS)) => {
+            Strategy::Astar(Order::Textbook)
+        }
         Algorithm::Jps if features.include(Features::HEXAGONS) => {
             return Err(Fault::field(
                 "/algorithm",

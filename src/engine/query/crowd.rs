@@ -11,7 +11,7 @@ use crate::engine::crowd::{Agent, Crowd, Distances, Errand, Memo, MoveStatus};
 use crate::engine::fault::{Fault, FaultKind};
 use crate::engine::geometry::{Area, Point};
 use crate::engine::goal::sight::in_sight_of;
-use crate::engine::goal::{Goals, Rects};
+use crate::engine::goal::{Arrivals, GoalRange, Goals, Rects, ways_out};
 use crate::engine::map::Unit;
 use crate::engine::view::scene::Scene;
 
@@ -20,6 +20,8 @@ pub const MAX_STEPS: u32 = 64;
 const MAX_GOAL_AREAS: usize = 1 << 20;
 /// How many kinds are looked through for one that a unit can share.
 const SHARED_KINDS: usize = 32;
+/// Units that flee together are led up to this many positions beyond where they would be safe.
+const DEEPEST_FLIGHT: usize = 32;
 /// About what one unit's step takes.
 const STEP_WORK: u64 = 24;
 
@@ -37,7 +39,7 @@ pub struct CrowdUnit {
     /// Its place in [`CrowdQuery::kinds`].
     pub kind: usize,
     pub goals: Option<Goals>,
-    pub range: Option<u32>,
+    pub range: GoalRange,
     pub in_sight: bool,
     pub hold: bool,
     pub memo: Option<Memo>,
@@ -112,13 +114,14 @@ impl CrowdQuery {
                 status: MoveStatus::Moving,
             });
         }
+        errands.make_room_to_flee(&distinct, budget)?;
         let oracles = distinct.iter().map(|pathfinder| pathfinder.oracle(budget)).collect::<Result<_, _>>()?;
         Ok(Crowd::new(agents, errands.list, oracles))
     }
 }
 
 /// A kind, a range, whether the goal must be in sight, and the goal's areas.
-type ErrandKey<'a> = (usize, Option<u32>, bool, &'a [Area]);
+type ErrandKey<'a> = (usize, GoalRange, bool, &'a [Area]);
 
 /// Gives units of one kind that have the same goal the same errand.
 struct Errands<'a> {
@@ -145,21 +148,37 @@ impl<'a> Errands<'a> {
         let errand = *self.numbers.entry((kind, unit.range, unit.in_sight, goals.areas())).or_insert(self.list.len());
         if errand == self.list.len() {
             let cells = Rects::of_goals(goals, scene.frame(), budget)?;
-            Fault::unless_sight_has_range(unit.in_sight, unit.range)?;
-            let goal = match unit.range.filter(|_| unit.in_sight) {
-                Some(range) => in_sight_of(&cells, range, scene, budget)?,
-                None => cells.arrivals(scene, unit.range, budget)?,
+            Fault::unless_sight_has_range(unit.in_sight, unit.range.max)?;
+            let Arrivals { ends, too_near } = unit.range.arrivals(&cells, 1, scene, budget)?;
+            let goal = match unit.range.radius().filter(|_| unit.in_sight) {
+                Some(range) => in_sight_of(&cells, range, scene, budget)?.without(too_near.all(), budget)?,
+                None => ends,
             };
-            self.areas += goal.all().len();
+            self.areas += goal.all().len() + too_near.all().len() - 1;
             if self.areas > MAX_GOAL_AREAS {
                 let detail = format!(
                     "the units' different goals have over {MAX_GOAL_AREAS} areas in all; no flag raises that limit"
                 );
                 return Err(Fault::new(FaultKind::TooLarge, detail).into());
             }
-            self.list.push(Errand { kind, goal, agents: Default::default() });
+            self.list.push(Errand {
+                kind,
+                goal,
+                flees_from: unit.range.flees().then_some(too_near),
+                agents: Default::default(),
+            });
         }
         self.list[errand].agents.push(number);
         Ok(Some(errand))
+    }
+
+    /// Widens the goal of those that flee together, so that the first do not stop in the way of the rest.
+    fn make_room_to_flee(&mut self, kinds: &[&Pathfinder], budget: &mut Budget) -> Result<(), Stop> {
+        for Errand { kind, goal, flees_from, agents } in &mut self.list {
+            if let Some(too_near) = flees_from.as_ref().filter(|_| agents.len() > 1) {
+                *goal = ways_out(too_near, agents.len().min(DEEPEST_FLIGHT) as i32, &kinds[*kind].scene, budget)?;
+            }
+        }
+        Ok(())
     }
 }

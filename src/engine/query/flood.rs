@@ -3,25 +3,33 @@
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
-use crate::engine::moves::steps::Neighbours;
-use crate::engine::search::best_first::{BestFirst, Observer};
+use crate::engine::search::best_first::{BestFirst, Observer, Successors};
 use crate::engine::search::nodes::{Nodes, Spread};
+use crate::engine::view::scene::Scene;
 
-/// Floods as far as `max_cost`: from the positions of `seeds`, or `BACKWARD` to those of them that are not blocked
-/// on the map. Returns the nodes that it reached.
-pub(super) fn flood<'a, const BACKWARD: bool>(
-    neighbours: Neighbours<BACKWARD>,
-    (seeds, max_cost): (&[Rect], u64),
+/// Where a flood begins.
+pub(super) enum Source<'a> {
+    /// For one that runs forward. It may be blocked.
+    Start(Pos),
+    /// For one that runs backward. Only those positions count that are free on the map.
+    Goal(&'a [Rect]),
+}
+
+/// Floods by `steps` as far as `max_cost`, and returns the nodes that it reached.
+pub(super) fn flood<'a>(
+    (scene, steps): (&Scene, impl Successors<Pos>),
+    (source, max_cost): (Source, u64),
     observer: impl Observer<Pos>,
     scratch: &'a mut Scratch,
     budget: &mut Budget,
 ) -> Result<&'a Nodes<Pos>, Stop> {
-    let scene = neighbours.scene;
     let space = scratch.search.bucketed(scene.bounds(), max_cost, scene.scale().least, Spread::Dense);
-    let mut search = BestFirst::new(space, neighbours, (), observer);
-    search.seed_all(seeds, |pos| !BACKWARD || scene.view.passability.is_free(pos), budget)?;
+    let mut search = BestFirst::new(space, steps, (), observer);
+    match source {
+        Source::Start(start) => search.seed(start),
+        Source::Goal(rects) => search.seed_all(rects, |pos| scene.view.passability.is_free(pos), budget)?,
+    }
     search.run(u64::MAX, budget)?;
     search.was_cut()?;
-    drop(search);
-    Ok(&scratch.search.nodes)
+    Ok(search.into_nodes())
 }

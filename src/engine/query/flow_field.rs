@@ -1,19 +1,20 @@
 //! Each position's first step toward a goal.
 
-use super::flood::flood;
+use super::flood::{Source, flood};
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::Fault;
 use crate::engine::geometry::{Area, Pos};
-use crate::engine::goal::{Goals, Rects};
+use crate::engine::goal::{Arrivals, GoalRange, Goals, Rects};
 use crate::engine::map::Ends;
 use crate::engine::moves::steps::Neighbours;
+use crate::engine::moves::straight_first::{StraightFirst, surcharged};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FlowQuery {
     pub goals: Goals,
-    pub range: Option<u32>,
+    pub range: GoalRange,
     /// The part of the map that the answer covers.
     pub area: Option<Area>,
     pub max_cost: Option<f64>,
@@ -34,17 +35,22 @@ impl FlowQuery {
     pub fn answer(&self, on: &Pathfinder, scratch: &mut Scratch, budget: &mut Budget) -> Result<FlowField, Stop> {
         let scene = &on.scene;
         let (frame, scale, seams) = (scene.frame(), scene.scale(), scene.topology().seams());
-        let goals = Rects::of_goals(&self.goals, frame, budget)?.arrivals(scene, self.range, budget)?;
+        let Arrivals { ends, too_near } =
+            self.range.arrivals(&Rects::of_goals(&self.goals, frame, budget)?, 1, scene, budget)?;
+        let goals = if self.range.flees() { Rects::one(scene.bounds()).without(too_near.all(), budget)? } else { ends };
         let area =
             self.area.map_or(Ok(frame.bounds()), |area| frame.unrolled(area)).map_err(|fault| fault.at("/area"))?;
         Fault::unless_cost_limit(self.max_cost)?;
         budget.fit_answer(area.cells())?;
-        let neighbours = Neighbours::<true>::running(scene, None);
-        let nodes = flood(neighbours, (goals.all(), scale.limit(self.max_cost)), (), scratch, budget)?;
+        let steps = |straight_first| {
+            (scene, StraightFirst::new(Neighbours::<true>::running(scene, None), scene, straight_first))
+        };
+        let source = || (Source::Goal(goals.all()), scale.limit(self.max_cost));
+        let row = |y: i32| (area.min.x..=area.max.x).map(move |x| seams.fold(Pos::new(x, y)));
+        let mut nodes = flood(steps(true), source(), (), scratch, budget)?;
         let mut field = FlowField { directions: Vec::new(), links: Vec::new(), costs: self.with_costs.then(Vec::new) };
         for y in area.min.y..=area.max.y {
             budget.spend(1 + area.width() as u64 / 8)?;
-            let row = (area.min.x..=area.max.x).map(|x| seams.fold(Pos::new(x, y)));
             let direction = |pos: Pos| match nodes.get(pos) {
                 None => '.',
                 Some(node) if node.by_link() => {
@@ -53,10 +59,16 @@ impl FlowQuery {
                 }
                 Some(node) => char::from(scene.topology().direction(pos, node.parent()).digit()),
             };
-            field.directions.push(row.clone().map(direction).collect());
-            if let Some(costs) = &mut field.costs {
-                costs.push(row.map(|pos| nodes.get(pos).map(|node| scale.cost(node.g()))).collect());
-            }
+            field.directions.push(row(y).map(direction).collect());
+        }
+        let Some(costs) = &mut field.costs else { return Ok(field) };
+        if surcharged(scene).is_some() {
+            // The surcharge would show in the last digits.
+            nodes = flood(steps(false), source(), (), scratch, budget)?;
+        }
+        for y in area.min.y..=area.max.y {
+            budget.spend(1 + area.width() as u64 / 8)?;
+            costs.push(row(y).map(|pos| nodes.get(pos).map(|node| scale.cost(node.g()))).collect());
         }
         Ok(field)
     }

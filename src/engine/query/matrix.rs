@@ -1,13 +1,13 @@
 //! The costs from many starts to many goals.
 
-use super::flood::flood;
+use super::flood::{Source, flood};
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::for_each;
 use crate::engine::features::Features;
 use crate::engine::geometry::{Area, Point, Pos, Rect};
-use crate::engine::goal::{Goal, Rects};
+use crate::engine::goal::{Goal, GoalRange, Rects};
 use crate::engine::moves::jumps::{self, Jumps};
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::search::best_first::{BestFirst, Observer};
@@ -21,7 +21,7 @@ const JUMP_GAIN: usize = 8;
 pub struct MatrixQuery {
     pub starts: Vec<Point>,
     pub goals: Vec<Area>,
-    pub range: Option<u32>,
+    pub range: GoalRange,
 }
 
 /// A row or a column of the matrix, in the scene's units.
@@ -45,15 +45,25 @@ impl MatrixQuery {
         }
         let cells = Rects::of_areas(&self.goals, frame, budget)?;
         budget.fit_answer(starts.len() as u64 * self.goals.len() as u64)?;
-        let goals = Goal::new(cells.arrivals(scene, self.range, budget)?, scene.bounds(), budget)?;
+        // Each column is a query of its own, so `min_range` counts from its goal alone.
+        let arrivals = (0..self.goals.len()).map(|goal| self.range.arrivals(&cells.only(goal), 1, scene, budget));
+        let (ends, too_near): (Vec<_>, Vec<_>) =
+            arrivals.map(|found| found.map(|it| (it.ends, it.too_near))).collect::<Result<_, _>>()?;
+        let goals = Goal::new(Rects::joined(&ends)?, budget)?;
         let gain = if jumps::ABILITIES.include(scene.features()) { JUMP_GAIN } else { 1 };
-        let rows = match by_index(on, &starts, &goals, scratch, budget)? {
+        let mut rows = match by_index(on, &starts, &goals, scratch, budget)? {
             Some(rows) => rows,
             None if starts.len() > gain * self.goals.len() && can_search_back_to(scene, &starts) => {
                 by_columns(scene, &starts, &goals, scratch, budget)?
             }
             None => starts.iter().map(|start| row(scene, *start, &goals, scratch, budget)).collect::<Result<_, _>>()?,
         };
+        for (row, start) in rows.iter_mut().zip(&starts).filter(|_| self.range.flees()) {
+            for (cost, too_near) in row.iter_mut().zip(&too_near) {
+                budget.spend(1 + too_near.all().len() as u64 / 32)?;
+                *cost = if too_near.contains(*start) { *cost } else { Some(0) };
+            }
+        }
         let cost = |units: Option<u64>| units.map(|units| scene.scale().cost(units));
         Ok(rows.into_iter().map(|row| row.into_iter().map(cost).collect()).collect())
     }
@@ -98,7 +108,8 @@ fn by_index(
     scratch: &mut Scratch,
     budget: &mut Budget,
 ) -> Result<Option<Vec<Line>>, Stop> {
-    let Some(hubs) = on.exact_hubs(budget)? else { return Ok(None) };
+    let has_one_part_each = goals.rects.all().len() == goals.rects.goal_count();
+    let Some(hubs) = on.exact_hubs(budget)?.filter(|_| has_one_part_each) else { return Ok(None) };
     hubs.matrix(starts, goals.rects.all(), on.scene.scale().cheapest, &mut scratch.hubs, budget)
 }
 
@@ -126,7 +137,7 @@ fn row(scene: &Scene, start: Pos, goals: &Goal, scratch: &mut Scratch, budget: &
         search.seed(start);
         search.run(u64::MAX, budget)?;
     } else {
-        flood(Neighbours::<false>::pruned(scene), (&[start.into()], u64::MAX), collect, scratch, budget)?;
+        flood((scene, Neighbours::<false>::pruned(scene)), (Source::Start(start), u64::MAX), collect, scratch, budget)?;
     }
     Ok(costs)
 }
@@ -141,13 +152,19 @@ fn by_columns(
 ) -> Result<Vec<Line>, Stop> {
     let mut rows = vec![Vec::new(); starts.len()];
     let Some(ends) = Rects::several(starts.iter().map(|start| Rect::from(*start)).collect()) else { return Ok(rows) };
-    let ends = Goal::new(ends, scene.bounds(), budget)?;
+    let ends = Goal::new(ends, budget)?;
     for goal in (0..goals.rects.goal_count()).map(|goal| goals.rects.only(goal)) {
         let hoped_for = starts.iter().map(|start| goal.may_be_reached(scene, *start, budget));
         let mut costs = vec![None; starts.len()];
         let collect = Collect::new(&ends, hoped_for.collect::<Result<_, _>>()?, &mut costs);
         if collect.missing > 0 {
-            flood(Neighbours::<true>::pruned(scene), (goal.all(), u64::MAX), collect, scratch, budget)?;
+            flood(
+                (scene, Neighbours::<true>::pruned(scene)),
+                (Source::Goal(goal.all()), u64::MAX),
+                collect,
+                scratch,
+                budget,
+            )?;
         }
         rows.iter_mut().zip(costs).for_each(|(row, cost)| row.push(cost));
     }

@@ -19,7 +19,7 @@ pub use crowd::{CrowdQuery, CrowdUnit, MAX_STEPS, Move};
 pub use flow_field::{FlowField, FlowQuery};
 pub use matrix::MatrixQuery;
 pub use nearest::NearestQuery;
-pub use path::{PathAnswer, PathQuery, Reason, Stats, Status, TraceNode, TraceStep};
+pub use path::{PathAnswer, PathQuery, Reason, Stats, Status, Tactics, TraceNode, TraceStep};
 pub use pathfinder::Pathfinder;
 pub use reachable::{MoveRange, ReachableQuery, Reached};
 pub use scratch::Scratch;

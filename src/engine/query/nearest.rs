@@ -1,6 +1,6 @@
 //! The free position nearest to a point.
 
-use super::flood::flood;
+use super::flood::{Source, flood};
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
@@ -67,7 +67,13 @@ fn nearest_reachable(
     let Some(hope) = nearest.filter(|_| scene.has(Features::LINKS) || scene.has(Features::FENCES)) else {
         return Ok(nearest);
     };
-    let nodes = flood(Neighbours::<false>::pruned(scene), (&[start.into()], u64::MAX), Until(hope), scratch, budget)?;
+    let nodes = flood(
+        (scene, Neighbours::<false>::pruned(scene)),
+        (Source::Start(start), u64::MAX),
+        Until(hope),
+        scratch,
+        budget,
+    )?;
     if nodes.get(hope).is_some() {
         return Ok(Some(hope));
     }

@@ -1,12 +1,13 @@
 //! A unit's move range.
 
-use super::flood::flood;
+use super::flood::{Source, flood};
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::Fault;
-use crate::engine::geometry::{Point, Pos};
+use crate::engine::geometry::{Area, Point, Pos};
 use crate::engine::moves::steps::Neighbours;
+use crate::engine::moves::stops::{Stopping, Stops};
 use crate::engine::search::best_first::Observer;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +15,8 @@ pub struct ReachableQuery {
     pub start: Point,
     pub max_cost: f64,
     pub with_parents: bool,
+    /// Areas that may be entered, but not left.
+    pub stop_at: Vec<Area>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +58,15 @@ impl ReachableQuery {
         let start = frame.pos(self.start).map_err(|fault| fault.at("/start"))?;
         Fault::unless_cost_limit(Some(self.max_cost))?;
         let (scene, max_cost) = (on.scene.leaving(start, budget)?, scale.limit(Some(self.max_cost)));
-        let nodes = flood(Neighbours::<false>::pruned(&scene), (&[start.into()], max_cost), Count(0), scratch, budget)?;
+        let stops = Stops::new(&self.stop_at, &scene, start, budget)?;
+        let steps = if stops.is_some() { Neighbours::<false>::all(&scene) } else { Neighbours::pruned(&scene) };
+        let nodes = flood(
+            (&scene, Stopping(steps, stops.as_ref())),
+            (Source::Start(start), max_cost),
+            Count(0),
+            scratch,
+            budget,
+        )?;
         budget.spend(nodes.opened())?;
         let mut found: Vec<(u64, u32)> = nodes.iter().map(|(pos, node)| (node.g(), pos.key())).collect();
         found.sort_unstable();

@@ -25,6 +25,9 @@ pub(crate) trait Frontier<S> {
         self.reach(successor, cost, false);
         false
     }
+
+    /// The G of the node being expanded.
+    fn cost_so_far(&self) -> u64;
 }
 
 pub(crate) trait Successors<S> {
@@ -149,6 +152,11 @@ impl<S: State, O: OpenList<S>, H: Heuristic<S>, W: Observer<S>> Frontier<S> for 
         self.cut |= !within;
         within && self.space.nodes.pass(state, g, parent)
     }
+
+    #[inline(always)]
+    fn cost_so_far(&self) -> u64 {
+        self.current.1
+    }
 }
 
 impl<'a, S: State, O: OpenList<S>, X: Successors<S>, H: Heuristic<S>, W: Observer<S>> BestFirst<'a, S, O, X, H, W> {
@@ -214,6 +222,11 @@ impl<'a, S: State, O: OpenList<S>, X: Successors<S>, H: Heuristic<S>, W: Observe
     }
 
     pub fn nodes(&self) -> &Nodes<S> {
+        self.tree.space.nodes
+    }
+
+    /// Ends the search, and returns what it has found.
+    pub fn into_nodes(self) -> &'a Nodes<S> {
         self.tree.space.nodes
     }
 

@@ -76,6 +76,10 @@ mod tests {
             Self((key >> 32) as i32, key & 1 == 1)
         }
 
+        fn at(pos: Pos, variant: usize) -> Self {
+            Self(pos.x, variant == 1)
+        }
+
         fn position(self) -> Pos {
             Pos::new(self.0, 0)
         }

@@ -13,6 +13,8 @@ pub(crate) trait State: Copy + Eq + Default {
 
     fn key(self) -> Self::Key;
     fn from_key(key: Self::Key) -> Self;
+    /// The state with this position and [`Self::variant`].
+    fn at(pos: Pos, variant: usize) -> Self;
     fn position(self) -> Pos;
     /// Tells it from the other states at its position: a number below [`Self::PER_POSITION`].
     fn variant(self) -> usize;
@@ -31,6 +33,11 @@ impl State for Pos {
     #[inline(always)]
     fn from_key(key: u32) -> Self {
         Self::from_key(key)
+    }
+
+    #[inline(always)]
+    fn at(pos: Pos, _: usize) -> Self {
+        pos
     }
 
     #[inline(always)]

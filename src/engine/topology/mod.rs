@@ -8,10 +8,13 @@ mod direction;
 mod distances;
 pub(super) mod hex;
 mod lines;
+mod range;
 pub(super) mod square;
 
 pub(super) use direction::{Dir, Dirs, StepCosts};
 use hex::HexGrid;
+pub(super) use range::Radius;
+pub use range::RangeShape;
 pub use square::Diagonal;
 use square::SquareGrid;
 
@@ -97,6 +100,11 @@ impl Topology {
 
 /// Neighbours.
 impl Topology {
+    /// The directions in which a cell has a neighbour.
+    pub fn directions(self) -> Dirs {
+        if let Self::Hex(grid) = self { grid.dirs() } else { Dirs::ALL }
+    }
+
     /// The directions in which a cell shares a side with another, so that a fence can stand there.
     pub fn sides(self) -> Dirs {
         if let Self::Hex(grid) = self { grid.dirs() } else { Dirs::STRAIGHT }

@@ -16,6 +16,7 @@ use crate::engine::fault::{Fault, for_each};
 use crate::engine::features::Features;
 use crate::engine::geometry::{Area, Frame, Pos, Rect};
 use crate::engine::map::DirectedLink;
+use crate::engine::search::best_first::MAX_COST;
 use crate::engine::topology::{Dirs, StepCosts, Topology};
 
 const MAX_PENALTY: f64 = 10_000.0;
@@ -116,6 +117,16 @@ impl Scene {
         Ok(scene)
     }
 
+    /// This scene, in units coarse enough for a path that pays `turn_cost` thousands of times.
+    pub fn with_room_for(&self, turn_cost: f64) -> Option<Self> {
+        (self.scale().units(turn_cost) > MAX_COST >> 14).then(|| {
+            // A penalty on no cell makes the scale leave room for it at each step.
+            let mut penalties = vec![(Rect::EMPTY, turn_cost / self.view.rules.straight_cost)];
+            penalties.extend(self.penalised.iter().flat_map(|costs| &costs.penalties));
+            Self { id: new_id(), penalised: Some(Arc::new(CellCosts::new(&self.view, penalties))), ..self.clone() }
+        })
+    }
+
     /// This scene with more cells blocked.
     pub fn obstructed(&self, mut obstacles: Vec<Rect>, budget: &mut Budget) -> Result<Self, Stop> {
         obstacles.iter_mut().for_each(|rect| *rect = rect.clip(self.bounds()));
@@ -176,6 +187,12 @@ impl Scene {
     #[inline]
     pub fn is_overlaid(&self) -> bool {
         self.obstructed.is_some() || self.penalised.is_some()
+    }
+
+    /// Whether there are diagonal steps that cost what straight ones do.
+    #[inline]
+    pub fn has_free_diagonals(&self) -> bool {
+        self.scale().cheapest.diagonal == self.scale().cheapest.straight && !self.has(Features::HEXAGONS)
     }
 
     /// Whether a path's cost is a matter of its length alone.

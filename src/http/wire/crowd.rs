@@ -13,7 +13,8 @@ use super::query::either_goals;
 use super::sources::FieldSources;
 use super::units::{UnitDefaults, check_copied_costs};
 use crate::engine::{
-    self, Area, CrowdQuery, CrowdUnit, Fault, Goals, Memo, MoveStatus, Overlay, Point, Query, Question, Unit,
+    self, Area, CrowdQuery, CrowdUnit, Fault, GoalRange, Goals, Memo, MoveStatus, Overlay, Point, Query, Question,
+    RangeShape, Unit,
 };
 use crate::http::json::{FieldError, Token, on_token, serialize_points};
 use crate::http::problem::Problem;
@@ -52,8 +53,11 @@ with_movement! {
         goal: Option<Area>,
         /// It heads for whichever is cheapest to reach.
         goals: Option<Vec<Area>>,
-        /// It has arrived within this many cells of a goal, a diagonal counting as one.
+        /// It has arrived within this many cells of a goal.
         range: Option<u32>,
+        /// It must also be at least this far from every goal. Without `range`, it flees.
+        min_range: Option<u32>,
+        range_shape: Option<RangeShape>,
         /// With `range`: only where it has a line of sight to the goal.
         in_sight: Option<bool>,
         /// It does not move in this call. Others queue behind it, and go round it if it goes on holding.
@@ -138,19 +142,25 @@ impl UnitFields {
             at: self.at.or(defaults.at).ok_or_else(no_position)?,
             kind,
             goals: self.take_goals()?.or_else(|| default_goals.cloned()),
-            range: self.range.or(defaults.range),
+            range: self.goal_range().or(defaults.goal_range()),
             in_sight: self.in_sight.or(defaults.in_sight).unwrap_or(false),
             hold: self.hold.or(defaults.hold).unwrap_or(false),
             memo: self.memo.or(defaults.memo).and_then(|text| text.0),
         })
     }
 
+    fn goal_range(&self) -> GoalRange {
+        GoalRange { max: self.range, min: self.min_range, shape: self.range_shape }
+    }
+
     /// Lists the fields that the engine may refuse, each with whether it is stated here.
-    fn stated(&self) -> [(&'static str, bool); 9] {
+    fn stated(&self) -> [(&'static str, bool); 11] {
         [
             ("at", self.at.is_some()),
             ("goal", self.goal.is_some()),
             ("goals", self.goals.is_some()),
+            ("min_range", self.min_range.is_some()),
+            ("range_shape", self.range_shape.is_some()),
             ("in_sight", self.in_sight.is_some()),
             ("profile", self.profile.is_some()),
             ("straight_cost", self.straight_cost.is_some()),

@@ -1,11 +1,16 @@
 //! A path query as it is sent, alone or in a batch.
 
+use std::sync::Arc;
+
+use serde::Deserialize;
 use serde_json::json;
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::context::with_context;
-use crate::engine::{Algorithm, Area, Fault, Format, Goals, PathQuery, Point, Question};
+use crate::engine::{
+    Algorithm, Area, Fault, Format, GoalRange, Goals, PathQuery, Point, Question, RangeShape, Tactics,
+};
 
 /// The expansions that a trace stops at, unless it says.
 const TRACE_EXPANSIONS: u64 = 10_000;
@@ -19,12 +24,27 @@ with_context! {
         goal: Option<Area>,
         /// The path ends in whichever is cheapest to reach, and `goal_index` says which.
         goals: Option<Vec<Area>>,
-        /// Stops within this many cells of a goal, a diagonal counting as one. The goal may then be blocked.
+        /// Stops within this many cells of a goal. The goal may then be blocked.
         range: Option<u32>,
+        /// Ends at least this far from every goal. Without `range`, the unit flees.
+        min_range: Option<u32>,
+        range_shape: Option<RangeShape>,
         /// With `range`: stops only where there is a line of sight to the goal.
         in_sight: Option<bool>,
         /// If no goal can be reached, goes as near to one as possible.
         closest: Option<bool>,
+        /// Areas that may be crossed, but where the path does not end, such as allies. The start is exempt.
+        #[schema(value_type = Option<Vec<Area>>)]
+        pass_only: Option<SharedAreas>,
+        /// Areas that may be entered but not left, such as zones of control. The start is exempt.
+        #[schema(value_type = Option<Vec<Area>>)]
+        stop_at: Option<SharedAreas>,
+        /// Added to `cost` at each change of direction. `jps` and a trace refuse it.
+        #[schema(minimum = 0, maximum = 10_000)]
+        turn_cost: Option<f64>,
+        /// Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.
+        #[schema(minimum = 1, maximum = 8)]
+        heading: Option<u64>,
         /// Finds no path dearer than this.
         #[schema(minimum = 0)]
         max_cost: Option<f64>,
@@ -39,6 +59,17 @@ with_context! {
         max_steps: Option<u64>,
         /// `false` leaves `stats` out of the answer.
         stats: Option<bool>,
+    }
+}
+
+/// A list that each query of a batch may take from the defaults, without a copy.
+#[derive(Deserialize)]
+#[serde(from = "Vec<Area>")]
+pub struct SharedAreas(Arc<[Area]>);
+
+impl From<Vec<Area>> for SharedAreas {
+    fn from(areas: Vec<Area>) -> Self {
+        Self(areas.into())
     }
 }
 
@@ -78,12 +109,19 @@ impl QueryFields {
     ) -> Result<PathQuery, Fault> {
         let goals = self.take_goals()?.or_else(|| default_goals.cloned());
         let no_start = || Fault::field("/start", "`start` is missing; it must be a point, [x, y]");
+        let shared = |areas: Option<&SharedAreas>| areas.map(|areas| Arc::clone(&areas.0));
         Ok(PathQuery {
             start: self.start.or(defaults.start).ok_or_else(no_start)?,
             goals: goals.ok_or_else(no_goal)?,
-            range: self.range.or(defaults.range),
+            range: self.goal_range().or(defaults.goal_range()),
             in_sight: self.in_sight.or(defaults.in_sight).unwrap_or(false),
             closest: self.closest.or(defaults.closest).unwrap_or(false),
+            tactics: Tactics {
+                pass_only: shared(self.pass_only.as_ref().or(defaults.pass_only.as_ref())),
+                stop_at: shared(self.stop_at.as_ref().or(defaults.stop_at.as_ref())),
+                turn_cost: self.turn_cost.or(defaults.turn_cost).unwrap_or(0.0),
+                heading: self.heading.or(defaults.heading),
+            },
             max_cost: self.max_cost.or(defaults.max_cost),
             max_expanded: self.max_expanded.or(defaults.max_expanded),
             algorithm: self.algorithm.or(defaults.algorithm).unwrap_or_default(),
@@ -95,12 +133,22 @@ impl QueryFields {
         })
     }
 
+    fn goal_range(&self) -> GoalRange {
+        GoalRange { max: self.range, min: self.min_range, shape: self.range_shape }
+    }
+
     /// Lists the fields that the engine may refuse, each with whether it is stated here.
-    pub(super) fn stated(&self) -> [(&'static str, bool); 12] {
+    pub(super) fn stated(&self) -> [(&'static str, bool); 18] {
         [
             ("start", self.start.is_some()),
             ("goal", self.goal.is_some()),
             ("goals", self.goals.is_some()),
+            ("min_range", self.min_range.is_some()),
+            ("range_shape", self.range_shape.is_some()),
+            ("pass_only", self.pass_only.is_some()),
+            ("stop_at", self.stop_at.is_some()),
+            ("turn_cost", self.turn_cost.is_some()),
+            ("heading", self.heading.is_some()),
             ("in_sight", self.in_sight.is_some()),
             ("max_cost", self.max_cost.is_some()),
             ("algorithm", self.algorithm.is_some()),

@@ -3,8 +3,8 @@
 use super::context::with_context;
 use super::query::{either_goals, no_goal};
 use crate::engine::{
-    Area, CheckFormat, CheckQuery, Fault, FlowQuery, MatrixQuery, NearestQuery, Point, Question, ReachableQuery,
-    SightQuery,
+    Area, CheckFormat, CheckQuery, Fault, FlowQuery, GoalRange, MatrixQuery, NearestQuery, Point, Question, RangeShape,
+    ReachableQuery, SightQuery,
 };
 
 with_context! {
@@ -16,13 +16,16 @@ with_context! {
         max_cost: f64,
         /// Adds to each cell the index of the one before it on a cheapest path.
         with_parents: Option<bool>,
+        /// Areas that may be entered but not left, such as zones of control. The start is exempt.
+        stop_at: Option<Vec<Area>>,
     }
 }
 
 impl ReachableRequest {
     pub fn into_question(self) -> Result<Question, Fault> {
         let Self { start, max_cost, .. } = self;
-        Ok(Question::Reachable(ReachableQuery { start, max_cost, with_parents: self.with_parents.unwrap_or(false) }))
+        let (with_parents, stop_at) = (self.with_parents.unwrap_or(false), self.stop_at.unwrap_or_default());
+        Ok(Question::Reachable(ReachableQuery { start, max_cost, with_parents, stop_at }))
     }
 }
 
@@ -36,6 +39,9 @@ with_context! {
         goals: Option<Vec<Area>>,
         /// A position this many cells from a goal has arrived.
         range: Option<u32>,
+        /// It must also be at least this far from every goal. Without `range`, the field leads away.
+        min_range: Option<u32>,
+        range_shape: Option<RangeShape>,
         /// The part of the map to answer for. Paths may still leave it.
         area: Option<Area>,
         /// Positions dearer than this get no direction.
@@ -48,7 +54,8 @@ with_context! {
 
 impl FlowFieldRequest {
     pub fn into_question(self) -> Result<Question, Fault> {
-        let Self { range, area, max_cost, .. } = self;
+        let Self { area, max_cost, .. } = self;
+        let range = GoalRange { max: self.range, min: self.min_range, shape: self.range_shape };
         let goals = either_goals(self.goal, self.goals)?.ok_or_else(no_goal)?;
         Ok(Question::FlowField(FlowQuery {
             goals,
@@ -68,12 +75,16 @@ with_context! {
         goals: Vec<Area>,
         /// A path may end this many cells from its goal.
         range: Option<u32>,
+        /// It ends at least this far from its goal.
+        min_range: Option<u32>,
+        range_shape: Option<RangeShape>,
     }
 }
 
 impl MatrixRequest {
     pub fn into_question(self) -> Result<Question, Fault> {
-        Ok(Question::Matrix(MatrixQuery { starts: self.starts, goals: self.goals, range: self.range }))
+        let range = GoalRange { max: self.range, min: self.min_range, shape: self.range_shape };
+        Ok(Question::Matrix(MatrixQuery { starts: self.starts, goals: self.goals, range }))
     }
 }
 

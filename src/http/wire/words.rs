@@ -4,7 +4,8 @@ use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::engine::{
-    Algorithm, CheckFormat, Diagonal, Format, GridKind, IndexState, Method, MoveStatus, Reason, Status, Wrap,
+    Algorithm, CheckFormat, Diagonal, Format, GridKind, IndexState, Method, MoveStatus, RangeShape, Reason, Status,
+    Wrap,
 };
 use crate::http::json::{FieldError, Token, on_token, schema};
 
@@ -75,6 +76,13 @@ words!(
      `smooth`: fewer waypoints, joined by walkable lines at any angle. \
      `directions`: a string of steps. `none`: no `path`.",
     { Cells = "cells", Waypoints = "waypoints", Smooth = "smooth", Directions = "directions", None = "none" }
+);
+
+words!(
+    RangeShape as "RangeShape",
+    "How far apart two cells are. `square` (the default): the larger of dx and dy. `diamond`: dx + dy. `circle`: in a \
+     straight line. It is refused on hexagons, where a range counts steps.",
+    { Square = "square", Diamond = "diamond", Circle = "circle" }
 );
 
 words!(

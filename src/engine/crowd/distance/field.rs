@@ -74,7 +74,7 @@ impl DistanceField {
     ) -> Result<Self, Stop> {
         let rects = Rects::several(starts.iter().map(|start| Rect::from(*start)).collect()).expect("a start");
         let estimate = OpenGround::back_to(scene, rects.hull, (metric.cheapest, |cost| metric.convert(cost)), budget)?;
-        let units = Goal::new(rects, scene.bounds(), budget)?;
+        let units = Goal::new(rects, budget)?;
         // The metric may round a diagonal to one or two straight steps, and canonical steps are then not enough.
         let neighbours =
             if scene.features() == Features::NONE && !scene.topology().is_canonical_by_walls(metric.cheapest) {

@@ -106,6 +106,11 @@ impl<X: Successors<Pos>> Successors<Pos> for Converted<X> {
 
 impl<F: Frontier<Pos>> Frontier<Pos> for Converted<&mut F> {
     #[inline(always)]
+    fn cost_so_far(&self) -> u64 {
+        self.0.cost_so_far()
+    }
+
+    #[inline(always)]
     fn reach(&mut self, successor: Pos, cost: u64, by_link: bool) {
         self.0.reach(successor, self.1.convert(cost), by_link);
     }

@@ -1,6 +1,7 @@
 //! Where to go when no goal can be reached.
 
 use super::answer::Reason;
+use super::closeness::Closeness;
 use super::search::{Outcome, PathSearch};
 use super::target::Target;
 use crate::engine::budget::Stop;
@@ -13,45 +14,47 @@ use crate::engine::query::scratch::Scratch;
 /// How many pockets behind one-way steps are ruled out, before a flood is left to do it.
 const MAX_POCKETS: usize = 4;
 
-/// Finds the path to the position nearest to the goal's `cells`, which were missed for `reason`. Returns it with
+/// Finds the path to the position that ranks best, as the goal was missed for `reason`. Returns it with
 /// that reason, or with the limit that ended this search too.
 pub(super) fn closest(
     search: &mut PathSearch,
-    cells: &Rects,
+    closeness: &Closeness,
     reason: Reason,
     scratch: &mut Scratch,
 ) -> Result<(Path, Reason), Stop> {
     let mut last = reason;
-    if !last.is_giving_up() && reason != Reason::OverMaxCost {
-        match nearest_in_component(search, cells, scratch)? {
+    if !last.is_giving_up() && reason != Reason::OverMaxCost && !closeness.flees {
+        match nearest_in_component(search, closeness, scratch)? {
             Outcome::Found(path) => return Ok((path, reason)),
             Outcome::Missed(missed) => last = missed,
         }
     }
-    // `max_cost` or a one-way step keeps the unit from part of its component: only a flood tells which.
+    // `max_cost`, a stop or a one-way step keeps the unit from part of its component: only a flood tells which.
     if !last.is_giving_up() {
         last = search.flood(scratch)?;
     }
-    let topology = search.scene.topology();
-    let path = match search.recorder.as_ref().and_then(|recorder| recorder.nearest) {
-        Some((_, _, end)) => Path::traced_back(topology, &scratch.search.nodes, end),
-        None => Path::at(topology, search.start),
-    };
+    let seen = search.recorder.as_mut().and_then(|recorder| recorder.closest.take());
+    let path = seen.unwrap_or_else(|| Path::at(search.scene.topology(), search.start));
     Ok((path, if last.is_giving_up() { last } else { reason }))
 }
 
 /// Reads off the component labels which positions are nearest, and searches for those.
-fn nearest_in_component(search: &mut PathSearch, cells: &Rects, scratch: &mut Scratch) -> Result<Outcome, Stop> {
+fn nearest_in_component(
+    search: &mut PathSearch,
+    closeness: &Closeness,
+    scratch: &mut Scratch,
+) -> Result<Outcome, Stop> {
     let (scene, start) = (search.scene, search.start);
     let components = scene.components(search.budget)?;
     let labels = scene.labels_from(start, components, search.budget)?;
-    let (covering, mut pockets) = (cells.covering(scene), Vec::<Pocket>::new());
+    let (Closeness { covering, barred, .. }, mut pockets) = (closeness, Vec::<Pocket>::new());
+    let known = (!barred.contains(start)).then_some(start);
     let nearest = loop {
         let joined = |y, column| {
-            pockets.iter().fold(components.word(y, column, &labels), |word, pocket| word & !pocket.word(y, column))
+            let allowed = components.word(y, column, &labels) & !barred.word(y, column);
+            pockets.iter().fold(allowed, |word, pocket| word & !pocket.word(y, column))
         };
-        let nearest =
-            covering.nearest_marked((scene.topology(), scene.bounds()), Some(start), search.budget, joined)?;
+        let nearest = covering.nearest_marked((scene.topology(), scene.bounds()), known, search.budget, joined)?;
         // Labels do not know which way a link or a fence lets a unit pass.
         let may_be_shut = (scene.has(Features::LINKS) || scene.has(Features::FENCES)) && pockets.len() < MAX_POCKETS;
         match nearest.first().filter(|_| may_be_shut).map(|rect| pocket(scene, *rect, start, search.budget)) {
@@ -65,6 +68,6 @@ fn nearest_in_component(search: &mut PathSearch, cells: &Rects, scratch: &mut Sc
     let Some(rects) = Rects::several(nearest).filter(|_| !stays) else {
         return Ok(Outcome::Found(Path::at(scene.topology(), start)));
     };
-    let goal = Goal::new(rects, scene.bounds(), search.budget)?;
+    let goal = Goal::new(rects, search.budget)?;
     search.follow_plan(Target { goal: &goal, sight: None, first_of_equals: true }, scratch)
 }

@@ -1,18 +1,24 @@
 //! A cheapest path from a start to a goal.
 
 mod answer;
+mod closeness;
 mod closest;
 mod indexed;
 mod observer;
 mod search;
+mod stepping;
+mod tactics;
 mod target;
 
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 pub use answer::{PathAnswer, Reason, Stats, Status, TraceNode, TraceStep};
+use closeness::Closeness;
 use closest::closest;
 use observer::Recorder;
 use search::{Outcome, PathSearch};
+pub use tactics::Tactics;
 use target::{Sight, Target};
 
 use super::pathfinder::Pathfinder;
@@ -20,8 +26,7 @@ use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::Fault;
 use crate::engine::geometry::Point;
-use crate::engine::goal::shared::Located;
-use crate::engine::goal::{Goals, cells_of_range};
+use crate::engine::goal::{GoalRange, Goals};
 use crate::engine::path::{Format, Path, Route};
 use crate::engine::plan::{Algorithm, Method, last_resort};
 
@@ -32,9 +37,10 @@ const GRACE: Duration = Duration::from_millis(10);
 pub struct PathQuery {
     pub start: Point,
     pub goals: Goals,
-    pub range: Option<u32>,
+    pub range: GoalRange,
     pub in_sight: bool,
     pub closest: bool,
+    pub tactics: Tactics,
     pub max_cost: Option<f64>,
     pub max_expanded: Option<u64>,
     pub algorithm: Algorithm,
@@ -52,9 +58,10 @@ impl PathQuery {
         Self {
             start,
             goals,
-            range: None,
+            range: GoalRange::default(),
             in_sight: false,
             closest: false,
+            tactics: Tactics::default(),
             max_cost: None,
             max_expanded: None,
             algorithm: Algorithm::Auto,
@@ -99,12 +106,23 @@ impl PathQuery {
         self.weight.is_some_and(|weight| weight > 1.0)
     }
 
+    /// Whether it is free to pick a natural one of the cheapest paths. With a turn cost, the search does that.
+    fn is_natural(&self) -> bool {
+        self.algorithm == Algorithm::Auto && !self.trace && self.tactics.turn_cost == 0.0
+    }
+
     fn validate(&self) -> Result<(), Fault> {
         Fault::unless_cost_limit(self.max_cost)?;
         if let Some(weight) = self.weight {
             Fault::unless_within("weight", weight, 1.0, 10.0)?;
         }
-        Fault::unless_sight_has_range(self.in_sight, self.range)
+        self.tactics.validate()?;
+        if self.tactics.turn_cost > 0.0 && (self.trace || self.algorithm == Algorithm::Jps) {
+            let cause =
+                if self.trace { "a trace shows positions, and no headings" } else { "jps knows no headings; use auto" };
+            return Err(Fault::field("/turn_cost", format!("turn_cost cannot be used here: {cause}")));
+        }
+        Fault::unless_sight_has_range(self.in_sight, self.range.max)
     }
 
     fn answer_in_time(
@@ -116,26 +134,31 @@ impl PathQuery {
     ) -> Result<PathAnswer, Stop> {
         let start = on.scene.frame().pos(self.start).map_err(|fault| fault.at("/start"))?;
         let located = on.goals.locate((&self.goals, self.range), &on.scene, budget)?;
-        let Located { cells, goal } = &*located;
         self.validate()?;
         let method = last_resort(self.algorithm, self.is_greedy(), on.scene.features())?.method();
         budget.check(began)?;
 
         let scene =
             if self.in_sight { on.scene.cleared_at(start, budget)? } else { on.scene.leaving(start, budget)? };
-        let sight = self.range.filter(|_| self.in_sight).map(|range| Sight { cells, range: cells_of_range(range) });
-        let target = Target { goal, sight, first_of_equals: false };
-        let recorder = Recorder::wanted(&scene, self.closest.then_some(cells), self.trace);
-        let mut search = PathSearch::new(self, (on, &scene), start, method, recorder, budget);
+        let scene = scene.with_room_for(self.tactics.turn_cost).map_or(scene, Cow::Owned);
+        let tactics = self.tactics.place(&scene, start, budget)?;
+        let goal = tactics.ends((&located, self.range), (&scene, start), budget)?;
+        let sight = self.range.radius().filter(|_| self.in_sight).map(|range| Sight { cells: &located.cells, range });
+        let target = Target { goal: &goal, sight, first_of_equals: false };
+        let closeness = self.closest.then(|| Closeness::new((&located, self.range.flees()), &tactics, &scene, budget));
+        let closeness = closeness.transpose()?;
+        let recorder = Recorder::wanted(&scene, closeness.as_ref(), self.trace);
+        let mut search = PathSearch::new(self, (on, &scene), (start, &tactics), method, recorder, budget);
 
         let mut answer = match search.find(target, scratch)? {
             Outcome::Found(path) => {
-                let is_several = matches!(self.goals, Goals::Several(_));
-                let goal_index = if is_several { target.index_at(&scene, path.end(), search.budget)? } else { None };
+                let is_one_of_several = matches!(self.goals, Goals::Several(_)) && !self.range.flees();
+                let goal_index =
+                    if is_one_of_several { target.index_at(&scene, path.end(), search.budget)? } else { None };
                 PathAnswer { goal_index, ..self.describe(path, None, &mut search)? }
             }
-            Outcome::Missed(reason) if self.closest => {
-                let (path, reason) = closest(&mut search, cells, reason, scratch)?;
+            Outcome::Missed(reason) if let Some(closeness) = &closeness => {
+                let (path, reason) = closest(&mut search, closeness, reason, scratch)?;
                 self.describe(path, Some(reason), &mut search)?
             }
             Outcome::Missed(reason) => PathAnswer { stats: search.stats, ..PathAnswer::pathless(self, method, reason) },
@@ -153,9 +176,9 @@ impl PathQuery {
         if reason == Some(Reason::Timeout) {
             budget.deadline = Some(Instant::now() + GRACE);
         }
-        let is_auto = self.algorithm == Algorithm::Auto && !self.trace;
-        let path = if is_auto { path.into_natural(scene, budget)? } else { path };
-        let (cost, steps) = (scene.scale().cost(path.cost(scene, budget)?), path.steps());
+        let reshaped_in = search.tactics.for_reshaping(scene, budget)?;
+        let path = if self.is_natural() { path.into_natural(&reshaped_in, budget)? } else { path };
+        let (cost, steps) = (scene.scale().cost(search.tactics.cost(&path, scene, budget)?), path.steps());
         Ok(PathAnswer {
             status: match reason {
                 None => Status::Found,
@@ -163,7 +186,7 @@ impl PathQuery {
                 Some(_) => Status::Closest,
             },
             reason,
-            route: path.into_route(steps, (self.format, self.max_steps), scene, budget)?,
+            route: path.into_route(steps, (self.format, self.max_steps), &reshaped_in, budget)?,
             cost: Some(cost),
             steps: Some(steps),
             goal_index: None,

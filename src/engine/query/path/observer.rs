@@ -1,33 +1,39 @@
 //! What a path query wants to know from its search: an arrival, the closest position, a trace.
 
 use super::answer::{TraceNode, TraceStep};
+use super::closeness::Closeness;
 use super::target::Target;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
-use crate::engine::goal::Rects;
+use crate::engine::path::Path;
 use crate::engine::search::best_first::Observer;
+use crate::engine::search::nodes::Nodes;
+use crate::engine::search::state::State;
 use crate::engine::view::scene::Scene;
 
 /// What only some queries ask to have recorded on the way.
 pub(super) struct Recorder<'a> {
     scene: &'a Scene,
-    /// With `closest`: the positions that cover a cell of a goal.
-    covering: Option<Rects>,
-    /// The best position of the current search: its squared distance to those, its cost, and itself.
-    pub nearest: Option<(u64, u64, Pos)>,
+    /// With `closest`.
+    closeness: Option<&'a Closeness>,
+    /// The best state of the current search: its rank, its cost, its position and its variant.
+    best: Option<(u64, u64, Pos, usize)>,
+    /// The way to that of the last search which has missed.
+    pub closest: Option<Path>,
     unpaid_work: u64,
     trace: Option<Vec<TraceStep>>,
     traced_nodes: u64,
 }
 
 impl<'a> Recorder<'a> {
-    /// A recorder for the position that is `closest_to` some cells, and for a `trace`. `None` if neither is asked for.
+    /// A recorder for the closest position, and for a `trace`. `None` if neither is asked for.
     #[inline]
-    pub fn wanted(scene: &'a Scene, closest_to: Option<&Rects>, trace: bool) -> Option<Self> {
-        (closest_to.is_some() || trace).then(|| Self {
+    pub fn wanted(scene: &'a Scene, closeness: Option<&'a Closeness>, trace: bool) -> Option<Self> {
+        (closeness.is_some() || trace).then(|| Self {
             scene,
-            covering: closest_to.map(|cells| cells.covering(scene)),
-            nearest: None,
+            closeness,
+            best: None,
+            closest: None,
             unpaid_work: 0,
             trace: trace.then(Vec::new),
             traced_nodes: 0,
@@ -38,9 +44,11 @@ impl<'a> Recorder<'a> {
         self.trace.unwrap_or_default()
     }
 
-    /// Forgets the nearest position, as a new search is about to replace the nodes that lead to it.
-    pub fn begin(&mut self) {
-        self.nearest = None;
+    /// Takes the `nodes` of a search that has ended. If it `has_missed`, notes the way to its best state.
+    pub fn finish<S: State>(&mut self, nodes: &Nodes<S>, has_missed: bool) {
+        let best = self.best.take().filter(|_| has_missed);
+        self.closest =
+            best.map(|(.., pos, variant)| Path::traced_back(self.scene.topology(), nodes, S::at(pos, variant)));
     }
 
     fn node(scene: &Scene, pos: Pos, g: u64, f: u64) -> TraceNode {
@@ -63,11 +71,11 @@ impl<'a> Recorder<'a> {
     }
 
     #[inline(never)]
-    fn reached(&mut self, pos: Pos, g: u64, f: u64, first: bool, is_start: bool) {
-        if let Some(covering) = &self.covering {
-            let seen = (covering.squared_distance(self.scene.topology(), pos), g, pos);
-            self.nearest = Some(self.nearest.map_or(seen, |nearest| nearest.min(seen)));
-            self.unpaid_work += covering.all().len() as u64 / 16;
+    fn reached(&mut self, (pos, variant): (Pos, usize), g: u64, f: u64, first: bool, is_start: bool) {
+        if let Some(closeness) = self.closeness {
+            let seen = closeness.rank(self.scene.topology(), pos).map(|rank| (rank, g, pos, variant));
+            self.best = self.best.into_iter().chain(seen).min();
+            self.unpaid_work += closeness.work();
         }
         if let Some(step) = self.trace.as_mut().and_then(|trace| trace.last_mut()).filter(|_| !is_start) {
             let list = if first { &mut step.opened } else { &mut step.improved };
@@ -78,25 +86,26 @@ impl<'a> Recorder<'a> {
     }
 }
 
-pub(super) struct PathObserver<'a, 'b> {
+pub(super) struct PathObserver<'a, 'b, S> {
     pub scene: &'a Scene,
     pub start: Pos,
     /// `None` for a flood.
     pub target: Option<Target<'a>>,
     pub recorder: Option<&'a mut Recorder<'b>>,
-    /// The positions of the goal that were expanded.
-    pub ends: Vec<Pos>,
+    /// The states at the goal that were expanded.
+    pub ends: Vec<S>,
 }
 
-impl Observer<Pos> for PathObserver<'_, '_> {
+impl<S: State> Observer<S> for PathObserver<'_, '_, S> {
     #[inline(always)]
-    fn expanding(&mut self, pos: Pos, g: u64, f: u64, budget: &mut Budget) -> Result<Option<u64>, Stop> {
+    fn expanding(&mut self, state: S, g: u64, f: u64, budget: &mut Budget) -> Result<Option<u64>, Stop> {
+        let pos = state.position();
         if let Some(recorder) = &mut self.recorder {
             recorder.expanding(pos, g, f, budget)?;
         }
         match self.target {
             Some(target) if target.is_reached(self.scene, pos, budget)? => {
-                self.ends.push(pos);
+                self.ends.push(state);
                 // The margin covers what `StepCosts::break_ties` adds to a cost.
                 Ok(Some(if target.first_of_equals { g + (g >> 24) + 1 } else { g }))
             }
@@ -105,9 +114,9 @@ impl Observer<Pos> for PathObserver<'_, '_> {
     }
 
     #[inline(always)]
-    fn reached(&mut self, pos: Pos, g: u64, f: u64, first: bool) {
+    fn reached(&mut self, state: S, g: u64, f: u64, first: bool) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.reached(pos, g, f, first, pos == self.start);
+            recorder.reached((state.position(), state.variant()), g, f, first, state.position() == self.start);
         }
     }
 }

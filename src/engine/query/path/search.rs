@@ -3,27 +3,28 @@
 use super::PathQuery;
 use super::answer::{Reason, Stats};
 use super::observer::{PathObserver, Recorder};
+use super::tactics::PlacedTactics;
 use super::target::Target;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
 use crate::engine::goal::Goal;
-use crate::engine::goal::heuristic::{OpenGround, Weighted};
+use crate::engine::goal::heuristic::OpenGround;
 use crate::engine::goal::pocket::is_walled_in;
 use crate::engine::index::IndexData;
 use crate::engine::map::cells::CHUNK_SHIFT;
 use crate::engine::moves::bounded_jumps::BoundedJumps;
 use crate::engine::moves::jumps::Jumps;
-use crate::engine::moves::steps::Neighbours;
+use crate::engine::moves::straight_first::surcharged;
 use crate::engine::path::Path;
 use crate::engine::path::straight::straight_path;
-use crate::engine::plan::{Algorithm, Attempt, Facts, Method, Order, Strategy, plan};
+use crate::engine::plan::{Attempt, Facts, Method, Order, Strategy, plan};
 use crate::engine::query::pathfinder::Pathfinder;
 use crate::engine::query::scratch::Scratch;
-use crate::engine::search::SearchMemory;
 use crate::engine::search::best_first::{BestFirst, Halt, Heuristic, Successors, Workspace};
 use crate::engine::search::nodes::{Nodes, Spread};
 use crate::engine::search::open::OpenList;
+use crate::engine::search::state::State;
 use crate::engine::view::components::Components;
 use crate::engine::view::scene::Scene;
 
@@ -50,6 +51,7 @@ pub(super) struct PathSearch<'a, 'b> {
     /// The pathfinder's scene, as it is for a unit at the start.
     pub scene: &'a Scene,
     pub start: Pos,
+    pub tactics: &'a PlacedTactics,
     /// In the scene's units.
     pub max_cost: u64,
     /// Positions at which an attempt has found the overlay in the way.
@@ -64,14 +66,14 @@ impl<'a, 'b> PathSearch<'a, 'b> {
     pub fn new(
         query: &'a PathQuery,
         (pathfinder, scene): (&'a Pathfinder, &'a Scene),
-        start: Pos,
+        (start, tactics): (Pos, &'a PlacedTactics),
         method: Method,
         recorder: Option<Recorder<'a>>,
         budget: &'a mut Budget<'b>,
     ) -> Self {
         let stats = Stats { algorithm: method, expanded: 0, generated: 0, search_us: 0.0 };
         let max_cost = scene.scale().limit(query.max_cost);
-        Self { query, pathfinder, scene, start, max_cost, suspects: Vec::new(), stats, recorder, budget }
+        Self { query, pathfinder, scene, start, tactics, max_cost, suspects: Vec::new(), stats, recorder, budget }
     }
 
     pub fn find(&mut self, target: Target, scratch: &mut Scratch) -> Result<Outcome, Stop> {
@@ -102,7 +104,7 @@ impl<'a, 'b> PathSearch<'a, 'b> {
         let is_stuck = !free.get(start) && scene.next_to(start, self.budget)?.next().is_none();
         if goal_is_blocked || is_stuck {
             return Ok(Some(Outcome::Missed(match () {
-                () if goal_is_blocked && self.query.range.is_none() => Reason::GoalBlocked,
+                () if goal_is_blocked && self.query.range.is_entering() => Reason::GoalBlocked,
                 // An obstacle on the start does not count as blocking it.
                 () if is_stuck && !scene.view.passability.is_free(start) => Reason::StartBlocked,
                 () => Reason::Unreachable,
@@ -130,7 +132,10 @@ impl<'a, 'b> PathSearch<'a, 'b> {
         let facts = Facts {
             algorithm: query.algorithm,
             is_greedy: query.is_greedy(),
-            features: scene.features() | target.features(scene) | Features::TRACE.when(query.trace),
+            features: scene.features()
+                | self.tactics.features()
+                | target.features(scene)
+                | Features::TRACE.when(query.trace),
             index: self.pathfinder.index_kind(),
             has_tables: self.pathfinder.has_tables(),
             steps_to_goal: scene.topology().steps_between(self.start, nearest_end.1),
@@ -172,12 +177,17 @@ impl<'a, 'b> PathSearch<'a, 'b> {
                 let jumps = Jumps::new(scene, self.start, goal, jump_buffer);
                 let heuristic = OpenGround::new(scene, &goal.rects, jumps.costs, self.budget)?;
                 let space = memory.bucketed(scene.bounds(), self.max_cost, 2 * jumps.costs.straight, Spread::Sparse);
-                self.search(space, jumps, heuristic, Some(target), patience)
+                self.search(space, (self.start, jumps), heuristic, (Some(target), patience))
             }
             (Strategy::BoundedJumps, _) => {
                 let jumps = BoundedJumps::new(scene, goal);
                 let heuristic = OpenGround::new(scene, &goal.rects, jumps.costs, self.budget)?;
-                self.search(memory.ordered(scene.bounds(), self.max_cost), jumps, heuristic, Some(target), patience)
+                self.search(
+                    memory.ordered(scene.bounds(), self.max_cost),
+                    (self.start, jumps),
+                    heuristic,
+                    (Some(target), patience),
+                )
             }
             (Strategy::JumpsWithHubs, Some((IndexData::Hubs(hubs), _))) => {
                 let jumps = Jumps::new(scene, self.start, goal, jump_buffer);
@@ -185,84 +195,37 @@ impl<'a, 'b> PathSearch<'a, 'b> {
                     return Ok(None);
                 };
                 let space = memory.bucketed(scene.bounds(), self.max_cost, jumps.costs.straight / 8, Spread::Sparse);
-                self.search(space, jumps, guide, Some(target), patience)
+                self.search(space, (self.start, jumps), guide, (Some(target), patience))
             }
             (Strategy::Astar(order), _) => {
-                let heuristic = OpenGround::new(scene, &goal.rects, scene.scale().cheapest, self.budget)?;
-                self.astar(order, heuristic, target, patience, memory)
+                let costs = surcharged(scene).filter(|_| order == Order::Buckets && self.query.is_natural());
+                let heuristic =
+                    OpenGround::new(scene, &goal.rects, costs.unwrap_or(scene.scale().cheapest), self.budget)?;
+                self.astar(order, heuristic, (target, patience), scratch)
             }
             (Strategy::AstarWithLandmarks(order), Some((IndexData::Landmarks(landmarks), _))) => {
                 let Some(heuristic) = landmarks.toward(&goal.rects, scene, self.budget)? else { return Ok(None) };
-                self.astar(order, heuristic, target, patience, memory)
+                self.astar(order, heuristic, (target, patience), scratch)
             }
-            (Strategy::Dijkstra, _) => {
-                let space = memory.ordered(scene.bounds(), self.max_cost);
-                self.search(space, Neighbours::<false>::all(scene), (), Some(target), patience)
-            }
+            (Strategy::Dijkstra, _) => self.astar(Order::Textbook, (), (target, patience), scratch),
             _ => Ok(None),
         }
     }
 
-    fn astar(
+    /// Runs one best-first search from the state `first`, for at most `patience` expansions.
+    pub fn search<S: State>(
         &mut self,
-        order: Order,
-        heuristic: impl Heuristic<Pos>,
-        target: Target,
-        patience: Option<u64>,
-        memory: &mut SearchMemory<Pos>,
-    ) -> Attempted {
-        let scene = self.scene;
-        if order == Order::Textbook {
-            // The closest position is a matter of exact costs, whatever the weight.
-            let weight = self.query.weight.filter(|_| !target.first_of_equals).unwrap_or(1.0);
-            let space = memory.ordered(scene.bounds(), self.max_cost);
-            return self.search(
-                space,
-                Neighbours::<false>::all(scene),
-                Weighted { heuristic, weight },
-                Some(target),
-                patience,
-            );
-        }
-        let space = memory.bucketed(scene.bounds(), self.max_cost, scene.scale().least / 2, Spread::Dense);
-        // A trace must show every position that the search passes.
-        let neighbours = if self.query.trace {
-            Neighbours::<false>::pruned(scene)
-        } else {
-            Neighbours::running(scene, Some(target.goal))
-        };
-        self.search(space, neighbours, heuristic, Some(target), patience)
-    }
-
-    /// Reaches all that it can within the limits, for the recorder to see. Returns why it ended.
-    pub fn flood(&mut self, scratch: &mut Scratch) -> Result<Reason, Stop> {
-        let scene = self.scene;
-        if self.query.algorithm == Algorithm::Auto {
-            self.stats.algorithm = Method::Dijkstra;
-        }
-        let space = scratch.search.bucketed(scene.bounds(), self.max_cost, scene.scale().least, Spread::Dense);
-        Ok(match self.search(space, Neighbours::<false>::pruned(scene), (), None, None)? {
-            Some(Outcome::Missed(reason)) => reason,
-            _ => Reason::Unreachable,
-        })
-    }
-
-    /// Runs one best-first search, for at most `patience` expansions.
-    fn search(
-        &mut self,
-        space: Workspace<Pos, impl OpenList<Pos>>,
-        successors: impl Successors<Pos>,
-        heuristic: impl Heuristic<Pos>,
-        target: Option<Target>,
-        patience: Option<u64>,
+        space: Workspace<S, impl OpenList<S>>,
+        (first, successors): (S, impl Successors<S>),
+        heuristic: impl Heuristic<S>,
+        (target, patience): (Option<Target>, Option<u64>),
     ) -> Attempted {
         let (scene, start, left) = (self.scene, self.start, self.expansions_left());
         let most = patience.map_or(left, |patience| patience.min(left));
         let mut recorder = self.recorder.take();
-        recorder.iter_mut().for_each(Recorder::begin);
         let observer = PathObserver { scene, start, target, recorder: recorder.as_mut(), ends: Vec::new() };
         let mut search = BestFirst::new(space, successors, heuristic, observer);
-        search.seed(start);
+        search.seed(first);
         let missed = |reason| Ok(Some(Outcome::Missed(reason)));
         let mut run = || loop {
             // It pauses now and then, for a cheaper proof that it is in vain.
@@ -282,6 +245,10 @@ impl<'a, 'b> PathSearch<'a, 'b> {
         let attempted = run().or_else(|stop| if stop == Stop::Timeout { missed(Reason::Timeout) } else { Err(stop) });
         self.stats.expanded += search.expanded;
         self.stats.generated += search.nodes().opened();
+        let nodes = search.into_nodes();
+        recorder
+            .iter_mut()
+            .for_each(|recorder| recorder.finish(nodes, matches!(attempted, Ok(Some(Outcome::Missed(_))))));
         self.recorder = recorder;
         attempted
     }
@@ -311,13 +278,13 @@ impl<'a, 'b> PathSearch<'a, 'b> {
     }
 
     /// The cheapest of the paths to `ends`, and of those the one that ends first in reading order.
-    fn best_path(&mut self, ends: &[Pos], nodes: &Nodes<Pos>) -> Result<Path, Stop> {
-        let path_to = |end: Pos| Path::traced_back(self.scene.topology(), nodes, end);
-        let mut best = (u64::MAX, ends[0]);
+    fn best_path<S: State>(&mut self, ends: &[S], nodes: &Nodes<S>) -> Result<Path, Stop> {
+        let path_to = |end: S| Path::traced_back(self.scene.topology(), nodes, end);
+        let mut best = (u64::MAX, ends[0].key());
         for end in ends.iter().filter(|_| ends.len() > 1) {
-            best = best.min((path_to(*end).cost(self.scene, self.budget)?, *end));
+            best = best.min((self.tactics.cost(&path_to(*end), self.scene, self.budget)?, end.key()));
         }
-        Ok(path_to(best.1))
+        Ok(path_to(S::from_key(best.1)))
     }
 
     pub fn expansions_left(&self) -> u64 {

@@ -5,6 +5,7 @@ use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
 use crate::engine::goal::sight::has_in_sight;
 use crate::engine::goal::{Goal, Rects};
+use crate::engine::topology::Radius;
 use crate::engine::view::scene::Scene;
 
 #[derive(Clone, Copy)]
@@ -20,7 +21,7 @@ pub(super) struct Target<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Sight<'a> {
     pub cells: &'a Rects,
-    pub range: i32,
+    pub range: Radius,
 }
 
 impl Target<'_> {

@@ -1,0 +1,36 @@
+//! Successors where some positions may be entered but not left, as zones of control may.
+
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::geometry::{Area, Pos};
+use crate::engine::goal::{Goal, Rects};
+use crate::engine::search::best_first::{Frontier, Successors};
+use crate::engine::search::state::State;
+use crate::engine::view::scene::Scene;
+
+/// The areas of `stop_at`, for a unit at one start.
+pub(crate) struct Stops {
+    pub cells: Rects,
+    positions: Goal,
+    /// It is exempt.
+    start: Pos,
+}
+
+impl Stops {
+    /// Returns `None` if no area has a cell on the map.
+    pub fn new(areas: &[Area], scene: &Scene, start: Pos, budget: &mut Budget) -> Result<Option<Self>, Stop> {
+        let Some(cells) = Rects::clipped("stop_at", areas, scene.frame(), budget)? else { return Ok(None) };
+        Ok(Some(Self { positions: Goal::new(cells.covering(scene), budget)?, cells, start }))
+    }
+}
+
+/// Wraps successors, so that a stop has none. If there are stops, they must leave out no step as needless.
+pub(crate) struct Stopping<'a, X>(pub X, pub Option<&'a Stops>);
+
+impl<S: State, X: Successors<S>> Successors<S> for Stopping<'_, X> {
+    #[inline(always)]
+    fn expand(&mut self, state: S, parent: S, frontier: &mut impl Frontier<S>) -> u64 {
+        let pos = state.position();
+        let is_stop = self.1.is_some_and(|stops| pos != stops.start && stops.positions.contains(pos));
+        if is_stop { 1 } else { self.0.expand(state, parent, frontier) }
+    }
+}

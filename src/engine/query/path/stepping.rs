@@ -1,0 +1,78 @@
+//! The attempts that go a step at a time. They serve every rule.
+
+use super::answer::Reason;
+use super::search::{Attempted, Outcome, PathSearch};
+use super::target::Target;
+use crate::engine::budget::Stop;
+use crate::engine::geometry::Pos;
+use crate::engine::goal::heuristic::Weighted;
+use crate::engine::moves::steps::Neighbours;
+use crate::engine::moves::stops::Stopping;
+use crate::engine::moves::straight_first::StraightFirst;
+use crate::engine::moves::turns::{AnyHeading, Pose, Turning};
+use crate::engine::plan::{Algorithm, Method, Order};
+use crate::engine::query::scratch::Scratch;
+use crate::engine::search::best_first::Heuristic;
+use crate::engine::search::nodes::Spread;
+
+impl PathSearch<'_, '_> {
+    /// Runs A*, which with the heuristic `()` is Dijkstra's algorithm.
+    pub fn astar(
+        &mut self,
+        order: Order,
+        heuristic: impl Heuristic<Pos>,
+        (target, patience): (Target, Option<u64>),
+        scratch: &mut Scratch,
+    ) -> Attempted {
+        if self.tactics.turn_cost > 0 {
+            return self.with_turns(heuristic, (Some(target), patience), scratch);
+        }
+        let (scene, stops) = (self.scene, self.tactics.stops());
+        if order == Order::Textbook {
+            // The closest position is a matter of exact costs, whatever the weight.
+            let weight = self.query.weight.filter(|_| !target.first_of_equals).unwrap_or(1.0);
+            let space = scratch.search.ordered(scene.bounds(), self.max_cost);
+            let steps = Stopping(Neighbours::<false>::all(scene), stops);
+            return self.search(space, (self.start, steps), Weighted { heuristic, weight }, (Some(target), patience));
+        }
+        let space = scratch.search.bucketed(scene.bounds(), self.max_cost, scene.scale().least / 2, Spread::Dense);
+        let neighbours = match stops {
+            Some(_) => Neighbours::<false>::all(scene),
+            // A trace must show every position that the search passes.
+            None if self.query.trace => Neighbours::pruned(scene),
+            None => Neighbours::running(scene, Some(target.goal)),
+        };
+        let steps = Stopping(StraightFirst::new(neighbours, scene, self.query.is_natural()), stops);
+        self.search(space, (self.start, steps), heuristic, (Some(target), patience))
+    }
+
+    /// Reaches all that it can within the limits, for the recorder to see. Returns why it ended.
+    pub fn flood(&mut self, scratch: &mut Scratch) -> Result<Reason, Stop> {
+        let (scene, stops) = (self.scene, self.tactics.stops());
+        if self.query.algorithm == Algorithm::Auto {
+            self.stats.algorithm = Method::Dijkstra;
+        }
+        let flooded = if self.tactics.turn_cost > 0 {
+            self.with_turns((), (None, None), scratch)?
+        } else {
+            let space = scratch.search.bucketed(scene.bounds(), self.max_cost, scene.scale().least, Spread::Dense);
+            let neighbours = if stops.is_some() { Neighbours::<false>::all(scene) } else { Neighbours::pruned(scene) };
+            self.search(space, (self.start, Stopping(neighbours, stops)), (), (None, None))?
+        };
+        Ok(if let Some(Outcome::Missed(reason)) = flooded { reason } else { Reason::Unreachable })
+    }
+
+    /// Searches among poses. It is exact whatever the `weight`, as a greedy order would spoil its pruning.
+    fn with_turns(
+        &mut self,
+        heuristic: impl Heuristic<Pos>,
+        aim: (Option<Target>, Option<u64>),
+        scratch: &mut Scratch,
+    ) -> Attempted {
+        let (scene, tactics) = (self.scene, self.tactics);
+        let space = scratch.poses.bucketed(scene.bounds(), self.max_cost, scene.scale().least / 2, Spread::Dense);
+        scratch.search.nodes.reset(scene.bounds(), Spread::Dense);
+        let steps = Stopping(Turning::new(scene, tactics.turn_cost, &mut scratch.search.nodes), tactics.stops());
+        self.search(space, (Pose { pos: self.start, heading: tactics.heading }, steps), AnyHeading(heuristic), aim)
+    }
+}
