@@ -73,8 +73,11 @@ fn a_fenced_pen_is_unreachable_without_a_search() {
 fn a_surrounded_goal_is_found_out_in_a_few_steps() {
     let map = PreparedMap::new(open_map(2000, &[])).unwrap();
     for algorithm in [Algorithm::Auto, Algorithm::Astar, Algorithm::Dijkstra] {
-        let answer =
-            ask(&map, room(999, 999, 3), &PathQuery { algorithm, range: Some(1), ..query((5, 5), (1000, 1000)) });
+        let answer = ask(
+            &map,
+            room(999, 999, 3),
+            &PathQuery { algorithm, range: Some(1).into(), ..query((5, 5), (1000, 1000)) },
+        );
         assert_eq!(answer.reason, Some(Reason::Unreachable));
         assert!(answer.stats.expanded < 20, "{:?}", answer.stats);
     }
@@ -184,7 +187,7 @@ fn a_room_with_only_a_way_out_is_not_searched_for_all_over_the_map() {
 #[test]
 fn a_target_in_a_shut_room_is_not_looked_for_all_over_the_map() {
     let posts = (0..4000).map(|post| Area::new(post * 37 % 300, 120 + post * 53 % 179, 1, 1)).collect();
-    let archer = PathQuery { range: Some(6), in_sight: true, ..query((90, 104), (104, 104)) };
+    let archer = PathQuery { range: Some(6).into(), in_sight: true, ..query((90, 104), (104, 104)) };
     let answer = ask(&PreparedMap::new(map_with_a_room()).unwrap(), posts, &archer);
     assert_eq!(answer.reason, Some(Reason::Unreachable));
     assert!(answer.stats.expanded < 200, "{:?}", answer.stats);

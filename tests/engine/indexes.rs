@@ -223,7 +223,10 @@ fn a_search_is_exact_for_each_start_that_takes_it_up() {
         let (goals, starts) = (random::goals(rng, &world), [(); 8].map(|()| random::point(rng, &world)));
         let overlay = random::overlay(rng, &world, starts[0], goals[0]);
         let pathfinder = verify::pathfinder(&indexed(&world, usize::MAX), Movement::default(), &overlay);
-        let shared = PathQuery { range: random::range(rng), ..PathQuery::new(starts[0], Goals::Several(goals.into())) };
+        let shared = PathQuery {
+            range: crate::tactics::random_range(rng, &world),
+            ..PathQuery::new(starts[0], Goals::Several(goals.into()))
+        };
         for start in starts {
             let query = PathQuery {
                 start,

@@ -317,15 +317,6 @@ impl<'a> Oracle<'a> {
         self.world.copies(to).filter(is_shortest).any(|copy| self.clear_on(1, from, copy, |_| true))
     }
 
-    /// Whether a unit at `at` has arrived at `goal`.
-    pub fn arrives(&self, at: Point, goal: Area, range: Option<u32>, in_sight: bool) -> bool {
-        let targets = || cells(goal).map(|cell| self.world.fold(cell));
-        let Some(range) = range.map(|range| range as i32) else { return targets().any(|cell| cell == at) };
-        cells(self.world.covered(at)).filter(|eye| within(self.world.area, *eye)).any(|eye| {
-            targets().any(|cell| self.world.range_between(eye, cell) <= range && (!in_sight || self.sees(eye, cell)))
-        })
-    }
-
     /// The squared distance from the cells that a unit at `at` covers to the nearest cell of `goal`.
     pub fn apart(&self, at: Point, goal: Area) -> i32 {
         let from = |own: Point| cells(goal).map(move |cell| self.world.squared_distance(own, self.world.fold(cell)));

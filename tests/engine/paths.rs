@@ -4,6 +4,7 @@ use fastrand::Rng;
 use gridway::engine::*;
 
 use crate::oracle::{Oracle, World};
+use crate::tactics::random_tactics;
 use crate::{random, seeds, verify};
 
 /// Asks `count` queries with every option at random from one start. Returns the searches that ran.
@@ -19,10 +20,12 @@ pub fn ask_anything(
     let mut goals = random::goals(rng, world);
     let overlay = random::overlay(rng, world, start, goals[0]);
     let (pathfinder, oracle) = (verify::pathfinder(map, movement, &overlay), Oracle::new(world, &overlay, Some(start)));
-    let least = oracle.dijkstra(start);
+    let spots = [start, Point::new(goals[0].x, goals[0].y)];
+    let tactics = if random::one_in(rng, 3) { random_tactics(rng, world, &spots) } else { Tactics::default() };
+    let least = oracle.dijkstra_with(start, &tactics);
     let mut methods = Vec::new();
     for _ in 0..count {
-        let query = random::query(rng, world, start, &goals);
+        let query = PathQuery { tactics: tactics.clone(), ..random::query(rng, world, start, &goals) };
         let what = || format!("{query:?}\n{overlay:?}");
         methods.extend(verify::case(what, || verify::path(&pathfinder, &oracle, &least, &query, scratch)));
         if rng.bool() {

@@ -7,6 +7,7 @@ use crate::indexes::build_index;
 use crate::oracle::{Oracle, World, cells, within};
 use crate::paths::for_each_seed;
 use crate::random;
+use crate::tactics::{random_range, random_zone};
 use crate::verify::{self, fits, in_small_budgets, same, same_or_none};
 
 struct Setting {
@@ -30,8 +31,8 @@ fn any_setting(rng: &mut Rng) -> Setting {
     setting(rng, size)
 }
 
-fn least_to(oracle: &Oracle, least: &[Option<f64>], goals: &[Area], range: Option<u32>) -> Option<f64> {
-    let arrives = |at: Point| goals.iter().any(|goal| oracle.arrives(at, *goal, range, false));
+fn least_to(oracle: &Oracle, least: &[Option<f64>], goals: &[Area], range: GoalRange) -> Option<f64> {
+    let arrives = |at: Point| oracle.arrives(at, goals, range, false);
     cells(oracle.world.area).zip(least).filter_map(|(at, cost)| cost.filter(|_| arrives(at))).reduce(f64::min)
 }
 
@@ -40,14 +41,18 @@ fn reachable_lists_all_within_the_cost_in_order() {
     for_each_seed(200, |rng, scratch| {
         let Setting { world, overlay, pathfinder, start, .. } = any_setting(rng);
         let (oracle, max_cost) = (Oracle::new(&world, &overlay, Some(start)), random::max_cost(rng, &world));
-        let query = ReachableQuery { start, max_cost, with_parents: true };
+        let stop_at = if rng.bool() { random_zone(rng, &world, &[start]) } else { Vec::new() };
+        let (stops, tactics) =
+            (world.zone(Some(&stop_at), start), Tactics { stop_at: Some(stop_at[..].into()), ..Tactics::default() });
+        let query = ReachableQuery { start, max_cost, with_parents: true, stop_at };
         let found = in_small_budgets(|budget| query.answer(&pathfinder, scratch, budget)).unwrap().cells;
-        let least = oracle.dijkstra(start);
+        let least = oracle.dijkstra_with(start, &tactics);
         assert_eq!(found.len(), least.iter().flatten().filter(|cost| fits(**cost, Some(max_cost))).count());
         for cell in &found {
             assert!(same(cell.cost, least[world.index(cell.at)].unwrap()));
             assert_eq!(cell.parent.is_none(), cell.at == start);
             if let Some(parent) = cell.parent.map(|index| found[index as usize]) {
+                assert!(!stops.contains(&parent.at));
                 assert!(
                     oracle
                         .moves(parent.at)
@@ -68,7 +73,8 @@ fn reachable_lists_all_within_the_cost_in_order() {
 fn following_a_flow_field_costs_what_a_path_does() {
     for_each_seed(160, |rng, scratch| {
         let Setting { world, overlay, pathfinder, goals, .. } = any_setting(rng);
-        let (range, max_cost) = (random::range(rng), random::one_in(rng, 4).then(|| random::max_cost(rng, &world)));
+        let (range, max_cost) =
+            (random_range(rng, &world), random::one_in(rng, 4).then(|| random::max_cost(rng, &world)));
         let query =
             FlowQuery { goals: Goals::Several(goals.clone().into()), range, area: None, max_cost, with_costs: true };
         let field = in_small_budgets(|budget| query.answer(&pathfinder, scratch, budget)).unwrap();
@@ -77,7 +83,7 @@ fn following_a_flow_field_costs_what_a_path_does() {
         for at in cells(world.area) {
             let next = match marks[world.index(at)] {
                 b'.' => None,
-                b'0' => goals.iter().any(|goal| oracle.arrives(at, *goal, range, false)).then_some((at, 0.0)),
+                b'0' => oracle.arrives(at, &goals, range, false).then_some((at, 0.0)),
                 b'L' => field
                     .links
                     .iter()
@@ -126,7 +132,7 @@ fn a_matrix_holds_the_least_costs() {
         let pathfinder = verify::pathfinder(&map, Movement::default(), &overlay);
         let mut starts = vec![start];
         starts.extend((0..random::pick(rng, &[0, 2, 10])).map(|_| random::open_point(rng, &world)));
-        let query = MatrixQuery { starts, goals, range: random::range(rng) };
+        let query = MatrixQuery { starts, goals, range: random_range(rng, &world) };
         let rows = in_small_budgets(|budget| query.answer(&pathfinder, scratch, budget)).unwrap();
         assert_eq!((rows.len(), rows[0].len()), (query.starts.len(), query.goals.len()));
         for (start, row) in query.starts.iter().zip(rows) {

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use gridway::engine::*;
 
 use crate::oracle::{World, within};
+use crate::tactics::random_range;
 
 pub const WALL: usize = 1;
 pub const DIAGONALS: [Diagonal; 4] =
@@ -315,20 +316,16 @@ pub fn goals(rng: &mut Rng, world: &World) -> Vec<Area> {
     (0..count).map(|_| if one_in(rng, 4) { area(rng, world, 5) } else { open_point(rng, world).into() }).collect()
 }
 
-pub fn range(rng: &mut Rng) -> Option<u32> {
-    pick(rng, &[None, None, None, None, None, None, Some(0), Some(1), Some(1), Some(2), Some(4), Some(11)])
-}
-
 pub fn max_cost(rng: &mut Rng, world: &World) -> f64 {
     world.straight_cost * world.costs[0].unwrap_or(1.0) * f64::from(rng.i32(0..=world.area.width + world.area.height))
 }
 
 /// Every option at random.
 pub fn query(rng: &mut Rng, world: &World, start: Point, goals: &[Area]) -> PathQuery {
-    let range = range(rng);
+    let range = random_range(rng, world);
     PathQuery {
         range,
-        in_sight: range.is_some() && one_in(rng, 3),
+        in_sight: range.max.is_some() && one_in(rng, 3),
         closest: one_in(rng, 3),
         max_cost: one_in(rng, 5).then(|| max_cost(rng, world)),
         max_expanded: one_in(rng, 12).then(|| rng.u64(..40)),

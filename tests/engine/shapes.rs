@@ -36,8 +36,13 @@ fn a_range_holds_the_cells_that_so_many_steps_over_open_ground_reach() {
             near.dedup();
         }
         let pathfinder = verify::pathfinder(&random::map(&world), Movement::default(), &Overlay::default());
-        let query =
-            FlowQuery { goals: Goals::One(goal), range: Some(range), area: None, max_cost: None, with_costs: false };
+        let query = FlowQuery {
+            goals: Goals::One(goal),
+            range: Some(range).into(),
+            area: None,
+            max_cost: None,
+            with_costs: false,
+        };
         let marks = query.answer(&pathfinder, scratch, &mut Budget::unlimited()).unwrap().directions.concat();
         assert!(cells(world.area).zip(marks.chars()).all(|(at, mark)| (mark == '0') == near.contains(&at)));
     });
@@ -76,7 +81,7 @@ fn ranges_of_too_many_strips_are_refused() {
     let map =
         PreparedMap::new(MapSpec::new(layout.with_shape(Shape { kind: GridKind::HexOddRows, wrap: None }))).unwrap();
     let goals = Goals::Several(vec![Area::new(2000, 2000, 1, 1); 5000].into());
-    let query = PathQuery { range: Some(1000), ..PathQuery::new(Point::new(0, 0), goals) };
+    let query = PathQuery { range: Some(1000).into(), ..PathQuery::new(Point::new(0, 0), goals) };
     let pathfinder = verify::pathfinder(&map, Movement::default(), &Overlay::default());
     let answer = query.answer(&pathfinder, &mut Scratch::default(), &mut Budget::unlimited());
     assert!(matches!(answer, Err(Stop::Refused(Fault { kind: FaultKind::TooLarge, .. }))), "{answer:?}");

@@ -70,6 +70,11 @@ pub fn path(
     let mut ask = |query: &PathQuery| in_small_budgets(|budget| query.answer(pathfinder, scratch, budget));
     let whole = PathQuery { format: Format::Directions, max_steps: None, ..query.clone() };
     let answer = match ask(&whole) {
+        refusal if query.tactics.turn_cost > 0.0 && (query.trace || query.algorithm == Algorithm::Jps) => {
+            let Err(Stop::Refused(fault)) = refusal else { panic!("{refusal:?}") };
+            assert_eq!((fault.kind, fault.pointer.as_deref()), (FaultKind::InvalidField, Some("/turn_cost")));
+            return None;
+        }
         Err(Stop::Refused(fault)) if query.algorithm == Algorithm::Jps => {
             let kind =
                 if oracle.world.is_hexagonal() { FaultKind::InvalidField } else { FaultKind::UnsupportedAlgorithm };
@@ -80,10 +85,16 @@ pub fn path(
     };
     let Route::Directions(text) = &answer.route else { panic!("{answer:?}") };
     let walked = decode(oracle.world, query.start, text);
+    let (stops, mut heading) =
+        (oracle.world.zone(query.tactics.stop_at.as_deref(), query.start), query.tactics.heading);
     let cost = walked.windows(2).map(|step| {
         let (from, (to, by_link)) = (step[0].0, step[1]);
-        if by_link { oracle.link(from, to) } else { oracle.step(from, to) }
-            .unwrap_or_else(|| panic!("no step from {from} to {to}"))
+        assert!(!stops.contains(&from), "it leaves {from}");
+        let digit = oracle.world.digit(from, to).filter(|_| !by_link).map(|digit| digit as u64);
+        let is_turn = std::mem::replace(&mut heading, digit).zip(digit).is_some_and(|(before, now)| before != now);
+        f64::from(is_turn) * query.tactics.turn_cost
+            + if by_link { oracle.link(from, to) } else { oracle.step(from, to) }
+                .unwrap_or_else(|| panic!("no step from {from} to {to}"))
     });
     let cost: f64 = cost.sum();
     if answer.status == Status::NoPath || (answer.status == Status::GaveUp && !query.closest) {
@@ -128,11 +139,10 @@ fn outcome(oracle: &Oracle, least: &[Option<f64>], query: &PathQuery, answer: &P
         Goals::Several(goals) => goals,
     };
     let reachable = || cells(oracle.world.area).zip(least).filter_map(|(at, cost)| Some((at, (*cost)?)));
-    let arrives = |at: Point, goal: &Area| oracle.arrives(at, *goal, query.range, query.in_sight);
-    let best = reachable()
-        .filter(|(at, _)| goals.iter().any(|goal| arrives(*at, goal)))
-        .map(|(_, cost)| cost)
-        .reduce(f64::min);
+    let pass_only = oracle.world.zone(query.tactics.pass_only.as_deref(), query.start);
+    let arrives = |at: Point| !pass_only.contains(&at) && oracle.arrives(at, goals, query.range, query.in_sight);
+    let flees = query.range.max.is_none() && query.range.min.is_some();
+    let best = reachable().filter(|(at, _)| arrives(*at)).map(|(_, cost)| cost).reduce(f64::min);
     let weight = query.weight.unwrap_or(1.0);
     if answer.status == Status::GaveUp {
         assert_eq!((answer.reason, Some(answer.stats.expanded)), (Some(Reason::MaxExpanded), query.max_expanded));
@@ -144,8 +154,9 @@ fn outcome(oracle: &Oracle, least: &[Option<f64>], query: &PathQuery, answer: &P
             same(cost, best) || (best < cost && fits(cost, Some(best * weight))),
             "the least cost is {best}: {answer:?}"
         );
-        let index = goals.iter().position(|goal| arrives(end, goal)).unwrap();
-        assert_eq!(answer.goal_index, matches!(query.goals, Goals::Several(_)).then_some(index));
+        assert!(arrives(end), "it ends at {end}");
+        let index = goals.iter().position(|goal| oracle.reaches(end, *goal, query.range, query.in_sight));
+        assert_eq!(answer.goal_index, index.filter(|_| matches!(query.goals, Goals::Several(_)) && !flees));
         return;
     }
     let reasons: &[Reason] = match best {
@@ -153,8 +164,11 @@ fn outcome(oracle: &Oracle, least: &[Option<f64>], query: &PathQuery, answer: &P
             assert!(!fits(best * weight, query.max_cost), "a path costs {best}: {answer:?}");
             &[Reason::OverMaxCost]
         }
-        None if query.range.is_none()
-            && goals.iter().flat_map(|goal| oracle.world.cells_in(*goal)).all(|at| oracle.cost(at).is_none()) =>
+        None if (query.range.max, query.range.min) == (None, None)
+            && goals
+                .iter()
+                .flat_map(|goal| oracle.world.cells_in(*goal))
+                .all(|at| oracle.cost(at).is_none() || pass_only.contains(&at)) =>
         {
             &[Reason::GoalBlocked]
         }
@@ -165,11 +179,16 @@ fn outcome(oracle: &Oracle, least: &[Option<f64>], query: &PathQuery, answer: &P
     assert!(reasons.contains(&answer.reason.unwrap()), "expected {reasons:?}: {answer:?}");
     assert_eq!(answer.status, if query.closest { Status::Closest } else { Status::NoPath });
     if query.closest {
-        let apart = |at: Point| goals.iter().map(|goal| oracle.apart(at, *goal)).min().unwrap();
+        let apart =
+            |at: Point| goals.iter().map(|goal| oracle.apart(at, *goal)).min().unwrap() * if flees { -1 } else { 1 };
+        let may_end = |at: Point| !pass_only.contains(&at) && (flees || oracle.world.keeps_off(at, goals, query.range));
         let candidates: Vec<_> = reachable()
-            .filter(|(_, cost)| fits(*cost, query.max_cost))
+            .filter(|(at, cost)| fits(*cost, query.max_cost) && may_end(*at))
             .map(|(at, cost)| (apart(at), cost, at))
             .collect();
+        if candidates.is_empty() {
+            return assert_eq!(answer.steps, Some(0));
+        }
         let (nearest, cheapest, _) =
             *candidates.iter().min_by(|a, b| (a.0, a.1).partial_cmp(&(b.0, b.1)).unwrap()).unwrap();
         let first =

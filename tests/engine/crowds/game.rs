@@ -46,7 +46,7 @@ pub fn spots(rng: &mut Rng, world: &World, area: Area, count: usize) -> Vec<Poin
 }
 
 pub fn idle(at: Point) -> CrowdUnit {
-    CrowdUnit { at, kind: 0, goals: None, range: None, in_sight: false, hold: false, memo: None }
+    CrowdUnit { at, kind: 0, goals: None, range: GoalRange::default(), in_sight: false, hold: false, memo: None }
 }
 
 pub fn holder(at: Point) -> CrowdUnit {

@@ -7,7 +7,7 @@ use super::{public_map, trials};
 use crate::oracle::{World, cells};
 
 fn mob(at: Point, player: Point) -> CrowdUnit {
-    CrowdUnit { range: Some(1), ..walker(at, player) }
+    CrowdUnit { range: Some(1).into(), ..walker(at, player) }
 }
 
 #[test]
@@ -133,5 +133,21 @@ fn a_squad_forms_up_around_a_cell_across_the_map() {
         let camp = *land.iter().max_by_key(|at| on_foot[world.index(**at)].map(|cost| cost as u32)).unwrap();
         let near_camp = land.iter().filter(|at| (at.x - camp.x).abs().max((at.y - camp.y).abs()) < 40);
         assert_forms_up(&world, rng.choose_multiple(near_camp.copied(), 100), goal, 1200, seed);
+    }
+}
+
+#[test]
+fn a_herd_flees_until_all_of_it_is_safe_and_then_rests() {
+    for (seed, mut rng, diagonal) in trials(20) {
+        // Every second herd has only a corridor to flee along.
+        let (size, wolf) = if seed % 2 == 0 { ((60, 60), Point::new(30, 30)) } else { ((90, 1), Point::new(0, 0)) };
+        let world = field(size, &[], diagonal);
+        let near = if seed % 2 == 0 { Area::new(24, 31, 12, 5) } else { Area::new(1, 0, 25, 1) };
+        let range = GoalRange { min: Some(26), shape: Some(RangeShape::Circle), max: None };
+        let herd = spots(&mut rng, &world, near, 20).into_iter().map(|at| CrowdUnit { range, ..walker(at, wolf) });
+        let mut game = Game::new(&world, herd.chain([holder(wolf)]).collect());
+        game.play_to_rest(100, seed);
+        assert_eq!(game.count(MoveStatus::Arrived), 21, "{}", game.picture());
+        assert!(game.units[..20].iter().all(|unit| world.keeps_off(unit.at, &[wolf.into()], range)));
     }
 }

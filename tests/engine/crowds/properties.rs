@@ -43,12 +43,12 @@ impl Stage {
     }
 
     fn walker(&self, rng: &mut Rng) -> CrowdUnit {
-        let (world, range) = (&self.worlds[0], random::range(rng));
+        let (world, range) = (&self.worlds[0], crate::tactics::random_range(rng, &self.worlds[0]));
         CrowdUnit {
             kind: rng.usize(..self.worlds.len()),
             goals: Some(Goals::Several(random::goals(rng, world).into())),
             range,
-            in_sight: range.is_some() && one_in(rng, 4),
+            in_sight: range.max.is_some() && one_in(rng, 4),
             ..idle(random::open_point(rng, world))
         }
     }
@@ -82,9 +82,7 @@ fn apply(units: &mut [CrowdUnit], moves: &[Move]) {
 
 /// Whether the oracle says that a unit at `at` has arrived.
 fn is_at_goal(oracle: &Oracle, unit: &CrowdUnit, at: Point) -> bool {
-    unit.goals
-        .as_ref()
-        .is_none_or(|goals| goals.areas().iter().any(|goal| oracle.arrives(at, *goal, unit.range, unit.in_sight)))
+    unit.goals.as_ref().is_none_or(|goals| oracle.arrives(at, goals.areas(), unit.range, unit.in_sight))
 }
 
 /// A memo that passes for a real one, whatever its fields.

@@ -19,7 +19,7 @@ fn mobs_surround_a_player_who_stands_where_two_seams_meet() {
     for (seed, mut rng, world) in fields(6, (40, 40), &[]) {
         let player = Point::new(0, 39);
         let mobs = spots(&mut rng, &world, Area::new(5, 5, 30, 30), 18);
-        let mobs = mobs.into_iter().map(|at| CrowdUnit { range: Some(1), ..walker(at, player) });
+        let mobs = mobs.into_iter().map(|at| CrowdUnit { range: Some(1).into(), ..walker(at, player) });
         let mut game = Game::new(&world, mobs.chain([holder(player)]).collect());
         game.play_to_rest(80, seed);
         assert_eq!(game.count(MoveStatus::Arrived), 1 + world.neighbours(player).count(), "{}", game.picture());
