@@ -112,7 +112,7 @@ fn all_that_maps_hold_is_counted_until_it_is_freed() {
                     at: Point::new(3 * x, 0),
                     kind: 0,
                     goals,
-                    range: None,
+                    range: GoalRange::default(),
                     in_sight: false,
                     hold: false,
                     memo: None,

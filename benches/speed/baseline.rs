@@ -90,15 +90,36 @@ impl Baseline {
         found.into_iter().take(count)
     }
 
-    pub fn path(&self, (start, goal): Query) -> Option<f64> {
-        let (start, goal) = (self.node(start), self.node(goal));
+    /// The heuristic for a search that ends at `goal`.
+    fn octile(&self, goal: u32) -> impl Fn(&u32) -> u32 {
         let (goal_x, goal_y) = (goal % self.stride, goal / self.stride);
-        let octile = |node: &u32| {
+        move |node| {
             let (dx, dy) = ((node % self.stride).abs_diff(goal_x), (node / self.stride).abs_diff(goal_y));
             STRAIGHT * dx.max(dy) + (DIAGONAL - STRAIGHT) * dx.min(dy)
-        };
-        let found = black_box(astar(&start, |node| self.successors(*node), octile, |node| *node == goal));
+        }
+    }
+
+    pub fn path(&self, (start, goal): Query) -> Option<f64> {
+        let (start, goal) = (self.node(start), self.node(goal));
+        let found = black_box(astar(&start, |node| self.successors(*node), self.octile(goal), |node| *node == goal));
         found.map(|(_, cost)| f64::from(cost) / f64::from(STRAIGHT))
+    }
+
+    /// The cost and the turns of a cheapest path, if each turn costs `turn_cost`. A state is a node and the step that
+    /// led to it, and costs are finer, so that a tiny turn cost counts.
+    pub fn turning_path(&self, (start, goal): Query, turn_cost: f64) -> Option<(f64, usize)> {
+        let (goal, fine) = (self.node(goal), |cost: u32| u64::from(cost) << 20);
+        let (octile, turn) = (self.octile(goal), (turn_cost * fine(STRAIGHT) as f64) as u64);
+        let successors = |&(node, last): &(u32, u32)| {
+            self.successors(node).map(move |(to, cost)| {
+                let step = to.wrapping_sub(node);
+                ((to, step), fine(cost) + if last == 0 || last == step { 0 } else { turn })
+            })
+        };
+        let (states, cost) =
+            astar(&(self.node(start), 0), successors, |state| fine(octile(&state.0)), |state| state.0 == goal)?;
+        let turns = states[1..].windows(2).filter(|pair| pair[0].1 != pair[1].1).count();
+        Some((cost as f64 / fine(STRAIGHT) as f64, turns))
     }
 
     pub fn time(&self, rounds: &[Vec<Query>]) -> Timed {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use fastrand::Rng;
-use gridway::engine::{Budget, FlowQuery, Goals};
+use gridway::engine::{Budget, FlowQuery, GoalRange, Goals};
 use serde_json::json;
 
 use crate::baseline::Baseline;

@@ -16,13 +16,14 @@ mod served;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 mod table;
+mod tactics;
 
 use std::path::Path;
 use std::process::ExitCode;
 
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 16] = [
+const PARTS: &[Part] = &[
     ("uniform", paths::uniform),
     ("weighted", paths::weighted),
     ("noise", paths::noise),
@@ -33,6 +34,9 @@ const PARTS: [Part; 16] = [
     ("rooms", cliffs::rooms),
     ("goals", cliffs::goals),
     ("stale", paths::stale),
+    ("natural", tactics::natural),
+    ("turns", tactics::turns),
+    ("flee", tactics::flee),
     ("tick", game::tick),
     ("delay", crowds::delay),
     ("crowd", crowds::ticks),
@@ -45,10 +49,11 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let known = |name: &String| name == "all" || PARTS.iter().any(|part| part.0 == name);
     let Some((folder, wanted)) = arguments.split_first().filter(|(_, wanted)| wanted.iter().all(known)) else {
-        eprintln!("usage: cargo bench --bench speed -- FOLDER [all|{}]…", PARTS.map(|part| part.0).join("|"));
+        let names: Vec<&str> = PARTS.iter().map(|part| part.0).collect();
+        eprintln!("usage: cargo bench --bench speed -- FOLDER [all|{}]…", names.join("|"));
         return ExitCode::FAILURE;
     };
-    for (name, run) in PARTS {
+    for &(name, run) in PARTS {
         if wanted.iter().any(|wanted| wanted == name || wanted == "all") || (wanted.is_empty() && name == "uniform") {
             run(Path::new(folder));
         }

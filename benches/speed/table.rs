@@ -1,7 +1,7 @@
 //! Prints a Markdown table of times beside the baseline's, a row at a time.
 
 pub struct Table {
-    /// For each column of times, the logarithm of each row's gain.
+    /// For each column of times, each row's gain.
     gains: Vec<Vec<f64>>,
     extras: usize,
 }
@@ -17,14 +17,18 @@ impl Table {
         let times = micros.iter().map(|micros| format!("{micros:.1} µs, {}", times(baseline / micros)));
         let cells: Vec<String> = times.chain(extras.iter().cloned()).collect();
         println!("| {name} | {baseline:.0} | {} |", cells.join(" | "));
-        self.gains.iter_mut().zip(micros).for_each(|(gains, micros)| gains.push((baseline / micros).ln()));
+        self.gains.iter_mut().zip(micros).for_each(|(gains, micros)| gains.push(baseline / micros));
     }
 
     pub fn finish(self) {
-        let mean = |gains: &Vec<f64>| format!("**{}**", times((gains.iter().sum::<f64>() / gains.len() as f64).exp()));
+        let mean = |gains: &Vec<f64>| format!("**{}**", times(geometric_mean(gains)));
         let cells: Vec<String> = self.gains.iter().map(mean).collect();
         println!("| **geometric mean** | | {} |{}", cells.join(" | "), " |".repeat(self.extras));
     }
+}
+
+pub fn geometric_mean(values: &[f64]) -> f64 {
+    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }
 
 fn times(gain: f64) -> String {

@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use range::GoalRange;
 pub(super) use range::{Arrivals, ways_out};
-pub(super) use region::Goal;
+pub(super) use region::Region;
 
 use super::budget::{Budget, Stop};
 use super::fault::{Fault, FaultKind, for_each};
@@ -150,7 +150,7 @@ impl Rects {
         if self.several.is_empty() { std::slice::from_ref(&self.hull) } else { &self.several }
     }
 
-    /// Looks through them one by one. A [`Goal`] is quicker if they are many.
+    /// Looks through them one by one. A [`Region`] is quicker if they are many.
     #[inline]
     pub fn contains(&self, pos: Pos) -> bool {
         self.hull.contains(pos) && self.all().iter().any(|rect| rect.contains(pos))

@@ -11,7 +11,7 @@ use crate::engine::view::scene::Scene;
 
 /// Rectangles of positions, quick to test however many they are.
 #[derive(Clone, Debug)]
-pub(crate) struct Goal {
+pub(crate) struct Region {
     pub rects: Rects,
     /// With more than a few rectangles: the positions of their hull that are in none. See [`Self::local`].
     outside: Option<Box<BitGrid>>,
@@ -21,7 +21,7 @@ pub(crate) struct Goal {
     by_row: Option<(Vec<Rect>, i32)>,
 }
 
-impl Goal {
+impl Region {
     pub fn new(rects: Rects, budget: &mut Budget) -> Result<Self, Stop> {
         let mut goal = Self { positions: rects.positions(), rects, outside: None, by_row: None };
         if goal.rects.all().len() > FEW && goal.positions > 0 {

@@ -2,29 +2,29 @@
 
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Area, Pos};
-use crate::engine::goal::{Goal, Rects};
+use crate::engine::goal::{Rects, Region};
 use crate::engine::search::best_first::{Frontier, Successors};
 use crate::engine::search::state::State;
 use crate::engine::view::scene::Scene;
 
 /// The areas of `stop_at`, for a unit at one start.
-pub(crate) struct Stops {
+pub(crate) struct StopZones {
     pub cells: Rects,
-    positions: Goal,
+    positions: Region,
     /// It is exempt.
     start: Pos,
 }
 
-impl Stops {
+impl StopZones {
     /// Returns `None` if no area has a cell on the map.
     pub fn new(areas: &[Area], scene: &Scene, start: Pos, budget: &mut Budget) -> Result<Option<Self>, Stop> {
         let Some(cells) = Rects::clipped("stop_at", areas, scene.frame(), budget)? else { return Ok(None) };
-        Ok(Some(Self { positions: Goal::new(cells.covering(scene), budget)?, cells, start }))
+        Ok(Some(Self { positions: Region::new(cells.covering(scene), budget)?, cells, start }))
     }
 }
 
 /// Wraps successors, so that a stop has none. If there are stops, they must leave out no step as needless.
-pub(crate) struct Stopping<'a, X>(pub X, pub Option<&'a Stops>);
+pub(crate) struct Stopping<'a, X>(pub X, pub Option<&'a StopZones>);
 
 impl<S: State, X: Successors<S>> Successors<S> for Stopping<'_, X> {
     #[inline(always)]

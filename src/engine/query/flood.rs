@@ -12,7 +12,7 @@ pub(super) enum Source<'a> {
     /// For one that runs forward. It may be blocked.
     Start(Pos),
     /// For one that runs backward. Only those positions count that are free on the map.
-    Goal(&'a [Rect]),
+    Region(&'a [Rect]),
 }
 
 /// Floods by `steps` as far as `max_cost`, and returns the nodes that it reached.
@@ -27,7 +27,7 @@ pub(super) fn flood<'a>(
     let mut search = BestFirst::new(space, steps, (), observer);
     match source {
         Source::Start(start) => search.seed(start),
-        Source::Goal(rects) => search.seed_all(rects, |pos| scene.view.passability.is_free(pos), budget)?,
+        Source::Region(rects) => search.seed_all(rects, |pos| scene.view.passability.is_free(pos), budget)?,
     }
     search.run(u64::MAX, budget)?;
     search.was_cut()?;

@@ -45,7 +45,7 @@ impl FlowQuery {
         let steps = |straight_first| {
             (scene, StraightFirst::new(Neighbours::<true>::running(scene, None), scene, straight_first))
         };
-        let source = || (Source::Goal(goals.all()), scale.limit(self.max_cost));
+        let source = || (Source::Region(goals.all()), scale.limit(self.max_cost));
         let row = |y: i32| (area.min.x..=area.max.x).map(move |x| seams.fold(Pos::new(x, y)));
         let mut nodes = flood(steps(true), source(), (), scratch, budget)?;
         let mut field = FlowField { directions: Vec::new(), links: Vec::new(), costs: self.with_costs.then(Vec::new) };

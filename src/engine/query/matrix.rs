@@ -7,7 +7,7 @@ use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::for_each;
 use crate::engine::features::Features;
 use crate::engine::geometry::{Area, Point, Pos, Rect};
-use crate::engine::goal::{Goal, GoalRange, Rects};
+use crate::engine::goal::{GoalRange, Rects, Region};
 use crate::engine::moves::jumps::{self, Jumps};
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::search::best_first::{BestFirst, Observer};
@@ -49,7 +49,7 @@ impl MatrixQuery {
         let arrivals = (0..self.goals.len()).map(|goal| self.range.arrivals(&cells.only(goal), 1, scene, budget));
         let (ends, too_near): (Vec<_>, Vec<_>) =
             arrivals.map(|found| found.map(|it| (it.ends, it.too_near))).collect::<Result<_, _>>()?;
-        let goals = Goal::new(Rects::joined(&ends)?, budget)?;
+        let goals = Region::new(Rects::joined(&ends)?, budget)?;
         let gain = if jumps::ABILITIES.include(scene.features()) { JUMP_GAIN } else { 1 };
         let mut rows = match by_index(on, &starts, &goals, scratch, budget)? {
             Some(rows) => rows,
@@ -71,7 +71,7 @@ impl MatrixQuery {
 
 /// Notes the least cost to each of some goals, and ends a search that has met them all.
 struct Collect<'a> {
-    ends: &'a Goal,
+    ends: &'a Region,
     /// Which of them may be reachable at all.
     hoped_for: Vec<bool>,
     costs: &'a mut Line,
@@ -79,7 +79,7 @@ struct Collect<'a> {
 }
 
 impl<'a> Collect<'a> {
-    fn new(ends: &'a Goal, hoped_for: Vec<bool>, costs: &'a mut Line) -> Self {
+    fn new(ends: &'a Region, hoped_for: Vec<bool>, costs: &'a mut Line) -> Self {
         Self { ends, missing: hoped_for.iter().filter(|hoped| **hoped).count(), hoped_for, costs }
     }
 }
@@ -104,7 +104,7 @@ impl Observer<Pos> for Collect<'_> {
 fn by_index(
     on: &Pathfinder,
     starts: &[Pos],
-    goals: &Goal,
+    goals: &Region,
     scratch: &mut Scratch,
     budget: &mut Budget,
 ) -> Result<Option<Vec<Line>>, Stop> {
@@ -120,7 +120,7 @@ fn can_search_back_to(scene: &Scene, starts: &[Pos]) -> bool {
 }
 
 /// Searches from one start until it has met every goal.
-fn row(scene: &Scene, start: Pos, goals: &Goal, scratch: &mut Scratch, budget: &mut Budget) -> Result<Line, Stop> {
+fn row(scene: &Scene, start: Pos, goals: &Region, scratch: &mut Scratch, budget: &mut Budget) -> Result<Line, Stop> {
     let scene = &*scene.leaving(start, budget)?;
     let hoped_for =
         (0..goals.rects.goal_count()).map(|goal| goals.rects.only(goal).may_be_reached(scene, start, budget));
@@ -146,13 +146,13 @@ fn row(scene: &Scene, start: Pos, goals: &Goal, scratch: &mut Scratch, budget: &
 fn by_columns(
     scene: &Scene,
     starts: &[Pos],
-    goals: &Goal,
+    goals: &Region,
     scratch: &mut Scratch,
     budget: &mut Budget,
 ) -> Result<Vec<Line>, Stop> {
     let mut rows = vec![Vec::new(); starts.len()];
     let Some(ends) = Rects::several(starts.iter().map(|start| Rect::from(*start)).collect()) else { return Ok(rows) };
-    let ends = Goal::new(ends, budget)?;
+    let ends = Region::new(ends, budget)?;
     for goal in (0..goals.rects.goal_count()).map(|goal| goals.rects.only(goal)) {
         let hoped_for = starts.iter().map(|start| goal.may_be_reached(scene, *start, budget));
         let mut costs = vec![None; starts.len()];
@@ -160,7 +160,7 @@ fn by_columns(
         if collect.missing > 0 {
             flood(
                 (scene, Neighbours::<true>::pruned(scene)),
-                (Source::Goal(goal.all()), u64::MAX),
+                (Source::Region(goal.all()), u64::MAX),
                 collect,
                 scratch,
                 budget,

@@ -7,7 +7,7 @@ use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::Fault;
 use crate::engine::geometry::{Area, Point, Pos};
 use crate::engine::moves::steps::Neighbours;
-use crate::engine::moves::stops::{Stopping, Stops};
+use crate::engine::moves::stops::{StopZones, Stopping};
 use crate::engine::search::best_first::Observer;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,7 +58,7 @@ impl ReachableQuery {
         let start = frame.pos(self.start).map_err(|fault| fault.at("/start"))?;
         Fault::unless_cost_limit(Some(self.max_cost))?;
         let (scene, max_cost) = (on.scene.leaving(start, budget)?, scale.limit(Some(self.max_cost)));
-        let stops = Stops::new(&self.stop_at, &scene, start, budget)?;
+        let stops = StopZones::new(&self.stop_at, &scene, start, budget)?;
         let steps = if stops.is_some() { Neighbours::<false>::all(&scene) } else { Neighbours::pruned(&scene) };
         let nodes = flood(
             (&scene, Stopping(steps, stops.as_ref())),

@@ -129,6 +129,7 @@ impl QueryFields {
             format: self.format.or(defaults.format).unwrap_or_default(),
             max_steps: self.max_steps.or(defaults.max_steps),
             trace: false,
+            tidy: true,
             with_stats: self.stats.or(defaults.stats).unwrap_or(true),
         })
     }

@@ -43,6 +43,11 @@ fn faults_reported_of_other_pathfinders_do_not_occur() {
 }
 
 #[test]
+fn tactics_sight_and_natural_paths_answer_as_users_expect() {
+    run(include_str!("cases/additions.json"));
+}
+
+#[test]
 fn held_paths_are_checked_in_their_format() {
     run(include_str!("cases/formats.json"));
 }

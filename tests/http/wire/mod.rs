@@ -14,11 +14,12 @@ mod names;
 mod openapi;
 mod questions;
 mod shapes;
+mod tactics;
 mod ticks;
 
 use serde_json::{Value, json};
 
-use crate::support::Server;
+use crate::support::{Reply, Server};
 
 const MAP: &str = "/maps/m";
 const PATH: &str = "/maps/m/path";
@@ -55,4 +56,12 @@ fn contains(actual: &Value, expected: &Value) -> bool {
 #[track_caller]
 fn assert_contains(actual: &Value, expected: &Value) {
     assert!(contains(actual, expected), "\n  expected {expected}\n    within {actual}");
+}
+
+/// Asserts that the field at `pointer` is refused, in words that hold `cause`.
+#[track_caller]
+fn assert_refused(reply: &Reply, pointer: &str, cause: &str) {
+    let problem = reply.json();
+    assert_contains(&problem, &json!({"status": 422, "code": "invalid_field", "pointer": pointer}));
+    assert!(problem["detail"].as_str().unwrap().contains(cause), "{problem}");
 }

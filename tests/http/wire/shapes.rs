@@ -2,19 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{MAP, PATH, assert_contains, serving};
-use crate::support::{Reply, Server};
+use super::{MAP, PATH, assert_contains, assert_refused, serving};
+use crate::support::Server;
 
 fn globe() -> Value {
     json!({"grid": ["...#..", "...#..", "...#..", "...#.."], "topology": "hex_odd_rows", "wrap": "x"})
-}
-
-/// Asserts that the field at `pointer` is refused, in words that hold `cause`.
-#[track_caller]
-fn assert_refused(reply: &Reply, pointer: &str, cause: &str) {
-    let problem = reply.json();
-    assert_contains(&problem, &json!({"status": 422, "code": "invalid_field", "pointer": pointer}));
-    assert!(problem["detail"].as_str().unwrap().contains(cause), "{problem}");
 }
 
 #[test]

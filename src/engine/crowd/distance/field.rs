@@ -8,7 +8,7 @@ use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::heuristic::OpenGround;
-use crate::engine::goal::{Goal, Rects};
+use crate::engine::goal::{Rects, Region};
 use crate::engine::index::blocks::{BlockScratch, Blocks, Trip};
 use crate::engine::index::hubs::NO_PATH;
 use crate::engine::memory::MemoryCharge;
@@ -47,7 +47,7 @@ pub(super) struct DistanceField {
 struct MeetAll<'a> {
     scene: &'a Scene,
     metric: Metric,
-    units: &'a Goal,
+    units: &'a Region,
     unmet: HashSet<Pos>,
     bound: u64,
 }
@@ -74,7 +74,7 @@ impl DistanceField {
     ) -> Result<Self, Stop> {
         let rects = Rects::several(starts.iter().map(|start| Rect::from(*start)).collect()).expect("a start");
         let estimate = OpenGround::back_to(scene, rects.hull, (metric.cheapest, |cost| metric.convert(cost)), budget)?;
-        let units = Goal::new(rects, budget)?;
+        let units = Region::new(rects, budget)?;
         // The metric may round a diagonal to one or two straight steps, and canonical steps are then not enough.
         let neighbours =
             if scene.features() == Features::NONE && !scene.topology().is_canonical_by_walls(metric.cheapest) {

@@ -4,7 +4,7 @@ use super::tactics::PlacedTactics;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 use crate::engine::goal::shared::Located;
-use crate::engine::goal::{Goal, Rects};
+use crate::engine::goal::{Rects, Region};
 use crate::engine::topology::Topology;
 use crate::engine::view::scene::Scene;
 
@@ -14,7 +14,7 @@ pub(super) struct Closeness {
     /// Whether it is better to be far from those.
     pub flees: bool,
     /// Where the path may not end.
-    pub barred: Goal,
+    pub barred: Region,
 }
 
 impl Closeness {
@@ -25,7 +25,7 @@ impl Closeness {
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
         let barred = if flees { tactics.barred(&Rects::none()) } else { tactics.barred(&located.too_near) };
-        Ok(Self { covering: located.cells.covering(scene), flees, barred: Goal::new(barred, budget)? })
+        Ok(Self { covering: located.cells.covering(scene), flees, barred: Region::new(barred, budget)? })
     }
 
     /// Lower is better. Returns `None` for a position that is barred.

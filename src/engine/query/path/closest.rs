@@ -7,7 +7,7 @@ use super::target::Target;
 use crate::engine::budget::Stop;
 use crate::engine::features::Features;
 use crate::engine::goal::pocket::{Pocket, pocket};
-use crate::engine::goal::{Goal, Rects};
+use crate::engine::goal::{Rects, Region};
 use crate::engine::path::Path;
 use crate::engine::query::scratch::Scratch;
 
@@ -68,6 +68,6 @@ fn nearest_in_component(
     let Some(rects) = Rects::several(nearest).filter(|_| !stays) else {
         return Ok(Outcome::Found(Path::at(scene.topology(), start)));
     };
-    let goal = Goal::new(rects, search.budget)?;
+    let goal = Region::new(rects, search.budget)?;
     search.follow_plan(Target { goal: &goal, sight: None, first_of_equals: true }, scratch)
 }

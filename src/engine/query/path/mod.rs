@@ -47,6 +47,8 @@ pub struct PathQuery {
     pub weight: Option<f64>,
     pub format: Format,
     pub max_steps: Option<u64>,
+    /// Lets `auto` pick a natural path. Only the benchmark turns it off, to see what it costs.
+    pub tidy: bool,
     /// Records each expansion in the answer's `trace`.
     pub trace: bool,
     /// Is handed on to the answer.
@@ -68,6 +70,7 @@ impl PathQuery {
             weight: None,
             format: Format::Cells,
             max_steps: None,
+            tidy: true,
             trace: false,
             with_stats: true,
         }
@@ -108,7 +111,7 @@ impl PathQuery {
 
     /// Whether it is free to pick a natural one of the cheapest paths. With a turn cost, the search does that.
     fn is_natural(&self) -> bool {
-        self.algorithm == Algorithm::Auto && !self.trace && self.tactics.turn_cost == 0.0
+        self.tidy && self.algorithm == Algorithm::Auto && !self.trace && self.tactics.turn_cost == 0.0
     }
 
     fn validate(&self) -> Result<(), Fault> {

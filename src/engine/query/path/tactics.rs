@@ -8,8 +8,8 @@ use crate::engine::fault::Fault;
 use crate::engine::features::Features;
 use crate::engine::geometry::{Area, Pos, Rect};
 use crate::engine::goal::shared::Located;
-use crate::engine::goal::{Goal, GoalRange, Rects, ways_out};
-use crate::engine::moves::stops::Stops;
+use crate::engine::goal::{GoalRange, Rects, Region, ways_out};
+use crate::engine::moves::stops::StopZones;
 use crate::engine::path::Path;
 use crate::engine::topology::Dir;
 use crate::engine::view::scene::Scene;
@@ -32,7 +32,7 @@ pub struct Tactics {
 pub(super) struct PlacedTactics {
     /// The positions in `pass_only`, apart from the start.
     pass_only: Option<Rects>,
-    stops: Option<Box<Stops>>,
+    stops: Option<Box<StopZones>>,
     /// In the scene's units.
     pub turn_cost: u64,
     pub heading: Dir,
@@ -57,7 +57,7 @@ impl Tactics {
             placed.pass_only = Some(cells.covering(scene).without(&[start.into()], budget)?);
         }
         if let Some(areas) = &self.stop_at {
-            placed.stops = Stops::new(areas, scene, start, budget)?.map(Box::new);
+            placed.stops = StopZones::new(areas, scene, start, budget)?.map(Box::new);
         }
         Ok(placed)
     }
@@ -78,7 +78,7 @@ impl PlacedTactics {
         Features::STOPS.when(self.stops.is_some()) | Features::TURNS.when(self.turn_cost > 0)
     }
 
-    pub fn stops(&self) -> Option<&Stops> {
+    pub fn stops(&self) -> Option<&StopZones> {
         self.stops.as_deref()
     }
 
@@ -89,14 +89,14 @@ impl PlacedTactics {
         (located, range): (&'a Located, GoalRange),
         (scene, start): (&Scene, Pos),
         budget: &mut Budget,
-    ) -> Result<Cow<'a, Goal>, Stop> {
+    ) -> Result<Cow<'a, Region>, Stop> {
         let ends = match &self.pass_only {
             _ if range.flees() && !located.too_near.contains(start) => Rects::one(start.into()),
             None => return Ok(Cow::Borrowed(&located.goal)),
             Some(_) if range.flees() => ways_out(&self.barred(&located.too_near), 1, scene, budget)?,
             Some(pass_only) => located.goal.rects.without(pass_only.all(), budget)?,
         };
-        Ok(Cow::Owned(Goal::new(ends, budget)?))
+        Ok(Cow::Owned(Region::new(ends, budget)?))
     }
 
     /// The positions where no path ends: those in `pass_only`, and those that are `too_near`.
