@@ -4,8 +4,8 @@
 
 use super::stored;
 use crate::engine::{
-    Area, Cost, Costs, Diagonal, Edit, Ends, Fence, Link, MapSpec, Movement, Paint, Point, PreparedMap, Profiles,
-    Terrain,
+    Area, Cost, Costs, Diagonal, Edit, Ends, Fence, GridKind, Link, MapSpec, Movement, Paint, Point, PreparedMap,
+    Profiles, Shape, Terrain, Wrap,
 };
 
 pub fn map(spec: &MapSpec) -> (stored::Map, stored::MapAdditions) {
@@ -19,7 +19,7 @@ pub fn map(spec: &MapSpec) -> (stored::Map, stored::MapAdditions) {
     };
     let (links, fences) = (list(links, link), list(fences, fence));
     let map = stored::Map { movement: movement(own), profiles: profiles(by_name), links, fences, grid };
-    (map, stored::MapAdditions::default())
+    (map, stored::MapAdditions { shape: shape(layout.shape()), ..Default::default() })
 }
 
 /// The format has no blocks, so a block becomes a fill for each of its runs.
@@ -59,7 +59,7 @@ pub fn outline(map: &PreparedMap) -> (stored::Outline, stored::Shape) {
         use_links: rules.use_links,
         costs: stored::Costs::default(),
     };
-    (outline, stored::Shape::default())
+    (outline, shape(layout.shape()))
 }
 
 fn list<T, S>(items: &[T], convert: impl Fn(&T) -> S) -> Vec<S> {
@@ -110,6 +110,18 @@ fn terrain(terrain: &Terrain) -> stored::Terrain {
         Terrain::Boolean(value) => stored::Terrain::Boolean(*value),
         Terrain::Name(name) => stored::Terrain::Name(name.as_str().into()),
     }
+}
+
+fn shape(Shape { kind, wrap }: Shape) -> stored::Shape {
+    let topology = match kind {
+        GridKind::Square => stored::Topology::Square,
+        GridKind::HexOddRows => stored::Topology::HexOddRows,
+        GridKind::HexEvenRows => stored::Topology::HexEvenRows,
+        GridKind::HexOddColumns => stored::Topology::HexOddColumns,
+        GridKind::HexEvenColumns => stored::Topology::HexEvenColumns,
+    };
+    let (wraps_x, wraps_y) = (matches!(wrap, Some(Wrap::X | Wrap::Both)), matches!(wrap, Some(Wrap::Y | Wrap::Both)));
+    stored::Shape { topology, wraps_x, wraps_y }
 }
 
 fn point(Point { x, y }: Point) -> stored::Point {

@@ -43,7 +43,7 @@ pub fn decode_summary(record: &Record) -> Result<MapSummary, StoreError> {
     if !record.intact {
         return Err(StoreError::damaged("its record fails its checksum"));
     }
-    decode(&record.summary, |outline: stored::Outline, _shape, rest| {
+    decode(&record.summary, |outline: stored::Outline, shape, rest| {
         rest.is_empty().then(|| MapSummary {
             id: record.id.clone(),
             version: record.version,
@@ -51,7 +51,7 @@ pub fn decode_summary(record: &Record) -> Result<MapSummary, StoreError> {
             width: outline.width,
             height: outline.height,
             origin: to_engine::point(outline.origin),
-            shape: Shape::default(),
+            shape: to_engine::shape(shape),
             blocked_cells: outline.blocked_cells,
             rules: to_engine::rules(outline),
             index: IndexState::None,

@@ -2,17 +2,18 @@
 
 use super::{cells, stored};
 use crate::engine::{
-    Area, Cost, Costs, Diagonal, Edit, Ends, Fence, Link, MapSpec, Movement, Paint, Point, Profiles, Rules, Terrain,
+    Area, Cost, Costs, Diagonal, Edit, Ends, Fence, GridKind, Link, MapSpec, Movement, Paint, Point, Profiles, Rules,
+    Shape, Terrain, Wrap,
 };
 
 pub fn map(map: stored::Map, additions: stored::MapAdditions, cell_stream: &[u8]) -> Option<MapSpec> {
-    is_unused(&additions)?;
+    is_unused(&(additions.sight, additions.profile_sights))?;
     let stored::Grid { width, height, origin, from_text, terrains } = map.grid;
     let terrains: Vec<Terrain> = terrains.into_iter().map(terrain).collect::<Option<_>>()?;
     let mut layout = cells::inflate(cell_stream, width, height, &terrains)?;
     layout.from_text = from_text;
     Some(MapSpec {
-        layout: layout.at_origin(point(origin)).ok()?,
+        layout: layout.with_shape(shape(additions.shape)).at_origin(point(origin)).ok()?,
         movement: movement(map.movement)?,
         profiles: profiles(map.profiles)?,
         links: list(map.links, link),
@@ -90,6 +91,23 @@ fn terrain(terrain: stored::Terrain) -> Option<Terrain> {
         stored::Terrain::Boolean(value) => Some(Terrain::Boolean(value)),
         stored::Terrain::Name(name) => Terrain::parse(&name).filter(|terrain| matches!(terrain, Terrain::Name(_))),
     }
+}
+
+pub fn shape(stored::Shape { topology, wraps_x, wraps_y }: stored::Shape) -> Shape {
+    let kind = match topology {
+        stored::Topology::Square => GridKind::Square,
+        stored::Topology::HexOddRows => GridKind::HexOddRows,
+        stored::Topology::HexEvenRows => GridKind::HexEvenRows,
+        stored::Topology::HexOddColumns => GridKind::HexOddColumns,
+        stored::Topology::HexEvenColumns => GridKind::HexEvenColumns,
+    };
+    let wrap = match (wraps_x, wraps_y) {
+        (false, false) => None,
+        (true, false) => Some(Wrap::X),
+        (false, true) => Some(Wrap::Y),
+        (true, true) => Some(Wrap::Both),
+    };
+    Shape { kind, wrap }
 }
 
 pub fn point([x, y]: stored::Point) -> Point {

@@ -16,6 +16,8 @@ fn new_maps() -> Vec<Value> {
         map
     };
     vec![
+        with("topology", json!("hex_even_columns")),
+        with("wrap", json!("y")),
         with("grid", json!(vec![["road", "forêt", "0", "1"]; 4])),
         with("costs", json!({"0": 1, "1": "blocked", "road": 0.5})),
         with("profiles", json!({"elf": {"costs": {"forest": 1}}})),

@@ -13,6 +13,7 @@ mod outages;
 mod place;
 mod replicas;
 mod sequences;
+mod shapes;
 mod suite;
 mod ticks;
 mod waiting;
