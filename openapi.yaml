@@ -117,6 +117,24 @@ paths:
           type: integer
           maximum: 16
           minimum: 1
+      - name: transparent
+        in: query
+        description: As in a JSON body, written as JSON.
+        required: false
+        schema:
+          type: string
+      - name: opaque
+        in: query
+        description: As in a JSON body, written as JSON.
+        required: false
+        schema:
+          type: string
+      - name: obstacles_stop_sight
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: boolean
       - name: ttl_seconds
         in: query
         description: As in a JSON body.
@@ -375,6 +393,24 @@ paths:
           type: integer
           maximum: 16
           minimum: 1
+      - name: transparent
+        in: query
+        description: As in a JSON body, written as JSON.
+        required: false
+        schema:
+          type: string
+      - name: opaque
+        in: query
+        description: As in a JSON body, written as JSON.
+        required: false
+        schema:
+          type: string
+      - name: obstacles_stop_sight
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: boolean
       - name: ttl_seconds
         in: query
         description: As in a JSON body.
@@ -1176,8 +1212,8 @@ paths:
       - questions
       summary: Test lines of sight
       description: |-
-        A line runs between the centres of two cells, whose own terrain does not matter. To see across water, give it a
-        cost in `costs`.
+        A line runs between the centres of two cells, whose own terrain does not matter. To see across water, list it in
+        `transparent`.
       operationId: line_of_sight
       parameters:
       - name: id
@@ -1642,6 +1678,21 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        transparent:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+        opaque:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
       - paths:
@@ -1830,6 +1881,17 @@ components:
           format: int32
           description: A position this many cells from a goal has arrived.
           minimum: 0
+        min_range:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: It must also be at least this far from every goal. Without `range`, the field leads away.
+          minimum: 0
+        range_shape:
+          oneOf:
+          - $ref: '#/components/schemas/RangeShape'
+          - type: 'null'
         area:
           oneOf:
           - $ref: '#/components/schemas/Area'
@@ -1918,6 +1980,21 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        transparent:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+        opaque:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
       - goal:
@@ -2179,6 +2256,15 @@ components:
           type: integer
           format: int32
           minimum: 0
+        transparent:
+          $ref: '#/components/schemas/Terrains'
+          description: Left out if it is empty, and out of listings.
+        opaque:
+          $ref: '#/components/schemas/Terrains'
+          description: Left out if it is empty, and out of listings.
+        obstacles_stop_sight:
+          type: boolean
+          description: Left out if it is true, and out of listings.
         profiles:
           $ref: '#/components/schemas/Profiles'
           description: Left out of listings.
@@ -2283,6 +2369,21 @@ components:
           description: The side of the square of cells that a unit covers; 1 if not given.
           maximum: 16
           minimum: 1
+        transparent:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that never stop sight, whatever they cost.
+        opaque:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that always stop sight, whatever they cost.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: Whether a request's `obstacles` stop sight; true if not given.
         profiles:
           oneOf:
           - $ref: '#/components/schemas/Profiles'
@@ -2338,6 +2439,17 @@ components:
           format: int32
           description: A path may end this many cells from its goal.
           minimum: 0
+        min_range:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: It ends at least this far from its goal.
+          minimum: 0
+        range_shape:
+          oneOf:
+          - $ref: '#/components/schemas/RangeShape'
+          - type: 'null'
         obstacles:
           type:
           - array
@@ -2409,6 +2521,21 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        transparent:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+        opaque:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
       - goals:
@@ -2642,6 +2769,21 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        transparent:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+        opaque:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
       - point:
@@ -2738,8 +2880,19 @@ components:
           - integer
           - 'null'
           format: int32
-          description: Stops within this many cells of a goal, a diagonal counting as one. The goal may then be blocked.
+          description: Stops within this many cells of a goal. The goal may then be blocked.
           minimum: 0
+        min_range:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: Ends at least this far from every goal. Without `range`, the unit flees.
+          minimum: 0
+        range_shape:
+          oneOf:
+          - $ref: '#/components/schemas/RangeShape'
+          - type: 'null'
         in_sight:
           type:
           - boolean
@@ -2750,6 +2903,36 @@ components:
           - boolean
           - 'null'
           description: If no goal can be reached, goes as near to one as possible.
+        pass_only:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Areas that may be crossed, but where the path does not end, such as allies. The start is exempt.
+        stop_at:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Areas that may be entered but not left, such as zones of control. The start is exempt.
+        turn_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Added to `cost` at each change of direction. `jps` and a trace refuse it.
+          maximum: 10000
+          minimum: 0
+        heading:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: 'Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.'
+          maximum: 8
+          minimum: 1
         max_cost:
           type:
           - number
@@ -2863,6 +3046,21 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        transparent:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+        opaque:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
       - goal:
@@ -3056,6 +3254,21 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        transparent:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+        opaque:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
     Profiles:
       type: object
@@ -3093,8 +3306,19 @@ components:
           - integer
           - 'null'
           format: int32
-          description: Stops within this many cells of a goal, a diagonal counting as one. The goal may then be blocked.
+          description: Stops within this many cells of a goal. The goal may then be blocked.
           minimum: 0
+        min_range:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: Ends at least this far from every goal. Without `range`, the unit flees.
+          minimum: 0
+        range_shape:
+          oneOf:
+          - $ref: '#/components/schemas/RangeShape'
+          - type: 'null'
         in_sight:
           type:
           - boolean
@@ -3105,6 +3329,36 @@ components:
           - boolean
           - 'null'
           description: If no goal can be reached, goes as near to one as possible.
+        pass_only:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Areas that may be crossed, but where the path does not end, such as allies. The start is exempt.
+        stop_at:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Areas that may be entered but not left, such as zones of control. The start is exempt.
+        turn_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Added to `cost` at each change of direction. `jps` and a trace refuse it.
+          maximum: 10000
+          minimum: 0
+        heading:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: 'Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.'
+          maximum: 8
+          minimum: 1
         max_cost:
           type:
           - number
@@ -3218,7 +3472,29 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        transparent:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+        opaque:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
+    RangeShape:
+      type: string
+      description: 'How far apart two cells are. `square` (the default): the larger of dx and dy. `diamond`: dx + dy. `circle`: in a straight line. It is refused on hexagons, where a range counts steps.'
+      enum:
+      - square
+      - diamond
+      - circle
     ReachableRequest:
       type: object
       description: Asks where a unit can go for at most `max_cost`.
@@ -3237,6 +3513,13 @@ components:
           - boolean
           - 'null'
           description: Adds to each cell the index of the one before it on a cheapest path.
+        stop_at:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Areas that may be entered but not left, such as zones of control. The start is exempt.
         obstacles:
           type:
           - array
@@ -3308,6 +3591,21 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        transparent:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+        opaque:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
       - max_cost: 3
@@ -3449,6 +3747,21 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        transparent:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+        opaque:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
       - from:
@@ -3473,7 +3786,7 @@ components:
           type: array
           items:
             type: boolean
-          description: For each of `to`, whether no blocked cell and no fence lies on the line to it.
+          description: For each of `to`, whether no fence and no cell that stops sight lies on the line to it.
     Stats:
       type: object
       description: The work that a search took.
@@ -3513,6 +3826,13 @@ components:
       - string
       - boolean
       description: 'What a cell holds: a number, a boolean, a character or a name of up to 64 characters. `1`, `1.0` and `"1"` are the same. `other` and `values` are not names.'
+    Terrains:
+      type: array
+      items:
+        $ref: '#/components/schemas/Terrain'
+      examples:
+      - []
+      maxItems: 65536
     TickAnswer:
       type: object
       description: 'Has one key: the request''s, with the answer of the route of that name, or else `error`.'
@@ -3721,8 +4041,19 @@ components:
           - integer
           - 'null'
           format: int32
-          description: It has arrived within this many cells of a goal, a diagonal counting as one.
+          description: It has arrived within this many cells of a goal.
           minimum: 0
+        min_range:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: It must also be at least this far from every goal. Without `range`, it flees.
+          minimum: 0
+        range_shape:
+          oneOf:
+          - $ref: '#/components/schemas/RangeShape'
+          - type: 'null'
         in_sight:
           type:
           - boolean
@@ -3781,6 +4112,21 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        transparent:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+        opaque:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
     Wrap:
       type: string

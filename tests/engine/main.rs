@@ -13,6 +13,7 @@ mod paths;
 mod questions;
 mod random;
 mod shapes;
+mod sight;
 mod tactics;
 mod terrain_blocks;
 mod verify;

@@ -24,6 +24,16 @@ pub struct World {
     pub use_links: bool,
     /// The steps that fences forbid.
     pub fences: HashSet<(Point, Point)>,
+    pub sight: Sight,
+}
+
+/// The rules of sight, where they differ from those of walking.
+#[derive(Clone, Debug, Default)]
+pub struct Sight {
+    /// Indexes into the world's `costs`.
+    pub transparent: Vec<usize>,
+    pub opaque: Vec<usize>,
+    pub passes_obstacles: bool,
 }
 
 pub fn cells(area: Area) -> impl Iterator<Item = Point> {
@@ -185,11 +195,15 @@ pub struct Oracle<'a> {
     pub world: &'a World,
     cell_costs: Vec<Option<f64>>,
     position_costs: Vec<Option<f64>>,
+    stops_sight: Vec<bool>,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(world: &'a World, overlay: &Overlay, start: Option<Point>) -> Self {
         let mut cell_costs: Vec<_> = world.terrain.iter().map(|terrain| world.costs[*terrain]).collect();
+        let Sight { transparent, opaque, passes_obstacles } = &world.sight;
+        let stops = |id: &usize| opaque.contains(id) || (world.costs[*id].is_none() && !transparent.contains(id));
+        let mut stops_sight: Vec<bool> = world.terrain.iter().map(stops).collect();
         for penalty in &overlay.penalties {
             for cell in world.cells_in(penalty.area) {
                 cell_costs[world.index(cell)].iter_mut().for_each(|cost| *cost += penalty.cost);
@@ -198,9 +212,10 @@ impl<'a> Oracle<'a> {
         for cell in overlay.obstacles.iter().flat_map(|area| world.cells_in(*area)) {
             if !start.is_some_and(|start| within(world.covered(start), cell)) {
                 cell_costs[world.index(cell)] = None;
+                stops_sight[world.index(cell)] |= !passes_obstacles;
             }
         }
-        let mut oracle = Self { world, cell_costs, position_costs: Vec::new() };
+        let mut oracle = Self { world, cell_costs, position_costs: Vec::new(), stops_sight };
         let dearest =
             |at| cells(world.covered(at)).try_fold(0.0, |most: f64, cell| Some(most.max(oracle.cell_cost(cell)?)));
         oracle.position_costs = cells(world.area).map(dearest).collect();
@@ -223,15 +238,14 @@ impl<'a> Oracle<'a> {
     }
 
     /// Whether corners and fences let a unit of `size` step to a neighbour.
-    fn passes(&self, size: i32, rule: Diagonal, from: Point, to: Point) -> bool {
+    fn passes(&self, size: i32, rule: Diagonal, (from, to): (Point, Point), is_free: &dyn Fn(Point) -> bool) -> bool {
         if from.x == to.x || from.y == to.y || self.world.is_hexagonal() {
             return !self.crosses_fence(size, from, to);
         }
         let corners = [Point::new(to.x, from.y), Point::new(from.x, to.y)];
         let fenced =
             corners.map(|corner| self.crosses_fence(size, from, corner) || self.crosses_fence(size, corner, to));
-        let blocked =
-            corners.map(|corner| if size == 1 { self.cell_cost(corner) } else { self.cost(corner) }.is_none());
+        let blocked = corners.map(|corner| !is_free(corner));
         let obstacles = (0..2).filter(|way| fenced[*way] || blocked[*way]).count();
         match rule {
             Diagonal::OnlyWhenNoObstacles => obstacles == 0,
@@ -246,7 +260,8 @@ impl<'a> Oracle<'a> {
         let is_diagonal = self.world.digit(from, to)? % 2 == 0 && !self.world.is_hexagonal();
         let length = if is_diagonal { self.world.diagonal_cost } else { self.world.straight_cost };
         let cost = self.cost(to)?;
-        self.passes(self.world.size, self.world.diagonal, from, to).then_some(length * cost)
+        self.passes(self.world.size, self.world.diagonal, (from, to), &|at| self.cost(at).is_some())
+            .then_some(length * cost)
     }
 
     pub fn links_from(&self, from: Point) -> Vec<(Point, f64)> {
@@ -292,14 +307,24 @@ impl<'a> Oracle<'a> {
         least
     }
 
-    /// Whether the line is clear for something of `size`, and all between its ends is `usable`. It crosses a seam only
-    /// if `to` lies beyond one.
-    pub fn clear_on(&self, size: i32, from: Point, to: Point, usable: impl Fn(Point) -> bool) -> bool {
+    /// Whether the unit can walk the line, and all between its ends is `usable`.
+    pub fn clear_on(&self, from: Point, to: Point, usable: impl Fn(Point) -> bool) -> bool {
+        self.is_line_clear(self.world.size, (from, to), &|at| self.cost(at).is_some(), &usable)
+    }
+
+    /// Whether the line is clear for something of `size`. It crosses a seam only if `to` lies beyond one.
+    fn is_line_clear(
+        &self,
+        size: i32,
+        (from, to): (Point, Point),
+        is_free: &dyn Fn(Point) -> bool,
+        usable: &dyn Fn(Point) -> bool,
+    ) -> bool {
         let world = self.world;
         let rule = if world.diagonal == Diagonal::Never { Diagonal::OnlyWhenNoObstacles } else { world.diagonal };
-        let free = |at: Point| if size == 1 { self.cell_cost(at) } else { self.cost(at) }.is_some() && usable(at);
         let goes = |a: Point, b: Point| {
-            (b == to || free(world.fold(b))) && self.passes(size, rule, world.fold(a), world.fold(b))
+            (b == to || (is_free(world.fold(b)) && usable(world.fold(b))))
+                && self.passes(size, rule, (world.fold(a), world.fold(b)), is_free)
         };
         let touching = |at: Point| (1..=8).filter_map(move |digit| world.beside(at, digit));
         let touch = |a: Point, b: Point| touching(a).any(|next| next == b);
@@ -314,7 +339,8 @@ impl<'a> Oracle<'a> {
     pub fn sees(&self, from: Point, to: Point) -> bool {
         let is_shortest =
             |copy: &Point| self.world.squared_length(from, *copy) == self.world.squared_distance(from, to);
-        self.world.copies(to).filter(is_shortest).any(|copy| self.clear_on(1, from, copy, |_| true))
+        let is_clear = |at: Point| within(self.world.area, at) && !self.stops_sight[self.world.index(at)];
+        self.world.copies(to).filter(is_shortest).any(|copy| self.is_line_clear(1, (from, copy), &is_clear, &|_| true))
     }
 
     /// The squared distance from the cells that a unit at `at` covers to the nearest cell of `goal`.

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use gridway::engine::*;
 
 use crate::indexes::build_index;
-use crate::oracle::{Oracle, World, cells, within};
+use crate::oracle::{Oracle, World, cells};
 use crate::paths::for_each_seed;
 use crate::random;
 use crate::tactics::{random_range, random_zone};
@@ -142,37 +142,6 @@ fn a_matrix_holds_the_least_costs() {
                 let expected = least_to(&oracle, &least, &[*goal], query.range);
                 assert!(same_or_none(cost, expected), "{start} to {goal}: {cost:?}, not {expected:?}");
             }
-        }
-    });
-}
-
-#[test]
-fn sight_follows_the_line_between_centres() {
-    for_each_seed(200, |rng, _| {
-        let Setting { world, overlay, pathfinder, start, .. } = any_setting(rng);
-        let near = cells(Area::new(start.x - 3, start.y - 3, 7, 7)).map(|cell| world.fold(cell));
-        let near = near.filter(|cell| within(world.area, *cell));
-        let to: Vec<Point> = near.chain((0..10).map(|_| random::point(rng, &world))).collect();
-        let oracle = Oracle::new(&world, &overlay, Some(start));
-        let expected: Vec<bool> = to.iter().map(|to| oracle.sees(start, *to)).collect();
-        let query = SightQuery { from: start, to };
-        assert_eq!(in_small_budgets(|budget| query.answer(&pathfinder, budget)).unwrap(), expected);
-    });
-}
-
-#[test]
-fn sight_is_the_same_both_ways_where_no_fence_is_one_way() {
-    for_each_seed(120, |rng, _| {
-        let size = (rng.i32(1..=8), rng.i32(1..=8));
-        let mut world = random::any_world(rng, size);
-        world.fences.extend(world.fences.clone().into_iter().map(|(from, to)| (to, from)));
-        let pathfinder = verify::pathfinder(&random::map(&world), Movement::default(), &Overlay::default());
-        let to: Vec<Point> = cells(world.area).collect();
-        let view =
-            |from: &Point| SightQuery { from: *from, to: to.clone() }.answer(&pathfinder, &mut Budget::unlimited());
-        let views: Vec<Vec<bool>> = to.iter().map(|from| view(from).unwrap()).collect();
-        for (a, b) in (0..to.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            assert_eq!(views[a][b], views[b][a], "{} and {}", to[a], to[b]);
         }
     });
 }

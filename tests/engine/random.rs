@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use gridway::engine::*;
 
-use crate::oracle::{World, within};
+use crate::oracle::{Sight, World, within};
 use crate::tactics::random_range;
 
 pub const WALL: usize = 1;
@@ -96,6 +96,7 @@ pub fn even_world(rng: &mut Rng, (width, height): (i32, i32), shape: Shape) -> W
         links: Vec::new(),
         use_links: true,
         fences: HashSet::new(),
+        sight: sight(rng),
     };
     for _ in 0..rng.i32(0..=(width + height) / 6) {
         let mut wall = area(rng, &world, 2 + (width + height) / 5);
@@ -107,6 +108,17 @@ pub fn even_world(rng: &mut Rng, (width, height): (i32, i32), shape: Shape) -> W
         paint(&mut world, wall, WALL);
     }
     world
+}
+
+/// The default rules half of the time.
+pub fn sight(rng: &mut Rng) -> Sight {
+    if rng.bool() {
+        return Sight::default();
+    }
+    let transparent: Vec<usize> = (0..5).filter(|_| one_in(rng, 3)).collect();
+    // Most of a world is terrain 0, so little is seen where that is opaque.
+    let opaque = (0..5).filter(|index| !transparent.contains(index) && one_in(rng, if *index == 0 { 8 } else { 2 }));
+    Sight { opaque: opaque.collect(), transparent, passes_obstacles: one_in(rng, 3) }
 }
 
 pub fn paint(world: &mut World, area: Area, terrain: usize) {
@@ -207,6 +219,9 @@ pub fn movement(world: &World) -> Movement {
         size: Some(world.size as u32),
         use_links: Some(world.use_links),
         costs: costs(world),
+        transparent: Some(world.sight.transparent.iter().copied().map(terrain).collect()),
+        opaque: Some(world.sight.opaque.iter().copied().map(terrain).collect()),
+        obstacles_stop_sight: Some(!world.sight.passes_obstacles),
     }
 }
 
@@ -224,10 +239,11 @@ pub fn map(world: &World) -> PreparedMap {
 /// The same cells under other rules, as a query might state them.
 pub fn other_rules(rng: &mut Rng, world: &World) -> World {
     let mut other = world.clone();
-    match rng.u32(..4) {
+    match rng.u32(..5) {
         0 => other.diagonal = pick(rng, &DIAGONALS),
         1 => other.size = unit_size(rng, world, &[1, 2, 3]),
         2 => other.costs[rng.usize(..5)] = pick(rng, &[None, Some(0.5), Some(1.0)]),
+        3 => other.sight = sight(rng),
         _ => other.use_links = !other.use_links,
     }
     other

@@ -245,7 +245,7 @@ fn format(oracle: &Oracle, query: &PathQuery, route: &Route, walked: &[(Point, b
                 }
                 let dearest = stretch.iter().filter_map(|step| oracle.cost(step.0)).fold(0.0, f64::max);
                 let is_cheap = |at: Point| fits(oracle.cost(at).unwrap(), Some(dearest));
-                assert!(oracle.clear_on(world.size, from, to, is_cheap), "no way from {from} to {to}");
+                assert!(oracle.clear_on(from, to, is_cheap), "no way from {from} to {to}");
             }
         }
         _ => panic!("{route:?} is not {:?}", query.format),

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use gridway::engine::*;
 
 use crate::examples::open_map;
+use crate::indexes::build_index;
 
 fn rules(map: &PreparedMap, movement: Movement) -> Rules {
     map.resolve(&Unit { profile: None, movement }).unwrap()
@@ -55,4 +56,17 @@ fn fences_cost_a_large_unit_little_more_than_a_small_one() {
         [1, 8].map(|size| work(&map, &rules(&map, Movement { size: Some(size), ..Movement::default() })));
     // Its 64 cells make each fence eight times as long.
     assert!(large < 8 * small, "{large} against {small}");
+}
+
+#[test]
+fn rules_that_differ_in_sight_alone_share_a_view_and_its_index() {
+    let map = PreparedMap::new(open_map(256, &[Area::new(100, 0, 1, 200), Area::new(150, 50, 1, 206)])).unwrap();
+    build_index(&map, usize::MAX);
+    let transparent = Some([Terrain::character('1')].into_iter().collect());
+    let seer = rules(&map, Movement { transparent, obstacles_stop_sight: Some(false), ..Movement::default() });
+    assert_eq!(work(&map, &seer), 0);
+    let (budget, query) =
+        (&mut Budget::unlimited(), PathQuery::new(Point::new(0, 0), Goals::One(Point::new(255, 255).into())));
+    let answer = query.answer(&map.pathfinder(&seer, budget).unwrap(), &mut Scratch::default(), budget).unwrap();
+    assert_eq!(answer.stats.algorithm, Method::Index);
 }

@@ -142,10 +142,12 @@ impl MapData {
         unit.movement.over(&profile.over(&self.rules)?)
     }
 
-    /// Whether `rules` are the map's own or a profile's, but for their diagonal rule and size. Any others
+    /// Whether `rules` are the map's own or a profile's, but for their diagonal rule, size and sight. Any others
     /// were stated by a query, and may differ with each one.
     pub fn has_stored(&self, rules: &Rules) -> bool {
-        let like = |stored: Rules| Rules { diagonal: rules.diagonal, size: rules.size, ..stored } == *rules;
+        let like = |stored: Rules| {
+            Rules { diagonal: rules.diagonal, size: rules.size, sight: rules.sight.clone(), ..stored } == *rules
+        };
         let candidates = self.tables.profiles.values().filter(|profile| profile.costs == rules.costs);
         like(self.rules.clone()) || candidates.filter_map(|profile| profile.over(&self.rules).ok()).any(like)
     }

@@ -10,6 +10,7 @@ mod layout;
 mod links;
 mod movement;
 mod paint;
+mod sight;
 mod terrain;
 mod terrain_block;
 
@@ -24,5 +25,6 @@ pub(super) use links::DirectedLink;
 pub use links::{Ends, Link, MAX_LINKS};
 pub use movement::{MAX_SIZE, Movement, Rules, Unit};
 pub use paint::Paint;
+pub use sight::{SightRules, TerrainSet};
 pub use terrain::{MAX_NAME_CHARS, Terrain};
 pub use terrain_block::TerrainBlock;

@@ -1,8 +1,10 @@
 //! Movement rules as a map, a profile or a query states them.
 
+use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
 use super::costs::Costs;
+use super::sight::{SightRules, TerrainSet};
 use crate::engine::fault::Fault;
 use crate::engine::shape::Shape;
 use crate::engine::topology::Diagonal;
@@ -18,6 +20,9 @@ pub struct Movement {
     pub size: Option<u32>,
     pub use_links: Option<bool>,
     pub costs: Costs,
+    pub transparent: Option<TerrainSet>,
+    pub opaque: Option<TerrainSet>,
+    pub obstacles_stop_sight: Option<bool>,
 }
 
 /// The movement rules that a request asks for: its own fields, over a profile, over the map's.
@@ -36,6 +41,17 @@ pub struct Rules {
     pub size: u32,
     pub use_links: bool,
     pub costs: Costs,
+    pub sight: SightRules,
+}
+
+impl Rules {
+    /// These rules with the default sight. Rules that agree in all else share a view and its index.
+    pub(crate) fn for_walking(&self) -> Cow<'_, Self> {
+        if self.sight == SightRules::default() {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Self { sight: SightRules::default(), ..self.clone() })
+    }
 }
 
 /// Rules have been checked, so none of their numbers is NaN.
@@ -46,6 +62,7 @@ impl Hash for Rules {
         (self.diagonal, self.straight_cost.to_bits(), self.diagonal_cost.to_bits(), self.size).hash(state);
         self.costs.table.iter().for_each(|(terrain, cost)| (terrain, cost.as_number().to_bits()).hash(state));
         self.costs.other.map(|cost| cost.as_number().to_bits()).hash(state);
+        self.sight.hash(state);
     }
 }
 
@@ -58,6 +75,7 @@ impl Default for Rules {
             size: 1,
             use_links: true,
             costs: Costs::default(),
+            sight: SightRules::default(),
         }
     }
 }
@@ -73,6 +91,9 @@ impl Movement {
             size: self.size.or(defaults.size),
             use_links: self.use_links.or(defaults.use_links),
             costs: self.costs.over(&defaults.costs),
+            transparent: self.transparent.as_ref().or(defaults.transparent.as_ref()).cloned(),
+            opaque: self.opaque.as_ref().or(defaults.opaque.as_ref()).cloned(),
+            obstacles_stop_sight: self.obstacles_stop_sight.or(defaults.obstacles_stop_sight),
         }
     }
 
@@ -116,6 +137,27 @@ impl Movement {
             size,
             use_links: self.use_links.unwrap_or(under.use_links),
             costs: self.costs.over(&under.costs),
+            sight: self.sight_over(&under.sight)?,
         })
+    }
+
+    /// The entries of its table of costs and of its lists of terrains.
+    pub fn terrains_named(&self) -> usize {
+        let lists = [&self.transparent, &self.opaque].into_iter().flatten();
+        self.costs.table.len() + lists.map(|list| list.as_slice().len()).sum::<usize>()
+    }
+
+    fn sight_over(&self, under: &SightRules) -> Result<SightRules, Fault> {
+        let sight = SightRules {
+            transparent: self.transparent.as_ref().unwrap_or(&under.transparent).clone(),
+            opaque: self.opaque.as_ref().unwrap_or(&under.opaque).clone(),
+            obstacles_stop_sight: self.obstacles_stop_sight.unwrap_or(under.obstacles_stop_sight),
+        };
+        match (&self.transparent, &self.opaque) {
+            (_, Some(_)) => sight.validate("opaque")?,
+            (Some(_), None) => sight.validate("transparent")?,
+            (None, None) => {}
+        }
+        Ok(sight)
     }
 }

@@ -24,7 +24,7 @@ pub(super) fn smoothed(path: &Path, scene: &Scene, budget: &mut Budget) -> Resul
         if let Some((from, dearest)) = open.map(|(from, dearest)| (from, dearest.max(own))) {
             budget.spend(1 + topology.unrolled().steps_between(from, leg.to) as u64 / 2)?;
             if !topology.meet_at_seam(from, leg.to)
-                && scene.move_rules().line_is_clear_on(from, leg.to, |pos| cost(pos) <= dearest)
+                && scene.move_rules().line_stop(from, leg.to, |pos| cost(pos) <= dearest).is_none()
             {
                 kept.pop();
                 kept.push(leg.to);

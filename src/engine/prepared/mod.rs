@@ -15,6 +15,7 @@ use super::index::{IndexCaps, IndexState, Urgency};
 use super::map::{Cost, Costs, Edit, Fence, Layout, Link, MapData, MapSpec, Movement, Profiles, Rules, Unit};
 use super::query::Pathfinder;
 use super::view::View;
+use super::view::scene::Scene;
 
 /// The work that an edit may spend on patching the view for the map's own rules.
 const PATCH_WORK: u64 = 1 << 14;
@@ -23,7 +24,7 @@ const RECENTLY: Duration = Duration::from_secs(30);
 /// How many views under other rules a new one considers sharing its bitmaps with.
 const MAX_SIBLINGS: usize = 16;
 
-/// The slots for rules other than the map's own, each with the time of its last use.
+/// The slots for rules other than the map's own, each with the time of its last use. Sight is no part of a key.
 type Slots = HashMap<Arc<Rules>, (Arc<ViewSlot>, Instant)>;
 
 /// An immutable map. Its views belong to it alone, so nothing is ever invalidated: the next version
@@ -40,7 +41,11 @@ pub struct PreparedMap {
 impl PreparedMap {
     pub fn new(spec: MapSpec) -> Result<Self, Fault> {
         let map = Arc::new(MapData::new(spec)?);
-        Ok(Self { own: Arc::new(ViewSlot::new(map.rules.clone(), true)), map, others: Mutex::default() })
+        Ok(Self {
+            own: Arc::new(ViewSlot::new(map.rules.for_walking().into_owned(), true)),
+            map,
+            others: Mutex::default(),
+        })
     }
 
     /// The next version. The areas that `edit` sets may add up to `max_area` cells.
@@ -68,6 +73,9 @@ impl PreparedMap {
             size: Some(rules.size),
             use_links: Some(rules.use_links),
             costs: self.costs().clone(),
+            transparent: Some(rules.sight.transparent.clone()).filter(|set| !set.is_empty()),
+            opaque: Some(rules.sight.opaque.clone()).filter(|set| !set.is_empty()),
+            obstacles_stop_sight: (!rules.sight.obstacles_stop_sight).then_some(false),
         };
         let (layout, profiles) = (self.layout().clone(), self.profiles().clone());
         MapSpec { layout, movement, profiles, links: self.links().to_vec(), fences: self.fences() }
@@ -129,13 +137,11 @@ impl PreparedMap {
 
     /// Returns what answers questions under `rules`. If this is the first request for them, it builds their view.
     pub fn pathfinder(&self, rules: &Rules, budget: &mut Budget) -> Result<Pathfinder, Stop> {
-        let other = (rules != self.rules()).then(|| self.slot(rules));
+        let walking = rules.for_walking();
+        let other = (*walking != *self.own.rules).then(|| self.slot(&walking));
         let slot = other.as_ref().unwrap_or(&self.own);
-        Ok(Pathfinder::new(
-            slot.view(&self.map, || self.siblings(rules), budget)?,
-            Arc::clone(&slot.index),
-            Arc::clone(&slot.fields),
-        ))
+        let scene = Scene::new(slot.view(&self.map, || self.siblings(rules), budget)?).seen_by(&rules.sight);
+        Ok(Pathfinder::new(scene, Arc::clone(&slot.index), Arc::clone(&slot.fields)))
     }
 
     /// Finds or makes the slot for rules other than the map's own, and notes its use.

@@ -14,6 +14,7 @@ use crate::engine::goal::sight::in_sight_of;
 use crate::engine::goal::{Arrivals, GoalRange, Goals, Rects, ways_out};
 use crate::engine::map::Unit;
 use crate::engine::view::scene::Scene;
+use crate::engine::view::sight::Sight;
 
 pub const MAX_STEPS: u32 = 64;
 /// The areas of all the different goals in one query.
@@ -120,19 +121,28 @@ impl CrowdQuery {
     }
 }
 
-/// A kind, a range, whether the goal must be in sight, and the goal's areas.
-type ErrandKey<'a> = (usize, GoalRange, bool, &'a [Area]);
+/// A kind, a range, the rules of sight by their number if the goal must be in sight, and the goal's areas.
+type ErrandKey<'a> = (usize, GoalRange, Option<usize>, &'a [Area]);
 
 /// Gives units of one kind that have the same goal the same errand.
 struct Errands<'a> {
     list: Vec<Errand>,
     numbers: HashMap<ErrandKey<'a>, usize>,
+    sights: Vec<Option<Arc<Sight>>>,
     areas: usize,
 }
 
 impl<'a> Errands<'a> {
     fn for_units(count: usize) -> Self {
-        Self { list: Vec::with_capacity(count), numbers: HashMap::with_capacity(count), areas: 0 }
+        Self { list: Vec::with_capacity(count), numbers: HashMap::with_capacity(count), sights: Vec::new(), areas: 0 }
+    }
+
+    /// Numbers the rules of sight of `scene`. Units of one kind may differ in them.
+    fn sight_number(&mut self, scene: &Scene) -> usize {
+        self.sights.iter().position(|known| *known == scene.sight).unwrap_or_else(|| {
+            self.sights.push(scene.sight.clone());
+            self.sights.len() - 1
+        })
     }
 
     /// Adds the unit of this `number` to its errand, and returns the errand's number.
@@ -145,7 +155,8 @@ impl<'a> Errands<'a> {
     ) -> Result<Option<usize>, Stop> {
         let Some(goals) = &unit.goals else { return Ok(None) };
         budget.spend(goals.areas().len() as u64 / 4)?;
-        let errand = *self.numbers.entry((kind, unit.range, unit.in_sight, goals.areas())).or_insert(self.list.len());
+        let sight = unit.in_sight.then(|| self.sight_number(scene));
+        let errand = *self.numbers.entry((kind, unit.range, sight, goals.areas())).or_insert(self.list.len());
         if errand == self.list.len() {
             let cells = Rects::of_goals(goals, scene.frame(), budget)?;
             Fault::unless_sight_has_range(unit.in_sight, unit.range.max)?;

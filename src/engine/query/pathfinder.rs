@@ -9,8 +9,8 @@ use crate::engine::goal::shared::SharedGoals;
 use crate::engine::index::blocks::Blocks;
 use crate::engine::index::hubs::{Bypass, Hubs};
 use crate::engine::index::{IndexData, IndexKind, IndexSlot, Staleness, VersionIndex};
+use crate::engine::view::Overlay;
 use crate::engine::view::scene::Scene;
-use crate::engine::view::{Overlay, View};
 
 /// One version of a map for one kind of unit, with a request's overlay and the index that there was when the
 /// request came. Copies are cheap.
@@ -26,15 +26,8 @@ pub struct Pathfinder {
 }
 
 impl Pathfinder {
-    pub(in crate::engine) fn new(view: Arc<View>, slot: Arc<IndexSlot>, fields: Arc<FieldCache>) -> Self {
-        Self {
-            scene: Scene::new(view),
-            goals: Arc::default(),
-            index: slot.current(),
-            has_tables: slot.has_tables(),
-            slot,
-            fields,
-        }
+    pub(in crate::engine) fn new(scene: Scene, slot: Arc<IndexSlot>, fields: Arc<FieldCache>) -> Self {
+        Self { scene, goals: Arc::default(), index: slot.current(), has_tables: slot.has_tables(), slot, fields }
     }
 
     /// This one with more obstacles and penalties.

@@ -16,8 +16,9 @@ impl SightQuery {
         let frame = on.scene.frame();
         let from = frame.pos(self.from).map_err(|fault| fault.at("/from"))?;
         let scene = on.scene.leaving(from, budget)?;
+        let lines = scene.sightlines(budget)?;
         let clear = |(index, point): (usize, &Point)| {
-            scene.sees(from, frame.pos(*point).map_err(|fault| fault.at(format!("/to/{index}")))?, budget)
+            lines.sees(from, frame.pos(*point).map_err(|fault| fault.at(format!("/to/{index}")))?, budget)
         };
         self.to.iter().enumerate().map(clear).collect()
     }

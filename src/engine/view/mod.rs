@@ -1,7 +1,7 @@
 //! A map as one kind of unit sees it: where it can stand, which steps it can take, and what they cost.
 //!
 //! A [`View`] is made for a set of movement rules, and kept. A [`Scene`] lays one request's obstacles and
-//! penalties over it. Neither knows of searches or indexes.
+//! penalties over it, and has the rules of sight. Neither knows of searches or indexes.
 
 pub(super) mod bit_grid;
 pub(super) mod bitmap;
@@ -9,9 +9,12 @@ mod cell_costs;
 pub(super) mod components;
 pub(super) mod cost_scale;
 mod footprint;
+mod line;
 pub(super) mod move_rules;
+mod obstructed;
 pub(super) mod passability;
 pub(super) mod scene;
+pub(super) mod sight;
 pub(super) mod teleports;
 
 use std::sync::{Arc, OnceLock};

@@ -1,6 +1,7 @@
 //! Which steps a unit may take: onto free positions, past corners, and through no fence.
 
 use super::bitmap::Bitmap;
+use super::line::line_stop;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::map::cells::{Around, Cells};
 use crate::engine::topology::{Dir, Dirs, Topology};
@@ -63,20 +64,13 @@ impl MoveRules<'_> {
     /// Whether the line between two centres enters nothing blocked between its ends, and passes corners and fences.
     /// `to` is unrolled, so the line to a position of the map crosses no seam.
     pub fn line_is_clear(&self, from: Pos, to: Pos) -> bool {
-        self.line_is_clear_on(from, to, |_| true)
+        self.line_stop(from, to, |_| true).is_none()
     }
 
-    /// The same, where the cells between the ends must also be `usable`.
+    /// Follows such a line, whose cells between the ends must also be `usable`. Returns the one in which it is stopped.
     #[inline]
-    pub fn line_is_clear_on(&self, from: Pos, to: Pos, usable: impl Fn(Pos) -> bool) -> bool {
-        self.topology.for_lines().specialised(
-            #[inline(always)]
-            |topology| {
-                let rules = Self { topology, ..*self };
-                let may_leave = |pos: Pos| pos == from || (self.free.get(pos) && usable(pos));
-                topology.follows_line(from, to, |pos, dir| may_leave(pos) && rules.allows(pos, dir))
-            },
-        )
+    pub fn line_stop(&self, from: Pos, to: Pos, usable: impl Fn(Pos) -> bool) -> Option<Pos> {
+        line_stop((self.topology, self.fences), (from, to), |pos| self.free.get(pos), usable)
     }
 
     /// Keeps those of `dirs` whose `step`, which starts or ends at `near`, no fence forbids.

@@ -57,6 +57,11 @@ impl Passability {
         Self { size, cells: (size > 1).then(|| free.rows.clone()), free }
     }
 
+    /// All free, for a unit of one cell. It is wrong about the cells around those at the map's edge.
+    pub fn open(bounds: Rect) -> Self {
+        Self { size: 1, cells: None, free: BitGrid::filled(bounds, true) }
+    }
+
     pub fn bounds(&self) -> Rect {
         self.free.rows.bounds()
     }

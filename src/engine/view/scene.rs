@@ -1,8 +1,8 @@
 //! A view with one request's obstacles and penalties laid over it.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use super::View;
 use super::bit_grid::BitGrid;
@@ -10,12 +10,14 @@ use super::cell_costs::CellCosts;
 use super::components::{Components, Label, LabelSet};
 use super::cost_scale::CostScale;
 use super::move_rules::MoveRules;
+use super::obstructed::{Change, Obstructed};
 use super::passability::Passability;
+use super::sight::{Sight, Sightlines};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::{Fault, for_each};
 use crate::engine::features::Features;
 use crate::engine::geometry::{Area, Frame, Pos, Rect};
-use crate::engine::map::DirectedLink;
+use crate::engine::map::{DirectedLink, SightRules};
 use crate::engine::search::best_first::MAX_COST;
 use crate::engine::topology::{Dirs, StepCosts, Topology};
 
@@ -44,43 +46,14 @@ impl Overlay {
 /// Each obstacle and penalty of a scene, with the bits of its cost.
 pub(crate) type OverlayKey = Box<[(Rect, u64)]>;
 
-/// Where a unit can stand among obstacles.
-#[derive(Debug)]
-struct Obstructed {
-    /// Those that were added to `under`.
-    obstacles: Vec<Rect>,
-    passability: Passability,
-    components: OnceLock<Components>,
-    /// What these obstacles were added to, if that has obstacles too.
-    under: Option<Arc<Obstructed>>,
-}
-
-impl Obstructed {
-    fn components(&self, view: &View, budget: &mut Budget) -> Result<&Components, Stop> {
-        if let Some(known) = self.components.get() {
-            return Ok(known);
-        }
-        let under = match &self.under {
-            Some(under) => under.components(view, budget)?,
-            None => view.components(budget)?,
-        };
-        let found = Components::find(
-            &self.passability,
-            &view.move_rules(&self.passability),
-            view.links(),
-            Some(under),
-            budget,
-        )?;
-        Ok(self.components.get_or_init(|| found))
-    }
-}
-
 /// The ground that a query is answered on. Copies are cheap, and share all that is worked out on the way.
 #[derive(Clone, Debug)]
 pub(crate) struct Scene {
     /// Only its copies have the same.
     pub id: u64,
     pub view: Arc<View>,
+    /// Its rules of sight, unless they are the default ones.
+    pub sight: Option<Arc<Sight>>,
     obstructed: Option<Arc<Obstructed>>,
     penalised: Option<Arc<CellCosts>>,
 }
@@ -92,7 +65,12 @@ fn new_id() -> u64 {
 
 impl Scene {
     pub fn new(view: Arc<View>) -> Self {
-        Self { id: new_id(), view, obstructed: None, penalised: None }
+        Self { id: new_id(), view, sight: None, obstructed: None, penalised: None }
+    }
+
+    /// This scene under other rules of sight.
+    pub fn seen_by(self, rules: &SightRules) -> Self {
+        Self { sight: (*rules != SightRules::default()).then(|| Arc::new(Sight::new(rules.clone()))), ..self }
     }
 
     /// This scene with more obstacles and penalties, which are clipped to the map.
@@ -136,19 +114,17 @@ impl Scene {
         }
         let mut passability = self.passability().clone();
         passability.block(obstacles.clone(), budget)?;
-        Ok(self.with_passability(passability, obstacles))
+        Ok(self.with_passability(passability, Change::Added(obstacles)))
     }
 
-    fn with_passability(&self, passability: Passability, obstacles: Vec<Rect>) -> Self {
-        let obstructed =
-            Obstructed { obstacles, passability, components: OnceLock::new(), under: self.obstructed.clone() };
+    fn with_passability(&self, passability: Passability, change: Change) -> Self {
+        let obstructed = Obstructed::new(passability, change, self.obstructed.clone());
         Self { id: new_id(), obstructed: Some(Arc::new(obstructed)), ..self.clone() }
     }
 
     /// Tells it from the other scenes of its view, apart from those that [`Self::cleared_at`] makes.
     pub fn overlay_key(&self) -> OverlayKey {
-        let layers = std::iter::successors(self.obstructed.as_ref(), |layer| layer.under.as_ref());
-        let obstacles = layers.flat_map(|layer| &layer.obstacles).map(|rect| (*rect, f64::INFINITY));
+        let obstacles = self.obstructed.iter().flat_map(|layer| layer.obstacles()).map(|rect| (*rect, f64::INFINITY));
         let penalties = self.penalised.iter().flat_map(|costs| &costs.penalties).copied();
         obstacles.chain(penalties).map(|(rect, cost)| (rect, cost.to_bits())).collect()
     }
@@ -156,13 +132,15 @@ impl Scene {
     /// The scene for a unit at `start`: no obstacle lies on the cells that it covers.
     pub fn cleared_at(&self, start: Pos, budget: &mut Budget) -> Result<Cow<'_, Self>, Stop> {
         let (footprint, base) = (self.passability().footprint(start), &self.view.passability);
-        if self.obstructed.is_none() || !self.passability().blocks_more(base, footprint) {
+        // An obstacle on blocked terrain is nothing to a unit's feet, but it may be to its eyes.
+        let may_hide = || self.sight.is_some() && footprint.positions().any(|cell| !base.cells().get(cell));
+        if self.obstructed.is_none() || !(self.passability().blocks_more(base, footprint) || may_hide()) {
             return Ok(Cow::Borrowed(self));
         }
         budget.spend(32 + BitGrid::copy_work(self.bounds(), 1))?;
         let mut passability = self.passability().clone();
         passability.restore(base, footprint);
-        Ok(Cow::Owned(self.with_passability(passability, Vec::new())))
+        Ok(Cow::Owned(self.with_passability(passability, Change::Cleared(footprint))))
     }
 
     /// A scene with the same cheapest paths from `start` as [`Self::cleared_at`] gives. A unit of one
@@ -300,17 +278,31 @@ impl Scene {
         self.penalised.as_ref().map_or(0, |costs| costs.take_work())
     }
 
+    /// Returns what stops sight here.
+    pub fn sightlines(&self, budget: &mut Budget) -> Result<Sightlines<'_>, Stop> {
+        let (view, sight) = (&*self.view, self.sight.as_deref());
+        let obstructed =
+            self.obstructed.as_ref().filter(|_| sight.is_none_or(|sight| sight.rules.obstacles_stop_sight));
+        let (open, terrain) = match sight.filter(|sight| sight.rules.names_terrain()) {
+            Some(sight) => (
+                obstructed.map(|obstructed| obstructed.uncovered(budget)).transpose()?,
+                Some((&view.map.layout.cells, sight.clear_terrain(view, budget)?)),
+            ),
+            None => (Some(obstructed.map_or(&view.passability, |obstructed| &obstructed.passability)), None),
+        };
+        let fences = self.has(Features::FENCES).then_some(&view.map.fences.marks);
+        Ok(Sightlines {
+            topology: view.topology,
+            bounds: view.bounds(),
+            fences,
+            open: open.map(Passability::cells),
+            terrain,
+        })
+    }
+
     /// Whether one cell sees another, whatever the size of the unit. Of ways round that are equally short, one will do.
     pub fn sees(&self, from: Pos, to: Pos, budget: &mut Budget) -> Result<bool, Stop> {
-        let (topology, fences) = (self.topology(), self.has(Features::FENCES).then_some(&self.view.map.fences.marks));
-        let rules = MoveRules { free: self.passability().cells(), fences, topology };
-        for to in topology.nearest_copies(from, to) {
-            budget.spend(1 + topology.unrolled().steps_between(from, to) as u64 / 4)?;
-            if rules.line_is_clear(from, to) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        self.sightlines(budget)?.sees(from, to, budget)
     }
 
     /// The links from `pos` that end where the unit fits.
@@ -328,7 +320,7 @@ impl Scene {
 
     /// The labels with the obstacles counted, if they are at hand; else those without, if they are.
     pub fn known_components(&self) -> Option<&Components> {
-        self.obstructed.as_ref().and_then(|obstructed| obstructed.components.get()).or(self.view.known_components())
+        self.obstructed.as_ref().and_then(|obstructed| obstructed.known_components()).or(self.view.known_components())
     }
 
     /// The labels with the obstacles counted.

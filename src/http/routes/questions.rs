@@ -43,8 +43,8 @@ pub async fn matrix(request: MapRequest) -> Result<Response, Problem> {
 
 /// Test lines of sight
 ///
-/// A line runs between the centres of two cells, whose own terrain does not matter. To see across water, give it a
-/// cost in `costs`.
+/// A line runs between the centres of two cells, whose own terrain does not matter. To see across water, list it in
+/// `transparent`.
 #[utoipa::path(
     post, path = "/maps/{id}/line-of-sight", tag = "questions", request_body = SightRequest,
     responses((status = 200, description = "Whether each line is clear.", body = SightResult)),

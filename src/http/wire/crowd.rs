@@ -154,7 +154,7 @@ impl UnitFields {
     }
 
     /// Lists the fields that the engine may refuse, each with whether it is stated here.
-    fn stated(&self) -> [(&'static str, bool); 11] {
+    fn stated(&self) -> [(&'static str, bool); 13] {
         [
             ("at", self.at.is_some()),
             ("goal", self.goal.is_some()),
@@ -167,6 +167,8 @@ impl UnitFields {
             ("diagonal_cost", self.diagonal_cost.is_some()),
             ("costs", self.costs.is_some()),
             ("size", self.size.is_some()),
+            ("transparent", self.transparent.is_some()),
+            ("opaque", self.opaque.is_some()),
         ]
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::engine::{Costs, Diagonal, Fence, GridKind, Layout, Link, Point, Profiles, Terrain, Wrap};
+use crate::engine::{Costs, Diagonal, Fence, GridKind, Layout, Link, Point, Profiles, Terrain, TerrainSet, Wrap};
 use crate::http::json;
 use crate::service::MapVersion;
 
@@ -33,6 +33,13 @@ struct Head<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     diagonal_cost: Option<f64>,
     size: u32,
+    /// Each field of sight is left out where it has its default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    transparent: Option<&'a TerrainSet>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opaque: Option<&'a TerrainSet>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    obstacles_stop_sight: Option<bool>,
     profiles: &'a Profiles,
     links: &'a [Link],
     fences: Vec<Fence>,
@@ -58,6 +65,9 @@ pub fn export(version: Arc<MapVersion>) -> impl Iterator<Item = Vec<u8>> {
         straight_cost: rules.straight_cost,
         diagonal_cost: is_square.then_some(rules.diagonal_cost),
         size: rules.size,
+        transparent: Some(&rules.sight.transparent).filter(|list| !list.is_empty()),
+        opaque: Some(&rules.sight.opaque).filter(|list| !list.is_empty()),
+        obstacles_stop_sight: (!rules.sight.obstacles_stop_sight).then_some(false),
         profiles: map.profiles(),
         links: map.links(),
         fences: map.fences(),

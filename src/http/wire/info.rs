@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::geometry::Position;
 use super::movement::ProfileTable;
-use crate::engine::{Costs, Diagonal, GridKind, IndexState, Point, PreparedMap, Profiles, Wrap};
+use crate::engine::{Costs, Diagonal, GridKind, IndexState, Point, PreparedMap, Profiles, TerrainSet, Wrap};
 use crate::service::{MapSummary, MapVersion};
 
 /// About what an entry of a cost table takes as JSON.
@@ -37,6 +37,18 @@ pub struct MapInfo<'a> {
     straight_cost: f64,
     diagonal_cost: f64,
     size: u32,
+    /// Left out if it is empty, and out of listings.
+    #[schema(nullable = false)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    transparent: Option<&'a TerrainSet>,
+    /// Left out if it is empty, and out of listings.
+    #[schema(nullable = false)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opaque: Option<&'a TerrainSet>,
+    /// Left out if it is true, and out of listings.
+    #[schema(nullable = false)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    obstacles_stop_sight: Option<bool>,
     /// Left out of listings.
     #[schema(value_type = Option<ProfileTable>, nullable = false)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,10 +72,11 @@ fn timestamp(time: SystemTime) -> String {
     format!("{:.3}", jiff::Timestamp::try_from(time).unwrap_or(jiff::Timestamp::MAX))
 }
 
-/// Estimates the bytes that a map's costs and profiles take as JSON.
+/// Estimates the bytes that a map's costs, lists of terrains and profiles take as JSON.
 pub fn table_bytes(map: &PreparedMap) -> usize {
-    let in_profiles: usize = map.profiles().values().map(|profile| profile.costs.table.len()).sum();
-    (map.costs().table.len() + in_profiles) * COST_BYTES
+    let sight = &map.rules().sight;
+    let own = map.costs().table.len() + sight.transparent.as_slice().len() + sight.opaque.as_slice().len();
+    (own + map.profiles().values().map(|profile| profile.terrains_named()).sum::<usize>()) * COST_BYTES
 }
 
 impl<'a> From<&'a MapVersion> for MapInfo<'a> {
@@ -84,6 +97,9 @@ impl<'a> From<&'a MapVersion> for MapInfo<'a> {
             straight_cost: rules.straight_cost,
             diagonal_cost: rules.diagonal_cost,
             size: rules.size,
+            transparent: Some(&rules.sight.transparent).filter(|list| !list.is_empty()),
+            opaque: Some(&rules.sight.opaque).filter(|list| !list.is_empty()),
+            obstacles_stop_sight: (!rules.sight.obstacles_stop_sight).then_some(false),
             profiles: Some(map.profiles()),
             expires_at: version.expires_at.map(timestamp),
             index: map.index_state(),
@@ -107,6 +123,9 @@ impl<'a> From<&'a MapSummary> for MapInfo<'a> {
             straight_cost: summary.rules.straight_cost,
             diagonal_cost: summary.rules.diagonal_cost,
             size: summary.rules.size,
+            transparent: None,
+            opaque: None,
+            obstacles_stop_sight: None,
             profiles: None,
             expires_at: summary.expires_at.map(timestamp),
             index: summary.index,

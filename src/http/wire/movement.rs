@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use serde::de::{DeserializeSeed, Error, MapAccess, Visitor};
+use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::engine::{Cost, Costs, FaultKind, MAX_NAME_CHARS, MAX_PROFILES, MAX_TERRAINS, Movement, Profiles, Terrain};
+use crate::engine::{
+    Cost, Costs, FaultKind, MAX_NAME_CHARS, MAX_PROFILES, MAX_TERRAINS, Movement, Profiles, Terrain, TerrainSet,
+};
 use crate::http::json::{self, FieldError, REPEATED, Token, on_token, schema};
 
 const BLOCKED: &str = "blocked";
@@ -61,6 +63,50 @@ schema!(Terrain as "Terrain": {
         and `\"1\"` are the same. `other` and `values` are not names.",
     "type": ["number", "string", "boolean"]
 });
+
+impl<'de> Deserialize<'de> for TerrainSet {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_seq(TerrainSetVisitor)
+    }
+}
+
+struct TerrainSetVisitor;
+
+impl<'de> Visitor<'de> for TerrainSetVisitor {
+    type Value = TerrainSet;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of terrains")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<TerrainSet, A::Error> {
+        let mut terrains = Vec::new();
+        while let Some(terrain) = list.next_element()? {
+            if terrains.len() == MAX_TERRAINS {
+                return Err(too_many_terrains().raise());
+            }
+            terrains.push(terrain);
+        }
+        Ok(terrains.into_iter().collect())
+    }
+}
+
+impl Serialize for TerrainSet {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        self.as_slice().serialize(output)
+    }
+}
+
+schema!(TerrainSet as "Terrains" using Terrain: {
+    "type": "array", "items": {"$ref": "#/components/schemas/Terrain"}, "maxItems": MAX_TERRAINS, "examples": [[]]
+});
+
+fn too_many_terrains() -> FieldError {
+    FieldError::of_kind(
+        FaultKind::TooLarge,
+        format!("names more than {MAX_TERRAINS} terrains; no flag raises that limit"),
+    )
+}
 
 fn read_cost(token: Token<'_>) -> Result<Cost, FieldError> {
     let cost = match token {
@@ -130,10 +176,7 @@ impl<'de> Visitor<'de> for CostsVisitor {
             match key {
                 CostKey::Other => costs.other = Some(object.next_value_seed(on_token(read_cost))?),
                 CostKey::Values => (costs.values, self.has_values_key) = (object.next_value()?, true),
-                CostKey::Terrain(_) if costs.table.len() == MAX_TERRAINS => {
-                    let predicate = format!("names more than {MAX_TERRAINS} terrains; no flag raises that limit");
-                    return Err(FieldError::of_kind(FaultKind::TooLarge, predicate).raise());
-                }
+                CostKey::Terrain(_) if costs.table.len() == MAX_TERRAINS => return Err(too_many_terrains().raise()),
                 CostKey::Terrain(key) => drop(costs.table.insert(key, object.next_value_seed(on_token(read_cost))?)),
             }
         }
@@ -206,13 +249,27 @@ macro_rules! with_movement {
             pub size: Option<u32>,
             /// `false` keeps the unit off the map's links.
             pub use_links: Option<bool>,
+            /// Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+            pub transparent: Option<$crate::engine::TerrainSet>,
+            /// Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+            pub opaque: Option<$crate::engine::TerrainSet>,
+            /// `false` lets sight pass through `obstacles`.
+            pub obstacles_stop_sight: Option<bool>,
         }
 
         impl $name {
             fn take_movement(&mut self) -> $crate::engine::Movement {
-                let Self { diagonal, straight_cost, diagonal_cost, size, use_links, .. } = *self;
-                let costs = self.costs.take().unwrap_or_default();
-                $crate::engine::Movement { diagonal, straight_cost, diagonal_cost, size, use_links, costs }
+                $crate::engine::Movement {
+                    diagonal: self.diagonal,
+                    straight_cost: self.straight_cost,
+                    diagonal_cost: self.diagonal_cost,
+                    size: self.size,
+                    use_links: self.use_links,
+                    costs: self.costs.take().unwrap_or_default(),
+                    transparent: self.transparent.take(),
+                    opaque: self.opaque.take(),
+                    obstacles_stop_sight: self.obstacles_stop_sight,
+                }
             }
         }
     };
@@ -238,6 +295,9 @@ impl Serialize for Movement {
         stated(&mut object, "costs", (!self.costs.is_empty()).then_some(&self.costs))?;
         stated(&mut object, "size", self.size)?;
         stated(&mut object, "use_links", self.use_links)?;
+        stated(&mut object, "transparent", self.transparent.as_ref())?;
+        stated(&mut object, "opaque", self.opaque.as_ref())?;
+        stated(&mut object, "obstacles_stop_sight", self.obstacles_stop_sight)?;
         object.end()
     }
 }

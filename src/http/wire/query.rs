@@ -139,7 +139,7 @@ impl QueryFields {
     }
 
     /// Lists the fields that the engine may refuse, each with whether it is stated here.
-    pub(super) fn stated(&self) -> [(&'static str, bool); 18] {
+    pub(super) fn stated(&self) -> [(&'static str, bool); 20] {
         [
             ("start", self.start.is_some()),
             ("goal", self.goal.is_some()),
@@ -159,6 +159,8 @@ impl QueryFields {
             ("diagonal_cost", self.diagonal_cost.is_some()),
             ("costs", self.costs.is_some()),
             ("size", self.size.is_some()),
+            ("transparent", self.transparent.is_some()),
+            ("opaque", self.opaque.is_some()),
         ]
     }
 }

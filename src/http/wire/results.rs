@@ -110,7 +110,7 @@ pub struct MatrixResult {
 #[derive(Serialize, ToSchema)]
 pub struct SightResult {
     map_version: u64,
-    /// For each of `to`, whether no blocked cell and no fence lies on the line to it.
+    /// For each of `to`, whether no fence and no cell that stops sight lies on the line to it.
     clear: Vec<bool>,
 }
 

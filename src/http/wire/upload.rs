@@ -7,7 +7,9 @@ use utoipa::ToSchema;
 use super::geometry::{FenceBody, LinkBody, converted};
 use super::grid::{Grid, Side, as_invalid_map};
 use super::movement::ProfileTable;
-use crate::engine::{Area, Costs, Diagonal, Fault, FaultKind, GridKind, Layout, MapSpec, Movement, Point, Shape, Wrap};
+use crate::engine::{
+    Area, Costs, Diagonal, Fault, FaultKind, GridKind, Layout, MapSpec, Movement, Point, Shape, TerrainSet, Wrap,
+};
 use crate::http::body;
 use crate::http::json::{ReadLimits, parse};
 use crate::http::params::Params;
@@ -43,6 +45,12 @@ pub struct MapUpload {
     /// The side of the square of cells that a unit covers; 1 if not given.
     #[schema(minimum = 1, maximum = 16)]
     size: Option<u32>,
+    /// Terrains that never stop sight, whatever they cost.
+    transparent: Option<TerrainSet>,
+    /// Terrains that always stop sight, whatever they cost.
+    opaque: Option<TerrainSet>,
+    /// Whether a request's `obstacles` stop sight; true if not given.
+    obstacles_stop_sight: Option<bool>,
     profiles: Option<ProfileTable>,
     links: Option<Vec<LinkBody>>,
     fences: Option<Vec<FenceBody>>,
@@ -72,6 +80,9 @@ impl Settings {
                 straight_cost: params.take("straight_cost")?,
                 diagonal_cost: params.take("diagonal_cost")?,
                 size: params.take("size")?,
+                transparent: params.take("transparent")?,
+                opaque: params.take("opaque")?,
+                obstacles_stop_sight: params.take("obstacles_stop_sight")?,
                 ..Movement::default()
             },
             ttl_seconds: params.take("ttl_seconds")?,
@@ -116,8 +127,17 @@ impl MapUpload {
     fn into_spec(mut self, given: Settings, max_cells: u64) -> Result<(MapSpec, u64), Fault> {
         let shape = given.shape_over(Shape { kind: self.topology.unwrap_or_default(), wrap: self.wrap });
         let layout = self.take_layout(shape, max_cells)?;
-        let Self { diagonal, straight_cost, diagonal_cost, size, .. } = self;
-        let movement = Movement { diagonal, straight_cost, diagonal_cost, size, ..Movement::default() };
+        let Self { diagonal, straight_cost, diagonal_cost, size, transparent, opaque, obstacles_stop_sight, .. } = self;
+        let movement = Movement {
+            diagonal,
+            straight_cost,
+            diagonal_cost,
+            size,
+            transparent,
+            opaque,
+            obstacles_stop_sight,
+            ..Movement::default()
+        };
         let settings = Settings {
             costs: given.costs.or(self.costs),
             movement: given.movement.or(&movement),

@@ -76,7 +76,7 @@ impl RuleSets {
                 continue;
             }
             let profile = unit.profile.as_ref().and_then(|name| map.profiles().get(name));
-            let entries = unit.movement.costs.table.len() + profile.map_or(0, |profile| profile.costs.table.len());
+            let entries = unit.movement.terrains_named() + profile.map_or(0, |profile| profile.terrains_named());
             budget.spend(8 + 4 * entries as u64)?;
             let place = match map.resolve(unit).map(|rules| self.add_set(rules)) {
                 Ok(Some(set)) => *place_of_set[set].get_or_insert_with(|| self.add_use(Use::Set(set, OnceLock::new()))),

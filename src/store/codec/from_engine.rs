@@ -5,7 +5,7 @@
 use super::stored;
 use crate::engine::{
     Area, Cost, Costs, Diagonal, Edit, Ends, Fence, GridKind, Link, MapSpec, Movement, Paint, Point, PreparedMap,
-    Profiles, Shape, Terrain, Wrap,
+    Profiles, Shape, Terrain, TerrainSet, Wrap,
 };
 
 pub fn map(spec: &MapSpec) -> (stored::Map, stored::MapAdditions) {
@@ -18,8 +18,9 @@ pub fn map(spec: &MapSpec) -> (stored::Map, stored::MapAdditions) {
         terrains: list(layout.terrains(), terrain),
     };
     let (links, fences) = (list(links, link), list(fences, fence));
-    let map = stored::Map { movement: movement(own), profiles: profiles(by_name), links, fences, grid };
-    (map, stored::MapAdditions { shape: shape(layout.shape()), ..Default::default() })
+    let ((movement, sight), (profiles, profile_sights)) = (movement(own), profiles(by_name));
+    let map = stored::Map { movement, profiles, links, fences, grid };
+    (map, stored::MapAdditions { shape: shape(layout.shape()), sight, profile_sights })
 }
 
 /// The format has no blocks, so a block becomes a fill for each of its runs.
@@ -33,16 +34,17 @@ pub fn edit(edit: &Edit) -> (stored::Edit, stored::ProfileSights) {
             Paint::Block(block) => fills.extend(block.runs().map(fill)),
         }
     }
+    let (profiles, sights) = by_name.as_ref().map(profiles).unzip();
     let edit = stored::Edit {
         set: fills,
         costs: costs(table),
-        profiles: by_name.as_ref().map(profiles),
+        profiles,
         remove_links: list(remove_links, ends),
         add_links: list(add_links, link),
         remove_fences: list(remove_fences, ends),
         add_fences: list(add_fences, fence),
     };
-    (edit, stored::ProfileSights::default())
+    (edit, sights.unwrap_or_default())
 }
 
 pub fn outline(map: &PreparedMap) -> (stored::Outline, stored::Shape) {
@@ -66,20 +68,34 @@ fn list<T, S>(items: &[T], convert: impl Fn(&T) -> S) -> Vec<S> {
     items.iter().map(convert).collect()
 }
 
-fn profiles(profiles: &Profiles) -> stored::Profiles {
-    profiles.iter().map(|(name, profile)| (name.clone(), movement(profile))).collect()
+fn profiles(profiles: &Profiles) -> (stored::Profiles, stored::ProfileSights) {
+    let (mut movements, mut sights) = (stored::Profiles::new(), stored::ProfileSights::new());
+    for (name, profile) in profiles {
+        let (movement, sight) = movement(profile);
+        movements.insert(name.clone(), movement);
+        sights.extend((sight != stored::Sight::default()).then(|| (name.clone(), sight)));
+    }
+    (movements, sights)
 }
 
-fn movement(movement: &Movement) -> stored::Movement {
-    let Movement { diagonal: rule, straight_cost, diagonal_cost, size, use_links, costs: ref table } = *movement;
-    stored::Movement {
-        diagonal: rule.map(diagonal),
+fn movement(movement: &Movement) -> (stored::Movement, stored::Sight) {
+    let Movement {
+        diagonal: rule,
         straight_cost,
         diagonal_cost,
         size,
         use_links,
-        costs: costs(table),
-    }
+        costs: ref table,
+        ref transparent,
+        ref opaque,
+        obstacles_stop_sight,
+    } = *movement;
+    let terrains = |set: &Option<TerrainSet>| set.as_ref().map(|set| list(set.as_slice(), terrain));
+    let (diagonal, costs) = (rule.map(diagonal), costs(table));
+    (
+        stored::Movement { diagonal, straight_cost, diagonal_cost, size, use_links, costs },
+        stored::Sight { transparent: terrains(transparent), opaque: terrains(opaque), obstacles_stop_sight },
+    )
 }
 
 fn diagonal(rule: Diagonal) -> stored::Diagonal {

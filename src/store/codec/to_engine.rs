@@ -3,26 +3,24 @@
 use super::{cells, stored};
 use crate::engine::{
     Area, Cost, Costs, Diagonal, Edit, Ends, Fence, GridKind, Link, MapSpec, Movement, Paint, Point, Profiles, Rules,
-    Shape, Terrain, Wrap,
+    Shape, Terrain, TerrainSet, Wrap,
 };
 
 pub fn map(map: stored::Map, additions: stored::MapAdditions, cell_stream: &[u8]) -> Option<MapSpec> {
-    is_unused(&(additions.sight, additions.profile_sights))?;
     let stored::Grid { width, height, origin, from_text, terrains } = map.grid;
     let terrains: Vec<Terrain> = terrains.into_iter().map(terrain).collect::<Option<_>>()?;
     let mut layout = cells::inflate(cell_stream, width, height, &terrains)?;
     layout.from_text = from_text;
     Some(MapSpec {
         layout: layout.with_shape(shape(additions.shape)).at_origin(point(origin)).ok()?,
-        movement: movement(map.movement)?,
-        profiles: profiles(map.profiles)?,
+        movement: movement(map.movement, additions.sight)?,
+        profiles: profiles(map.profiles, additions.profile_sights)?,
         links: list(map.links, link),
         fences: list(map.fences, fence),
     })
 }
 
 pub fn edit(edit: stored::Edit, sights: stored::ProfileSights) -> Option<Edit> {
-    is_unused(&sights)?;
     let fill = |([x, y, width, height], held): (stored::Area, _)| {
         Some(Paint::Fill { area: Area::new(x, y, width, height), terrain: terrain(held)? })
     };
@@ -30,8 +28,8 @@ pub fn edit(edit: stored::Edit, sights: stored::ProfileSights) -> Option<Edit> {
         set: edit.set.into_iter().map(fill).collect::<Option<_>>()?,
         costs: costs(edit.costs)?,
         profiles: match edit.profiles {
-            Some(by_name) => Some(profiles(by_name)?),
-            None => None,
+            Some(by_name) => Some(profiles(by_name, sights)?),
+            None => sights.is_empty().then_some(None)?,
         },
         remove_links: list(edit.remove_links, ends),
         add_links: list(edit.add_links, link),
@@ -45,22 +43,35 @@ pub fn rules(outline: stored::Outline) -> Rules {
     Rules { diagonal: diagonal(outline.diagonal), straight_cost, diagonal_cost, size, use_links, ..Rules::default() }
 }
 
-/// Refuses additions that the engine has no field for, as the map would be wrong without them.
-fn is_unused<A: Default + PartialEq>(additions: &A) -> Option<()> {
-    (*additions == A::default()).then_some(())
-}
-
 fn list<S, T>(items: Vec<S>, convert: impl Fn(S) -> T) -> Vec<T> {
     items.into_iter().map(convert).collect()
 }
 
-fn profiles(profiles: stored::Profiles) -> Option<Profiles> {
-    profiles.into_iter().map(|(name, profile)| Some((name, movement(profile)?))).collect()
+fn profiles(profiles: stored::Profiles, mut sights: stored::ProfileSights) -> Option<Profiles> {
+    let profile = |(name, profile): (String, _)| {
+        let sight = sights.remove(&name).unwrap_or_default();
+        Some((name, movement(profile, sight)?))
+    };
+    profiles.into_iter().map(profile).collect::<Option<_>>().filter(|_| sights.is_empty())
 }
 
-fn movement(movement: stored::Movement) -> Option<Movement> {
+fn movement(movement: stored::Movement, sight: stored::Sight) -> Option<Movement> {
     let stored::Movement { diagonal: rule, straight_cost, diagonal_cost, size, use_links, costs: table } = movement;
-    Some(Movement { diagonal: rule.map(diagonal), straight_cost, diagonal_cost, size, use_links, costs: costs(table)? })
+    let terrains = |stated: Option<Vec<stored::Terrain>>| match stated {
+        Some(list) => list.into_iter().map(terrain).collect::<Option<TerrainSet>>().map(Some),
+        None => Some(None),
+    };
+    Some(Movement {
+        diagonal: rule.map(diagonal),
+        straight_cost,
+        diagonal_cost,
+        size,
+        use_links,
+        costs: costs(table)?,
+        transparent: terrains(sight.transparent)?,
+        opaque: terrains(sight.opaque)?,
+        obstacles_stop_sight: sight.obstacles_stop_sight,
+    })
 }
 
 fn diagonal(rule: stored::Diagonal) -> Diagonal {

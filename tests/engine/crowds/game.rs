@@ -26,6 +26,7 @@ pub fn world(rows: &[impl AsRef<str>], diagonal: Diagonal) -> World {
         size: 1,
         links: Vec::new(),
         use_links: true,
+        sight: Default::default(),
         fences: HashSet::new(),
     }
 }

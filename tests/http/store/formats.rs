@@ -21,6 +21,10 @@ fn new_maps() -> Vec<Value> {
         with("grid", json!(vec![["road", "forêt", "0", "1"]; 4])),
         with("costs", json!({"0": 1, "1": "blocked", "road": 0.5})),
         with("profiles", json!({"elf": {"costs": {"forest": 1}}})),
+        with("transparent", json!([1, "~"])),
+        with("opaque", json!([0, true])),
+        with("obstacles_stop_sight", json!(false)),
+        with("profiles", json!({"owl": {"opaque": [], "obstacles_stop_sight": true}, "plain": {}})),
     ]
 }
 
@@ -31,6 +35,7 @@ fn new_edits() -> Vec<Value> {
         json!({"set": [{"at": [1, 2], "grid": [["ice", "ice", 0]]}], "costs": {"other": 2}}),
         json!({"costs": {"swamp": 4}}),
         json!({"profiles": {"frog": {"costs": {"swamp": 1}}, "plain": {}}}),
+        json!({"profiles": {"plain": {}, "seer": {"transparent": [1], "opaque": ["fog"]}}}),
     ]
 }
 

@@ -14,6 +14,7 @@ mod names;
 mod openapi;
 mod questions;
 mod shapes;
+mod sight;
 mod tactics;
 mod ticks;
 

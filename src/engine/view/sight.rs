@@ -1,0 +1,91 @@
+//! What stops sight in a scene.
+//!
+//! Where the rules name no terrain, that is what stops a unit of one cell. Where they do, sight reads the map's own
+//! cells through a table by terrain id. Either way it has no grid of its own to build, or to patch after an edit.
+
+use std::sync::OnceLock;
+
+use super::View;
+use super::bitmap::Bitmap;
+use super::line::line_stop;
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::geometry::{Pos, Rect};
+use crate::engine::map::SightRules;
+use crate::engine::map::cells::Cells;
+use crate::engine::memory::MemoryCharge;
+use crate::engine::topology::Topology;
+
+/// Rules of sight for one view.
+#[derive(Debug)]
+pub(crate) struct Sight {
+    pub rules: SightRules,
+    clear_terrain: OnceLock<(Box<[bool]>, MemoryCharge)>,
+}
+
+impl PartialEq for Sight {
+    fn eq(&self, other: &Self) -> bool {
+        self.rules == other.rules
+    }
+}
+
+impl Eq for Sight {}
+
+impl Sight {
+    pub fn new(rules: SightRules) -> Self {
+        Self { rules, clear_terrain: OnceLock::new() }
+    }
+
+    /// Looks up each terrain of `view`, the first time. Returns by terrain id whether it lets sight through.
+    pub(super) fn clear_terrain(&self, view: &View, budget: &mut Budget) -> Result<&[bool], Stop> {
+        let (SightRules { transparent, opaque, .. }, terrains) = (&self.rules, view.map.layout.terrains());
+        if self.clear_terrain.get().is_none() {
+            budget.spend(terrains.len() as u64)?;
+        }
+        let (table, _) = self.clear_terrain.get_or_init(|| {
+            let table = terrains.iter().zip(view.terrain_costs.iter()).map(|(terrain, cost)| {
+                if cost.is_finite() { !opaque.contains(terrain) } else { transparent.contains(terrain) }
+            });
+            (table.collect(), MemoryCharge::new(terrains.len()))
+        });
+        Ok(table)
+    }
+}
+
+/// The cells and fences of a scene as sight meets them. The size of the unit plays no part.
+#[derive(Clone, Copy)]
+pub(crate) struct Sightlines<'a> {
+    pub topology: Topology,
+    pub bounds: Rect,
+    /// The fence marks of each cell, if the map has fences.
+    pub fences: Option<&'a Cells>,
+    /// A cell is clear only if its bit is set here.
+    pub(super) open: Option<&'a Bitmap>,
+    /// A cell is clear only if the table says so of its terrain id.
+    pub(super) terrain: Option<(&'a Cells, &'a [bool])>,
+}
+
+impl Sightlines<'_> {
+    /// Whether sight passes through a cell. It passes through none off the map.
+    #[inline(always)]
+    pub fn is_clear(&self, pos: Pos) -> bool {
+        self.bounds.contains(pos)
+            && self.open.is_none_or(|open| open.get(pos))
+            && self.terrain.is_none_or(|(cells, is_clear)| is_clear[usize::from(cells.get(pos))])
+    }
+
+    /// Whether nothing stops the line from one cell to another, which is unrolled.
+    pub fn line_is_clear(&self, from: Pos, to: Pos, budget: &mut Budget) -> Result<bool, Stop> {
+        budget.spend(1 + self.topology.unrolled().steps_between(from, to) as u64 / 4)?;
+        Ok(line_stop((self.topology, self.fences), (from, to), |pos| self.is_clear(pos), |_| true).is_none())
+    }
+
+    /// Whether one cell sees another. Of ways round that are equally short, one will do.
+    pub fn sees(&self, from: Pos, to: Pos, budget: &mut Budget) -> Result<bool, Stop> {
+        for to in self.topology.nearest_copies(from, to) {
+            if self.line_is_clear(from, to, budget)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
