@@ -13,6 +13,7 @@ mod game;
 mod level;
 mod paths;
 mod served;
+mod sight;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 mod table;
@@ -41,6 +42,7 @@ const PARTS: &[Part] = &[
     ("delay", crowds::delay),
     ("crowd", crowds::ticks),
     ("flow", game::flow),
+    ("visible", sight::visible),
     ("door", building::door),
     ("large", building::large),
 ];

@@ -37,9 +37,9 @@ pub use path::{Format, Route};
 pub use plan::{Algorithm, Method};
 pub use prepared::PreparedMap;
 pub use query::{
-    Answer, CheckFormat, CheckQuery, CrowdQuery, CrowdUnit, FlowField, FlowQuery, MAX_STEPS, MatrixQuery, Move,
-    MoveRange, NearestQuery, PathAnswer, PathQuery, Pathfinder, Query, Question, ReachableQuery, Reached, Reason,
-    Scratch, SightQuery, Stats, Status, Tactics, TraceNode, TraceStep,
+    Answer, CheckFormat, CheckQuery, CrowdQuery, CrowdUnit, FieldOfView, FlowField, FlowQuery, MAX_STEPS, MatrixQuery,
+    Move, MoveRange, NearestQuery, PathAnswer, PathQuery, Pathfinder, Query, Question, ReachableQuery, Reached, Reason,
+    Scratch, SightQuery, Stats, Status, Tactics, TraceNode, TraceStep, VisibleQuery,
 };
 pub use shape::{GridKind, Shape, Wrap};
 pub use topology::{Diagonal, RangeShape};

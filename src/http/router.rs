@@ -34,6 +34,7 @@ fn api() -> Vec<(Access, UtoipaMethodRouter<Arc<Service>>)> {
         (Read, routes!(questions::flow_field)),
         (Read, routes!(questions::matrix)),
         (Read, routes!(questions::line_of_sight)),
+        (Read, routes!(questions::visible)),
         (Read, routes!(questions::nearest)),
         (Read, routes!(questions::check_paths)),
         // Its handler requires `Write` of a tick that has an edit.

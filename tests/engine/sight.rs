@@ -51,3 +51,59 @@ fn sight_is_the_same_both_ways_where_no_fence_is_one_way() {
         }
     });
 }
+
+/// The square around `from`, clipped to the map or running over its seams.
+fn square(world: &World, from: Point, radius: i32) -> Area {
+    let span = |middle: i32, first: i32, side: i32, wraps: bool| match wraps {
+        true if 2 * radius + 1 < side => (first + (middle - radius - first).rem_euclid(side), 2 * radius + 1),
+        true => (first, side),
+        false => ((middle - radius).max(first), (middle + radius + 1).min(first + side) - (middle - radius).max(first)),
+    };
+    let (x, width) = span(from.x, world.area.x, world.area.width, world.wraps().0);
+    let (y, height) = span(from.y, world.area.y, world.area.height, world.wraps().1);
+    Area::new(x, y, width, height)
+}
+
+#[test]
+fn visible_is_line_of_sight_cell_for_cell() {
+    for_each_seed(600, |rng, _| {
+        let size = if rng.bool() { random::any_size(rng) } else { (rng.i32(3..=40), rng.i32(3..=40)) };
+        let mut world = random::any_world(rng, size);
+        let mut map = random::map(&world);
+        if random::one_in(rng, 3) {
+            map = map.edited(&random::edit(rng, &mut world, false), u64::MAX).unwrap();
+        }
+        let from: Vec<Point> = (0..3).map(|_| random::point(rng, &world)).collect();
+        let overlay = random::overlay(rng, &world, from[0], from[1].into());
+        let pathfinder = verify::pathfinder(&map, Movement::default(), &overlay);
+        let shape = Some(random::pick(rng, &[RangeShape::Square, RangeShape::Diamond, RangeShape::Circle]));
+        let (shape, radius) = (shape.filter(|_| !world.is_hexagonal()), random::pick(rng, &[0, 1, 2, 5, 12, 300]));
+        let query = VisibleQuery { from, radius, shape };
+        let views = in_small_budgets(|budget| query.answer(&pathfinder, budget)).unwrap();
+        assert_eq!(views.len(), 3);
+        for (&from, view) in query.from.iter().zip(views) {
+            assert_eq!(view.area, square(&world, from, radius as i32));
+            let lines = SightQuery { from, to: cells(view.area).map(|cell| world.fold(cell)).collect() };
+            let clear = lines.answer(&pathfinder, &mut Budget::unlimited()).unwrap();
+            assert_eq!(view.cells.len(), clear.len());
+            for ((&to, clear), mark) in lines.to.iter().zip(clear).zip(view.cells.chars()) {
+                let is_seen = clear && world.distance(shape, from, to) <= radius.into();
+                assert_eq!(mark, if is_seen { '1' } else { '0' }, "from {from} to {to} on {:?}", world.shape);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_view_takes_work_in_proportion_to_its_cells() {
+    for (width, height) in [(301, 301), (20_000, 3)] {
+        let layout = Layout::open(width, height, Point::new(0, 0), &[], u64::MAX).unwrap();
+        let map =
+            PreparedMap::new(MapSpec::new(layout.with_shape(Shape { wrap: Some(Wrap::Both), ..Shape::default() })));
+        let pathfinder = verify::pathfinder(&map.unwrap(), Movement::default(), &Overlay::default());
+        let query = VisibleQuery { from: vec![Point::new(1, 1)], radius: u32::MAX, shape: None };
+        let cells = (width * height) as usize;
+        let views = query.answer(&pathfinder, &mut Budget::unlimited().with_allowance(4 * cells as u64)).unwrap();
+        assert_eq!(views[0].cells, "1".repeat(cells));
+    }
+}

@@ -11,7 +11,7 @@ use crate::random::{self, one_in, pick};
 
 impl World {
     /// How far apart two cells are for a range of this `shape`.
-    fn distance(&self, shape: Option<RangeShape>, a: Point, b: Point) -> f64 {
+    pub fn distance(&self, shape: Option<RangeShape>, a: Point, b: Point) -> f64 {
         let along = |a: i32, b: i32, wraps: bool, side: i32| match (a - b).abs() {
             direct if wraps => direct.min(side - direct),
             direct => direct,

@@ -45,9 +45,7 @@ impl GoalRange {
     }
 
     fn validate(self, scene: &Scene) -> Result<(), Fault> {
-        if self.shape.is_some() && scene.frame().shape.is_hexagonal() {
-            return Err(Fault::field("/range_shape", "range_shape is for squares; on hexagons a range counts steps"));
-        }
+        RangeShape::check_on(self.shape, scene.frame().shape)?;
         match self.min.zip(self.max) {
             Some((min, max)) if min > max => {
                 Err(Fault::field("/min_range", format!("min_range ({min}) must be at most range ({max})")))

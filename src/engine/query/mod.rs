@@ -11,6 +11,7 @@ mod pathfinder;
 mod reachable;
 mod scratch;
 mod sight;
+mod visible;
 
 use std::sync::Arc;
 
@@ -24,6 +25,7 @@ pub use pathfinder::Pathfinder;
 pub use reachable::{MoveRange, ReachableQuery, Reached};
 pub use scratch::Scratch;
 pub use sight::SightQuery;
+pub use visible::{FieldOfView, VisibleQuery};
 
 use super::budget::{Budget, Stop};
 use super::fault::Fault;
@@ -66,6 +68,7 @@ pub enum Question {
     FlowField(FlowQuery),
     Matrix(MatrixQuery),
     LineOfSight(SightQuery),
+    Visible(VisibleQuery),
     Nearest(NearestQuery),
     Check(CheckQuery),
 }
@@ -79,6 +82,7 @@ pub enum Answer {
     FlowField(FlowField),
     Matrix(Vec<Vec<Option<f64>>>),
     LineOfSight(Vec<bool>),
+    Visible(Vec<FieldOfView>),
     Nearest(Option<Point>),
     Check(Vec<Option<usize>>),
 }
@@ -93,6 +97,7 @@ impl Answer {
             Self::FlowField(field) => field.directions.iter().map(String::len).sum(),
             Self::Matrix(rows) => rows.iter().map(Vec::len).sum(),
             Self::LineOfSight(clear) => clear.len(),
+            Self::Visible(views) => views.iter().map(|view| view.cells.len()).sum(),
             Self::Nearest(_) => 1,
             Self::Check(broken_at) => broken_at.len(),
         }
@@ -115,6 +120,7 @@ impl Question {
             Self::FlowField(query) => query.answer(on(), scratch, budget).map(Answer::FlowField),
             Self::Matrix(query) => query.answer(on(), scratch, budget).map(Answer::Matrix),
             Self::LineOfSight(query) => query.answer(on(), budget).map(Answer::LineOfSight),
+            Self::Visible(query) => query.answer(on(), budget).map(Answer::Visible),
             Self::Nearest(query) => query.answer(on(), scratch, budget).map(Answer::Nearest),
             Self::Check(query) => query.answer(on(), budget).map(Answer::Check),
         }

@@ -9,6 +9,7 @@ mod distances;
 pub(super) mod hex;
 mod lines;
 mod range;
+pub(super) mod sector;
 pub(super) mod square;
 
 pub(super) use direction::{Dir, Dirs, StepCosts};

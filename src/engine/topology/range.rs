@@ -1,7 +1,9 @@
 //! The cells within some distance of a rectangle, by each way of measuring that distance.
 
 use super::Topology;
+use crate::engine::fault::Fault;
 use crate::engine::geometry::{Parts, Pos, Rect};
+use crate::engine::shape::Shape;
 
 /// No two cells of a map are farther apart than this, however that is measured.
 const FARTHEST: u32 = 1 << 17;
@@ -16,6 +18,16 @@ pub enum RangeShape {
     Diamond,
     /// √(dx² + dy²).
     Circle,
+}
+
+impl RangeShape {
+    /// Refuses one that is stated for a map of hexagons.
+    pub(crate) fn check_on(stated: Option<Self>, map: Shape) -> Result<(), Fault> {
+        if stated.is_some() && map.is_hexagonal() {
+            return Err(Fault::field("/range_shape", "range_shape is for squares; on hexagons a range counts steps"));
+        }
+        Ok(())
+    }
 }
 
 /// All the distances up to some limit.

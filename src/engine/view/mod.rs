@@ -8,6 +8,7 @@ pub(super) mod bitmap;
 mod cell_costs;
 pub(super) mod components;
 pub(super) mod cost_scale;
+pub(super) mod field_of_view;
 mod footprint;
 mod line;
 pub(super) mod move_rules;

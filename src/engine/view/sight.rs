@@ -74,15 +74,15 @@ impl Sightlines<'_> {
     }
 
     /// Whether nothing stops the line from one cell to another, which is unrolled.
-    pub fn line_is_clear(&self, from: Pos, to: Pos, budget: &mut Budget) -> Result<bool, Stop> {
-        budget.spend(1 + self.topology.unrolled().steps_between(from, to) as u64 / 4)?;
-        Ok(line_stop((self.topology, self.fences), (from, to), |pos| self.is_clear(pos), |_| true).is_none())
+    pub fn line_is_clear(&self, from: Pos, to: Pos) -> bool {
+        line_stop((self.topology, self.fences), (from, to), |pos| self.is_clear(pos), |_| true).is_none()
     }
 
     /// Whether one cell sees another. Of ways round that are equally short, one will do.
     pub fn sees(&self, from: Pos, to: Pos, budget: &mut Budget) -> Result<bool, Stop> {
         for to in self.topology.nearest_copies(from, to) {
-            if self.line_is_clear(from, to, budget)? {
+            budget.spend(1 + self.topology.unrolled().steps_between(from, to) as u64 / 4)?;
+            if self.line_is_clear(from, to) {
                 return Ok(true);
             }
         }

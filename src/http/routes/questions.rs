@@ -6,10 +6,10 @@ use super::map_request::MapRequest;
 use super::query::answer;
 use crate::http::problem::Problem;
 use crate::http::wire::questions::{
-    CheckRequest, FlowFieldRequest, MatrixRequest, NearestRequest, ReachableRequest, SightRequest,
+    CheckRequest, FlowFieldRequest, MatrixRequest, NearestRequest, ReachableRequest, SightRequest, VisibleRequest,
 };
 use crate::http::wire::results::{
-    CheckResult, FlowFieldResult, MatrixResult, NearestResult, ReachableResult, SightResult,
+    CheckResult, FlowFieldResult, MatrixResult, NearestResult, ReachableResult, SightResult, VisibleResult,
 };
 
 /// Find a move range
@@ -51,6 +51,17 @@ pub async fn matrix(request: MapRequest) -> Result<Response, Problem> {
 )]
 pub async fn line_of_sight(request: MapRequest) -> Result<Response, Problem> {
     answer(request, SightRequest::into_question).await
+}
+
+/// Find what units can see
+///
+/// A cell is seen if it is within the radius and its line of sight is clear. One call serves a side's fog of war.
+#[utoipa::path(
+    post, path = "/maps/{id}/visible", tag = "questions", request_body = VisibleRequest,
+    responses((status = 200, description = "The cells seen from each point.", body = VisibleResult)),
+)]
+pub async fn visible(request: MapRequest) -> Result<Response, Problem> {
+    answer(request, VisibleRequest::into_question).await
 }
 
 /// Find the nearest free position

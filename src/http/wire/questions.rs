@@ -4,7 +4,7 @@ use super::context::with_context;
 use super::query::{either_goals, no_goal};
 use crate::engine::{
     Area, CheckFormat, CheckQuery, Fault, FlowQuery, GoalRange, MatrixQuery, NearestQuery, Point, Question, RangeShape,
-    ReachableQuery, SightQuery,
+    ReachableQuery, SightQuery, VisibleQuery,
 };
 
 with_context! {
@@ -100,6 +100,23 @@ with_context! {
 impl SightRequest {
     pub fn into_question(self) -> Result<Question, Fault> {
         Ok(Question::LineOfSight(SightQuery { from: self.from, to: self.to }))
+    }
+}
+
+with_context! {
+    /// Asks for all the cells that can be seen from each of some points.
+    #[schema(examples(json!({"from": [[0, 0]], "radius": 2})))]
+    pub struct VisibleRequest {
+        from: Vec<Point>,
+        /// How far they see, counted as a `range` is.
+        radius: u32,
+        range_shape: Option<RangeShape>,
+    }
+}
+
+impl VisibleRequest {
+    pub fn into_question(self) -> Result<Question, Fault> {
+        Ok(Question::Visible(VisibleQuery { from: self.from, radius: self.radius, shape: self.range_shape }))
     }
 }
 

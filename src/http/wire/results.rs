@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use super::crowd::MovesResult;
 use super::geometry::Position;
 use super::path::{PathResult, TraceResult};
-use crate::engine::{Answer, Ends, FlowField, MoveRange, Point};
+use crate::engine::{Answer, Ends, FieldOfView, FlowField, MoveRange, Point};
 use crate::http::json::schema;
 
 /// The body that answers one query.
@@ -20,6 +20,7 @@ pub enum QueryResult {
     FlowField(FlowFieldResult),
     Matrix(MatrixResult),
     LineOfSight(SightResult),
+    Visible(VisibleResult),
     Nearest(NearestResult),
     Check(CheckResult),
 }
@@ -38,6 +39,9 @@ impl QueryResult {
             }
             Answer::Matrix(costs) => Self::Matrix(MatrixResult { map_version, costs }),
             Answer::LineOfSight(clear) => Self::LineOfSight(SightResult { map_version, clear }),
+            Answer::Visible(fields) => {
+                Self::Visible(VisibleResult { map_version, views: fields.into_iter().map(View::from).collect() })
+            }
             Answer::Nearest(at) => Self::Nearest(NearestResult { map_version, at }),
             Answer::Check(broken_at) => Self::Check(CheckResult { map_version, broken_at }),
         }
@@ -112,6 +116,35 @@ pub struct SightResult {
     map_version: u64,
     /// For each of `to`, whether no fence and no cell that stops sight lies on the line to it.
     clear: Vec<bool>,
+}
+
+/// What is seen from one point.
+#[derive(Serialize, ToSchema)]
+pub struct View {
+    /// `[x, y, width, height]` of the square around the point, clipped to the map. It may run over a seam.
+    #[schema(value_type = Vec<i32>, min_items = 4, max_items = 4)]
+    area: [i32; 4],
+    /// A string a row and a character a cell: `1` if it is within the radius and in sight, else `0`.
+    #[schema(value_type = Vec<String>)]
+    #[serde(serialize_with = "write_rows")]
+    rows: FieldOfView,
+}
+
+impl From<FieldOfView> for View {
+    fn from(field: FieldOfView) -> Self {
+        Self { area: [field.area.x, field.area.y, field.area.width, field.area.height], rows: field }
+    }
+}
+
+fn write_rows<S: Serializer>(field: &FieldOfView, output: S) -> Result<S::Ok, S::Error> {
+    output.collect_seq(field.rows())
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct VisibleResult {
+    map_version: u64,
+    /// One for each point of `from`.
+    views: Vec<View>,
 }
 
 #[derive(Serialize, ToSchema)]

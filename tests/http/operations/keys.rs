@@ -8,7 +8,7 @@ const PUBLIC: [&str; 5] = ["/", "/docs", "/openapi.yaml", "/healthz", "/readyz"]
 /// Listed in full, so that a new route must be put on one side or the other.
 const WRITES: [&str; 5] =
     ["POST /maps", "PUT /maps/{id}", "PATCH /maps/{id}", "DELETE /maps/{id}", "POST /maps/{id}/clones"];
-const QUESTIONS: [&str; 11] = [
+const QUESTIONS: [&str; 12] = [
     "path",
     "paths",
     "trace",
@@ -17,6 +17,7 @@ const QUESTIONS: [&str; 11] = [
     "flow-field",
     "matrix",
     "line-of-sight",
+    "visible",
     "nearest",
     "check",
     "tick",

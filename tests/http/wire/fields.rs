@@ -133,6 +133,7 @@ fn every_list_of_a_query_is_capped() {
         ("paths", json!({}), "queries", json!({})),
         ("matrix", json!({"goals": [[0, 0]]}), "starts", json!([1, 1])),
         ("line-of-sight", json!({"from": [0, 0]}), "to", json!([1, 1])),
+        ("visible", json!({"radius": 1}), "from", json!([1, 1])),
         ("check", json!({}), "paths", json!([[1, 1]])),
     ] {
         let route = format!("/maps/m/{route}");

@@ -5,12 +5,13 @@ use serde_json::{Value, json};
 use super::{MAP, assert_contains, serving, yard};
 
 /// Each question, with a request that it answers on the yard.
-fn requests() -> [(&'static str, Value); 6] {
+fn requests() -> [(&'static str, Value); 7] {
     [
         ("reachable", json!({"start": [0, 0], "max_cost": 10})),
         ("flow-field", json!({"goal": [0, 0], "area": [0, 0, 3, 2]})),
         ("matrix", json!({"starts": [[0, 0], [4, 0]], "goals": [[0, 0, 2, 1], [2, 0]]})),
         ("line-of-sight", json!({"from": [0, 0], "to": [[1, 2], [4, 0], [2, 0]]})),
+        ("visible", json!({"from": [[1, 0], [4, 2]], "radius": 2})),
         ("nearest", json!({"point": [2, 0]})),
         ("check", json!({"paths": [[[0, 0], [1, 1]], [[0, 0], [1, 0], [2, 0]]]})),
     ]
@@ -24,6 +25,10 @@ fn each_question_has_exactly_its_answer() {
         json!({"directions": ["07.", "18."], "links": []}),
         json!({"costs": [[0, null], [64, null]]}),
         json!({"clear": [true, false, true]}),
+        json!({"views": [
+            {"area": [0, 0, 4, 3], "rows": ["1110", "1100", "1100"]},
+            {"area": [2, 0, 3, 3], "rows": ["011", "111", "111"]}
+        ]}),
         json!({"at": [1, 0]}),
         json!({"broken_at": [null, 2]}),
     ];

@@ -1,9 +1,11 @@
-//! The movement fields that say what stops sight.
+//! The movement fields that say what stops sight, and `/visible`.
 
 use serde_json::{Value, json};
 
 use super::{MAP, PATH, assert_contains, serving};
 use crate::support::Server;
+
+const VISIBLE: &str = "/maps/m/visible";
 
 /// From the west of each row, the east lies beyond water, tall grass, a wall and open ground.
 fn marsh() -> Value {
@@ -99,4 +101,40 @@ fn what_is_no_list_of_terrains_is_refused() {
     with(json!("~")).problem(422, "invalid_field", "must be a list");
     assert_eq!(with(json!(["~", "other"])).problem(422, "invalid_field", "keyword")["pointer"], "/opaque/1");
     with((0..70_000).collect()).problem(413, "too_large", "terrains");
+}
+
+#[test]
+fn a_view_has_the_shape_of_its_range_and_runs_over_a_seam() {
+    let server = serving(&[], &json!({"width": 9, "height": 4, "wrap": "x", "origin": [-4, 0]}));
+    let request = json!({"from": [[-4, 1]], "radius": 2, "range_shape": "diamond"});
+    let expected = json!({"views": [{"area": [3, 0, 5, 4], "rows": ["01110", "11111", "01110", "00100"]}]});
+    assert_contains(&server.post(VISIBLE, &request).expect(200), &expected);
+    let tick = server.post("/maps/m/tick", &json!({"requests": [{"visible": request}]})).expect(200);
+    assert_contains(&tick["answers"][0]["visible"], &expected);
+}
+
+#[test]
+fn a_bad_view_is_refused_by_its_cause() {
+    let server = serving(&["--max-batch", "3"], &json!({"width": 4, "height": 4, "topology": "hex_odd_rows"}));
+    for (request, code, pointer, cause) in [
+        (json!({"from": [[0, 0]]}), "invalid_field", "/radius", "missing"),
+        (json!({"from": [[0, 0]], "radius": -1}), "invalid_field", "/radius", "0 or more"),
+        (json!({"from": [[0, 0], [4, 0]], "radius": 1}), "out_of_bounds", "/from/1", "outside the map"),
+        (json!({"from": [], "radius": 1, "range_shape": "circle"}), "invalid_field", "/range_shape", "hexagons"),
+    ] {
+        assert_eq!(server.post(VISIBLE, &request).problem(422, code, cause)["pointer"], pointer);
+    }
+    let pair = json!({"visible": {"from": [[0, 0], [1, 1]], "radius": 1}});
+    let tick = server.post("/maps/m/tick", &json!({"requests": [pair, pair]})).expect(200);
+    assert_contains(&tick["answers"], &json!([{"visible": {}}, {"error": {"status": 413}}]));
+}
+
+#[test]
+fn a_huge_radius_is_answered_or_too_large() {
+    let map = json!({"width": 600, "height": 600, "wrap": "both"});
+    let server = serving(&["--max-answer-cells", "500000", "--timeout-ms", "100000"], &map);
+    let answer = server.post(VISIBLE, &json!({"from": [[7, 7]], "radius": 1e30})).expect(200);
+    assert_eq!(answer["views"], json!([{"area": [0, 0, 600, 600], "rows": vec!["1".repeat(600); 600]}]));
+    let reply = server.post(VISIBLE, &json!({"from": [[7, 7], [8, 8]], "radius": 1e30}));
+    reply.problem(413, "too_large", "--max-answer-cells");
 }

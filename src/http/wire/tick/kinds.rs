@@ -13,10 +13,10 @@ use crate::http::wire::crowd::{MovesRequest, MovesResult};
 use crate::http::wire::path::PathResult;
 use crate::http::wire::query::{PathRequest, QueryFields};
 use crate::http::wire::questions::{
-    CheckRequest, FlowFieldRequest, MatrixRequest, NearestRequest, ReachableRequest, SightRequest,
+    CheckRequest, FlowFieldRequest, MatrixRequest, NearestRequest, ReachableRequest, SightRequest, VisibleRequest,
 };
 use crate::http::wire::results::{
-    CheckResult, FlowFieldResult, MatrixResult, NearestResult, ReachableResult, SightResult,
+    CheckResult, FlowFieldResult, MatrixResult, NearestResult, ReachableResult, SightResult, VisibleResult,
 };
 
 /// Declares each kind by its key, the schemas of its route's body and answer, and the function that reads the body.
@@ -60,6 +60,7 @@ kinds! {
     flow_field: FlowFieldRequest => FlowFieldResult, question(FlowFieldRequest::into_question);
     matrix: MatrixRequest => MatrixResult, question(MatrixRequest::into_question);
     line_of_sight: SightRequest => SightResult, question(SightRequest::into_question);
+    visible: VisibleRequest => VisibleResult, question(VisibleRequest::into_question);
     nearest: NearestRequest => NearestResult, question(NearestRequest::into_question);
     check: CheckRequest => CheckResult, question(CheckRequest::into_question);
 }

@@ -78,6 +78,7 @@ impl Request {
             Question::Crowd(crowd) => crowd.units.len(),
             Question::Matrix(matrix) => matrix.starts.len().max(matrix.goals.len()),
             Question::LineOfSight(sight) => sight.to.len(),
+            Question::Visible(visible) => visible.from.len(),
             Question::Check(check) => check.paths.len(),
         };
         self.batch.queries.iter().map(|query| query.as_ref().map_or(1, |query| items(&query.question).max(1))).sum()

@@ -1,0 +1,55 @@
+//! Fog of war: `/visible` beside `/line-of-sight` for the same cells.
+
+use std::path::Path;
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::level::{Cell, Level, ROUNDS, UNIFORM};
+use crate::served::Served;
+
+const UNITS: usize = 100;
+const RADIUS: i32 = 12;
+/// The units whose lines fit into one tick.
+const UNITS_A_TICK: usize = 16;
+
+pub fn visible(folder: &Path) {
+    println!("\n## {UNITS} units look {RADIUS} cells far\n");
+    println!("| map | `line-of-sight` µs | `visible` µs | share |\n|---|--:|--:|--:|");
+    let read = |name: &str| Level::read(&folder.join(format!("{name}.map")), UNIFORM);
+    for level in [read("Aftershock"), read("den520d"), read("random512-10-0"), Level::field(512, 0)] {
+        let served = Served::start();
+        served.upload_and_index("map", &level);
+        let (land, mut rng) = (level.regions().swap_remove(0), Rng::with_seed(1));
+        let rounds = (0..3 * ROUNDS).map(|_| round(&served, &rng.choose_multiple(land.iter().copied(), UNITS)));
+        let [lines, views] = rounds.fold([f64::INFINITY; 2], |best, next| [0, 1].map(|way| best[way].min(next[way])));
+        println!("| {} | {:.0} | {:.0} | {:.0}% |", level.name, lines * 1e6, views * 1e6, 100.0 * views / lines);
+    }
+}
+
+/// Returns the server's CPU seconds for the lines, in as few ticks as hold them, and for the views. Both must agree.
+fn round(served: &Served, units: &[Cell]) -> [f64; 2] {
+    let request = json!({"from": units, "radius": RADIUS});
+    let (for_views, reply) = served.timed(|| served.client.post("/maps/map/visible", &request));
+    let views: Vec<Value> = serde_json::from_value(reply.expect(200)["views"].take()).expect("a list of views");
+    let mut for_lines = 0.0;
+    for (units, views) in units.chunks(UNITS_A_TICK).zip(views.chunks(UNITS_A_TICK)) {
+        let lines = |(from, view): (&Cell, &Value)| json!({"line_of_sight": {"from": from, "to": cells(view)}});
+        let tick = json!({"requests": units.iter().zip(views).map(lines).collect::<Vec<_>>()});
+        let (seconds, reply) = served.timed(|| served.client.post("/maps/map/tick", &tick));
+        for_lines += seconds;
+        for (view, answer) in views.iter().zip(reply.expect(200)["answers"].as_array().expect("a list of answers")) {
+            let rows: Vec<String> = serde_json::from_value(view["rows"].clone()).expect("rows of text");
+            assert_eq!(
+                answer["line_of_sight"]["clear"],
+                rows.concat().chars().map(|mark| mark == '1').collect::<Value>()
+            );
+        }
+    }
+    [for_lines, for_views]
+}
+
+fn cells(view: &Value) -> Vec<Cell> {
+    let [x, y, width, height]: [i32; 4] = serde_json::from_value(view["area"].clone()).expect("an area");
+    (y..y + height).flat_map(|y| (x..x + width).map(move |x| (x, y))).collect()
+}
