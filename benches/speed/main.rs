@@ -14,6 +14,7 @@ mod level;
 mod paths;
 mod served;
 mod sight;
+mod smooth;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 mod table;
@@ -43,6 +44,8 @@ const PARTS: &[Part] = &[
     ("crowd", crowds::ticks),
     ("flow", game::flow),
     ("visible", sight::visible),
+    ("smooth", smooth::served),
+    ("taut", smooth::taut),
     ("door", building::door),
     ("large", building::large),
 ];

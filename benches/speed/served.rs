@@ -62,7 +62,9 @@ impl Served {
 
     /// The server's CPU seconds for one batch, and its results.
     pub fn batch(&self, id: &str, queries: &[Query], mut defaults: Value) -> (f64, Vec<Value>) {
-        defaults["format"] = json!("waypoints");
+        if defaults["format"].is_null() {
+            defaults["format"] = json!("waypoints");
+        }
         let queries: Vec<Value> = queries.iter().map(|(start, goal)| json!({"start": start, "goal": goal})).collect();
         let body = json!({"defaults": defaults, "queries": queries});
         let (seconds, reply) = self.timed(|| self.client.post(&format!("/maps/{id}/paths"), &body));

@@ -70,7 +70,7 @@ fn a_path_that_was_found_holds_until_the_oracle_finds_it_broken() {
             let goals = random::goals(rng, &world);
             let query = PathQuery { format, algorithm: Algorithm::Auto, ..random::query(rng, &world, start, &goals) };
             let answer = query.answer(&pathfinder, scratch, &mut Budget::unlimited()).unwrap();
-            let Route::Points(path) = answer.route else { panic!("{answer:?}") };
+            let (Route::Points(path) | Route::Lines(path, _)) = answer.route else { panic!("{answer:?}") };
             assert_eq!(check(&pathfinder, held_as, &path), None, "{query:?}: {path:?}");
             if path.len() < 2 {
                 continue;

@@ -14,6 +14,7 @@ mod questions;
 mod random;
 mod shapes;
 mod sight;
+mod smooth;
 mod tactics;
 mod terrain_blocks;
 mod verify;

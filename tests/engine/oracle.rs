@@ -153,6 +153,13 @@ impl World {
         self.copies(b).map(|b| self.squared_length(a, b)).min().unwrap()
     }
 
+    /// The length of the line between two centres, where cells that share a side lie 1 apart. It crosses a seam only
+    /// if it is a step over one.
+    pub fn length(&self, a: Point, b: Point) -> f64 {
+        let squared = if self.meet_at_seam(a, b) { self.squared_distance(a, b) } else { self.squared_length(a, b) };
+        (f64::from(squared) / if self.is_hexagonal() { 12.0 } else { 1.0 }).sqrt()
+    }
+
     /// How far apart two cells are for a `range`. Hexagons are counted in cube coordinates.
     pub fn range_between(&self, a: Point, b: Point) -> i32 {
         let steps = |b: Point| {

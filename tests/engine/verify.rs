@@ -231,22 +231,9 @@ fn format(oracle: &Oracle, query: &PathQuery, route: &Route, walked: &[(Point, b
         (Format::Waypoints, Route::Points(points)) => {
             assert_eq!(*points, waypoints.iter().map(|index| walked[*index].0).collect::<Vec<_>>())
         }
-        (Format::Smooth, Route::Points(points)) => {
-            // Some of the waypoints, in order: so by the triangle inequality the path is no longer.
-            let mut left = waypoints.iter().copied();
-            let kept: Vec<usize> =
-                points.iter().map(|point| left.find(|index| walked[*index].0 == *point).unwrap()).collect();
-            assert_eq!((kept[0], kept[kept.len() - 1]), (0, walked.len() - 1));
-            for ends in kept.windows(2) {
-                let (from, to, stretch) = (walked[ends[0]].0, walked[ends[1]].0, &walked[ends[0] + 1..=ends[1]]);
-                if (ends[0] + 1..=ends[1]).any(is_leap) || world.meet_at_seam(from, to) {
-                    assert_eq!(stretch.len(), 1, "a link or a step over a seam is left out, or made up");
-                    continue;
-                }
-                let dearest = stretch.iter().filter_map(|step| oracle.cost(step.0)).fold(0.0, f64::max);
-                let is_cheap = |at: Point| fits(oracle.cost(at).unwrap(), Some(dearest));
-                assert!(oracle.clear_on(from, to, is_cheap), "no way from {from} to {to}");
-            }
+        (Format::Smooth, Route::Lines(points, Some(length))) => {
+            let stops = world.zone(query.tactics.stop_at.as_deref(), query.start);
+            crate::smooth::verify(oracle, &stops, walked, (points, *length));
         }
         _ => panic!("{route:?} is not {:?}", query.format),
     }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::Path;
 use super::smooth::smoothed;
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::geometry::{Frame, Point};
+use crate::engine::geometry::{Frame, Point, Pos};
 use crate::engine::topology::Topology;
 use crate::engine::view::scene::Scene;
 
@@ -23,17 +23,20 @@ pub enum Format {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Route {
     Points(Vec<Point>),
+    /// The ends of straight lines at any angle, and the summed length of those in cells if there is a path.
+    Lines(Vec<Point>, Option<f64>),
     Directions(String),
     Omitted,
 }
 
 impl Path {
-    /// Writes out the path, or its first `max_steps` steps. `steps` is the number of all its steps.
+    /// Writes out the path, or its first `max_steps` steps. `steps` is the number of all its steps. A smooth
+    /// path is shaped on the positions that are free in `open`.
     pub fn into_route(
         mut self,
         mut steps: u64,
         (format, max_steps): (Format, Option<u64>),
-        scene: &Scene,
+        (scene, open): (&Scene, &Scene),
         budget: &mut Budget,
     ) -> Result<Route, Stop> {
         if let Some(most) = max_steps.filter(|most| *most < steps) {
@@ -41,26 +44,32 @@ impl Path {
             steps = most;
         }
         let frame = scene.frame();
-        let corners = match format {
-            Format::None => return Ok(Route::Omitted),
+        let points = |corners: Vec<Pos>| corners.into_iter().map(|pos| frame.point(pos)).collect();
+        Ok(match format {
+            Format::None => Route::Omitted,
             Format::Cells => {
                 budget.fit_answer(steps + 1)?;
                 budget.spend(steps / 32)?;
-                return Ok(Route::Points(self.topology.specialised(
+                Route::Points(self.topology.specialised(
                     #[inline(always)]
                     |topology| self.cells(topology, steps, frame),
-                )));
+                ))
             }
             Format::Directions => {
                 budget.fit_answer(steps)?;
                 budget.spend(steps / 64)?;
-                return Ok(Route::Directions(self.directions(steps, frame)));
+                Route::Directions(self.directions(steps, frame))
             }
-            Format::Waypoints => self.corners,
-            Format::Smooth => smoothed(&self, scene, budget)?,
-        };
-        budget.fit_answer(corners.len() as u64)?;
-        Ok(Route::Points(corners.into_iter().map(|pos| frame.point(pos)).collect()))
+            Format::Waypoints => {
+                budget.fit_answer(self.corners.len() as u64)?;
+                Route::Points(points(self.corners))
+            }
+            Format::Smooth => {
+                let (corners, length) = smoothed(&self, (scene, open), budget)?;
+                budget.fit_answer(corners.len() as u64)?;
+                Route::Lines(points(corners), Some(length))
+            }
+        })
     }
 
     #[inline(always)]

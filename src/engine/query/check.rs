@@ -63,7 +63,7 @@ impl CheckFormat {
             }
             Self::Smooth => {
                 budget.spend(steps as u64 / 2)?;
-                scene.passability().is_free(to) && rules.line_is_clear(from, to)
+                scene.passability().is_free(to) && scene.line_stop(from, to).is_none()
             }
         })
     }

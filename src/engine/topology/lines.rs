@@ -55,6 +55,18 @@ impl Topology {
         }
     }
 
+    /// The length of the line between two centres, where cells that share a side lie 1 apart.
+    #[inline]
+    pub fn line_length(self, from: Pos, to: Pos) -> f64 {
+        let square = |along: i32| f64::from(along) * f64::from(along);
+        if let Self::Hex(grid) = self {
+            let (half_cells, rows) = grid.way(from, to);
+            return (square(half_cells) + 3.0 * square(rows)).sqrt() / 2.0;
+        }
+        let (dx, dy) = self.offset(from, to);
+        (square(dx) + square(dy)).sqrt()
+    }
+
     /// Which way the line from `a` to `b` must turn to go on to `c`: -1 or 1, or 0 for neither. Seams do not count.
     #[inline]
     pub fn turn(self, a: Pos, b: Pos, c: Pos) -> i64 {

@@ -61,13 +61,8 @@ impl MoveRules<'_> {
         self.unfenced(dirs, from, |dir| (from, dir)).0 != 0
     }
 
-    /// Whether the line between two centres enters nothing blocked between its ends, and passes corners and fences.
-    /// `to` is unrolled, so the line to a position of the map crosses no seam.
-    pub fn line_is_clear(&self, from: Pos, to: Pos) -> bool {
-        self.line_stop(from, to, |_| true).is_none()
-    }
-
-    /// Follows such a line, whose cells between the ends must also be `usable`. Returns the one in which it is stopped.
+    /// Follows the line between two centres, whose cells between the ends must be free and `usable`. Returns the one
+    /// in which it is stopped. `to` is unrolled, so the line to a position of the map crosses no seam.
     #[inline]
     pub fn line_stop(&self, from: Pos, to: Pos, usable: impl Fn(Pos) -> bool) -> Option<Pos> {
         line_stop((self.topology, self.fences), (from, to), |pos| self.free.get(pos), usable)

@@ -265,6 +265,19 @@ impl Scene {
                 || self.topology().unrolled().specialised(is_all_at))
     }
 
+    /// Follows the line between two centres of the map, which crosses no seam. Returns the cell at which a unit is
+    /// stopped between its ends, or `None` if it is clear.
+    #[inline]
+    pub fn line_stop(&self, from: Pos, to: Pos) -> Option<Pos> {
+        let rules = self.move_rules();
+        match self.topology().unrolled() {
+            Topology::Square(rule) if !rules.may_be_fenced(Rect::from(from).hull(to.into())) => {
+                self.passability().free.line_stop(rule, from, to)
+            }
+            _ => rules.line_stop(from, to, |_| true),
+        }
+    }
+
     /// Calls `each` with the parts of `positions` on which a penalty bears. They may overlap.
     pub fn for_each_penalised(&self, positions: Rect, each: impl FnMut(Rect)) {
         if let Some(costs) = &self.penalised {

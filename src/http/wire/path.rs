@@ -10,7 +10,7 @@ use crate::http::json::{schema, serialize_points};
 impl Serialize for Route {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Points(points) => serialize_points(points, output),
+            Self::Points(points) | Self::Lines(points, _) => serialize_points(points, output),
             Self::Directions(digits) => digits.serialize(output),
             Self::Omitted => output.serialize_none(),
         }
@@ -53,6 +53,10 @@ pub struct PathResult {
     /// Null if there is no path.
     #[schema(required)]
     steps: Option<u64>,
+    /// With `format: smooth`: the summed length of the lines of `path` in cells, or null if there is no path.
+    #[schema(value_type = Option<f64>)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<Option<f64>>,
     /// Which of `goals` the path leads to.
     #[schema(nullable = false)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,6 +75,7 @@ impl PathResult {
         Self {
             status: answer.status,
             reason: answer.reason,
+            length: if let Route::Lines(_, length) = answer.route { Some(length) } else { None },
             path: Some(answer.route).filter(|route| *route != Route::Omitted),
             cost: answer.cost,
             steps: answer.steps,

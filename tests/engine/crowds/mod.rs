@@ -1,6 +1,6 @@
 //! Crowds: what holds for any of them, and the scenes that games have.
 
-mod game;
+pub mod game;
 mod gathering;
 mod properties;
 mod referee;

@@ -1,4 +1,4 @@
-//! The movement fields that say what stops sight, and `/visible`.
+//! The movement fields that say what stops sight, `/visible`, and the lines of smooth paths.
 
 use serde_json::{Value, json};
 
@@ -79,6 +79,20 @@ fn a_smooth_path_crosses_tall_grass_and_no_water() {
     assert_eq!(smooth(json!([0, 0]), json!([2, 0])), json!([[0, 0], [0, 1], [2, 1], [2, 0]]));
     server.patch(MAP, &json!({"set": [{"area": [1, 0, 1, 3], "terrain": "g"}]})).expect(200);
     assert_eq!(smooth(json!([0, 0]), json!([2, 1])), json!([[0, 0], [2, 1]]));
+}
+
+#[test]
+fn only_a_smooth_path_has_a_length() {
+    let server =
+        serving(&[], &json!({"grid": ["....#..", "....#..", "....#..", "....#..", "....#.."], "straight_cost": 10}));
+    server.patch(MAP, &json!({"add_links": [{"from": [3, 4], "to": [5, 4], "cost": 7}]})).expect(200);
+    let ask = |goal: [i32; 2], format: &str| {
+        server.post(PATH, &json!({"start": [0, 0], "goal": goal, "format": format})).expect(200)
+    };
+    assert_contains(&ask([6, 4], "smooth"), &json!({"path": [[0, 0], [3, 4], [5, 4], [6, 4]], "length": 6}));
+    assert_contains(&ask([0, 0], "smooth"), &json!({"path": [[0, 0]], "length": 0}));
+    assert_contains(&ask([4, 0], "smooth"), &json!({"path": [], "length": null}));
+    assert_eq!(ask([6, 4], "waypoints").get("length"), None);
 }
 
 #[test]

@@ -79,7 +79,8 @@ impl PathAnswer {
             route: match query.format {
                 Format::Directions => Route::Directions(String::new()),
                 Format::None => Route::Omitted,
-                _ => Route::Points(Vec::new()),
+                Format::Smooth => Route::Lines(Vec::new(), None),
+                Format::Cells | Format::Waypoints => Route::Points(Vec::new()),
             },
             cost: None,
             steps: None,
@@ -93,7 +94,7 @@ impl PathAnswer {
     /// The points, steps and trace nodes that it holds.
     pub fn cells(&self) -> usize {
         let route = match &self.route {
-            Route::Points(points) => points.len(),
+            Route::Points(points) | Route::Lines(points, _) => points.len(),
             Route::Directions(digits) => digits.len(),
             Route::Omitted => 0,
         };

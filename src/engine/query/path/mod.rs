@@ -189,7 +189,7 @@ impl PathQuery {
                 Some(_) => Status::Closest,
             },
             reason,
-            route: path.into_route(steps, (self.format, self.max_steps), &reshaped_in, budget)?,
+            route: path.into_route(steps, (self.format, self.max_steps), (scene, &reshaped_in), budget)?,
             cost: Some(cost),
             steps: Some(steps),
             goal_index: None,

@@ -1,0 +1,173 @@
+//! Which lines a smooth path may take, and what they cost.
+
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::features::Features;
+use crate::engine::geometry::Pos;
+use crate::engine::path::Path;
+use crate::engine::topology::Topology;
+use crate::engine::view::passability::Passability;
+use crate::engine::view::scene::Scene;
+
+/// Costs that differ by less than this share are the same, but for rounding.
+const ROUNDING: f64 = 1e-9;
+
+/// A point of a smooth path.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Knot {
+    pub pos: Pos,
+    /// How many steps of the grid path it stands for. That is kept up only where costs differ.
+    pub steps: u64,
+    pub arrival: Arrival,
+}
+
+/// How a smooth path gets to a knot.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Arrival {
+    /// It starts there, or a link leads there.
+    Appears,
+    OverSeam,
+    Along(Line),
+}
+
+impl Knot {
+    /// The line that leads to it, if one does.
+    pub fn line(&self) -> Option<Line> {
+        if let Arrival::Along(line) = self.arrival { Some(line) } else { None }
+    }
+}
+
+/// One straight line, or several in a row.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Line {
+    /// The dearest step onto any position of the stretch of the grid path that it replaces.
+    pub dearest: u64,
+    /// Its length times the mean cost of the positions that it enters, where the cheapest cost 1.
+    pub cost: f64,
+}
+
+impl Line {
+    pub const NONE: Self = Self { dearest: 0, cost: 0.0 };
+
+    pub fn and(self, next: Self) -> Self {
+        Self { dearest: self.dearest.max(next.dearest), cost: self.cost + next.cost }
+    }
+}
+
+/// A scene, and the grid path through it that is being smoothed.
+pub(super) struct Ground<'a> {
+    pub scene: &'a Scene,
+    /// Lines cross no seam, so this is unrolled.
+    pub topology: Topology,
+    /// Whether all free positions cost the same.
+    pub is_even: bool,
+    /// Lines keep off the positions that are blocked here too, but may touch their corners.
+    keeps_off: Option<&'a Passability>,
+    /// The grid path's corners, each with the steps that lead to it.
+    corners: Vec<(u64, Pos)>,
+}
+
+impl<'a> Ground<'a> {
+    /// Returns it with a knot for each corner of `path`.
+    pub fn with_knots(
+        path: &Path,
+        scene: &'a Scene,
+        keeps_off: Option<&'a Passability>,
+        budget: &mut Budget,
+    ) -> Result<(Self, Vec<Knot>), Stop> {
+        let (topology, is_even) =
+            (scene.topology().unrolled(), !scene.has(Features::WEIGHTS) && !scene.has(Features::PENALTIES));
+        let mut ground = Self { scene, topology, is_even, keeps_off, corners: Vec::with_capacity(path.corners.len()) };
+        let mut knots = Vec::with_capacity(path.corners.len());
+        ground.corners.push((0, path.corners[0]));
+        knots.push(Knot { pos: path.corners[0], steps: 0, arrival: Arrival::Appears });
+        for leg in path.legs() {
+            budget.spend(1 + if is_even { 0 } else { leg.steps() as u64 / 4 + scene.take_work() })?;
+            let before = knots[knots.len() - 1].steps;
+            let steps = before + leg.steps() as u64;
+            ground.corners.push((steps, leg.to));
+            let arrival = match leg.is_leap() {
+                true if leg.by_link => Arrival::Appears,
+                true => Arrival::OverSeam,
+                false => Arrival::Along(ground.line((leg.from, leg.to), ground.dearest_between(before, steps))),
+            };
+            knots.push(Knot { pos: leg.to, steps, arrival });
+        }
+        Ok((ground, knots))
+    }
+
+    /// Whether a line that may cross nothing dearer than `dearest` may enter a position on or beside the map.
+    #[inline]
+    pub fn is_usable(&self, pos: Pos, dearest: u64) -> bool {
+        self.scene.passability().is_free(pos)
+            && self.keeps_off.is_none_or(|open| open.is_free(pos))
+            && (self.is_even || self.scene.costs_onto(pos).straight <= dearest)
+    }
+
+    /// Follows such a line. Returns the position at which it is stopped between its ends, or `None` if it is clear.
+    #[inline]
+    pub fn stop(&self, (from, to): (Pos, Pos), dearest: u64, budget: &mut Budget) -> Result<Option<Pos>, Stop> {
+        let is_plain = self.keeps_off.is_none() && (self.is_even || self.scene.is_even_between(from, to));
+        let stop = match is_plain {
+            // Such a line would be read as a step over the seam.
+            _ if self.scene.topology().meet_at_seam(from, to) => Some(from),
+            true => self.scene.line_stop(from, to),
+            false => self.scene.move_rules().line_stop(from, to, |pos| self.is_usable(pos, dearest)),
+        };
+        let followed = self.topology.steps_between(from, stop.unwrap_or(to)) as u64;
+        budget.spend(1 + followed / if is_plain { 16 } else { 4 } + self.scene.take_work())?;
+        Ok(stop)
+    }
+
+    /// Measures a clear line to a free position.
+    pub fn line(&self, (from, to): (Pos, Pos), dearest: u64) -> Line {
+        let length = self.topology.line_length(from, to);
+        if self.is_even {
+            return Line { dearest, cost: length };
+        }
+        let price = |pos: Pos| self.scene.costs_onto(pos).straight as f64 / self.scene.scale().cheapest.straight as f64;
+        let (mut sum, mut count) = (price(to), 1.0);
+        self.scene.topology().follows_line(from, to, |pos, _| {
+            let is_entered = pos != from && self.is_usable(pos, dearest);
+            if is_entered {
+                (sum, count) = (sum + price(pos), count + 1.0);
+            }
+            is_entered || pos == from
+        });
+        Line { dearest, cost: length * sum / count }
+    }
+
+    /// Returns `to` as it is reached by the clear line from `from`, unless that costs more than the `old` lines.
+    pub fn in_place_of(&self, old: Line, from: Knot, to: Knot) -> Option<Knot> {
+        let line = self.line((from.pos, to.pos), old.dearest);
+        (line.cost <= old.cost * (1.0 + ROUNDING)).then_some(Knot { arrival: Arrival::Along(line), ..to })
+    }
+
+    /// The length in cells of the way from one knot to the next. A link has none.
+    pub fn length(&self, from: Knot, to: Knot) -> f64 {
+        match to.arrival {
+            Arrival::Appears => 0.0,
+            Arrival::OverSeam => self.scene.topology().line_length(from.pos, to.pos),
+            Arrival::Along(_) => self.topology.line_length(from.pos, to.pos),
+        }
+    }
+
+    /// The dearest step of the grid path after so many steps, and up to so many.
+    pub fn dearest_between(&self, after: u64, up_to: u64) -> u64 {
+        if self.is_even {
+            return self.scene.scale().cheapest.straight;
+        }
+        self.stretch(after, up_to).map(|(_, pos)| self.scene.costs_onto(pos).straight).max().unwrap_or(0)
+    }
+
+    /// The positions that the grid path enters after so many steps and up to so many, each with its number. There
+    /// must be no link or seam among them.
+    pub fn stretch(&self, after: u64, up_to: u64) -> impl Iterator<Item = (u64, Pos)> {
+        let first = self.corners.partition_point(|(steps, _)| *steps <= after) - 1;
+        self.corners[first..].windows(2).take_while(move |leg| leg[0].0 < up_to).flat_map(move |leg| {
+            let [(before, from), (last, to)] = [leg[0], leg[1]];
+            let dir = self.topology.direction(from, to);
+            (after.max(before) + 1..=up_to.min(last))
+                .map(move |steps| (steps, self.topology.run(from, dir, (steps - before) as i32)))
+        })
+    }
+}

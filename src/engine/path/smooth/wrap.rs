@@ -1,0 +1,158 @@
+//! Wraps the string around what lies inside a bend.
+//!
+//! From the bend's first knot, a binary search finds how far along its second line one can see. What stops the next
+//! line has a corner there, and the string is laid round it. From that corner the search goes on, until the end is in
+//! sight.
+
+use smallvec::SmallVec;
+
+use super::LEAST_GAIN;
+use super::ground::{Arrival, Ground, Knot, Line};
+use crate::engine::budget::{Budget, Stop};
+use crate::engine::geometry::Pos;
+
+pub(super) type Knots = SmallVec<[Knot; 4]>;
+
+/// Returns a cheaper way than the `old` lines from the first of three knots to the last, if it finds one. The straight
+/// line between those is stopped at `stop`.
+pub(super) fn round(
+    stop: Pos,
+    (knots, old): ([Knot; 3], Line),
+    ground: &Ground,
+    budget: &mut Budget,
+) -> Result<Option<Knots>, Stop> {
+    let [from, middle, to] = knots.map(|knot| knot.pos);
+    let bend = Bend { ground, from, middle, to, turn: ground.topology.turn(from, middle, to), dearest: old.dearest };
+    if bend.is_caught() {
+        return Ok(None);
+    }
+    let Some(corners) = bend.corners(stop, budget)? else { return Ok(None) };
+    let knots = tied(&corners, (knots[0], knots[2]), ground, budget)?;
+    let cost = |knots: &Knots| knots.iter().filter_map(Knot::line).map(|line| line.cost).sum::<f64>();
+    Ok(knots.filter(|knots| cost(knots) < old.cost - LEAST_GAIN))
+}
+
+/// Two lines that meet at `middle`.
+struct Bend<'a> {
+    ground: &'a Ground<'a>,
+    from: Pos,
+    middle: Pos,
+    to: Pos,
+    /// Which way it turns.
+    turn: i64,
+    /// No line in its place may cross anything dearer.
+    dearest: u64,
+}
+
+impl Bend<'_> {
+    /// Whether something touches the middle from inside the bend, so that the string is taut there.
+    fn is_caught(&self) -> bool {
+        let topology = self.ground.topology;
+        self.around(self.middle).any(|pos| {
+            !self.ground.is_usable(pos, self.dearest)
+                && topology.turn(self.from, self.middle, pos) == self.turn
+                && topology.turn(self.middle, self.to, pos) == self.turn
+        })
+    }
+
+    /// Returns the points between the ends of a shorter way, if it finds one.
+    fn corners(&self, mut stop: Pos, budget: &mut Budget) -> Result<Option<SmallVec<[Pos; 4]>>, Stop> {
+        let length = |a: Pos, b: Pos| self.ground.topology.line_length(a, b);
+        let mut room = length(self.from, self.middle) + length(self.middle, self.to) - LEAST_GAIN;
+        let (mut corners, mut at, mut seen) = (SmallVec::new(), self.from, 0);
+        loop {
+            let mut hidden = self.parts();
+            while hidden - seen > 1 {
+                let between = seen.midpoint(hidden);
+                match self.stop(at, self.along(between), budget)? {
+                    None => seen = between,
+                    Some(found) => (hidden, stop) = (between, found),
+                }
+            }
+            let Some(next) = self.corner((at, room), stop, [seen, hidden].map(|part| self.along(part)), budget)? else {
+                return Ok(None);
+            };
+            corners.push(next);
+            (at, room) = (next, room - length(at, next));
+            match self.stop(at, self.to, budget)? {
+                None => return Ok(Some(corners)),
+                Some(found) => stop = found,
+            }
+        }
+    }
+
+    /// Chooses where to turn next, on a way from `at` to the end that is shorter than `room`. That is beside `stop`,
+    /// which keeps `at` from seeing `hidden`, or else at the point that it has `seen`.
+    fn corner(
+        &self,
+        (at, room): (Pos, f64),
+        stop: Pos,
+        [seen, hidden]: [Pos; 2],
+        budget: &mut Budget,
+    ) -> Result<Option<Pos>, Stop> {
+        let topology = self.ground.topology;
+        let by_way_of = |pos: Pos| topology.line_length(at, pos) + topology.line_length(pos, self.to);
+        let may_turn_at =
+            |pos: Pos| pos != at && pos != self.to && self.ground.is_usable(pos, self.dearest) && by_way_of(pos) < room;
+        let is_outside = |pos: Pos| topology.turn(at, hidden, pos) == -self.turn;
+        let beside = self.around(stop).chain([stop]).filter(|pos| is_outside(*pos) && may_turn_at(*pos));
+        let mut beside: SmallVec<[(f64, Pos); 8]> = beside.map(|pos| (by_way_of(pos), pos)).collect();
+        beside.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, pos) in beside {
+            if self.stop(at, pos, budget)?.is_none() && self.stop(pos, hidden, budget)?.is_none() {
+                return Ok(Some(pos));
+            }
+        }
+        Ok((may_turn_at(seen) && self.stop(at, seen, budget)?.is_none()).then_some(seen))
+    }
+
+    /// The second line is searched in so many parts, of about a cell each.
+    fn parts(&self) -> i32 {
+        self.ground.topology.steps_between(self.middle, self.to)
+    }
+
+    /// The position that lies so many parts along the second line.
+    fn along(&self, part: i32) -> Pos {
+        let (part, parts) = (i64::from(part), i64::from(self.parts()));
+        let between = |a: i32, b: i32| a + (2 * i64::from(b - a) * part + parts).div_euclid(2 * parts) as i32;
+        Pos::new(between(self.middle.x, self.to.x), between(self.middle.y, self.to.y))
+    }
+
+    fn around(&self, pos: Pos) -> impl Iterator<Item = Pos> {
+        let topology = self.ground.topology;
+        topology.directions().map(move |dir| topology.step(pos, dir))
+    }
+
+    fn stop(&self, from: Pos, to: Pos, budget: &mut Budget) -> Result<Option<Pos>, Stop> {
+        self.ground.stop((from, to), self.dearest, budget)
+    }
+}
+
+/// Makes knots of the `corners` between two others, and of the last of those. Each stands for the nearest position of
+/// the grid path. Returns `None` if a line then crosses something dearer than its own stretch of that path.
+fn tied(
+    corners: &[Pos],
+    (mut at, end): (Knot, Knot),
+    ground: &Ground,
+    budget: &mut Budget,
+) -> Result<Option<Knots>, Stop> {
+    let mut knots = Knots::new();
+    for index in 0..=corners.len() {
+        let mut next = Knot { pos: corners.get(index).copied().unwrap_or(end.pos), ..end };
+        if !ground.is_even && index < corners.len() {
+            budget.spend((end.steps - at.steps) / 4)?;
+            let apart = |(_, pos): &(u64, Pos)| ground.topology.squared_distance(next.pos, (*pos).into());
+            let Some((steps, _)) = ground.stretch(at.steps, end.steps - 1).min_by_key(apart) else { return Ok(None) };
+            next.steps = steps;
+        }
+        let (line, dearest) = ((at.pos, next.pos), ground.dearest_between(at.steps, next.steps));
+        let is_too_dear = !ground.is_even
+            && (ground.scene.costs_onto(next.pos).straight > dearest || ground.stop(line, dearest, budget)?.is_some());
+        if is_too_dear {
+            return Ok(None);
+        }
+        at = Knot { arrival: Arrival::Along(ground.line(line, dearest)), ..next };
+        knots.push(at);
+    }
+    Ok(Some(knots))
+}
