@@ -1261,6 +1261,59 @@ paths:
       security:
       - {}
       - key: []
+  /maps/{id}/visible:
+    post:
+      tags:
+      - questions
+      summary: Find what units can see
+      description: A cell is seen if it is within the radius and its line of sight is clear. One call serves a side's fog of war.
+      operationId: visible
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          examples:
+          - demo
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/VisibleRequest'
+        required: true
+      responses:
+        '200':
+          description: The cells seen from each point.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VisibleResult'
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
   /maps/{id}/nearest:
     post:
       tags:
@@ -3099,6 +3152,12 @@ components:
           format: int64
           description: Null if there is no path.
           minimum: 0
+        length:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'With `format: smooth`: the summed length of the lines of `path` in cells, or null if there is no path.'
         goal_index:
           type: integer
           description: Which of `goals` the path leads to.
@@ -3857,6 +3916,8 @@ components:
           $ref: '#/components/schemas/BatchResult'
         reachable:
           $ref: '#/components/schemas/ReachableResult'
+        visible:
+          $ref: '#/components/schemas/VisibleResult'
       additionalProperties: false
       maxProperties: 1
       minProperties: 1
@@ -3945,6 +4006,10 @@ components:
         line_of_sight:
           oneOf:
           - $ref: '#/components/schemas/SightRequest'
+          - type: 'null'
+        visible:
+          oneOf:
+          - $ref: '#/components/schemas/VisibleRequest'
           - type: 'null'
         nearest:
           oneOf:
@@ -4128,6 +4193,153 @@ components:
           - 'null'
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
+    View:
+      type: object
+      description: What is seen from one point.
+      required:
+      - area
+      - rows
+      properties:
+        area:
+          type: array
+          items:
+            type: integer
+            format: int32
+          description: '`[x, y, width, height]` of the square around the point, clipped to the map. It may run over a seam.'
+          maxItems: 4
+          minItems: 4
+        rows:
+          type: array
+          items:
+            type: string
+          description: 'A string a row and a character a cell: `1` if it is within the radius and in sight, else `0`.'
+    VisibleRequest:
+      type: object
+      description: Asks for all the cells that can be seen from each of some points.
+      required:
+      - from
+      - radius
+      properties:
+        from:
+          type: array
+          items:
+            $ref: '#/components/schemas/Point'
+        radius:
+          type: integer
+          format: int32
+          description: How far they see, counted as a `range` is.
+          minimum: 0
+        range_shape:
+          oneOf:
+          - $ref: '#/components/schemas/RangeShape'
+          - type: 'null'
+        obstacles:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
+        penalties:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Penalty'
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+          example: 40
+          minimum: 0
+        min_version:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Answers from this version of the map or a later one, such as that of a write to another replica.
+          minimum: 0
+        profile:
+          type:
+          - string
+          - 'null'
+          description: One of the map's profiles. The request's own movement fields win over it.
+        diagonal:
+          oneOf:
+          - $ref: '#/components/schemas/Diagonal'
+          - type: 'null'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
+          maximum: 20000
+          minimum: 0.001
+        costs:
+          oneOf:
+          - $ref: '#/components/schemas/Costs'
+          - type: 'null'
+          description: Laid over the map's costs, key by key.
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          maximum: 16
+          minimum: 1
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
+        transparent:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+        opaque:
+          oneOf:
+          - $ref: '#/components/schemas/Terrains'
+          - type: 'null'
+          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets sight pass through `obstacles`.'
+      additionalProperties: false
+      examples:
+      - from:
+        - - 0
+          - 0
+        radius: 2
+    VisibleResult:
+      type: object
+      required:
+      - map_version
+      - views
+      properties:
+        map_version:
+          type: integer
+          format: int64
+          minimum: 0
+        views:
+          type: array
+          items:
+            $ref: '#/components/schemas/View'
+          description: One for each point of `from`.
     Wrap:
       type: string
       description: Along which axes the last cell is beside the first. It is fixed for a map's life.
