@@ -1,5 +1,7 @@
 //! Of the cheapest paths, `auto` and flow fields pick natural ones.
 
+use std::iter::successors;
+
 use fastrand::Rng;
 use gridway::engine::*;
 
@@ -26,18 +28,22 @@ fn ties(cost: f64) -> usize {
     (cost.fract() / TIE_BREAKER).round() as usize
 }
 
-/// The directions of `auto`'s paths from one start to some goals, each with the `least` cost to its end.
-fn paths(rng: &mut Rng, world: &World, least: impl Fn(Point) -> Vec<Option<f64>>) -> Vec<(Vec<u8>, f64)> {
+fn steps(path: &[Point]) -> impl Iterator<Item = (i32, i32)> {
+    path.windows(2).map(|step| (step[1].x - step[0].x, step[1].y - step[0].y))
+}
+
+/// `auto`'s paths from one start to some goals, each with the `least` cost to its end.
+fn paths(rng: &mut Rng, world: &World, least: impl Fn(Point) -> Vec<Option<f64>>) -> Vec<(Vec<Point>, f64)> {
     let (map, start) = (random::map(world), random::open_point(rng, world));
     if rng.bool() {
         build_index(&map, 64 << 20);
     }
     let (pathfinder, least) = (verify::pathfinder(&map, Movement::default(), &Overlay::default()), least(start));
     let path = |goal: Point| {
-        let query = PathQuery { format: Format::Directions, ..PathQuery::new(start, Goals::One(goal.into())) };
+        let query = PathQuery::new(start, Goals::One(goal.into()));
         let answer = query.answer(&pathfinder, &mut Scratch::default(), &mut Budget::unlimited()).unwrap();
-        let Route::Directions(digits) = answer.route else { panic!("{answer:?}") };
-        Some((digits.into_bytes(), least[world.index(goal)]?))
+        let Route::Points(path) = answer.route else { panic!("{answer:?}") };
+        Some((path, least[world.index(goal)]?))
     };
     (0..8).map(|_| random::open_point(rng, world)).filter_map(path).collect()
 }
@@ -49,29 +55,50 @@ fn paths_turn_little_more_than_they_must() {
         let world = simple_world(rng, (90, 70), 14.0);
         let oracle = Oracle::new(&world, &Overlay::default(), None);
         let tactics = Tactics { turn_cost: TIE_BREAKER, ..Tactics::default() };
-        for (digits, least) in paths(rng, &world, |start| oracle.dijkstra_with(start, &tactics)) {
-            turns += digits.windows(2).filter(|pair| pair[0] != pair[1]).count();
+        for (path, least) in paths(rng, &world, |start| oracle.dijkstra_with(start, &tactics)) {
+            turns += steps(&path).zip(steps(&path).skip(1)).filter(|(step, next)| step != next).count();
             fewest += ties(least);
         }
     });
     assert!(fewest > 200 && turns * 10 <= fewest * 14, "{turns} turns, where {fewest} would do");
 }
 
+/// Whether part of the path leaves a row or a column that it could have followed at no more cost.
+fn has_detour(world: &World, oracle: &Oracle, path: &[Point]) -> bool {
+    let cost = |path: &[Point]| path.windows(2).map(|step| oracle.step(step[0], step[1])).sum::<Option<f64>>();
+    let is_detour = |part: &[Point], digit: usize| {
+        let line: Vec<Point> = successors(Some(part[0]), |at| world.next(*at, digit)).take(part.len()).collect();
+        line.len() == part.len()
+            && line.last() == part.last()
+            && line != part
+            && cost(&line).is_some_and(|line| Some(line) <= cost(part))
+    };
+    let mut parts = (3..=path.len()).flat_map(|length| path.windows(length));
+    parts.any(|part| {
+        let (first, last) = (part[0], part[part.len() - 1]);
+        (first.x == last.x || first.y == last.y) && [1, 3, 5, 7].into_iter().any(|digit| is_detour(part, digit))
+    })
+}
+
 #[test]
 fn paths_take_no_needless_diagonals_where_those_are_free() {
+    let (mut diagonals, mut fewest) = (0, 0);
     for_each_seed(200, |rng, _| {
         let size = random::any_size(rng);
         let world = simple_world(rng, size, 10.0);
         let dearer = World { diagonal_cost: 10.0 + TIE_BREAKER, ..world.clone() };
         let is_even = world.terrain.iter().all(|terrain| *terrain <= random::WALL);
-        let oracle = Oracle::new(&dearer, &Overlay::default(), None);
-        for (digits, least) in paths(rng, &world, |start| oracle.dijkstra(start)) {
-            let diagonals = digits.iter().filter(|digit| *digit % 2 == 0).count();
-            if is_even && diagonals != ties(least) {
-                println!("DIAG {} {} of {}", diagonals, ties(least), digits.len());
+        let [oracle, tie_breaking] = [&world, &dearer].map(|world| Oracle::new(world, &Overlay::default(), None));
+        for (path, least) in paths(rng, &world, |start| tie_breaking.dijkstra(start)) {
+            assert!(!has_detour(&world, &oracle, &path), "{path:?}");
+            if is_even {
+                diagonals += steps(&path).filter(|(dx, dy)| dx * dy != 0).count();
+                fewest += ties(least);
             }
         }
     });
+    // An index may pass an obstacle on the side that needs a few more.
+    assert!(fewest > 2000 && diagonals * 100 <= fewest * 102, "{diagonals} diagonals, where {fewest} would do");
 }
 
 #[test]
@@ -89,8 +116,7 @@ fn so_do_flow_fields() {
         let least = Oracle::new(&dearer, &Overlay::default(), None).dijkstra(goal);
         for start in cells(world.area).filter(|at| costs[world.index(*at)].is_some()) {
             let digit = |at: Point| usize::from(marks[world.index(at)] - b'0');
-            let way =
-                std::iter::successors(Some(start), |at| (*at != goal).then(|| world.next(*at, digit(*at)).unwrap()));
+            let way = successors(Some(start), |at| (*at != goal).then(|| world.next(*at, digit(*at)).unwrap()));
             let least = least[world.index(start)].unwrap();
             assert_eq!(way.filter(|at| *at != goal && digit(*at) % 2 == 0).count(), ties(least), "from {start}");
             assert_eq!(costs[world.index(start)], Some(least.floor()));

@@ -1,5 +1,6 @@
 //! A path as the positions where it turns, and the formats that it is answered in.
 
+mod flatten;
 mod format;
 mod natural;
 mod smooth;

@@ -2,9 +2,8 @@
 
 use super::{Leg, Path};
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::geometry::Pos;
+use crate::engine::topology::StepCosts;
 use crate::engine::topology::square::SquareGrid;
-use crate::engine::topology::{Dir, StepCosts};
 use crate::engine::view::scene::Scene;
 
 impl Path {
@@ -14,14 +13,20 @@ impl Path {
         if self.topology != self.topology.unrolled() {
             return self.natural_between_seams(scene, budget);
         }
-        let costs = scene.scale().cheapest;
-        if scene.has_free_diagonals() {
-            self = self.flattened(scene, budget)?;
+        self = self.with_few_turns(scene, budget)?;
+        // Each round takes out diagonals, and a new order of steps may show another hump.
+        while scene.has_free_diagonals() && self.flatten(scene, budget)? {
+            self = self.with_few_turns(scene, budget)?;
         }
+        Ok(self)
+    }
+
+    #[inline]
+    fn with_few_turns(mut self, scene: &Scene, budget: &mut Budget) -> Result<Self, Stop> {
         if self.corners.len() < 4 {
             Ok(self)
         } else if scene.is_plain() {
-            self.straighten_on(costs, scene, budget).map(|()| self)
+            self.straighten_on(scene.scale().cheapest, scene, budget).map(|()| self)
         } else {
             self.straightened_in_stretches(scene, budget)
         }
@@ -96,61 +101,8 @@ impl Path {
         Ok(())
     }
 
-    /// Where a diagonal step costs what a straight one does, a path may leave its line and come back for nothing.
-    /// Returns it with each such hump as low as the ground allows.
-    fn flattened(&self, scene: &Scene, budget: &mut Budget) -> Result<Self, Stop> {
-        let mut flat = self.start_over();
-        for leg in self.legs() {
-            if leg.by_link {
-                flat.take_link(leg.to);
-                continue;
-            }
-            flat.go(leg.to);
-            while flat.lower_last_hump(scene, budget)? {}
-        }
-        Ok(flat)
-    }
-
-    /// If the path ends with a diagonal leg out, perhaps a straight one, and a diagonal leg back, makes straight steps of
-    /// as many of the diagonal ones as it can at the same cost. Returns whether it did.
-    fn lower_last_hump(&mut self, scene: &Scene, budget: &mut Budget) -> Result<bool, Stop> {
-        let topology = self.topology;
-        let on_foot = &self.corners[self.links.last().copied().unwrap_or(0)..];
-        let leg = |from, to| Leg { topology, from, to, by_link: false };
-        let (out, back, kept) = match *on_foot {
-            [.., a, b, c] if leg(a, b).dir().is_diagonal() => (leg(a, b), leg(b, c), self.corners.len() - 2),
-            [.., a, b, c, d] => (leg(a, b), leg(c, d), self.corners.len() - 3),
-            _ => return Ok(false),
-        };
-        let (dx, dy) = (out.dir().dx() + back.dir().dx(), out.dir().dy() + back.dir().dy());
-        let ahead = Dir::new(dx / 2, dy / 2);
-        let is_hump = out.dir().is_diagonal() && back.dir().is_diagonal() && dx.abs() + dy.abs() == 2;
-        if !is_hump || (out.to != back.from && leg(out.to, back.from).dir() != ahead) {
-            return Ok(false);
-        }
-        let through = |corners: &[Pos]| {
-            let mut path = Self::at(topology, corners[0]);
-            corners.iter().for_each(|corner| path.go(*corner));
-            path
-        };
-        for depth in [out.steps().min(back.steps()), 1] {
-            let (from, to) =
-                (topology.run(out.to, out.dir().opposite(), depth), topology.run(back.from, back.dir(), depth));
-            budget.spend(1 + topology.steps_between(from, to) as u64 / 16)?;
-            if scene.is_line_open(from, to)
-                && through(&[from, to]).cost(scene, budget)?
-                    <= through(&[from, out.to, back.from, to]).cost(scene, budget)?
-            {
-                self.corners.truncate(kept);
-                [from, to, back.to].into_iter().for_each(|corner| self.go(corner));
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     /// The path of no steps from this one's start.
-    fn start_over(&self) -> Self {
+    pub(super) fn start_over(&self) -> Self {
         Self::at(self.topology, self.corners[0])
     }
 }
