@@ -3,11 +3,12 @@
 //! Every turn costs the same. So of all the states at a position only the cheapest need turn, and one that costs a
 //! turn more than that is of no use at all. That leaves two or three states a position in place of eight.
 
+use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
 use crate::engine::search::best_first::{Frontier, Heuristic, Successors};
 use crate::engine::search::nodes::Nodes;
 use crate::engine::search::state::State;
-use crate::engine::topology::{Dir, Topology};
+use crate::engine::topology::{Dir, Dirs, StepCosts, Topology};
 use crate::engine::view::move_rules::MoveRules;
 use crate::engine::view::scene::Scene;
 
@@ -71,6 +72,8 @@ impl<H: Heuristic<Pos>> Heuristic<Pose> for AnyHeading<H> {
 pub(crate) struct Turning<'a> {
     scene: &'a Scene,
     rules: MoveRules<'a>,
+    /// What steps cost, if that is the same everywhere.
+    even_costs: Option<StepCosts>,
     /// In the scene's units.
     turn_cost: u64,
     /// For each position, the least cost of being there and free to go any way. It is closed once that has been used.
@@ -80,33 +83,50 @@ pub(crate) struct Turning<'a> {
 impl<'a> Turning<'a> {
     /// `turned` is scratch, and must be empty.
     pub fn new(scene: &'a Scene, turn_cost: u64, turned: &'a mut Nodes<Pos>) -> Self {
-        Self { scene, rules: scene.move_rules(), turn_cost, turned }
+        let is_even = !scene.has(Features::WEIGHTS) && !scene.has(Features::PENALTIES);
+        Self {
+            scene,
+            rules: scene.move_rules(),
+            even_costs: is_even.then_some(scene.scale().cheapest),
+            turn_cost,
+            turned,
+        }
     }
 
-    /// Notes that `pose` can be reached for `g`. Returns false if another pose there is known to be as good.
+    /// Notes that `pose` can be reached for `g`.
     #[inline(always)]
-    fn is_of_use(&mut self, pose: Pose, g: u64) -> bool {
+    fn note(&mut self, pose: Pose, g: u64) {
         let turned = g + if pose.heading == Dir::STAY { 0 } else { self.turn_cost };
-        self.turned.offer(pose.pos, (turned, pose.pos, false), true, || Some(())).is_some()
-            || g < self.turned.slot(pose.pos).g()
+        self.turned.offer(pose.pos, (turned, pose.pos, false), true, || Some(()));
     }
 
     #[inline(always)]
     fn steps(&mut self, topology: Topology, Pose { pos, heading }: Pose, frontier: &mut impl Frontier<Pose>) {
         let (g, turn) = (frontier.cost_so_far(), if heading == Dir::STAY { 0 } else { self.turn_cost });
         let best = self.turned.slot(pos);
-        let mut dirs = MoveRules { topology, ..self.rules }.steps_from(pos);
-        if g + turn == best.g() && !best.is_closed() {
+        let dirs = if g + turn == best.g() && !best.is_closed() {
             best.close();
+            Dirs::ALL
+        } else if g < best.g() {
+            Dirs(heading.bit())
         } else {
-            dirs.0 &= if g < best.g() { heading.bit() } else { 0 };
+            return;
+        };
+        // Most steps are of no use, and it is quicker to find all those without a branch.
+        let (mut useful, mut costs) = (Dirs(0), [0; 9]);
+        for dir in Dirs(dirs.0 & MoveRules { topology, ..self.rules }.steps_from(pos).0) {
+            let next = topology.step(pos, dir);
+            let onto = self.even_costs.unwrap_or_else(|| self.scene.costs_onto(next));
+            let cost = topology.step_cost(onto, dir) + if dir == heading { 0 } else { turn };
+            useful.0 |= u16::from(g + cost < self.turned.least(next)) << dir.0;
+            costs[usize::from(dir.0)] = cost;
         }
-        for dir in dirs {
-            let next = Pose { pos: topology.step(pos, dir), heading: dir };
-            let cost = topology.step_cost(self.scene.costs_onto(next.pos), dir) + if dir == heading { 0 } else { turn };
-            if self.is_of_use(next, g + cost) {
-                frontier.reach(next, cost, false);
-            }
+        for dir in useful {
+            let (next, cost) = (Pose { pos: topology.step(pos, dir), heading: dir }, costs[usize::from(dir.0)]);
+            self.note(next, g + cost);
+            frontier.reach(next, cost, false);
+            // There are too many poses for the caches, and most are reached by going straight on.
+            frontier.expect(Pose { pos: topology.step(next.pos, dir), heading: dir });
         }
     }
 }
@@ -117,17 +137,19 @@ impl Successors<Pose> for Turning<'_> {
         let (scene, g) = (self.scene, frontier.cost_so_far());
         if pose == parent {
             // No step has noted the start.
-            self.is_of_use(pose, g);
+            self.note(pose, g);
         }
         scene.topology().specialised(
             #[inline(always)]
             |topology| self.steps(topology, pose, frontier),
         );
+        if !scene.has(Features::LINKS) {
+            return 1 + scene.take_work();
+        }
         for link in scene.links_from(pose.pos) {
             let (next, cost) = (Pose { pos: link.there, heading: Dir::STAY }, scene.scale().units(link.cost));
-            if self.is_of_use(next, g + cost) {
-                frontier.reach(next, cost, true);
-            }
+            self.note(next, g + cost);
+            frontier.reach(next, cost, true);
         }
         1 + scene.view.links_from(pose.pos).len() as u64 + scene.take_work()
     }

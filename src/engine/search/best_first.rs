@@ -26,6 +26,9 @@ pub(crate) trait Frontier<S> {
         false
     }
 
+    /// Hints that `state` may be reached before long.
+    fn expect(&self, _state: S) {}
+
     /// The G of the node being expanded.
     fn cost_so_far(&self) -> u64;
 }
@@ -151,6 +154,11 @@ impl<S: State, O: OpenList<S>, H: Heuristic<S>, W: Observer<S>> Frontier<S> for 
         let within = g <= self.space.max_cost.min(MAX_COST);
         self.cut |= !within;
         within && self.space.nodes.pass(state, g, parent)
+    }
+
+    #[inline(always)]
+    fn expect(&self, state: S) {
+        self.space.nodes.prefetch(state);
     }
 
     #[inline(always)]

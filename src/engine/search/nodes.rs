@@ -6,6 +6,7 @@
 //! search for those keeps its nodes in a small hash table instead.
 
 use super::state::State;
+use crate::engine::cpu::prefetch;
 use crate::engine::geometry::{Pos, Rect};
 
 const PAGE_SHIFT: u32 = 4;
@@ -76,10 +77,11 @@ pub(crate) struct Nodes<S: State> {
     last_stamp: u32,
 }
 
+/// Each variant has a part of the page to itself, as a search uses the same few in one place.
 #[inline]
 fn index_in_page<S: State>(state: S) -> usize {
     let pos = state.position();
-    (pos.y as usize % PAGE_SIDE * PAGE_SIDE + pos.x as usize % PAGE_SIDE) * S::PER_POSITION + state.variant()
+    (state.variant() * PAGE_SIDE + pos.y as usize % PAGE_SIDE) * PAGE_SIDE + pos.x as usize % PAGE_SIDE
 }
 
 impl<S: State> Nodes<S> {
@@ -148,6 +150,22 @@ impl<S: State> Nodes<S> {
             _ => self.probe(state.key()),
         };
         Some(self.nodes[index]).filter(|node| node.stamp > self.floor)
+    }
+
+    /// Has the processor fetch the node of `state`, if it has a page. `state` may lie off the map.
+    #[inline(always)]
+    pub fn prefetch(&self, state: S) {
+        let Pos { x, y } = state.position();
+        if let Some(page @ 1..) = self.table.get(self.entry(Pos::new(x.max(0), y.max(0)))) {
+            prefetch(&self.nodes[(*page as usize - 1) * Self::PAGE_NODES + index_in_page(state)]);
+        }
+    }
+
+    /// The G of `state`, or `u64::MAX` if it is unknown.
+    #[inline(always)]
+    pub fn least(&mut self, state: S) -> u64 {
+        let (floor, node) = (self.floor, self.slot(state));
+        std::hint::select_unpredictable(node.stamp > floor, node.g(), u64::MAX)
     }
 
     /// The place of a node, known to this search or not.
