@@ -237,26 +237,28 @@ impl Cursor<'_> {
         // the lines above and below are in that band. `bit` is in a word of the map, and 8 bytes of
         // padding lie on either side of those words, so all 8 bytes read are within their line.
         unsafe {
-            let at = self.line.add((self.bit - BEHIND) / 8);
-            [at.sub(self.stride), at, at.add(self.stride)].map(|at| at.cast::<u64>().read_unaligned())
+            let (at, stride) = (self.line.add((self.bit - BEHIND) / 8).cast::<u64>(), self.stride);
+            [at.byte_sub(stride).read_unaligned(), at.read_unaligned(), at.byte_add(stride).read_unaligned()]
         }
     }
 
     /// The 3 × 3 cells around it, a bit for each `Dir`.
     #[inline(always)]
     pub fn around(&self) -> u16 {
-        let [above, line, below] = self.load::<1>().map(|word| word >> ((self.bit - 1) % 8) & 7);
-        (above | line << 3 | below << 6) as u16
+        let ([above, line, below], shift) = (self.load::<1>(), (self.bit - 1) % 8);
+        (above >> shift & 7 | (line >> shift & 7) << 3 | (below >> shift & 7) << 6) as u16
     }
 
     #[inline(always)]
     pub fn window<const FORWARD: bool>(&self) -> Window<FORWARD> {
-        let [above, line, below] = if FORWARD {
-            self.load::<0>().map(|word| word >> (self.bit % 8))
+        // `array::map` would be shorter, but is not always inlined.
+        if FORWARD {
+            let ([above, line, below], shift) = (self.load::<0>(), self.bit % 8);
+            Window { above: above >> shift, line: line >> shift, below: below >> shift }
         } else {
-            self.load::<56>().map(|word| word << (7 - self.bit % 8))
-        };
-        Window { above, line, below }
+            let ([above, line, below], shift) = (self.load::<56>(), 7 - self.bit % 8);
+            Window { above: above << shift, line: line << shift, below: below << shift }
+        }
     }
 
     /// Looks among the next [`STRIDE_CELLS`] cells for the first that is clear or that `stops` marks.

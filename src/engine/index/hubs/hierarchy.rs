@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::MemoryLimit;
 use super::contraction::{Contracted, Edge, WHOLE};
 use crate::engine::budget::Budget;
+use crate::engine::cpu::prefetch;
 use crate::engine::geometry::Pos;
 use crate::engine::index::BuildAborted;
 use crate::engine::path::Path;
@@ -116,6 +117,20 @@ impl Hierarchy {
     #[inline]
     pub fn edges_of(&self, node: u32) -> Range<usize> {
         self.ends[node as usize + 1] as usize..self.ends[node as usize] as usize
+    }
+
+    /// Starts to load where the turns of `edge` are.
+    #[inline]
+    pub fn prefetch_course(&self, edge: u32) {
+        prefetch(&self.courses[edge as usize]);
+    }
+
+    /// Starts to load those turns.
+    #[inline]
+    pub fn prefetch_turns(&self, edge: u32) {
+        if let Course::Written { first, .. } = self.courses[edge as usize] {
+            prefetch(&self.turns[first as usize]);
+        }
     }
 
     /// Takes `path`, which ends at one end of `edge`, on to the other.

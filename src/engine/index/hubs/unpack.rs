@@ -1,5 +1,7 @@
 //! From a meeting back to the turns of its path.
 
+use smallvec::SmallVec;
+
 use super::Hubs;
 use super::labels::AT_HUB;
 use super::meeting::Meeting;
@@ -7,6 +9,8 @@ use super::side::{JOINED, Side};
 use crate::engine::geometry::Pos;
 use crate::engine::path::Path;
 use crate::engine::topology::canonical::bend;
+
+type Edges = SmallVec<[u32; 16]>;
 
 impl Hubs {
     /// `from` has one end.
@@ -20,14 +24,12 @@ impl Hubs {
                 self.walk_to_end(end, &mut path);
             }
             Meeting::Hub(hub, [at, top]) => {
-                let mut entry = self.entry(from.visits[at as usize].node, hub);
-                self.walk_up(from, at, &mut path);
-                while let Some(hop) = entry.map(|entry| self.labels.next_hops[entry]).filter(|hop| hop.edge != AT_HUB) {
-                    self.hierarchy.walk(hop.edge, true, &mut path);
-                    entry = Some(hop.next as usize);
-                }
                 let mut visit = to.visits[top as usize];
-                self.entry(visit.node, hub).into_iter().for_each(|entry| self.walk_from_hub(entry, &mut path));
+                let [up, down] = self.edges_to_hub([from.visits[at as usize].node, visit.node], hub);
+                up.iter().chain(&down).for_each(|edge| self.hierarchy.prefetch_turns(*edge));
+                self.walk_up(from, at, &mut path);
+                up.iter().for_each(|edge| self.hierarchy.walk(*edge, true, &mut path));
+                down.iter().rev().for_each(|edge| self.hierarchy.walk(*edge, false, &mut path));
                 while visit.edge != JOINED {
                     self.hierarchy.walk(visit.edge, false, &mut path);
                     visit = to.visits[visit.from as usize];
@@ -36,6 +38,23 @@ impl Hubs {
             }
         }
         path
+    }
+
+    /// The edges from each of two nodes up to a hub of their labels. Each hop misses the cache, so both ways are
+    /// followed at once.
+    fn edges_to_hub(&self, [first, second]: [u32; 2], hub: u32) -> [Edges; 2] {
+        let (mut entries, mut ways) = ([self.entry(first, hub), self.entry(second, hub)], [Edges::new(), Edges::new()]);
+        while entries != [None; 2] {
+            for (entry, edges) in entries.iter_mut().zip(&mut ways) {
+                let hop = entry.map(|entry| self.labels.next_hops[entry]).filter(|hop| hop.edge != AT_HUB);
+                *entry = hop.map(|hop| hop.next as usize);
+                if let Some(hop) = hop {
+                    self.hierarchy.prefetch_course(hop.edge);
+                    edges.push(hop.edge);
+                }
+            }
+        }
+        ways
     }
 
     /// The entry of `node` for a hub of its label; `None` if the node is that hub.
@@ -54,15 +73,6 @@ impl Hubs {
         } else {
             self.walk_up(side, visit.from, path);
             self.hierarchy.walk(visit.edge, true, path);
-        }
-    }
-
-    /// From an entry's hub down to its node.
-    fn walk_from_hub(&self, entry: usize, path: &mut Path) {
-        let hop = self.labels.next_hops[entry];
-        if hop.edge != AT_HUB {
-            self.walk_from_hub(hop.next as usize, path);
-            self.hierarchy.walk(hop.edge, false, path);
         }
     }
 
