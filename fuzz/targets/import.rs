@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         }
     }
     let mut attachments = Attachments::default();
-    attachments.add("b", other);
+    attachments.add(&["b".into()], other);
     if let Ok(Some(format)) = import::detect(map, &options)
         && let Ok(imported) = import::read(format, map, &attachments, &options, MAX_CELLS)
     {

@@ -11,6 +11,7 @@ mod lines;
 mod mask;
 mod movingai;
 mod options;
+mod path;
 mod png;
 mod text;
 mod tiled;

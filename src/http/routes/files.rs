@@ -25,7 +25,7 @@ pub fn read_upload(request: &Parts, body: Bytes, max_cells: u64) -> Result<(MapS
         return Ok(upload);
     };
     let mut attachments = Attachments::default();
-    files.attachments.iter().for_each(|(name, file)| attachments.add(name, file));
+    files.attachments.iter().for_each(|(spellings, file)| attachments.add(spellings, file));
     let imported = import::read(format, &files.map, &attachments, &options, max_cells)?;
     Ok(settings.into_spec(imported.layout, imported.costs))
 }

@@ -5,16 +5,18 @@ use std::convert::Infallible;
 use axum::body::Bytes;
 use axum::http::{HeaderMap, header};
 use futures_util::{FutureExt, stream};
-use multer::Multipart;
+use multer::{Field, Multipart};
 
 use crate::http::problem::{Code, Problem, excerpt};
 
 const MAX_PARTS: usize = 10_000;
+/// A longer `Content-Disposition` is not decoded, as that takes time by the square of its length.
+const MAX_DECODED_BYTES: usize = 1024;
 
 pub struct UploadedFiles {
     pub map: Bytes,
-    /// Each with its file name.
-    pub attachments: Vec<(String, Bytes)>,
+    /// Each with the spellings of its file name.
+    pub attachments: Vec<(Vec<String>, Bytes)>,
 }
 
 impl UploadedFiles {
@@ -34,7 +36,8 @@ impl UploadedFiles {
         let (mut map, mut attachments) = (None, Vec::new());
         while let Some(part) = parts.next_field().await.map_err(broken)? {
             let name = part.name().unwrap_or_default().to_owned();
-            let file_name = part.file_name().or(name.contains('.').then_some(&name)).map(str::to_owned);
+            let file_name = Some(file_names(&part)).filter(|names| !names.is_empty());
+            let file_name = file_name.or_else(|| name.contains('.').then(|| vec![name.clone()]));
             let file = part.bytes().await.map_err(broken)?;
             match file_name {
                 _ if name == "map" && map.is_some() => {
@@ -58,6 +61,20 @@ impl UploadedFiles {
             || Problem::new(Code::InvalidMap, "the upload has no part named \"map\", as in curl -F map=@FILE");
         Ok(Self { map: map.ok_or_else(missing)?, attachments })
     }
+}
+
+/// Returns a part's file name as it is written, and as it reads in the encodings of mail headers, which .NET uses:
+/// `=?utf-8?B?…?=` (RFC 2047) and `filename*=utf-8''…` (RFC 2231).
+fn file_names(part: &Field<'_>) -> Vec<String> {
+    let decoded = part.headers().get(header::CONTENT_DISPOSITION).and_then(|value| {
+        let line = [b"content-disposition: ", value.as_bytes()].concat();
+        let (header, _) = mailparse::parse_header(&line).ok().filter(|_| value.len() <= MAX_DECODED_BYTES)?;
+        Some(mailparse::parse_content_disposition(&header.get_value()).params)
+    });
+    let mut parameters = decoded.unwrap_or_default();
+    // Beside a plain `filename`, this one is left as charset'language'name.
+    let extended = parameters.get("filename*").and_then(|value| value.splitn(3, '\'').nth(2)).map(str::to_owned);
+    [part.file_name().map(str::to_owned), parameters.remove("filename"), extended].into_iter().flatten().collect()
 }
 
 /// Reads the boundary from the body's first line, for clients that drop it when their user sets the `Content-Type`.

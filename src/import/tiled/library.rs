@@ -2,34 +2,26 @@
 //!
 //! A file that is missing or broken is kept as its error, which counts only once a rule needs the file.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::DVec2;
 
-use super::model::{Document, Object, Property, Shape, Tile, TiledMap, Tileset, TilesetEntry, TilesetSource, size_or};
+use super::loader::{AttachmentLoader, REFERENCE_BYTES, TilesetRange, TilesetReference};
+use super::model::{Object, Property, Shape, Template, Tile, TiledMap, Tileset, size_or};
 use super::quota::Quota;
 use crate::import::attachments::Attachments;
-use crate::import::encoding::decode_tiled;
-use crate::import::error::{ImportError, Result, invalid, quoted};
+use crate::import::error::{ImportError, Result};
+use crate::import::path::FilePath;
 
-/// The memory charged for each reference to a file, which may have to hold an error.
-const REFERENCE_BYTES: usize = 1024;
-
-/// A tileset and its range of global ids, which runs from `first_gid` to the next tileset's.
-pub(super) struct TilesetRange {
-    first_gid: u32,
-    pub tileset: Result<Rc<Tileset>>,
-}
-
-/// A template's object, and the tileset that the object's global id refers to.
-type LoadedTemplate = (Object, Vec<TilesetRange>);
+/// A template, and the tileset that its object's global id refers to.
+type LoadedTemplate = (Rc<Template>, Vec<TilesetRange>);
 
 pub(super) struct Library {
     /// Sorted by `first_gid`.
     pub ranges: Vec<TilesetRange>,
     /// Keyed by the path with which objects refer to them.
-    templates: BTreeMap<String, Result<Rc<LoadedTemplate>>>,
+    templates: BTreeMap<String, Result<LoadedTemplate>>,
 }
 
 /// What rules can see of a tile or an object.
@@ -83,16 +75,32 @@ pub(super) struct ResolvedObject<'a> {
 impl Library {
     /// Moves the map's tilesets here, and reads the attached tilesets and templates that the map refers to.
     pub fn load(map: &mut TiledMap<'_>, attachments: &Attachments<'_>, quota: &Quota) -> Result<Self> {
-        let mut loader = AttachmentLoader { attachments, quota, files: HashMap::new() };
-        let ranges = loader.ranges(std::mem::take(&mut map.tilesets))?;
-        let mut templates = BTreeMap::new();
+        let mut loader = AttachmentLoader::new(quota);
+        let mut paths = BTreeMap::new();
         for path in map.layers.iter().flat_map(|layer| &layer.objects).filter_map(|object| object.template.as_ref()) {
-            if !templates.contains_key(path) {
-                quota.charge_bytes(REFERENCE_BYTES)?;
-                templates.insert(path.clone(), loader.template(path));
+            if !paths.contains_key(path) {
+                quota.charge_bytes(REFERENCE_BYTES + 4 * path.len())?;
+                paths.insert(path, FilePath::new(path));
             }
         }
-        Ok(Self { ranges, templates })
+        let files = attachments.find_all("template", paths.values());
+        let templates: Vec<_> = paths.values().map(|path| loader.template(path, &files)).collect();
+
+        // Every tileset's path must be known before any is looked for, as two may have one file name.
+        let of_map = loader.references(std::mem::take(&mut map.tilesets).iter(), FilePath::new)?;
+        let mut of_templates = Vec::new();
+        for (path, template) in paths.values().zip(&templates) {
+            let entries = template.iter().flat_map(|template| &template.tilesets);
+            of_templates.push(loader.references(entries, |source| path.resolve(source))?);
+        }
+        let sources = of_templates.iter().flatten().chain(&of_map).filter_map(TilesetReference::path);
+        let files = attachments.find_all("tileset", sources);
+
+        let ranges = loader.ranges(of_map, &files);
+        let templates = paths.into_keys().zip(templates).zip(of_templates).map(|((path, template), references)| {
+            (path.clone(), template.map(|template| (template, loader.ranges(references, &files))))
+        });
+        Ok(Self { ranges, templates: templates.collect() })
     }
 
     pub fn first_missing(&self) -> Option<&ImportError> {
@@ -113,7 +121,8 @@ impl Library {
     }
 
     pub fn resolve<'a>(&'a self, object: &'a Object) -> std::result::Result<ResolvedObject<'a>, &'a ImportError> {
-        let template = object.template.as_ref().map(|path| self.templates[path].as_deref()).transpose()?;
+        let template = object.template.as_ref().map(|path| self.templates[path].as_ref()).transpose()?;
+        let template = template.map(|(template, ranges)| (&template.object, ranges));
         let base = template.map_or(object, |(base, _)| base);
         let (ranges, gid) = match template {
             Some((base, ranges)) if object.gid == 0 => (ranges, base.gid),
@@ -151,70 +160,4 @@ static UNKNOWN_TILESET: Tileset = Tileset { tile_size: DVec2::ZERO, anchor: None
 fn range_of(ranges: &[TilesetRange], gid: u32) -> Option<(usize, u32)> {
     let index = ranges.partition_point(|range| range.first_gid <= gid).checked_sub(1).filter(|_| gid != 0)?;
     Some((index, gid - ranges[index].first_gid))
-}
-
-#[derive(Clone)]
-enum Loaded {
-    Tileset(Rc<Tileset>),
-    Template(Rc<LoadedTemplate>),
-    /// A map, or a template where a tileset should be.
-    Other,
-}
-
-struct AttachmentLoader<'a> {
-    attachments: &'a Attachments<'a>,
-    quota: &'a Quota,
-    /// Keyed by the address of the file's bytes, so that each file is parsed once, however many paths lead to it.
-    files: HashMap<*const [u8], Result<Loaded>>,
-}
-
-impl AttachmentLoader<'_> {
-    fn ranges(&mut self, entries: Vec<TilesetEntry>) -> Result<Vec<TilesetRange>> {
-        self.quota.charge_bytes(entries.len() * REFERENCE_BYTES)?;
-        let range = |entry: TilesetEntry| {
-            let tileset = match entry.source {
-                TilesetSource::Embedded(tileset) => Ok(tileset),
-                TilesetSource::File(path) => self.tileset(&path),
-            };
-            TilesetRange { first_gid: entry.first_gid, tileset }
-        };
-        let mut ranges: Vec<TilesetRange> = entries.into_iter().map(range).collect();
-        ranges.sort_by_key(|range| range.first_gid);
-        Ok(ranges)
-    }
-
-    fn tileset(&mut self, path: &str) -> Result<Rc<Tileset>> {
-        match self.file("tileset", path)? {
-            Loaded::Tileset(tileset) => Ok(tileset),
-            _ => Err(invalid(format!("the file {} is not a tileset", quoted(path)))),
-        }
-    }
-
-    fn template(&mut self, path: &str) -> Result<Rc<LoadedTemplate>> {
-        match self.file("template", path)? {
-            Loaded::Template(template) => Ok(template),
-            _ => Err(invalid(format!("the file {} is not a template", quoted(path)))),
-        }
-    }
-
-    fn file(&mut self, what: &str, path: &str) -> Result<Loaded> {
-        let file = self.attachments.find(what, path)?;
-        let key: *const [u8] = file;
-        if !self.files.contains_key(&key) {
-            let loaded = self.parse(file, what == "template");
-            self.files.insert(key, loaded);
-        }
-        self.files[&key].clone().map_err(|error| error.within(format!("the {what} {}", quoted(path))))
-    }
-
-    /// A template is followed to its tileset only `as_template`, so references cannot form a chain or a loop.
-    fn parse(&mut self, file: &[u8], as_template: bool) -> Result<Loaded> {
-        Ok(match super::parse(&decode_tiled(file)?, self.quota)? {
-            Document::Tileset(tileset) => Loaded::Tileset(Rc::new(tileset)),
-            Document::Template(template) if as_template => {
-                Loaded::Template(Rc::new((template.object, self.ranges(template.tilesets)?)))
-            }
-            _ => Loaded::Other,
-        })
-    }
 }

@@ -6,6 +6,7 @@
 mod choices;
 mod data;
 mod library;
+mod loader;
 mod members;
 mod model;
 mod paint;
@@ -32,7 +33,7 @@ const STEPS_A_ROW: usize = 8;
 
 pub(super) fn read(text: &str, attachments: &Attachments<'_>, rules: &[Rule], max_cells: u64) -> Result<Layout> {
     let quota = Quota::new(max_cells);
-    let Document::Map(mut map) = parse(text, &quota)? else {
+    let Document::Map(mut map) = loader::parse(text, &quota)? else {
         return Err(invalid("the file is a Tiled tileset or template, not a map; send it beside its map"));
     };
     let extent = extent(&map, max_cells)?;
@@ -53,14 +54,6 @@ pub(super) fn read(text: &str, attachments: &Attachments<'_>, rules: &[Rule], ma
     }
     let layout = mask.into_layout()?.at_origin(extent.origin);
     layout.map_err(|fault| invalid(format!("the map's chunks lie too far out: {fault}")))
-}
-
-fn parse<'a>(text: &'a str, quota: &Quota) -> Result<Document<'a>> {
-    match text.trim_start().bytes().next() {
-        Some(b'<') => tmx::parse(text, quota),
-        Some(b'{') => tmj::parse(text, quota),
-        _ => Err(invalid("a Tiled file is XML or JSON, but this starts with neither < nor {")),
-    }
 }
 
 /// The cells that a map spans.

@@ -29,6 +29,58 @@ fn files_are_matched_by_the_last_segment_and_may_be_xml_or_json() {
 }
 
 #[test]
+fn a_file_name_is_found_however_the_client_encodes_it() {
+    let server = Server::start(&[]);
+    let cases = [
+        ("my tiles.tsx", r#"filename="my%20tiles.tsx""#),
+        ("art/höhle.tsx", r#"filename="art%2Fh%C3%B6hle.tsx""#),
+        ("100%20.tsx", r#"filename="100%20.tsx""#),
+        ("100%20.tsx", r#"filename="100%2520.tsx""#),
+        ("a;b.tsx", r#"filename="C:\art\a;b.tsx""#),
+        ("höhle.tsx", "filename*=utf-8''h%C3%B6hle.tsx"),
+        ("höhle.tsx", "filename*=ISO-8859-1'de'h%F6hle.tsx"),
+        ("höhle.tsx", r#"filename="hohle.tsx"; filename*=UTF-8''h%C3%B6hle.tsx"#),
+        ("höhle.tsx", r#"filename="=?utf-8?B?aMO2aGxlLnRzeA==?=""#),
+        ("höhle.tsx", r#"filename="=?utf-8?B?aMO2aGxlLnRzeA==?="; filename*=utf-8''h%C3%B6hle.tsx"#),
+        ("höhle.tsx", r#"filename="=?UTF-8?Q?h=C3=B6hle.tsx?=""#),
+        ("höhle.tsx", "filename=\"ho\u{308}hle.tsx\""),
+        ("Ho\u{308}hle.tsx", r#"filename="h%C3%B6hle.tsx""#),
+    ];
+    for (source, parameters) in cases {
+        let (client, body) = form(&server, map_using(source).as_bytes(), &[("?", XML_TILESET.as_bytes())]);
+        let body = String::from_utf8(body).unwrap().replace(r#"filename="?""#, parameters);
+        assert_eq!(walls_of(&client, "blocked_class=wall", body), ".#", "{parameters}");
+    }
+}
+
+#[test]
+fn files_of_one_name_are_told_apart_by_their_folders() {
+    let server = Server::start(&[]);
+    let other = r#"<tileset><tile id="0" type="wall"/></tileset>"#;
+    let tilesets =
+        r#"<tileset firstgid="1" source="../forest/tiles.tsx"/><tileset firstgid="3" source="cave/tiles.tsx"/>"#;
+    let map = tmx(4, 1, &format!("{tilesets}{}", layer("Ground", "1,2,3,4")));
+    let send = |files: &[(&str, &str)]| upload_with(&server, "blocked_class=wall", &map, files);
+    assert_eq!(walls(&server, send(&[("cave/tiles.tsx", other), ("art\\forest\\tiles.tsx", XML_TILESET)])), ".##.");
+    assert_eq!(walls(&server, send(&[("cave%2Ftiles.tsx", other), ("tiles.tsx", XML_TILESET)])), ".##.");
+    assert_eq!(walls(&server, send(&[("tiles.tsx", other), ("tiles.tsx", other)])), "#.#.");
+    send(&[("forest/tiles.tsx", other)]).problem(422, "invalid_map", "\"cave/tiles.tsx\" is not in the upload");
+    send(&[("tiles.tsx", other)]).problem(422, "invalid_map", "the map also uses \"cave/tiles.tsx\"");
+    send(&[("tiles.tsx", other), ("tiles.tsx", XML_TILESET)]).problem(422, "invalid_map", "with its folder");
+
+    // A template's paths lead from its own folder.
+    let object = r#"<objectgroup><object template="things/rock.tx" x="0" y="10"/></objectgroup></map>"#;
+    let map = map_using("tiles.tsx").replace("</map>", object);
+    let with_template = |source: &str| {
+        let template = format!(r#"<template><tileset firstgid="1" source="{source}"/><object gid="2"/></template>"#);
+        upload_with(&server, "blocked_class=wall", &map, &[("rock.tx", &template), ("tiles.tsx", XML_TILESET)])
+    };
+    assert_eq!(walls(&server, with_template("../tiles.tsx")), "##");
+    assert_eq!(walls(&server, with_template("../../maps/tiles.tsx")), "##");
+    with_template("tiles.tsx").problem(422, "invalid_map", "things/tiles.tsx");
+}
+
+#[test]
 fn a_missing_or_broken_file_counts_only_if_a_rule_needs_it() {
     let server = Server::start(&[]);
     let (map, by_class) = (map_using("art/tiles.tsx"), "blocked_class=wall");

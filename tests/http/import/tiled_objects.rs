@@ -97,8 +97,9 @@ fn a_tile_object_is_anchored_by_its_tileset() {
 fn an_object_inherits_from_its_template_and_then_its_tile() {
     let server = Server::start(&[]);
     let tileset = r#"<tileset tilewidth="10" tileheight="10"><tile id="0" type="Tree">
-        <properties><property name="solid" value="true"/></properties><objectgroup><object/></objectgroup></tile></tileset>"#;
-    let tree = r#"<template><tileset firstgid="7" source="t.tsx"/><object gid="7" width="10" height="10"/></template>"#;
+        <properties><property name="solid" value="true"/></properties><objectgroup><object width="4" height="4"/></objectgroup></tile></tileset>"#;
+    let tree =
+        r#"<template><tileset firstgid="7" source="../t.tsx"/><object gid="7" width="10" height="10"/></template>"#;
     let pond = json!({"type": "template", "object": {
         "class": "Pond", "width": 10, "height": 10, "ellipse": true, "properties": [{"name": "solid", "value": true}],
     }});
