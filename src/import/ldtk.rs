@@ -1,16 +1,23 @@
 //! LDtk projects and level files: one IntGrid layer of one level.
 
+use std::collections::HashSet;
+
 use serde::Deserialize;
 
 use super::attachments::Attachments;
+use super::costs::{self, Labels};
 use super::encoding::decode_text;
-use super::error::{Choice, ImportError, MAX_LISTED, MAX_QUOTED, Result, invalid, listed, quoted, too_large};
+use super::error::{
+    Choice, ImportError, MAX_LISTED, MAX_QUOTED, Result, invalid, listed, quoted, shortened, too_large,
+};
 use super::json::{self, Raw};
 use super::options::Options;
-use crate::engine::{Layout, LayoutBuilder, Terrain, check_size};
+use crate::engine::{Costs, Fault, Layout, LayoutBuilder, Terrain, check_size};
 
 /// The most levels in a project, and the most layers in a level.
 const MAX_ENTRIES: usize = 100_000;
+/// The most layers whose values an error lists.
+const MAX_DESCRIBED_LAYERS: usize = 8;
 
 /// A project, a world or a level: each file starts with one of them.
 #[derive(Deserialize)]
@@ -25,6 +32,29 @@ struct Container<'a> {
     #[serde(borrow)]
     layer_instances: Raw<'a>,
     external_rel_path: Option<String>,
+    #[serde(borrow)]
+    defs: Option<Definitions<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Definitions<'a> {
+    #[serde(borrow)]
+    layers: Raw<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct LayerDefinition<'a> {
+    identifier: String,
+    #[serde(borrow)]
+    int_grid_values: Raw<'a>,
+}
+
+#[derive(Deserialize)]
+struct ValueDefinition {
+    /// Early versions leave it out, and count the values from 1.
+    value: Option<i32>,
+    identifier: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -53,20 +83,74 @@ struct FilledCell {
     v: i32,
 }
 
-pub(super) fn read(text: &str, attachments: &Attachments<'_>, options: &Options, max_cells: u64) -> Result<Layout> {
-    let levels = levels_of(json::document(text)?)?;
+pub(super) fn read(
+    text: &str,
+    attachments: &Attachments<'_>,
+    options: &Options,
+    costs: &Costs,
+    max_cells: u64,
+) -> Result<Layout> {
+    let project: Container<'_> = json::document(text)?;
+    let definitions = project.defs.as_ref().and_then(|defs| defs.layers);
+    let levels = levels_of(project)?;
     let Some(level) = pick(&levels, |level| &level.identifier, options.level.as_deref()) else {
         return Err(level_needed(&levels, attachments, options));
     };
     with_layers(level, attachments, |layers| {
         if let Some(layer) = pick(layers, |layer| &layer.identifier, options.layer.as_deref()) {
             let place = format!("the layer {}", quoted(&layer.identifier));
-            return layer.layout(max_cells).map_err(|error| error.within(place));
+            let layout = layer.layout(max_cells).map_err(|error| error.within(place))?;
+            let labels = labels_of(definitions, &layer.identifier);
+            check_no_label_is_a_key(&labels, costs)?;
+            costs::check(&layout, costs, &labels)?;
+            return Ok(layout);
         }
         let choices = layers.iter().map(|layer| choice("layer", &layer.identifier, layer.filled_cells()));
         let before = format!("{}&", choice("level", &level.identifier, None).as_query());
-        Err(choice_needed("IntGrid layer", options.layer.as_deref(), choices, (&before, "")))
+        let values = layers.iter().take(MAX_DESCRIBED_LAYERS).filter_map(|layer| {
+            let labels = labels_of(definitions, &layer.identifier);
+            (!labels.is_empty()).then(|| format!(" {} has the values {}.", quoted(&layer.identifier), legend(&labels)))
+        });
+        let notes: String = values.collect();
+        Err(choice_needed("IntGrid layer", options.layer.as_deref(), choices, &notes, (&before, "")))
     })
+}
+
+/// Returns the names that the project gives the values of a layer. Only errors show them, so a fault here is no error.
+fn labels_of(definitions: Raw<'_>, layer: &str) -> Labels {
+    let mut labels = Labels::new();
+    let _ = json::each(definitions, |definition: LayerDefinition<'_>| {
+        let mut place = 0;
+        let values = definition.int_grid_values.filter(|_| definition.identifier == layer);
+        json::each(values, |ValueDefinition { value, identifier }| {
+            place += 1;
+            if let Some(label) = identifier.filter(|_| labels.len() < MAX_LISTED) {
+                labels.insert(Terrain::Number(value.unwrap_or(place).into()), shortened(&label));
+            }
+            Ok(())
+        })
+    });
+    labels
+}
+
+/// Lists values with their names, such as `1 (dirt), 2 (ladder)`.
+fn legend(labels: &Labels) -> String {
+    labels.iter().map(|(value, label)| format!("{value} ({label})")).collect::<Vec<_>>().join(", ")
+}
+
+/// Refuses costs that call a value by its name alone, which would cover no cell.
+fn check_no_label_is_a_key(labels: &Labels, costs: &Costs) -> Result<()> {
+    let keys: HashSet<String> = costs.table.keys().map(|key| key.to_string().to_lowercase()).collect();
+    let mut without_cost = labels.iter().filter(|(value, _)| !costs.table.contains_key(value));
+    let Some((value, label)) = without_cost.find(|(_, label)| keys.contains(&label.to_lowercase())) else {
+        return Ok(());
+    };
+    let detail = format!(
+        "costs names {}, but the terrains of an LDtk layer are its numbers; write \"{value}\". The values are {}",
+        quoted(label),
+        legend(labels)
+    );
+    Err(Fault::field("/costs", detail).into())
 }
 
 /// Collects the levels of all worlds. In a project of several worlds, each level is named `World/Level`.
@@ -146,14 +230,16 @@ fn level_needed(levels: &[Container<'_>], attachments: &Attachments<'_>, options
     });
     let after = layer_too.ok().flatten().unwrap_or_default();
     let choices = levels.iter().map(|level| choice("level", &level.identifier, None));
-    choice_needed("level", options.level.as_deref(), choices, ("", &after))
+    choice_needed("level", options.level.as_deref(), choices, "", ("", &after))
 }
 
-/// Builds the error that lists the `choices`. Its example is the first of them, between the two parts of `around`.
+/// Builds the error that lists the `choices`, and then the `notes`.
+/// Its example is the first of them, between the two parts of `around`.
 fn choice_needed(
     what: &str,
     wanted: Option<&str>,
     choices: impl Iterator<Item = Choice>,
+    notes: &str,
     around: (&str, &str),
 ) -> ImportError {
     let choices: Vec<_> = choices.take(MAX_LISTED).collect();
@@ -162,7 +248,7 @@ fn choice_needed(
         None => format!("there are several {what}s"),
     };
     let example = format!("{}{}{}", around.0, choices[0].as_query(), around.1);
-    let detail = format!("{cause}; choose from {}. For example: ?{example}", listed(&choices));
+    let detail = format!("{cause}; choose from {}.{notes} For example: ?{example}", listed(&choices));
     ImportError::RuleNeeded { detail, choices }
 }
 

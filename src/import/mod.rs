@@ -1,6 +1,8 @@
 //! Turns a map file's bytes into a grid. Nothing here opens a file or an address.
 
 mod attachments;
+mod canvas;
+mod costs;
 mod csv;
 mod detect;
 mod encoding;
@@ -8,7 +10,6 @@ mod error;
 mod json;
 mod ldtk;
 mod lines;
-mod mask;
 mod movingai;
 mod options;
 mod path;
@@ -28,7 +29,7 @@ use crate::engine::{Costs, Layout};
 #[derive(Debug)]
 pub struct Imported {
     pub layout: Layout,
-    /// The costs that the options give, or else those that the format implies.
+    /// The costs that the options give, with those that the format implies.
     pub costs: Costs,
 }
 
@@ -41,17 +42,18 @@ pub fn read(
     max_cells: u64,
 ) -> Result<Imported, ImportError> {
     options.check_for(Some(format))?;
-    let costs = options.costs.clone().unwrap_or_else(|| match format {
-        FileFormat::MovingAi => movingai::costs(),
-        _ => Costs::standard(),
-    });
+    let costs = costs::of(format, options)?;
     let layout = match format {
         FileFormat::MovingAi => movingai::read(&decode_text(file)?, max_cells),
         FileFormat::Csv => csv::read(&encoding::decode_table(file)?, &costs, max_cells),
         FileFormat::Text => text::read(&decode_text(file)?, &costs, max_cells),
         FileFormat::Png => png::read(file, options, max_cells),
-        FileFormat::Ldtk => ldtk::read(&decode_text(file)?, attachments, options, max_cells),
-        FileFormat::Tiled => tiled::read(&encoding::decode_tiled(file)?, attachments, &options.rules, max_cells),
+        FileFormat::Ldtk => ldtk::read(&decode_text(file)?, attachments, options, &costs, max_cells),
+        FileFormat::Tiled => {
+            let (rules, terrain) = (&options.rules, options.terrain.as_ref());
+            tiled::read(&encoding::decode_tiled(file)?, attachments, rules, terrain, max_cells)
+        }
     }?;
+    costs::check(&layout, &costs, &costs::Labels::new())?;
     Ok(Imported { layout, costs })
 }

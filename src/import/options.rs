@@ -1,7 +1,7 @@
 //! What a request says about how to read its file.
 
 use super::error::quoted;
-use super::tiled::Rule;
+use super::tiled::{Rule, TerrainSource};
 use crate::engine::{Costs, Fault, FaultKind};
 
 const MAX_RULES: usize = 256;
@@ -40,16 +40,31 @@ pub struct Options {
     pub(super) own_json: bool,
     pub(super) threshold: Option<f64>,
     pub(super) invert: Option<bool>,
+    pub(super) colors: bool,
     pub(super) level: Option<String>,
     pub(super) layer: Option<String>,
     pub(super) rules: Vec<Rule>,
+    pub(super) terrain: Option<TerrainSource>,
 }
 
 impl Options {
-    /// The options that [`Options::set`] knows, of which the rules may be repeated.
-    pub const SINGLE: [&str; 5] = ["format", "threshold", "invert", "level", "layer"];
-    pub const RULES: [&str; 5] =
-        ["blocked_layer", "walkable_layer", "blocked_property", "blocked_class", "blocked_shapes"];
+    /// The options that may be given once.
+    pub const SINGLE: [&str; 9] = [
+        "format",
+        "threshold",
+        "invert",
+        "colors",
+        "level",
+        "layer",
+        "terrain_property",
+        "terrain_class",
+        "cost_property",
+    ];
+
+    /// Returns the options that may be repeated.
+    pub fn rules() -> impl IntoIterator<Item = &'static str> {
+        Rule::options()
+    }
 
     /// Takes one parameter of a query string.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Fault> {
@@ -67,14 +82,17 @@ impl Options {
                 self.threshold = Some(threshold.ok_or_else(|| refuse("a number from 0 to 255"))?);
             }
             "invert" => self.invert = Some(flag()?),
+            "colors" => self.colors = flag()?,
             "level" => self.level = Some(value.to_owned()),
             "layer" => self.layer = Some(value.to_owned()),
-            "blocked_layer" => self.rules.push(Rule::BlockedLayer(value.into())),
-            "walkable_layer" => self.rules.push(Rule::WalkableLayer(value.into())),
-            "blocked_property" => self.rules.push(Rule::property(value)),
-            "blocked_class" => self.rules.push(Rule::Class(value.into())),
-            "blocked_shapes" => self.rules.extend(flag()?.then_some(Rule::Shapes)),
-            _ => return Err(refusal(name, format!("{} is not an option of any file format", quoted(name)))),
+            "blocked_shapes" | "terrain_class" if !flag()? => {}
+            "terrain_class" => self.take_terrain_from(TerrainSource::Class)?,
+            "terrain_property" => self.take_terrain_from(TerrainSource::Property(value.into()))?,
+            "cost_property" => self.take_terrain_from(TerrainSource::CostProperty(value.into()))?,
+            _ => {
+                let unknown = || refusal(name, format!("{} is not an option of any file format", quoted(name)));
+                self.rules.push(Rule::new(name, value).ok_or_else(unknown)?);
+            }
         }
         if self.rules.len() > MAX_RULES {
             let detail = format!("an upload takes at most {MAX_RULES} rules; no flag raises that, but * is a wildcard");
@@ -83,21 +101,35 @@ impl Options {
         Ok(())
     }
 
+    fn take_terrain_from(&mut self, source: TerrainSource) -> Result<(), Fault> {
+        let name = source.option();
+        match self.terrain.replace(source) {
+            Some(earlier) => Err(refusal(
+                name,
+                format!("{} and {name} both say what a cell's terrain is; give one", earlier.option()),
+            )),
+            None => Ok(()),
+        }
+    }
+
     /// Refuses an option that means nothing for `format`, where `None` is a JSON grid.
     pub fn check_for(&self, format: Option<FileFormat>) -> Result<(), Fault> {
-        let given = [
-            self.threshold.map(|_| ("threshold", FileFormat::Png)),
-            self.invert.map(|_| ("invert", FileFormat::Png)),
-            self.level.as_ref().map(|_| ("level", FileFormat::Ldtk)),
-            self.layer.as_ref().map(|_| ("layer", FileFormat::Ldtk)),
-            self.rules.first().map(|rule| (rule.option(), FileFormat::Tiled)),
+        use FileFormat::{Ldtk, Png, Tiled};
+        let given: [(Option<&str>, &[FileFormat]); 7] = [
+            (self.threshold.map(|_| "threshold"), &[Png]),
+            (self.invert.map(|_| "invert"), &[Png]),
+            (self.colors.then_some("colors"), &[Png]),
+            (self.level.as_ref().map(|_| "level"), &[Ldtk]),
+            (self.layer.as_ref().map(|_| "layer"), &[Ldtk]),
+            (self.rules.first().map(|rule| rule.option), &[Tiled]),
+            (self.terrain.as_ref().map(TerrainSource::option), &[Tiled]),
         ];
-        let Some((name, owner)) = given.into_iter().flatten().find(|(_, owner)| Some(*owner) != format) else {
-            return Ok(());
-        };
+        let mut misplaced = given.into_iter().filter(|(_, owners)| !format.is_some_and(|read| owners.contains(&read)));
+        let Some((name, owners)) = misplaced.find_map(|(name, owners)| Some((name?, owners))) else { return Ok(()) };
+        let owners = owners.iter().map(|owner| owner.name()).collect::<Vec<_>>().join(" and ");
         let read_as = format.map_or("a JSON grid", FileFormat::name);
         let hint = if name == "layer" && read_as == "tiled" { "; use blocked_layer or walkable_layer" } else { "" };
-        Err(refusal(name, format!("{name} is an option for {} files, but the body is {read_as}{hint}", owner.name())))
+        Err(refusal(name, format!("{name} is an option for {owners} files, but the body is {read_as}{hint}")))
     }
 }
 

@@ -1,17 +1,50 @@
-//! Images, in which dark pixels are blocked. They are decoded a row at a time.
+//! Images, in which dark pixels are blocked or each colour is a terrain. They are decoded a row at a time.
 
 use std::io::Cursor;
 
 use png::{BitDepth, Decoder, DecodingError, InterlaceInfo, Transformations};
 
+use super::canvas::{BLOCKED, Canvas, FREE_AND_BLOCKED, Palette, name};
 use super::error::{ImportError, Result, invalid};
-use super::mask::Mask;
 use super::options::Options;
 use crate::engine::Layout;
 
 const DEFAULT_THRESHOLD: f64 = 128.0;
 
 pub(super) fn read(file: &[u8], options: &Options, max_cells: u64) -> Result<Layout> {
+    let (threshold, invert) = (options.threshold.unwrap_or(DEFAULT_THRESHOLD), options.invert.unwrap_or(false));
+    let is_blocked = |pixel: Pixel| pixel.is_darker_than(threshold) != invert;
+    if !options.colors {
+        let canvas = decode(file, max_cells, |pixel| Ok([u8::from(is_blocked(pixel))]))?;
+        return canvas.into_layout(&FREE_AND_BLOCKED, |[cell]| cell.into());
+    }
+    let has_threshold = options.threshold.is_some() || invert;
+    // An entry is a colour, or `None` for the pixels that the threshold blocks.
+    let (mut palette, mut latest) = (Palette::new("colours"), None);
+    let canvas = decode(file, max_cells, |pixel| match latest {
+        Some((same, index)) if same == pixel => Ok(index),
+        _ => {
+            let index = palette.index_of((!(has_threshold && is_blocked(pixel))).then(|| pixel.colour()))?;
+            Ok(latest.insert((pixel, index.to_le_bytes())).1)
+        }
+    })?;
+    let terrain = |entry: &Option<[u8; 3]>| match entry {
+        Some([red, green, blue]) => name(&format!("#{red:02x}{green:02x}{blue:02x}")),
+        None => name(BLOCKED),
+    };
+    let terrains: Vec<_> = palette.entries.iter().map(terrain).collect();
+    canvas.into_layout(&terrains, |index| u16::from_le_bytes(index).into())
+}
+
+/// Decodes an image into the bytes that `to_cell` makes of each pixel.
+fn decode<const N: usize>(
+    file: &[u8],
+    max_cells: u64,
+    mut to_cell: impl FnMut(Pixel) -> Result<[u8; N]>,
+) -> Result<Canvas<[u8; N]>>
+where
+    [u8; N]: Default,
+{
     let mut decoder = Decoder::new(Cursor::new(file));
     // Palettes and transparent colours become plain samples, and small samples are scaled to 8 bits.
     decoder.set_transformations(Transformations::EXPAND);
@@ -19,25 +52,29 @@ pub(super) fn read(file: &[u8], options: &Options, max_cells: u64) -> Result<Lay
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let (width, height) = decoder.read_header_info().map_err(broken)?.size();
-    let mut mask = Mask::new(width.into(), height.into(), max_cells)?;
+    let mut canvas = Canvas::new(width.into(), height.into(), max_cells)?;
 
     let mut reader = decoder.read_info().map_err(broken)?;
     if reader.info().frame_control.is_some_and(|frame| (frame.width, frame.height) != (width, height)) {
         return Err(invalid("the PNG image is damaged: its first frame is not the size of the image"));
     }
     let (colour, depth) = reader.output_color_type();
-    let to_cells = if depth == BitDepth::Sixteen { threshold_row::<2> } else { threshold_row::<1> };
-    let (threshold, invert) = (options.threshold.unwrap_or(DEFAULT_THRESHOLD), options.invert.unwrap_or(false));
     let (mut cells, mut y) = (Vec::new(), 0);
     while let Some(row) = reader.next_interlaced_row().map_err(broken)? {
-        to_cells(row.data(), colour.samples(), threshold, invert, &mut cells);
+        match depth {
+            BitDepth::Sixteen => convert_row::<2, _>(row.data(), colour.samples(), &mut to_cell, &mut cells)?,
+            _ => convert_row::<1, _>(row.data(), colour.samples(), &mut to_cell, &mut cells)?,
+        }
         match row.interlace() {
-            InterlaceInfo::Adam7(pass) => png::expand_interlaced_row(&mut mask.cells, mask.width, &cells, pass, 8),
-            InterlaceInfo::Null(_) => mask.row(y).copy_from_slice(&cells),
+            InterlaceInfo::Adam7(pass) => {
+                let (image, stride) = (canvas.cells.as_flattened_mut(), N * canvas.width);
+                png::expand_interlaced_row(image, stride, cells.as_flattened(), pass, 8 * N as u8);
+            }
+            InterlaceInfo::Null(_) => canvas.row(y).copy_from_slice(&cells),
         }
         y += 1;
     }
-    mask.into_layout()
+    Ok(canvas)
 }
 
 fn broken(error: DecodingError) -> ImportError {
@@ -47,24 +84,52 @@ fn broken(error: DecodingError) -> ImportError {
     }
 }
 
-/// Replaces `cells` with a 1 for each dark pixel of a `row` whose samples take `BYTES` each.
-///
-/// Brightness stays a whole number, below 2⁵³, so that a grey exactly at the threshold is never darker than it.
-fn threshold_row<const BYTES: usize>(row: &[u8], channels: usize, threshold: f64, invert: bool, cells: &mut Vec<u8>) {
+/// Replaces `cells` with a cell for each pixel of a `row` whose samples take `BYTES` each.
+fn convert_row<const BYTES: usize, T: Copy + Default>(
+    row: &[u8],
+    channels: usize,
+    mut to_cell: impl FnMut(Pixel) -> Result<T>,
+    cells: &mut Vec<T>,
+) -> Result<()> {
     let full = (1_i64 << (8 * BYTES)) - 1;
-    let white = 1000 * full;
-    let limit = threshold * (white * full) as f64;
     let value = |sample: &[u8; BYTES]| sample.iter().fold(0, |value, byte| value << 8 | i64::from(*byte));
-    let colour = |r, g, b| 299 * value(r) + 587 * value(g) + 114 * value(b);
-    cells.clear();
-    cells.extend(row.as_chunks::<BYTES>().0.chunks_exact(channels).map(|pixel| {
-        let (brightness, alpha) = match pixel {
-            [r, g, b, alpha] => (colour(r, g, b), value(alpha)),
-            [r, g, b] => (colour(r, g, b), full),
-            [grey, alpha] => (1000 * value(grey), value(alpha)),
-            _ => (1000 * value(&pixel[0]), full),
+    let pixels = row.as_chunks::<BYTES>().0.chunks_exact(channels);
+    cells.resize(pixels.len(), T::default());
+    for (cell, samples) in cells.iter_mut().zip(pixels) {
+        let (rgb, alpha) = match samples {
+            [r, g, b, alpha] => ([value(r), value(g), value(b)], value(alpha)),
+            [r, g, b] => ([value(r), value(g), value(b)], full),
+            [grey, alpha] => ([value(grey); 3], value(alpha)),
+            _ => ([value(&samples[0]); 3], full),
         };
+        *cell = to_cell(Pixel { rgb, alpha, full })?;
+    }
+    Ok(())
+}
+
+/// A pixel's samples, each from 0 to `full`.
+#[derive(Clone, Copy, PartialEq)]
+struct Pixel {
+    rgb: [i64; 3],
+    alpha: i64,
+    full: i64,
+}
+
+impl Pixel {
+    /// Brightness stays a whole number, below 2⁵³, so that a grey exactly at the threshold is never darker than it.
+    #[inline]
+    fn is_darker_than(self, threshold: f64) -> bool {
+        let Self { rgb: [red, green, blue], alpha, full } = self;
+        let (brightness, white) = (299 * red + 587 * green + 114 * blue, 1000 * full);
         let over_white = brightness * alpha + white * (full - alpha);
-        u8::from((((over_white * 255) as f64) < limit) != invert)
-    }));
+        ((over_white * 255) as f64) < threshold * (white * full) as f64
+    }
+
+    /// Lays the pixel over white. Returns the nearest colour of 8 bits a sample.
+    #[inline]
+    fn colour(self) -> [u8; 3] {
+        let Self { rgb, alpha, full } = self;
+        let white = full * full;
+        rgb.map(|sample| ((255 * (sample * alpha + full * (full - alpha)) + white / 2) / white) as u8)
+    }
 }

@@ -33,13 +33,14 @@ function choiceRow({ option, value, count }) {
 }
 
 /**
- * Adds the choices of a refusal. Those of an earlier one stay: LDtk is asked for its level, and then its layer.
+ * Adds the choices of a refusal that the form has a title for. Those of an earlier refusal stay: LDtk is asked for its
+ * level, and then its layer.
  * @param {Choice[]} offered
  * @returns {boolean} whether there is a question that was not asked before
  */
 export function offerChoices(offered) {
   const asked = choices.children.length;
-  for (const option of new Set(offered.map((choice) => choice.option))) {
+  for (const option of new Set(offered.map((choice) => choice.option).filter((name) => name in TITLES))) {
     const rows = offered.filter((choice) => choice.option === option).map(choiceRow);
     const group = make("fieldset", { name: option }, make("legend", {}, TITLES[option] ?? option), ...rows);
     const old = [...choices.querySelectorAll("fieldset")].find(({ name }) => name === option);

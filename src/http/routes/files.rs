@@ -27,7 +27,7 @@ pub fn read_upload(request: &Parts, body: Bytes, max_cells: u64) -> Result<(MapS
     let mut attachments = Attachments::default();
     files.attachments.iter().for_each(|(spellings, file)| attachments.add(spellings, file));
     let imported = import::read(format, &files.map, &attachments, &options, max_cells)?;
-    Ok(settings.into_spec(imported.layout, imported.costs))
+    Ok(settings.into_spec_of_file(imported)?)
 }
 
 fn file_options(params: &mut Params, settings: &Settings) -> Result<Options, Problem> {
@@ -38,7 +38,7 @@ fn file_options(params: &mut Params, settings: &Settings) -> Result<Options, Pro
             options.set(name, &value)?;
         }
     }
-    for name in Options::RULES {
+    for name in Options::rules() {
         params.take_all(name).iter().try_for_each(|value| options.set(name, value))?;
     }
     Ok(options)

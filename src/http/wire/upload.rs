@@ -14,6 +14,7 @@ use crate::http::body;
 use crate::http::json::{ReadLimits, parse};
 use crate::http::params::Params;
 use crate::http::problem::Problem;
+use crate::import::Imported;
 
 /// A map: `grid`, or else `width` and `height`.
 #[derive(Default, Deserialize, ToSchema)]
@@ -89,11 +90,16 @@ impl Settings {
         })
     }
 
-    /// Applies the settings to `layout`, with `costs` unless they have their own. Returns the map and its `ttl_seconds`.
-    pub fn into_spec(self, layout: Layout, costs: Costs) -> (MapSpec, u64) {
+    /// Applies the settings to `layout`. Returns the map and its `ttl_seconds`.
+    fn into_spec(self, layout: Layout) -> (MapSpec, u64) {
         let shape = self.shape_over(layout.shape());
-        let movement = Movement { costs: self.costs.unwrap_or(costs), ..self.movement };
+        let movement = Movement { costs: self.costs.unwrap_or_else(Costs::standard), ..self.movement };
         (MapSpec { movement, ..MapSpec::new(layout.with_shape(shape)) }, self.ttl_seconds.unwrap_or(0))
+    }
+
+    /// Applies the settings to a file's map, whose costs already include theirs.
+    pub fn into_spec_of_file(self, Imported { layout, costs }: Imported) -> Result<(MapSpec, u64), Fault> {
+        Ok(Self { costs: Some(costs), ..self }.into_spec(layout))
     }
 
     /// The shape that a file or a body has stated, changed as the settings state.
@@ -144,7 +150,7 @@ impl MapUpload {
             ttl_seconds: given.ttl_seconds.or(self.ttl_seconds),
             ..given
         };
-        let (spec, ttl_seconds) = settings.into_spec(layout, Costs::standard());
+        let (spec, ttl_seconds) = settings.into_spec(layout);
         let (links, fences) = (converted(self.links), converted(self.fences));
         Ok((MapSpec { profiles: self.profiles.unwrap_or_default().0, links, fences, ..spec }, ttl_seconds))
     }

@@ -1,58 +1,25 @@
-//! Lists the rules that would select something in a map, for the error that asks for one.
+//! Lists the options that would select something in a map.
 
 use std::collections::BTreeMap;
 
+use super::Level;
 use super::library::{Attributes, Library};
-use super::model::{Layer, TiledMap};
+use super::model::Layer;
 use super::quota::Quota;
-use super::rules::Rule;
-use crate::import::error::{Choice, ImportError, MAX_LISTED, MAX_QUOTED, Result, listed};
+use crate::engine::Terrain;
+use crate::import::error::{Choice, MAX_LISTED, MAX_QUOTED, Result};
 
 /// The most values that are listed for one property, besides `true`.
 const MAX_VALUES: usize = 8;
-/// Parts of the usual names for walls. They only decide which choice the message gives as its example.
-const LIKELY: [&str; 6] = ["colli", "solid", "wall", "block", "obstacle", "impass"];
-const HEADINGS: [(&str, &str); 4] = [
-    ("blocked_layer", "Layers, for blocked_layer or walkable_layer"),
-    ("blocked_property", "Properties, for blocked_property"),
-    ("blocked_class", "Classes, for blocked_class"),
-    ("blocked_shapes", "Tiles with collision shapes, for blocked_shapes"),
-];
+/// Parts of the usual names for ground that may be walked on.
+const WALKABLE: [&str; 8] = ["walk", "pass", "travers", "navig", "floor", "ground", "access", "avail"];
 
-/// Builds the error that lists the choices. `unmatched` is the rule that matched nothing, or `None` if none was given.
-pub(super) fn rule_needed(
-    map: &TiledMap<'_>,
-    library: &Library,
-    unmatched: Option<&Rule>,
-    quota: &Quota,
-) -> Result<ImportError> {
-    let choices = choices(map, library, quota)?;
-    let mut detail = match unmatched {
-        Some(rule) => format!("the rule {rule} names nothing in the map."),
-        None => "a Tiled map needs a rule that says what is blocked.".to_owned(),
-    };
-    detail += if choices.is_empty() { " It has no tile or object layers." } else { " Counts are tiles and objects." };
-    for (option, heading) in HEADINGS {
-        let list = listed(choices.iter().filter(|choice| choice.option == option));
-        if !list.is_empty() {
-            detail += &format!(" {heading}: {list}.");
-        }
-    }
-    let missing = library.first_missing();
-    if let Some(missing) = missing {
-        detail += &format!(" There may be more, but {missing}.");
-    }
-    let rank = |choice: &&Choice| {
-        let likely = LIKELY.iter().any(|part| choice.value.to_lowercase().contains(part));
-        (missing.is_some() && choice.option != "blocked_layer", choice.count == Some(0), !likely)
-    };
-    if let Some(example) = choices.iter().min_by_key(rank) {
-        detail += &format!(" For example: ?{}", example.as_query());
-    }
-    Ok(ImportError::RuleNeeded { detail, choices })
+/// Whether a property's name suggests that it marks where units may go.
+pub(super) fn sounds_walkable(name: &str) -> bool {
+    WALKABLE.iter().any(|part| name.to_lowercase().contains(part))
 }
 
-fn choices(map: &TiledMap<'_>, library: &Library, quota: &Quota) -> Result<Vec<Choice>> {
+pub(super) fn choices(Level { map, library, quota, .. }: Level<'_>) -> Result<Vec<Choice>> {
     quota.charge_bytes(library.tiles().map(|tiles| tiles.len() * size_of::<u64>()).sum())?;
     let mut placed: Vec<Vec<u64>> = library.tiles().map(|tiles| vec![0; tiles.len()]).collect();
     let mut counts = vec![0; map.layers.len()];
@@ -98,10 +65,18 @@ fn count_contents(layer: &Layer<'_>, library: &Library, placed: &mut [Vec<u64>])
 struct ChoiceCounts<'a> {
     /// In the map's order.
     layers: Vec<(&'a str, u64)>,
-    /// By name, and then by value, where `None` is true.
-    properties: BTreeMap<&'a str, BTreeMap<Option<&'a str>, u64>>,
+    properties: BTreeMap<&'a str, PropertyCounts<'a>>,
     classes: BTreeMap<&'a str, u64>,
     shapes: Option<u64>,
+}
+
+#[derive(Default)]
+struct PropertyCounts<'a> {
+    /// By value, where `None` is true.
+    values: BTreeMap<Option<&'a str>, u64>,
+    /// The things on which it is neither empty nor a boolean, and those on which it is a number.
+    as_terrain: Option<u64>,
+    as_cost: Option<u64>,
 }
 
 impl<'a> ChoiceCounts<'a> {
@@ -125,10 +100,17 @@ impl<'a> ChoiceCounts<'a> {
         for property in attributes.select(quota, |property| !property.name.contains('='))? {
             let value = property.value.as_deref().filter(|value| property.name.len() + value.len() < MAX_QUOTED);
             let Some(value) = value else { continue };
-            let Some(values) = entry(&mut self.properties, &*property.name, MAX_LISTED) else { continue };
+            let Some(counts) = entry(&mut self.properties, &*property.name, MAX_LISTED) else { continue };
+            let terrain = Terrain::parse(value.trim()).filter(|terrain| !matches!(terrain, Terrain::Boolean(_)));
+            if let Some(terrain) = terrain {
+                *counts.as_terrain.get_or_insert(0) += count;
+                if let Terrain::Number(_) = terrain {
+                    *counts.as_cost.get_or_insert(0) += count;
+                }
+            }
             let (value, room) =
                 if value.eq_ignore_ascii_case("true") { (None, usize::MAX) } else { (Some(value), MAX_VALUES) };
-            if let Some(total) = entry(values, value, room) {
+            if let Some(total) = entry(&mut counts.values, value, room) {
                 *total += count;
             }
         }
@@ -136,15 +118,33 @@ impl<'a> ChoiceCounts<'a> {
     }
 
     fn into_choices(self) -> Vec<Choice> {
-        let choice = |option, value: String, count| Choice { option, value, count: Some(count) };
-        let layers = self.layers.into_iter().map(|(name, count)| choice("blocked_layer", name.to_owned(), count));
-        let properties = self.properties.into_iter().flat_map(|(name, values)| {
-            let rule = move |value: Option<&str>| value.map_or_else(|| name.to_owned(), |v| format!("{name}={v}"));
-            values.into_iter().map(move |(value, count)| choice("blocked_property", rule(value), count))
-        });
-        let classes = self.classes.into_iter().map(|(name, count)| choice("blocked_class", name.to_owned(), count));
-        let shapes = self.shapes.map(|count| choice("blocked_shapes", "true".to_owned(), count));
-        layers.chain(properties.take(MAX_LISTED)).chain(classes).chain(shapes).collect()
+        let choice = |option, value: &str, count| Choice { option, value: value.to_owned(), count: Some(count) };
+        let layers = |option| self.layers.iter().map(move |(name, count)| choice(option, name, *count));
+        let classes = |option| self.classes.iter().map(move |(name, count)| choice(option, name, *count));
+        let values = |option, wanted: fn(&str) -> bool| {
+            let all = self.properties.iter().filter(move |(name, _)| wanted(name)).flat_map(move |(name, counts)| {
+                counts.values.iter().map(move |(value, count)| match value {
+                    Some(value) => choice(option, &format!("{name}={value}"), *count),
+                    None => choice(option, name, *count),
+                })
+            });
+            all.take(MAX_LISTED)
+        };
+        let properties = |option, count: fn(&PropertyCounts<'_>) -> Option<u64>| {
+            self.properties.iter().filter_map(move |(name, counts)| Some(choice(option, name, count(counts)?)))
+        };
+        let with_class = self.classes.values().copied().reduce(|sum, count| sum + count);
+        layers("blocked_layer")
+            .chain(values("blocked_property", |_| true))
+            .chain(classes("blocked_class"))
+            .chain(self.shapes.map(|count| choice("blocked_shapes", "true", count)))
+            .chain(values("walkable_property", sounds_walkable))
+            .chain(properties("cost_property", |counts| counts.as_cost))
+            .chain(properties("terrain_property", |counts| counts.as_terrain))
+            .chain(with_class.map(|count| choice("terrain_class", "true", count)))
+            .chain(layers("free_layer"))
+            .chain(classes("ignore_class"))
+            .collect()
     }
 }
 

@@ -1,8 +1,9 @@
 //! Maps of the Tiled editor, as XML (TMX) or JSON (TMJ).
 //!
 //! `tmx` and `tmj` read a file into the one `model`; `library` adds the attached tilesets and templates; `paint`
-//! applies the `rules`; and if they do not say what is blocked, `choices` lists what could.
+//! applies the `rules`; and if they do not say what is blocked, `advice` lists the `choices` that could.
 
+mod advice;
 mod choices;
 mod data;
 mod library;
@@ -10,6 +11,7 @@ mod loader;
 mod members;
 mod model;
 mod paint;
+mod pattern;
 mod placement;
 mod quota;
 mod raster;
@@ -21,8 +23,8 @@ mod xml;
 use library::Library;
 use model::{Document, TileChunk, TiledMap};
 use quota::Quota;
-pub(super) use rules::Rule;
 use rules::RuleMatcher;
+pub(super) use rules::{Rule, TerrainSource};
 
 use super::attachments::Attachments;
 use super::error::{Result, invalid, too_large};
@@ -31,7 +33,13 @@ use crate::engine::{Layout, Point, check_size};
 /// The fixed work of decoding one row of a chunk, however few tiles it has.
 const STEPS_A_ROW: usize = 8;
 
-pub(super) fn read(text: &str, attachments: &Attachments<'_>, rules: &[Rule], max_cells: u64) -> Result<Layout> {
+pub(super) fn read(
+    text: &str,
+    attachments: &Attachments<'_>,
+    rules: &[Rule],
+    terrain: Option<&TerrainSource>,
+    max_cells: u64,
+) -> Result<Layout> {
     let quota = Quota::new(max_cells);
     let Document::Map(mut map) = loader::parse(text, &quota)? else {
         return Err(invalid("the file is a Tiled tileset or template, not a map; send it beside its map"));
@@ -40,20 +48,30 @@ pub(super) fn read(text: &str, attachments: &Attachments<'_>, rules: &[Rule], ma
     let rows = map.layers.iter().flat_map(|layer| &layer.chunks).map(|chunk| chunk.height as usize);
     quota.charge_steps(rows.fold(0, usize::saturating_add).saturating_mul(STEPS_A_ROW), "narrow chunks")?;
     let library = Library::load(&mut map, attachments, &quota)?;
-    let rules = RuleMatcher::new(rules, &quota);
-    if rules.is_empty() {
-        return Err(choices::rule_needed(&map, &library, None, &quota)?);
+    let level = Level { map: &map, library: &library, extent, quota: &quota };
+    let rules = RuleMatcher::new(rules, terrain, &quota);
+    if !rules.decides_anything() {
+        return Err(advice::rule_needed(level, None)?);
     }
-    let mask = paint::paint(&map, &library, &rules, extent, &quota)?;
+    let painting = paint::paint(level, &rules)?;
     if let Some(unmatched) = rules.first_unmatched() {
-        // The rule might have matched something in a tileset or template that was not uploaded.
-        return Err(match library.first_missing().filter(|_| unmatched.looks_at_tiles()) {
+        // The option might have matched something in a tileset or template that was not uploaded.
+        return Err(match library.first_missing().filter(|_| unmatched.looks_at_tiles) {
             Some(missing) => missing.clone(),
-            None => choices::rule_needed(&map, &library, Some(unmatched), &quota)?,
+            None => advice::rule_needed(level, Some(&unmatched))?,
         });
     }
-    let layout = mask.into_layout()?.at_origin(extent.origin);
+    let layout = painting.into_layout()?.at_origin(extent.origin);
     layout.map_err(|fault| invalid(format!("the map's chunks lie too far out: {fault}")))
+}
+
+/// A map with all that is needed to paint it.
+#[derive(Clone, Copy)]
+struct Level<'a> {
+    map: &'a TiledMap<'a>,
+    library: &'a Library,
+    extent: Extent,
+    quota: &'a Quota,
 }
 
 /// The cells that a map spans.

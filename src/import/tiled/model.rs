@@ -38,6 +38,8 @@ pub(super) struct Layer<'a> {
     pub properties: Vec<Property>,
     pub chunks: Vec<TileChunk<'a>>,
     pub objects: Vec<Object>,
+    /// Whether its objects are drawn in the file's order. Else those lower on the screen are drawn over the others.
+    pub keeps_order: bool,
 }
 
 impl Layer<'_> {
@@ -124,8 +126,15 @@ pub(super) enum Shape {
     Ellipse,
     Capsule,
     Polygon(Vec<DVec2>),
-    /// A point, a polyline or a text.
-    NoArea,
+    Polyline,
+    /// A point or a text.
+    Marker,
+}
+
+impl Shape {
+    pub fn has_area(&self) -> bool {
+        !matches!(self, Self::Polyline | Self::Marker)
+    }
 }
 
 pub(super) struct Template {
@@ -182,6 +191,16 @@ pub(super) struct Tile {
     pub has_shapes: bool,
     /// Zero unless it has an image of its own.
     pub size: DVec2,
+}
+
+/// Whether one of a tile's collision objects is something to run into. A point, a text or a shape without a size
+/// marks a place, such as where a lamp shines. A polyline is an edge, such as a slope.
+pub(super) fn is_collision_shape(object: &Object) -> bool {
+    match object.shape {
+        Some(Shape::Marker) => false,
+        Some(Shape::Polygon(_) | Shape::Polyline) => true,
+        _ => object.size != DVec2::ZERO || object.template.is_some() || object.gid != 0,
+    }
 }
 
 /// Returns `size`, with `fallback`'s side wherever its own is zero.

@@ -1,108 +1,173 @@
-//! Applies the rules to each layer, and finds the cells that they block.
+//! Applies the options to each layer from the bottom up, and finds the cells' terrain and which are blocked.
+
+use std::ops::Range;
 
 use glam::{DAffine2, DVec2};
 
-use super::Extent;
-use super::library::Library;
-use super::model::{Layer, Object, TileChunk, TiledMap};
-use super::placement::Projection;
-use super::quota::Quota;
+use super::Level;
+use super::model::{Layer, Object, TileChunk};
 use super::raster::Brush;
-use super::rules::{BLOCKED, RuleMatcher, WALKABLE};
-use crate::engine::Point;
-use crate::import::error::Result;
-use crate::import::mask::Mask;
+use super::rules::{Effect, RuleMatcher};
+use crate::engine::{Layout, MAX_NAME_CHARS, Terrain};
+use crate::import::canvas::{BLOCKED, Canvas, FREE_AND_BLOCKED, NONE, Palette};
+use crate::import::error::{ImportError, Result, invalid, quoted};
 
-pub(super) fn paint(
-    map: &TiledMap<'_>,
-    library: &Library,
-    rules: &RuleMatcher<'_>,
-    extent: Extent,
-    quota: &Quota,
-) -> Result<Mask> {
-    let mut painter = Painter {
-        mask: Mask::new(extent.width, extent.height, u64::MAX)?,
-        origin: extent.origin,
-        projection: map.projection,
-        blocking: blocking_tiles(library, rules)?,
-        library,
-        rules,
-        quota,
-    };
-    let mut marks: Vec<u8> = Vec::new();
+pub(super) fn paint<'a>(level: Level<'a>, rules: &RuleMatcher<'_>) -> Result<Painting<'a>> {
+    let Level { map, library, extent, quota } = level;
+    quota.charge_bytes(library.tiles().map(|tiles| tiles.len() * size_of::<Effect<'_>>()).sum())?;
+    let of_tiles = library.tiles().map(|tiles| tiles.iter().map(|tile| rules.of_thing(tile.into())).collect());
+    let mut palette = Palette::new("terrains");
+    palette.index_of(NONE)?;
+    let terrain = rules.has_terrain().then(|| Canvas::new(extent.width, extent.height, u64::MAX)).transpose()?;
+    let painting = Painting { marks: Canvas::new(extent.width, extent.height, u64::MAX)?, terrain, palette };
+    let mut painter = Painter { painting, of_tiles: of_tiles.collect::<Result<_>>()?, level, rules };
+
+    let mut of_layers: Vec<Effect<'a>> = Vec::new();
     for layer in &map.layers {
-        let mark = rules.marks(layer)? | layer.group.map_or(0, |group| marks[group]);
-        marks.push(mark);
-        painter.layer(layer, mark).map_err(|error| error.within(layer.title()))?;
+        let effect = rules.of_layer(layer)?.within(layer.group.map(|group| of_layers[group]).unwrap_or_default());
+        of_layers.push(effect);
+        painter.layer(layer, effect).map_err(|error| error.within(layer.title()))?;
     }
-    let free = if rules.has_walkable() { WALKABLE } else { 0 };
-    painter.mask.cells.iter_mut().for_each(|cell| *cell = u8::from(*cell != free));
-    Ok(painter.mask)
+    painter.painting.marks.cells.iter_mut().for_each(|cell| *cell = rules.blocks(*cell).into());
+    Ok(painter.painting)
 }
 
-/// Applies the rules to every described tile. Returns whether each is blocked, by range and then by tile.
-fn blocking_tiles(library: &Library, rules: &RuleMatcher<'_>) -> Result<Vec<Vec<bool>>> {
-    library.tiles().map(|tiles| tiles.iter().map(|tile| rules.blocks(tile.into())).collect()).collect()
+pub(super) struct Painting<'a> {
+    /// The rules' marks until all layers are painted, and then 1 for each blocked cell.
+    marks: Canvas<u8>,
+    /// With a terrain option, each cell's index in `palette`.
+    terrain: Option<Canvas<u16>>,
+    palette: Palette<&'a str>,
 }
 
-struct Painter<'a> {
-    /// Holds `BLOCKED` and `WALKABLE` bits until all layers are painted.
-    mask: Mask,
-    origin: Point,
-    projection: Projection,
-    blocking: Vec<Vec<bool>>,
-    library: &'a Library,
-    rules: &'a RuleMatcher<'a>,
-    quota: &'a Quota,
+/// An [`Effect`] whose terrain is in the palette.
+#[derive(Clone, Copy, Default)]
+struct Paint {
+    marks: u8,
+    terrain: Option<u16>,
 }
 
-impl Painter<'_> {
-    /// Paints a layer's tiles and objects. Each gets `mark`, and also `BLOCKED` if a rule matches it.
-    fn layer(&mut self, layer: &Layer<'_>, mark: u8) -> Result<()> {
-        layer.chunks.iter().try_for_each(|chunk| self.chunk(chunk, mark))?;
-        if mark != 0 || self.rules.looks_at_tiles() {
-            layer.objects.iter().try_for_each(|object| self.object(object, layer.offset, mark))?;
+impl<'a> Painting<'a> {
+    pub fn blocked_cells(&self) -> usize {
+        self.marks.cells.iter().filter(|cell| **cell == 1).count()
+    }
+
+    pub fn into_layout(self) -> Result<Layout> {
+        let Self { marks, terrain, mut palette } = self;
+        let Some(mut canvas) = terrain else { return marks.into_layout(&FREE_AND_BLOCKED, usize::from) };
+        let blocked = palette.index_of(BLOCKED)?;
+        canvas.cells.iter_mut().zip(marks.cells).filter(|(_, mark)| *mark == 1).for_each(|(cell, _)| *cell = blocked);
+        let terrains = palette.entries.iter().map(|text| Terrain::parse(text).ok_or_else(|| not_a_terrain(text)));
+        canvas.into_layout(&terrains.collect::<Result<Vec<_>>>()?, usize::from)
+    }
+
+    #[inline]
+    fn mix(&mut self, effect: Effect<'a>) -> Result<Paint> {
+        let terrain = match effect.terrain {
+            // So that no long text is looked up for each cell.
+            Some(text) if text.len() > 4 * MAX_NAME_CHARS => return Err(not_a_terrain(text)),
+            text => text.map(|text| self.palette.index_of(text)).transpose()?,
+        };
+        Ok(Paint { marks: effect.marks, terrain })
+    }
+
+    /// Paints the cell at `index`, in reading order.
+    fn set(&mut self, index: usize, paint: Paint) {
+        self.marks.cells[index] |= paint.marks;
+        if let (Some(canvas), Some(terrain)) = (&mut self.terrain, paint.terrain) {
+            canvas.cells[index] = terrain;
         }
-        Ok(())
     }
 
-    /// Even a chunk that no rule selects is decoded, so that a damaged file is never taken for a whole one.
-    fn chunk(&mut self, chunk: &TileChunk<'_>, mark: u8) -> Result<()> {
-        let by_tile = mark & BLOCKED == 0 && self.rules.looks_at_tiles();
-        let left = i64::from(chunk.x) - i64::from(self.origin.x);
-        let top = i64::from(chunk.y) - i64::from(self.origin.y);
-        let mut latest = (0, 0);
+    /// Paints every `step`th of the `columns` of a row.
+    fn fill(&mut self, y: usize, columns: Range<usize>, step: usize, paint: Paint) {
+        self.marks.row(y)[columns.clone()].iter_mut().step_by(step).for_each(|cell| *cell |= paint.marks);
+        if let (Some(canvas), Some(terrain)) = (&mut self.terrain, paint.terrain) {
+            canvas.row(y)[columns].iter_mut().step_by(step).for_each(|cell| *cell = terrain);
+        }
+    }
+}
+
+fn not_a_terrain(text: &str) -> ImportError {
+    invalid(format!(
+        "{} cannot be a terrain: a name has up to {MAX_NAME_CHARS} characters, and is not other or values",
+        quoted(text)
+    ))
+}
+
+struct Painter<'a, 'b> {
+    painting: Painting<'a>,
+    /// For each described tile, by range and then by tile.
+    of_tiles: Vec<Vec<Effect<'a>>>,
+    level: Level<'a>,
+    rules: &'b RuleMatcher<'b>,
+}
+
+impl<'a> Painter<'a, '_> {
+    /// Paints a layer's tiles and objects, each with its own effect within the layer's.
+    fn layer(&mut self, layer: &'a Layer<'a>, effect: Effect<'a>) -> Result<()> {
+        layer.chunks.iter().try_for_each(|chunk| self.chunk(chunk, effect))?;
+        if effect.is_none() && !self.rules.looks_at_objects() {
+            return Ok(());
+        }
+        let mut objects: Vec<&Object> = layer.objects.iter().collect();
+        if self.rules.has_terrain() && !layer.keeps_order {
+            let height = |object: &Object| self.level.map.projection.place(object.position, 0.0, true).translation.y;
+            objects.sort_by(|a, b| height(a).total_cmp(&height(b)));
+        }
+        objects.into_iter().try_for_each(|object| self.object(object, layer.offset, effect))
+    }
+
+    /// Even a chunk that no option selects is decoded, so that a damaged file is never taken for a whole one.
+    fn chunk(&mut self, chunk: &TileChunk<'_>, of_layer: Effect<'a>) -> Result<()> {
+        let (by_tile, origin) = (self.rules.looks_into(of_layer), self.level.extent.origin);
+        let (left, top) = (i64::from(chunk.x) - i64::from(origin.x), i64::from(chunk.y) - i64::from(origin.y));
+        let (width, height) = (self.painting.marks.width, self.painting.marks.height);
+        let mut latest = (0, Paint::default());
         chunk.rows(&mut |row, gids| {
-            let y = usize::try_from(top + i64::from(row)).ok().filter(|y| *y < self.mask.height);
-            let Some(y) = y else { return Ok(()) };
-            let cells = self.mask.row(y).iter_mut().skip(left.max(0) as usize);
-            let tiles = cells.zip(gids.iter().skip((-left).max(0) as usize));
+            let Some(y) = usize::try_from(top + i64::from(row)).ok().filter(|y| *y < height) else { return Ok(()) };
+            let (first, gids) = (left.max(0) as usize, gids.iter().skip((-left).max(0) as usize));
             if !by_tile {
-                tiles.for_each(|(cell, gid)| *cell |= if *gid == 0 { 0 } else { mark });
+                let tiles = self.painting.marks.row(y).iter_mut().skip(first).zip(gids);
+                tiles.for_each(|(cell, gid)| *cell |= if *gid == 0 { 0 } else { of_layer.marks });
                 return Ok(());
             }
-            for (cell, gid) in tiles.filter(|(_, gid)| **gid != 0) {
+            for (x, gid) in (first..width).zip(gids).filter(|(_, gid)| **gid != 0) {
                 if *gid != latest.0 {
-                    let place = self.library.locate(*gid).map_err(Clone::clone)?;
-                    let blocked = place.is_some_and(|(range, tile)| self.blocking[range][tile]);
-                    latest = (*gid, if blocked { mark | BLOCKED } else { mark });
+                    let place = self.level.library.locate(*gid).map_err(Clone::clone)?;
+                    let of_tile = place.map(|(range, tile)| self.of_tiles[range][tile]).unwrap_or_default();
+                    latest = (*gid, self.painting.mix(of_tile.within(of_layer))?);
                 }
-                *cell |= latest.1;
+                self.painting.set(y * width + x, latest.1);
             }
             Ok(())
         })
     }
 
-    fn object(&mut self, object: &Object, offset: DVec2, mark: u8) -> Result<()> {
-        let resolved = self.library.resolve(object).map_err(Clone::clone)?;
-        let mark = if self.rules.blocks(resolved.attributes)? { mark | BLOCKED } else { mark };
-        if mark == 0 {
+    fn object(&mut self, object: &'a Object, offset: DVec2, of_layer: Effect<'a>) -> Result<()> {
+        let Level { map, library, extent, quota } = self.level;
+        let resolved = library.resolve(object).map_err(Clone::clone)?;
+        let effect = self.rules.of_thing(resolved.attributes)?.within(of_layer);
+        if effect.is_none() || !resolved.shape.has_area() {
             return Ok(());
         }
-        let anchor = resolved.tileset.map(|tileset| tileset.anchor.unwrap_or(self.projection.default_anchor));
-        let on_screen = self.projection.place(object.position, resolved.rotation, anchor.is_some())
-            * DAffine2::from_translation(-anchor.unwrap_or_default() * resolved.size);
-        let to_cells = self.projection.to_cells(self.origin)? * (DAffine2::from_translation(offset) * on_screen);
-        Brush { mask: &mut self.mask, mark, quota: self.quota }.shape(resolved.shape, resolved.size, to_cells)
+        let paint = self.painting.mix(effect)?;
+        let anchor = resolved.tileset.map(|tileset| tileset.anchor.unwrap_or(map.projection.default_anchor));
+        let on_screen = DAffine2::from_translation(offset)
+            * (map.projection.place(object.position, resolved.rotation, anchor.is_some())
+                * DAffine2::from_translation(-anchor.unwrap_or_default() * resolved.size));
+        for lattice in map.projection.lattices(extent.origin)? {
+            let ((left, top), (across, down)) = (lattice.first, lattice.step);
+            let (width, height) = (extent.width as usize - left, extent.height as usize - top);
+            let fill = &mut |row: usize, columns: Range<usize>| {
+                if let Some(last) = columns.clone().next_back() {
+                    let columns = left + columns.start * across..left + last * across + 1;
+                    self.painting.fill(top + row * down, columns, across, paint);
+                }
+            };
+            let mut brush = Brush { width: width.div_ceil(across), height: height.div_ceil(down), fill, quota };
+            brush.shape(resolved.shape, resolved.size, lattice.from_screen * on_screen)?;
+        }
+        Ok(())
     }
 }

@@ -15,6 +15,15 @@ pub(super) struct Projection {
     pub default_anchor: DVec2,
 }
 
+/// Cells whose centres lie in evenly spaced rows and columns.
+pub(super) struct Lattice {
+    /// To a plane where the centre of the first of them is (0, 0), and that of the next in its row (1, 0).
+    pub from_screen: DAffine2,
+    /// The column and the row of the first, counted from the map's first cell, and how far apart the others are.
+    pub first: (usize, usize),
+    pub step: (usize, usize),
+}
+
 impl Projection {
     pub fn new(orientation: &str, tile: DVec2, skew: DVec2) -> Result<Self> {
         let flat = Self { cell: tile, to_screen: DMat2::IDENTITY, default_anchor: DVec2::new(0.0, 1.0) };
@@ -36,13 +45,14 @@ impl Projection {
         }
     }
 
-    /// From the screen to a plane where the centre of the cell at `origin` is (0, 0), and its neighbour's (1, 0).
-    pub fn to_cells(self, origin: Point) -> Result<DAffine2> {
+    /// Returns the centres of the cells of a map whose first cell is `origin`.
+    pub fn lattices(self, origin: Point) -> Result<Vec<Lattice>> {
         if !(self.cell.x > 0.0 && self.cell.y > 0.0 && self.to_screen.determinant().is_normal()) {
             return Err(invalid("objects cannot be placed, as the map's tilewidth or tileheight gives cells no area"));
         }
         let centre = DVec2::new(-0.5 - f64::from(origin.x), -0.5 - f64::from(origin.y));
-        Ok(DAffine2::from_mat2_translation(DMat2::from_diagonal(self.cell.recip()) * self.to_screen.inverse(), centre))
+        let scale = DMat2::from_diagonal(self.cell.recip()) * self.to_screen.inverse();
+        Ok(vec![Lattice { from_screen: DAffine2::from_mat2_translation(scale, centre), first: (0, 0), step: (1, 1) }])
     }
 
     /// From an object's own pixels to the screen. Shapes lie on the ground, but a tile's image is `upright`.

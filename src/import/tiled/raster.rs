@@ -1,4 +1,4 @@
-//! Marks the cells whose centres lie in a shape or on its outline. Centres are at whole coordinates.
+//! Finds the cells whose centres lie in a shape or on its outline. Centres are at whole coordinates.
 
 use std::ops::Range;
 
@@ -7,7 +7,6 @@ use glam::{DAffine2, DMat2, DVec2};
 use super::model::Shape;
 use super::quota::Quota;
 use crate::import::error::Result;
-use crate::import::mask::Mask;
 
 /// How far, in cells, rounding may move an outline off a centre that lies on it.
 const SLACK: f64 = 1e-9;
@@ -15,9 +14,11 @@ const STEPS_AN_EDGE: usize = 4;
 const CELLS_A_STEP: usize = 16;
 
 pub(super) struct Brush<'a> {
-    pub mask: &'a mut Mask,
-    /// The bits to set in each cell.
-    pub mark: u8,
+    /// The columns and rows of centres.
+    pub width: usize,
+    pub height: usize,
+    /// Paints some columns of a row.
+    pub fill: &'a mut dyn FnMut(usize, Range<usize>),
     pub quota: &'a Quota,
 }
 
@@ -27,7 +28,7 @@ impl Brush<'_> {
         let half = size / 2.0;
         let disc = |radii, centre| to_cells * DAffine2::from_mat2_translation(DMat2::from_diagonal(radii), centre);
         match shape {
-            Shape::NoArea => Ok(()),
+            Shape::Marker | Shape::Polyline => Ok(()),
             Shape::Polygon(points) => self.polygon(points, to_cells),
             // Without a size it is a marker, as maps had before there were points.
             _ if size == DVec2::ZERO => Ok(()),
@@ -102,7 +103,7 @@ impl Brush<'_> {
 
     /// Charges the quota for painting a shape with these bounds. Returns the rows that it touches.
     fn charge_rows(&self, across: (f64, f64), down: (f64, f64), edges: usize) -> Result<Range<usize>> {
-        let (columns, rows) = (self.columns(across.0, across.1), centres(down.0, down.1, self.mask.height));
+        let (columns, rows) = (self.columns(across.0, across.1), centres(down.0, down.1, self.height));
         let rows = if columns.is_empty() { 0..0 } else { rows };
         let steps_a_row = edges * STEPS_AN_EDGE + columns.len() / CELLS_A_STEP;
         self.quota.charge_steps(rows.len().saturating_mul(steps_a_row), "shapes")?;
@@ -110,12 +111,12 @@ impl Brush<'_> {
     }
 
     fn columns(&self, left: f64, right: f64) -> Range<usize> {
-        centres(left, right, self.mask.width)
+        centres(left, right, self.width)
     }
 
     fn span(&mut self, row: usize, left: f64, right: f64) {
         let columns = self.columns(left, right);
-        self.mask.row(row)[columns].iter_mut().for_each(|cell| *cell |= self.mark);
+        (self.fill)(row, columns);
     }
 }
 

@@ -1,169 +1,232 @@
-//! The rules that say which layers, tiles and objects block a cell.
+//! The options that say which layers, tiles and objects block a cell, and which give it its terrain.
 
 use std::cell::Cell;
-use std::fmt;
 
 use super::library::Attributes;
 use super::model::{Layer, Property};
+use super::pattern::{Pattern, PropertyPattern, folded};
 use super::quota::Quota;
 use crate::import::error::{Result, shortened};
 
-/// The bits that a selected layer, tile or object leaves on the cells it covers.
-pub(super) const BLOCKED: u8 = 1;
-pub(super) const WALKABLE: u8 = 2;
+// The marks that a selected layer, tile or object leaves on the cells that it covers.
+const BLOCKED: u8 = 1;
+const ON_WALKABLE_LAYER: u8 = 2;
+const HAS_WALKABLE_PROPERTY: u8 = 4;
+const FREED: u8 = 8;
+/// A thing with this mark leaves none.
+const IGNORED: u8 = 16;
 
-/// A name in any letter case, in which `*` stands for any text.
-#[derive(Clone, Debug)]
-pub(in crate::import) struct Pattern {
-    given: String,
-    /// In lower case: what lies before, between and after the stars.
-    parts: Vec<String>,
-}
+/// Each rule's option, the mark that it leaves, and what its value names.
+const RULES: [(&str, u8, ReadSelector); 8] = [
+    ("blocked_layer", BLOCKED, |name| Selector::Layer(name.into())),
+    ("walkable_layer", ON_WALKABLE_LAYER, |name| Selector::Layer(name.into())),
+    ("blocked_property", BLOCKED, |text| Selector::Property(text.into())),
+    ("walkable_property", HAS_WALKABLE_PROPERTY, |text| Selector::Property(text.into())),
+    ("blocked_class", BLOCKED, |name| Selector::Class(name.into())),
+    ("blocked_shapes", BLOCKED, |_| Selector::Shapes),
+    ("free_layer", FREED, |name| Selector::Layer(name.into())),
+    ("ignore_class", IGNORED, |name| Selector::Class(name.into())),
+];
 
-impl From<&str> for Pattern {
-    fn from(given: &str) -> Self {
-        let parts: Vec<&str> = given.split('*').collect();
-        let needed =
-            parts.iter().enumerate().filter(|(at, part)| !part.is_empty() || *at == 0 || at + 1 == parts.len());
-        Self { given: given.to_owned(), parts: needed.map(|(_, part)| folded(part)).collect() }
-    }
-}
-
-/// Folds case letter by letter, so that a substring folds the same way alone as within a name.
-fn folded(text: &str) -> String {
-    text.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect()
-}
-
-impl Pattern {
-    fn matches(&self, name: &str) -> bool {
-        let name = if name.is_ascii() { name.to_ascii_lowercase() } else { folded(name) };
-        let [first, between @ .., last] = &self.parts[..] else { return self.parts[0] == name };
-        let inner = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-        inner.is_some_and(|inner| between.iter().try_fold(inner, |rest, part| Some(rest.split_once(part)?.1)).is_some())
-    }
-}
+type ReadSelector = fn(&str) -> Selector;
 
 #[derive(Clone, Debug)]
-pub(in crate::import) enum Rule {
-    BlockedLayer(Pattern),
-    WalkableLayer(Pattern),
-    /// Without a value, the property must be true.
-    Property(Pattern, Option<String>),
+enum Selector {
+    Layer(Pattern),
+    Property(PropertyPattern),
     Class(Pattern),
+    /// The tiles that have collision shapes.
     Shapes,
 }
 
+#[derive(Clone, Debug)]
+pub(in crate::import) struct Rule {
+    pub option: &'static str,
+    value: String,
+    mark: u8,
+    selector: Selector,
+}
+
 impl Rule {
-    /// Parses `NAME` or `NAME=VALUE`.
-    pub fn property(text: &str) -> Self {
-        match text.split_once('=') {
-            Some((name, value)) => Self::Property(name.into(), Some(folded(value))),
-            None => Self::Property(text.into(), None),
-        }
+    pub fn options() -> [&'static str; RULES.len()] {
+        RULES.map(|(option, ..)| option)
     }
 
+    /// Reads a parameter of a query string. Returns `None` if `option` is no rule's.
+    pub fn new(option: &str, value: &str) -> Option<Self> {
+        let (option, mark, selector) = RULES.into_iter().find(|(known, ..)| *known == option)?;
+        Some(Self { option, value: value.to_owned(), mark, selector: selector(value) })
+    }
+
+    fn looks_at_tiles(&self) -> bool {
+        !matches!(self.selector, Selector::Layer(_))
+    }
+}
+
+/// Where a cell's terrain is read from.
+#[derive(Clone, Debug)]
+pub(in crate::import) enum TerrainSource {
+    Property(Pattern),
+    /// A property whose numbers are their own costs.
+    CostProperty(Pattern),
+    Class,
+}
+
+impl TerrainSource {
     /// Returns the name of its query parameter.
     pub fn option(&self) -> &'static str {
         match self {
-            Self::BlockedLayer(_) => "blocked_layer",
-            Self::WalkableLayer(_) => "walkable_layer",
-            Self::Property(..) => "blocked_property",
-            Self::Class(_) => "blocked_class",
-            Self::Shapes => "blocked_shapes",
+            Self::Property(_) => "terrain_property",
+            Self::CostProperty(_) => "cost_property",
+            Self::Class => "terrain_class",
+        }
+    }
+}
+
+/// What a layer, a tile or an object does to the cells that it covers.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Effect<'a> {
+    pub marks: u8,
+    pub terrain: Option<&'a str>,
+}
+
+impl Effect<'_> {
+    /// Returns the effect of this thing in a layer or a group that has the effect `outer`.
+    pub fn within(self, outer: Self) -> Self {
+        match self.marks & IGNORED {
+            0 => Self { marks: self.marks | outer.marks, terrain: self.terrain.or(outer.terrain) },
+            _ => Self::default(),
         }
     }
 
-    pub(super) fn looks_at_tiles(&self) -> bool {
-        !matches!(self, Self::BlockedLayer(_) | Self::WalkableLayer(_))
+    pub fn is_none(self) -> bool {
+        self.marks == 0 && self.terrain.is_none()
     }
 }
 
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let value = match self {
-            Self::Property(name, Some(value)) => &format!("{}={value}", name.given),
-            Self::BlockedLayer(name) | Self::WalkableLayer(name) | Self::Property(name, None) | Self::Class(name) => {
-                &name.given
-            }
-            Self::Shapes => "true",
-        };
-        write!(f, "{}={}", self.option(), shortened(value))
-    }
+/// An option that has matched nothing.
+pub(super) struct Unmatched<'a> {
+    pub option: &'static str,
+    pub value: String,
+    /// The name of the property that it looks for, if it does.
+    pub property: Option<&'a Pattern>,
+    pub looks_at_tiles: bool,
 }
 
-/// Applies a request's rules, and remembers which of them have matched anything.
+/// Applies a request's options, and remembers which of them have matched anything.
 pub(super) struct RuleMatcher<'a> {
     rules: Vec<(&'a Rule, Cell<bool>)>,
+    terrain: Option<(&'a TerrainSource, Cell<bool>)>,
+    /// Every mark that some rule leaves.
+    marks: u8,
     quota: &'a Quota,
 }
 
 impl<'a> RuleMatcher<'a> {
-    pub fn new(rules: &'a [Rule], quota: &'a Quota) -> Self {
-        Self { rules: rules.iter().map(|rule| (rule, Cell::new(false))).collect(), quota }
+    pub fn new(rules: &'a [Rule], terrain: Option<&'a TerrainSource>, quota: &'a Quota) -> Self {
+        Self {
+            rules: rules.iter().map(|rule| (rule, Cell::new(false))).collect(),
+            terrain: terrain.map(|source| (source, Cell::new(false))),
+            marks: rules.iter().fold(0, |marks, rule| marks | rule.mark),
+            quota,
+        }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.rules.is_empty()
+    /// Whether any option blocks cells or gives them terrain.
+    pub fn decides_anything(&self) -> bool {
+        self.has_terrain() || self.marks & !(FREED | IGNORED) != 0
     }
 
-    pub fn looks_at_tiles(&self) -> bool {
-        self.rules.iter().any(|(rule, _)| rule.looks_at_tiles())
+    pub fn has_terrain(&self) -> bool {
+        self.terrain.is_some()
     }
 
-    pub fn has_walkable(&self) -> bool {
-        self.rules.iter().any(|(rule, _)| matches!(rule, Rule::WalkableLayer(_)))
+    /// Whether it matters which tile or object covers a cell, in a layer that has the effect `layer`.
+    pub fn looks_into(&self, layer: Effect<'_>) -> bool {
+        let by_thing = self.rules.iter().any(|(rule, _)| rule.looks_at_tiles());
+        self.has_terrain() || self.marks & IGNORED != 0 || (by_thing && layer.marks & (BLOCKED | FREED) == 0)
     }
 
-    pub fn first_unmatched(&self) -> Option<&'a Rule> {
-        self.rules.iter().find(|(_, used)| !used.get()).map(|(rule, _)| *rule)
+    /// Whether any option may match an object by what it is.
+    pub fn looks_at_objects(&self) -> bool {
+        self.looks_into(Effect::default())
     }
 
-    /// Matches the rules against a layer's own name and properties. Returns its `BLOCKED` and `WALKABLE` bits.
-    pub fn marks(&self, layer: &Layer<'_>) -> Result<u8> {
-        let mut marks = if self.blocks(layer.properties.as_slice().into())? { BLOCKED } else { 0 };
-        for (rule, used) in &self.rules {
-            let (pattern, mark) = match rule {
-                Rule::BlockedLayer(pattern) => (pattern, BLOCKED),
-                Rule::WalkableLayer(pattern) => (pattern, WALKABLE),
-                _ => continue,
+    /// Whether a cell is blocked, from all the `marks` that have been left on it.
+    pub fn blocks(&self, marks: u8) -> bool {
+        let needed = self.marks & (ON_WALKABLE_LAYER | HAS_WALKABLE_PROPERTY);
+        marks & FREED == 0 && marks & (BLOCKED | needed) != needed
+    }
+
+    pub fn first_unmatched(&self) -> Option<Unmatched<'a>> {
+        let of_rule = self.rules.iter().find(|(_, used)| !used.get()).map(|(rule, _)| {
+            let property = if let Selector::Property(wanted) = &rule.selector { Some(&wanted.name) } else { None };
+            let (value, looks_at_tiles) = (shortened(&rule.value), rule.looks_at_tiles());
+            Unmatched { option: rule.option, value, property, looks_at_tiles }
+        });
+        of_rule.or_else(|| {
+            let (source, _) = self.terrain.as_ref().filter(|(_, used)| !used.get())?;
+            let property = match source {
+                TerrainSource::Property(name) | TerrainSource::CostProperty(name) => Some(name),
+                TerrainSource::Class => None,
             };
+            let value = shortened(property.map_or("true", |name| &name.given));
+            Some(Unmatched { option: source.option(), value, property, looks_at_tiles: true })
+        })
+    }
+
+    /// Matches the options against a layer's own name and properties.
+    pub fn of_layer<'b>(&self, layer: &'b Layer<'_>) -> Result<Effect<'b>> {
+        let mut effect = self.of_thing(layer.properties.as_slice().into())?;
+        for (rule, used) in &self.rules {
+            let Selector::Layer(name) = &rule.selector else { continue };
             self.quota.charge_steps(32 + layer.name.len(), "names")?;
-            if pattern.matches(&layer.name) {
+            if name.matches(&layer.name) {
                 used.set(true);
-                marks |= mark;
+                effect.marks |= rule.mark;
             }
         }
-        Ok(marks)
+        Ok(effect)
     }
 
-    /// Whether any rule blocks a thing with these `attributes`.
-    pub fn blocks(&self, attributes: Attributes<'_>) -> Result<bool> {
-        let mut blocked = false;
+    /// Matches the options against a thing with these `attributes`.
+    pub fn of_thing<'b>(&self, attributes: Attributes<'b>) -> Result<Effect<'b>> {
+        let mut marks = 0;
         for (rule, used) in &self.rules {
             self.quota.charge_steps(4 + attributes.class.len(), "tiles and objects")?;
-            let matches = match rule {
-                Rule::Property(name, value) => self.has_property(attributes, name, value.as_deref(), used)?,
-                Rule::Class(class) => !attributes.class.is_empty() && class.matches(attributes.class),
-                Rule::Shapes => attributes.has_shapes,
-                Rule::BlockedLayer(_) | Rule::WalkableLayer(_) => false,
+            let matches = match &rule.selector {
+                Selector::Property(wanted) => self.has_property(attributes, wanted, used)?,
+                Selector::Class(class) => !attributes.class.is_empty() && class.matches(attributes.class),
+                Selector::Shapes => attributes.has_shapes,
+                Selector::Layer(_) => false,
             };
             used.set(used.get() | matches);
-            blocked |= matches;
+            marks |= if matches { rule.mark } else { 0 };
         }
-        Ok(blocked)
+        Ok(Effect { marks, terrain: self.terrain_of(attributes)? })
     }
 
-    fn has_property(
-        &self,
-        attributes: Attributes<'_>,
-        name: &Pattern,
-        value: Option<&str>,
-        used: &Cell<bool>,
-    ) -> Result<bool> {
-        let named = attributes.select(self.quota, |property| name.matches(&property.name))?;
+    fn has_property(&self, attributes: Attributes<'_>, wanted: &PropertyPattern, used: &Cell<bool>) -> Result<bool> {
+        let named = attributes.select(self.quota, |property| wanted.name.matches(&property.name))?;
         let is = |property: &Property, value: &str| property.value.as_deref().is_some_and(|own| folded(own) == value);
         // A property that is false everywhere still counts as a match: the name is right, and this level has no walls.
-        used.set(used.get() || (value.is_none() && named.iter().any(|property| is(property, "false"))));
-        Ok(named.iter().any(|property| is(property, value.unwrap_or("true"))))
+        used.set(used.get() || (wanted.value.is_none() && named.iter().any(|property| is(property, "false"))));
+        Ok(named.iter().any(|property| is(property, wanted.value.as_deref().unwrap_or("true"))))
+    }
+
+    /// Returns the text of a thing's terrain. An empty value is none.
+    fn terrain_of<'b>(&self, attributes: Attributes<'b>) -> Result<Option<&'b str>> {
+        let Some((source, used)) = &self.terrain else { return Ok(None) };
+        self.quota.charge_steps(4 + attributes.class.len(), "tiles and objects")?;
+        let filled = |text: &'b str| Some(text.trim()).filter(|text| !text.is_empty());
+        let terrain = match source {
+            TerrainSource::Class => filled(attributes.class),
+            TerrainSource::Property(name) | TerrainSource::CostProperty(name) => {
+                let named = attributes.select(self.quota, |property| name.matches(&property.name))?;
+                named.into_iter().find_map(|property| filled(property.value.as_deref()?))
+            }
+        };
+        used.set(used.get() || terrain.is_some());
+        Ok(terrain)
     }
 }

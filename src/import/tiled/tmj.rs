@@ -7,7 +7,7 @@ use super::data::gid;
 use super::members::Members;
 use super::model::{
     Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileEncoding, TiledMap, Tileset, TilesetEntry,
-    TilesetSource, class_or_type, size_or,
+    TilesetSource, class_or_type, is_collision_shape, size_or,
 };
 use super::placement::Projection;
 use super::quota::Quota;
@@ -67,6 +67,7 @@ impl TmjParser<'_> {
 
     fn contents<'a>(&self, members: &Members<'a>, map: &TiledMap<'_>, layer: &mut Layer<'a>) -> Result<()> {
         self.properties(members.raw("properties"), &mut layer.properties)?;
+        layer.keeps_order = members.string("draworder")? == "index";
         json::each(members.raw("objects"), |object| self.quota.push(&mut layer.objects, self.object(&object)?))?;
         let encoding =
             TileEncoding::named(&members.string("encoding")?, &members.string("compression")?, TileEncoding::Csv)?;
@@ -119,8 +120,10 @@ impl TmjParser<'_> {
     }
 
     fn shape(&self, object: &Members<'_>) -> Result<Option<Shape>> {
-        Ok(if object.has("text") || object.flag("point") || object.has("polyline") {
-            Some(Shape::NoArea)
+        Ok(if object.has("text") || object.flag("point") {
+            Some(Shape::Marker)
+        } else if object.has("polyline") {
+            Some(Shape::Polyline)
         } else if object.has("polygon") {
             let mut points = Vec::new();
             let add = |point: Members<'_>| self.quota.push(&mut points, point.vector("x", "y")?);
@@ -168,7 +171,10 @@ impl TmjParser<'_> {
         self.properties(members.raw("properties"), &mut tile.properties)?;
         if let Some(shapes) = members.object("objectgroup")? {
             self.properties(shapes.raw("properties"), &mut tile.properties)?;
-            tile.has_shapes = shapes.raw("objects").is_some_and(|objects| objects.get().contains('{'));
+            json::each(shapes.raw("objects"), |object| {
+                tile.has_shapes = tile.has_shapes || is_collision_shape(&self.object(&object)?);
+                Ok(())
+            })?;
         }
         Ok(tile)
     }

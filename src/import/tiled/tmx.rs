@@ -8,7 +8,7 @@ use glam::DVec2;
 use super::data::gid;
 use super::model::{
     Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileEncoding, TiledMap, Tileset, TilesetEntry,
-    TilesetSource, class_or_type, size_or,
+    TilesetSource, class_or_type, is_collision_shape, size_or,
 };
 use super::placement::Projection;
 use super::quota::Quota;
@@ -63,7 +63,8 @@ impl<'a> TmxParser<'a, '_> {
             return Ok(());
         }
         let index = map.layers.len();
-        let layer = Layer::new(element.string("name")?, element.vector("offsetx", "offsety")?, group, &map.layers)?;
+        let mut layer = Layer::new(element.string("name")?, element.vector("offsetx", "offsety")?, group, &map.layers)?;
+        layer.keeps_order = element.string("draworder")? == "index";
         self.quota.push(&mut map.layers, layer)?;
         let map_size = (map.width as u32, map.height as u32);
         while let Some(child) = self.xml.child(element)? {
@@ -141,7 +142,8 @@ impl<'a> TmxParser<'a, '_> {
                 "ellipse" => object.shape = Some(Shape::Ellipse),
                 "capsule" => object.shape = Some(Shape::Capsule),
                 "polygon" => object.shape = Some(self.polygon(&child)?),
-                "point" | "polyline" | "text" => object.shape = Some(Shape::NoArea),
+                "polyline" => object.shape = Some(Shape::Polyline),
+                "point" | "text" => object.shape = Some(Shape::Marker),
                 _ => {}
             }
         }
@@ -195,9 +197,10 @@ impl<'a> TmxParser<'a, '_> {
                 "image" => tile.size = size_or(tile.size, child.vector("width", "height")?),
                 "objectgroup" => {
                     while let Some(member) = self.xml.child(&child)? {
-                        tile.has_shapes |= member.name() == "object";
-                        if member.name() == "properties" {
-                            self.properties(&member, &mut of_shapes)?;
+                        match member.name() {
+                            "object" => tile.has_shapes = tile.has_shapes || is_collision_shape(&self.object(&member)?),
+                            "properties" => self.properties(&member, &mut of_shapes)?,
+                            _ => {}
                         }
                     }
                 }

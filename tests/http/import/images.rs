@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{pixels, png_file, upload, walls_of};
+use super::{grid_of, pixels, png_file, upload, walls_of};
 use crate::support::Server;
 
 const GREY: u8 = 0;
@@ -50,6 +50,46 @@ fn threshold_and_invert_choose_the_walls() {
     assert_eq!(walls_of(&server, "invert=TRUE", &file), ".##");
     upload(&server, "threshold=300", &file).problem(422, "invalid_field", "from 0 to 255");
     upload(&server, "invert=maybe", &file).problem(422, "invalid_field", "true or false");
+}
+
+#[test]
+fn other_does_not_unblock_what_the_threshold_blocks() {
+    let (server, file) = (Server::start(&[]), png_file((2, 1), [8, GREY, 0], &[], &[&[0, 255]]));
+    assert_eq!(walls_of(&server, r#"costs={"other":2}"#, &file), "#.");
+    assert_eq!(walls_of(&server, r#"invert=true&costs={"other":2}"#, &file), ".#");
+    assert_eq!(walls_of(&server, r#"costs={"1":5,"other":2}"#, &file), "..");
+}
+
+#[test]
+fn a_colour_laid_over_white_is_a_terrain() {
+    let (server, any) = (Server::start(&[]), r#"colors=true&costs={"other":1}"#);
+    let one_row = |depth, colour, extra: &[_], row: &[u8]| png_file((2, 1), [depth, colour, 0], extra, &[row]);
+    let files = [
+        (one_row(8, RGB, &[], &[0, 128, 10, 255, 0, 171]), ["#00800a", "#ff00ab"]),
+        (one_row(8, RGBA, &[], &[255, 0, 0, 128, 9, 9, 9, 0]), ["#ff7f7f", "#ffffff"]),
+        (one_row(2, GREY, &[], &[0b0100_0000]), ["#555555", "#000000"]),
+        (one_row(16, GREY, &[], &[0x80, 0x80, 0x00, 0xff]), ["#808080", "#010101"]),
+        (one_row(8, PALETTE, &[("PLTE", &[1, 2, 3, 4, 5, 6]), ("tRNS", &[0])], &[1, 0]), ["#040506", "#ffffff"]),
+    ];
+    for (file, colours) in files {
+        assert_eq!(grid_of(&server, any, file), json!([colours]));
+    }
+    let passes: [&[u8]; 3] = [&[1], &[2], &[3, 4]];
+    let interlaced = grid_of(&server, any, png_file((2, 2), [8, GREY, 1], &[], &passes));
+    assert_eq!(interlaced, json!([["#010101", "#020202"], ["#030303", "#040404"]]));
+}
+
+#[test]
+fn colours_take_costs_and_a_threshold() {
+    let server = Server::start(&[]);
+    let file = png_file((3, 1), [8, RGB, 0], &[], &[&[0, 0, 255, 255, 170, 0, 255, 255, 255]]);
+    assert_eq!(walls_of(&server, r##"colors=true&costs={"#0000FF":null,"#fa0":null,"other":1}"##, &file), "##.");
+    let dark = grid_of(&server, r#"colors=true&threshold=100&costs={"other":1}"#, &file);
+    assert_eq!((dark, pixels(&server, "m")[0][0]), (json!([["blocked", "#ffaa00", "#ffffff"]]), 0));
+    let missing = r##""#0000ff" (first at [0, 0]) has no cost, nor has "#ffaa00", "#ffffff";"##;
+    upload(&server, "colors=true", &file).problem(422, "unknown_terrain", missing);
+    upload(&server, r#"colors=true&costs={"blue":null,"other":1}"#, &file).problem(422, "invalid_field", "#rrggbb");
+    upload(&server, "colors=true", "0,1").problem(422, "invalid_field", "option for png files");
 }
 
 #[test]

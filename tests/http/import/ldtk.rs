@@ -93,3 +93,24 @@ fn a_faulty_project_is_refused() {
         upload(&server, "", file).problem(422, "invalid_map", cause);
     }
 }
+
+#[test]
+fn errors_give_the_names_of_the_values() {
+    let server = Server::start(&[]);
+    let layer = |name: &str| json!({"__identifier": name, "__type": "IntGrid", "__cWid": 3, "__cHei": 1, "intGridCsv": [0, 4, 2]});
+    let values = json!([{"value": 4, "identifier": "water"}, {"value": 2, "identifier": "ladder"}, {"value": 1}]);
+    let file = json!({
+        "jsonVersion": "1.5.3",
+        "defs": {"layers": [{"identifier": "Decor", "intGridValues": []}, {"identifier": "Land", "intGridValues": values}]},
+        "levels": [{"identifier": "One", "layerInstances": [layer("Decor"), layer("Land")]}]
+    });
+    let send = |query: &str| upload(&server, query, file.to_string());
+    send("").problem(422, "import_rule_needed", "\"Land\" has the values 2 (ladder), 4 (water).");
+    send("layer=Land").problem(
+        422,
+        "unknown_terrain",
+        r#""4" (water) (first at [1, 0]) has no cost, nor has "2" (ladder)"#,
+    );
+    send(r#"layer=Land&costs={"Water":null,"other":1}"#).problem(422, "invalid_field", "write \"4\"");
+    assert_eq!(send(r#"layer=Land&costs={"4":null,"other":1}"#).expect(201)["blocked_cells"], 1);
+}

@@ -7,9 +7,11 @@ mod ldtk;
 mod multipart;
 mod tables;
 mod texts;
+mod tiled_advice;
 mod tiled_files;
 mod tiled_objects;
 mod tiled_rules;
+mod tiled_terrain;
 
 use std::io::{Cursor, Write};
 

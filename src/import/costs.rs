@@ -1,0 +1,94 @@
+//! The costs of an imported map: what its format implies, and whether they cover its terrains as they are meant to.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::canvas::{BLOCKED, NONE, name};
+use super::error::Result;
+use super::movingai;
+use super::options::{FileFormat, Options};
+use super::tiled::TerrainSource;
+use crate::engine::{Cost, Costs, Fault, FaultKind, Layout, Terrain};
+
+/// The most terrains that an error lists.
+const MAX_MISSING: usize = 1000;
+
+/// What an editor calls the terrains that are numbers.
+pub(super) type Labels = BTreeMap<Terrain, String>;
+
+/// Returns the costs that the options give, over those that the format implies.
+///
+/// What a rule or a threshold blocks gets an entry of its own, so that no `other`, here or in a query, covers it.
+pub(super) fn of(format: FileFormat, options: &Options) -> Result<Costs> {
+    let has_terrain = options.colors || options.terrain.is_some();
+    let mut costs = options.costs.clone().unwrap_or_else(|| match format {
+        FileFormat::MovingAi => movingai::costs(),
+        _ if has_terrain => Costs::default(),
+        _ => Costs::standard(),
+    });
+    if options.colors {
+        costs = with_colours(costs)?;
+    }
+    if let Some(TerrainSource::CostProperty(_)) = options.terrain {
+        costs.values = true;
+        costs.table.entry(name(NONE)).or_insert(Cost::Enter(1.0));
+    }
+    if matches!(format, FileFormat::Png | FileFormat::Tiled) {
+        costs.table.entry(if has_terrain { name(BLOCKED) } else { Terrain::Number(1.0) }).or_insert(Cost::Blocked);
+    }
+    Ok(costs)
+}
+
+/// Spells `#FF8800` and `#f80` as a pixel's terrain is spelled. Returns `None` for any other key.
+fn colour(key: &Terrain) -> Option<Terrain> {
+    let text = key.to_string().to_ascii_lowercase();
+    let digits = text.strip_prefix('#').filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
+    match digits.len() {
+        3 => Terrain::parse(&digits.chars().fold("#".to_owned(), |text, digit| format!("{text}{digit}{digit}"))),
+        6 => Terrain::parse(&text),
+        _ => None,
+    }
+}
+
+/// Spells the colours in `costs` as terrains. Fails if it has other keys only, and `other` would hide that.
+fn with_colours(mut costs: Costs) -> Result<Costs> {
+    let keys = || costs.table.keys().filter(|key| **key != name(BLOCKED));
+    if let Some(key) = keys().next().filter(|_| costs.other.is_some() && keys().all(|key| colour(key).is_none())) {
+        let detail = format!(
+            "costs names {:?} and no colour; with colors=true a terrain is written \"#rrggbb\"",
+            key.to_string()
+        );
+        return Err(Fault::field("/costs", detail).into());
+    }
+    costs.table = costs.table.into_iter().map(|(key, cost)| (colour(&key).unwrap_or(key), cost)).collect();
+    Ok(costs)
+}
+
+/// Refuses terrains that have no cost, and names that `other` would cover only because their letter case differs.
+pub(super) fn check(layout: &Layout, costs: &Costs, labels: &Labels) -> Result<()> {
+    let spelled = |terrain: &Terrain| match labels.get(terrain) {
+        Some(label) => format!("{:?} ({label})", terrain.to_string()),
+        None => format!("{:?}", terrain.to_string()),
+    };
+    let refuse = |id: u16, terrain: &Terrain, predicate: String| {
+        let detail = format!("the terrain {} {} {predicate}", spelled(terrain), layout.first_place(id));
+        Err(Fault::new(FaultKind::UnknownTerrain, detail).into())
+    };
+    let mut unnamed = layout.present().filter(|(_, terrain)| costs.named(terrain).is_none());
+    if costs.other.is_some() {
+        let folded =
+            |terrain: &Terrain| matches!(terrain, Terrain::Name(_)).then(|| terrain.to_string().to_lowercase());
+        let keys: HashMap<_, _> = costs.table.keys().filter_map(|key| Some((folded(key)?, key))).collect();
+        let near_miss = unnamed.find_map(|(id, terrain)| Some((id, terrain, keys.get(&folded(terrain)?)?)));
+        let Some((id, terrain, key)) = near_miss else { return Ok(()) };
+        let predicate = format!("differs from {} in costs only by letter case; name it in costs too", spelled(key));
+        return refuse(id, terrain, predicate);
+    }
+    let Some((id, first)) = unnamed.next() else { return Ok(()) };
+    let mut more: Vec<String> = unnamed.by_ref().take(MAX_MISSING).map(|(_, terrain)| spelled(terrain)).collect();
+    more.extend(Some(unnamed.count()).filter(|left| *left > 0).map(|left| format!("and {left} more")));
+    let missing = match more.len() {
+        0 => "has no cost; name it".to_owned(),
+        _ => format!("has no cost, nor has {}; name each", more.join(", ")),
+    };
+    refuse(id, first, format!("{missing} in costs, with a number or \"blocked\", or add the key \"other\""))
+}

@@ -1,0 +1,104 @@
+//! The error that asks for a rule: why, what the map offers, and an example if one is plausible.
+
+use super::choices::{choices, sounds_walkable};
+use super::pattern::Pattern;
+use super::rules::{Rule, RuleMatcher, Unmatched};
+use super::{Level, paint};
+use crate::import::error::{Choice, ImportError, Result, listed, quoted};
+
+const HEADINGS: [(&str, &str); 6] = [
+    ("blocked_layer", "Layers, for blocked_layer, walkable_layer or free_layer"),
+    ("blocked_property", "Properties, for blocked_property or walkable_property"),
+    ("cost_property", "Properties with numbers, for cost_property"),
+    ("terrain_property", "Properties with values, for terrain_property"),
+    ("blocked_class", "Classes, for blocked_class, ignore_class or terrain_class=true"),
+    ("blocked_shapes", "Tiles with collision shapes, for blocked_shapes"),
+];
+/// Parts of the usual names for walls, and of names that turn such a word round or make it scenery.
+const WALLS: [&str; 8] = ["colli", "solid", "wall", "block", "obstacle", "impass", "unpass", "unwalk"];
+const NOT_WALLS: [&str; 9] =
+    ["unblock", "nocolli", "noncolli", "nonsolid", "floor", "ground", "decor", "paper", "shadow"];
+/// The most choices that are tried on the map.
+const MAX_TRIED: usize = 3;
+
+/// Builds the error. `unmatched` is the option that matched nothing, or `None` if none was given.
+pub(super) fn rule_needed(level: Level<'_>, unmatched: Option<&Unmatched<'_>>) -> Result<ImportError> {
+    let choices = choices(level)?;
+    let mut detail = match unmatched {
+        Some(unmatched) => cause(unmatched, &choices),
+        None => "a Tiled map needs a rule that says what is blocked, or an option that gives its terrain.".to_owned(),
+    };
+    detail += if choices.is_empty() { " It has no tile or object layers." } else { " Counts are tiles and objects." };
+    for (option, heading) in HEADINGS {
+        let list = listed(choices.iter().filter(|choice| choice.option == option));
+        if !list.is_empty() {
+            detail += &format!(" {heading}: {list}.");
+        }
+    }
+    if let Some(missing) = level.library.first_missing() {
+        detail += &format!(" There may be more, but {missing}.");
+    }
+    let mut likely = choices.iter().filter(|choice| choice.count != Some(0) && sounds_right(choice)).take(MAX_TRIED);
+    if let Some(example) = likely.find(|choice| leaves_ground(level, choice, &choices)) {
+        detail += &format!(" For example: ?{}", example.as_query());
+    }
+    Ok(ImportError::RuleNeeded { detail, choices })
+}
+
+/// Says why an option has matched nothing, and what to write if its property is there with other values.
+fn cause(Unmatched { option, value, property, .. }: &Unmatched<'_>, choices: &[Choice]) -> String {
+    let is_named = |name: &str| property.is_some_and(|pattern: &Pattern| pattern.matches(name));
+    let valued = choices.iter().filter(|choice| choice.option == "blocked_property");
+    let mut values = valued.filter_map(|choice| choice.value.split_once('=')).filter(|(name, _)| is_named(name));
+    let is_rule = matches!(*option, "blocked_property" | "walkable_property");
+    match (values.clone().find(|(_, value)| value.is_empty()), values.next()) {
+        (Some((name, _)), _) if is_rule => {
+            format!("the property {} is there, but empty; to match it, write {option}={name}=.", quoted(name))
+        }
+        (Some((name, _)), _) => format!("the property {} is there, but empty, so it gives no terrain.", quoted(name)),
+        (None, Some((name, other))) if is_rule => format!(
+            "the rule {option}={value} names nothing in the map, where {} has other values; write one as in \
+             {option}={name}={other}.",
+            quoted(name)
+        ),
+        _ => format!("the rule {option}={value} names nothing in the map."),
+    }
+}
+
+/// Whether a choice's words suggest that it is what the map's author would pick.
+fn sounds_right(choice: &Choice) -> bool {
+    let text = choice.value.to_lowercase();
+    let (name, value) = text.split_once('=').unwrap_or((&text, "true"));
+    let (is_yes, is_no) = (matches!(value, "true" | "1" | "yes" | ""), matches!(value, "false" | "0" | "no"));
+    match choice.option {
+        "blocked_layer" | "blocked_class" => sounds_like_wall(&text),
+        "blocked_property" if is_no => sounds_walkable(name) && !sounds_like_wall(name) && !is_negated(name),
+        "blocked_property" => sounds_like_wall(if is_yes { name } else { value }),
+        "walkable_property" => is_yes && !sounds_like_wall(name) && !is_negated(name),
+        "cost_property" => name.contains("cost"),
+        "blocked_shapes" => true,
+        _ => false,
+    }
+}
+
+fn sounds_like_wall(name: &str) -> bool {
+    let has_any = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
+    has_any(&WALLS) && !has_any(&NOT_WALLS) && !is_negated(name)
+}
+
+fn is_negated(name: &str) -> bool {
+    name.split(|character: char| !character.is_alphabetic()).any(|word| matches!(word, "no" | "non" | "not"))
+}
+
+/// Tries a rule on the map. Returns whether it blocks some cells, and leaves the ground.
+fn leaves_ground(level: Level<'_>, choice: &Choice, choices: &[Choice]) -> bool {
+    // An option that gives terrain blocks nothing by itself.
+    let Some(rule) = Rule::new(choice.option, &choice.value) else { return true };
+    let Ok(painting) = paint::paint(level, &RuleMatcher::new(&[rule], None, level.quota)) else { return false };
+    let (blocked, cells) = (painting.blocked_cells() as u64, level.extent.width * level.extent.height);
+    let is_nearly_all = |part: u64, whole: u64| part * 10 >= whole * 9;
+    // Ground need not fill a map. Its tiles may all have shapes, and no name says otherwise.
+    let drawn = choices.iter().filter(|layer| layer.option == "blocked_layer").filter_map(|layer| layer.count).sum();
+    let is_ground = choice.option == "blocked_shapes" && is_nearly_all(choice.count.unwrap_or(0), drawn);
+    blocked > 0 && !is_nearly_all(blocked, cells) && !is_ground
+}
