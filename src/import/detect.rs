@@ -6,20 +6,10 @@ use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 
 use super::encoding::decode_table;
 use super::error::{Result, invalid};
-use super::lines::check_line_count;
+use super::lines::{Excerpt, check_line_count};
 use super::options::{FileFormat, Options};
-use super::{csv, movingai};
+use super::{csv, foreign, movingai};
 
-/// Files that people take for maps, by their first bytes.
-const FOREIGN: [(&[u8], &str); 7] = [
-    (b"\xff\xd8\xff", "a JPEG image; save it as PNG"),
-    (b"GIF87a", "a GIF image; save it as PNG"),
-    (b"GIF89a", "a GIF image; save it as PNG"),
-    (b"RIFF", "a WebP image or other media; save it as PNG"),
-    (b"BM", "a BMP image; save it as PNG"),
-    (b"PK\x03\x04", "a zip archive or a workbook; unpack it, or save the sheet as CSV"),
-    (b"\x1f\x8b", "compressed with gzip; unpack it"),
-];
 const TILED_KEYS: [&str; 6] = ["layers", "tilesets", "tilewidth", "tileheight", "orientation", "tiledversion"];
 const LDTK_KEYS: [&str; 7] = ["__header__", "jsonVersion", "defs", "levels", "worlds", "layerInstances", "pxWid"];
 const HEAD_BYTES: usize = 1024;
@@ -34,41 +24,34 @@ pub fn detect(body: &[u8], options: &Options) -> Result<Option<FileFormat>> {
     }
     // Whoever reads the body next reports where its UTF-16 is broken.
     let Ok(text) = decode_table(body) else { return Ok(options.format) };
-    let start = text.trim_start();
+    if options.lines.first.is_none() {
+        foreign::refuse_by_signature(body)?;
+    }
+    let excerpt = Excerpt::of(&text, options.lines)?;
+    let start = excerpt.text.trim_start();
     let head = &start[..start.floor_char_boundary(HEAD_BYTES)];
     if !head.starts_with(['{', '[']) {
-        refuse_binary(body, head)?;
+        foreign::refuse_binary(body, head)?;
     }
     match options.format {
+        Some(_) if head.is_empty() => Err(invalid("the file is empty")),
         Some(FileFormat::Csv) if head.starts_with('[') => Ok(None),
         Some(format @ (FileFormat::Tiled | FileFormat::Ldtk)) => Ok(Some(format)),
         None if head.starts_with('{') => Ok(editor_of(start)),
         None if is_xml(head) => Ok(Some(FileFormat::Tiled)),
         None if head.is_empty() || is_meant_as_json(head) => Ok(None),
-        _ => check_line_count(&text).map(|()| Some(options.format.unwrap_or_else(|| format_of_lines(&text, options)))),
+        format => check_line_count(&text).map(|()| format.or_else(|| Some(format_of_lines(excerpt, options)))),
     }
 }
 
-fn format_of_lines(text: &str, options: &Options) -> FileFormat {
-    if movingai::has_header(text) {
+fn format_of_lines(excerpt: Excerpt<'_>, options: &Options) -> FileFormat {
+    if movingai::has_header(excerpt.text) {
         FileFormat::MovingAi
-    } else if csv::is_table(text, options.costs.as_ref()) {
+    } else if csv::is_table(excerpt, options.costs.as_ref()) {
         FileFormat::Csv
     } else {
         FileFormat::Text
     }
-}
-
-fn refuse_binary(body: &[u8], head: &str) -> Result<()> {
-    if !head.contains(|character| matches!(character, '\0'..='\x08')) {
-        return Ok(());
-    }
-    let kind =
-        FOREIGN.iter().find(|(magic, _)| body.starts_with(magic)).map_or(
-            "neither text nor a PNG image; text must be UTF-8, or UTF-16 with its byte-order mark",
-            |(_, kind)| kind,
-        );
-    Err(invalid(format!("the file is {kind}")))
 }
 
 /// Whether `head` starts like XML. A `<` is not enough, as a text map may start with one, for stairs or an arrow.

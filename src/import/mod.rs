@@ -7,6 +7,7 @@ mod csv;
 mod detect;
 mod encoding;
 mod error;
+mod foreign;
 mod json;
 mod ldtk;
 mod lines;
@@ -21,6 +22,7 @@ pub use attachments::Attachments;
 pub use detect::detect;
 pub use encoding::{NotText, decode_text};
 pub use error::{Choice, ImportError};
+use lines::Excerpt;
 pub use options::{FileFormat, Options};
 
 use crate::engine::{Costs, Layout};
@@ -45,8 +47,8 @@ pub fn read(
     let costs = costs::of(format, options)?;
     let layout = match format {
         FileFormat::MovingAi => movingai::read(&decode_text(file)?, max_cells),
-        FileFormat::Csv => csv::read(&encoding::decode_table(file)?, &costs, max_cells),
-        FileFormat::Text => text::read(&decode_text(file)?, &costs, max_cells),
+        FileFormat::Csv => csv::read(file, options.lines, &costs, max_cells),
+        FileFormat::Text => text::read(Excerpt::of(&decode_text(file)?, options.lines)?, &costs, max_cells),
         FileFormat::Png => png::read(file, options, max_cells),
         FileFormat::Ldtk => ldtk::read(&decode_text(file)?, attachments, options, &costs, max_cells),
         FileFormat::Tiled => {

@@ -1,7 +1,7 @@
 //! Maps of the Moving AI benchmarks: `type`, `height`, `width` and `map` lines, then a character a cell.
 
 use super::error::{Result, invalid, quoted};
-use super::lines::{Line, lines};
+use super::lines::{Excerpt, Line};
 use crate::engine::{Costs, Layout, LayoutBuilder, Terrain, check_size};
 
 const HEADER_WORDS: [&str; 4] = ["type", "height", "width", "map"];
@@ -26,7 +26,7 @@ pub(super) fn has_header(text: &str) -> bool {
 
 /// Blank lines and padding can be dropped safely, as the header gives the size.
 fn filled_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    lines(text).filter(|line| !line.is_blank()).map(|line| Line { text: line.text.trim(), ..line })
+    Excerpt::whole(text).lines().filter(|line| !line.is_blank()).map(|line| Line { text: line.text.trim(), ..line })
 }
 
 pub(super) fn read(text: &str, max_cells: u64) -> Result<Layout> {

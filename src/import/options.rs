@@ -1,6 +1,7 @@
 //! What a request says about how to read its file.
 
 use super::error::quoted;
+use super::lines::LineRange;
 use super::tiled::{Rule, TerrainSource};
 use crate::engine::{Costs, Fault, FaultKind};
 
@@ -41,6 +42,7 @@ pub struct Options {
     pub(super) threshold: Option<f64>,
     pub(super) invert: Option<bool>,
     pub(super) colors: bool,
+    pub(super) lines: LineRange,
     pub(super) level: Option<String>,
     pub(super) layer: Option<String>,
     pub(super) rules: Vec<Rule>,
@@ -49,11 +51,13 @@ pub struct Options {
 
 impl Options {
     /// The options that may be given once.
-    pub const SINGLE: [&str; 9] = [
+    pub const SINGLE: [&str; 11] = [
         "format",
         "threshold",
         "invert",
         "colors",
+        "first_line",
+        "last_line",
         "level",
         "layer",
         "terrain_property",
@@ -70,6 +74,10 @@ impl Options {
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Fault> {
         let refuse = |wanted: &str| refusal(name, format!("{name} must be {wanted}, not {}", quoted(value)));
         let flag = || value.to_ascii_lowercase().parse::<bool>().map_err(|_| refuse("true or false"));
+        let line = || {
+            let whole = value.parse().ok().filter(|line: &f64| *line >= 1.0 && line.fract() == 0.0);
+            whole.map(|line| Some(line as usize)).ok_or_else(|| refuse("the number of a line, counted from 1"))
+        };
         match name {
             "format" if value.eq_ignore_ascii_case("json") => self.own_json = true,
             "format" => {
@@ -83,6 +91,8 @@ impl Options {
             }
             "invert" => self.invert = Some(flag()?),
             "colors" => self.colors = flag()?,
+            "first_line" => self.lines.first = line()?,
+            "last_line" => self.lines.last = line()?,
             "level" => self.level = Some(value.to_owned()),
             "layer" => self.layer = Some(value.to_owned()),
             "blocked_shapes" | "terrain_class" if !flag()? => {}
@@ -114,11 +124,13 @@ impl Options {
 
     /// Refuses an option that means nothing for `format`, where `None` is a JSON grid.
     pub fn check_for(&self, format: Option<FileFormat>) -> Result<(), Fault> {
-        use FileFormat::{Ldtk, Png, Tiled};
-        let given: [(Option<&str>, &[FileFormat]); 7] = [
+        use FileFormat::{Csv, Ldtk, Png, Text, Tiled};
+        let given: [(Option<&str>, &[FileFormat]); 9] = [
             (self.threshold.map(|_| "threshold"), &[Png]),
             (self.invert.map(|_| "invert"), &[Png]),
             (self.colors.then_some("colors"), &[Png]),
+            (self.lines.first.map(|_| "first_line"), &[Csv, Text]),
+            (self.lines.last.map(|_| "last_line"), &[Csv, Text]),
             (self.level.as_ref().map(|_| "level"), &[Ldtk]),
             (self.layer.as_ref().map(|_| "layer"), &[Ldtk]),
             (self.rules.first().map(|rule| rule.option), &[Tiled]),

@@ -6,9 +6,12 @@ use axum::http::request::Parts;
 use super::multipart::UploadedFiles;
 use crate::engine::MapSpec;
 use crate::http::params::Params;
-use crate::http::problem::Problem;
+use crate::http::problem::{Code, Problem};
 use crate::http::wire::upload::{Settings, read_json};
 use crate::import::{self, Attachments, Options};
+
+/// A longer file is not decoded only to learn whether it is blank.
+const MAX_BLANK_BYTES: usize = 4096;
 
 /// Parses an upload. Returns the map and its `ttl_seconds`. This blocks, so it belongs on the pool.
 pub fn read_upload(request: &Parts, body: Bytes, max_cells: u64) -> Result<(MapSpec, u64), Problem> {
@@ -19,6 +22,10 @@ pub fn read_upload(request: &Parts, body: Bytes, max_cells: u64) -> Result<(MapS
 
     let files = UploadedFiles::of(&request.headers, body)?;
     let Some(format) = import::detect(&files.map, &options)? else {
+        if is_blank(&files.map) {
+            let detail = "the map is empty; send its file or its JSON as the body, as in curl --data-binary @FILE";
+            return Err(Problem::new(Code::MalformedBody, detail));
+        }
         // Broken JSON is reported first: it may be an editor's file, for which the options are right.
         let upload = read_json(files.map, settings, max_cells)?;
         options.check_for(None)?;
@@ -28,6 +35,11 @@ pub fn read_upload(request: &Parts, body: Bytes, max_cells: u64) -> Result<(MapS
     files.attachments.iter().for_each(|(spellings, file)| attachments.add(spellings, file));
     let imported = import::read(format, &files.map, &attachments, &options, max_cells)?;
     Ok(settings.into_spec_of_file(imported)?)
+}
+
+/// Whether a file holds nothing but white space and a byte-order mark.
+fn is_blank(file: &[u8]) -> bool {
+    file.len() < MAX_BLANK_BYTES && import::decode_text(file).is_ok_and(|text| text.trim_start().is_empty())
 }
 
 fn file_options(params: &mut Params, settings: &Settings) -> Result<Options, Problem> {

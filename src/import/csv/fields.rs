@@ -1,4 +1,8 @@
-//! The fields of one line of a table, and the numbers in them.
+//! The fields of one line of a table, and the numbers and names in them.
+
+use crate::engine::{Costs, Terrain};
+
+pub(super) const NOT_A_NUMBER: &str = "is not a number";
 
 /// The character between fields. A space stands for any run of white space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +61,7 @@ impl Separator {
             }
             Some((whole, part)) => format!("{whole}.{part}").parse().ok(),
         };
-        number.filter(|number: &f64| number.is_finite()).ok_or("is not a number")
+        number.filter(|number: &f64| number.is_finite()).ok_or(NOT_A_NUMBER)
     }
 
     /// Returns how many fields of `line` are numbers, and how many are not empty.
@@ -81,4 +85,15 @@ pub(super) fn could_mark_thousands(field: &str, mark: char) -> bool {
 
 pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether a text has two letters side by side.
+pub(super) fn has_letters(text: &str) -> bool {
+    text.split(|character: char| !character.is_alphabetic()).any(|run| run.chars().nth(1).is_some())
+}
+
+/// Whether `field` is a terrain that `costs` has, and no number.
+pub(super) fn is_key(costs: &Costs, field: &str) -> bool {
+    Terrain::parse(field)
+        .is_some_and(|terrain| !matches!(terrain, Terrain::Number(_)) && costs.table.contains_key(&terrain))
 }

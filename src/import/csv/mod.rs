@@ -1,41 +1,47 @@
-//! Tables of numbers, as spreadsheets, scripts and people save them.
+//! Tables of numbers or of names, as spreadsheets, scripts and people save them.
 
+mod detect;
 mod fields;
+mod labels;
+mod names;
+mod rows;
 mod table;
 
-use fields::{Separator, could_mark_thousands};
-pub(super) use table::is_table;
-use table::{Table, digit_run, first_lines, is_empty_row};
+pub(super) use detect::is_table;
+use fields::{NOT_A_NUMBER, Separator, could_mark_thousands};
+use rows::{AS_TEXT, bad_cell};
+use table::{Table, digit_run, first_lines};
 
-use super::error::{ImportError, Result, invalid, quoted};
-use super::lines::{Line, lines};
+use super::encoding::{decode_table, decode_text};
+use super::error::{ImportError, Result, invalid};
+use super::lines::{CHOOSE_LINES, Excerpt, Line, LineRange};
 use crate::engine::{Costs, Layout, LayoutBuilder, Terrain, check_size};
 
-const AS_TEXT: &str = "format=text reads each character as a cell";
+const AS_NAMES: &str = "cells may be names if costs has one of them";
 
-pub(super) fn read(text: &str, costs: &Costs, max_cells: u64) -> Result<Layout> {
+pub(super) fn read(file: &[u8], range: LineRange, costs: &Costs, max_cells: u64) -> Result<Layout> {
+    let decoded = decode_table(file)?;
+    let text = Excerpt::of(&decoded, range)?;
+    let layout = read_numbers(text, costs, max_cells).or_else(|refusal| match names::separator(text, costs) {
+        Some(separator) => names::read(text, separator, costs, max_cells),
+        None => Err(refusal),
+    })?;
+    // Latin-1 will do for a title in any code page, but would turn a name into another.
+    if layout.terrains().iter().any(|terrain| !terrain.to_string().is_ascii()) {
+        decode_text(file)?;
+    }
+    labels::check(&layout, text, costs)?;
+    Ok(layout)
+}
+
+fn read_numbers(text: Excerpt<'_>, costs: &Costs, max_cells: u64) -> Result<Layout> {
     let table = Table::of(text).ok_or_else(|| no_row(text))?;
     let width = table.width();
     check_size(width as u64, 1, max_cells)?;
-    check_title(text, &table, width)?;
+    check_title(text, &table, width, costs)?;
 
-    let mut builder = LayoutBuilder::new(max_cells);
-    let rows = lines(text).skip(table.top.number - 1).filter(|line| !is_empty_row(line.text));
-    for (row, expected) in rows.clone().zip(table.top.number..) {
-        if row.number != expected {
-            return Err(invalid(format!("line {expected} is empty, between two rows; remove it or fill it")));
-        }
-        let before = builder.cells();
-        read_row(row, &table, &mut builder)?;
-        let (cells, top) = (builder.cells() - before, table.top.number);
-        if cells != width as u64 {
-            let hint = if table.bare_digits { format!("; {AS_TEXT}, and pads short rows") } else { String::new() };
-            return Err(invalid(format!("line {expected} has {cells} cells, but line {top} has {width}{hint}")));
-        }
-    }
-    check_one_decimal_mark(table.separator, rows.clone())?;
-    check_not_numbered(&table, rows.skip(1), costs)?;
-    let mut layout = builder.finish(width as u64)?;
+    let mut layout = rows::read(text, &table, max_cells, |row, builder| read_row(row, &table, builder))?;
+    check_one_decimal_mark(table.separator, rows::of(text, &table))?;
     layout.from_text = table.bare_digits;
     Ok(layout)
 }
@@ -44,22 +50,20 @@ fn read_row(row: Line<'_>, table: &Table<'_>, builder: &mut LayoutBuilder) -> Re
     if table.bare_digits {
         let refuse = || {
             let (number, top) = (row.number, table.top.number);
-            invalid(format!("line {number} is not a run of digits, as line {top} is; remove a title, or {AS_TEXT}"))
+            invalid(format!("line {number} is not a run of digits, as line {top} is; {CHOOSE_LINES}, or {AS_TEXT}"))
         };
         let digits = digit_run(table.separator, row.text).ok_or_else(refuse)?;
         return Ok(digits.chars().try_for_each(|digit| builder.push(Terrain::character(digit)))?);
     }
     for (index, field) in table.separator.fields(row.text).enumerate() {
-        let number = table.separator.number(field).map_err(|cause| bad_cell(row, index, field, cause))?;
+        let number = table.separator.number(field).map_err(|cause| match cause {
+            NOT_A_NUMBER => bad_cell(row, index, field, &format!("{cause}; {AS_NAMES}, or {CHOOSE_LINES}")),
+            _ => bad_cell(row, index, field, cause),
+        })?;
         // Adding zero turns -0 into 0.
         builder.push(Terrain::Number(number + 0.0))?;
     }
     Ok(())
-}
-
-fn bad_cell(row: Line<'_>, index: usize, field: &str, cause: &str) -> ImportError {
-    let place = format!("line {}, column {}", row.number, index + 1);
-    invalid(if field.is_empty() { format!("{place} is empty") } else { format!("{place}: {} {cause}", quoted(field)) })
 }
 
 /// The first cell of `line` that is no number.
@@ -68,22 +72,26 @@ fn first_fault(line: Line<'_>, separator: Separator) -> Option<ImportError> {
     fields.find_map(|(index, field)| separator.number(field).err().map(|cause| bad_cell(line, index, field, cause)))
 }
 
-fn no_row(text: &str) -> ImportError {
+fn no_row(text: Excerpt<'_>) -> ImportError {
     let fault = first_lines(text).find(|line| Separator::declared_by(line.text).is_none()).and_then(|line| {
         let separator = Separator::USUAL.into_iter().find(|separator| separator.is_in(line.text));
         first_fault(line, separator.unwrap_or(Separator::SPACE))
     });
-    let cause = fault.map_or_else(String::new, |fault| format!(" ({fault}); {AS_TEXT}"));
+    let has_separator = first_lines(text).any(|line| line.text.trim().contains([',', ';', '\t', ' ']));
+    let remedy = if has_separator { AS_NAMES } else { AS_TEXT };
+    let cause = fault.map_or_else(String::new, |fault| format!(" ({fault}); {remedy}"));
     invalid(format!("the table has no row of numbers{cause}"))
 }
 
 /// Refuses a line above the first row that may be a row itself.
-fn check_title(text: &str, table: &Table<'_>, width: usize) -> Result<()> {
+fn check_title(text: Excerpt<'_>, table: &Table<'_>, width: usize, costs: &Costs) -> Result<()> {
     let title: Vec<_> = first_lines(text).take_while(|line| line.number < table.top.number).collect();
     let set_apart = title.last().is_some_and(|last| last.number + 1 < table.top.number);
-    let Some(line) = title.into_iter().find(|line| !table.is_title(*line, width, set_apart)) else { return Ok(()) };
+    let Some(line) = title.into_iter().find(|line| !table.is_title(*line, width, set_apart, costs)) else {
+        return Ok(());
+    };
     let cause = first_fault(line, table.separator).map_or_else(|| format!("line {}", line.number), |f| f.to_string());
-    Err(invalid(format!("{cause}, and the line could be a row of the map or a title; correct it or remove it")))
+    Err(invalid(format!("{cause}, and the line could be a row of the map or a title; correct it, or {CHOOSE_LINES}")))
 }
 
 /// Refuses a number like `1.200` in a table with decimal commas, where its point is likely to mark thousands.
@@ -98,24 +106,6 @@ fn check_one_decimal_mark<'a>(separator: Separator, rows: impl Iterator<Item = L
         if let Some((index, field)) = fields.find(|(_, field)| could_mark_thousands(field, '.')) {
             return Err(bad_cell(row, index, field, "has a point among decimal commas, so it could mark thousands"));
         }
-    }
-    Ok(())
-}
-
-/// Refuses a first row 0, 1, 2… that looks like a data frame's header, which a cost for `other` would make terrain.
-fn check_not_numbered<'a>(table: &Table<'a>, below: impl Iterator<Item = Line<'a>>, costs: &Costs) -> Result<()> {
-    let (separator, width) = (table.separator, table.width());
-    let numbers = |line| separator.fields(line).map(|field| separator.number(field).unwrap_or_default());
-    let last = (width - 1) as f64;
-    let counts_up = || numbers(table.top.text).eq((0..width).map(|column| column as f64));
-    let unnamed = costs.other.is_some() && !costs.values && !costs.table.contains_key(&Terrain::Number(last));
-    let mut cells = below.flat_map(|line| numbers(line.text)).peekable();
-    if width > 4 && unnamed && counts_up() && cells.peek().is_some() && cells.all(|cell| cell < last / 2.0) {
-        return Err(invalid(format!(
-            "line {} counts from 0 to {last}, so it could be the numbers of the columns or a row of the map; \
-             remove it, or name {last} in costs",
-            table.top.number
-        )));
     }
     Ok(())
 }

@@ -58,6 +58,25 @@ fn decompression_stops_at_the_declared_size() {
 }
 
 #[test]
+fn more_terrains_than_a_map_holds_are_refused_by_name() {
+    let (server, any) = (Server::start(&[]), r#"costs={"other":1}"#);
+    let colours: Vec<u8> = (0..257 * 256_u32).flat_map(|colour| colour.to_le_bytes().into_iter().take(3)).collect();
+    let rows: Vec<&[u8]> = colours.chunks(3 * 256).collect();
+    let image = |height: usize| png_file((256, height as u32), [8, 2, 0], &[], &rows[..height]);
+    upload(&server, &format!("colors=true&{any}"), image(256)).expect(201);
+    upload(&server, "colors=true", image(257)).problem(413, "too_large", "more than 65536 different colours");
+
+    let tiles: String = (0..70_000).map(|id| format!(r#"<tile id="{id}" type="t{id}"/>"#)).collect();
+    let gids: Vec<String> = (1..=70_000).map(|gid| gid.to_string()).collect();
+    let map = tmx(700, 100, &format!(r#"<tileset firstgid="1">{tiles}</tileset>{}"#, layer("A", &gids.join(","))));
+    upload(&server, "terrain_class=true", map).problem(413, "too_large", "more than 65536 different terrains");
+
+    let table: Vec<String> = gids.chunks(700).map(|row| format!("t{}", row.join(",t"))).collect();
+    let named = upload(&server, r#"costs={"t1":1,"other":1}"#, table.join("\n"));
+    named.problem(413, "too_large", "65536 different terrains");
+}
+
+#[test]
 fn entities_are_never_expanded() {
     let server = Server::start(&[]);
     let tenfold = |level: u32| format!("<!ENTITY e{level} \"{}\">", format!("&e{};", level - 1).repeat(10));

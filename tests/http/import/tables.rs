@@ -100,7 +100,11 @@ fn a_doubtful_table_is_refused_by_line_and_cause() {
         ("Map\n010\n100\n", "line 1"),
         (",a,b\n1,0,1\n2,1,0\n", "line 1"),
         ("0,1,2,3,4\n0,1,0,0,1\n", "line 1 counts from 0 to 4"),
-        ("#,.,#\n.,.,#\n", "format=text"),
+        ("1,2,3,4\n0,1,0,0\n", "line 1 counts from 1 to 4"),
+        ("0,1,0\n1,0,0\n2,0,1\n", "the first column, from line 1, could be the labels"),
+        ("2,3\n0,1\n1,0\n0,0\n", "line 1 could be the map's size"),
+        ("0,1,0\n1,0,0\n\n1,wall\n", "first_line and last_line"),
+        ("#,.,#\n.,.,#\n", "cells may be names if costs has one of them"),
     ];
     for (file, cause) in cases {
         upload(&server, ANY, file).problem(422, "invalid_map", cause);

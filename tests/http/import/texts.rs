@@ -34,7 +34,7 @@ fn untidy_texts_give_the_clean_map() {
 fn a_space_is_a_terrain_and_pads_short_rows() {
     let server = Server::start(&[]);
     assert_eq!(grid_of(&server, ANY, " ##\n\n#\n█é≈\n"), json!([" ##", "   ", "#  ", "█é≈"]));
-    assert_eq!(grid_of(&server, ANY, "##\n  \n"), json!(["##", "  "]));
+    assert_eq!(grid_of(&server, r##"costs={"#":"blocked"," ":1}"##, "##\n  \n"), json!(["##", "  "]));
     upload(&server, "", "###\n#\n").problem(422, "unknown_terrain", "\" \"");
 }
 
@@ -67,7 +67,44 @@ fn a_doubtful_text_is_refused_by_line_and_cause() {
     upload(&server, ANY, "###\n\t##\n").problem(422, "invalid_map", "line 2 holds '\\t'");
     upload(&server, ANY, b"##\n#\xdb\n").problem(422, "invalid_map", "UTF-8 at line 2 column 2");
     upload(&server, ANY, b"#\0.\0\n\0").problem(422, "invalid_map", "byte-order mark");
-    upload(&server, ANY, b"\xff\xd8\xff\xe0\0\x10JFIF").problem(422, "invalid_map", "JPEG");
+    upload(&server, ANY, "#e\u{301}#\n###").problem(422, "invalid_map", "line 1 holds '\\u{301}'");
+}
+
+#[test]
+fn a_file_of_another_kind_is_refused_by_its_name() {
+    let server = Server::start(&[]);
+    let files: [(&[u8], &str); 9] = [
+        (b"\xff\xd8\xff\xe0\0\x10JFIF", "JPEG"),
+        (b"P5\n2 1\n255\n\xfe\xcd", "PGM image; save it as PNG"),
+        (b"P2\r\n# made by a script\r\n2 2\r\n1\r\n0 1\r\n1 0\r\n", "PGM"),
+        (b"P1 2 2\n01\n10\n", "PBM"),
+        (b"P6\n1 1\n255\nabc", "PPM"),
+        (b"II*\0\x08\0\0\0", "TIFF"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0", "Excel"),
+        (b"{\\rtf1\\ansi #..}", "RTF"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n", "Git LFS"),
+    ];
+    for (file, kind) in files {
+        for query in ["", ANY, "format=csv"] {
+            upload(&server, query, file).problem(422, "invalid_map", kind);
+        }
+    }
+    assert_eq!(grid_of(&server, ANY, "P1 .\nBM.#"), json!(["P1 .", "BM.#"]));
+    assert_eq!(grid_of(&server, "first_line=4", "P2\n2 2\n1\n0 1\n1 0\n"), json!([[0, 1], [1, 0]]));
+}
+
+#[test]
+fn an_empty_file_is_called_empty() {
+    let server = Server::start(&[]);
+    for file in ["", "\r\n", "\u{feff}", "  \n"] {
+        for query in ["", "blocked_layer=Walls"] {
+            let problem = upload(&server, query, file).problem(400, "malformed_body", "the map is empty");
+            assert!(!problem["detail"].as_str().unwrap().contains("line 1"));
+        }
+        for format in ["csv", "text", "tiled", "ldtk", "movingai"] {
+            upload(&server, &format!("format={format}"), file).problem(422, "invalid_map", "the file is empty");
+        }
+    }
 }
 
 #[test]
