@@ -2,6 +2,7 @@
 
 use axum::body::Bytes;
 use serde::Deserialize;
+use serde_json::json;
 use utoipa::ToSchema;
 
 use super::geometry::{FenceBody, LinkBody, converted};
@@ -98,7 +99,13 @@ impl Settings {
     }
 
     /// Applies the settings to a file's map, whose costs already include theirs.
+    /// Refuses a `topology` other than that of the file's own hexagons, as its cells would get other neighbours.
     pub fn into_spec_of_file(self, Imported { layout, costs }: Imported) -> Result<(MapSpec, u64), Fault> {
+        let own = layout.shape();
+        if let Some(given) = self.topology.filter(|given| own.is_hexagonal() && *given != own.kind) {
+            let detail = format!("topology is {}, but the file's is {}; leave it out", json!(given), json!(own.kind));
+            return Err(Fault::field("/topology", detail));
+        }
         Ok(Self { costs: Some(costs), ..self }.into_spec(layout))
     }
 

@@ -28,7 +28,7 @@ pub(super) use rules::{Rule, TerrainSource};
 
 use super::attachments::Attachments;
 use super::error::{Result, invalid, too_large};
-use crate::engine::{Layout, Point, check_size};
+use crate::engine::{Layout, Point, Shape, check_size};
 
 /// The fixed work of decoding one row of a chunk, however few tiles it has.
 const STEPS_A_ROW: usize = 8;
@@ -61,7 +61,8 @@ pub(super) fn read(
             None => advice::rule_needed(level, Some(&unmatched))?,
         });
     }
-    let layout = painting.into_layout()?.at_origin(extent.origin);
+    let shape = Shape { kind: map.projection.kind, wrap: None };
+    let layout = painting.into_layout()?.with_shape(shape).at_origin(extent.origin);
     layout.map_err(|fault| invalid(format!("the map's chunks lie too far out: {fault}")))
 }
 

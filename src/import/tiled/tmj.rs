@@ -9,7 +9,7 @@ use super::model::{
     Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileEncoding, TiledMap, Tileset, TilesetEntry,
     TilesetSource, class_or_type, is_collision_shape, size_or,
 };
-use super::placement::Projection;
+use super::placement::{GridAttributes, Projection};
 use super::quota::Quota;
 use crate::import::error::{Result, invalid};
 use crate::import::json::{self, Raw};
@@ -35,9 +35,16 @@ struct TmjParser<'b> {
 
 impl TmjParser<'_> {
     fn map<'a>(&self, members: &Members<'a>) -> Result<TiledMap<'a>> {
-        let (tile, skew) = (members.vector("tilewidth", "tileheight")?, members.vector("skewx", "skewy")?);
+        let grid = GridAttributes {
+            orientation: members.string("orientation")?,
+            tile_size: members.vector("tilewidth", "tileheight")?,
+            skew: members.vector("skewx", "skewy")?,
+            stagger_axis: members.string("staggeraxis")?,
+            stagger_index: members.string("staggerindex")?,
+            hex_side_length: members.number("hexsidelength")?.unwrap_or(0.0),
+        };
         let mut map = TiledMap {
-            projection: Projection::new(&members.string("orientation")?, tile, skew)?,
+            projection: Projection::new(&grid)?,
             width: members.whole("width")?.unwrap_or(0),
             height: members.whole("height")?.unwrap_or(0),
             infinite: members.flag("infinite"),

@@ -10,7 +10,7 @@ use super::model::{
     Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileEncoding, TiledMap, Tileset, TilesetEntry,
     TilesetSource, class_or_type, is_collision_shape, size_or,
 };
-use super::placement::Projection;
+use super::placement::{GridAttributes, Projection};
 use super::quota::Quota;
 use super::xml::{Element, Xml, text_of};
 use crate::import::error::{Result, invalid, quoted};
@@ -39,9 +39,16 @@ struct TmxParser<'a, 'b> {
 
 impl<'a> TmxParser<'a, '_> {
     fn map(&mut self, element: &Element<'_>) -> Result<TiledMap<'a>> {
-        let (tile, skew) = (element.vector("tilewidth", "tileheight")?, element.vector("skewx", "skewy")?);
+        let grid = GridAttributes {
+            orientation: element.string("orientation")?,
+            tile_size: element.vector("tilewidth", "tileheight")?,
+            skew: element.vector("skewx", "skewy")?,
+            stagger_axis: element.string("staggeraxis")?,
+            stagger_index: element.string("staggerindex")?,
+            hex_side_length: element.number("hexsidelength")?.unwrap_or(0.0),
+        };
         let mut map = TiledMap {
-            projection: Projection::new(&element.string("orientation")?, tile, skew)?,
+            projection: Projection::new(&grid)?,
             width: element.or_zero("width")?,
             height: element.or_zero("height")?,
             infinite: matches!(&*element.string("infinite")?, "1" | "true"),

@@ -159,7 +159,6 @@ fn a_faulty_map_is_refused_with_its_cause() {
     let server = Server::start(&[]);
     let with_data = |layer: String| tmx(3, 2, &layer);
     let cases = [
-        (csv_map().replace("orthogonal", "hexagonal"), "hexagonal"),
         (csv_map().replace("orthogonal", "staggered"), "staggered"),
         (csv_map().replace("</map>", ""), "ends inside an element"),
         (csv_map().replace("</data>", "</date>"), "broken at line 8"),
