@@ -37,6 +37,29 @@ pub fn zlib_tmx(side: usize) -> Vec<u8> {
     packed_tmx(side, "zlib", &encoder.finish().expect("memory"))
 }
 
+/// The same tiles, of which one kind in five has a cost.
+pub fn costly_tmx(side: usize) -> Vec<u8> {
+    let text = String::from_utf8(zlib_tmx(side)).expect("XML");
+    text.replace(r#"name="solid" value="true""#, r#"name="cost" value="3""#).into_bytes()
+}
+
+/// A table or a drawing, in which one cell in five is the second of the `cells`.
+pub fn lines(side: usize, cells: [&str; 2], separator: &str) -> Vec<u8> {
+    let all: Vec<&str> = tiles(side).map(|tile| cells[usize::from(tile % 5 == 0)]).collect();
+    all.chunks(side).flat_map(|row| (row.join(separator) + "\n").into_bytes()).collect()
+}
+
+pub fn many_names() -> Vec<u8> {
+    let row = |y| (0..1000).map(|x| format!("n{x}_{y},")).collect::<String>() + "wall\n";
+    (0..1000).map(row).collect::<String>().into_bytes()
+}
+
+/// An image in which every pixel has a colour of its own.
+pub fn rainbow() -> Vec<u8> {
+    let pixels: Vec<u8> = (0..2048 * 2048_u32).flat_map(|pixel| (pixel << 8 | 255).to_be_bytes()).collect();
+    png_file(2048, |writer| writer.write_image_data(&pixels))
+}
+
 pub fn image(side: usize) -> Vec<u8> {
     let pixels: Vec<u8> =
         tiles(side).flat_map(|tile| if tile % 5 == 0 { [40, 20, 0, 255] } else { [255; 4] }).collect();

@@ -17,6 +17,9 @@ const BOMB_TIME: Duration = Duration::from_secs(1);
 const MOST_GROWTH: f64 = 15.0;
 const RUNS: usize = 3;
 const RULE: &str = "blocked_property=solid";
+/// `{"other":1}` and `{"wall":null,"other":1}`.
+const ANY_COST: &str = "costs=%7B%22other%22:1%7D";
+const NAMED_COSTS: &str = "costs=%7B%22wall%22:null,%22other%22:1%7D";
 
 struct Measure {
     status: u16,
@@ -67,6 +70,13 @@ fn main() -> ExitCode {
         in_proportion("TMX, CSV", 2048, RULE, files::csv_tmx),
         in_proportion("TMX, zlib", 2048, RULE, files::zlib_tmx),
         in_proportion("PNG, RGBA", 4096, "", files::image),
+        in_proportion("text", 2048, "", |side| files::lines(side, [".", "#"], "")),
+        in_proportion("CSV, numbers", 2048, "", |side| files::lines(side, ["0", "1"], ",")),
+        in_proportion("CSV, names", 2048, NAMED_COSTS, |side| files::lines(side, ["grass", "wall"], ",")),
+        in_proportion("TMX, zlib, terrain", 2048, "cost_property=cost", files::costly_tmx),
+        in_proportion("PNG, colours", 4096, &format!("colors=true&{ANY_COST}"), files::image),
+        refused_at_once("PNG of 4 million colours", &format!("colors=true&{ANY_COST}"), &files::rainbow()),
+        refused_at_once("CSV of a million names", NAMED_COSTS, &files::many_names()),
         refused_at_once("1 GB of zlib in 64² tiles", RULE, &files::zlib_bomb(64)),
         refused_at_once("1 GB of zlib in 8192² tiles", RULE, &files::zlib_bomb(8192)),
         refused_at_once("8 GB of zstd in 64² tiles", RULE, &files::zstd_bomb()),

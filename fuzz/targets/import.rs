@@ -1,6 +1,7 @@
 //! Feeds every file reader. It compiles only the readers and the engine, which keeps the build short.
 //!
 //! An input is a query string on one line, and then a map. A line `--` starts the one file beside it, named `b`.
+//! A parameter that is no option, such as `wall=`, gives costs that block a terrain of its name and have `other`.
 
 #![no_main]
 #![allow(dead_code, unused_imports, reason = "the readers use a part of the engine")]
@@ -10,7 +11,7 @@ mod engine;
 #[path = "../../src/import/mod.rs"]
 mod import;
 
-use engine::{Cost, Costs};
+use engine::{Cost, Costs, Terrain};
 use import::{Attachments, Options};
 
 const MAX_CELLS: u64 = 4096;
@@ -25,7 +26,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut options = Options::default();
     for (name, value) in form_urlencoded::parse(query) {
         if options.set(&name, &value).is_err() {
-            options.costs = Some(Costs { other: Some(Cost::Enter(1.0)), ..Costs::standard() });
+            let costs = options.costs.get_or_insert(Costs { other: Some(Cost::Enter(1.0)), ..Costs::standard() });
+            costs.table.extend(Terrain::parse(&name).map(|terrain| (terrain, Cost::Blocked)));
         }
     }
     let mut attachments = Attachments::default();
@@ -35,5 +37,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     {
         let cells = u64::from(imported.layout.width()) * u64::from(imported.layout.height());
         assert!((1..=MAX_CELLS).contains(&cells));
+        // Every terrain has a cost, and can be written out and read again.
+        for (_, terrain) in imported.layout.present() {
+            assert!(imported.costs.get(terrain).is_some());
+            assert_eq!(Terrain::parse(&terrain.to_string()).as_ref(), Some(terrain));
+        }
     }
 });
