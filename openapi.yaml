@@ -81,7 +81,7 @@ paths:
           type: string
       - name: topology
         in: query
-        description: As in a JSON body. It wins over a file's own.
+        description: As in a JSON body. A hexagonal Tiled map has its own, and refuses another.
         required: false
         schema:
           $ref: '#/components/schemas/Topology'
@@ -154,6 +154,26 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: colors
+        in: query
+        description: 'PNG: a pixel''s terrain is its colour, as `#rrggbb`.'
+        required: false
+        schema:
+          type: boolean
+      - name: first_line
+        in: query
+        description: 'CSV and text: the first line to read, counted from 1.'
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+      - name: last_line
+        in: query
+        description: 'CSV and text: the last line to read.'
+        required: false
+        schema:
+          type: integer
+          minimum: 1
       - name: level
         in: query
         description: 'LDtk: the level to read, if there are several.'
@@ -204,6 +224,48 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: walkable_property
+        in: query
+        description: 'Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: free_layer
+        in: query
+        description: 'Tiled: no rule blocks what this layer covers.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: ignore_class
+        in: query
+        description: 'Tiled: tiles and objects of this class count as not there.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: terrain_property
+        in: query
+        description: 'Tiled: a cell''s terrain is this property of its topmost tile or shape.'
+        required: false
+        schema:
+          type: string
+      - name: terrain_class
+        in: query
+        description: 'Tiled: a cell''s terrain is the class of its topmost tile or shape.'
+        required: false
+        schema:
+          type: boolean
+      - name: cost_property
+        in: query
+        description: 'Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -357,7 +419,7 @@ paths:
           type: string
       - name: topology
         in: query
-        description: As in a JSON body. It wins over a file's own.
+        description: As in a JSON body. A hexagonal Tiled map has its own, and refuses another.
         required: false
         schema:
           $ref: '#/components/schemas/Topology'
@@ -430,6 +492,26 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: colors
+        in: query
+        description: 'PNG: a pixel''s terrain is its colour, as `#rrggbb`.'
+        required: false
+        schema:
+          type: boolean
+      - name: first_line
+        in: query
+        description: 'CSV and text: the first line to read, counted from 1.'
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+      - name: last_line
+        in: query
+        description: 'CSV and text: the last line to read.'
+        required: false
+        schema:
+          type: integer
+          minimum: 1
       - name: level
         in: query
         description: 'LDtk: the level to read, if there are several.'
@@ -480,6 +562,48 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: walkable_property
+        in: query
+        description: 'Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: free_layer
+        in: query
+        description: 'Tiled: no rule blocks what this layer covers.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: ignore_class
+        in: query
+        description: 'Tiled: tiles and objects of this class count as not there.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: terrain_property
+        in: query
+        description: 'Tiled: a cell''s terrain is this property of its topmost tile or shape.'
+        required: false
+        schema:
+          type: string
+      - name: terrain_class
+        in: query
+        description: 'Tiled: a cell''s terrain is the class of its topmost tile or shape.'
+        required: false
+        schema:
+          type: boolean
+      - name: cost_property
+        in: query
+        description: 'Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:

@@ -191,13 +191,14 @@ fn add_files(operation: &mut Operation) {
     }
     let (text, flag, number) = (json!({"type": "string"}), json!({"type": "boolean"}), json!({"type": "number"}));
     let names = json!({"type": "array", "items": text});
+    let line = json!({"type": "integer", "minimum": 1});
     let formats = json!({"type": "string", "enum": ["json", "movingai", "csv", "text", "png", "ldtk", "tiled"]});
     let options = [
         ("format", "The file's format, if its bytes do not tell.", &formats),
         ("costs", "As in a JSON body, and written as JSON.", &text),
         (
             "topology",
-            "As in a JSON body. It wins over a file's own.",
+            "As in a JSON body. A hexagonal Tiled map has its own, and refuses another.",
             &json!({"$ref": "#/components/schemas/Topology"}),
         ),
         ("wrap", "As in a JSON body.", &json!({"$ref": "#/components/schemas/Wrap"})),
@@ -211,6 +212,9 @@ fn add_files(operation: &mut Operation) {
         ("ttl_seconds", "As in a JSON body.", &json!({"type": "integer", "minimum": 0})),
         ("threshold", "PNG: a pixel darker than this is terrain 1; 128 if not given.", &number),
         ("invert", "PNG: swaps terrain 0 and 1.", &flag),
+        ("colors", "PNG: a pixel's terrain is its colour, as `#rrggbb`.", &flag),
+        ("first_line", "CSV and text: the first line to read, counted from 1.", &line),
+        ("last_line", "CSV and text: the last line to read.", &line),
         ("level", "LDtk: the level to read, if there are several.", &text),
         ("layer", "LDtk: the IntGrid layer to read, if there are several.", &text),
         ("blocked_layer", "Tiled: the tiles or shapes of this layer are walls.", &names),
@@ -218,6 +222,12 @@ fn add_files(operation: &mut Operation) {
         ("blocked_property", "Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall.", &names),
         ("blocked_class", "Tiled: tiles and objects of this class are walls.", &names),
         ("blocked_shapes", "Tiled: tiles with collision shapes are walls.", &flag),
+        ("walkable_property", "Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall.", &names),
+        ("free_layer", "Tiled: no rule blocks what this layer covers.", &names),
+        ("ignore_class", "Tiled: tiles and objects of this class count as not there.", &names),
+        ("terrain_property", "Tiled: a cell's terrain is this property of its topmost tile or shape.", &text),
+        ("terrain_class", "Tiled: a cell's terrain is the class of its topmost tile or shape.", &flag),
+        ("cost_property", "Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.", &text),
     ];
     let options = options.map(|(name, description, schema)| parameter("query", name, description, schema.clone()));
     operation.parameters.get_or_insert_default().extend(options);
