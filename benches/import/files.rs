@@ -106,3 +106,10 @@ pub fn entity_bomb() -> Vec<u8> {
 pub fn shape_bomb() -> Vec<u8> {
     tmx(2048, &format!("<objectgroup>{}</objectgroup>", r#"<object width="32768" height="32768"/>"#.repeat(100_000)))
 }
+
+/// The same shapes where they are slowest to draw: with a cost, and on columns of hexagons.
+pub fn hexagon_bomb() -> Vec<u8> {
+    let text = String::from_utf8(shape_bomb()).expect("XML");
+    let costly = r#"<objectgroup><properties><property name="cost" value="3"/></properties>"#;
+    text.replace("orthogonal", r#"hexagonal" staggeraxis="x"#).replace("<objectgroup>", costly).into_bytes()
+}

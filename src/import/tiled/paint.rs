@@ -12,6 +12,9 @@ use crate::engine::{Layout, MAX_NAME_CHARS, Terrain};
 use crate::import::canvas::{BLOCKED, Canvas, FREE_AND_BLOCKED, NONE, Palette};
 use crate::import::error::{ImportError, Result, invalid, quoted};
 
+/// How many tiles' paints a chunk keeps at hand, by their global ids.
+const RECENT_TILES: usize = 128;
+
 pub(super) fn paint<'a>(level: Level<'a>, rules: &RuleMatcher<'_>) -> Result<Painting<'a>> {
     let Level { map, library, extent, quota } = level;
     quota.charge_bytes(library.tiles().map(|tiles| tiles.len() * size_of::<Effect<'_>>()).sum())?;
@@ -61,7 +64,6 @@ impl<'a> Painting<'a> {
         canvas.into_layout(&terrains.collect::<Result<Vec<_>>>()?, usize::from)
     }
 
-    #[inline]
     fn mix(&mut self, effect: Effect<'a>) -> Result<Paint> {
         let terrain = match effect.terrain {
             // So that no long text is looked up for each cell.
@@ -81,10 +83,18 @@ impl<'a> Painting<'a> {
 
     /// Paints every `step`th of the `columns` of a row.
     fn fill(&mut self, y: usize, columns: Range<usize>, step: usize, paint: Paint) {
-        self.marks.row(y)[columns.clone()].iter_mut().step_by(step).for_each(|cell| *cell |= paint.marks);
+        each_nth(&mut self.marks.row(y)[columns.clone()], step, |cell| *cell |= paint.marks);
         if let (Some(canvas), Some(terrain)) = (&mut self.terrain, paint.terrain) {
-            canvas.row(y)[columns].iter_mut().step_by(step).for_each(|cell| *cell = terrain);
+            each_nth(&mut canvas.row(y)[columns], step, |cell| *cell = terrain);
         }
+    }
+}
+
+/// Changes every `step`th of the `cells`. Without gaps, the compiler does many at once.
+fn each_nth<T>(cells: &mut [T], step: usize, change: impl Fn(&mut T)) {
+    match step {
+        1 => cells.iter_mut().for_each(change),
+        _ => cells.iter_mut().step_by(step).for_each(change),
     }
 }
 
@@ -123,7 +133,7 @@ impl<'a> Painter<'a, '_> {
         let (by_tile, origin) = (self.rules.looks_into(of_layer), self.level.extent.origin);
         let (left, top) = (i64::from(chunk.x) - i64::from(origin.x), i64::from(chunk.y) - i64::from(origin.y));
         let (width, height) = (self.painting.marks.width, self.painting.marks.height);
-        let mut latest = (0, Paint::default());
+        let mut recent = [(0, Paint::default()); RECENT_TILES];
         chunk.rows(&mut |row, gids| {
             let Some(y) = usize::try_from(top + i64::from(row)).ok().filter(|y| *y < height) else { return Ok(()) };
             let (first, gids) = (left.max(0) as usize, gids.iter().skip((-left).max(0) as usize));
@@ -133,12 +143,13 @@ impl<'a> Painter<'a, '_> {
                 return Ok(());
             }
             for (x, gid) in (first..width).zip(gids).filter(|(_, gid)| **gid != 0) {
-                if *gid != latest.0 {
+                let (known, paint) = &mut recent[*gid as usize % RECENT_TILES];
+                if known != gid {
                     let place = self.level.library.locate(*gid).map_err(Clone::clone)?;
                     let of_tile = place.map(|(range, tile)| self.of_tiles[range][tile]).unwrap_or_default();
-                    latest = (*gid, self.painting.mix(of_tile.within(of_layer))?);
+                    (*known, *paint) = (*gid, self.painting.mix(of_tile.within(of_layer))?);
                 }
-                self.painting.set(y * width + x, latest.1);
+                self.painting.set(y * width + x, *paint);
             }
             Ok(())
         })
@@ -165,7 +176,14 @@ impl<'a> Painter<'a, '_> {
                     self.painting.fill(top + row * down, columns, across, paint);
                 }
             };
-            let mut brush = Brush { width: width.div_ceil(across), height: height.div_ceil(down), fill, quota };
+            // Marks are bytes, and are painted 16 at a time. Terrain takes longer, and cells with gaps much longer.
+            let cells_a_step = match (across, paint.terrain) {
+                (1, None) => 16,
+                (1, Some(_)) => 6,
+                _ => 1,
+            };
+            let (width, height) = (width.div_ceil(across), height.div_ceil(down));
+            let mut brush = Brush { width, height, fill, cells_a_step, quota };
             brush.shape(resolved.shape, resolved.size, lattice.from_screen * on_screen)?;
         }
         Ok(())

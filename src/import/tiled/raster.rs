@@ -11,7 +11,6 @@ use crate::import::error::Result;
 /// How far, in cells, rounding may move an outline off a centre that lies on it.
 const SLACK: f64 = 1e-9;
 const STEPS_AN_EDGE: usize = 4;
-const CELLS_A_STEP: usize = 16;
 
 pub(super) struct Brush<'a> {
     /// The columns and rows of centres.
@@ -19,6 +18,8 @@ pub(super) struct Brush<'a> {
     pub height: usize,
     /// Paints some columns of a row.
     pub fill: &'a mut dyn FnMut(usize, Range<usize>),
+    /// How many cells `fill` paints in one step of the quota.
+    pub cells_a_step: usize,
     pub quota: &'a Quota,
 }
 
@@ -68,7 +69,7 @@ impl Brush<'_> {
                 let x = a.x + (b.x - a.x) * ((y - a.y) / (b.y - a.y)).clamp(0.0, 1.0);
                 let (left, right) = if (a.y - b.y).abs() <= SLACK { (a.x.min(b.x), a.x.max(b.x)) } else { (x, x) };
                 self.quota
-                    .charge_steps(STEPS_AN_EDGE * 4 + self.columns(left, right).len() / CELLS_A_STEP, "shapes")?;
+                    .charge_steps(STEPS_AN_EDGE * 4 + self.columns(left, right).len() / self.cells_a_step, "shapes")?;
                 self.span(row, left, right);
                 if (a.y <= y) != (b.y <= y) {
                     crossings.push(x);
@@ -105,7 +106,7 @@ impl Brush<'_> {
     fn charge_rows(&self, across: (f64, f64), down: (f64, f64), edges: usize) -> Result<Range<usize>> {
         let (columns, rows) = (self.columns(across.0, across.1), centres(down.0, down.1, self.height));
         let rows = if columns.is_empty() { 0..0 } else { rows };
-        let steps_a_row = edges * STEPS_AN_EDGE + columns.len() / CELLS_A_STEP;
+        let steps_a_row = edges * STEPS_AN_EDGE + columns.len() / self.cells_a_step;
         self.quota.charge_steps(rows.len().saturating_mul(steps_a_row), "shapes")?;
         Ok(rows)
     }
