@@ -71,8 +71,8 @@ impl Topology {
     #[inline]
     pub fn turn(self, a: Pos, b: Pos, c: Pos) -> i64 {
         let centre = |pos: Pos| if let Self::Hex(grid) = self { grid.doubled(pos) } else { (pos.x, pos.y) };
-        let [a, b, c] = [centre(a), centre(b), centre(c)].map(|(x, y)| (i64::from(x), i64::from(y)));
-        ((b.0 - a.0) * (c.1 - a.1) - (b.1 - a.1) * (c.0 - a.0)).signum()
+        let (a, b, c) = (centre(a), centre(b), centre(c));
+        (i64::from(b.0 - a.0) * i64::from(c.1 - a.1) - i64::from(b.1 - a.1) * i64::from(c.0 - a.0)).signum()
     }
 
     /// The topology whose steps such a line must obey. A line can pass a corner even where a unit cannot.

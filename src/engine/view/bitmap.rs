@@ -167,6 +167,22 @@ impl Bitmap {
         self.cursor(pos).around()
     }
 
+    /// The first clear cell of line `y` on the way from `first` to `last`, which are on the map.
+    #[inline(always)]
+    pub fn first_clear<const FORWARD: bool>(&self, y: i32, first: i32, last: i32) -> Option<i32> {
+        let (mut column, (left, right)) = (first >> 6, if FORWARD { (first, last) } else { (last, first) });
+        loop {
+            let clear = !self.word(y, column) & span_mask(column, left, right);
+            if clear != 0 {
+                return Some(column * 64 + if FORWARD { clear.trailing_zeros() } else { clear.ilog2() } as i32);
+            }
+            if column == last >> 6 {
+                return None;
+            }
+            column += if FORWARD { 1 } else { -1 };
+        }
+    }
+
     /// How many set cells follow `pos` along its line, counted to `enough` or a little beyond.
     #[inline]
     pub fn run<const FORWARD: bool>(&self, pos: Pos, enough: i32) -> i32 {

@@ -56,8 +56,8 @@ fn shallow_line_stop<const FORWARD: bool>(bits: &Bitmap, rule: Diagonal, from: P
     let cell = |columns: i32, y: i32| Pos::new(if FORWARD { from.x + columns } else { from.x - columns }, y);
     // The first blocked cell in row `y` after so many columns, and up to so many.
     let blocked = |after: i32, up_to: i32, y: i32| {
-        let free = bits.run::<FORWARD>(cell(after, y), up_to - after);
-        (after + free < up_to).then(|| cell(after + free + 1, y))
+        let (first, last) = (cell(after + 1, y).x, cell(up_to, y).x);
+        (after < up_to).then(|| bits.first_clear::<FORWARD>(y, first, last))?.map(|x| Pos::new(x, y))
     };
     // The line enters its next row in the column `whole + part / parts`, if a column starts at its cell's near side.
     let parts = (2 * down).max(1);

@@ -124,16 +124,16 @@ impl<'a> Ground<'a> {
         if self.is_even {
             return Line { dearest, cost: length };
         }
-        let price = |pos: Pos| self.scene.costs_onto(pos).straight as f64 / self.scene.scale().cheapest.straight as f64;
-        let (mut sum, mut count) = (price(to), 1.0);
-        self.scene.topology().follows_line(from, to, |pos, _| {
-            let is_entered = pos != from && self.is_usable(pos, dearest);
-            if is_entered {
-                (sum, count) = (sum + price(pos), count + 1.0);
-            }
-            is_entered || pos == from
+        let (scene, price) = (self.scene, |pos: Pos| self.scene.costs_onto(pos).straight);
+        let (mut sum, mut count) = (price(to) as f64, 1.0);
+        // Along an edge of hexagons, this counts a side that may be entered.
+        scene.topology().follows_line(from, to, |pos, _| {
+            let entered = (pos != from && scene.passability().is_free(pos)).then(|| price(pos));
+            let Some(price) = entered.filter(|price| *price <= dearest) else { return pos == from };
+            (sum, count) = (sum + price as f64, count + 1.0);
+            true
         });
-        Line { dearest, cost: length * sum / count }
+        Line { dearest, cost: length * sum / count / scene.scale().cheapest.straight as f64 }
     }
 
     /// Returns `to` as it is reached by the clear line from `from`, unless that costs more than the `old` lines.
