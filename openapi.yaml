@@ -2211,7 +2211,7 @@ components:
           description: 'With `with_costs`: by row, the cost from each position to the goal, or null where there is no path.'
     Format:
       type: string
-      description: '`cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. `smooth`: fewer waypoints, joined by walkable lines at any angle. `directions`: a string of steps. `none`: no `path`.'
+      description: '`cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. `smooth`: the path pulled taut, into walkable lines at any angle. `directions`: a string of steps. `none`: no `path`.'
       enum:
       - cells
       - waypoints

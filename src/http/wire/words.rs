@@ -73,7 +73,7 @@ words!(
 words!(
     Format as "Format",
     "`cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. \
-     `smooth`: fewer waypoints, joined by walkable lines at any angle. \
+     `smooth`: the path pulled taut, into walkable lines at any angle. \
      `directions`: a string of steps. `none`: no `path`.",
     { Cells = "cells", Waypoints = "waypoints", Smooth = "smooth", Directions = "directions", None = "none" }
 );
