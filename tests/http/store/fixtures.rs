@@ -1,14 +1,19 @@
-//! Stores in format 1, which every release must open whole. The files in `fixtures/` are never rewritten.
+//! Stores in each format, which every later release must open whole. The files in `fixtures/` are never rewritten.
 //!
-//! Both hold the maps of `format-1.json`: bases, logs with each kind of edit, a compacted log, clones whose
-//! source is gone, each kind of terrain and rule, more than 256 terrains, and an expiry in the next century.
+//! The SQLite file and the PostgreSQL dump of a format both hold the maps of its JSON file:
+//!
+//! 1. Bases, logs with each kind of edit, a compacted log, clones whose source is gone, each kind of terrain and
+//!    rule, more than 256 terrains, and an expiry in the next century.
+//! 2. Terrain names, each topology and wrap, edits over a seam, sight fields in a map, a profile and an edit, and
+//!    logs that mix both formats.
 
 use serde_json::Value;
 
 use super::{Place, listed, version, wall};
 
-fn assert_whole(place: &Place) {
-    let expected: Vec<Value> = serde_json::from_str(include_str!("fixtures/format-1.json")).unwrap();
+/// `maps` is the JSON file.
+fn assert_whole(place: &Place, maps: &str) {
+    let expected: Vec<Value> = serde_json::from_str(maps).unwrap();
     let checksums = "SELECT CAST(sum(checksum) AS BIGINT) FROM gridway_revisions";
     let (before, server) = (place.sql(checksums), place.start(&[]));
     assert_eq!(place.sql("SELECT version FROM gridway_format"), Some(2));
@@ -34,7 +39,7 @@ fn assert_whole(place: &Place) {
 fn a_sqlite_file_in_format_1_opens_whole() {
     let place = Place::sqlite();
     std::fs::write(place.file(), include_bytes!("fixtures/format-1.sqlite")).unwrap();
-    assert_whole(&place);
+    assert_whole(&place, include_str!("fixtures/format-1.json"));
     assert_eq!(place.sql("PRAGMA user_version"), Some(2));
 }
 
@@ -43,5 +48,20 @@ fn a_sqlite_file_in_format_1_opens_whole() {
 fn a_postgres_dump_in_format_1_opens_whole() {
     let place = Place::postgres();
     place.sql(include_str!("fixtures/format-1.sql"));
-    assert_whole(&place);
+    assert_whole(&place, include_str!("fixtures/format-1.json"));
+}
+
+#[test]
+fn a_sqlite_file_in_format_2_opens_whole() {
+    let place = Place::sqlite();
+    std::fs::write(place.file(), include_bytes!("fixtures/format-2.sqlite")).unwrap();
+    assert_whole(&place, include_str!("fixtures/format-2.json"));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL at GRIDWAY_TEST_POSTGRES"]
+fn a_postgres_dump_in_format_2_opens_whole() {
+    let place = Place::postgres();
+    place.sql(include_str!("fixtures/format-2.sql"));
+    assert_whole(&place, include_str!("fixtures/format-2.json"));
 }
