@@ -41,6 +41,16 @@ async function chooseEnds({ path, info: { origin, width, height } }) {
   return best;
 }
 
+/**
+ * Refuses a map of which the page would give a false picture: steps between cells that do not touch, or through walls.
+ * @param {MapInfo} info
+ */
+function checkDrawable({ topology, wrap }) {
+  if (topology === "square" && !wrap) return;
+  const cause = topology === "square" ? "wraps" : "is of hexagons";
+  throw new Error(`This map ${cause}, which the playground cannot draw. The API serves it like any other.`);
+}
+
 let latestOpening = 0;
 
 /**
@@ -51,6 +61,7 @@ export async function openMap(source) {
   const opening = ++latestOpening;
   const copy = await Copy.of(source);
   try {
+    checkDrawable(copy.info);
     const world = await fetchWorld(copy);
     const { start, goal } = source.start && source.goal ? source : await chooseEnds(copy);
     if (opening !== latestOpening) return;

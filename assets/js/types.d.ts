@@ -19,6 +19,8 @@ interface MapInfo extends Required<Movement> {
   width: number;
   height: number;
   origin: Point;
+  topology: string;
+  wrap: string | null;
   expires_at: string | null;
   profiles?: Record<string, Movement>;
 }

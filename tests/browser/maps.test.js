@@ -52,6 +52,18 @@ test("markup in a profile, a terrain or an error stays text", async (t) => {
   assert.equal(await page.locator("img").count(), 1, "only the logo");
 });
 
+test("a map of hexagons, or one that wraps, is refused and not drawn as plain squares", async (t) => {
+  const { play, page, server } = await Playground.open(t);
+  await server.call("PUT", "/maps/hive", { ...TOWN, topology: "hex_odd_rows" });
+  await server.call("PUT", "/maps/ring", { ...TOWN, wrap: "x" });
+  await play.press("Open a map…");
+  await page.locator("#stored button", { hasText: "hive" }).click();
+  await play.shows("#maps-notice", /is of hexagons, which the playground cannot draw/);
+  await page.locator("#stored button", { hasText: "ring" }).click();
+  await play.shows("#maps-notice", /wraps, which the playground cannot draw/);
+  assert.doesNotMatch(await page.locator("#map-name").innerText(), /hive|ring/);
+});
+
 test("the page says so when its copy is gone", async (t) => {
   const { play, server } = await Playground.open(t, { refusals: [404] });
   const [copy] = (await server.call("GET", "/maps")).maps;
