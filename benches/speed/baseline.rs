@@ -3,6 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
+use gridway::engine::{GridKind, Shape};
 use pathfinding::prelude::{astar, dijkstra_all};
 
 use crate::level::{Cell, Level, Query};
@@ -54,12 +55,15 @@ pub fn assert_same(costs: &[Option<f64>], expected: &[Option<f64>]) {
 pub struct Baseline {
     costs: Vec<u8>,
     stride: u32,
+    shape: Shape,
+    periods: (i32, i32),
 }
 
 impl Baseline {
     pub fn new(level: &Level) -> Self {
         let cells = (-1..=level.height).flat_map(|y| (-1..=level.width).map(move |x| (x, y)));
-        Self { costs: cells.map(|cell| level.cost(cell)).collect(), stride: level.width as u32 + 2 }
+        let costs = cells.map(|cell| level.cost(cell)).collect();
+        Self { costs, stride: level.width as u32 + 2, shape: level.shape, periods: level.periods() }
     }
 
     fn node(&self, (x, y): Cell) -> u32 {
@@ -67,9 +71,30 @@ impl Baseline {
     }
 
     #[inline(always)]
-    fn successors(&self, node: u32) -> impl Iterator<Item = (u32, u32)> + use<> {
+    fn cell(&self, node: u32) -> Cell {
+        ((node % self.stride) as i32 - 1, (node / self.stride) as i32 - 1)
+    }
+
+    /// What a step left, right, up and down adds to a node. It may cross a seam if the level `WRAPS`.
+    #[inline(always)]
+    fn offsets<const WRAPS: bool>(&self, node: u32) -> [i32; 4] {
+        let ((x, y), (across, down), stride) = (self.cell(node), self.periods, self.stride as i32);
+        let back = |along: i32, period: i32| if WRAPS && along == 0 { period - 1 } else { -1 };
+        let on = |along: i32, period: i32| if WRAPS && along == period - 1 { 1 - period } else { 1 };
+        [back(x, across), on(x, across), back(y, down) * stride, on(y, down) * stride]
+    }
+
+    /// The shorter way round of going `offset` along an axis that repeats after `period`, or never if that is 0.
+    #[inline(always)]
+    fn apart<const WRAPS: bool>(offset: i32, period: i32) -> u32 {
+        if WRAPS { offset.unsigned_abs().min(period.abs_diff(offset.abs())) } else { offset.unsigned_abs() }
+    }
+
+    #[inline(always)]
+    fn successors<const WRAPS: bool>(&self, node: u32) -> impl Iterator<Item = (u32, u32)> + use<WRAPS> {
         let (mut found, mut count) = ([(0, 0); 8], 0);
-        let mut add = |to: u32, length: u32| {
+        let mut add = |offset: i32, length: u32| {
+            let to = node.wrapping_add_signed(offset);
             let cost = u32::from(self.costs[to as usize]);
             if cost > 0 {
                 found[count] = (to, length * cost);
@@ -77,41 +102,79 @@ impl Baseline {
             }
             cost > 0
         };
-        let (above, below) = (node - self.stride, node + self.stride);
-        let (left, right, up, down) =
-            (add(node - 1, STRAIGHT), add(node + 1, STRAIGHT), add(above, STRAIGHT), add(below, STRAIGHT));
-        for (open, to) in
-            [(left && up, above - 1), (right && up, above + 1), (left && down, below - 1), (right && down, below + 1)]
-        {
+        let [west, east, north, south] = self.offsets::<WRAPS>(node);
+        let (left, right) = (add(west, STRAIGHT), add(east, STRAIGHT));
+        let (up, down) = (add(north, STRAIGHT), add(south, STRAIGHT));
+        for (open, offset) in [
+            (left && up, north + west),
+            (right && up, north + east),
+            (left && down, south + west),
+            (right && down, south + east),
+        ] {
             if open {
-                add(to, DIAGONAL);
+                add(offset, DIAGONAL);
             }
         }
         found.into_iter().take(count)
     }
 
-    /// The heuristic for a search that ends at `goal`.
-    fn octile(&self, goal: u32) -> impl Fn(&u32) -> u32 {
-        let (goal_x, goal_y) = (goal % self.stride, goal / self.stride);
+    /// The heuristic for a search on squares that ends at `goal`.
+    fn octile<const WRAPS: bool>(&self, goal: u32) -> impl Fn(&u32) -> u32 {
+        let (goal, (across, down)) = (self.cell(goal), self.periods);
         move |node| {
-            let (dx, dy) = ((node % self.stride).abs_diff(goal_x), (node / self.stride).abs_diff(goal_y));
+            let (x, y) = self.cell(*node);
+            let (dx, dy) = (Self::apart::<WRAPS>(x - goal.0, across), Self::apart::<WRAPS>(y - goal.1, down));
             STRAIGHT * dx.max(dy) + (DIAGONAL - STRAIGHT) * dx.min(dy)
         }
     }
 
-    pub fn path(&self, (start, goal): Query) -> Option<f64> {
-        let (start, goal) = (self.node(start), self.node(goal));
-        let found = black_box(astar(&start, |node| self.successors(*node), self.octile(goal), |node| *node == goal));
-        found.map(|(_, cost)| f64::from(cost) / f64::from(STRAIGHT))
+    pub fn path(&self, query: Query) -> Option<f64> {
+        let cost = match (self.shape.kind, self.shape.wrap) {
+            (GridKind::Square, None) => self.on_squares::<false>(query),
+            (GridKind::Square, Some(_)) => self.on_squares::<true>(query),
+            (GridKind::HexOddRows, None) => self.on_hexagons::<false, false>(query),
+            (GridKind::HexOddColumns, Some(_)) => self.on_hexagons::<true, true>(query),
+            _ => panic!("no part measures {:?}", self.shape),
+        };
+        cost.map(|cost| f64::from(cost) / f64::from(STRAIGHT))
+    }
+
+    fn on_squares<const WRAPS: bool>(&self, (start, goal): Query) -> Option<u32> {
+        let (start, end) = (self.node(start), self.node(goal));
+        black_box(astar(&start, |node| self.successors::<WRAPS>(*node), self.octile::<WRAPS>(end), |node| *node == end))
+            .map(|found| found.1)
+    }
+
+    /// The odd rows are shifted, or the odd `COLUMNS`.
+    fn on_hexagons<const WRAPS: bool, const COLUMNS: bool>(&self, (start, goal): Query) -> Option<u32> {
+        let in_rows = |(x, y): Cell| if COLUMNS { (y, x) } else { (x, y) };
+        let doubled = |cell: Cell| (2 * in_rows(cell).0 + (in_rows(cell).1 & 1), in_rows(cell).1);
+        let distance = |node: &u32| {
+            let ((u, v), (goal_u, goal_v), (along, across)) =
+                (doubled(self.cell(*node)), doubled(goal), in_rows(self.periods));
+            let (du, dv) = (Self::apart::<WRAPS>(u - goal_u, 2 * along), Self::apart::<WRAPS>(v - goal_v, across));
+            STRAIGHT * dv.max((du + dv) / 2)
+        };
+        let successors = |&node: &u32| {
+            let [west, east, north, south] = self.offsets::<WRAPS>(node);
+            let [back, on, before, after] =
+                if COLUMNS { [north, south, west, east] } else { [west, east, north, south] };
+            let aside = if in_rows(self.cell(node)).1 & 1 == 1 { on } else { back };
+            let next =
+                [back, on, before, after, before + aside, after + aside].map(|offset| node.wrapping_add_signed(offset));
+            next.into_iter().map(|to| (to, STRAIGHT * u32::from(self.costs[to as usize]))).filter(|(_, cost)| *cost > 0)
+        };
+        let (start, end) = (self.node(start), self.node(goal));
+        black_box(astar(&start, successors, distance, |node| *node == end)).map(|found| found.1)
     }
 
     /// The cost and the turns of a cheapest path, if each turn costs `turn_cost`. A state is a node and the step that
     /// led to it, and costs are finer, so that a tiny turn cost counts.
     pub fn turning_path(&self, (start, goal): Query, turn_cost: f64) -> Option<(f64, usize)> {
         let (goal, fine) = (self.node(goal), |cost: u32| u64::from(cost) << 20);
-        let (octile, turn) = (self.octile(goal), (turn_cost * fine(STRAIGHT) as f64) as u64);
+        let (octile, turn) = (self.octile::<false>(goal), (turn_cost * fine(STRAIGHT) as f64) as u64);
         let successors = |&(node, last): &(u32, u32)| {
-            self.successors(node).map(move |(to, cost)| {
+            self.successors::<false>(node).map(move |(to, cost)| {
                 let step = to.wrapping_sub(node);
                 ((to, step), fine(cost) + if last == 0 || last == step { 0 } else { turn })
             })
@@ -128,6 +191,6 @@ impl Baseline {
 
     /// Returns how many cells it reached.
     pub fn flood(&self, from: Cell) -> usize {
-        black_box(dijkstra_all(&self.node(from), |node| self.successors(*node))).len() + 1
+        black_box(dijkstra_all(&self.node(from), |node| self.successors::<false>(*node))).len() + 1
     }
 }

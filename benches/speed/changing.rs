@@ -16,7 +16,7 @@ const TICKS: usize = 12;
 
 /// Before each batch, gives some cells the terrain that `edit` says. Returns the microseconds a query of the baseline,
 /// and of all that the server does meanwhile, edits and background included.
-fn time_with_edits(
+pub fn time_with_edits(
     level: &Level,
     queries: &[Query],
     mut edit: impl FnMut(&Level, usize) -> (Vec<Cell>, u8),
@@ -40,6 +40,19 @@ fn time_with_edits(
     [ticks.iter().map(|tick| tick.3.micros).sum::<f64>() / TICKS as f64, micros]
 }
 
+/// Picks `count` cells of `land` to make dearer, or on every second tick cheaper.
+pub fn repainted(now: &Level, (land, count): (&[Cell], usize), tick: usize, rng: &mut Rng) -> (Vec<Cell>, u8) {
+    let (terrain, cost) = [(b'W', 8), (b'.', 1)][tick % 2];
+    (rng.choose_multiple(land.iter().copied().filter(|cell| now.cost(*cell) != cost), count), terrain)
+}
+
+/// Picks a wall cell beside free ground, to be freed.
+pub fn wall_to_dig(now: &Level, rng: &mut Rng) -> (Vec<Cell>, u8) {
+    let by_ground =
+        |&(x, y): &Cell| [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].iter().any(|near| now.cost(*near) > 0);
+    (rng.choose_multiple(now.cells().filter(|cell| now.cost(*cell) == 0).filter(by_ground), 1), b'.')
+}
+
 pub fn edited(folder: &Path) {
     for count in [1, 20] {
         let title = format!("Weighted terrain, {count} of its cells made dearer or cheaper before each batch");
@@ -47,8 +60,7 @@ pub fn edited(folder: &Path) {
         for level in map_files(folder, false).iter().map(|file| Level::read(file, WEIGHTED)) {
             let (land, mut rng) = (level.regions().swap_remove(0), Rng::with_seed(2));
             let [baseline, served] = time_with_edits(&level, &level.random_rounds().concat(), |now, tick| {
-                let (terrain, cost) = [(b'W', 8), (b'.', 1)][tick % 2];
-                (rng.choose_multiple(land.iter().copied().filter(|cell| now.cost(*cell) != cost), count), terrain)
+                repainted(now, (&land, count), tick, &mut rng)
             });
             table.row(&level.name, baseline, &[served], &[]);
         }
@@ -62,12 +74,7 @@ pub fn dug(folder: &Path) {
         let (level, mut queries, mut rng) =
             (Level::read(&file, UNIFORM), scenario_rounds(&file).concat(), Rng::with_seed(2));
         rng.shuffle(&mut queries);
-        let [baseline, served] = time_with_edits(&level, &queries, |now, _| {
-            let by_ground = |&(x, y): &Cell| {
-                [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].iter().any(|near| now.cost(*near) > 0)
-            };
-            (rng.choose_multiple(now.cells().filter(|cell| now.cost(*cell) == 0).filter(by_ground), 1), b'.')
-        });
+        let [baseline, served] = time_with_edits(&level, &queries, |now, _| wall_to_dig(now, &mut rng));
         table.row(&level.name, baseline, &[served], &[]);
     }
     table.finish();

@@ -22,7 +22,7 @@ impl Engine {
     pub fn new(level: &Level) -> Self {
         let mut builder = LayoutBuilder::new(u64::MAX);
         level.characters.iter().for_each(|cell| builder.push(Terrain::character(char::from(*cell))).expect("a cell"));
-        let mut spec = MapSpec::new(builder.finish(level.width as u64).expect("whole rows"));
+        let mut spec = MapSpec::new(builder.finish(level.width as u64).expect("whole rows").with_shape(level.shape));
         let table = level
             .terrain
             .iter()

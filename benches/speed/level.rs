@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
+use gridway::engine::{Shape, Wrap};
 
 use crate::support::movingai::{self, scenario_file};
 
@@ -24,6 +25,7 @@ pub struct Level {
     pub name: String,
     pub width: i32,
     pub height: i32,
+    pub shape: Shape,
     pub characters: Vec<u8>,
     pub terrain: &'static [(u8, u8)],
     /// By character: the cost of entering, or 0 for blocked.
@@ -34,7 +36,8 @@ impl Level {
     pub fn new(name: &str, width: i32, characters: Vec<u8>, terrain: &'static [(u8, u8)]) -> Self {
         let mut costs = [0; 256];
         terrain.iter().for_each(|(character, cost)| costs[usize::from(*character)] = *cost);
-        Self { name: name.to_owned(), width, height: characters.len() as i32 / width, characters, terrain, costs }
+        let height = characters.len() as i32 / width;
+        Self { name: name.to_owned(), width, height, shape: Shape::default(), characters, terrain, costs }
     }
 
     pub fn read(file: &Path, terrain: &'static [(u8, u8)]) -> Self {
@@ -73,6 +76,12 @@ impl Level {
         let mut rng = Rng::with_seed(1);
         let characters = (0..side * side).map(|_| if rng.u32(..1000) < walls { b'@' } else { b'.' }).collect();
         Self::new(&format!("{side}² with {}% walls", f64::from(walls) / 10.0), side, characters, UNIFORM)
+    }
+
+    /// Its width and height, each if it wraps that way and else 0.
+    pub fn periods(&self) -> (i32, i32) {
+        let wraps = |axis: Wrap| i32::from(self.shape.wrap.is_some_and(|wrap| [axis, Wrap::Both].contains(&wrap)));
+        (self.width * wraps(Wrap::X), self.height * wraps(Wrap::Y))
     }
 
     /// 0 where blocked or off the map.

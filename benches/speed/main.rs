@@ -13,6 +13,7 @@ mod game;
 mod level;
 mod paths;
 mod served;
+mod shapes;
 mod sight;
 mod smooth;
 #[path = "../../tests/support/mod.rs"]
@@ -29,6 +30,9 @@ const PARTS: &[Part] = &[
     ("uniform", paths::uniform),
     ("weighted", paths::weighted),
     ("noise", paths::noise),
+    ("hexagons", shapes::hexagons),
+    ("wrapping", shapes::wrapping),
+    ("globe", shapes::globe),
     ("edited", changing::edited),
     ("dug", changing::dug),
     ("penalties", changing::penalties),

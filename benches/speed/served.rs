@@ -28,7 +28,11 @@ impl Served {
 
     pub fn upload(&self, id: &str, level: &Level) {
         let rows: Vec<_> = level.characters.chunks(level.width as usize).map(String::from_utf8_lossy).collect();
-        self.client.put(&format!("/maps/{id}"), &json!({"grid": rows, "costs": costs(level.terrain)})).expect(201);
+        let topology = ["square", "hex_odd_rows", "hex_even_rows", "hex_odd_columns", "hex_even_columns"];
+        let (topology, wrap) =
+            (topology[level.shape.kind as usize], level.shape.wrap.map(|wrap| ["x", "y", "both"][wrap as usize]));
+        let body = json!({"grid": rows, "costs": costs(level.terrain), "topology": topology, "wrap": wrap});
+        self.client.put(&format!("/maps/{id}"), &body).expect(201);
     }
 
     pub fn index_state(&self, id: &str) -> Value {
