@@ -62,13 +62,34 @@ fn long_size(rng: &mut Rng) -> (i32, i32) {
 
 /// Any world of several blocks, on which cells differ in cost. A side above 1,024 makes the blocks large.
 fn weighted_world(rng: &mut Rng) -> World {
+    let size = size_of_several_blocks(rng);
+    let world = random::any_world(rng, size);
+    with_weights(rng, world)
+}
+
+/// Hexagons or seams, on any ground. A seam may cut the last block to any width, or join a block to itself.
+fn shaped_world(rng: &mut Rng) -> World {
+    let (width, height) = size_of_several_blocks(rng);
+    let side = random::pick(rng, &[3, 4, 30, 31, 32, 33, 62, 63, 64]);
+    let size = random::pick(
+        rng,
+        &[(width, height), (width, height), (width.max(height).min(160), side), (side, width.max(height).min(160))],
+    );
+    let shape = random::other_shape(rng, size);
+    let world = random::any_world_of(rng, size, shape);
+    if rng.bool() { with_weights(rng, world) } else { world }
+}
+
+fn size_of_several_blocks(rng: &mut Rng) -> (i32, i32) {
     let (long, short) = (rng.i32(94..=160), rng.i32(62..=100));
-    let size = match rng.u32(..12) {
+    match rng.u32(..12) {
         0 => random::pick(rng, &[(960 + long, short / 8), (short / 8, 960 + long), (960 + long, 66)]),
         1 | 2 => long_size(rng),
         _ => random::pick(rng, &[(long, short), (short, long)]),
-    };
-    let mut world = random::any_world(rng, size);
+    }
+}
+
+fn with_weights(rng: &mut Rng, mut world: World) -> World {
     world.costs[2] = Some(random::pick(rng, &[3.0, 1.25, 4.0 / 3.0, 2.0]));
     for _ in 0..random::pick(rng, &[1, 1, 4, 30]) {
         random::add_terrain(rng, &mut world);
@@ -146,12 +167,14 @@ fn landmarks_are_exact_fresh_and_stale() {
 }
 
 fn check_blocks(seeds: u64, bytes: impl Fn(&World) -> usize) {
-    let mut ran = Ran::default();
-    for_each_seed(seeds, |rng, scratch| {
-        let world = weighted_world(rng);
-        ran.check(rng, world.clone(), indexed(&world, bytes(&world)), scratch);
-    });
-    ran.assert_indexed(0.15);
+    for any_world in [weighted_world, shaped_world] {
+        let mut ran = Ran::default();
+        for_each_seed(seeds, |rng, scratch| {
+            let world = any_world(rng);
+            ran.check(rng, world.clone(), indexed(&world, bytes(&world)), scratch);
+        });
+        ran.assert_indexed(0.15);
+    }
 }
 
 #[test]
@@ -169,12 +192,28 @@ fn blocks_are_exact_with_room_for_some_of_their_tables() {
     check_blocks(10, |world| world.terrain.len() * 20);
 }
 
+/// All blocks of such ground share a table, or on hexagons one of two.
+#[test]
+fn blocks_are_exact_on_open_ground_of_any_shape() {
+    let mut ran = Ran::default();
+    for_each_seed(16, |rng, scratch| {
+        let size = (rng.i32(94..=130), rng.i32(94..=130));
+        let shape = random::other_shape(rng, size);
+        let mut world = random::any_world_of(rng, size, shape);
+        // One dear cell keeps a straight line from being the answer.
+        world.terrain.fill(0);
+        world.terrain[0] = 2;
+        ran.check(rng, world.clone(), indexed(&world, usize::MAX), scratch);
+    });
+    ran.assert_indexed(0.3);
+}
+
 #[test]
 fn blocks_are_exact_among_many_obstacles_and_penalties() {
     let mut ran = Vec::new();
-    for_each_seed(16, |rng, scratch| {
-        let (world, start) =
-            Some(weighted_world(rng)).map(|world| (world.clone(), random::point(rng, &world))).unwrap();
+    for_each_seed(24, |rng, scratch| {
+        let world = if random::one_in(rng, 3) { shaped_world(rng) } else { weighted_world(rng) };
+        let start = random::point(rng, &world);
         let (count, map) = (world.terrain.len() / random::pick(rng, &[60, 200, 1000]), indexed(&world, usize::MAX));
         let obstacles = (0..count).map(|_| random::area(rng, &world, 2)).collect();
         let penalty = |_| Penalty { area: random::area(rng, &world, 2), cost: random::pick(rng, &[0.5, 20.0]) };

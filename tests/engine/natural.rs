@@ -48,11 +48,11 @@ fn paths(rng: &mut Rng, world: &World, least: impl Fn(Point) -> Vec<Option<f64>>
     (0..8).map(|_| random::open_point(rng, world)).filter_map(path).collect()
 }
 
-#[test]
-fn paths_turn_little_more_than_they_must() {
+/// Asserts that the paths on maps of some `shape` turn at most so many `tenths` as often as they must.
+fn assert_few_turns(shape: impl Fn(&mut Rng) -> Shape, tenths: usize) {
     let (mut turns, mut fewest) = (0, 0);
     for_each_seed(24, |rng, _| {
-        let world = simple_world(rng, (90, 70), 14.0);
+        let world = World { shape: shape(rng), ..simple_world(rng, (90, 70), 14.0) };
         let oracle = Oracle::new(&world, &Overlay::default(), None);
         let tactics = Tactics { turn_cost: TIE_BREAKER, ..Tactics::default() };
         for (path, least) in paths(rng, &world, |start| oracle.dijkstra_with(start, &tactics)) {
@@ -60,7 +60,17 @@ fn paths_turn_little_more_than_they_must() {
             fewest += ties(least);
         }
     });
-    assert!(fewest > 200 && turns * 10 <= fewest * 14, "{turns} turns, where {fewest} would do");
+    assert!(fewest > 200 && turns * 10 <= fewest * tenths, "{turns} turns, where {fewest} would do");
+}
+
+#[test]
+fn paths_turn_little_more_than_they_must() {
+    assert_few_turns(|_| Shape::default(), 14);
+}
+
+#[test]
+fn paths_turn_little_on_hexagons_and_over_seams_too() {
+    assert_few_turns(|rng| random::other_shape(rng, (90, 70)), 15);
 }
 
 /// Whether part of the path leaves a row or a column that it could have followed at no more cost.

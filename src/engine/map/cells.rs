@@ -133,7 +133,7 @@ impl Band {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cells {
-    bounds: Rect,
+    pub bounds: Rect,
     bands: Vec<Band>,
     _charge: MemoryCharge,
 }

@@ -129,13 +129,19 @@ impl Path {
     }
 
     /// Goes on by so many `steps` in one direction.
+    #[inline]
     pub fn go_along(&mut self, dir: Dir, steps: i32) {
-        let (topology, from) = (self.topology, self.end());
-        let to = topology.unrolled().run(from, dir, steps);
-        if topology.seams().fold(to) == to && !topology.meet_at_seam(from, to) {
-            return self.add_leg(topology, to);
-        }
-        (1..=steps).for_each(|taken| self.add_leg(topology, topology.run(from, dir, taken)));
+        self.topology.specialised(
+            #[inline(always)]
+            |topology| {
+                let from = self.end();
+                let to = topology.unrolled().run(from, dir, steps);
+                if topology.seams().fold(to) == to && !topology.meet_at_seam(from, to) {
+                    return self.add_leg(topology, to);
+                }
+                (1..=steps).for_each(|taken| self.add_leg(topology, topology.run(from, dir, taken)));
+            },
+        );
     }
 
     /// Adds a leg to `to`, or makes the last one longer. `topology` is the path's own.

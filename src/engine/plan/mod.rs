@@ -45,6 +45,8 @@ pub enum Method {
 pub(crate) enum Strategy {
     /// A clear line with one turn at most.
     StraightLine,
+    /// The same on hexagons, and over seams.
+    SteppedLine,
     /// The path that the hub labels give, fitted to what has changed since they were built.
     HubLabels,
     /// Jump point search.
@@ -76,7 +78,7 @@ impl Strategy {
         match self {
             Self::StraightLine | Self::Jumps | Self::BoundedJumps => Method::Jps,
             Self::HubLabels | Self::JumpsWithHubs | Self::BlockTables | Self::AstarWithLandmarks(_) => Method::Index,
-            Self::BlockSweeps | Self::Astar(_) => Method::Astar,
+            Self::SteppedLine | Self::BlockSweeps | Self::Astar(_) => Method::Astar,
             Self::Dijkstra => Method::Dijkstra,
         }
     }
@@ -84,6 +86,7 @@ impl Strategy {
     fn is_exact_with(self, features: Features) -> bool {
         match self {
             Self::StraightLine => straight::ABILITIES.include(features),
+            Self::SteppedLine => straight::STEPPED_ABILITIES.include(features),
             Self::HubLabels => hubs::ABILITIES.include(features),
             Self::Jumps => jumps::ABILITIES.include(features),
             Self::BoundedJumps => bounded_jumps::ABILITIES.include(features),
@@ -178,6 +181,7 @@ pub(crate) fn plan(facts: &Facts) -> Result<impl Iterator<Item = Attempt> + use<
     let jumps_first = last == Strategy::Jumps && !facts.is_near() && !has(IndexKind::SlowHubs);
     let attempts = [
         attempt(Strategy::StraightLine, None, last == Strategy::Jumps),
+        attempt(Strategy::SteppedLine, None, last != Strategy::Jumps && facts.algorithm == Algorithm::Auto),
         attempt(last, Some(patience), facts.may_use_index() && facts.is_near()),
         attempt(Strategy::HubLabels, None, has_hubs),
         attempt(Strategy::JumpsWithHubs, None, has_hubs),
@@ -217,6 +221,7 @@ mod tests {
             planned(auto, Features::LINKS, Some(IndexKind::Landmarks)),
             [BlockSweeps, AstarWithLandmarks(quick), Astar(quick)]
         );
+        assert_eq!(planned(auto, Features::HEXAGONS | Features::WRAP, None), [SteppedLine, BlockSweeps, Astar(quick)]);
         assert_eq!(planned(Algorithm::Jps, Features::NONE, hubs), [StraightLine, Jumps]);
     }
 

@@ -9,6 +9,7 @@ mod distances;
 pub(super) mod hex;
 mod lines;
 mod range;
+mod ruler;
 pub(super) mod sector;
 pub(super) mod square;
 
@@ -16,6 +17,7 @@ pub(super) use direction::{Dir, Dirs, StepCosts};
 use hex::HexGrid;
 pub(super) use range::Radius;
 pub use range::RangeShape;
+pub(super) use ruler::Ruler;
 pub use square::Diagonal;
 use square::SquareGrid;
 
@@ -124,6 +126,12 @@ impl Topology {
             Self::Wrapped(_, seams) => seams.fold(pos.run(dir, steps)),
             Self::Hex(grid) => grid.seams.fold(grid.run(pos, dir, steps)),
         }
+    }
+
+    /// Which of the 3 × 3 columns and rows around `pos` a step leads to.
+    #[inline(always)]
+    pub fn in_block(self, pos: Pos, dir: Dir) -> Dir {
+        if let Self::Hex(grid) = self { pos.toward(grid.run(pos, dir, 1)) } else { dir }
     }
 
     /// The most steps in one direction that are always the shorter way round, so that their ends tell that direction.

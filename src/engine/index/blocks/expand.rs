@@ -34,9 +34,9 @@ impl<const N: usize> Search<'_, '_, N> {
 
     /// Whether more than the rim of a block matters, or its table is not to be trusted.
     fn needs_cells(&self, visit: &Visit, distrust: &Distrust) -> bool {
-        let (scene, corner) = (self.trip.scene, self.index.tiling.positions(visit.block).min);
+        let (scene, window) = (self.trip.scene, self.index.tiling.window(visit.block));
         let is_distrusted =
-            || distrust.blocks.contains(&visit.block) || overlaid_positions::<N>(scene, corner) >= distrust.overlaid;
+            || distrust.blocks.contains(&visit.block) || overlaid_positions::<N>(scene, window) >= distrust.overlaid;
         visit.grid.is_some()
             || visit.holds_departure
             || visit.last_part != NONE
@@ -47,8 +47,8 @@ impl<const N: usize> Search<'_, '_, N> {
     /// Reads `block` into the ground, unless it is there.
     pub fn load(&mut self, block: Pos) -> Result<(), Halt> {
         if self.loaded.replace(block) != Some(block) {
-            let (scene, corner) = (self.trip.scene, self.index.tiling.positions(block).min);
-            self.ground.read::<N>(scene, &self.index.scale, corner).ok_or(Halt::Declined)?;
+            let (scene, window) = (self.trip.scene, self.index.tiling.window(block));
+            self.ground.read::<N>(scene, &self.index.scale, window).ok_or(Halt::Declined)?;
             self.budget.spend((N * N / 128) as u64 + scene.take_work())?;
         }
         Ok(())
@@ -68,7 +68,7 @@ impl<const N: usize> Search<'_, '_, N> {
         while let Some(&(part, before)) = memory.parts.get(entry as usize) {
             self.budget.spend(1 + part.cells() / 16)?;
             for pos in part.positions().filter(|pos| self.trip.scene.passability().is_free(*pos)) {
-                let (x, y) = tiling.cell(visit.block, pos);
+                let (x, y) = tiling.window(visit.block).cell(pos);
                 if costs[y][x] != 0 && self.trip.is_end.map_or(Ok(true), |is_end| is_end(pos, self.budget))? {
                     costs[y][x] = 0;
                     visit.lowered_rows |= 1 << y;
@@ -85,16 +85,18 @@ impl<const N: usize> Search<'_, '_, N> {
         self.load(self.memory.visits[number].block)?;
         let BlockScratch { visits, rims, grids, .. } = self.memory;
         let (visit, rim, grid) = (&mut visits[number], rims.rows_mut::<N, 4>(number), grids.rows_mut::<N, N>(grid));
-        let mut rows = std::mem::take(&mut visit.lowered_rows);
+        let (window, mut rows) = (self.ground.window, std::mem::take(&mut visit.lowered_rows));
         for side in Side::ALL {
             for lane in set_bits(std::mem::take(&mut visit.lowered[side as usize])) {
-                let ((x, y), cost) = (side.cell::<N>(lane as usize % N), rim[side as usize][lane as usize % N]);
+                let ((x, y), cost) = (window.rim_cell(side, lane as usize), rim[side as usize][lane as usize % N]);
+                let (x, y) = (x % N, y % N);
                 rows |= u64::from(cost < grid[y][x]) << y;
                 grid[y][x] = grid[y][x].min(cost);
             }
         }
         let work = self.ground.sweep(grid, rows, None);
-        *rim = [grid[0], grid[N - 1], std::array::from_fn(|y| grid[y][0]), std::array::from_fn(|y| grid[y][N - 1])];
+        let column = |x: usize| std::array::from_fn(|y| grid[y][x % N]);
+        *rim = [grid[0], grid[window.last.1 % N], column(0), column(window.last.0)];
         Ok(self.budget.spend(work * N as u64 / 32)?)
     }
 
@@ -107,14 +109,14 @@ impl<const N: usize> Search<'_, '_, N> {
         let (block, grid) = (self.memory.visits[number].block, self.grid(number)?);
         for link in index.links_into(block) {
             self.budget.spend(1)?;
-            let (x, y) = index.tiling.cell(block, link.there);
+            let (x, y) = index.tiling.window(block).cell(link.there);
             let onward = self.memory.grids.rows::<N, N>(grid)[y][x];
             let cost = onward + index.scale.link(link.cost);
             if cost >= INFINITE || !scene.passability().is_free(link.here) || !scene.passability().is_free(link.there) {
                 continue;
             }
             let home = index.tiling.home(link.here);
-            let (visit, (x, y)) = (self.visit(home), index.tiling.cell(home, link.here));
+            let (visit, (x, y)) = (self.visit(home), index.tiling.window(home).cell(link.here));
             let grid = self.grid(visit)?;
             let known = &mut self.memory.grids.rows_mut::<N, N>(grid)[y][x];
             if cost < *known {
@@ -149,8 +151,7 @@ impl<const N: usize> Search<'_, '_, N> {
             }
             if lowered != 0 {
                 self.memory.visits[visit].lowered[side.opposite() as usize] |= lowered;
-                let first = tiling.position(block, side.cell::<N>(0));
-                self.enqueue(visit, self.estimate.least_total::<V, N>((first, side), costs, lowered));
+                self.enqueue(visit, self.estimate.least_total::<V, N>((tiling.window(block), side), costs, lowered));
             }
         }
     }

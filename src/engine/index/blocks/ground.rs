@@ -1,10 +1,13 @@
 //! One block of a scene, read into the form that vectors work on: what each cell costs, and which steps leave it.
+//!
+//! A [`Dir`] is a way in columns and rows here, also on hexagons. So what works on a block need not know its topology.
 
 use super::scale::LaneScale;
-use super::tiling::LARGE;
+use super::tiling::{Cell, LARGE, Window};
 use super::vector::{Lanes, Vector, WIDTH, vectorised};
 use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
+use crate::engine::map::cells::Cells;
 use crate::engine::topology::{Diagonal, Dir, Dirs};
 use crate::engine::view::bitmap::{Bitmap, set_bits};
 use crate::engine::view::scene::Scene;
@@ -12,12 +15,22 @@ use crate::engine::view::scene::Scene;
 /// A bit for each cell of a block. Row `y` is word `y + 1`, between two empty ones.
 type Bits = [u64; LARGE + 2];
 
+/// What tells one block of open ground at one cost from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct EvenGround {
+    costs: [u32; 2],
+    /// The steps down and to the right from the first row, which on hexagons depend on where the block begins.
+    slant: u64,
+}
+
 #[derive(Debug)]
 pub(super) struct Ground {
+    pub window: Window,
     /// What a straight step onto each cell costs, and then what a diagonal one does.
     costs: Lanes,
     ids: Lanes,
     free: Bits,
+    has_fences: bool,
     /// By direction and row, the free cells from which that step leads to a free cell of the block.
     steps: [[u64; LARGE]; 9],
     /// The dearest step that a penalty has made, in any block that was read.
@@ -27,7 +40,8 @@ pub(super) struct Ground {
 impl Default for Ground {
     fn default() -> Self {
         let (costs, ids) = (Lanes::infinite(2 * LARGE * LARGE), Lanes::infinite(LARGE * LARGE));
-        Self { costs, ids, free: [0; LARGE + 2], steps: [[0; LARGE]; 9], dearest_penalised: 0 }
+        let (free, steps) = ([0; LARGE + 2], [[0; LARGE]; 9]);
+        Self { window: Window::default(), costs, ids, free, has_fences: false, steps, dearest_penalised: 0 }
     }
 }
 
@@ -41,29 +55,49 @@ fn beside(row: u64, dx: i32) -> u64 {
     }
 }
 
+/// Calls `each` with the cells of `window` that lie beyond a seam, and their positions on the `map`.
+#[inline]
+fn for_each_beyond_seams(window: Window, map: Rect, mut each: impl FnMut(Cell, Pos)) {
+    for (part, (left, top)) in window.beyond_seams() {
+        let cell = |pos: Pos| (left + (pos.x - part.min.x) as usize, top + (pos.y - part.min.y) as usize);
+        part.clip(map).positions().for_each(|pos| each(cell(pos), pos));
+    }
+}
+
 #[inline(always)]
-fn read_bits<const N: usize>(bitmap: &Bitmap, corner: Pos) -> Bits {
+fn read_bits<const N: usize>(bitmap: &Bitmap, window: Window) -> Bits {
     let mut rows = [0; LARGE + 2];
-    bitmap.read_lines(corner, &mut rows[1..=N]);
+    bitmap.read_lines(window.corner, &mut rows[1..=N]);
     rows.iter_mut().for_each(|row| *row &= u64::MAX >> (64 - N));
+    for_each_beyond_seams(window, bitmap.bounds(), |(x, y), pos| rows[y + 1] |= u64::from(bitmap.get(pos)) << x);
     rows
 }
 
-/// Returns a bit for each position of the block at `corner` on which a penalty bears.
-fn penalised<const N: usize>(scene: &Scene, corner: Pos) -> [u64; N] {
-    let (block, mut rows) = (Rect::square(corner, N as i32), [0; N]);
-    scene.for_each_penalised(block, |part| {
-        let bits = u64::MAX >> (64 - part.width()) << (part.min.x - corner.x);
-        rows[(part.min.y - corner.y) as usize..][..part.height() as usize].iter_mut().for_each(|row| *row |= bits);
-    });
+#[inline(always)]
+fn read_cells<const N: usize>(cells: &Cells, window: Window, rows: &mut [[u32; N]; N]) {
+    cells.read_square(window.corner, rows);
+    for_each_beyond_seams(window, cells.bounds, |(x, y), pos| rows[y][x] = cells.get(pos).into());
+}
+
+/// Returns a bit for each position of `window` on which a penalty bears.
+fn penalised<const N: usize>(scene: &Scene, window: Window) -> [u64; N] {
+    let mut rows = [0; N];
+    let mut mark = |(whole, (left, top)): (Rect, Cell)| {
+        scene.for_each_penalised(whole, |part| {
+            let (x, y) = (left + (part.min.x - whole.min.x) as usize, top + (part.min.y - whole.min.y) as usize);
+            rows[y..][..part.height() as usize].iter_mut().for_each(|row| *row |= u64::MAX >> (64 - part.width()) << x);
+        });
+    };
+    mark((window.positions(), (0, 0)));
+    window.beyond_seams().for_each(mark);
     rows
 }
 
-/// Counts the free positions of the block at `corner` that the scene's obstacles or penalties bear on.
-pub(super) fn overlaid_positions<const N: usize>(scene: &Scene, corner: Pos) -> u32 {
+/// Counts the free positions of `window` that the scene's obstacles or penalties bear on.
+pub(super) fn overlaid_positions<const N: usize>(scene: &Scene, window: Window) -> u32 {
     let [before, after] =
-        [&scene.view.passability, scene.passability()].map(|it| read_bits::<N>(&it.free.rows, corner));
-    let rows = penalised::<N>(scene, corner).into_iter().zip(1..);
+        [&scene.view.passability, scene.passability()].map(|it| read_bits::<N>(&it.free.rows, window));
+    let rows = penalised::<N>(scene, window).into_iter().zip(1..);
     rows.map(|(dearer, y)| (before[y] & (dearer | !after[y])).count_ones()).sum()
 }
 
@@ -90,7 +124,7 @@ impl Ground {
 
     /// Returns the cell that a step leads to and the step's cost, if it is allowed.
     #[inline(always)]
-    pub fn step<const N: usize>(&self, (x, y): (usize, usize), dir: Dir) -> Option<((usize, usize), u32)> {
+    pub fn step<const N: usize>(&self, (x, y): Cell, dir: Dir) -> Option<(Cell, u32)> {
         if self.steps(dir, y) >> x & 1 == 0 {
             return None;
         }
@@ -98,28 +132,33 @@ impl Ground {
         Some(((x, y), if dir.is_diagonal() { self.diagonal::<N>() } else { self.straight() }[y][x]))
     }
 
-    /// If the block is open ground of one cost, returns what its steps cost.
-    pub fn even_costs<const N: usize>(&self) -> Option<[u32; 2]> {
-        let steps: u32 = Dirs::STRAIGHT.flat_map(|dir| (0..N).map(move |y| self.steps(dir, y).count_ones())).sum();
+    /// Describes the block, if it is open ground of one cost.
+    pub fn even<const N: usize>(&self) -> Option<EvenGround> {
+        let is_open = !self.has_fences && (0..N).all(|y| self.free(y).count_ones() as usize == N);
         let only = |costs: &[[u32; N]; N]| costs.iter().all(|row| *row == [costs[0][0]; N]).then_some(costs[0][0]);
-        (steps as usize == 4 * N * (N - 1)).then(|| Some([only(self.straight())?, only(self.diagonal())?]))?
+        let costs = is_open.then(|| Some([only(self.straight())?, only(self.diagonal())?]))??;
+        Some(EvenGround { costs, slant: self.steps(Dir::new(1, 1), 0) })
     }
 
-    /// Reads the block whose first position is `corner`. Returns `None` if a penalty there cannot be counted exactly.
-    pub fn read<const N: usize>(&mut self, scene: &Scene, scale: &LaneScale, corner: Pos) -> Option<()> {
+    /// Reads the block that shows `window`. Returns `None` if a penalty there cannot be counted exactly.
+    pub fn read<const N: usize>(&mut self, scene: &Scene, scale: &LaneScale, window: Window) -> Option<()> {
+        self.window = window;
         vectorised!(V => {
-            self.read_steps::<N>(scene, corner);
-            self.read_terrain::<V, N>(scene, scale, corner);
+            self.free = read_bits::<N>(&scene.passability().free.rows, window);
+            match scene.topology().sides() {
+                Dirs::STRAIGHT => self.read_square_steps::<N>(scene),
+                _ => self.read_hex_steps::<N>(scene),
+            }
+            self.read_terrain::<V, N>(scene, scale);
         });
-        if scene.has(Features::PENALTIES) { self.read_penalties::<N>(scene, scale, corner) } else { Some(()) }
+        if scene.has(Features::PENALTIES) { self.read_penalties::<N>(scene, scale) } else { Some(()) }
     }
 
     /// Works out the steps of a whole row at a time, by the rules of `MoveRules::steps_from`.
     #[inline(always)]
-    fn read_steps<const N: usize>(&mut self, scene: &Scene, corner: Pos) {
+    fn read_square_steps<const N: usize>(&mut self, scene: &Scene) {
         let rule = scene.topology().rule();
-        self.free = read_bits::<N>(&scene.passability().free.rows, corner);
-        let [up, left, right, down] = &self.read_fences::<N>(scene, corner);
+        let [up, left, right, down] = &self.read_fences::<N, 4>(scene);
         let free = &self.free;
         let through_walls = if rule == Diagonal::Always { u64::MAX } else { 0 };
         let any_diagonal = if rule == Diagonal::Never { 0 } else { u64::MAX };
@@ -143,14 +182,32 @@ impl Ground {
         }
     }
 
-    /// Returns the cells that no fence keeps from going up, left, right and down.
+    /// The same on hexagons, where each step crosses a side, and leads the same way from every second row and column.
     #[inline(always)]
-    fn read_fences<const N: usize>(&mut self, scene: &Scene, corner: Pos) -> [Bits; 4] {
-        let (rules, mut open) = (scene.move_rules(), [[u64::MAX; LARGE + 2]; 4]);
-        if let Some(fences) = rules.fences.filter(|_| rules.may_be_fenced(Rect::square(corner, N as i32))) {
-            fences.read_square(corner, self.ids.rows_mut::<N, N>(0));
+    fn read_hex_steps<const N: usize>(&mut self, scene: &Scene) {
+        let (topology, open) = (scene.topology(), self.read_fences::<N, 6>(scene));
+        self.steps.iter_mut().for_each(|steps| steps[..N].fill(0));
+        for (dir, open) in topology.sides().zip(&open) {
+            for (columns, first_row) in topology.level_columns().iter().flat_map(|mask| [(*mask, 0), (*mask, 1)]) {
+                let way = topology.in_block(self.window.position((columns.trailing_zeros() as usize, first_row)), dir);
+                let (steps, next) = (&mut self.steps[usize::from(way.0)], (1 + way.dy()) as usize);
+                for y in (first_row..N).step_by(2) {
+                    steps[y] |= columns & self.free[y + 1] & open[y + 1] & beside(self.free[y + next], way.dx());
+                }
+            }
+        }
+    }
+
+    /// Returns, for each side that a cell has, the cells that no fence keeps from crossing it.
+    #[inline(always)]
+    fn read_fences<const N: usize, const SIDES: usize>(&mut self, scene: &Scene) -> [Bits; SIDES] {
+        let (rules, mut open) = (scene.move_rules(), [[u64::MAX; LARGE + 2]; SIDES]);
+        self.has_fences = false;
+        if let Some(fences) = rules.fences.filter(|_| rules.may_be_fenced(self.window.positions())) {
+            read_cells(fences, self.window, self.ids.rows_mut::<N, N>(0));
             for (y, marks) in self.ids.rows::<N, N>(0).iter().enumerate().filter(|(_, marks)| **marks != [0; N]) {
-                for (open, dir) in open.iter_mut().zip(Dirs::STRAIGHT) {
+                self.has_fences = true;
+                for (open, dir) in open.iter_mut().zip(rules.topology.sides()) {
                     open[y + 1] = !(0..N).fold(0, |row, x| row | u64::from(marks[x] >> dir.0 & 1) << x);
                 }
             }
@@ -159,9 +216,9 @@ impl Ground {
     }
 
     #[inline(always)]
-    fn read_terrain<V: Vector, const N: usize>(&mut self, scene: &Scene, scale: &LaneScale, corner: Pos) {
+    fn read_terrain<V: Vector, const N: usize>(&mut self, scene: &Scene, scale: &LaneScale) {
         if scene.has(Features::WEIGHTS) {
-            scene.view.terrain.read_square(corner, self.ids.rows_mut::<N, N>(0));
+            read_cells(&scene.view.terrain, self.window, self.ids.rows_mut::<N, N>(0));
         }
         let (ids, terrains) = (&self.ids[..N * N], &scale.by_terrain[..]);
         for kind in 0..2 {
@@ -182,11 +239,11 @@ impl Ground {
         }
     }
 
-    fn read_penalties<const N: usize>(&mut self, scene: &Scene, scale: &LaneScale, corner: Pos) -> Option<()> {
+    fn read_penalties<const N: usize>(&mut self, scene: &Scene, scale: &LaneScale) -> Option<()> {
         let mut last = None;
-        for (y, row) in penalised::<N>(scene, corner).into_iter().enumerate() {
+        for (y, row) in penalised::<N>(scene, self.window).into_iter().enumerate() {
             for x in set_bits(row & self.free(y)) {
-                let costs = scene.costs_onto(Pos::new(corner.x + x, corner.y + y as i32));
+                let costs = scene.costs_onto(scene.topology().seams().fold(self.window.position((x as usize, y))));
                 let lanes = match last {
                     Some((known, lanes)) if known == costs => lanes,
                     _ => last.insert((costs, scale.steps(costs, scene.scale())?)).1,

@@ -50,7 +50,9 @@ pub(crate) const ABILITIES: Features = Features::WEIGHTS
     .and(Features::PENALTIES)
     .and(Features::OBSTACLES)
     .and(Features::SIGHT)
-    .and(Features::LEVEL_ENDS);
+    .and(Features::LEVEL_ENDS)
+    .and(Features::HEXAGONS)
+    .and(Features::WRAP);
 
 /// The sweeps of a block that cost about as much as building its table.
 const SWEEPS_A_TABLE: u32 = 32;
@@ -164,15 +166,15 @@ impl Blocks {
     ) -> Result<(), Stop> {
         budget.spend(N as u64)?;
         // Only a penalty can fail to fit the lanes, and this scene has none.
-        ground.read::<N>(&Scene::new(Arc::clone(&self.view)), &self.scale, self.tiling.positions(block).min);
-        let even_costs = ground.even_costs::<N>();
-        let stored = match even_costs.and_then(|costs| self.room.even_table(costs)) {
+        ground.read::<N>(&Scene::new(Arc::clone(&self.view)), &self.scale, self.tiling.window(block));
+        let even = ground.even::<N>();
+        let stored = match even.and_then(|even| self.room.even_table(even)) {
             Some(stored) => stored,
             None => {
                 budget.spend((0..N).map(|y| u64::from(ground.free(y).count_ones())).sum::<u64>() * N as u64 / 10)?;
                 // Other searches go on sweeping the block, rather than build it too.
                 self.slot(block).sweeps.store(0, Ordering::Relaxed);
-                self.room.store(Table::build::<N>(ground, costs), even_costs)
+                self.room.store(Table::build::<N>(ground, costs), even)
             }
         };
         self.slot(block).table.get_or_init(|| stored);

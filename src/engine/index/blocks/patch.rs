@@ -31,8 +31,7 @@ impl Blocks {
         let Some(scale) = LaneScale::find(view, relative.map(|blocks| blocks.scale.per_cost), budget)? else {
             return Ok(None);
         };
-        let (tiling, relative) =
-            (Tiling::new(view.bounds()), relative.filter(|it| it.scale.per_cost == scale.per_cost));
+        let (tiling, relative) = (Tiling::new(view.frame()), relative.filter(|it| it.scale.per_cost == scale.per_cost));
         let changed = relative.map_or(Ok(Vec::new()), |relative| relative.changed_blocks(view, &scale, budget))?;
         // If most tables are gone, the background builds them sooner than searches would.
         let relative = relative.filter(|_| changed.len() as u64 <= FEW_BLOCKS.max(tiling.blocks.cells() / 2));
@@ -82,7 +81,7 @@ impl Blocks {
                 let first = blocks.len();
                 grids[0].for_each_pair(grids[1], *at, all, |cell, old, new| {
                     if differ(old.into(), new.into()) {
-                        for block in self.tiling.holding(view.passability.covering(cell.into())).positions() {
+                        for block in self.tiling.holding(view.passability.covering(cell.into())) {
                             if !blocks[first..].contains(&block) {
                                 blocks.push(block);
                             }

@@ -42,7 +42,7 @@ impl RimCosts {
         self.costs.resize(0);
         self.costs.resize(Self::place::<N>(4 * N, Side::Top));
         for (to, first) in Side::ALL.into_iter().flat_map(|to| (0..N).step_by(ENDS).map(move |first| (to, first))) {
-            let ends = (0..ENDS).map(|end| (end, to.cell::<N>(first + end)));
+            let ends = (0..ENDS).map(|end| (end, ground.window.rim_cell(to, first + end)));
             let mut ends = ends.filter(|(_, (x, y))| ground.free(*y) >> x & 1 != 0).peekable();
             if ends.peek().is_none() {
                 continue;
@@ -56,7 +56,7 @@ impl RimCosts {
             }
             vectorised!(V => spread::<V, N>(ground, cells, lowered, to != Side::Bottom));
             for from in 0..4 * N {
-                let (x, y) = Side::ALL[from / N].cell::<N>(from % N);
+                let (x, y) = ground.window.rim_cell(Side::ALL[from / N], from % N);
                 self.costs[Self::place::<N>(from, to) + first..][..ENDS].copy_from_slice(&cells[y][x]);
             }
         }

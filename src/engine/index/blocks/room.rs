@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+use super::ground::EvenGround;
 use super::table::Table;
 use crate::engine::memory::MemoryCharge;
 
@@ -13,8 +14,8 @@ pub(super) struct Room {
     granted: AtomicUsize,
     used: AtomicUsize,
     filled: AtomicBool,
-    /// By what their steps cost, the tables that all blocks of open, even ground share.
-    even: Mutex<HashMap<[u32; 2], Weak<Stored>>>,
+    /// The tables that all blocks of open, even ground share.
+    even: Mutex<HashMap<EvenGround, Weak<Stored>>>,
 }
 
 /// A table, which takes up room until it is dropped.
@@ -53,19 +54,19 @@ impl Room {
         self.filled.store(true, Ordering::Relaxed);
     }
 
-    pub fn even_table(&self, costs: [u32; 2]) -> Option<Arc<Stored>> {
-        self.even.lock().unwrap_or_else(PoisonError::into_inner).get(&costs)?.upgrade()
+    pub fn even_table(&self, ground: EvenGround) -> Option<Arc<Stored>> {
+        self.even.lock().unwrap_or_else(PoisonError::into_inner).get(&ground)?.upgrade()
     }
 
-    /// Counts `table`. If it is that of even ground with `even_costs`, it is offered to other such blocks.
-    pub fn store(self: &Arc<Self>, table: Table, even_costs: Option<[u32; 2]>) -> Arc<Stored> {
+    /// Counts `table`. If it is that of `even` ground, it is offered to other such blocks.
+    pub fn store(self: &Arc<Self>, table: Table, even: Option<EvenGround>) -> Arc<Stored> {
         let charge = MemoryCharge::shared(size_of::<Stored>() + table.bytes());
         self.used.fetch_add(charge.bytes(), Ordering::Relaxed);
         let stored = Arc::new(Stored { table, room: Arc::clone(self), charge });
-        if let Some(costs) = even_costs {
+        if let Some(ground) = even {
             let mut even = self.even.lock().unwrap_or_else(PoisonError::into_inner);
             even.retain(|_, table| table.strong_count() > 0);
-            even.insert(costs, Arc::downgrade(&stored));
+            even.insert(ground, Arc::downgrade(&stored));
         }
         stored
     }

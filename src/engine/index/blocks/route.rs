@@ -58,8 +58,7 @@ impl<const N: usize> Search<'_, '_, N> {
             self.resume()?;
             verdict = self.attempt()?;
         } else {
-            let suspects =
-                self.trip.suspects.iter().flat_map(|pos| self.index.tiling.holding((*pos).into()).positions());
+            let suspects = self.trip.suspects.iter().flat_map(|pos| self.index.tiling.holding((*pos).into()));
             self.memory.distrust.blocks.clear();
             self.memory.distrust.blocks.extend(suspects);
             goals.clone_into(&mut self.memory.goals);

@@ -90,13 +90,6 @@ impl LaneScale {
     pub fn above(&self, cost: f64) -> u32 {
         ((cost * self.per_cost * (1.0 + 2.0 * TOLERANCE) + 2.0) as u32).min(INFINITE)
     }
-
-    /// Returns a lower bound on the cost of going this far along the two axes without a link.
-    #[inline(always)]
-    pub fn across(&self, (dx, dy): (u32, u32)) -> u32 {
-        let [straight, diagonal] = self.cheapest;
-        straight * dx.max(dy) + (diagonal - straight).min(straight) * dx.min(dy)
-    }
 }
 
 /// The mean cost of a straight step onto a free cell.

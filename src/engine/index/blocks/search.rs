@@ -56,7 +56,7 @@ pub(super) struct Search<'a, 'b, const N: usize> {
     /// The block that `ground` holds.
     pub loaded: Option<Pos>,
     pub budget: &'a mut Budget<'b>,
-    pub estimate: Estimate<'a>,
+    pub estimate: Estimate,
     pub expanded: u64,
     /// It builds one at most, so that no query pays for many.
     pub has_built_table: bool,
@@ -119,7 +119,7 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
             let blocks = Rect::new(tiling.home(goal.min), tiling.home(goal.max));
             self.budget.spend(blocks.cells())?;
             for block in blocks.positions() {
-                let (number, part) = (self.visit(block), goal.clip(tiling.positions(block)));
+                let (number, part) = (self.visit(block), goal.clip(tiling.window(block).positions()));
                 let BlockScratch { visits, parts, .. } = self.memory;
                 parts.push((part, visits[number].last_part));
                 (visits[number].last_part, visits[number].least_inside) = (parts.len() as u32 - 1, 0);
@@ -138,13 +138,11 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
             let visit = &mut self.memory.visits[number];
             visit.holds_departure = false;
             if std::mem::replace(&mut visit.key, NONE) != NONE {
-                let (positions, rim) =
-                    (self.index.tiling.positions(visit.block), self.memory.rims.rows::<N, 4>(number));
-                let mut key = visit.least_inside + self.estimate.to(positions);
+                let (window, rim) = (self.index.tiling.window(visit.block), self.memory.rims.rows::<N, 4>(number));
+                let mut key = visit.least_inside + self.estimate.to(window.positions());
                 for side in Side::ALL.into_iter().filter(|side| visit.lowered[*side as usize] != 0) {
-                    let first = self.index.tiling.position(visit.block, side.cell::<N>(0));
                     let (costs, lanes) = (&rim[side as usize], visit.lowered[side as usize]);
-                    key = key.min(vectorised!(V => self.estimate.least_total::<V, N>((first, side), costs, lanes)));
+                    key = key.min(vectorised!(V => self.estimate.least_total::<V, N>((window, side), costs, lanes)));
                 }
                 self.enqueue(number, key);
             }
@@ -209,7 +207,8 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
         if key < visit.key {
             visit.key = key;
             // Of equal keys, the block nearest to the start goes first.
-            let (dx, dy) = self.index.tiling.positions(visit.block).gap(self.trip.start);
+            let (seams, window) = (self.index.view.topology.seams(), self.index.tiling.window(visit.block));
+            let (dx, dy) = seams.gap(self.trip.start.into(), window.positions());
             self.memory.queue.push(Reverse(u128::from(key) << 64 | u128::from(dx + dy) << 32 | number as u128));
         }
     }
@@ -220,7 +219,7 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
         let Some(grid) = visit.grid.filter(|_| visit.holds_departure) else { return Ok(None) };
         self.budget.spend(self.memory.departures.len() as u64 / 8)?;
         let total = |departure: &Departure| {
-            let (x, y) = tiling.cell(visit.block, departure.pos);
+            let (x, y) = tiling.window(visit.block).cell(departure.pos);
             (departure.cost + self.memory.grids.rows::<N, N>(grid as usize)[y][x], *departure)
         };
         let here = self.memory.departures.iter().filter(|departure| tiling.home(departure.pos) == visit.block);

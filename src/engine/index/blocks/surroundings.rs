@@ -78,7 +78,7 @@ impl<const N: usize> Search<'_, '_, N> {
         self.run(bound)?;
         let cost_from = |pos: Pos| {
             let block = tiling.home(pos);
-            let (grid, (x, y)) = (self.memory.visits[self.visited(block)?].grid?, tiling.cell(block, pos));
+            let (grid, (x, y)) = (self.memory.visits[self.visited(block)?].grid?, tiling.window(block).cell(pos));
             Some(self.memory.grids.rows::<N, N>(grid as usize)[y][x]).filter(|cost| *cost < INFINITE)
         };
         Ok(Surroundings { bound, costs: areas.iter().flat_map(|area| area.positions()).map(cost_from).collect() })

@@ -2,6 +2,7 @@
 //! below, down the block and up again until nothing changes.
 
 use super::ground::Ground;
+use super::tiling::Cell;
 use super::vector::{INFINITE, Vector, WIDTH, vectorised};
 use crate::engine::topology::Dir;
 
@@ -59,7 +60,7 @@ impl<const N: usize> Walk<'_, N> {
 /// A cell whose least cost is known beforehand. A sweep may stop once it has found a way that costs that.
 #[derive(Clone, Copy)]
 pub(super) struct Until {
-    pub cell: (usize, usize),
+    pub cell: Cell,
     pub cost: u32,
 }
 

@@ -7,11 +7,11 @@ use super::ground::Ground;
 use super::scratch::Departure;
 use super::search::{Halt, Search};
 use super::sweep::{Grid, Until};
-use super::tiling::Side;
+use super::tiling::{Cell, Side};
 use super::vector::INFINITE;
 use crate::engine::geometry::Pos;
 use crate::engine::path::Path;
-use crate::engine::topology::{Dir, Dirs, StepCosts};
+use crate::engine::topology::{Dir, StepCosts, Topology};
 
 /// A position on the path, with its cost to the goal.
 type Place = (Pos, u32);
@@ -39,9 +39,9 @@ impl<const N: usize> Search<'_, '_, N> {
                 return Ok((self.memory.distrust.blocks.len() == known_broken).then_some(path));
             }
             // The path most likely leaves the block that it has just crossed.
-            let others = tiling.holding(here.0.into()).positions().filter(|block| Some(*block) != last);
-            for block in others.chain(last) {
-                if let Some(next) = self.cross(block, here, &mut path)? {
+            let (places, is_last) = (tiling.places(here.0), move |(block, _): &(Pos, Cell)| Some(*block) == last);
+            for (block, cell) in places.clone().filter(|place| !is_last(place)).chain(places.filter(is_last)) {
+                if let Some(next) = self.cross(block, (cell, here.1), &mut path)? {
                     (here, last) = (next, Some(block));
                     continue 'path;
                 }
@@ -51,43 +51,43 @@ impl<const N: usize> Search<'_, '_, N> {
         }
     }
 
-    /// Takes the path on within `block`. Returns where it has got to, or `None` if it does not go that way.
-    fn cross(&mut self, block: Pos, here: Place, path: &mut Path) -> Result<Option<Place>, Halt> {
-        let (tiling, Some(number)) = (self.index.tiling, self.visited(block)) else { return Ok(None) };
+    /// Takes the path on from a cell of `block`. Returns where it has got to, or `None` if it does not go that way.
+    fn cross(&mut self, block: Pos, (cell, cost): (Cell, u32), path: &mut Path) -> Result<Option<Place>, Halt> {
+        let (topology, Some(number)) = (self.trip.scene.topology(), self.visited(block)) else { return Ok(None) };
         if let Some(grid) = self.memory.visits[number].grid {
             self.load(block)?;
-            let next = descend(
-                self.ground,
-                self.memory.grids.rows::<N, N>(grid as usize),
-                tiling.positions(block).min,
-                here,
-                path,
-            );
-            if next != here {
-                return Ok(Some(next));
+            let grid = self.memory.grids.rows::<N, N>(grid as usize);
+            let left = descend(self.ground, grid, topology, (cell, cost), path);
+            if left < cost {
+                return Ok(Some((path.end(), left)));
             }
         }
         let Some(table) = self.index.table(block).filter(|_| self.memory.visits[number].used_table) else {
             return Ok(None);
         };
-        let (cell, rim) = (tiling.cell(block, here.0), self.memory.rims.rows::<N, 4>(number));
-        let mut sources = Side::ALL.into_iter().filter_map(|side| Some((side, side.lane::<N>(cell)?)));
-        let Some((side, exit)) = sources.find_map(|source| table.exit(rim, source, here.1)) else { return Ok(None) };
-        let next = (tiling.position(block, side.cell::<N>(exit)), rim[side as usize][exit]);
-        let cost = here.1 - next.1;
-        if !self.go_straight(next.0, cost, path) && !self.go_by_sweep(block, next.0, cost, path)? {
+        let (window, rim) = (self.index.tiling.window(block), self.memory.rims.rows::<N, 4>(number));
+        let mut sources = Side::ALL.into_iter().filter_map(|side| Some((side, window.lane(side, cell)?)));
+        let Some((side, lane)) = sources.find_map(|source| table.exit(rim, source, cost)) else { return Ok(None) };
+        let (ends, left) = ([cell, window.rim_cell(side, lane)], rim[side as usize][lane]);
+        let [from, to] = ends.map(|cell| window.position(cell));
+        let is_straight = topology.unrolled().specialised(
+            #[inline(always)]
+            |topology| self.go_straight(topology, (from, to), cost - left, path),
+        );
+        if !is_straight && !self.go_by_sweep(block, ends, cost - left, path)? {
             // The rest of the path is still followed, to find all its faults at once.
             self.memory.distrust.blocks.push(block);
-            *path = Path::at(self.trip.scene.topology(), next.0);
+            *path = Path::at(topology, topology.seams().fold(to));
         }
-        Ok(Some(next))
+        Ok(Some((path.end(), left)))
     }
 
-    /// Takes `path` to `to` in a line with at most one turn, if there is one over even ground that costs `cost`.
-    fn go_straight(&self, to: Pos, cost: u32, path: &mut Path) -> bool {
-        let (scene, from) = (self.trip.scene, path.end());
-        let topology = scene.topology();
-        if !scene.passability().is_free(to) {
+    /// Takes `path` to `to` in a line with at most one turn, if there is one over even ground that costs `cost` and
+    /// crosses no seam. The ends and the `topology` are unrolled.
+    #[inline(always)]
+    fn go_straight(&self, topology: Topology, (from, to): (Pos, Pos), cost: u32, path: &mut Path) -> bool {
+        let scene = self.trip.scene;
+        if from != path.end() || !scene.passability().is_free(to) {
             return false;
         }
         let costs = scene.costs_onto(to);
@@ -108,48 +108,51 @@ impl<const N: usize> Search<'_, '_, N> {
         let Some(turn) = turns.into_iter().find(|turn| is_clear(from, *turn) && is_clear(*turn, to)) else {
             return false;
         };
-        path.go(turn);
-        path.go(to);
+        for (from, to) in [(from, turn), (turn, to)] {
+            path.go_along(topology.direction(from, to), topology.steps_between(from, to));
+        }
         true
     }
 
-    /// Takes `path` to `to` within `block`, if there is a way that costs `cost`.
-    fn go_by_sweep(&mut self, block: Pos, to: Pos, cost: u32, path: &mut Path) -> Result<bool, Halt> {
+    /// Takes `path` from one cell of `block` to another, if there is a way within it that costs `cost`.
+    fn go_by_sweep(&mut self, block: Pos, [from, (x, y)]: [Cell; 2], cost: u32, path: &mut Path) -> Result<bool, Halt> {
         self.load(block)?;
-        let (tiling, from, spare) = (self.index.tiling, path.end(), self.memory.grids.len() / (N * N));
-        let (until, (x, y)) = (Until { cell: tiling.cell(block, from), cost }, tiling.cell(block, to));
+        let spare = self.memory.grids.len() / (N * N);
         self.memory.grids.resize((spare + 1) * N * N);
         let grid = self.memory.grids.rows_mut::<N, N>(spare);
         grid[y][x] = 0;
-        let work = self.ground.sweep(grid, 1 << y, Some(until));
-        let arrived = descend(self.ground, grid, tiling.positions(block).min, (from, cost), path) == (to, 0);
+        let work = self.ground.sweep(grid, 1 << y, Some(Until { cell: from, cost }));
+        let arrived = descend(self.ground, grid, self.trip.scene.topology(), (from, cost), path) == 0;
         self.memory.grids.resize(spare * N * N);
         self.budget.spend(work * N as u64 / 32)?;
         Ok(arrived)
     }
 }
 
-/// Takes `path` on by steps that lose nothing, for as long as the block at `corner` has any. Returns where it ends.
+/// Takes `path` on from a cell, with its cost to the goal, by steps that lose nothing, for as long as the block has
+/// any. Returns the cost that is left.
 fn descend<const N: usize>(
     ground: &Ground,
     grid: &Grid<N>,
-    corner: Pos,
-    (pos, mut cost): Place,
+    topology: Topology,
+    (mut cell, mut cost): (Cell, u32),
     path: &mut Path,
-) -> Place {
+) -> u32 {
     debug_assert!(cost < INFINITE);
-    let position = |(x, y): (usize, usize)| Pos::new(corner.x + x as i32, corner.y + y as i32);
-    let (mut cell, mut heading) = (((pos.x - corner.x) as usize, (pos.y - corner.y) as usize), path.heading());
-    loop {
-        let step = |dir: Dir| {
-            let ((x, y), step) = ground.step::<N>(cell, dir)?;
-            (grid[y][x] + step == cost).then_some((dir, (x, y), grid[y][x]))
-        };
-        let next = step(heading).or_else(|| {
-            path.go(position(cell));
-            Dirs::ALL.into_iter().find_map(step)
-        });
-        let Some(next) = next else { return (position(cell), cost) };
-        (heading, cell, cost) = next;
-    }
+    let (mut heading, mut run) = (path.heading(), 0);
+    topology.specialised(
+        #[inline(always)]
+        |topology| loop {
+            let step = |dir: Dir| {
+                let ((x, y), step) = ground.step::<N>(cell, topology.in_block(ground.window.position(cell), dir))?;
+                (grid[y][x] + step == cost).then_some((dir, (x, y), grid[y][x]))
+            };
+            let next = step(heading).or_else(|| {
+                path.go_along(heading, std::mem::take(&mut run));
+                topology.directions().find_map(step)
+            });
+            let Some(next) = next else { return cost };
+            ((heading, cell, cost), run) = (next, run + 1);
+        },
+    )
 }

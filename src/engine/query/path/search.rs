@@ -17,7 +17,7 @@ use crate::engine::moves::bounded_jumps::BoundedJumps;
 use crate::engine::moves::jumps::Jumps;
 use crate::engine::moves::straight_first::surcharged;
 use crate::engine::path::Path;
-use crate::engine::path::straight::straight_path;
+use crate::engine::path::straight::{stepped_path, straight_path};
 use crate::engine::plan::{Attempt, Facts, Method, Order, Strategy, plan};
 use crate::engine::query::pathfinder::Pathfinder;
 use crate::engine::query::scratch::Scratch;
@@ -142,8 +142,8 @@ impl<'a, 'b> PathSearch<'a, 'b> {
             goal_positions: target.goal.positions,
         };
         for attempt in plan(&facts)? {
-            let is_short =
-                facts.is_near() && (attempt.patience.is_some() || attempt.strategy == Strategy::StraightLine);
+            let is_line = matches!(attempt.strategy, Strategy::StraightLine | Strategy::SteppedLine);
+            let is_short = facts.is_near() && (attempt.patience.is_some() || is_line);
             if facts.may_use_index() && !is_short {
                 self.pathfinder.want_index();
             }
@@ -167,8 +167,11 @@ impl<'a, 'b> PathSearch<'a, 'b> {
         let is_guided = matches!(strategy, Strategy::JumpsWithHubs | Strategy::AstarWithLandmarks(_));
         let index = if is_guided { self.pathfinder.usable_index(self.budget)? } else { None };
         match (strategy, index) {
-            (Strategy::StraightLine, _) if distance <= self.max_cost && self.expansions_left() > 0 => {
-                let path = straight_path(scene, self.start, end, self.budget)?;
+            (Strategy::StraightLine | Strategy::SteppedLine, _)
+                if distance <= self.max_cost && self.expansions_left() > 0 =>
+            {
+                let line = if strategy == Strategy::StraightLine { straight_path } else { stepped_path };
+                let path = line(scene, self.start, end, self.budget)?;
                 Ok(path.map(|path| self.count(Outcome::Found(path), 1, 2)))
             }
             (Strategy::HubLabels, _) => self.by_hub_labels(target, hub_scratch),

@@ -13,13 +13,14 @@ impl Table {
     /// Makes the table of `ground`. `costs` is scratch.
     pub fn build<const N: usize>(ground: &Ground, costs: &mut RimCosts) -> Self {
         costs.find::<N>(ground);
+        let cell = |side: Side, lane: usize| ground.window.rim_cell(side, lane);
         let steps = Side::ALL.map(|side| {
             let dirs = if side.is_row() { [Dir::LEFT, Dir::RIGHT] } else { [Dir::UP, Dir::DOWN] };
-            let allows = |dir: Dir, lane: usize| u64::from(ground.step::<N>(side.cell::<N>(lane), dir).is_some());
+            let allows = |dir: Dir, lane: usize| u64::from(ground.step::<N>(cell(side, lane), dir).is_some());
             dirs.map(|dir| (0..N).fold(0, |bits, lane| bits | allows(dir, lane) << lane))
         });
         let onto: Rim<N> = Side::ALL
-            .map(|side| std::array::from_fn(|lane| side.cell::<N>(lane)).map(|(x, y)| ground.straight::<N>()[y][x]));
+            .map(|side| std::array::from_fn(|lane| cell(side, lane)).map(|(x, y)| ground.straight::<N>()[y][x]));
         let rim_steps = Side::ALL.map(|side| RimSteps::of(&onto[side as usize], steps[side as usize]));
         let (mut rows, mut groups, mut starts) = (onto.to_vec(), Vec::new(), [0; 5]);
         for exits in Side::ALL {
