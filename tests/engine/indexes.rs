@@ -306,3 +306,20 @@ fn an_index_is_exact_when_it_is_evicted_or_built_for_another_version() {
     });
     ran.assert_indexed(0.05);
 }
+
+/// The search gets through both blocks, as the dear ground lies in the last, and so runs out of blocks.
+#[test]
+fn a_goal_that_the_last_block_puts_over_max_cost_is_not_called_unreachable() {
+    let mut world = crate::crowds::game::field((50, 3), &[], Diagonal::Never);
+    world.costs = vec![Some(1.0), None, Some(3.0)];
+    random::paint(&mut world, Area::new(5, 0, 10, 3), 2);
+    let pathfinder = verify::pathfinder(&indexed(&world, usize::MAX), Movement::default(), &Overlay::default());
+    let answer = |max_cost: f64| {
+        let goal = Goals::One(Point::new(49, 1).into());
+        let query = PathQuery { max_cost: Some(max_cost), ..PathQuery::new(Point::new(0, 1), goal) };
+        let answer = query.answer(&pathfinder, &mut Scratch::default(), &mut Budget::unlimited()).unwrap();
+        (answer.stats.algorithm, answer.reason, answer.cost)
+    };
+    assert_eq!(answer(68.0), (Method::Index, Some(Reason::OverMaxCost), None));
+    assert_eq!(answer(69.0), (Method::Index, None, Some(69.0)));
+}

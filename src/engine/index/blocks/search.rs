@@ -60,6 +60,8 @@ pub(super) struct Search<'a, 'b, const N: usize> {
     pub expanded: u64,
     /// It builds one at most, so that no query pays for many.
     pub has_built_table: bool,
+    /// Whether it has found a path at any cost.
+    has_met_start: bool,
 }
 
 impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
@@ -70,7 +72,8 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
         budget: &'a mut Budget<'b>,
     ) -> Result<Self, Halt> {
         let estimate = Estimate::new(&trip.scene.view, &index.scale, trip.start, budget)?;
-        Ok(Self { index, trip, memory, ground, loaded: None, budget, estimate, expanded: 0, has_built_table: false })
+        let (loaded, expanded, has_built_table, has_met_start) = (None, 0, false, false);
+        Ok(Self { index, trip, memory, ground, loaded, budget, estimate, expanded, has_built_table, has_met_start })
     }
 
     /// Searches for a path that costs less than `limit`. Returns its cost, and where it meets the start.
@@ -90,17 +93,20 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
             }
             self.expanded += 1;
             self.expand(visit)?;
-            if let Some((cost, departure)) = self.cheapest_departure(visit)?.filter(|(cost, _)| *cost < bound) {
+            let found = self.cheapest_departure(visit)?;
+            self.has_met_start |= found.is_some_and(|(cost, _)| cost < INFINITE);
+            if let Some((cost, departure)) = found.filter(|(cost, _)| *cost < bound) {
                 (bound, best) = (cost, Some((cost, departure)));
             }
         }
         Ok(best)
     }
 
-    /// After a search that found nothing: whether it ran out of blocks, and no cost was too high to count.
+    /// After a search that found nothing: whether it ran out of blocks short of the start, and no cost was too high
+    /// to count.
     pub fn has_seen_all(&mut self) -> Result<bool, Stop> {
         let memory = &*self.memory;
-        if !memory.queue.is_empty() {
+        if self.has_met_start || !memory.queue.is_empty() {
             return Ok(false);
         }
         self.budget.spend(memory.bytes_in_use() as u64 / 256)?;
@@ -114,7 +120,7 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
     pub fn begin(&mut self) -> Result<(), Halt> {
         let tiling = self.index.tiling;
         self.memory.reset(tiling.blocks.cells() as usize);
-        self.ground.dearest_penalised = 0;
+        (self.ground.dearest_penalised, self.has_met_start) = (0, false);
         for goal in self.trip.goals {
             let blocks = Rect::new(tiling.home(goal.min), tiling.home(goal.max));
             self.budget.spend(blocks.cells())?;
