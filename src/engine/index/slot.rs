@@ -22,7 +22,7 @@ const PATIENCE: u32 = 6;
 
 /// The hub labels or landmarks of one version.
 #[derive(Clone, Debug, Default)]
-struct Held {
+struct WholeIndex {
     current: Option<Arc<VersionIndex>>,
     /// Whether `current` was of no use to the last version that tried it.
     was_useless: bool,
@@ -30,7 +30,7 @@ struct Held {
     handover: Arc<OnceLock<Arc<Index>>>,
 }
 
-impl Held {
+impl WholeIndex {
     fn is_lacking(&self) -> bool {
         self.current.as_ref().is_none_or(|current| current.is_useless().unwrap_or(self.was_useless))
     }
@@ -47,7 +47,7 @@ pub(crate) struct IndexSlot {
     tables_wanted: AtomicBool,
     /// Whether a build of hub labels or landmarks has passed its caps, so that another would too.
     aborted: AtomicBool,
-    held: RwLock<Held>,
+    held: RwLock<WholeIndex>,
     blocks: BlockSlot,
 }
 
@@ -74,14 +74,14 @@ impl IndexSlot {
     }
 
     /// Takes over an index that was built for another version, if this one lacks any. Returns what it then holds.
-    fn held(&self) -> RwLockReadGuard<'_, Held> {
+    fn held(&self) -> RwLockReadGuard<'_, WholeIndex> {
         let read = || self.held.read().unwrap_or_else(PoisonError::into_inner);
         let held = read();
         let Some(handed) = held.handover.get() else { return held };
         let current =
             if held.is_lacking() { Some(VersionIndex::of(handed, OnceLock::new())) } else { held.current.clone() };
         drop(held);
-        self.set(Held { current, ..Held::default() });
+        self.set(WholeIndex { current, ..Indexes::default() });
         read()
     }
 
@@ -89,7 +89,7 @@ impl IndexSlot {
         self.held().current.clone()
     }
 
-    fn set(&self, held: Held) {
+    fn set(&self, held: WholeIndex) {
         let old = std::mem::replace(&mut *self.held.write().unwrap_or_else(PoisonError::into_inner), held);
         // Freeing an index takes time, for which queries should not be locked out.
         drop(old);
@@ -150,7 +150,7 @@ impl IndexSlot {
     /// Frees the indexes, and forgets that any was wanted.
     pub fn shed(&self) {
         [&self.wanted, &self.tables_wanted, &self.aborted].iter().for_each(|flag| flag.store(false, Ordering::Relaxed));
-        self.set(Held::default());
+        self.set(WholeIndex::default());
         self.blocks.shed();
     }
 
@@ -228,10 +228,10 @@ impl IndexSlot {
         }
         if was_lacking {
             // An index that proves nothing makes room for its successor.
-            self.set(Held { handover: Arc::clone(&handover), ..Held::default() });
+            self.set(WholeIndex { handover: Arc::clone(&handover), ..Indexes::default() });
         }
         let index = Arc::new(Index::build(&Scene::new(Arc::clone(view)), max_bytes, budget).ok()?);
-        self.set(Held { current: Some(VersionIndex::of(&index, Staleness::Fresh.into())), ..Held::default() });
+        self.set(WholeIndex { current: Some(VersionIndex::of(&index, Staleness::Fresh.into())), ..Indexes::default() });
         if was_lacking {
             handover.get_or_init(|| Arc::clone(&index));
         }

@@ -76,20 +76,20 @@ impl Terrain {
         }
     }
 
-    fn rank(&self) -> Rank<'_> {
+    fn rank(&self) -> SortKey<'_> {
         match *self {
-            Self::Number(value) if value < 0.0 => Rank::Number(-((-value).to_bits() as i64)),
-            Self::Number(value) => Rank::Number(value.to_bits() as i64),
-            Self::Character(character) => Rank::Character(character),
-            Self::Boolean(value) => Rank::Boolean(value),
-            Self::Name(ref name) => Rank::Name(name.as_str()),
+            Self::Number(value) if value < 0.0 => SortKey::Number(-((-value).to_bits() as i64)),
+            Self::Number(value) => SortKey::Number(value.to_bits() as i64),
+            Self::Character(character) => SortKey::Character(character),
+            Self::Boolean(value) => SortKey::Boolean(value),
+            Self::Name(ref name) => SortKey::Name(name.as_str()),
         }
     }
 }
 
 /// What terrains are compared, ordered and hashed by.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Rank<'a> {
+enum SortKey<'a> {
     Number(i64),
     Character(char),
     Boolean(bool),

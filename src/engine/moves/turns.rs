@@ -83,11 +83,10 @@ pub(crate) struct Turning<'a> {
 impl<'a> Turning<'a> {
     /// `turned` is scratch, and must be empty.
     pub fn new(scene: &'a Scene, turn_cost: u64, turned: &'a mut Nodes<Pos>) -> Self {
-        let is_even = !scene.has(Features::WEIGHTS) && !scene.has(Features::PENALTIES);
         Self {
             scene,
             rules: scene.move_rules(),
-            even_costs: is_even.then_some(scene.scale().cheapest),
+            even_costs: scene.is_even().then_some(scene.scale().cheapest),
             turn_cost,
             turned,
         }

@@ -8,7 +8,7 @@ use crate::engine::search::nodes::{Nodes, Spread};
 use crate::engine::view::scene::Scene;
 
 /// Where a flood begins.
-pub(super) enum Source<'a> {
+pub(super) enum FloodStart<'a> {
     /// For one that runs forward. It may be blocked.
     Start(Pos),
     /// For one that runs backward. Only those positions count that are free on the map.
@@ -18,7 +18,7 @@ pub(super) enum Source<'a> {
 /// Floods by `steps` as far as `max_cost`, and returns the nodes that it reached.
 pub(super) fn flood<'a>(
     (scene, steps): (&Scene, impl Successors<Pos>),
-    (source, max_cost): (Source, u64),
+    (source, max_cost): (FloodStart, u64),
     observer: impl Observer<Pos>,
     scratch: &'a mut Scratch,
     budget: &mut Budget,
@@ -26,8 +26,8 @@ pub(super) fn flood<'a>(
     let space = scratch.search.bucketed(scene.bounds(), max_cost, scene.scale().least, Spread::Dense);
     let mut search = BestFirst::new(space, steps, (), observer);
     match source {
-        Source::Start(start) => search.seed(start),
-        Source::Region(rects) => search.seed_all(rects, |pos| scene.view.passability.is_free(pos), budget)?,
+        FloodStart::Start(start) => search.seed(start),
+        FloodStart::Region(rects) => search.seed_all(rects, |pos| scene.view.passability.is_free(pos), budget)?,
     }
     search.run(u64::MAX, budget)?;
     search.was_cut()?;

@@ -1,6 +1,6 @@
 //! Each position's first step toward a goal.
 
-use super::flood::{Source, flood};
+use super::flood::{FloodStart, flood};
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
@@ -45,7 +45,7 @@ impl FlowQuery {
         let steps = |straight_first| {
             (scene, StraightFirst::new(Neighbours::<true>::running(scene, None), scene, straight_first))
         };
-        let source = || (Source::Region(goals.all()), scale.limit(self.max_cost));
+        let source = || (FloodStart::Region(goals.all()), scale.limit(self.max_cost));
         let row = |y: i32| (area.min.x..=area.max.x).map(move |x| seams.fold(Pos::new(x, y)));
         let mut nodes = flood(steps(true), source(), (), scratch, budget)?;
         let mut field = FlowField { directions: Vec::new(), links: Vec::new(), costs: self.with_costs.then(Vec::new) };

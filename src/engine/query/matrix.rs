@@ -1,6 +1,6 @@
 //! The costs from many starts to many goals.
 
-use super::flood::{Source, flood};
+use super::flood::{FloodStart, flood};
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
@@ -137,7 +137,13 @@ fn row(scene: &Scene, start: Pos, goals: &Region, scratch: &mut Scratch, budget:
         search.seed(start);
         search.run(u64::MAX, budget)?;
     } else {
-        flood((scene, Neighbours::<false>::pruned(scene)), (Source::Start(start), u64::MAX), collect, scratch, budget)?;
+        flood(
+            (scene, Neighbours::<false>::pruned(scene)),
+            (FloodStart::Start(start), u64::MAX),
+            collect,
+            scratch,
+            budget,
+        )?;
     }
     Ok(costs)
 }
@@ -160,7 +166,7 @@ fn by_columns(
         if collect.missing > 0 {
             flood(
                 (scene, Neighbours::<true>::pruned(scene)),
-                (Source::Region(goal.all()), u64::MAX),
+                (FloodStart::Region(goal.all()), u64::MAX),
                 collect,
                 scratch,
                 budget,

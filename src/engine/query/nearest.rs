@@ -1,6 +1,6 @@
 //! The free position nearest to a point.
 
-use super::flood::{Source, flood};
+use super::flood::{FloodStart, flood};
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
@@ -69,7 +69,7 @@ fn nearest_reachable(
     };
     let nodes = flood(
         (scene, Neighbours::<false>::pruned(scene)),
-        (Source::Start(start), u64::MAX),
+        (FloodStart::Start(start), u64::MAX),
         Until(hope),
         scratch,
         budget,

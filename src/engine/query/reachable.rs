@@ -1,6 +1,6 @@
 //! A unit's move range.
 
-use super::flood::{Source, flood};
+use super::flood::{FloodStart, flood};
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
@@ -62,7 +62,7 @@ impl ReachableQuery {
         let steps = if stops.is_some() { Neighbours::<false>::all(&scene) } else { Neighbours::pruned(&scene) };
         let nodes = flood(
             (&scene, Stopping(steps, stops.as_ref())),
-            (Source::Start(start), max_cost),
+            (FloodStart::Start(start), max_cost),
             Count(0),
             scratch,
             budget,

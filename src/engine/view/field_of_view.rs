@@ -37,7 +37,7 @@ impl Shadowcaster {
                 let (dx, dy) = (half_way(seams.x()), half_way(seams.y()));
                 let near = Rect::new(Pos::new(eye.x - dx, eye.y - dy), Pos::new(eye.x + dx, eye.y + dy));
                 for sector in topology.sectors(eye) {
-                    self.sweep(Ground { lines, sector, eye, near }, radius, budget, &mut mark)?;
+                    self.sweep(SectorGround { lines, sector, eye, near }, radius, budget, &mut mark)?;
                 }
                 Ok(())
             },
@@ -47,7 +47,7 @@ impl Shadowcaster {
     #[inline(always)]
     fn sweep(
         &mut self,
-        ground: Ground,
+        ground: SectorGround,
         radius: Radius,
         budget: &mut Budget,
         mark: &mut impl FnMut(Pos),
@@ -100,7 +100,7 @@ fn keep_unshaded(mut beam: Slopes, shadows: &mut Vec<Slopes>, lit: &mut Vec<Slop
 
 /// What stops sight in one sector.
 #[derive(Clone, Copy)]
-struct Ground<'a> {
+struct SectorGround<'a> {
     lines: Sightlines<'a>,
     sector: Sector,
     eye: Pos,
@@ -108,7 +108,7 @@ struct Ground<'a> {
     near: Rect,
 }
 
-impl Ground<'_> {
+impl SectorGround<'_> {
     /// The cell of the map at a place, if there is one and the line to that place is the shorter way round to it.
     #[inline(always)]
     fn cell_of(&self, place: Place) -> Option<Pos> {

@@ -173,6 +173,12 @@ impl Scene {
         self.scale().cheapest.diagonal == self.scale().cheapest.straight && !self.has(Features::HEXAGONS)
     }
 
+    /// Whether all free positions cost the same.
+    #[inline]
+    pub fn is_even(&self) -> bool {
+        !self.has(Features::WEIGHTS) && !self.has(Features::PENALTIES)
+    }
+
     /// Whether a path's cost is a matter of its length alone.
     #[inline]
     pub fn is_plain(&self) -> bool {
@@ -222,7 +228,7 @@ impl Scene {
     /// What it costs to enter `pos` and each of its neighbours, all free, if that is the same.
     #[inline]
     pub fn even_costs_around(&self, pos: Pos) -> Option<StepCosts> {
-        if !self.has(Features::WEIGHTS) && !self.has(Features::PENALTIES) {
+        if self.is_even() {
             return Some(self.scale().cheapest);
         }
         let costs = self.costs_onto(pos);

@@ -9,7 +9,7 @@ use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::heuristic::OpenGround;
 use crate::engine::goal::{Rects, Region};
-use crate::engine::index::blocks::{BlockScratch, Blocks, Trip};
+use crate::engine::index::blocks::{BlockQuery, BlockScratch, Blocks};
 use crate::engine::index::hubs::NO_PATH;
 use crate::engine::memory::MemoryCharge;
 use crate::engine::moves::steps::Neighbours;
@@ -112,7 +112,7 @@ impl DistanceField {
         kept.sort_unstable();
         kept.dedup();
         let kept: Vec<Rect> = kept.into_iter().map(|at| tile_rect(at).clip(scene.bounds())).collect();
-        let trip = Trip {
+        let query = BlockQuery {
             scene,
             start,
             goals: goal.all(),
@@ -123,7 +123,7 @@ impl DistanceField {
             max_bytes,
         };
         let beyond = rate.to_lanes(margin(scene, metric, start));
-        let Some(found) = blocks.surroundings(trip, (&kept, beyond), memory, budget)? else { return Ok(None) };
+        let Some(found) = blocks.surroundings(query, (&kept, beyond), memory, budget)? else { return Ok(None) };
         let estimate =
             OpenGround::back_to(scene, start.into(), (metric.cheapest, |cost| metric.convert(cost)), budget)?;
         let distances = found.costs.into_iter().map(|lanes| lanes.map(|lanes| rate.to_units(lanes)));

@@ -1,7 +1,7 @@
 //! Lower bounds on the cost from the start, in lanes.
 
 use super::scale::LaneScale;
-use super::tiling::{Side, Window};
+use super::tiling::{BlockWindow, Side};
 use super::vector::{INFINITE, Vector, WIDTH};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
@@ -48,7 +48,7 @@ impl Estimate {
     #[inline(always)]
     pub fn least_total<V: Vector, const N: usize>(
         &self,
-        (window, side): (Window, Side),
+        (window, side): (BlockWindow, Side),
         costs: &[u32; N],
         lanes: u64,
     ) -> u32 {

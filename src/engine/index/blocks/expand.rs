@@ -2,7 +2,7 @@
 
 use super::ground::overlaid_positions;
 use super::scratch::{BlockScratch, Distrust, NONE, Visit};
-use super::search::{Halt, Search};
+use super::search::{Interruption, Search};
 use super::table::Rim;
 use super::tiling::Side;
 use super::vector::{INFINITE, Vector, WIDTH, vectorised};
@@ -11,7 +11,7 @@ use crate::engine::geometry::Pos;
 use crate::engine::view::bitmap::set_bits;
 
 impl<const N: usize> Search<'_, '_, N> {
-    pub fn expand(&mut self, number: usize) -> Result<(), Halt> {
+    pub fn expand(&mut self, number: usize) -> Result<(), Interruption> {
         let needs_cells = self.needs_cells(&self.memory.visits[number], &self.memory.distrust);
         let block = self.memory.visits[number].block;
         (self.memory.visits[number].key, self.memory.visits[number].least_inside) = (NONE, INFINITE);
@@ -23,7 +23,7 @@ impl<const N: usize> Search<'_, '_, N> {
             let BlockScratch { visits, rims, reads, .. } = self.memory;
             visits[number].used_table = true;
             let strips = table.relax::<N>(rims.rows_mut(number), std::mem::take(&mut visits[number].lowered), reads);
-            self.budget.spend((N + strips) as u64 / 4 + self.trip.scene.take_work())?;
+            self.budget.spend((N + strips) as u64 / 4 + self.query.scene.take_work())?;
         } else {
             self.sweep(number)?;
             self.follow_links(number)?;
@@ -34,7 +34,7 @@ impl<const N: usize> Search<'_, '_, N> {
 
     /// Whether more than the rim of a block matters, or its table is not to be trusted.
     fn needs_cells(&self, visit: &Visit, distrust: &Distrust) -> bool {
-        let (scene, window) = (self.trip.scene, self.index.tiling.window(visit.block));
+        let (scene, window) = (self.query.scene, self.index.tiling.window(visit.block));
         let is_distrusted =
             || distrust.blocks.contains(&visit.block) || overlaid_positions::<N>(scene, window) >= distrust.overlaid;
         visit.grid.is_some()
@@ -45,17 +45,17 @@ impl<const N: usize> Search<'_, '_, N> {
     }
 
     /// Reads `block` into the ground, unless it is there.
-    pub fn load(&mut self, block: Pos) -> Result<(), Halt> {
+    pub fn load(&mut self, block: Pos) -> Result<(), Interruption> {
         if self.loaded.replace(block) != Some(block) {
-            let (scene, window) = (self.trip.scene, self.index.tiling.window(block));
-            self.ground.read::<N>(scene, &self.index.scale, window).ok_or(Halt::Declined)?;
+            let (scene, window) = (self.query.scene, self.index.tiling.window(block));
+            self.ground.read::<N>(scene, &self.index.scale, window).ok_or(Interruption::Declined)?;
             self.budget.spend((N * N / 128) as u64 + scene.take_work())?;
         }
         Ok(())
     }
 
     /// Finds or makes the grid of a visit. A new one holds the goals, and is yet to be given the whole rim.
-    fn grid(&mut self, number: usize) -> Result<usize, Halt> {
+    fn grid(&mut self, number: usize) -> Result<usize, Interruption> {
         let (memory, tiling) = (&mut *self.memory, self.index.tiling);
         let visit = &mut memory.visits[number];
         if let Some(grid) = visit.grid {
@@ -67,9 +67,9 @@ impl<const N: usize> Search<'_, '_, N> {
         let (costs, mut entry) = (memory.grids.rows_mut::<N, N>(grid), visit.last_part);
         while let Some(&(part, before)) = memory.parts.get(entry as usize) {
             self.budget.spend(1 + part.cells() / 16)?;
-            for pos in part.positions().filter(|pos| self.trip.scene.passability().is_free(*pos)) {
+            for pos in part.positions().filter(|pos| self.query.scene.passability().is_free(*pos)) {
                 let (x, y) = tiling.window(visit.block).cell(pos);
-                if costs[y][x] != 0 && self.trip.is_end.map_or(Ok(true), |is_end| is_end(pos, self.budget))? {
+                if costs[y][x] != 0 && self.query.is_end.map_or(Ok(true), |is_end| is_end(pos, self.budget))? {
                     costs[y][x] = 0;
                     visit.lowered_rows |= 1 << y;
                 }
@@ -80,7 +80,7 @@ impl<const N: usize> Search<'_, '_, N> {
     }
 
     /// Brings a block's cells up to date with its rim, and then its rim with them.
-    fn sweep(&mut self, number: usize) -> Result<(), Halt> {
+    fn sweep(&mut self, number: usize) -> Result<(), Interruption> {
         let grid = self.grid(number)?;
         self.load(self.memory.visits[number].block)?;
         let BlockScratch { visits, rims, grids, .. } = self.memory;
@@ -101,8 +101,8 @@ impl<const N: usize> Search<'_, '_, N> {
     }
 
     /// Hands the costs of a swept block back along the links that end in it.
-    fn follow_links(&mut self, number: usize) -> Result<(), Halt> {
-        let (index, scene) = (self.index, self.trip.scene);
+    fn follow_links(&mut self, number: usize) -> Result<(), Interruption> {
+        let (index, scene) = (self.index, self.query.scene);
         if !scene.has(Features::LINKS) {
             return Ok(());
         }

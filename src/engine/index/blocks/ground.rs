@@ -3,7 +3,7 @@
 //! A [`Dir`] is a way in columns and rows here, also on hexagons. So what works on a block need not know its topology.
 
 use super::scale::LaneScale;
-use super::tiling::{Cell, LARGE, Window};
+use super::tiling::{BlockWindow, Cell, LARGE};
 use super::vector::{Lanes, Vector, WIDTH, vectorised};
 use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
@@ -24,8 +24,8 @@ pub(super) struct EvenGround {
 }
 
 #[derive(Debug)]
-pub(super) struct Ground {
-    pub window: Window,
+pub(super) struct BlockGround {
+    pub window: BlockWindow,
     /// What a straight step onto each cell costs, and then what a diagonal one does.
     costs: Lanes,
     ids: Lanes,
@@ -37,11 +37,11 @@ pub(super) struct Ground {
     pub dearest_penalised: u32,
 }
 
-impl Default for Ground {
+impl Default for BlockGround {
     fn default() -> Self {
         let (costs, ids) = (Lanes::infinite(2 * LARGE * LARGE), Lanes::infinite(LARGE * LARGE));
         let (free, steps) = ([0; LARGE + 2], [[0; LARGE]; 9]);
-        Self { window: Window::default(), costs, ids, free, has_fences: false, steps, dearest_penalised: 0 }
+        Self { window: BlockWindow::default(), costs, ids, free, has_fences: false, steps, dearest_penalised: 0 }
     }
 }
 
@@ -57,7 +57,7 @@ fn beside(row: u64, dx: i32) -> u64 {
 
 /// Calls `each` with the cells of `window` that lie beyond a seam, and their positions on the `map`.
 #[inline]
-fn for_each_beyond_seams(window: Window, map: Rect, mut each: impl FnMut(Cell, Pos)) {
+fn for_each_beyond_seams(window: BlockWindow, map: Rect, mut each: impl FnMut(Cell, Pos)) {
     for (part, (left, top)) in window.beyond_seams() {
         let cell = |pos: Pos| (left + (pos.x - part.min.x) as usize, top + (pos.y - part.min.y) as usize);
         part.clip(map).positions().for_each(|pos| each(cell(pos), pos));
@@ -65,7 +65,7 @@ fn for_each_beyond_seams(window: Window, map: Rect, mut each: impl FnMut(Cell, P
 }
 
 #[inline(always)]
-fn read_bits<const N: usize>(bitmap: &Bitmap, window: Window) -> Bits {
+fn read_bits<const N: usize>(bitmap: &Bitmap, window: BlockWindow) -> Bits {
     let mut rows = [0; LARGE + 2];
     bitmap.read_lines(window.corner, &mut rows[1..=N]);
     rows.iter_mut().for_each(|row| *row &= u64::MAX >> (64 - N));
@@ -74,13 +74,13 @@ fn read_bits<const N: usize>(bitmap: &Bitmap, window: Window) -> Bits {
 }
 
 #[inline(always)]
-fn read_cells<const N: usize>(cells: &Cells, window: Window, rows: &mut [[u32; N]; N]) {
+fn read_cells<const N: usize>(cells: &Cells, window: BlockWindow, rows: &mut [[u32; N]; N]) {
     cells.read_square(window.corner, rows);
     for_each_beyond_seams(window, cells.bounds, |(x, y), pos| rows[y][x] = cells.get(pos).into());
 }
 
 /// Returns a bit for each position of `window` on which a penalty bears.
-fn penalised<const N: usize>(scene: &Scene, window: Window) -> [u64; N] {
+fn penalised<const N: usize>(scene: &Scene, window: BlockWindow) -> [u64; N] {
     let mut rows = [0; N];
     let mut mark = |(whole, (left, top)): (Rect, Cell)| {
         scene.for_each_penalised(whole, |part| {
@@ -94,14 +94,14 @@ fn penalised<const N: usize>(scene: &Scene, window: Window) -> [u64; N] {
 }
 
 /// Counts the free positions of `window` that the scene's obstacles or penalties bear on.
-pub(super) fn overlaid_positions<const N: usize>(scene: &Scene, window: Window) -> u32 {
+pub(super) fn overlaid_positions<const N: usize>(scene: &Scene, window: BlockWindow) -> u32 {
     let [before, after] =
         [&scene.view.passability, scene.passability()].map(|it| read_bits::<N>(&it.free.rows, window));
     let rows = penalised::<N>(scene, window).into_iter().zip(1..);
     rows.map(|(dearer, y)| (before[y] & (dearer | !after[y])).count_ones()).sum()
 }
 
-impl Ground {
+impl BlockGround {
     #[inline(always)]
     pub fn straight<const N: usize>(&self) -> &[[u32; N]; N] {
         self.costs.rows(0)
@@ -141,7 +141,7 @@ impl Ground {
     }
 
     /// Reads the block that shows `window`. Returns `None` if a penalty there cannot be counted exactly.
-    pub fn read<const N: usize>(&mut self, scene: &Scene, scale: &LaneScale, window: Window) -> Option<()> {
+    pub fn read<const N: usize>(&mut self, scene: &Scene, scale: &LaneScale, window: BlockWindow) -> Option<()> {
         self.window = window;
         vectorised!(V => {
             self.free = read_bits::<N>(&scene.passability().free.rows, window);

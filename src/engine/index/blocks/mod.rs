@@ -25,13 +25,13 @@ mod vector;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use ground::Ground;
+use ground::BlockGround;
 use rim_costs::RimCosts;
-use room::{Room, Stored};
+use room::{Stored, TableRoom};
 pub(crate) use route::{Routed, Verdict};
 use scale::LaneScale;
 pub(crate) use scratch::BlockScratch;
-pub(crate) use search::Trip;
+pub(crate) use search::BlockQuery;
 use table::Table;
 use tiling::{LARGE, SMALL, Tiling};
 
@@ -74,12 +74,12 @@ impl Slot {
 
 /// One row of blocks.
 #[derive(Debug)]
-struct Band {
+struct SlotRow {
     slots: Box<[Arc<Slot>]>,
     _charge: MemoryCharge,
 }
 
-impl Band {
+impl SlotRow {
     fn of(slots: Box<[Arc<Slot>]>) -> Arc<Self> {
         Arc::new(Self { _charge: MemoryCharge::shared(size_of::<Self>() + size_of_val(&*slots)), slots })
     }
@@ -87,7 +87,7 @@ impl Band {
 
 /// The links, in the order of the blocks in which they end.
 #[derive(Debug)]
-struct Arrivals {
+struct IncomingLinks {
     links: Box<[DirectedLink]>,
     _charge: MemoryCharge,
 }
@@ -98,9 +98,9 @@ pub(crate) struct Blocks {
     view: Arc<View>,
     tiling: Tiling,
     scale: LaneScale,
-    bands: Vec<Arc<Band>>,
-    arrivals: Arc<Arrivals>,
-    room: Arc<Room>,
+    bands: Vec<Arc<SlotRow>>,
+    arrivals: Arc<IncomingLinks>,
+    room: Arc<TableRoom>,
     _charge: MemoryCharge,
 }
 
@@ -119,7 +119,7 @@ impl Blocks {
     /// Searches may build others within the same room later.
     pub(super) fn fill(&self, max_bytes: usize, budget: &mut Budget) -> Result<(), Stop> {
         self.room.grant(max_bytes);
-        let (mut ground, mut costs) = (Box::<Ground>::default(), RimCosts::default());
+        let (mut ground, mut costs) = (Box::<BlockGround>::default(), RimCosts::default());
         let missing = self.tiling.blocks.positions().filter(|block| self.table(*block).is_none());
         let mut missing = missing.take_while(|_| self.room.has_space());
         missing.try_for_each(|block| self.build(block, &mut ground, &mut costs, budget))
@@ -150,7 +150,13 @@ impl Blocks {
     }
 
     /// Builds the table of `block`. `ground` and `costs` are scratch.
-    fn build(&self, block: Pos, ground: &mut Ground, costs: &mut RimCosts, budget: &mut Budget) -> Result<(), Stop> {
+    fn build(
+        &self,
+        block: Pos,
+        ground: &mut BlockGround,
+        costs: &mut RimCosts,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
         match self.tiling.side {
             SMALL => self.build_sized::<SMALL>(block, ground, costs, budget),
             _ => self.build_sized::<LARGE>(block, ground, costs, budget),
@@ -160,7 +166,7 @@ impl Blocks {
     fn build_sized<const N: usize>(
         &self,
         block: Pos,
-        ground: &mut Ground,
+        ground: &mut BlockGround,
         costs: &mut RimCosts,
         budget: &mut Budget,
     ) -> Result<(), Stop> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::scale::LaneScale;
 use super::tiling::Tiling;
-use super::{Arrivals, Band, Blocks, Slot};
+use super::{Blocks, IncomingLinks, Slot, SlotRow};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 use crate::engine::map::Changes;
@@ -39,7 +39,7 @@ impl Blocks {
             Some(relative) => relative.bands_without(changed, budget)?,
             None => {
                 budget.spend(tiling.blocks.cells())?;
-                let band = |_| Band::of((0..tiling.blocks.width()).map(|_| Slot::empty()).collect());
+                let band = |_| SlotRow::of((0..tiling.blocks.width()).map(|_| Slot::empty()).collect());
                 (0..tiling.blocks.height()).map(band).collect()
             }
         };
@@ -49,8 +49,8 @@ impl Blocks {
                 budget.spend(2 * view.links().len() as u64)?;
                 let mut links: Box<[_]> = view.links().into();
                 links.sort_by_cached_key(|link| tiling.home(link.there));
-                Arc::new(Arrivals {
-                    _charge: MemoryCharge::shared(size_of::<Arrivals>() + size_of_val(&*links)),
+                Arc::new(IncomingLinks {
+                    _charge: MemoryCharge::shared(size_of::<IncomingLinks>() + size_of_val(&*links)),
                     links,
                 })
             }
@@ -99,14 +99,14 @@ impl Blocks {
     }
 
     /// Returns the bands with empty slots for the blocks `changed`, which are in reading order.
-    fn bands_without(&self, changed: Vec<Pos>, budget: &mut Budget) -> Result<Vec<Arc<Band>>, Stop> {
+    fn bands_without(&self, changed: Vec<Pos>, budget: &mut Budget) -> Result<Vec<Arc<SlotRow>>, Stop> {
         let mut bands = self.bands.clone();
         for row in changed.chunk_by(|a, b| a.y == b.y) {
             let band = &mut bands[row[0].y as usize];
             budget.spend((row.len() + band.slots.len() / 4) as u64)?;
             let mut slots = band.slots.clone();
             row.iter().for_each(|block| slots[block.x as usize] = Slot::empty());
-            *band = Band::of(slots);
+            *band = SlotRow::of(slots);
         }
         Ok(bands)
     }

@@ -1,6 +1,6 @@
 //! The cost from each rim cell of a block to each other, found by sweeps in which a lane stands for an end.
 
-use super::ground::Ground;
+use super::ground::BlockGround;
 use super::tiling::Side;
 use super::vector::{INFINITE, Lanes, Vector, WIDTH, vectorised};
 use crate::engine::topology::Dir;
@@ -37,7 +37,7 @@ impl RimCosts {
     }
 
     /// Works out the costs within `ground`.
-    pub fn find<const N: usize>(&mut self, ground: &Ground) {
+    pub fn find<const N: usize>(&mut self, ground: &BlockGround) {
         self.cells.resize(N * N * ENDS);
         self.costs.resize(0);
         self.costs.resize(Self::place::<N>(4 * N, Side::Top));
@@ -65,7 +65,12 @@ impl RimCosts {
 
 /// Spreads the costs of the cells `lowered` over the block. Only the neighbours of a cell that has changed are read.
 #[inline(always)]
-fn spread<V: Vector, const N: usize>(ground: &Ground, cells: &mut Cells<N>, mut lowered: [u64; N], mut downward: bool) {
+fn spread<V: Vector, const N: usize>(
+    ground: &BlockGround,
+    cells: &mut Cells<N>,
+    mut lowered: [u64; N],
+    mut downward: bool,
+) {
     for (y, row) in lowered.iter_mut().enumerate() {
         *row = along::<V, N>(ground, &mut cells[y], y, *row);
     }
@@ -104,7 +109,12 @@ fn spread<V: Vector, const N: usize>(ground: &Ground, cells: &mut Cells<N>, mut 
 
 /// Spreads the costs of the cells `lowered` along row `y`. Returns those cells, and all others that fell.
 #[inline(always)]
-fn along<V: Vector, const N: usize>(ground: &Ground, row: &mut [[u32; ENDS]; N], y: usize, mut lowered: u64) -> u64 {
+fn along<V: Vector, const N: usize>(
+    ground: &BlockGround,
+    row: &mut [[u32; ENDS]; N],
+    y: usize,
+    mut lowered: u64,
+) -> u64 {
     let (onto, left, right) = (&ground.straight::<N>()[y], ground.steps(Dir::LEFT, y), ground.steps(Dir::RIGHT, y));
     let (mut rightward, mut leftward) = (lowered << 1 & left, lowered >> 1 & right);
     while rightward != 0 {

@@ -9,7 +9,7 @@ use super::table::Table;
 use crate::engine::memory::MemoryCharge;
 
 #[derive(Debug, Default)]
-pub(super) struct Room {
+pub(super) struct TableRoom {
     /// It is 0 until a build in the background has been given some.
     granted: AtomicUsize,
     used: AtomicUsize,
@@ -22,7 +22,7 @@ pub(super) struct Room {
 #[derive(Debug)]
 pub(super) struct Stored {
     pub table: Table,
-    room: Arc<Room>,
+    room: Arc<TableRoom>,
     charge: MemoryCharge,
 }
 
@@ -32,7 +32,7 @@ impl Drop for Stored {
     }
 }
 
-impl Room {
+impl TableRoom {
     pub fn grant(&self, bytes: usize) {
         self.granted.store(bytes, Ordering::Relaxed);
     }

@@ -1,4 +1,4 @@
-//! Answers a trip with as few searches as its scene allows.
+//! Answers a query with as few searches as its scene allows.
 //!
 //! Obstacles and penalties only make steps dearer, so tables that know nothing of them give lower bounds. If the
 //! path that they lead to can be walked at that cost, it is a cheapest one. If not, the search is made again and
@@ -6,7 +6,7 @@
 
 use super::Blocks;
 use super::scratch::BlockScratch;
-use super::search::{Halt, Search, Trip};
+use super::search::{BlockQuery, Interruption, Search};
 use super::tiling::{LARGE, SMALL};
 use super::vector::INFINITE;
 use crate::engine::budget::{Budget, Stop};
@@ -23,7 +23,7 @@ pub(crate) enum Verdict {
     Unreachable,
 }
 
-/// What a trip came to, and the blocks that were expanded and reached for it.
+/// What a query came to, and the blocks that were expanded and reached for it.
 pub(crate) struct Routed {
     pub verdict: Verdict,
     pub expanded: u64,
@@ -31,26 +31,31 @@ pub(crate) struct Routed {
 }
 
 impl Blocks {
-    /// Searches for a cheapest path. Returns `None` if that takes more than the trip allows, or if its costs do not
+    /// Searches for a cheapest path. Returns `None` if that takes more than the query allows, or if its costs do not
     /// fit the lanes.
-    pub fn route(&self, trip: Trip, memory: &mut BlockScratch, budget: &mut Budget) -> Result<Option<Routed>, Stop> {
+    pub fn route(
+        &self,
+        query: BlockQuery,
+        memory: &mut BlockScratch,
+        budget: &mut Budget,
+    ) -> Result<Option<Routed>, Stop> {
         let mut ground = memory.ground.take().unwrap_or_default();
         let routed = match self.tiling.side {
-            SMALL => Search::<SMALL>::new(self, trip, (memory, &mut ground), budget).and_then(Search::route),
-            _ => Search::<LARGE>::new(self, trip, (memory, &mut ground), budget).and_then(Search::route),
+            SMALL => Search::<SMALL>::new(self, query, (memory, &mut ground), budget).and_then(Search::route),
+            _ => Search::<LARGE>::new(self, query, (memory, &mut ground), budget).and_then(Search::route),
         };
         memory.ground = Some(ground);
         match routed {
             Ok(routed) => Ok(Some(routed)),
-            Err(Halt::Declined) => Ok(None),
-            Err(Halt::Stopped(stop)) => Err(stop),
+            Err(Interruption::Declined) => Ok(None),
+            Err(Interruption::Stopped(stop)) => Err(stop),
         }
     }
 }
 
 impl<const N: usize> Search<'_, '_, N> {
-    fn route(mut self) -> Result<Routed, Halt> {
-        let Trip { scene, goals, is_end, .. } = self.trip;
+    fn route(mut self) -> Result<Routed, Interruption> {
+        let BlockQuery { scene, goals, is_end, .. } = self.query;
         self.budget.spend(goals.len() as u64 / 64)?;
         let can_resume = self.memory.scene.take() == Some(scene.id) && self.memory.goals == goals && is_end.is_none();
         let mut verdict = None;
@@ -58,7 +63,7 @@ impl<const N: usize> Search<'_, '_, N> {
             self.resume()?;
             verdict = self.attempt()?;
         } else {
-            let suspects = self.trip.suspects.iter().flat_map(|pos| self.index.tiling.holding((*pos).into()));
+            let suspects = self.query.suspects.iter().flat_map(|pos| self.index.tiling.holding((*pos).into()));
             self.memory.distrust.blocks.clear();
             self.memory.distrust.blocks.extend(suspects);
             goals.clone_into(&mut self.memory.goals);
@@ -69,7 +74,7 @@ impl<const N: usize> Search<'_, '_, N> {
             if let Some(verdict) = verdict {
                 break verdict;
             }
-            self.memory.distrust.overlaid = tries.next().ok_or(Halt::Declined)?;
+            self.memory.distrust.overlaid = tries.next().ok_or(Interruption::Declined)?;
             self.begin()?;
             verdict = self.attempt()?;
         };
@@ -78,13 +83,13 @@ impl<const N: usize> Search<'_, '_, N> {
     }
 
     /// Runs the search to its end. Returns `None` if it trusted a table that it should not have.
-    fn attempt(&mut self) -> Result<Option<Verdict>, Halt> {
-        let limit = self.trip.max_cost.map_or(INFINITE, |cost| self.index.scale.above(cost));
+    fn attempt(&mut self) -> Result<Option<Verdict>, Interruption> {
+        let limit = self.query.max_cost.map_or(INFINITE, |cost| self.index.scale.above(cost));
         match self.run(limit)? {
             Some(best) => Ok(self.trace(best)?.map(Verdict::Found)),
             None if self.has_seen_all()? => Ok(Some(Verdict::Unreachable)),
             None if limit < INFINITE => Ok(Some(Verdict::TooDear)),
-            None => Err(Halt::Declined),
+            None => Err(Interruption::Declined),
         }
     }
 }

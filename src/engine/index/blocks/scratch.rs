@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use super::ground::Ground;
+use super::ground::BlockGround;
 use super::rim_costs::RimCosts;
 use super::table::Read;
 use super::vector::{INFINITE, Lanes};
@@ -83,7 +83,7 @@ pub(crate) struct BlockScratch {
     /// By the position that it leaves, the last link that lowered a cost: where it leads, and the costs at both ends.
     pub(super) links: HashMap<Pos, (Pos, [u32; 2])>,
     pub(super) reads: Vec<Read>,
-    pub(super) ground: Option<Box<Ground>>,
+    pub(super) ground: Option<Box<BlockGround>>,
     pub(super) rim_costs: RimCosts,
 }
 

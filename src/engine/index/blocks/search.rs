@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::Blocks;
 use super::estimate::Estimate;
-use super::ground::Ground;
+use super::ground::BlockGround;
 use super::scratch::{BlockScratch, Departure, NONE, Visit};
 use super::tiling::Side;
 use super::vector::{INFINITE, vectorised};
@@ -20,7 +20,7 @@ pub(crate) type EndTest<'a> = &'a dyn Fn(Pos, &mut Budget) -> Result<bool, Stop>
 
 /// What a search is asked.
 #[derive(Clone, Copy)]
-pub(crate) struct Trip<'a> {
+pub(crate) struct BlockQuery<'a> {
     pub scene: &'a Scene,
     pub start: Pos,
     pub goals: &'a [Rect],
@@ -35,13 +35,13 @@ pub(crate) struct Trip<'a> {
 }
 
 /// Why a search ended without a path.
-pub(super) enum Halt {
+pub(super) enum Interruption {
     Stopped(Stop),
     /// Another kind of search must answer.
     Declined,
 }
 
-impl From<Stop> for Halt {
+impl From<Stop> for Interruption {
     fn from(stop: Stop) -> Self {
         Self::Stopped(stop)
     }
@@ -50,9 +50,9 @@ impl From<Stop> for Halt {
 /// One search among blocks of `N` × `N` positions.
 pub(super) struct Search<'a, 'b, const N: usize> {
     pub index: &'a Blocks,
-    pub trip: Trip<'a>,
+    pub query: BlockQuery<'a>,
     pub memory: &'a mut BlockScratch,
-    pub ground: &'a mut Ground,
+    pub ground: &'a mut BlockGround,
     /// The block that `ground` holds.
     pub loaded: Option<Pos>,
     pub budget: &'a mut Budget<'b>,
@@ -67,17 +67,17 @@ pub(super) struct Search<'a, 'b, const N: usize> {
 impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
     pub fn new(
         index: &'a Blocks,
-        trip: Trip<'a>,
-        (memory, ground): (&'a mut BlockScratch, &'a mut Ground),
+        query: BlockQuery<'a>,
+        (memory, ground): (&'a mut BlockScratch, &'a mut BlockGround),
         budget: &'a mut Budget<'b>,
-    ) -> Result<Self, Halt> {
-        let estimate = Estimate::new(&trip.scene.view, &index.scale, trip.start, budget)?;
+    ) -> Result<Self, Interruption> {
+        let estimate = Estimate::new(&query.scene.view, &index.scale, query.start, budget)?;
         let (loaded, expanded, has_built_table, has_met_start) = (None, 0, false, false);
-        Ok(Self { index, trip, memory, ground, loaded, budget, estimate, expanded, has_built_table, has_met_start })
+        Ok(Self { index, query, memory, ground, loaded, budget, estimate, expanded, has_built_table, has_met_start })
     }
 
     /// Searches for a path that costs less than `limit`. Returns its cost, and where it meets the start.
-    pub fn run(&mut self, limit: u32) -> Result<Option<(u32, Departure)>, Halt> {
+    pub fn run(&mut self, limit: u32) -> Result<Option<(u32, Departure)>, Interruption> {
         let (mut bound, mut best) = (limit, None);
         while let Some(&Reverse(entry)) = self.memory.queue.peek() {
             let (key, visit) = ((entry >> 64) as u32, entry as u32 as usize);
@@ -88,8 +88,8 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
             if self.memory.visits[visit].key != key {
                 continue;
             }
-            if self.expanded == self.trip.max_expanded {
-                return Err(Halt::Declined);
+            if self.expanded == self.query.max_expanded {
+                return Err(Interruption::Declined);
             }
             self.expanded += 1;
             self.expand(visit)?;
@@ -117,11 +117,11 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
     }
 
     /// Empties the memory, and queues the blocks of the goals.
-    pub fn begin(&mut self) -> Result<(), Halt> {
+    pub fn begin(&mut self) -> Result<(), Interruption> {
         let tiling = self.index.tiling;
         self.memory.reset(tiling.blocks.cells() as usize);
         (self.ground.dearest_penalised, self.has_met_start) = (0, false);
-        for goal in self.trip.goals {
+        for goal in self.query.goals {
             let blocks = Rect::new(tiling.home(goal.min), tiling.home(goal.max));
             self.budget.spend(blocks.cells())?;
             for block in blocks.positions() {
@@ -137,7 +137,7 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
     }
 
     /// Takes up the last search, which had the same goals and another start.
-    pub fn resume(&mut self) -> Result<(), Halt> {
+    pub fn resume(&mut self) -> Result<(), Interruption> {
         self.budget.spend(self.memory.visits.len() as u64 / 4)?;
         self.memory.queue.clear();
         for number in 0..self.memory.visits.len() {
@@ -157,8 +157,8 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
     }
 
     /// Lists the departures, and queues those of their blocks that have been reached already.
-    fn note_departures(&mut self) -> Result<(), Halt> {
-        let (Trip { scene, start, .. }, Blocks { tiling, scale, .. }) = (self.trip, self.index);
+    fn note_departures(&mut self) -> Result<(), Interruption> {
+        let (BlockQuery { scene, start, .. }, Blocks { tiling, scale, .. }) = (self.query, self.index);
         let departures = &mut self.memory.departures;
         departures.clear();
         if scene.passability().is_free(start) {
@@ -166,7 +166,7 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
         } else {
             for dir in scene.move_rules().steps_from(start) {
                 let pos = scene.topology().step(start, dir);
-                let costs = scale.steps(scene.costs_onto(pos), scene.scale()).ok_or(Halt::Declined)?;
+                let costs = scale.steps(scene.costs_onto(pos), scene.scale()).ok_or(Interruption::Declined)?;
                 self.ground.dearest_penalised = self.ground.dearest_penalised.max(costs[1]);
                 departures.push(Departure { pos, cost: costs[usize::from(dir.is_diagonal())], by_link: false });
             }
@@ -185,8 +185,8 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
         Ok(())
     }
 
-    pub fn check_memory(&self) -> Result<(), Halt> {
-        if self.memory.bytes_in_use() <= self.trip.max_bytes { Ok(()) } else { Err(Halt::Declined) }
+    pub fn check_memory(&self) -> Result<(), Interruption> {
+        if self.memory.bytes_in_use() <= self.query.max_bytes { Ok(()) } else { Err(Interruption::Declined) }
     }
 
     #[inline]
@@ -214,7 +214,7 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
             visit.key = key;
             // Of equal keys, the block nearest to the start goes first.
             let (seams, window) = (self.index.view.topology.seams(), self.index.tiling.window(visit.block));
-            let (dx, dy) = seams.gap(self.trip.start.into(), window.positions());
+            let (dx, dy) = seams.gap(self.query.start.into(), window.positions());
             self.memory.queue.push(Reverse(u128::from(key) << 64 | u128::from(dx + dy) << 32 | number as u128));
         }
     }

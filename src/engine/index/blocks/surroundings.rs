@@ -3,7 +3,7 @@
 use super::Blocks;
 use super::scale::LaneScale;
 use super::scratch::BlockScratch;
-use super::search::{Halt, Search, Trip};
+use super::search::{BlockQuery, Interruption, Search};
 use super::tiling::{LARGE, SMALL};
 use super::vector::INFINITE;
 use crate::engine::budget::{Budget, Stop};
@@ -34,11 +34,11 @@ impl Blocks {
         [(units.cheapest.straight, lanes.cheapest[0])].into_iter().chain(steps).chain(links)
     }
 
-    /// Searches on until it is `beyond` the cost of the trip, and reads the costs from the positions of `areas`.
+    /// Searches on until it is `beyond` the cost of the query, and reads the costs from the positions of `areas`.
     /// Returns `None` if there is no path, or if another kind of search must answer.
     pub fn surroundings(
         &self,
-        trip: Trip,
+        query: BlockQuery,
         (areas, beyond): (&[Rect], u32),
         memory: &mut BlockScratch,
         budget: &mut Budget,
@@ -46,20 +46,20 @@ impl Blocks {
         let mut ground = memory.ground.take().unwrap_or_default();
         let parts = (&mut *memory, &mut *ground);
         let found = match self.tiling.side {
-            SMALL => Search::<SMALL>::new(self, trip, parts, budget).and_then(|search| search.survey(areas, beyond)),
-            _ => Search::<LARGE>::new(self, trip, parts, budget).and_then(|search| search.survey(areas, beyond)),
+            SMALL => Search::<SMALL>::new(self, query, parts, budget).and_then(|search| search.survey(areas, beyond)),
+            _ => Search::<LARGE>::new(self, query, parts, budget).and_then(|search| search.survey(areas, beyond)),
         };
         memory.ground = Some(ground);
         match found {
             Ok(found) => Ok(Some(found)),
-            Err(Halt::Declined) => Ok(None),
-            Err(Halt::Stopped(stop)) => Err(stop),
+            Err(Interruption::Declined) => Ok(None),
+            Err(Interruption::Stopped(stop)) => Err(stop),
         }
     }
 }
 
 impl<const N: usize> Search<'_, '_, N> {
-    fn survey(mut self, areas: &[Rect], beyond: u32) -> Result<Surroundings, Halt> {
+    fn survey(mut self, areas: &[Rect], beyond: u32) -> Result<Surroundings, Interruption> {
         let tiling = self.index.tiling;
         // No path is traced that would show up a table, so every block that the overlay touches is swept.
         (self.memory.scene, self.memory.distrust.overlaid) = (None, 1);
@@ -72,8 +72,8 @@ impl<const N: usize> Search<'_, '_, N> {
                 self.memory.visits[visit].holds_departure = true;
             }
         }
-        let (cost, _) = self.run(INFINITE)?.ok_or(Halt::Declined)?;
-        let bound = cost.checked_add(beyond).filter(|bound| *bound < INFINITE).ok_or(Halt::Declined)?;
+        let (cost, _) = self.run(INFINITE)?.ok_or(Interruption::Declined)?;
+        let bound = cost.checked_add(beyond).filter(|bound| *bound < INFINITE).ok_or(Interruption::Declined)?;
         self.memory.departures.clear();
         self.run(bound)?;
         let cost_from = |pos: Pos| {

@@ -1,7 +1,7 @@
 //! Finds the costs to the goal within one block without a queue: each row takes what it can from the row above or
 //! below, down the block and up again until nothing changes.
 
-use super::ground::Ground;
+use super::ground::BlockGround;
 use super::tiling::Cell;
 use super::vector::{INFINITE, Vector, WIDTH, vectorised};
 use crate::engine::topology::Dir;
@@ -59,20 +59,20 @@ impl<const N: usize> Walk<'_, N> {
 
 /// A cell whose least cost is known beforehand. A sweep may stop once it has found a way that costs that.
 #[derive(Clone, Copy)]
-pub(super) struct Until {
+pub(super) struct KnownCost {
     pub cell: Cell,
     pub cost: u32,
 }
 
-impl Ground {
+impl BlockGround {
     /// Spreads the costs of the rows `lowered` over the block. Returns the number of rows that it worked on.
-    pub fn sweep<const N: usize>(&self, grid: &mut Grid<N>, lowered: u64, until: Option<Until>) -> u64 {
+    pub fn sweep<const N: usize>(&self, grid: &mut Grid<N>, lowered: u64, until: Option<KnownCost>) -> u64 {
         vectorised!(V => self.sweep_with::<V, N>(grid, lowered, until))
     }
 
     #[inline(always)]
-    fn sweep_with<V: Vector, const N: usize>(&self, grid: &mut Grid<N>, lowered: u64, until: Option<Until>) -> u64 {
-        let Until { cell: (end_x, end_y), cost } = until.unwrap_or(Until { cell: (0, 0), cost: u32::MAX });
+    fn sweep_with<V: Vector, const N: usize>(&self, grid: &mut Grid<N>, lowered: u64, until: Option<KnownCost>) -> u64 {
+        let KnownCost { cell: (end_x, end_y), cost } = until.unwrap_or(KnownCost { cell: (0, 0), cost: u32::MAX });
         let mut rows = lowered;
         while rows != 0 {
             let y = rows.trailing_zeros() as usize % N;

@@ -35,14 +35,14 @@ impl Side {
 
 /// The part of the map that one block shows. Its positions are unrolled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Window {
+pub(super) struct BlockWindow {
     pub corner: Pos,
     /// The opposite corner, which is nearer than the block's side allows if a seam cuts it short.
     pub last: Cell,
     seams: Seams,
 }
 
-impl Window {
+impl BlockWindow {
     #[inline]
     pub fn positions(self) -> Rect {
         Rect::new(self.corner, self.position(self.last))
@@ -124,11 +124,11 @@ impl Tiling {
     }
 
     #[inline]
-    pub fn window(self, block: Pos) -> Window {
+    pub fn window(self, block: Pos) -> BlockWindow {
         let (stride, seams) = (self.stride(), self.seams);
         let corner = Pos::new(block.x * stride, block.y * stride);
         let last = |first: i32, period: Period| if period.0 == 0 { stride } else { stride.min(period.0 - first) };
-        Window { corner, last: (last(corner.x, seams.x()) as usize, last(corner.y, seams.y()) as usize), seams }
+        BlockWindow { corner, last: (last(corner.x, seams.x()) as usize, last(corner.y, seams.y()) as usize), seams }
     }
 
     /// The last of the blocks that hold `pos` on this side of the seams.

@@ -3,10 +3,10 @@
 //! Tables hold no paths. The way across a block is a line with one turn if that costs what the table says, and is
 //! found by a sweep if not. Both look at the scene, so they also find out where a table was too hopeful for it.
 
-use super::ground::Ground;
+use super::ground::BlockGround;
 use super::scratch::Departure;
-use super::search::{Halt, Search};
-use super::sweep::{Grid, Until};
+use super::search::{Interruption, Search};
+use super::sweep::{Grid, KnownCost};
 use super::tiling::{Cell, Side};
 use super::vector::INFINITE;
 use crate::engine::geometry::Pos;
@@ -19,9 +19,9 @@ type Place = (Pos, u32);
 impl<const N: usize> Search<'_, '_, N> {
     /// Follows the path that costs `cost` and begins with `departure`. Returns `None` if it cannot be walked in the
     /// scene, and from then on distrusts the blocks that are to blame.
-    pub fn trace(&mut self, (cost, departure): (u32, Departure)) -> Result<Option<Path>, Halt> {
+    pub fn trace(&mut self, (cost, departure): (u32, Departure)) -> Result<Option<Path>, Interruption> {
         let (tiling, known_broken) = (self.index.tiling, self.memory.distrust.blocks.len());
-        let mut path = Path::at(self.trip.scene.topology(), self.trip.start);
+        let mut path = Path::at(self.query.scene.topology(), self.query.start);
         if departure.by_link {
             path.take_link(departure.pos);
         }
@@ -46,14 +46,14 @@ impl<const N: usize> Search<'_, '_, N> {
                     continue 'path;
                 }
             }
-            debug_assert!(self.trip.scene.is_overlaid(), "every cost comes from a neighbour");
+            debug_assert!(self.query.scene.is_overlaid(), "every cost comes from a neighbour");
             return Ok(None);
         }
     }
 
     /// Takes the path on from a cell of `block`. Returns where it has got to, or `None` if it does not go that way.
-    fn cross(&mut self, block: Pos, (cell, cost): (Cell, u32), path: &mut Path) -> Result<Option<Place>, Halt> {
-        let (topology, Some(number)) = (self.trip.scene.topology(), self.visited(block)) else { return Ok(None) };
+    fn cross(&mut self, block: Pos, (cell, cost): (Cell, u32), path: &mut Path) -> Result<Option<Place>, Interruption> {
+        let (topology, Some(number)) = (self.query.scene.topology(), self.visited(block)) else { return Ok(None) };
         if let Some(grid) = self.memory.visits[number].grid {
             self.load(block)?;
             let grid = self.memory.grids.rows::<N, N>(grid as usize);
@@ -86,7 +86,7 @@ impl<const N: usize> Search<'_, '_, N> {
     /// crosses no seam. The ends and the `topology` are unrolled.
     #[inline(always)]
     fn go_straight(&self, topology: Topology, (from, to): (Pos, Pos), cost: u32, path: &mut Path) -> bool {
-        let scene = self.trip.scene;
+        let scene = self.query.scene;
         if from != path.end() || !scene.passability().is_free(to) {
             return false;
         }
@@ -115,14 +115,20 @@ impl<const N: usize> Search<'_, '_, N> {
     }
 
     /// Takes `path` from one cell of `block` to another, if there is a way within it that costs `cost`.
-    fn go_by_sweep(&mut self, block: Pos, [from, (x, y)]: [Cell; 2], cost: u32, path: &mut Path) -> Result<bool, Halt> {
+    fn go_by_sweep(
+        &mut self,
+        block: Pos,
+        [from, (x, y)]: [Cell; 2],
+        cost: u32,
+        path: &mut Path,
+    ) -> Result<bool, Interruption> {
         self.load(block)?;
         let spare = self.memory.grids.len() / (N * N);
         self.memory.grids.resize((spare + 1) * N * N);
         let grid = self.memory.grids.rows_mut::<N, N>(spare);
         grid[y][x] = 0;
-        let work = self.ground.sweep(grid, 1 << y, Some(Until { cell: from, cost }));
-        let arrived = descend(self.ground, grid, self.trip.scene.topology(), (from, cost), path) == 0;
+        let work = self.ground.sweep(grid, 1 << y, Some(KnownCost { cell: from, cost }));
+        let arrived = descend(self.ground, grid, self.query.scene.topology(), (from, cost), path) == 0;
         self.memory.grids.resize(spare * N * N);
         self.budget.spend(work * N as u64 / 32)?;
         Ok(arrived)
@@ -132,7 +138,7 @@ impl<const N: usize> Search<'_, '_, N> {
 /// Takes `path` on from a cell, with its cost to the goal, by steps that lose nothing, for as long as the block has
 /// any. Returns the cost that is left.
 fn descend<const N: usize>(
-    ground: &Ground,
+    ground: &BlockGround,
     grid: &Grid<N>,
     topology: Topology,
     (mut cell, mut cost): (Cell, u32),

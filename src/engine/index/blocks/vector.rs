@@ -211,25 +211,25 @@ mod avx2 {
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
-struct Line([u32; LINE]);
+struct CacheLine([u32; LINE]);
 
 /// A growable list of lanes that starts on a cache line. Its length is always a whole number of lines.
 #[derive(Debug, Default)]
-pub(super) struct Lanes(Vec<Line>);
+pub(super) struct Lanes(Vec<CacheLine>);
 
 impl Lanes {
     pub fn infinite(length: usize) -> Self {
-        Self(vec![Line([INFINITE; LINE]); length.div_ceil(LINE)])
+        Self(vec![CacheLine([INFINITE; LINE]); length.div_ceil(LINE)])
     }
 
     /// Cuts the list to `length`, or fills it up with [`INFINITE`].
     #[inline]
     pub fn resize(&mut self, length: usize) {
-        self.0.resize(length.div_ceil(LINE), Line([INFINITE; LINE]));
+        self.0.resize(length.div_ceil(LINE), CacheLine([INFINITE; LINE]));
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.capacity() * size_of::<Line>()
+        self.0.capacity() * size_of::<CacheLine>()
     }
 
     /// Returns item number `index`, where each item is `ROWS` rows of `N` lanes.

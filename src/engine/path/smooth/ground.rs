@@ -1,7 +1,6 @@
 //! Which lines a smooth path may take, and what they cost.
 
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
 use crate::engine::path::Path;
 use crate::engine::topology::Topology;
@@ -17,12 +16,12 @@ pub(super) struct Knot {
     pub pos: Pos,
     /// How many steps of the grid path it stands for. That is kept up only where costs differ.
     pub steps: u64,
-    pub arrival: Arrival,
+    pub arrival: Approach,
 }
 
 /// How a smooth path gets to a knot.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Arrival {
+pub(super) enum Approach {
     /// It starts there, or a link leads there.
     Appears,
     OverSeam,
@@ -32,7 +31,7 @@ pub(super) enum Arrival {
 impl Knot {
     /// The line that leads to it, if one does.
     pub fn line(&self) -> Option<Line> {
-        if let Arrival::Along(line) = self.arrival { Some(line) } else { None }
+        if let Approach::Along(line) = self.arrival { Some(line) } else { None }
     }
 }
 
@@ -54,7 +53,7 @@ impl Line {
 }
 
 /// A scene, and the grid path through it that is being smoothed.
-pub(super) struct Ground<'a> {
+pub(super) struct SmoothingGround<'a> {
     pub scene: &'a Scene,
     /// Lines cross no seam, so this is unrolled.
     pub topology: Topology,
@@ -66,7 +65,7 @@ pub(super) struct Ground<'a> {
     corners: Vec<(u64, Pos)>,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> SmoothingGround<'a> {
     /// Returns it with a knot for each corner of `path`.
     pub fn with_knots(
         path: &Path,
@@ -74,21 +73,20 @@ impl<'a> Ground<'a> {
         keeps_off: Option<&'a Passability>,
         budget: &mut Budget,
     ) -> Result<(Self, Vec<Knot>), Stop> {
-        let (topology, is_even) =
-            (scene.topology().unrolled(), !scene.has(Features::WEIGHTS) && !scene.has(Features::PENALTIES));
+        let (topology, is_even) = (scene.topology().unrolled(), scene.is_even());
         let mut ground = Self { scene, topology, is_even, keeps_off, corners: Vec::with_capacity(path.corners.len()) };
         let mut knots = Vec::with_capacity(path.corners.len());
         ground.corners.push((0, path.corners[0]));
-        knots.push(Knot { pos: path.corners[0], steps: 0, arrival: Arrival::Appears });
+        knots.push(Knot { pos: path.corners[0], steps: 0, arrival: Approach::Appears });
         for leg in path.legs() {
             budget.spend(1 + if is_even { 0 } else { leg.steps() as u64 / 4 + scene.take_work() })?;
             let before = knots[knots.len() - 1].steps;
             let steps = before + leg.steps() as u64;
             ground.corners.push((steps, leg.to));
             let arrival = match leg.is_leap() {
-                true if leg.by_link => Arrival::Appears,
-                true => Arrival::OverSeam,
-                false => Arrival::Along(ground.line((leg.from, leg.to), ground.dearest_between(before, steps))),
+                true if leg.by_link => Approach::Appears,
+                true => Approach::OverSeam,
+                false => Approach::Along(ground.line((leg.from, leg.to), ground.dearest_between(before, steps))),
             };
             knots.push(Knot { pos: leg.to, steps, arrival });
         }
@@ -139,15 +137,15 @@ impl<'a> Ground<'a> {
     /// Returns `to` as it is reached by the clear line from `from`, unless that costs more than the `old` lines.
     pub fn in_place_of(&self, old: Line, from: Knot, to: Knot) -> Option<Knot> {
         let line = self.line((from.pos, to.pos), old.dearest);
-        (line.cost <= old.cost * (1.0 + ROUNDING)).then_some(Knot { arrival: Arrival::Along(line), ..to })
+        (line.cost <= old.cost * (1.0 + ROUNDING)).then_some(Knot { arrival: Approach::Along(line), ..to })
     }
 
     /// The length in cells of the way from one knot to the next. A link has none.
     pub fn length(&self, from: Knot, to: Knot) -> f64 {
         match to.arrival {
-            Arrival::Appears => 0.0,
-            Arrival::OverSeam => self.scene.topology().line_length(from.pos, to.pos),
-            Arrival::Along(_) => self.topology.line_length(from.pos, to.pos),
+            Approach::Appears => 0.0,
+            Approach::OverSeam => self.scene.topology().line_length(from.pos, to.pos),
+            Approach::Along(_) => self.topology.line_length(from.pos, to.pos),
         }
     }
 

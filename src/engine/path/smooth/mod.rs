@@ -5,11 +5,11 @@
 //! String-Pulling Approach to Path Smoothing on Grid Graphs", 2020). It works by asking whether lines are clear, and
 //! so on any kind of grid, with fences and with costs.
 
+mod bend;
 mod ground;
 mod seams;
-mod wrap;
 
-use ground::{Ground, Knot, Line};
+use ground::{Knot, Line, SmoothingGround};
 
 use super::Path;
 use crate::engine::budget::{Budget, Stop};
@@ -32,7 +32,7 @@ pub(super) fn smoothed(
 ) -> Result<(Vec<Pos>, f64), Stop> {
     let keeps_off = (open.id != scene.id).then(|| open.passability());
     let scene = scene.cleared_at(path.corners[0], budget)?;
-    let (ground, mut knots) = Ground::with_knots(path, &scene, keeps_off, budget)?;
+    let (ground, mut knots) = SmoothingGround::with_knots(path, &scene, keeps_off, budget)?;
     loop {
         knots = tightened(knots, &ground, budget)?;
         if !(skip_ahead(&mut knots, &ground, budget)? || seams::slide(&mut knots, &ground, budget)?) {
@@ -44,7 +44,7 @@ pub(super) fn smoothed(
 }
 
 /// Skips or moves each knot that lies between two lines, and then looks at its neighbours again.
-fn tightened(mut ahead: Vec<Knot>, ground: &Ground, budget: &mut Budget) -> Result<Vec<Knot>, Stop> {
+fn tightened(mut ahead: Vec<Knot>, ground: &SmoothingGround, budget: &mut Budget) -> Result<Vec<Knot>, Stop> {
     let mut taut = Vec::with_capacity(ahead.len());
     ahead.reverse();
     while let Some(next) = ahead.pop() {
@@ -61,17 +61,17 @@ fn tightened(mut ahead: Vec<Knot>, ground: &Ground, budget: &mut Budget) -> Resu
 }
 
 /// Returns the knots of a better way from the first of three to the last, which is among them.
-fn shortened(knots: [Knot; 3], ground: &Ground, budget: &mut Budget) -> Result<Option<wrap::Knots>, Stop> {
+fn shortened(knots: [Knot; 3], ground: &SmoothingGround, budget: &mut Budget) -> Result<Option<bend::Knots>, Stop> {
     let [from, middle, to] = knots;
     let Some(old) = middle.line().zip(to.line()).map(|(first, second)| first.and(second)) else { return Ok(None) };
     match ground.stop((from.pos, to.pos), old.dearest, budget)? {
         None => Ok(ground.in_place_of(old, from, to).map(|knot| [knot].into_iter().collect())),
-        Some(stop) => wrap::round(stop, (knots, old), ground, budget),
+        Some(stop) => bend::round(stop, (knots, old), ground, budget),
     }
 }
 
 /// Joins each knot to the farthest that it can. Returns whether that has left any out.
-fn skip_ahead(knots: &mut Vec<Knot>, ground: &Ground, budget: &mut Budget) -> Result<bool, Stop> {
+fn skip_ahead(knots: &mut Vec<Knot>, ground: &SmoothingGround, budget: &mut Budget) -> Result<bool, Stop> {
     // For each knot: the last that lines lead on to, and all those lines together.
     let mut rest = vec![(knots.len() - 1, Line::NONE); knots.len()];
     for index in (1..knots.len()).rev() {

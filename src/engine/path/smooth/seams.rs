@@ -1,20 +1,20 @@
 //! Slides the steps over seams to where the string wants to cross them.
 
 use super::LEAST_GAIN;
-use super::ground::{Arrival, Ground, Knot};
+use super::ground::{Approach, Knot, SmoothingGround};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Seams};
 
 /// Moves each step over a seam along it, while that shortens the lines on either side. Returns whether any has moved.
 ///
 /// Where costs differ, the steps stay where the cheapest path has them.
-pub(super) fn slide(knots: &mut Vec<Knot>, ground: &Ground, budget: &mut Budget) -> Result<bool, Stop> {
+pub(super) fn slide(knots: &mut Vec<Knot>, ground: &SmoothingGround, budget: &mut Budget) -> Result<bool, Stop> {
     if ground.scene.topology().seams() == Seams::NONE || !ground.is_even {
         return Ok(false);
     }
     let mut has_moved = false;
     for far in 1..knots.len() {
-        if !matches!(knots[far].arrival, Arrival::OverSeam) {
+        if !matches!(knots[far].arrival, Approach::OverSeam) {
             continue;
         }
         let (near, next) = (far - 1, knots.get(far + 1).filter(|next| next.line().is_some()).map(|next| next.pos));
@@ -23,7 +23,7 @@ pub(super) fn slide(knots: &mut Vec<Knot>, ground: &Ground, budget: &mut Budget)
         [knots[near].pos, knots[far].pos] = step;
         for end in (near..knots.len().min(far + 2)).step_by(2) {
             if let Some(old) = knots[end].line() {
-                knots[end].arrival = Arrival::Along(ground.line((knots[end - 1].pos, knots[end].pos), old.dearest));
+                knots[end].arrival = Approach::Along(ground.line((knots[end - 1].pos, knots[end].pos), old.dearest));
             }
         }
         has_moved = true;
@@ -34,7 +34,7 @@ pub(super) fn slide(knots: &mut Vec<Knot>, ground: &Ground, budget: &mut Budget)
 
 /// A step over a seam, with the knots that lines join it to. An end of the step that has no such line stays in place.
 struct Crossing<'a> {
-    ground: &'a Ground<'a>,
+    ground: &'a SmoothingGround<'a>,
     before: Option<Pos>,
     after: Option<Pos>,
 }

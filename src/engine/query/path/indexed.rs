@@ -6,7 +6,7 @@ use super::target::Target;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
-use crate::engine::index::blocks::{Routed, Trip, Verdict};
+use crate::engine::index::blocks::{BlockQuery, Routed, Verdict};
 use crate::engine::index::hubs::HubScratch;
 use crate::engine::index::{IndexData, Staleness};
 use crate::engine::path::Path;
@@ -33,7 +33,7 @@ impl PathSearch<'_, '_> {
         let Some(blocks) = self.pathfinder.blocks(self.budget)? else { return Ok(None) };
         let scene = self.scene;
         let sees_goal = |pos: Pos, budget: &mut Budget| target.is_reached(scene, pos, budget);
-        let trip = Trip {
+        let query = BlockQuery {
             scene,
             start: self.start,
             goals: target.goal.rects.all(),
@@ -43,7 +43,7 @@ impl PathSearch<'_, '_> {
             max_expanded: self.expansions_left(),
             max_bytes: scratch.search.max_bytes.unwrap_or(usize::MAX),
         };
-        let Some(Routed { verdict, expanded, reached }) = blocks.route(trip, &mut scratch.blocks, self.budget)? else {
+        let Some(Routed { verdict, expanded, reached }) = blocks.route(query, &mut scratch.blocks, self.budget)? else {
             return Ok(None);
         };
         let outcome = match verdict {

@@ -19,7 +19,7 @@ use closest::closest;
 use observer::Recorder;
 use search::{Outcome, PathSearch};
 pub use tactics::Tactics;
-use target::{Sight, Target};
+use target::{GoalInSight, Target};
 
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
@@ -98,8 +98,10 @@ impl PathQuery {
         if self.closest {
             // The start is the closest position that was seen.
             (answer.cost, answer.steps) = (Some(0.0), Some(0));
-            if let Route::Points(points) = &mut answer.route {
-                points.push(self.start);
+            match &mut answer.route {
+                Route::Points(points) => points.push(self.start),
+                route @ Route::Lines(..) => *route = Route::Lines(vec![self.start], Some(0.0)),
+                Route::Directions(_) | Route::Omitted => {}
             }
         }
         answer
@@ -146,7 +148,8 @@ impl PathQuery {
         let scene = scene.with_room_for(self.tactics.turn_cost).map_or(scene, Cow::Owned);
         let tactics = self.tactics.place(&scene, start, budget)?;
         let goal = tactics.ends((&located, self.range), (&scene, start), budget)?;
-        let sight = self.range.radius().filter(|_| self.in_sight).map(|range| Sight { cells: &located.cells, range });
+        let sight =
+            self.range.radius().filter(|_| self.in_sight).map(|range| GoalInSight { cells: &located.cells, range });
         let target = Target { goal: &goal, sight, first_of_equals: false };
         let closeness = self.closest.then(|| Closeness::new((&located, self.range.flees()), &tactics, &scene, budget));
         let closeness = closeness.transpose()?;

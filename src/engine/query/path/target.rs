@@ -12,14 +12,14 @@ use crate::engine::view::scene::Scene;
 pub(super) struct Target<'a> {
     pub goal: &'a Region,
     /// A position of the goal counts only if it has this in sight.
-    pub sight: Option<Sight<'a>>,
+    pub sight: Option<GoalInSight<'a>>,
     /// Whether the first in reading order must win among ends of equal cost.
     pub first_of_equals: bool,
 }
 
 /// Goal cells, one of which must be within `range` and in sight.
 #[derive(Clone, Copy)]
-pub(super) struct Sight<'a> {
+pub(super) struct GoalInSight<'a> {
     pub cells: &'a Rects,
     pub range: Radius,
 }

@@ -1,6 +1,6 @@
 //! Labels of the connected components, which prove a goal unreachable without a search.
 //!
-//! Each chunk is cut into pieces by itself, and pieces are then joined across the seams between
+//! Each chunk is cut into pieces by itself, and pieces are then joined across the borders between
 //! chunks. After an edit only the chunks that changed are cut again. A step that can be taken
 //! one way joins both ends, so equal labels do not prove that a path exists. Steps from one side of
 //! the map to the other join labels last, as links do.
@@ -43,16 +43,16 @@ impl LabelSet {
 
 /// A piece of one chunk touches a piece of a neighbour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Seam {
+struct Contact {
     piece: u16,
     other_chunk: u32,
     other_piece: u16,
 }
 
-/// The seams that steps out of one chunk make.
+/// The contacts that steps out of one chunk make.
 #[derive(Debug)]
-struct Seams {
-    list: Box<[Seam]>,
+struct Contacts {
+    list: Box<[Contact]>,
     _charge: MemoryCharge,
 }
 
@@ -63,7 +63,7 @@ pub(crate) struct Components {
     fences: Option<Cells>,
     chunks: Rect,
     pieces: Vec<Arc<Pieces>>,
-    seams: Vec<Arc<Seams>>,
+    contacts: Vec<Arc<Contacts>>,
     /// Where each chunk's edge pieces start in `names`.
     first: Vec<u32>,
     /// For each piece at the edge of a chunk, the label that all pieces joined to it share.
@@ -89,7 +89,7 @@ impl Components {
             fences: rules.fences.cloned(),
             chunks,
             pieces: Vec::with_capacity(chunks.cells() as usize),
-            seams: Vec::with_capacity(chunks.cells() as usize),
+            contacts: Vec::with_capacity(chunks.cells() as usize),
             first: Vec::with_capacity(chunks.cells() as usize),
             names: Vec::new(),
             linked: Vec::new(),
@@ -97,7 +97,7 @@ impl Components {
         };
         let (round_the_map, rules) =
             (steps_round(rules, budget)?, &MoveRules { topology: rules.topology.unrolled(), ..*rules });
-        let (recut, resew) = earlier.map(|earlier| earlier.changes(rules)).unwrap_or_default();
+        let (recut, rejoin) = earlier.map(|earlier| earlier.changes(rules)).unwrap_or_default();
         for (index, at) in chunks.positions().enumerate() {
             found.pieces.push(match earlier {
                 Some(earlier) if !recut[index] => Arc::clone(&earlier.pieces[index]),
@@ -105,13 +105,13 @@ impl Components {
             });
         }
         for (index, at) in chunks.positions().enumerate() {
-            found.seams.push(match earlier {
-                Some(earlier) if !resew[index] => Arc::clone(&earlier.seams[index]),
-                _ => found.sew(passability, rules, at, budget)?,
+            found.contacts.push(match earlier {
+                Some(earlier) if !rejoin[index] => Arc::clone(&earlier.contacts[index]),
+                _ => found.find_contacts(passability, rules, at, budget)?,
             });
         }
-        budget.spend(found.seams.iter().map(|seams| seams.list.len() as u64).sum::<u64>() / 8)?;
-        found.join_seams();
+        budget.spend(found.contacts.iter().map(|contacts| contacts.list.len() as u64).sum::<u64>() / 8)?;
+        found.join_contacts();
         found.join_links(links.iter().map(|link| [link.here, link.there]).chain(round_the_map));
         let lists = found.pieces.len() * 20 + size_of_val(&*found.names) + size_of_val(&*found.linked);
         found._charge = MemoryCharge::shared(size_of::<Self>() + lists);
@@ -122,9 +122,9 @@ impl Components {
         (at.y * self.chunks.width() + at.x) as usize
     }
 
-    /// For each chunk, whether its pieces and whether its seams differ on `rules`.
+    /// For each chunk, whether its pieces and whether its contacts differ on `rules`.
     fn changes(&self, rules: &MoveRules) -> (Vec<bool>, Vec<bool>) {
-        let (mut recut, mut resew) = (vec![false; self.pieces.len()], vec![false; self.pieces.len()]);
+        let (mut recut, mut rejoin) = (vec![false; self.pieces.len()], vec![false; self.pieces.len()]);
         let mark = |marks: &mut [bool], at: Pos, reach: i32| {
             Rect::from(at)
                 .grown(reach, reach)
@@ -136,7 +136,7 @@ impl Components {
             for at in (0..self.chunks.width()).map(|x| Pos::new(x, y)) {
                 if self.free.block(at) != rules.free.block(at) {
                     mark(&mut recut, at, 0);
-                    mark(&mut resew, at, 1);
+                    mark(&mut rejoin, at, 1);
                 }
             }
         }
@@ -148,9 +148,9 @@ impl Components {
         };
         for at in fenced {
             mark(&mut recut, at, 0);
-            mark(&mut resew, at, 1);
+            mark(&mut rejoin, at, 1);
         }
-        (recut, resew)
+        (recut, rejoin)
     }
 
     #[inline]
@@ -159,23 +159,23 @@ impl Components {
         (chunk, self.pieces[chunk].at(pos))
     }
 
-    fn sew(
+    fn find_contacts(
         &self,
         passability: &Passability,
         rules: &MoveRules,
         at: Pos,
         budget: &mut Budget,
-    ) -> Result<Arc<Seams>, Stop> {
+    ) -> Result<Arc<Contacts>, Stop> {
         let chunk = chunk_rect(at);
         // Otherwise cells are joined just if they are side by side, which is found a word at a time.
         let by_steps = rules.topology.joins_at_corners() || rules.may_be_fenced(chunk);
         budget.spend(if by_steps { 256 } else { 8 })?;
-        let mut seams = Vec::new();
-        let mut sew = |here: Pos, there: Pos| {
+        let mut contacts = Vec::new();
+        let mut touch = |here: Pos, there: Pos| {
             let (other_chunk, other_piece) = self.piece(there);
-            let seam = Seam { piece: self.piece(here).1, other_chunk: other_chunk as u32, other_piece };
-            if seams.last() != Some(&seam) {
-                seams.push(seam);
+            let contact = Contact { piece: self.piece(here).1, other_chunk: other_chunk as u32, other_piece };
+            if contacts.last() != Some(&contact) {
+                contacts.push(contact);
             }
         };
         for (dir, edge) in
@@ -193,32 +193,32 @@ impl Components {
             if by_steps {
                 for here in set_bits(free).map(place) {
                     let steps = rules.steps_from(here).map(|dir| rules.topology.step(here, dir));
-                    steps.filter(|there| !chunk.contains(*there)).for_each(|there| sew(here, there));
+                    steps.filter(|there| !chunk.contains(*there)).for_each(|there| touch(here, there));
                 }
             } else if edge == chunk.max {
                 let touching = free & lines.word(line + 1, column);
                 set_bits(touching & !(touching << 1))
                     .map(place)
-                    .for_each(|here| sew(here, rules.topology.step(here, dir)));
+                    .for_each(|here| touch(here, rules.topology.step(here, dir)));
             }
         }
-        seams.sort_unstable();
-        seams.dedup();
-        let charge = MemoryCharge::shared(size_of::<Seams>() + size_of_val(&*seams));
-        Ok(Arc::new(Seams { list: seams.into(), _charge: charge }))
+        contacts.sort_unstable();
+        contacts.dedup();
+        let charge = MemoryCharge::shared(size_of::<Contacts>() + size_of_val(&*contacts));
+        Ok(Arc::new(Contacts { list: contacts.into(), _charge: charge }))
     }
 
-    fn join_seams(&mut self) {
+    fn join_contacts(&mut self) {
         let mut count = 0;
         for pieces in &self.pieces {
             self.first.push(count);
             count += u32::from(pieces.at_edge);
         }
         let mut sets = UnionFind::new(count as usize);
-        for (first, seams) in self.first.iter().zip(&self.seams) {
-            for seam in &seams.list {
-                let other = self.first[seam.other_chunk as usize] + u32::from(seam.other_piece);
-                sets.join(first + u32::from(seam.piece), other);
+        for (first, contacts) in self.first.iter().zip(&self.contacts) {
+            for contact in &contacts.list {
+                let other = self.first[contact.other_chunk as usize] + u32::from(contact.other_piece);
+                sets.join(first + u32::from(contact.piece), other);
             }
         }
         self.names = sets.names();

@@ -2,7 +2,7 @@
 
 use super::{Group, Rim, Table};
 use crate::engine::cpu::with_avx2;
-use crate::engine::index::blocks::ground::Ground;
+use crate::engine::index::blocks::ground::BlockGround;
 use crate::engine::index::blocks::rim_costs::RimCosts;
 use crate::engine::index::blocks::tiling::{LARGE, Side};
 use crate::engine::index::blocks::vector::{INFINITE, LINE, Lanes};
@@ -11,7 +11,7 @@ use crate::engine::view::bitmap::set_bits;
 
 impl Table {
     /// Makes the table of `ground`. `costs` is scratch.
-    pub fn build<const N: usize>(ground: &Ground, costs: &mut RimCosts) -> Self {
+    pub fn build<const N: usize>(ground: &BlockGround, costs: &mut RimCosts) -> Self {
         costs.find::<N>(ground);
         let cell = |side: Side, lane: usize| ground.window.rim_cell(side, lane);
         let steps = Side::ALL.map(|side| {

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 
 use super::LEAST_GAIN;
-use super::ground::{Arrival, Ground, Knot, Line};
+use super::ground::{Approach, Knot, Line, SmoothingGround};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 
@@ -18,7 +18,7 @@ pub(super) type Knots = SmallVec<[Knot; 4]>;
 pub(super) fn round(
     stop: Pos,
     (knots, old): ([Knot; 3], Line),
-    ground: &Ground,
+    ground: &SmoothingGround,
     budget: &mut Budget,
 ) -> Result<Option<Knots>, Stop> {
     let [from, middle, to] = knots.map(|knot| knot.pos);
@@ -34,7 +34,7 @@ pub(super) fn round(
 
 /// Two lines that meet at `middle`.
 struct Bend<'a> {
-    ground: &'a Ground<'a>,
+    ground: &'a SmoothingGround<'a>,
     from: Pos,
     middle: Pos,
     to: Pos,
@@ -133,7 +133,7 @@ impl Bend<'_> {
 fn tied(
     corners: &[Pos],
     (mut at, end): (Knot, Knot),
-    ground: &Ground,
+    ground: &SmoothingGround,
     budget: &mut Budget,
 ) -> Result<Option<Knots>, Stop> {
     let mut knots = Knots::new();
@@ -151,7 +151,7 @@ fn tied(
         if is_too_dear {
             return Ok(None);
         }
-        at = Knot { arrival: Arrival::Along(ground.line(line, dearest)), ..next };
+        at = Knot { arrival: Approach::Along(ground.line(line, dearest)), ..next };
         knots.push(at);
     }
     Ok(Some(knots))
