@@ -154,7 +154,7 @@ impl UnitFields {
     }
 
     /// Lists the fields that the engine may refuse, each with whether it is stated here.
-    fn stated(&self) -> [(&'static str, bool); 13] {
+    fn stated(&self) -> [(&'static str, bool); 14] {
         [
             ("at", self.at.is_some()),
             ("goal", self.goal.is_some()),
@@ -163,6 +163,7 @@ impl UnitFields {
             ("range_shape", self.range_shape.is_some()),
             ("in_sight", self.in_sight.is_some()),
             ("profile", self.profile.is_some()),
+            ("diagonal", self.diagonal.is_some()),
             ("straight_cost", self.straight_cost.is_some()),
             ("diagonal_cost", self.diagonal_cost.is_some()),
             ("costs", self.costs.is_some()),

@@ -139,7 +139,7 @@ impl QueryFields {
     }
 
     /// Lists the fields that the engine may refuse, each with whether it is stated here.
-    pub(super) fn stated(&self) -> [(&'static str, bool); 20] {
+    pub(super) fn stated(&self) -> [(&'static str, bool); 21] {
         [
             ("start", self.start.is_some()),
             ("goal", self.goal.is_some()),
@@ -155,6 +155,7 @@ impl QueryFields {
             ("algorithm", self.algorithm.is_some()),
             ("weight", self.weight.is_some()),
             ("profile", self.profile.is_some()),
+            ("diagonal", self.diagonal.is_some()),
             ("straight_cost", self.straight_cost.is_some()),
             ("diagonal_cost", self.diagonal_cost.is_some()),
             ("costs", self.costs.is_some()),

@@ -42,6 +42,8 @@ fn each_refusal_names_its_cause() {
         "hexagons",
     );
     assert_refused(&server.post(PATH, &query(json!({"heading": 1}))), "/heading", "2, 3, 4, 6, 7, 8");
+    let units = json!({"defaults": {"diagonal": "never"}, "units": [{"at": [0, 0]}]});
+    assert_refused(&server.post("/maps/m/moves", &units), "/defaults/diagonal", "hexagons");
 }
 
 #[test]
@@ -81,4 +83,11 @@ fn a_huge_min_range_is_answered() {
     let goals: Vec<Value> = (0..9000).map(|goal| json!([goal % 100 * 7, goal / 100 * 7])).collect();
     let reply = server.post(PATH, &json!({"start": [9, 9], "goals": goals, "min_range": 900, "range_shape": "circle"}));
     assert_contains(&reply.expect(413), &json!({"code": "too_large"}));
+}
+
+#[test]
+fn a_smooth_path_that_has_no_time_stays_at_its_start() {
+    let fields = json!({"format": "smooth", "closest": true, "timeout_ms": 0});
+    let reply = serving(&[], &field()).post(PATH, &query(fields));
+    assert_contains(&reply.expect(200), &json!({"status": "gave_up", "path": [[0, 0]], "length": 0}));
 }
