@@ -81,7 +81,7 @@ impl IndexSlot {
         let current =
             if held.is_lacking() { Some(VersionIndex::of(handed, OnceLock::new())) } else { held.current.clone() };
         drop(held);
-        self.set(WholeIndex { current, ..Indexes::default() });
+        self.set(WholeIndex { current, ..WholeIndex::default() });
         read()
     }
 
@@ -228,10 +228,13 @@ impl IndexSlot {
         }
         if was_lacking {
             // An index that proves nothing makes room for its successor.
-            self.set(WholeIndex { handover: Arc::clone(&handover), ..Indexes::default() });
+            self.set(WholeIndex { handover: Arc::clone(&handover), ..WholeIndex::default() });
         }
         let index = Arc::new(Index::build(&Scene::new(Arc::clone(view)), max_bytes, budget).ok()?);
-        self.set(WholeIndex { current: Some(VersionIndex::of(&index, Staleness::Fresh.into())), ..Indexes::default() });
+        self.set(WholeIndex {
+            current: Some(VersionIndex::of(&index, Staleness::Fresh.into())),
+            ..WholeIndex::default()
+        });
         if was_lacking {
             handover.get_or_init(|| Arc::clone(&index));
         }
