@@ -5,6 +5,8 @@ info:
     Upload a grid once, then ask for exact cheapest paths on it.
 
     A point is `[x, y]`: x is the column and y the row. Bodies may have any `Content-Type`, and may be gzipped. An optional field may be `null`, and an enum's value may be in any letter case. An unknown or repeated field is refused. Every error is `application/problem+json`.
+
+    Each field is described with one type, for the sake of generated clients, and its description names any other spelling. The examples are all about one map: upload the example of `PUT /maps/demo` first.
   license:
     name: MIT OR Apache-2.0
     identifier: MIT OR Apache-2.0
@@ -39,6 +41,25 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MapList'
+              example:
+                maps:
+                - blocked_cells: 2
+                  diagonal: only_when_no_obstacles
+                  diagonal_cost: 1.4142135623730951
+                  expires_at: null
+                  height: 3
+                  id: demo
+                  index: ready
+                  origin:
+                  - 0
+                  - 0
+                  size: 1
+                  straight_cost: 1
+                  topology: square
+                  version: 1
+                  width: 4
+                  wrap: null
+                next: null
         '401':
           $ref: '#/components/responses/Problem401'
         '403':
@@ -81,7 +102,7 @@ paths:
           type: string
       - name: topology
         in: query
-        description: As in a JSON body. A hexagonal Tiled map has its own, and refuses another.
+        description: As in a JSON body. It wins over a file's own.
         required: false
         schema:
           $ref: '#/components/schemas/Topology'
@@ -154,26 +175,6 @@ paths:
         required: false
         schema:
           type: boolean
-      - name: colors
-        in: query
-        description: 'PNG: a pixel''s terrain is its colour, as `#rrggbb`.'
-        required: false
-        schema:
-          type: boolean
-      - name: first_line
-        in: query
-        description: 'CSV and text: the first line to read, counted from 1.'
-        required: false
-        schema:
-          type: integer
-          minimum: 1
-      - name: last_line
-        in: query
-        description: 'CSV and text: the last line to read.'
-        required: false
-        schema:
-          type: integer
-          minimum: 1
       - name: level
         in: query
         description: 'LDtk: the level to read, if there are several.'
@@ -224,48 +225,6 @@ paths:
         required: false
         schema:
           type: boolean
-      - name: walkable_property
-        in: query
-        description: 'Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall.'
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-      - name: free_layer
-        in: query
-        description: 'Tiled: no rule blocks what this layer covers.'
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-      - name: ignore_class
-        in: query
-        description: 'Tiled: tiles and objects of this class count as not there.'
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-      - name: terrain_property
-        in: query
-        description: 'Tiled: a cell''s terrain is this property of its topmost tile or shape.'
-        required: false
-        schema:
-          type: string
-      - name: terrain_class
-        in: query
-        description: 'Tiled: a cell''s terrain is the class of its topmost tile or shape.'
-        required: false
-        schema:
-          type: boolean
-      - name: cost_property
-        in: query
-        description: 'Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.'
-        required: false
-        schema:
-          type: string
       requestBody:
         content:
           application/json:
@@ -277,17 +236,7 @@ paths:
               format: binary
           multipart/form-data:
             schema:
-              type: object
-              description: The part `map`, and files that it names, such as tilesets, matched by their file names.
-              required:
-              - map
-              properties:
-                map:
-                  type: string
-                  format: binary
-              additionalProperties:
-                type: string
-                format: binary
+              $ref: '#/components/schemas/MapFiles'
         required: true
       responses:
         '201':
@@ -305,6 +254,28 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MapInfo'
+              example:
+                blocked_cells: 2
+                costs:
+                  '#': blocked
+                  .: 1
+                  '~': 3
+                diagonal: only_when_no_obstacles
+                diagonal_cost: 1.4142135623730951
+                expires_at: null
+                height: 3
+                id: 7da9cd2bfd1deb59a375c1ff362c06d1
+                index: ready
+                origin:
+                - 0
+                - 0
+                profiles: {}
+                size: 1
+                straight_cost: 1
+                topology: square
+                version: 2
+                width: 4
+                wrap: null
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -339,9 +310,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       responses:
         '200':
           description: The map's info.
@@ -354,6 +324,28 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MapInfo'
+              example:
+                blocked_cells: 2
+                costs:
+                  '#': blocked
+                  .: 1
+                  '~': 3
+                diagonal: only_when_no_obstacles
+                diagonal_cost: 1.4142135623730951
+                expires_at: null
+                height: 3
+                id: demo
+                index: ready
+                origin:
+                - 0
+                - 0
+                profiles: {}
+                size: 1
+                straight_cost: 1
+                topology: square
+                version: 1
+                width: 4
+                wrap: null
         '401':
           $ref: '#/components/responses/Problem401'
         '403':
@@ -382,9 +374,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       - name: If-Match
         in: header
         description: Writes only if the map has this `ETag`, such as `"7"`.
@@ -419,7 +410,7 @@ paths:
           type: string
       - name: topology
         in: query
-        description: As in a JSON body. A hexagonal Tiled map has its own, and refuses another.
+        description: As in a JSON body. It wins over a file's own.
         required: false
         schema:
           $ref: '#/components/schemas/Topology'
@@ -492,26 +483,6 @@ paths:
         required: false
         schema:
           type: boolean
-      - name: colors
-        in: query
-        description: 'PNG: a pixel''s terrain is its colour, as `#rrggbb`.'
-        required: false
-        schema:
-          type: boolean
-      - name: first_line
-        in: query
-        description: 'CSV and text: the first line to read, counted from 1.'
-        required: false
-        schema:
-          type: integer
-          minimum: 1
-      - name: last_line
-        in: query
-        description: 'CSV and text: the last line to read.'
-        required: false
-        schema:
-          type: integer
-          minimum: 1
       - name: level
         in: query
         description: 'LDtk: the level to read, if there are several.'
@@ -562,48 +533,6 @@ paths:
         required: false
         schema:
           type: boolean
-      - name: walkable_property
-        in: query
-        description: 'Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall.'
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-      - name: free_layer
-        in: query
-        description: 'Tiled: no rule blocks what this layer covers.'
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-      - name: ignore_class
-        in: query
-        description: 'Tiled: tiles and objects of this class count as not there.'
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-      - name: terrain_property
-        in: query
-        description: 'Tiled: a cell''s terrain is this property of its topmost tile or shape.'
-        required: false
-        schema:
-          type: string
-      - name: terrain_class
-        in: query
-        description: 'Tiled: a cell''s terrain is the class of its topmost tile or shape.'
-        required: false
-        schema:
-          type: boolean
-      - name: cost_property
-        in: query
-        description: 'Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.'
-        required: false
-        schema:
-          type: string
       requestBody:
         content:
           application/json:
@@ -615,17 +544,7 @@ paths:
               format: binary
           multipart/form-data:
             schema:
-              type: object
-              description: The part `map`, and files that it names, such as tilesets, matched by their file names.
-              required:
-              - map
-              properties:
-                map:
-                  type: string
-                  format: binary
-              additionalProperties:
-                type: string
-                format: binary
+              $ref: '#/components/schemas/MapFiles'
         required: true
       responses:
         '200':
@@ -639,6 +558,28 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MapInfo'
+              example:
+                blocked_cells: 2
+                costs:
+                  '#': blocked
+                  .: 1
+                  '~': 3
+                diagonal: only_when_no_obstacles
+                diagonal_cost: 1.4142135623730951
+                expires_at: null
+                height: 3
+                id: demo
+                index: ready
+                origin:
+                - 0
+                - 0
+                profiles: {}
+                size: 1
+                straight_cost: 1
+                topology: square
+                version: 2
+                width: 4
+                wrap: null
         '201':
           description: The new map.
           headers:
@@ -654,6 +595,28 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MapInfo'
+              example:
+                blocked_cells: 2
+                costs:
+                  '#': blocked
+                  .: 1
+                  '~': 3
+                diagonal: only_when_no_obstacles
+                diagonal_cost: 1.4142135623730951
+                expires_at: null
+                height: 3
+                id: demo
+                index: ready
+                origin:
+                - 0
+                - 0
+                profiles: {}
+                size: 1
+                straight_cost: 1
+                topology: square
+                version: 2
+                width: 4
+                wrap: null
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -691,9 +654,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       - name: If-Match
         in: header
         description: Writes only if the map has this `ETag`, such as `"7"`.
@@ -739,9 +701,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       - name: If-Match
         in: header
         description: Writes only if the map has this `ETag`, such as `"7"`.
@@ -772,6 +733,28 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MapInfo'
+              example:
+                blocked_cells: 1
+                costs:
+                  '#': blocked
+                  .: 1
+                  '~': 3
+                diagonal: only_when_no_obstacles
+                diagonal_cost: 1.4142135623730951
+                expires_at: null
+                height: 3
+                id: demo
+                index: ready
+                origin:
+                - 0
+                - 0
+                profiles: {}
+                size: 1
+                straight_cost: 1
+                topology: square
+                version: 2
+                width: 4
+                wrap: null
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -813,9 +796,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       responses:
         '200':
           description: The map as an upload body.
@@ -828,6 +810,27 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MapUpload'
+              example:
+                costs:
+                  '#': blocked
+                  .: 1
+                  '~': 3
+                diagonal: only_when_no_obstacles
+                diagonal_cost: 1.4142135623730951
+                fences: []
+                grid:
+                - ..#.
+                - .~#.
+                - '....'
+                height: 3
+                links: []
+                origin:
+                - 0
+                - 0
+                profiles: {}
+                size: 1
+                straight_cost: 1
+                width: 4
         '401':
           $ref: '#/components/responses/Problem401'
         '403':
@@ -855,14 +858,16 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       responses:
         '200':
           description: The map under its own costs.
           content:
-            image/png: {}
+            image/png:
+              schema:
+                type: string
+                format: binary
         '401':
           $ref: '#/components/responses/Problem401'
         '403':
@@ -890,9 +895,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       - name: If-Match
         in: header
         description: Writes only if the map has this `ETag`, such as `"7"`.
@@ -909,9 +913,7 @@ paths:
         content:
           application/json:
             schema:
-              oneOf:
-              - $ref: '#/components/schemas/CloneRequest'
-              - type: 'null'
+              $ref: '#/components/schemas/CloneRequest'
       responses:
         '201':
           description: The copy.
@@ -928,6 +930,28 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MapInfo'
+              example:
+                blocked_cells: 2
+                costs:
+                  '#': blocked
+                  .: 1
+                  '~': 3
+                diagonal: only_when_no_obstacles
+                diagonal_cost: 1.4142135623730951
+                expires_at: 2026-01-01T13:00:00.000Z
+                height: 3
+                id: dungeon-17
+                index: ready
+                origin:
+                - 0
+                - 0
+                profiles: {}
+                size: 1
+                straight_cost: 1
+                topology: square
+                version: 2
+                width: 4
+                wrap: null
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -969,9 +993,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       requestBody:
         content:
           application/json:
@@ -985,6 +1008,31 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/PathResult'
+              example:
+                cost: 6.41421356
+                map_version: 1
+                path:
+                - - 0
+                  - 0
+                - - 0
+                  - 1
+                - - 1
+                  - 2
+                - - 2
+                  - 2
+                - - 3
+                  - 2
+                - - 3
+                  - 1
+                - - 3
+                  - 0
+                stats:
+                  algorithm: astar
+                  expanded: 9
+                  generated: 10
+                  search_us: 2.7
+                status: found
+                steps: 6
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1024,9 +1072,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       requestBody:
         content:
           application/json:
@@ -1040,6 +1087,45 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/BatchResult'
+              example:
+                map_version: 1
+                results:
+                - cost: 6.41421356
+                  map_version: 1
+                  path:
+                  - - 0
+                    - 0
+                  - - 0
+                    - 1
+                  - - 1
+                    - 2
+                  - - 3
+                    - 2
+                  - - 3
+                    - 0
+                  stats:
+                    algorithm: astar
+                    expanded: 9
+                    generated: 10
+                    search_us: 2.7
+                  status: found
+                  steps: 6
+                - cost: 5
+                  map_version: 1
+                  path:
+                  - - 0
+                    - 2
+                  - - 3
+                    - 2
+                  - - 3
+                    - 0
+                  stats:
+                    algorithm: astar
+                    expanded: 9
+                    generated: 10
+                    search_us: 2.6
+                  status: found
+                  steps: 5
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1079,14 +1165,20 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       requestBody:
         content:
           application/json:
             schema:
               $ref: '#/components/schemas/PathRequest'
+            example:
+              goal:
+              - 1
+              - 0
+              start:
+              - 0
+              - 0
         required: true
       responses:
         '200':
@@ -1095,6 +1187,56 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/TraceResult'
+              example:
+                cost: 1
+                map_version: 1
+                path:
+                - - 0
+                  - 0
+                - - 1
+                  - 0
+                stats:
+                  algorithm: astar
+                  expanded: 2
+                  generated: 4
+                  search_us: 1.4
+                status: found
+                steps: 1
+                trace:
+                - at:
+                  - 0
+                  - 0
+                  f: 1
+                  g: 0
+                  h: 1
+                  improved: []
+                  opened:
+                  - at:
+                    - 1
+                    - 0
+                    f: 1
+                    g: 1
+                    h: 0
+                  - at:
+                    - 0
+                    - 1
+                    f: 2.41421356
+                    g: 1
+                    h: 1.41421356
+                  - at:
+                    - 1
+                    - 1
+                    f: 5.24264068
+                    g: 4.24264068
+                    h: 1
+                - at:
+                  - 1
+                  - 0
+                  f: 1
+                  g: 1
+                  h: 0
+                  improved: []
+                  opened: []
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1134,9 +1276,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       requestBody:
         content:
           application/json:
@@ -1150,6 +1291,30 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MovesResult'
+              example:
+                map_version: 1
+                moves:
+                - memo: 700060001e895d4
+                  path:
+                  - - 0
+                    - 0
+                  - - 0
+                    - 1
+                  status: moving
+                - memo: 800050001e895d1
+                  path:
+                  - - 0
+                    - 1
+                  - - 1
+                    - 2
+                  status: moving
+                - memo: 4900000000e8955d
+                  path:
+                  - - 3
+                    - 2
+                  - - 3
+                    - 2
+                  status: arrived
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1186,9 +1351,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       requestBody:
         content:
           application/json:
@@ -1202,6 +1366,24 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ReachableResult'
+              example:
+                cells:
+                - - 0
+                  - 0
+                  - 0
+                - - 1
+                  - 0
+                  - 1
+                - - 0
+                  - 1
+                  - 1
+                - - 0
+                  - 2
+                  - 2
+                - - 1
+                  - 2
+                  - 2.41421356
+                map_version: 1
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1239,9 +1421,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       requestBody:
         content:
           application/json:
@@ -1255,6 +1436,13 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/FlowFieldResult'
+              example:
+                directions:
+                - '56.0'
+                - '45.1'
+                - '3331'
+                links: []
+                map_version: 1
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1291,9 +1479,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       requestBody:
         content:
           application/json:
@@ -1307,6 +1494,13 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MatrixResult'
+              example:
+                costs:
+                - - 6.41421356
+                  - 4.41421356
+                - - 5
+                  - 3
+                map_version: 1
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1346,9 +1540,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       requestBody:
         content:
           application/json:
@@ -1362,6 +1555,11 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SightResult'
+              example:
+                clear:
+                - false
+                - true
+                map_version: 1
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1399,9 +1597,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       requestBody:
         content:
           application/json:
@@ -1415,6 +1612,18 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/VisibleResult'
+              example:
+                map_version: 1
+                views:
+                - area:
+                  - 0
+                  - 0
+                  - 3
+                  - 3
+                  rows:
+                  - '111'
+                  - '111'
+                  - '110'
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1452,9 +1661,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       requestBody:
         content:
           application/json:
@@ -1468,6 +1676,11 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/NearestResult'
+              example:
+                at:
+                - 1
+                - 0
+                map_version: 1
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1505,9 +1718,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       requestBody:
         content:
           application/json:
@@ -1521,6 +1733,10 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/CheckResult'
+              example:
+                broken_at:
+                - 2
+                map_version: 1
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1561,9 +1777,8 @@ paths:
         required: true
         schema:
           type: string
-          examples:
-          - demo
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
       - name: If-Match
         in: header
         description: Writes only if the map has this `ETag`, such as `"7"`.
@@ -1594,6 +1809,27 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/TickResult'
+              example:
+                answers:
+                - path:
+                    cost: 3
+                    map_version: 2
+                    path:
+                    - - 0
+                      - 0
+                    - - 1
+                      - 0
+                    - - 2
+                      - 0
+                    - - 3
+                      - 0
+                    status: found
+                    steps: 3
+                - line_of_sight:
+                    clear:
+                    - true
+                    map_version: 2
+                map_version: 2
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1635,6 +1871,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Health'
+              example:
+                status: ok
         '403':
           $ref: '#/components/responses/Problem403'
       security:
@@ -1655,6 +1893,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Health'
+              example:
+                status: ok
         '403':
           $ref: '#/components/responses/Problem403'
         '503':
@@ -1697,21 +1937,76 @@ components:
       - dijkstra
       - jps
     Area:
-      oneOf:
-      - $ref: '#/components/schemas/Point'
-      - type: array
-        items:
+      type: array
+      items:
+        type: integer
+      description: One cell, written as a point is, or the rectangle `[x, y, width, height]`.
+      examples:
+      - - 3
+        - 0
+      - - 0
+        - 0
+        - 2
+        - 2
+      maxItems: 4
+      minItems: 2
+    BatchEntry:
+      type: object
+      description: The answer to one query of a batch, or only `status` and `error`.
+      required:
+      - status
+      properties:
+        status:
+          type: string
+          description: As for one path, or `error` if the query was refused.
+          enum:
+          - found
+          - no_path
+          - closest
+          - gave_up
+          - error
+        reason:
+          $ref: '#/components/schemas/Reason'
+          description: Left out if `status` is `found`.
+        path:
+          $ref: '#/components/schemas/Path'
+          description: Empty if there is no path, and left out with the formats `digits` and `none`.
+        digits:
+          type: string
+          description: 'With `format: digits`: a digit a step (`1` is up, then clockwise to `8`), and `(x,y)` for the far end of a link.'
+        cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Null if there is no path.
+        steps:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Null if there is no path.
+          minimum: 0
+        length:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'With `format: smooth`: the summed length of the lines of `path` in cells, or null if there is no path.'
+        goal_index:
           type: integer
-        prefixItems:
-        - type: integer
-        - type: integer
-        - type: integer
-          minimum: 1
-        - type: integer
-          minimum: 1
-        maxItems: 4
-        minItems: 4
-      description: One cell, or the rectangle `[x, y, width, height]`.
+          description: Which of `goals` the path leads to.
+          minimum: 0
+        map_version:
+          type: integer
+          format: int64
+          description: The version of the map that was searched.
+          minimum: 0
+        stats:
+          $ref: '#/components/schemas/Stats'
+          description: 'Left out with `stats: false`.'
+        error:
+          $ref: '#/components/schemas/Problem'
     BatchRequest:
       type: object
       description: Path queries that are all answered on one version of the map.
@@ -1719,9 +2014,7 @@ components:
       - queries
       properties:
         defaults:
-          oneOf:
-          - $ref: '#/components/schemas/QueryFields'
-          - type: 'null'
+          $ref: '#/components/schemas/QueryFields'
           description: |-
             Fills in what a query leaves out. A query's `obstacles` and `penalties` add to these, and its `costs` lie
             over these.
@@ -1757,9 +2050,7 @@ components:
         results:
           type: array
           items:
-            oneOf:
-            - $ref: '#/components/schemas/PathResult'
-            - $ref: '#/components/schemas/FailedQuery'
+            $ref: '#/components/schemas/BatchEntry'
     CheckFormat:
       type: string
       description: 'What joins a point to the next, unless a link does. `cells` (the default): one step. `waypoints`: steps in one direction. `smooth`: a straight line at any angle.'
@@ -1780,95 +2071,65 @@ components:
             items:
               $ref: '#/components/schemas/Point'
         format:
-          oneOf:
-          - $ref: '#/components/schemas/CheckFormat'
-          - type: 'null'
+          $ref: '#/components/schemas/CheckFormat'
           description: The `format` that the paths were asked for in.
         obstacles:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type:
-          - string
-          - 'null'
+          type: string
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
-          oneOf:
-          - $ref: '#/components/schemas/Diagonal'
-          - type: 'null'
+          $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
           minimum: 0.001
         costs:
-          oneOf:
-          - $ref: '#/components/schemas/Costs'
-          - type: 'null'
+          $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` keeps the unit off the map''s links.'
         transparent:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
         opaque:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -1901,15 +2162,11 @@ components:
       type: object
       properties:
         id:
-          type:
-          - string
-          - 'null'
+          type: string
           description: The copy's id, which must be free; a random one if not given.
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
         ttl_seconds:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Deletes the copy this long after its last write. The source's expiry is not inherited.
           minimum: 0
@@ -1918,26 +2175,7 @@ components:
       - id: dungeon-17
         ttl_seconds: 3600
     Costs:
-      oneOf:
-      - type: object
-        additionalProperties:
-          oneOf:
-          - type: number
-            maximum: 10000
-            minimum: 0.01
-          - type: string
-            enum:
-            - blocked
-          - type: string
-            description: A number, as text.
-            pattern: ^[0-9]+(\.[0-9]+)?$
-          - type: 'null'
-          - type: boolean
-            description: Only for the key `values`.
-      - type: string
-        enum:
-        - values
-      description: 'What it costs to enter each terrain. The key `other` covers those that no table names. With `"values"` in place of a table, each number is its own cost and 0 or less is blocked; `"values": true` in a table says so of the numbers that it does not name.'
+      description: 'An object from terrain to the cost of entering it: 0.01 to 10,000, or `"blocked"` or null. The key `other` covers the terrains that no table names. With `"values"` in place of the object, each number is its own cost and 0 or less is blocked; `"values": true` in the object says so of those that it does not name.'
       examples:
       - '#': blocked
         .: 1
@@ -1962,15 +2200,11 @@ components:
         to:
           $ref: '#/components/schemas/Point'
         cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: Ignored.
         one_way:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: Ignored.
       additionalProperties: false
     Expansion:
@@ -1985,7 +2219,7 @@ components:
       - improved
       properties:
         at:
-          $ref: '#/components/schemas/Position'
+          $ref: '#/components/schemas/Point'
         g:
           type: number
           format: double
@@ -2005,19 +2239,6 @@ components:
           items:
             $ref: '#/components/schemas/TraceNode'
           description: Open nodes to which this is a cheaper way.
-    FailedQuery:
-      type: object
-      description: A query of a batch that was refused. The others are answered all the same.
-      required:
-      - status
-      - error
-      properties:
-        status:
-          type: string
-          enum:
-          - error
-        error:
-          $ref: '#/components/schemas/Problem'
     Fence:
       type: object
       description: A thin wall between two cells that share a side.
@@ -2030,9 +2251,7 @@ components:
         to:
           $ref: '#/components/schemas/Point'
         one_way:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: Stops only the step from `from` to `to`.
       additionalProperties: false
     FlowFieldRequest:
@@ -2040,137 +2259,93 @@ components:
       description: Asks for the first step toward a goal from every position.
       properties:
         goal:
-          oneOf:
-          - $ref: '#/components/schemas/Area'
-          - type: 'null'
+          $ref: '#/components/schemas/Area'
           description: Give this or `goals`.
         goals:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Each position heads for whichever is cheapest from there.
         range:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: A position this many cells from a goal has arrived.
           minimum: 0
         min_range:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: It must also be at least this far from every goal. Without `range`, the field leads away.
           minimum: 0
         range_shape:
-          oneOf:
-          - $ref: '#/components/schemas/RangeShape'
-          - type: 'null'
+          $ref: '#/components/schemas/RangeShape'
         area:
-          oneOf:
-          - $ref: '#/components/schemas/Area'
-          - type: 'null'
+          $ref: '#/components/schemas/Area'
           description: The part of the map to answer for. Paths may still leave it.
         max_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: Positions dearer than this get no direction.
           minimum: 0
         with_costs:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: Adds `costs` to the answer.
         obstacles:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type:
-          - string
-          - 'null'
+          type: string
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
-          oneOf:
-          - $ref: '#/components/schemas/Diagonal'
-          - type: 'null'
+          $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
           minimum: 0.001
         costs:
-          oneOf:
-          - $ref: '#/components/schemas/Costs'
-          - type: 'null'
+          $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` keeps the unit off the map''s links.'
         transparent:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
         opaque:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -2209,34 +2384,18 @@ components:
               - 'null'
               format: double
           description: 'With `with_costs`: by row, the cost from each position to the goal, or null where there is no path.'
-    Format:
-      type: string
-      description: '`cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. `smooth`: the path pulled taut, into walkable lines at any angle. `directions`: a string of steps. `none`: no `path`.'
-      enum:
-      - cells
-      - waypoints
-      - smooth
-      - directions
-      - none
     Grid:
-      anyOf:
-      - type: array
-        items:
-          type: string
-          minLength: 1
-        minItems: 1
-      - type: array
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Terrain'
-          minItems: 1
-        minItems: 1
-      - type: array
-        items:
-          $ref: '#/components/schemas/Terrain'
-        minItems: 1
-      description: 'The cells in reading order: rows of strings with a character a cell, rows of values, or one flat list that `width` cuts into rows.'
+      type: array
+      items: {}
+      description: 'The rows, from the top: each a string with a character a cell, or each a list of terrains. An upload may also have one flat list of terrains, which `width` cuts into rows.'
+      examples:
+      - - ..#.
+        - .~#.
+      - - - 0
+          - 1
+        - - 0
+          - 0
+      minItems: 1
     Health:
       type: object
       required:
@@ -2293,9 +2452,7 @@ components:
           maximum: 1000000000
           minimum: 0
         one_way:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: Leads only from `from` to `to`.
       additionalProperties: false
     LinkStep:
@@ -2306,60 +2463,44 @@ components:
       - to
       properties:
         from:
-          $ref: '#/components/schemas/Position'
+          $ref: '#/components/schemas/Point'
         to:
-          $ref: '#/components/schemas/Position'
+          $ref: '#/components/schemas/Point'
     MapEdit:
       type: object
       description: Changes to a map, applied whole or not at all. Removals come before additions.
       properties:
         set:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Paint'
           description: Applied in order.
         costs:
-          oneOf:
-          - $ref: '#/components/schemas/Costs'
-          - type: 'null'
+          $ref: '#/components/schemas/Costs'
           description: Merged into the map's, before `set`.
         profiles:
-          oneOf:
-          - $ref: '#/components/schemas/Profiles'
-          - type: 'null'
+          $ref: '#/components/schemas/Profiles'
           description: Replaces all of the map's profiles.
         remove_links:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Ends'
         add_links:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Link'
           description: Each replaces any link with the same ends.
         remove_fences:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Ends'
         add_fences:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Fence'
           description: Each replaces any fence with the same ends.
         ttl_seconds:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: The map's new lifetime after each write; 0 keeps it for good.
           minimum: 0
@@ -2370,6 +2511,20 @@ components:
           - 2
           - 0
           terrain: .
+    MapFiles:
+      type: object
+      description: A map file, and in `files` those that it names, such as tilesets. These are matched by their file names, so their parts may have any other name too.
+      required:
+      - map
+      properties:
+        files:
+          type: array
+          items:
+            type: string
+            format: binary
+        map:
+          type: string
+          format: binary
     MapInfo:
       type: object
       description: One version of a stored map, without its cells.
@@ -2405,14 +2560,14 @@ components:
           format: int32
           minimum: 0
         origin:
-          $ref: '#/components/schemas/Position'
+          $ref: '#/components/schemas/Point'
         topology:
           $ref: '#/components/schemas/Topology'
         wrap:
           oneOf:
           - $ref: '#/components/schemas/Wrap'
+            description: Null if no sides of the map meet.
           - type: 'null'
-          description: Null if no sides of the map meet.
         blocked_cells:
           type: integer
           format: int64
@@ -2474,113 +2629,75 @@ components:
       description: 'A map: `grid`, or else `width` and `height`.'
       properties:
         grid:
-          oneOf:
-          - $ref: '#/components/schemas/Grid'
-          - type: 'null'
+          $ref: '#/components/schemas/Grid'
         width:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: Needed with a flat `grid`, or with none.
           maximum: 65535
           minimum: 1
         height:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: Needed without `grid`.
           maximum: 65535
           minimum: 1
         blocked:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: 'Without `grid`: these areas hold terrain 1, and all else terrain 0.'
         origin:
-          oneOf:
-          - $ref: '#/components/schemas/Point'
-          - type: 'null'
+          $ref: '#/components/schemas/Point'
           description: The coordinates of the first cell; `[0, 0]` if not given.
         topology:
-          oneOf:
-          - $ref: '#/components/schemas/Topology'
-          - type: 'null'
+          $ref: '#/components/schemas/Topology'
         wrap:
-          oneOf:
-          - $ref: '#/components/schemas/Wrap'
-          - type: 'null'
+          $ref: '#/components/schemas/Wrap'
         costs:
-          oneOf:
-          - $ref: '#/components/schemas/Costs'
-          - type: 'null'
+          $ref: '#/components/schemas/Costs'
           description: Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked.
         diagonal:
-          oneOf:
-          - $ref: '#/components/schemas/Diagonal'
-          - type: 'null'
+          $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: The length of a straight step; 1 if not given.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given.'
           maximum: 20000
           minimum: 0.001
         size:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: The side of the square of cells that a unit covers; 1 if not given.
           maximum: 16
           minimum: 1
         transparent:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that never stop sight, whatever they cost.
         opaque:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, whatever they cost.
         obstacles_stop_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: Whether a request's `obstacles` stop sight; true if not given.
         profiles:
-          oneOf:
-          - $ref: '#/components/schemas/Profiles'
-          - type: 'null'
+          $ref: '#/components/schemas/Profiles'
         links:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Link'
         fences:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Fence'
         ttl_seconds:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Deletes the map this long after its last write. 0, the default, keeps it for good.
           minimum: 0
@@ -2610,108 +2727,74 @@ components:
           items:
             $ref: '#/components/schemas/Area'
         range:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: A path may end this many cells from its goal.
           minimum: 0
         min_range:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: It ends at least this far from its goal.
           minimum: 0
         range_shape:
-          oneOf:
-          - $ref: '#/components/schemas/RangeShape'
-          - type: 'null'
+          $ref: '#/components/schemas/RangeShape'
         obstacles:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type:
-          - string
-          - 'null'
+          type: string
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
-          oneOf:
-          - $ref: '#/components/schemas/Diagonal'
-          - type: 'null'
+          $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
           minimum: 0.001
         costs:
-          oneOf:
-          - $ref: '#/components/schemas/Costs'
-          - type: 'null'
+          $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` keeps the unit off the map''s links.'
         transparent:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
         opaque:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -2763,7 +2846,7 @@ components:
         path:
           type: array
           items:
-            $ref: '#/components/schemas/Position'
+            $ref: '#/components/schemas/Point'
           description: Where the unit stands now, and after each step. A wait repeats a position.
         status:
           $ref: '#/components/schemas/MoveStatus'
@@ -2786,47 +2869,35 @@ components:
       - units
       properties:
         defaults:
-          oneOf:
-          - $ref: '#/components/schemas/UnitFields'
-          - type: 'null'
+          $ref: '#/components/schemas/UnitFields'
           description: Fills in what a unit leaves out. A unit's `costs` lie over these.
         units:
           type: array
           items:
             $ref: '#/components/schemas/UnitFields'
         steps:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: How many steps to plan; 1 by default. The answer equals that of so many calls.
           maximum: 64
           minimum: 1
         obstacles:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: 'Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`.'
         penalties:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Counted from the request's arrival. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
@@ -2871,95 +2942,65 @@ components:
         point:
           $ref: '#/components/schemas/Point'
         reachable_from:
-          oneOf:
-          - $ref: '#/components/schemas/Point'
-          - type: 'null'
+          $ref: '#/components/schemas/Point'
           description: Counts only positions that a unit can walk to from here.
         obstacles:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type:
-          - string
-          - 'null'
+          type: string
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
-          oneOf:
-          - $ref: '#/components/schemas/Diagonal'
-          - type: 'null'
+          $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
           minimum: 0.001
         costs:
-          oneOf:
-          - $ref: '#/components/schemas/Costs'
-          - type: 'null'
+          $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` keeps the unit off the map''s links.'
         transparent:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
         opaque:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -2978,60 +3019,38 @@ components:
           minimum: 0
         at:
           oneOf:
-          - $ref: '#/components/schemas/Position'
+          - $ref: '#/components/schemas/Point'
+            description: Null if no position is free.
           - type: 'null'
-          description: Null if no position is free.
     Paint:
-      oneOf:
-      - type: object
-        description: One terrain for every cell of an area.
-        required:
-        - area
-        - terrain
-        properties:
-          area:
-            $ref: '#/components/schemas/Area'
-          terrain:
-            $ref: '#/components/schemas/Terrain'
-        additionalProperties: false
-      - type: object
-        description: A block of rows, as strings or as lists of values, with its first cell at `at`.
-        required:
-        - at
-        - grid
-        properties:
-          at:
-            $ref: '#/components/schemas/Point'
-          grid:
-            anyOf:
-            - type: array
-              items:
-                type: string
-                minLength: 1
-              minItems: 1
-            - type: array
-              items:
-                type: array
-                items:
-                  $ref: '#/components/schemas/Terrain'
-                minItems: 1
-              minItems: 1
-        additionalProperties: false
-        examples:
-        - at:
-          - 1
-          - 0
-          grid:
-          - .#
-          - '#.'
-      description: Gives cells new terrain, which the map's costs must cover.
+      type: object
+      description: Gives cells new terrain, which the map's costs must cover. It has `area` and `terrain`, or else `at` and `grid`.
+      properties:
+        area:
+          $ref: '#/components/schemas/Area'
+          description: Is filled with `terrain`.
+        terrain:
+          $ref: '#/components/schemas/Terrain'
+        at:
+          $ref: '#/components/schemas/Point'
+          description: Where the first cell of `grid` goes.
+        grid:
+          $ref: '#/components/schemas/Grid'
+      additionalProperties: false
     Path:
-      oneOf:
-      - type: array
-        items:
-          $ref: '#/components/schemas/Position'
-      - type: string
-      description: 'Positions from the start to the end, both included. With `format: directions`, a string with a digit a step (`1` is up, then clockwise to `8`) and `(x,y)` for the far end of a link.'
+      type: array
+      items:
+        $ref: '#/components/schemas/Point'
+      description: Positions from the start to the end, both included.
+    PathFormat:
+      type: string
+      description: '`cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. `smooth`: fewer waypoints, joined by walkable lines at any angle. `digits`: a string of steps in `digits`, and no `path`. `none`: no `path`. The server also takes `directions`, which puts that string in `path`, where a typed client cannot read it.'
+      enum:
+      - cells
+      - waypoints
+      - smooth
+      - digits
+      - none
     PathRequest:
       type: object
       description: Asks for a cheapest path from `start` to `goal`, or to one of `goals`.
@@ -3041,202 +3060,138 @@ components:
         start:
           $ref: '#/components/schemas/Point'
         goal:
-          oneOf:
-          - $ref: '#/components/schemas/Area'
-          - type: 'null'
+          $ref: '#/components/schemas/Area'
           description: The path ends anywhere in it. Give this or `goals`.
         goals:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: The path ends in whichever is cheapest to reach, and `goal_index` says which.
         range:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: Stops within this many cells of a goal. The goal may then be blocked.
           minimum: 0
         min_range:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: Ends at least this far from every goal. Without `range`, the unit flees.
           minimum: 0
         range_shape:
-          oneOf:
-          - $ref: '#/components/schemas/RangeShape'
-          - type: 'null'
+          $ref: '#/components/schemas/RangeShape'
         in_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: 'With `range`: stops only where there is a line of sight to the goal.'
         closest:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: If no goal can be reached, goes as near to one as possible.
         pass_only:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Areas that may be crossed, but where the path does not end, such as allies. The start is exempt.
         stop_at:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Areas that may be entered but not left, such as zones of control. The start is exempt.
         turn_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: Added to `cost` at each change of direction. `jps` and a trace refuse it.
           maximum: 10000
           minimum: 0
         heading:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: 'Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.'
           maximum: 8
           minimum: 1
         max_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: Finds no path dearer than this.
           minimum: 0
         max_expanded:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Gives up after expanding this many nodes.
           minimum: 0
         algorithm:
-          oneOf:
-          - $ref: '#/components/schemas/Algorithm'
-          - type: 'null'
+          $ref: '#/components/schemas/Algorithm'
         weight:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: Accepts a path up to this many times the least cost, to search less.
           maximum: 10
           minimum: 1
         format:
-          oneOf:
-          - $ref: '#/components/schemas/Format'
-          - type: 'null'
+          $ref: '#/components/schemas/PathFormat'
         max_steps:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Cuts `path` after this many steps. `cost` and `steps` still describe all of it.
           minimum: 0
         stats:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` leaves `stats` out of the answer.'
         obstacles:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type:
-          - string
-          - 'null'
+          type: string
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
-          oneOf:
-          - $ref: '#/components/schemas/Diagonal'
-          - type: 'null'
+          $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
           minimum: 0.001
         costs:
-          oneOf:
-          - $ref: '#/components/schemas/Costs'
-          - type: 'null'
+          $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` keeps the unit off the map''s links.'
         transparent:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
         opaque:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -3262,7 +3217,10 @@ components:
           description: Left out if `status` is `found`.
         path:
           $ref: '#/components/schemas/Path'
-          description: 'Empty if there is no path, and left out with `format: none`.'
+          description: Empty if there is no path, and left out with the formats `digits` and `none`.
+        digits:
+          type: string
+          description: 'With `format: digits`: a digit a step (`1` is up, then clockwise to `8`), and `(x,y)` for the far end of a link.'
         cost:
           type:
           - number
@@ -3311,30 +3269,13 @@ components:
           minimum: 0
       additionalProperties: false
     Point:
-      oneOf:
-      - $ref: '#/components/schemas/Position'
-      - type: object
-        required:
-        - x
-        - y
-        properties:
-          x:
-            type: integer
-          y:
-            type: integer
-        additionalProperties: false
-      description: 'A cell, as `[x, y]` or `{"x": 3, "y": 4}`.'
-    Position:
       type: array
       items:
         type: integer
-      prefixItems:
-      - type: integer
-      - type: integer
-      description: '`[x, y]`. x grows to the right, and y downwards.'
+      description: 'A cell, `[x, y]`. x grows to the right, and y downwards. A request may also have `{"x": 3, "y": 4}`.'
       examples:
       - - 3
-        - 4
+        - 0
       maxItems: 2
       minItems: 2
     Problem:
@@ -3350,7 +3291,6 @@ components:
           type: integer
           format: int32
           description: The HTTP status.
-          example: 422
           minimum: 0
         code:
           $ref: '#/components/schemas/ProblemCode'
@@ -3363,7 +3303,6 @@ components:
         pointer:
           type: string
           description: A JSON pointer into the request, if one field is at fault.
-          example: /goal
         choices:
           type: array
           items:
@@ -3400,57 +3339,39 @@ components:
       description: How one kind of unit moves. What it leaves out comes from the map.
       properties:
         diagonal:
-          oneOf:
-          - $ref: '#/components/schemas/Diagonal'
-          - type: 'null'
+          $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
           minimum: 0.001
         costs:
-          oneOf:
-          - $ref: '#/components/schemas/Costs'
-          - type: 'null'
+          $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` keeps the unit off the map''s links.'
         transparent:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
         opaque:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
     Profiles:
@@ -3469,206 +3390,140 @@ components:
       description: The fields of a path query. In a batch, a query and the defaults together need `start`, and `goal` or `goals`.
       properties:
         start:
-          oneOf:
-          - $ref: '#/components/schemas/Point'
-          - type: 'null'
+          $ref: '#/components/schemas/Point'
         goal:
-          oneOf:
-          - $ref: '#/components/schemas/Area'
-          - type: 'null'
+          $ref: '#/components/schemas/Area'
           description: The path ends anywhere in it. Give this or `goals`.
         goals:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: The path ends in whichever is cheapest to reach, and `goal_index` says which.
         range:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: Stops within this many cells of a goal. The goal may then be blocked.
           minimum: 0
         min_range:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: Ends at least this far from every goal. Without `range`, the unit flees.
           minimum: 0
         range_shape:
-          oneOf:
-          - $ref: '#/components/schemas/RangeShape'
-          - type: 'null'
+          $ref: '#/components/schemas/RangeShape'
         in_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: 'With `range`: stops only where there is a line of sight to the goal.'
         closest:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: If no goal can be reached, goes as near to one as possible.
         pass_only:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Areas that may be crossed, but where the path does not end, such as allies. The start is exempt.
         stop_at:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Areas that may be entered but not left, such as zones of control. The start is exempt.
         turn_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: Added to `cost` at each change of direction. `jps` and a trace refuse it.
           maximum: 10000
           minimum: 0
         heading:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: 'Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.'
           maximum: 8
           minimum: 1
         max_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: Finds no path dearer than this.
           minimum: 0
         max_expanded:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Gives up after expanding this many nodes.
           minimum: 0
         algorithm:
-          oneOf:
-          - $ref: '#/components/schemas/Algorithm'
-          - type: 'null'
+          $ref: '#/components/schemas/Algorithm'
         weight:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: Accepts a path up to this many times the least cost, to search less.
           maximum: 10
           minimum: 1
         format:
-          oneOf:
-          - $ref: '#/components/schemas/Format'
-          - type: 'null'
+          $ref: '#/components/schemas/PathFormat'
         max_steps:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Cuts `path` after this many steps. `cost` and `steps` still describe all of it.
           minimum: 0
         stats:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` leaves `stats` out of the answer.'
         obstacles:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type:
-          - string
-          - 'null'
+          type: string
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
-          oneOf:
-          - $ref: '#/components/schemas/Diagonal'
-          - type: 'null'
+          $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
           minimum: 0.001
         costs:
-          oneOf:
-          - $ref: '#/components/schemas/Costs'
-          - type: 'null'
+          $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` keeps the unit off the map''s links.'
         transparent:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
         opaque:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
     RangeShape:
@@ -3692,102 +3547,70 @@ components:
           format: double
           minimum: 0
         with_parents:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: Adds to each cell the index of the one before it on a cheapest path.
         stop_at:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Areas that may be entered but not left, such as zones of control. The start is exempt.
         obstacles:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type:
-          - string
-          - 'null'
+          type: string
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
-          oneOf:
-          - $ref: '#/components/schemas/Diagonal'
-          - type: 'null'
+          $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
           minimum: 0.001
         costs:
-          oneOf:
-          - $ref: '#/components/schemas/Costs'
-          - type: 'null'
+          $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` keeps the unit off the map''s links.'
         transparent:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
         opaque:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -3811,31 +3634,15 @@ components:
             $ref: '#/components/schemas/ReachedCell'
           description: Cheapest first, then in reading order. The start is one of them.
     ReachedCell:
-      oneOf:
-      - type: array
-        items:
-          type: number
-        prefixItems:
-        - type: integer
-        - type: integer
-        - type: number
-        maxItems: 3
-        minItems: 3
-      - type: array
-        items:
-          type:
-          - number
-          - 'null'
-        prefixItems:
-        - type: integer
-        - type: integer
-        - type: number
-        - type:
-          - integer
-          - 'null'
-        maxItems: 4
-        minItems: 4
+      type: array
+      items:
+        type:
+        - number
+        - 'null'
+        format: double
       description: '`[x, y, cost]`. `with_parents` adds the index in `cells` of the position before it, or null for the start.'
+      maxItems: 4
+      minItems: 3
     Reason:
       type: string
       description: Why no goal was reached. `unreachable` is proved; after `over_max_cost` a dearer path may exist.
@@ -3860,90 +3667,62 @@ components:
           items:
             $ref: '#/components/schemas/Point'
         obstacles:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type:
-          - string
-          - 'null'
+          type: string
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
-          oneOf:
-          - $ref: '#/components/schemas/Diagonal'
-          - type: 'null'
+          $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
           minimum: 0.001
         costs:
-          oneOf:
-          - $ref: '#/components/schemas/Costs'
-          - type: 'null'
+          $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` keeps the unit off the map''s links.'
         transparent:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
         opaque:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -4004,17 +3783,16 @@ components:
       - closest
       - gave_up
     Terrain:
-      type:
-      - number
-      - string
-      - boolean
-      description: 'What a cell holds: a number, a boolean, a character or a name of up to 64 characters. `1`, `1.0` and `"1"` are the same. `other` and `values` are not names.'
+      type: string
+      description: 'What a cell holds: a character, a name of up to 64 characters, a number or a boolean. The last two may go without quotes: `1`, `1.0` and `"1"` are the same. `other` and `values` are not names.'
+      examples:
+      - '#'
     Terrains:
       type: array
-      items:
-        $ref: '#/components/schemas/Terrain'
+      items: {}
+      description: 'Terrains: strings, numbers or booleans.'
       examples:
-      - []
+      - - '~'
       maxItems: 65536
     TickAnswer:
       type: object
@@ -4050,28 +3828,20 @@ components:
       description: An edit, and questions about the version that it makes.
       properties:
         edit:
-          oneOf:
-          - $ref: '#/components/schemas/MapEdit'
-          - type: 'null'
+          $ref: '#/components/schemas/MapEdit'
           description: Applied as by `PATCH`, and stored before the answer. If it is refused, so is the tick.
         requests:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/TickRequest'
         timeout_ms:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: For all the requests, from the tick's arrival. A request's own can only shorten it. It never stops the edit.
           example: 40
           minimum: 0
         min_version:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Refuses the tick unless the map has reached this version before the edit.
           minimum: 0
@@ -4104,45 +3874,25 @@ components:
       description: Has one key, whose value is the body of the route of that name.
       properties:
         path:
-          oneOf:
-          - $ref: '#/components/schemas/PathRequest'
-          - type: 'null'
+          $ref: '#/components/schemas/PathRequest'
         paths:
-          oneOf:
-          - $ref: '#/components/schemas/BatchRequest'
-          - type: 'null'
+          $ref: '#/components/schemas/BatchRequest'
         moves:
-          oneOf:
-          - $ref: '#/components/schemas/MovesRequest'
-          - type: 'null'
+          $ref: '#/components/schemas/MovesRequest'
         reachable:
-          oneOf:
-          - $ref: '#/components/schemas/ReachableRequest'
-          - type: 'null'
+          $ref: '#/components/schemas/ReachableRequest'
         flow_field:
-          oneOf:
-          - $ref: '#/components/schemas/FlowFieldRequest'
-          - type: 'null'
+          $ref: '#/components/schemas/FlowFieldRequest'
         matrix:
-          oneOf:
-          - $ref: '#/components/schemas/MatrixRequest'
-          - type: 'null'
+          $ref: '#/components/schemas/MatrixRequest'
         line_of_sight:
-          oneOf:
-          - $ref: '#/components/schemas/SightRequest'
-          - type: 'null'
+          $ref: '#/components/schemas/SightRequest'
         visible:
-          oneOf:
-          - $ref: '#/components/schemas/VisibleRequest'
-          - type: 'null'
+          $ref: '#/components/schemas/VisibleRequest'
         nearest:
-          oneOf:
-          - $ref: '#/components/schemas/NearestRequest'
-          - type: 'null'
+          $ref: '#/components/schemas/NearestRequest'
         check:
-          oneOf:
-          - $ref: '#/components/schemas/CheckRequest'
-          - type: 'null'
+          $ref: '#/components/schemas/CheckRequest'
       additionalProperties: false
     TickResult:
       type: object
@@ -4179,7 +3929,7 @@ components:
       - f
       properties:
         at:
-          $ref: '#/components/schemas/Position'
+          $ref: '#/components/schemas/Point'
         g:
           type: number
           format: double
@@ -4209,112 +3959,74 @@ components:
       description: One unit of a crowd. It and the defaults together need `at`.
       properties:
         at:
-          oneOf:
-          - $ref: '#/components/schemas/Point'
-          - type: 'null'
+          $ref: '#/components/schemas/Point'
           description: Where it stands.
         goal:
-          oneOf:
-          - $ref: '#/components/schemas/Area'
-          - type: 'null'
+          $ref: '#/components/schemas/Area'
           description: Without this or `goals` the unit stays, but steps aside for others.
         goals:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: It heads for whichever is cheapest to reach.
         range:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: It has arrived within this many cells of a goal.
           minimum: 0
         min_range:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: It must also be at least this far from every goal. Without `range`, it flees.
           minimum: 0
         range_shape:
-          oneOf:
-          - $ref: '#/components/schemas/RangeShape'
-          - type: 'null'
+          $ref: '#/components/schemas/RangeShape'
         in_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: 'With `range`: only where it has a line of sight to the goal.'
         hold:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: It does not move in this call. Others queue behind it, and go round it if it goes on holding.
         memo:
-          type:
-          - string
-          - 'null'
+          type: string
           description: Its `memo` from the last answer. One that is missing, stale or made up is no error.
         profile:
-          type:
-          - string
-          - 'null'
+          type: string
           description: One of the map's profiles. The unit's own movement fields win over it.
         diagonal:
-          oneOf:
-          - $ref: '#/components/schemas/Diagonal'
-          - type: 'null'
+          $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
           minimum: 0.001
         costs:
-          oneOf:
-          - $ref: '#/components/schemas/Costs'
-          - type: 'null'
+          $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` keeps the unit off the map''s links.'
         transparent:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
         opaque:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
     View:
@@ -4354,94 +4066,64 @@ components:
           description: How far they see, counted as a `range` is.
           minimum: 0
         range_shape:
-          oneOf:
-          - $ref: '#/components/schemas/RangeShape'
-          - type: 'null'
+          $ref: '#/components/schemas/RangeShape'
         obstacles:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type:
-          - array
-          - 'null'
+          type: array
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type:
-          - string
-          - 'null'
+          type: string
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
-          oneOf:
-          - $ref: '#/components/schemas/Diagonal'
-          - type: 'null'
+          $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
           minimum: 0.001
         costs:
-          oneOf:
-          - $ref: '#/components/schemas/Costs'
-          - type: 'null'
+          $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type:
-          - integer
-          - 'null'
+          type: integer
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` keeps the unit off the map''s links.'
         transparent:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
         opaque:
-          oneOf:
-          - $ref: '#/components/schemas/Terrains'
-          - type: 'null'
+          $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -4478,18 +4160,33 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: malformed_body
+            detail: 'the body is not valid JSON: EOF while parsing an object at line 1 column 1, near "{"'
+            status: 400
+            title: The body cannot be read
     Problem401:
       description: '`unauthorized`: A valid key is needed.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: unauthorized
+            detail: 'send a key in the header `Authorization: Bearer KEY`'
+            status: 401
+            title: A valid key is needed
     Problem403:
       description: '`forbidden`: The request is not allowed.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: forbidden
+            detail: the key is read-only; to write, use one of --api-keys
+            status: 403
+            title: The request is not allowed
     Problem404:
       description: |-
         `map_not_found`: There is no such map.
@@ -4499,12 +4196,22 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: map_not_found
+            detail: there is no map "cave"
+            status: 404
+            title: There is no such map
     Problem408:
       description: '`request_timeout`: The request arrived too slowly.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: request_timeout
+            detail: the request's headers took more than 10 s
+            status: 408
+            title: The request arrived too slowly
     Problem409:
       description: |-
         `map_exists`: The id is taken.
@@ -4514,18 +4221,33 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: version_not_reached
+            detail: min_version is 7, but the map "demo" is at version 1
+            status: 409
+            title: The map has not reached this version
     Problem412:
       description: '`version_mismatch`: A precondition failed.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: version_mismatch
+            detail: 'If-Match failed: the map "demo" is at version 1'
+            status: 412
+            title: A precondition failed
     Problem413:
       description: '`too_large`: A limit is exceeded.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: too_large
+            detail: the map is 60000 by 60000 cells, and the limit is 67108864 cells; --max-cells raises that limit
+            status: 413
+            title: A limit is exceeded
     Problem422:
       description: |-
         `invalid_map`: The map is not valid.
@@ -4543,12 +4265,23 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: out_of_bounds
+            detail: '[9, 9] is outside the map, which is 4 wide and 3 high, from [0, 0] to [3, 2]'
+            pointer: /goal
+            status: 422
+            title: A place is outside the map
     Problem500:
       description: '`internal`: The server failed.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: internal
+            detail: a query panicked; the server's log has the cause
+            status: 500
+            title: The server failed
     Problem503:
       description: |-
         `overloaded`: The server is too busy.
@@ -4565,12 +4298,22 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: shutting_down
+            detail: this server is shutting down; ask again
+            status: 503
+            title: The server is shutting down
     Problem507:
       description: '`store_full`: The store is full.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            code: store_full
+            detail: the store's disk is full or takes no more (database or disk is full); nothing was changed
+            status: 507
+            title: The store is full
   securitySchemes:
     key:
       type: http

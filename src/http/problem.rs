@@ -74,7 +74,6 @@ codes! {
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Problem {
     /// The HTTP status.
-    #[schema(example = 422)]
     pub status: u16,
     pub code: Code,
     /// The code in words.
@@ -83,7 +82,7 @@ pub struct Problem {
     pub detail: String,
     /// A JSON pointer into the request, if one field is at fault.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false, example = "/goal")]
+    #[schema(nullable = false)]
     pub pointer: Option<String>,
     /// With `import_rule_needed`: the query parameters that would select something in the file.
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -16,6 +16,8 @@ pub enum Format {
     Waypoints,
     Smooth,
     Directions,
+    /// As `Directions`, for callers who want the text apart from where points go.
+    Digits,
     None,
 }
 
@@ -26,6 +28,7 @@ pub enum Route {
     /// The ends of straight lines at any angle, and the summed length of those in cells if there is a path.
     Lines(Vec<Point>, Option<f64>),
     Directions(String),
+    Digits(String),
     Omitted,
 }
 
@@ -55,10 +58,11 @@ impl Path {
                     |topology| self.cells(topology, steps, frame),
                 ))
             }
-            Format::Directions => {
+            Format::Directions | Format::Digits => {
                 budget.fit_answer(steps)?;
                 budget.spend(steps / 64)?;
-                Route::Directions(self.directions(steps, frame))
+                let text = self.directions(steps, frame);
+                if format == Format::Digits { Route::Digits(text) } else { Route::Directions(text) }
             }
             Format::Waypoints => {
                 budget.fit_answer(self.corners.len() as u64)?;

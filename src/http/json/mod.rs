@@ -14,6 +14,7 @@ pub use error::{FieldError, REPEATED, unknown_name};
 pub use lenient::ReadLimits;
 pub use points::serialize_points;
 pub use read::{Isolable, Isolated, parse};
+pub use schema::ANY_TYPE;
 pub(super) use schema::schema;
 pub use token::{Token, name, on_token, whole};
 pub use write::{response, to_vec, to_vec_with_capacity};

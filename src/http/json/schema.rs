@@ -1,5 +1,9 @@
 //! Schemas that utoipa cannot derive: those of tuples, and of values that take several forms.
 
+/// The `type` of a value that answers give in several forms. It is then left out, and generators make the field an
+/// `Object` or an `Any`. For a union they make code that does not compile.
+pub const ANY_TYPE: Option<&str> = None;
+
 /// Gives a type its OpenAPI schema, written as JSON, under the name `$title`. `using` lists the types that it refers to.
 macro_rules! schema {
     ($type:ty as $title:literal $(using $($used:ty),+)?: $($schema:tt)+) => {

@@ -1,7 +1,8 @@
 //! Many path queries in one request: merging each with the defaults, and writing the results.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::openapi::{Ref, RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
 
 use super::context::{QueryBody, QueryContext};
 use super::path::PathResult;
@@ -9,7 +10,7 @@ use super::query::QueryFields;
 use super::results::QueryResult;
 use super::sources::FieldSources;
 use super::units::{UnitDefaults, check_copied_costs};
-use crate::engine::{Answer, Fault, Query, Question};
+use crate::engine::{Answer, Fault, Query, Question, Status};
 use crate::http::json::{Isolable, Isolated};
 use crate::http::problem::Problem;
 use crate::service::{Batch, Error};
@@ -74,31 +75,38 @@ pub fn locate_refusal(problem: Problem) -> Problem {
 #[derive(Serialize, ToSchema)]
 pub struct BatchResult {
     map_version: u64,
-    #[schema(inline)]
     results: Vec<BatchEntry>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
 #[serde(untagged)]
 enum BatchEntry {
-    #[schema(value_type = PathResult)]
     Answered(QueryResult),
-    Failed(FailedQuery),
+    Failed { status: &'static str, error: Problem },
 }
 
-/// A query of a batch that was refused. The others are answered all the same.
-#[derive(Serialize, ToSchema)]
-struct FailedQuery {
-    #[schema(inline)]
-    status: FailedStatus,
-    error: Problem,
+/// The status of a query that was refused.
+const FAILED: &str = "error";
+
+/// One object with the fields of both variants, as generated clients cannot read a union.
+impl PartialSchema for BatchEntry {
+    fn schema() -> RefOr<Schema> {
+        let (RefOr::T(Schema::Object(mut entry)), RefOr::T(Schema::Object(mut status))) =
+            (PathResult::schema(), Status::schema())
+        else {
+            unreachable!("both are plain schemas")
+        };
+        status.enum_values.get_or_insert_default().push(FAILED.into());
+        status.description = Some("As for one path, or `error` if the query was refused.".into());
+        entry.description = Some("The answer to one query of a batch, or only `status` and `error`.".into());
+        entry.properties.insert("status".into(), status.into());
+        entry.properties.insert("error".into(), Ref::from_schema_name(Problem::name()).into());
+        entry.required = vec!["status".into()];
+        entry.into()
+    }
 }
 
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-enum FailedStatus {
-    Error,
-}
+impl ToSchema for BatchEntry {}
 
 impl BatchResult {
     pub fn new(answers: Vec<Result<Answer, Error>>, map_version: u64, sources: &FieldSources) -> Self {
@@ -106,7 +114,7 @@ impl BatchResult {
             Ok(answer) => BatchEntry::Answered(QueryResult::new(answer, map_version, false)),
             Err(error) => {
                 let error = sources.locate(Problem::from(error).at(format!("/queries/{index}")));
-                BatchEntry::Failed(FailedQuery { status: FailedStatus::Error, error })
+                BatchEntry::Failed { status: FAILED, error }
             }
         };
         Self { map_version, results: answers.into_iter().enumerate().map(entry).collect() }

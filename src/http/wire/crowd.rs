@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use utoipa::ToSchema;
 
 use super::context::PenaltyBody;
-use super::geometry::{Position, converted};
+use super::geometry::converted;
 use super::movement::with_movement;
 use super::query::either_goals;
 use super::sources::FieldSources;
@@ -194,7 +194,6 @@ pub struct MovesResult {
 #[derive(Serialize, ToSchema)]
 struct Move {
     /// Where the unit stands now, and after each step. A wait repeats a position.
-    #[schema(value_type = Vec<Position>)]
     #[serde(serialize_with = "serialize_points")]
     path: Vec<Point>,
     status: MoveStatus,

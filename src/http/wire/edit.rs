@@ -7,16 +7,20 @@ use super::geometry::{EndsBody, FenceBody, LinkBody, converted};
 use super::grid::{Grid, as_invalid_map};
 use super::movement::ProfileTable;
 use crate::engine::{Area, Costs, Edit, Paint, Point, Terrain};
-use crate::http::json::{FieldError, ReadLimits, parse, schema};
+use crate::http::json::{FieldError, ReadLimits, parse};
 use crate::http::problem::Problem;
 
-/// The fields of both forms of an item of `set`.
-#[derive(Deserialize)]
+/// Gives cells new terrain, which the map's costs must cover. It has `area` and `terrain`, or else `at` and `grid`.
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = Paint)]
 struct PaintFields {
+    /// Is filled with `terrain`.
     area: Option<Area>,
     terrain: Option<Terrain>,
+    /// Where the first cell of `grid` goes.
     at: Option<Point>,
+    /// A block of rows.
     grid: Option<Grid>,
 }
 
@@ -47,41 +51,13 @@ impl<'de> Deserialize<'de> for Paint {
     }
 }
 
-schema!(Paint as "Paint" using Area, Terrain: {
-    "description": "Gives cells new terrain, which the map's costs must cover.",
-    "oneOf": [
-        {
-            "type": "object", "required": ["area", "terrain"], "additionalProperties": false,
-            "description": "One terrain for every cell of an area.",
-            "properties": {
-                "area": {"$ref": "#/components/schemas/Area"},
-                "terrain": {"$ref": "#/components/schemas/Terrain"}
-            }
-        },
-        {
-            "type": "object", "required": ["at", "grid"], "additionalProperties": false,
-            "description": "A block of rows, as strings or as lists of values, with its first cell at `at`.",
-            "properties": {
-                "at": {"$ref": "#/components/schemas/Point"},
-                "grid": {"anyOf": [
-                    {"type": "array", "minItems": 1, "items": {"type": "string", "minLength": 1}},
-                    {
-                        "type": "array", "minItems": 1,
-                        "items": {"type": "array", "minItems": 1, "items": {"$ref": "#/components/schemas/Terrain"}}
-                    }
-                ]}
-            },
-            "examples": [{"at": [1, 0], "grid": [".#", "#."]}]
-        }
-    ]
-});
-
 /// Changes to a map, applied whole or not at all. Removals come before additions.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"set": [{"area": [2, 0], "terrain": "."}]})))]
 pub struct MapEdit {
     /// Applied in order.
+    #[schema(value_type = Option<Vec<PaintFields>>)]
     set: Option<Vec<Paint>>,
     /// Merged into the map's, before `set`.
     costs: Option<Costs>,

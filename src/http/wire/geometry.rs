@@ -99,38 +99,15 @@ impl Serialize for Point {
     }
 }
 
-/// The one form in which answers give a [`Point`].
-pub struct Position;
-
-schema!(Position as "Position": {
-    "description": "`[x, y]`. x grows to the right, and y downwards.",
-    "type": "array", "prefixItems": [{"type": "integer"}, {"type": "integer"}],
-    "items": {"type": "integer"}, "minItems": 2, "maxItems": 2, "examples": [[3, 4]]
+schema!(Point as "Point": {
+    "description": "A cell, `[x, y]`. x grows to the right, and y downwards. A request may also have \
+        `{\"x\": 3, \"y\": 4}`.",
+    "type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2, "examples": [[3, 0]]
 });
 
-schema!(Point as "Point" using Position: {
-    "description": "A cell, as `[x, y]` or `{\"x\": 3, \"y\": 4}`.",
-    "oneOf": [
-        {"$ref": "#/components/schemas/Position"},
-        {
-            "type": "object", "required": ["x", "y"], "additionalProperties": false,
-            "properties": {"x": {"type": "integer"}, "y": {"type": "integer"}}
-        }
-    ]
-});
-
-schema!(Area as "Area" using Point: {
-    "description": "One cell, or the rectangle `[x, y, width, height]`.",
-    "oneOf": [
-        {"$ref": "#/components/schemas/Point"},
-        {
-            "type": "array", "items": {"type": "integer"}, "minItems": 4, "maxItems": 4,
-            "prefixItems": [
-                {"type": "integer"}, {"type": "integer"},
-                {"type": "integer", "minimum": 1}, {"type": "integer", "minimum": 1}
-            ]
-        }
-    ]
+schema!(Area as "Area": {
+    "description": "One cell, written as a point is, or the rectangle `[x, y, width, height]`.",
+    "type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 4, "examples": [[3, 0], [0, 0, 2, 2]]
 });
 
 /// Stairs, a portal or a ledge: one step between any two cells.

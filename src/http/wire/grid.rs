@@ -6,7 +6,7 @@ use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, SeqAccess, Vi
 
 use super::movement::read_terrain;
 use crate::engine::{Fault, FaultKind, Layout, LayoutBuilder, Point, Terrain, TerrainBlock, check_size};
-use crate::http::json::{FieldError, REPEATED, ReadLimits, Token, on_token, schema, whole};
+use crate::http::json::{ANY_TYPE, FieldError, REPEATED, ReadLimits, Token, on_token, schema, whole};
 use crate::http::problem::{Code, Problem, explain};
 
 /// `width` or `height`.
@@ -163,17 +163,10 @@ impl<'de> Visitor<'de> for Grid {
     }
 }
 
-schema!(Grid as "Grid" using Terrain: {
-    "description": "The cells in reading order: rows of strings with a character a cell, rows of values, or one flat \
-        list that `width` cuts into rows.",
-    "anyOf": [
-        {"type": "array", "minItems": 1, "items": {"type": "string", "minLength": 1}},
-        {
-            "type": "array", "minItems": 1,
-            "items": {"type": "array", "minItems": 1, "items": {"$ref": "#/components/schemas/Terrain"}}
-        },
-        {"type": "array", "minItems": 1, "items": {"$ref": "#/components/schemas/Terrain"}}
-    ]
+schema!(Grid as "Grid": {
+    "description": "The rows, from the top: each a string with a character a cell, or each a list of terrains. An \
+        upload may also have one flat list of terrains, which `width` cuts into rows.",
+    "type": "array", "minItems": 1, "items": {"type": ANY_TYPE}, "examples": [["..#.", ".~#."], [[0, 1], [0, 0]]]
 });
 
 /// Adds the grid's next item to it.

@@ -5,7 +5,6 @@ use std::time::SystemTime;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::geometry::Position;
 use super::movement::ProfileTable;
 use crate::engine::{Costs, Diagonal, GridKind, IndexState, Point, PreparedMap, Profiles, TerrainSet, Wrap};
 use crate::service::{MapSummary, MapVersion};
@@ -21,11 +20,10 @@ pub struct MapInfo<'a> {
     version: u64,
     width: u32,
     height: u32,
-    #[schema(value_type = Position)]
     origin: Point,
     topology: GridKind,
     /// Null if no sides of the map meet.
-    #[schema(required)]
+    // Not described as required, or C# clients would refuse the null.
     wrap: Option<Wrap>,
     /// How many cells the map's own costs block.
     blocked_cells: u64,

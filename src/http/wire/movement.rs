@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::engine::{
     Cost, Costs, FaultKind, MAX_NAME_CHARS, MAX_PROFILES, MAX_TERRAINS, Movement, Profiles, Terrain, TerrainSet,
 };
-use crate::http::json::{self, FieldError, REPEATED, Token, on_token, schema};
+use crate::http::json::{self, ANY_TYPE, FieldError, REPEATED, Token, on_token, schema};
 
 const BLOCKED: &str = "blocked";
 const OTHER: &str = "other";
@@ -59,9 +59,9 @@ impl Serialize for Terrain {
 }
 
 schema!(Terrain as "Terrain": {
-    "description": "What a cell holds: a number, a boolean, a character or a name of up to 64 characters. `1`, `1.0` \
-        and `\"1\"` are the same. `other` and `values` are not names.",
-    "type": ["number", "string", "boolean"]
+    "description": "What a cell holds: a character, a name of up to 64 characters, a number or a boolean. The last \
+        two may go without quotes: `1`, `1.0` and `\"1\"` are the same. `other` and `values` are not names.",
+    "type": "string", "examples": ["#"]
 });
 
 impl<'de> Deserialize<'de> for TerrainSet {
@@ -97,8 +97,9 @@ impl Serialize for TerrainSet {
     }
 }
 
-schema!(TerrainSet as "Terrains" using Terrain: {
-    "type": "array", "items": {"$ref": "#/components/schemas/Terrain"}, "maxItems": MAX_TERRAINS, "examples": [[]]
+schema!(TerrainSet as "Terrains": {
+    "description": "Terrains: strings, numbers or booleans.",
+    "type": "array", "items": {"type": ANY_TYPE}, "maxItems": MAX_TERRAINS, "examples": [["~"]]
 });
 
 fn too_many_terrains() -> FieldError {
@@ -208,22 +209,10 @@ impl Serialize for Costs {
 }
 
 schema!(Costs as "Costs": {
-    "description": "What it costs to enter each terrain. The key `other` covers those that no table names. With \
-        `\"values\"` in place of a table, each number is its own cost and 0 or less is blocked; `\"values\": true` in \
-        a table says so of the numbers that it does not name.",
-    "oneOf": [
-        {
-            "type": "object",
-            "additionalProperties": {"oneOf": [
-                {"type": "number", "minimum": 0.01, "maximum": 10_000},
-                {"type": "string", "enum": [BLOCKED]},
-                {"type": "string", "pattern": "^[0-9]+(\\.[0-9]+)?$", "description": "A number, as text."},
-                {"type": "null"},
-                {"type": "boolean", "description": "Only for the key `values`."}
-            ]}
-        },
-        {"type": "string", "enum": [VALUES]}
-    ],
+    "description": "An object from terrain to the cost of entering it: 0.01 to 10,000, or `\"blocked\"` or null. The \
+        key `other` covers the terrains that no table names. With `\"values\"` in place of the object, each number is \
+        its own cost and 0 or less is blocked; `\"values\": true` in the object says so of those that it does not name.",
+    "type": ANY_TYPE,
     "examples": [{".": 1, "~": 3, "#": BLOCKED}]
 });
 

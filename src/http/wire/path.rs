@@ -3,7 +3,6 @@
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
-use super::geometry::Position;
 use crate::engine::{self, Method, PathAnswer, Point, Reason, Route, Status, TraceNode, TraceStep};
 use crate::http::json::{schema, serialize_points};
 
@@ -11,16 +10,15 @@ impl Serialize for Route {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Points(points) | Self::Lines(points, _) => serialize_points(points, output),
-            Self::Directions(digits) => digits.serialize(output),
+            Self::Directions(digits) | Self::Digits(digits) => digits.serialize(output),
             Self::Omitted => output.serialize_none(),
         }
     }
 }
 
-schema!(Route as "Path" using Position: {
-    "description": "Positions from the start to the end, both included. With `format: directions`, a string with a \
-        digit a step (`1` is up, then clockwise to `8`) and `(x,y)` for the far end of a link.",
-    "oneOf": [{"type": "array", "items": {"$ref": "#/components/schemas/Position"}}, {"type": "string"}]
+schema!(Route as "Path": {
+    "description": "Positions from the start to the end, both included.",
+    "type": "array", "items": {"$ref": "#/components/schemas/Point"}
 });
 
 /// The work that a search took.
@@ -43,10 +41,14 @@ pub struct PathResult {
     #[schema(nullable = false)]
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<Reason>,
-    /// Empty if there is no path, and left out with `format: none`.
+    /// Empty if there is no path, and left out with the formats `digits` and `none`.
     #[schema(nullable = false)]
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<Route>,
+    /// With `format: digits`: a digit a step (`1` is up, then clockwise to `8`), and `(x,y)` for the far end of a link.
+    #[schema(nullable = false)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    digits: Option<String>,
     /// Null if there is no path.
     #[schema(required)]
     cost: Option<f64>,
@@ -72,11 +74,18 @@ pub struct PathResult {
 impl PathResult {
     pub fn new(answer: PathAnswer, map_version: u64) -> Self {
         let engine::Stats { algorithm, expanded, generated, search_us } = answer.stats;
+        let length = if let Route::Lines(_, length) = answer.route { Some(length) } else { None };
+        let (path, digits) = match answer.route {
+            Route::Omitted => (None, None),
+            Route::Digits(digits) => (None, Some(digits)),
+            route => (Some(route), None),
+        };
         Self {
             status: answer.status,
             reason: answer.reason,
-            length: if let Route::Lines(_, length) = answer.route { Some(length) } else { None },
-            path: Some(answer.route).filter(|route| *route != Route::Omitted),
+            path,
+            digits,
+            length,
             cost: answer.cost,
             steps: answer.steps,
             goal_index: answer.goal_index,
@@ -90,7 +99,6 @@ impl PathResult {
 #[derive(Serialize, ToSchema)]
 #[schema(as = TraceNode)]
 pub struct Node {
-    #[schema(value_type = Position)]
     at: Point,
     /// The cost from the start.
     g: f64,
@@ -109,7 +117,6 @@ impl From<&TraceNode> for Node {
 /// One node taken from the open list. It becomes the parent of those in `opened` and `improved`.
 #[derive(Serialize, ToSchema)]
 pub struct Expansion {
-    #[schema(value_type = Position)]
     at: Point,
     g: f64,
     h: f64,

@@ -19,6 +19,7 @@ with_context! {
     /// The fields of a path query. In a batch, a query and the defaults together need `start`, and `goal` or `goals`.
     #[derive(Default)]
     pub struct QueryFields {
+        /// Where the unit stands.
         start: Option<Point>,
         /// The path ends anywhere in it. Give this or `goals`.
         goal: Option<Area>,

@@ -4,7 +4,6 @@ use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
 use super::crowd::MovesResult;
-use super::geometry::Position;
 use super::path::{PathResult, TraceResult};
 use crate::engine::{Answer, Ends, FieldOfView, FlowField, MoveRange, Point};
 use crate::http::json::schema;
@@ -53,16 +52,7 @@ struct ReachedCell;
 schema!(ReachedCell as "ReachedCell": {
     "description": "`[x, y, cost]`. `with_parents` adds the index in `cells` of the position before it, or null for \
         the start.",
-    "oneOf": [
-        {
-            "type": "array", "items": {"type": "number"}, "minItems": 3, "maxItems": 3,
-            "prefixItems": [{"type": "integer"}, {"type": "integer"}, {"type": "number"}]
-        },
-        {
-            "type": "array", "items": {"type": ["number", "null"]}, "minItems": 4, "maxItems": 4,
-            "prefixItems": [{"type": "integer"}, {"type": "integer"}, {"type": "number"}, {"type": ["integer", "null"]}]
-        }
-    ]
+    "type": "array", "items": {"type": ["number", "null"], "format": "double"}, "minItems": 3, "maxItems": 4
 });
 
 fn write_cells<S: Serializer>(range: &MoveRange, output: S) -> Result<S::Ok, S::Error> {
@@ -85,9 +75,7 @@ pub struct ReachableResult {
 /// The link to take from a position marked `L`.
 #[derive(Serialize, ToSchema)]
 pub struct LinkStep {
-    #[schema(value_type = Position)]
     from: Point,
-    #[schema(value_type = Position)]
     to: Point,
 }
 
@@ -151,7 +139,7 @@ pub struct VisibleResult {
 pub struct NearestResult {
     map_version: u64,
     /// Null if no position is free.
-    #[schema(value_type = Option<Position>, required)]
+    #[schema(required)]
     at: Option<Point>,
 }
 

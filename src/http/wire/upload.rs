@@ -22,6 +22,7 @@ use crate::import::Imported;
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"grid": ["..#.", ".~#.", "...."], "costs": {".": 1, "~": 3, "#": "blocked"}})))]
 pub struct MapUpload {
+    /// The cells.
     grid: Option<Grid>,
     /// Needed with a flat `grid`, or with none.
     #[schema(value_type = Option<u32>, minimum = 1, maximum = 65_535)]
@@ -53,6 +54,7 @@ pub struct MapUpload {
     opaque: Option<TerrainSet>,
     /// Whether a request's `obstacles` stop sight; true if not given.
     obstacles_stop_sight: Option<bool>,
+    /// Movement rules by name, which a query picks with `profile`.
     profiles: Option<ProfileTable>,
     links: Option<Vec<LinkBody>>,
     fences: Option<Vec<FenceBody>>,

@@ -9,16 +9,24 @@ use crate::engine::{
 };
 use crate::http::json::{FieldError, Token, on_token, schema};
 
-/// Spells an enum of the engine, which knows no JSON. A word is read in any letter case.
+/// Spells an enum of the engine, which knows no JSON. A word is read in any letter case. A word after `also`
+/// works as the others do, but the schema's list leaves it out.
 macro_rules! words {
-    ($type:ident as $title:literal, $about:literal, { $($variant:ident = $word:literal),+ $(,)? }) => {
+    (
+        $type:ident as $title:literal, $about:literal, { $($variant:ident = $word:literal),+ $(,)? }
+        $(also $unlisted:ident = $unlisted_word:literal)?
+    ) => {
         schema!($type as $title: {"type": "string", "description": $about, "enum": [$($word),+]});
 
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
                 let read = on_token(|token| match token {
                     $(Token::Str(text) if text.eq_ignore_ascii_case($word) => Ok(Self::$variant),)+
-                    _ => Err(FieldError::expected(format_args!("one of \"{}\"", [$($word),+].join("\", \"")), token)),
+                    $(Token::Str(text) if text.eq_ignore_ascii_case($unlisted_word) => Ok(Self::$unlisted),)?
+                    _ => {
+                        let words = [$($word,)+ $($unlisted_word)?].join("\", \"");
+                        Err(FieldError::expected(format_args!("one of \"{words}\""), token))
+                    }
                 });
                 read.deserialize(input)
             }
@@ -26,7 +34,7 @@ macro_rules! words {
 
         impl Serialize for $type {
             fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-                output.serialize_str(match self { $(Self::$variant => $word,)+ })
+                output.serialize_str(match self { $(Self::$variant => $word,)+ $(Self::$unlisted => $unlisted_word)? })
             }
         }
     };
@@ -71,11 +79,13 @@ words!(
 );
 
 words!(
-    Format as "Format",
+    Format as "PathFormat",
     "`cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. \
      `smooth`: the path pulled taut, into walkable lines at any angle. \
-     `directions`: a string of steps. `none`: no `path`.",
-    { Cells = "cells", Waypoints = "waypoints", Smooth = "smooth", Directions = "directions", None = "none" }
+     `digits`: a string of steps in `digits`, and no `path`. `none`: no `path`. \
+     The server also takes `directions`, which puts that string in `path`, where a typed client cannot read it.",
+    { Cells = "cells", Waypoints = "waypoints", Smooth = "smooth", Digits = "digits", None = "none" }
+    also Directions = "directions"
 );
 
 words!(

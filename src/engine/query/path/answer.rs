@@ -78,6 +78,7 @@ impl PathAnswer {
             reason: Some(reason),
             route: match query.format {
                 Format::Directions => Route::Directions(String::new()),
+                Format::Digits => Route::Digits(String::new()),
                 Format::None => Route::Omitted,
                 Format::Smooth => Route::Lines(Vec::new(), None),
                 Format::Cells | Format::Waypoints => Route::Points(Vec::new()),
@@ -95,7 +96,7 @@ impl PathAnswer {
     pub fn cells(&self) -> usize {
         let route = match &self.route {
             Route::Points(points) | Route::Lines(points, _) => points.len(),
-            Route::Directions(digits) => digits.len(),
+            Route::Directions(digits) | Route::Digits(digits) => digits.len(),
             Route::Omitted => 0,
         };
         route + self.trace.iter().map(|step| 1 + step.opened.len() + step.improved.len()).sum::<usize>()

@@ -1,5 +1,7 @@
 //! `openapi.yaml`: what the handlers declare, completed with what many of them share.
 
+mod examples;
+
 use axum::body::Bytes;
 use axum::http::{Method, header};
 use axum::routing::{MethodRouter, get};
@@ -15,7 +17,10 @@ const ABOUT: &str = "Upload a grid once, then ask for exact cheapest paths on it
 
 A point is `[x, y]`: x is the column and y the row. Bodies may have any `Content-Type`, and may be gzipped. An \
 optional field may be `null`, and an enum's value may be in any letter case. An unknown or repeated field is refused. \
-Every error is `application/problem+json`.";
+Every error is `application/problem+json`.
+
+Each field is described with one type, for the sake of generated clients, and its description names any other \
+spelling. The examples are all about one map: upload the example of `PUT /maps/demo` first.";
 
 const ID_PATTERN: &str = "^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$";
 
@@ -48,19 +53,40 @@ fn complete(api: &mut OpenApi) {
     let key = json!({"type": "http", "scheme": "bearer", "description": "Needed only if the server has keys."});
     components.security_schemes.insert("key".into(), piece(key));
     add_problems(components);
-    components.schemas.values_mut().for_each(lift_descriptions);
+    components.schemas.insert("MapFiles".into(), map_files());
+    components.schemas.values_mut().for_each(drop_needless_nulls);
 }
 
-/// The description of an optional field belongs to the field, where tools look for it, not to its non-null case.
-fn lift_descriptions(schema: &mut RefOr<Schema>) {
-    let RefOr::T(Schema::Object(object)) = schema else { return };
-    for field in object.properties.values_mut() {
-        let RefOr::T(Schema::OneOf(cases)) = field else { continue };
-        cases.items.sort_by_key(|case| matches!(case, RefOr::T(_)));
-        if let Some(RefOr::Ref(case)) = cases.items.first_mut() {
-            cases.description = Some(std::mem::take(&mut case.description)).filter(|text| !text.is_empty());
-        }
+/// Describes a request's optional field of a named type as that type, and not as a union of it and null. Requests are
+/// the objects that refuse unknown fields.
+///
+/// Other optional fields stay nullable. If they were not, C# clients would send `false` for each flag that is not set,
+/// and Java clients `[]` for each list. A list of a named type is spared that only if its field has a description.
+fn drop_needless_nulls(schema: &mut RefOr<Schema>) {
+    if let RefOr::T(Schema::Object(object)) = schema
+        && object.additional_properties.is_some()
+    {
+        object.properties.values_mut().for_each(drop_null);
     }
+}
+
+fn drop_null(schema: &mut RefOr<Schema>) {
+    if let RefOr::T(Schema::OneOf(cases)) = schema {
+        *schema = cases.items.iter().find(|case| matches!(case, RefOr::Ref(_))).expect("a named type").clone();
+    }
+}
+
+fn binary() -> Value {
+    json!({"type": "string", "format": "binary"})
+}
+
+fn map_files() -> RefOr<Schema> {
+    piece(json!({
+        "description": "A map file, and in `files` those that it names, such as tilesets. These are matched by their \
+            file names, so their parts may have any other name too.",
+        "type": "object", "required": ["map"],
+        "properties": {"map": binary(), "files": {"type": "array", "items": binary()}}
+    }))
 }
 
 fn problem_name(status: u16) -> String {
@@ -73,7 +99,10 @@ fn add_problems(components: &mut Components) {
         let line = |code: &Code| format!("`{}`: {}.", json!(code).as_str().unwrap_or_default(), code.title());
         let mut response = json!({
             "description": codes.iter().map(line).collect::<Vec<_>>().join("\n\n"),
-            "content": {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+            "content": {PROBLEM_JSON: {
+                "schema": {"$ref": "#/components/schemas/Problem"},
+                "example": examples::problem(codes[0].status())
+            }}
         });
         if codes[0].status() == 503 {
             response["headers"] = json!({"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}});
@@ -134,6 +163,8 @@ impl Endpoint {
             operation.responses.responses.entry(status.to_string()).or_insert(RefOr::Ref(problem));
         }
         operation.security = piece(if has_key { json!([{}, {"key": []}]) } else { json!([{}]) });
+        examples::add(operation);
+        plain_bodies(operation);
         if has_id {
             add_id(operation, is_write);
         }
@@ -146,18 +177,34 @@ impl Endpoint {
     }
 }
 
+/// Gives an optional body one type, and an answer that is a file its type.
+fn plain_bodies(operation: &mut Operation) {
+    if let Some(RefOr::T(body)) = &mut operation.request_body {
+        body.content
+            .values_mut()
+            .filter_map(examples::inline)
+            .flat_map(|content| &mut content.schema)
+            .for_each(drop_null);
+    }
+    if let Some(RefOr::T(answer)) = operation.responses.responses.get_mut("200")
+        && let Some(image) = answer.content.get_mut("image/png")
+    {
+        *image = piece(json!({"schema": binary()}));
+    }
+}
+
 fn parameter(place: &str, name: &str, description: &str, schema: Value) -> RefOr<Parameter> {
-    let required = place == "path";
-    RefOr::T(piece(
-        json!({"in": place, "name": name, "required": required, "description": description, "schema": schema}),
-    ))
+    RefOr::T(piece(json!({"in": place, "name": name, "required": false, "description": description, "schema": schema})))
 }
 
 fn add_id(operation: &mut Operation, is_write: bool) {
     let parameters = operation.parameters.get_or_insert_default();
     parameters.retain(|known| !matches!(known, RefOr::T(known) if known.name == "id"));
-    let schema = json!({"type": "string", "pattern": ID_PATTERN, "examples": ["demo"]});
-    parameters.insert(0, parameter("path", "id", "The map's id.", schema));
+    let id = json!({
+        "in": "path", "name": "id", "required": true, "description": "The map's id.",
+        "schema": {"type": "string", "pattern": ID_PATTERN}, "example": examples::MAP_ID
+    });
+    parameters.insert(0, RefOr::T(piece(id)));
     if is_write {
         let text = || json!({"type": "string"});
         parameters.extend([
@@ -180,13 +227,9 @@ fn add_version_headers(operation: &mut Operation) {
 
 /// An upload may be a map file, whose settings and options go in the query string.
 fn add_files(operation: &mut Operation) {
-    let file = json!({"type": "string", "format": "binary"});
     if let Some(RefOr::T(body)) = &mut operation.request_body {
-        let parts = json!({
-            "description": "The part `map`, and files that it names, such as tilesets, matched by their file names.",
-            "type": "object", "required": ["map"], "properties": {"map": file}, "additionalProperties": file
-        });
-        body.content.insert("application/octet-stream".into(), piece(json!({"schema": file})));
+        let parts = json!({"$ref": "#/components/schemas/MapFiles"});
+        body.content.insert("application/octet-stream".into(), piece(json!({"schema": binary()})));
         body.content.insert("multipart/form-data".into(), piece(json!({"schema": parts})));
     }
     let (text, flag, number) = (json!({"type": "string"}), json!({"type": "boolean"}), json!({"type": "number"}));
