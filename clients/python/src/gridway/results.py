@@ -1,0 +1,85 @@
+"""The answer to a path query, as a union that a check of `status` narrows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias, assert_never
+
+from . import wire
+
+Cell: TypeAlias = tuple[int, int]
+
+
+def cells(points: Sequence[wire.Point]) -> list[Cell]:
+    return [(x, y) for x, y in points]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Searched:
+    # Empty if there is none, and with the formats `digits` and `none`.
+    path: list[Cell]
+    # With the format `digits`: a digit a step.
+    digits: str
+    # With the format `smooth`: the summed length of the lines of `path`.
+    length: float | None
+    map_version: int
+    # With `stats=True`.
+    stats: wire.Stats | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Found(Searched):
+    status: Literal["found"] = "found"
+    cost: float
+    steps: int
+    # Which of several goals the path leads to.
+    goal_index: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Closest(Searched):
+    status: Literal["closest"] = "closest"
+    reason: wire.Reason
+    cost: float
+    steps: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoPath(Searched):
+    status: Literal["no_path"] = "no_path"
+    reason: wire.Reason
+    cost: None = None
+    steps: None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class GaveUp(Searched):
+    status: Literal["gave_up"] = "gave_up"
+    reason: wire.Reason
+    cost: float | None
+    steps: int | None
+
+
+PathResult: TypeAlias = Found | Closest | NoPath | GaveUp
+
+
+def path_result(result: wire.PathResult) -> PathResult:
+    fields: dict[str, Any] = {
+        "path": cells(result.get("path", [])),
+        "digits": result.get("digits", ""),
+        "length": result.get("length"),
+        "map_version": result["map_version"],
+        "stats": result.get("stats"),
+        "cost": result["cost"],
+        "steps": result["steps"],
+    }
+    match status := result["status"]:
+        case "found":
+            return Found(**fields, goal_index=result.get("goal_index"))
+        case "closest":
+            return Closest(**fields, reason=result["reason"])
+        case "no_path":
+            return NoPath(**fields, reason=result["reason"])
+        case "gave_up":
+            return GaveUp(**fields, reason=result["reason"])
+        case _:
+            assert_never(status)
