@@ -101,7 +101,7 @@ impl PathQuery {
             match &mut answer.route {
                 Route::Points(points) => points.push(self.start),
                 route @ Route::Lines(..) => *route = Route::Lines(vec![self.start], Some(0.0)),
-                Route::Directions(_) | Route::Omitted => {}
+                Route::Directions(_) | Route::Digits(_) | Route::Omitted => {}
             }
         }
         answer
