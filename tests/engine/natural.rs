@@ -56,7 +56,7 @@ fn assert_few_turns(shape: impl Fn(&mut Rng) -> Shape, tenths: usize) {
         let oracle = Oracle::new(&world, &Overlay::default(), None);
         let tactics = Tactics { turn_cost: TIE_BREAKER, ..Tactics::default() };
         for (path, least) in paths(rng, &world, |start| oracle.dijkstra_with(start, &tactics)) {
-            turns += steps(&path).zip(steps(&path).skip(1)).filter(|(step, next)| step != next).count();
+            turns += path.windows(3).filter(|at| world.digit(at[0], at[1]) != world.digit(at[1], at[2])).count();
             fewest += ties(least);
         }
     });
