@@ -32,7 +32,7 @@ EXACT = {
 
 # The options of a method are its request, less the fields that are its arguments.
 OPTIONS = {
-    "PathOptions": ("PathRequest", "start goal goals"),
+    "PathOptions": ("PathRequest", "start goal goals exhaustive"),
     "ReachableOptions": ("ReachableRequest", "start max_cost"),
     "FlowFieldOptions": ("FlowFieldRequest", "goal goals"),
     "MatrixOptions": ("MatrixRequest", "starts goals"),

@@ -339,7 +339,7 @@ pub fn max_cost(rng: &mut Rng, world: &World) -> f64 {
 /// Every option at random.
 pub fn query(rng: &mut Rng, world: &World, start: Point, goals: &[Area]) -> PathQuery {
     let range = random_range(rng, world);
-    PathQuery {
+    let query = PathQuery {
         range,
         in_sight: range.max.is_some() && one_in(rng, 3),
         closest: one_in(rng, 3),
@@ -354,5 +354,6 @@ pub fn query(rng: &mut Rng, world: &World, start: Point, goals: &[Area]) -> Path
         max_steps: one_in(rng, 4).then(|| rng.u64(..12)),
         trace: one_in(rng, 20),
         ..PathQuery::new(start, if let [goal] = goals { Goals::One(*goal) } else { Goals::Several(goals.into()) })
-    }
+    };
+    PathQuery { exhaustive: query.trace && (start.x + start.y) % 2 == 0, ..query }
 }

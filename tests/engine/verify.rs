@@ -107,6 +107,11 @@ pub fn path(
     if query.trace {
         assert_eq!(answer.trace.len() as u64, answer.stats.expanded);
     }
+    // `closest` adds a second search, and `weight` gives up the order.
+    if query.trace && query.algorithm != Algorithm::Auto && !query.closest && query.weight.is_none() {
+        let rises = |pair: &[TraceStep]| pair[0].node.f <= pair[1].node.f || same(pair[0].node.f, pair[1].node.f);
+        assert!(answer.trace.windows(2).all(rises), "a trace takes nodes by lowest F: {answer:?}");
+    }
     let mut again = ask(&whole).unwrap();
     if query.algorithm != Algorithm::Auto && query.max_expanded.is_none() {
         assert_eq!(again.route, answer.route);

@@ -8,13 +8,14 @@ use axum::http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG, IF_NONE_MATCH, X_CONTENT_TYPE_OPTIONS,
 };
 use axum::http::{HeaderMap, StatusCode};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use rust_embed::Embed;
 
 use crate::http::problem::{Code, Problem, excerpt};
 
-/// Only this server's own files, nothing inline, and no framing. Swagger UI's icons are `data:` images.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
+/// Only this server's own files, nothing inline, and no framing. Swagger UI's icons are `data:` images,
+/// and it shows a map's picture as a `blob:`.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; \
                       connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 const SWAGGER_UI: [&str; 2] = ["swagger-ui-bundle.js", "swagger-ui.css"];
@@ -29,6 +30,11 @@ pub async fn playground(headers: HeaderMap) -> Result<Response, Problem> {
 
 pub async fn reference(headers: HeaderMap) -> Result<Response, Problem> {
     file("docs.html", &headers)
+}
+
+/// The page's links are relative, so that a proxy may serve gridway under a prefix. They need it to be at `/docs`.
+pub async fn reference_with_slash() -> Redirect {
+    Redirect::permanent("../docs")
 }
 
 pub async fn asset(request: Request) -> Result<Response, Problem> {

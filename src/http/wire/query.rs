@@ -60,6 +60,8 @@ with_context! {
         max_steps: Option<u64>,
         /// `false` leaves `stats` out of the answer.
         stats: Option<bool>,
+        /// Only for a trace: searches until the open list is empty, even if the goal is known to be out of reach.
+        exhaustive: Option<bool>,
     }
 }
 
@@ -130,6 +132,7 @@ impl QueryFields {
             format: self.format.or(defaults.format).unwrap_or_default(),
             max_steps: self.max_steps.or(defaults.max_steps),
             trace: false,
+            exhaustive: self.exhaustive.or(defaults.exhaustive).unwrap_or(false),
             tidy: true,
             with_stats: self.stats.or(defaults.stats).unwrap_or(true),
         })
@@ -140,7 +143,7 @@ impl QueryFields {
     }
 
     /// Lists the fields that the engine may refuse, each with whether it is stated here.
-    pub(super) fn stated(&self) -> [(&'static str, bool); 21] {
+    pub(super) fn stated(&self) -> [(&'static str, bool); 22] {
         [
             ("start", self.start.is_some()),
             ("goal", self.goal.is_some()),
@@ -154,6 +157,7 @@ impl QueryFields {
             ("in_sight", self.in_sight.is_some()),
             ("max_cost", self.max_cost.is_some()),
             ("algorithm", self.algorithm.is_some()),
+            ("exhaustive", self.exhaustive.is_some()),
             ("weight", self.weight.is_some()),
             ("profile", self.profile.is_some()),
             ("diagonal", self.diagonal.is_some()),

@@ -17,6 +17,7 @@ mod shapes;
 mod sight;
 mod tactics;
 mod ticks;
+mod traces;
 
 use serde_json::{Value, json};
 

@@ -51,6 +51,8 @@ pub struct PathQuery {
     pub tidy: bool,
     /// Records each expansion in the answer's `trace`.
     pub trace: bool,
+    /// Lets a trace run out of nodes, where labels would tell at once that the goal cannot be reached.
+    pub exhaustive: bool,
     /// Is handed on to the answer.
     pub with_stats: bool,
 }
@@ -72,6 +74,7 @@ impl PathQuery {
             max_steps: None,
             tidy: true,
             trace: false,
+            exhaustive: false,
             with_stats: true,
         }
     }
@@ -126,6 +129,9 @@ impl PathQuery {
             let cause =
                 if self.trace { "a trace shows positions, and no headings" } else { "jps knows no headings; use auto" };
             return Err(Fault::field("/turn_cost", format!("turn_cost cannot be used here: {cause}")));
+        }
+        if self.exhaustive && !self.trace {
+            return Err(Fault::field("/exhaustive", "exhaustive changes only a trace; send the query to /trace"));
         }
         Fault::unless_sight_has_range(self.in_sight, self.range.max)
     }

@@ -110,6 +110,9 @@ impl<'a, 'b> PathSearch<'a, 'b> {
                 () => Reason::Unreachable,
             })));
         }
+        if self.query.exhaustive {
+            return Ok(None);
+        }
         if scene.bounds().blocks(CHUNK_SHIFT).cells() <= FEW_CHUNKS {
             scene.view.components(self.budget)?;
         }
@@ -179,6 +182,11 @@ impl<'a, 'b> PathSearch<'a, 'b> {
             (Strategy::Jumps, _) => {
                 let jumps = Jumps::new(scene, self.start, goal, jump_buffer);
                 let heuristic = OpenGround::new(scene, &goal.rects, jumps.costs, self.budget)?;
+                if self.query.trace {
+                    // Buckets are quicker, but do not give the nodes in the order of their F.
+                    let space = memory.ordered(scene.bounds(), self.max_cost);
+                    return self.search(space, (self.start, jumps), heuristic, (Some(target), patience));
+                }
                 let space = memory.bucketed(scene.bounds(), self.max_cost, 2 * jumps.costs.straight, Spread::Sparse);
                 self.search(space, (self.start, jumps), heuristic, (Some(target), patience))
             }
@@ -259,6 +267,9 @@ impl<'a, 'b> PathSearch<'a, 'b> {
     /// When a search that has made so many expansions should next pause: once it has cost about as much as the
     /// check that follows. It never pauses if the labels, which were read before it began, know all that blocks.
     fn next_pause(&self, expanded: u64) -> u64 {
+        if self.query.exhaustive {
+            return u64::MAX;
+        }
         let patch_labels = LOOK_FOR_POCKET + 1 + self.scene.bounds().blocks(CHUNK_SHIFT).cells() / 8;
         let label_at = match (self.scene.has(Features::OBSTACLES), self.scene.view.known_components()) {
             (true, _) => patch_labels + LABEL_OBSTACLES,
