@@ -1,9 +1,11 @@
-//! `cargo bench --bench edits [doors|ticks|writes|uploads|clones|cache]`: what it costs to change, copy and keep maps.
+//! `cargo bench --bench edits [doors|ticks|writes|instances|uploads|clones|cache]`: what it costs to change, copy and
+//! keep maps.
 //!
-//! It needs the Moving AI maps in `../shared`, and Linux. The run fails if a target is missed. `writes` measures
-//! PostgreSQL too if `GRIDWAY_BENCH_POSTGRES` is the address of a database that it may use.
+//! It needs the Moving AI maps in `../shared`, and Linux. The run fails if a target is missed. `writes` and
+//! `instances` measure PostgreSQL too if `GRIDWAY_BENCH_POSTGRES` is the address of a database that it may use.
 
 mod doors;
+mod instances;
 mod memory;
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -18,6 +20,7 @@ fn main() -> ExitCode {
         ("doors", doors::run as fn() -> bool),
         ("ticks", ticks::run),
         ("writes", writes::run),
+        ("instances", instances::run),
         ("uploads", uploads::run),
         ("clones", memory::clones),
         ("cache", memory::cache),

@@ -1,5 +1,6 @@
 //! Durable edits a second, and the time until another replica shows one.
 
+use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,12 +12,12 @@ const MOST_LAG: Duration = Duration::from_secs(1);
 const SPAN: Duration = Duration::from_secs(2);
 const LAG_SAMPLES: u32 = 20;
 
-fn door(flip: u32) -> Value {
+pub fn door(flip: u32) -> Value {
     json!({"set": [{"area": [5, 5], "terrain": flip % 2}]})
 }
 
 /// A new map, which removes itself from the store after the run.
-fn room(server: &Server) -> String {
+pub fn room(server: &Server) -> String {
     let reply = server.post("/maps", &json!({"width": 256, "height": 256, "ttl_seconds": 60}));
     reply.header("location").expect("a new map").to_owned()
 }
@@ -53,13 +54,17 @@ fn longest_lag(writer: &Server, reader: &Server) -> Duration {
     (0..LAG_SAMPLES).map(lag).max().unwrap_or_default()
 }
 
+/// Returns the name and the address of each store to measure.
+pub fn stores(folder: &Path) -> impl Iterator<Item = (&'static str, String)> {
+    let postgres = std::env::var("GRIDWAY_BENCH_POSTGRES").ok().map(|address| ("PostgreSQL", address));
+    [("SQLite", folder.join("gridway.db").display().to_string())].into_iter().chain(postgres)
+}
+
 pub fn run() -> bool {
     let folder = tempfile::tempdir().expect("a temporary folder");
-    let sqlite = ("SQLite", folder.path().join("gridway.db").display().to_string());
-    let postgres = std::env::var("GRIDWAY_BENCH_POSTGRES").ok().map(|address| ("PostgreSQL", address));
     println!("{:<16} {:>12} {:>12} {:>24}", "edits a second", "1 client", "32 clients", "longest replica lag, ms");
     let mut met = true;
-    for (name, store) in [sqlite].into_iter().chain(postgres) {
+    for (name, store) in stores(folder.path()) {
         let [writer, reader] = [(); 2].map(|()| Server::start(&["--store", &store]));
         let (alone, together) = (edits_a_second(&writer, 1), edits_a_second(&writer, 32));
         let lag = longest_lag(&writer, &reader);

@@ -1,10 +1,12 @@
 //! The flags, and the variables that stand for them.
 
+use std::ffi::OsStr;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::service::{Limits, MEGABYTE};
 
@@ -30,7 +32,7 @@ pub struct Flags {
     pub listen: String,
 
     /// Where maps are kept: a SQLite file, a postgres:// address, or `memory`
-    #[arg(long, env = "GRIDWAY_STORE", hide_env_values = true, default_value = "gridway.db")]
+    #[arg(long, env = "GRIDWAY_STORE", global = true, hide_env_values = true, default_value = "gridway.db")]
     pub store: String,
 
     /// Search threads [default: the cores available]
@@ -59,10 +61,9 @@ pub struct Flags {
 
 #[derive(Args)]
 pub struct LimitFlags {
-    /// Maps and indexes held in memory; the rest reload from the store
+    /// Maps and indexes held in memory; the rest reload from the store [default: 1024, or less in a small container]
     #[arg(long, env = "GRIDWAY_CACHE_MB", value_parser = up_to::<usize>(MOST_MEGABYTES), value_name = "MB")]
-    #[arg(default_value_t = Limits::default().cache_bytes / MEGABYTE)]
-    cache_mb: usize,
+    cache_mb: Option<usize>,
 
     /// Cells in one map
     #[arg(long, env = "GRIDWAY_MAX_CELLS", value_parser = up_to::<u64>(MOST_ITEMS), value_name = "N")]
@@ -88,26 +89,34 @@ pub struct LimitFlags {
     #[arg(default_value_t = Limits::default().timeout.as_millis() as u64)]
     timeout_ms: u64,
 
-    /// All bodies being read and answers being written
+    /// All bodies being read and answers being written [default: 768, or less in a small container]
     #[arg(long, env = "GRIDWAY_BUFFER_MB", value_parser = up_to::<usize>(MOST_MEGABYTES), value_name = "MB")]
-    #[arg(default_value_t = Limits::default().buffer_bytes / MEGABYTE)]
-    buffer_mb: usize,
+    buffer_mb: Option<usize>,
 
-    /// The scratch memory of one search
+    /// The scratch memory of one search [default: 1280, or less in a small container]
     #[arg(long, env = "GRIDWAY_SEARCH_MB", value_parser = up_to::<usize>(MOST_MEGABYTES), value_name = "MB")]
-    #[arg(default_value_t = Limits::default().search_bytes / MEGABYTE)]
-    search_mb: usize,
+    search_mb: Option<usize>,
 
     /// Open connections
     #[arg(long, env = "GRIDWAY_MAX_CONNECTIONS", value_parser = up_to::<usize>(1 << 24), value_name = "N")]
     #[arg(default_value_t = 4096)]
     pub max_connections: usize,
+
+    /// How long an unused connection stays open; keep it above the load balancer's own timeout
+    #[arg(long, env = "GRIDWAY_IDLE_SECONDS", value_parser = up_to::<u32>(DAY_MS / 1000), value_name = "SECONDS")]
+    #[arg(default_value_t = 75)]
+    pub idle_seconds: u32,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Exits with 0 if the server at --listen is ready, else with 1
     Healthcheck,
+    /// Copies the SQLite file at --store to a new file, even while it is in use
+    Backup {
+        /// The copy, which must not exist yet
+        file: PathBuf,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -117,14 +126,23 @@ pub enum LogFormat {
 }
 
 impl Flags {
+    /// Reads the process's arguments and variables, or exits. A blank variable counts as not set: that is what
+    /// templates make of a value that nobody gave.
+    pub fn read() -> Self {
+        let command =
+            Self::command().mut_args(|flag| if flag.get_env().is_some_and(is_blank) { flag.env(None) } else { flag });
+        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
     pub fn workers(&self) -> usize {
         self.workers.unwrap_or_else(cores)
     }
 }
 
 impl LimitFlags {
-    pub fn limits(&self) -> Limits {
-        let (defaults, bytes) = (Limits::default(), |megabytes: usize| megabytes.saturating_mul(MEGABYTE));
+    /// Returns `defaults` with what the flags change.
+    pub fn limits(&self, defaults: Limits) -> Limits {
+        let bytes = |megabytes: usize| megabytes.saturating_mul(MEGABYTE);
         Limits {
             max_cells: self.max_cells,
             max_map_body: self.max_body_mb.map_or(defaults.max_map_body, bytes),
@@ -132,11 +150,16 @@ impl LimitFlags {
             max_batch: self.max_batch,
             max_answer_cells: self.max_answer_cells,
             timeout: Duration::from_millis(self.timeout_ms),
-            cache_bytes: bytes(self.cache_mb),
-            buffer_bytes: bytes(self.buffer_mb),
-            search_bytes: bytes(self.search_mb),
+            cache_bytes: self.cache_mb.map_or(defaults.cache_bytes, bytes),
+            buffer_bytes: self.buffer_mb.map_or(defaults.buffer_bytes, bytes),
+            search_bytes: self.search_mb.map_or(defaults.search_bytes, bytes),
         }
     }
+}
+
+/// Whether a variable is set, but to nothing.
+pub fn is_blank(variable: &OsStr) -> bool {
+    std::env::var(variable).is_ok_and(|value| value.trim().is_empty())
 }
 
 pub fn cores() -> usize {
@@ -147,7 +170,7 @@ fn up_to<T: TryFrom<u64> + Clone + Send + Sync>(most: u64) -> RangedU64ValuePars
     RangedU64ValueParser::new().range(1..=most)
 }
 
-/// An origin as browsers write it. An empty one, as from an empty variable, matches nothing.
+/// An origin as browsers write it. An empty one matches nothing.
 fn origin(text: &str) -> Result<String, String> {
     let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
     match origin.split_once("://") {

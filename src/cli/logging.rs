@@ -9,6 +9,8 @@ use super::args::LogFormat;
 
 pub fn start(format: LogFormat) {
     let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy();
+    // That module would log the value of a parameter that it does not know, and a broken line of `.pgpass`.
+    let filter = filter.add_directive("sqlx_postgres::options=off".parse().expect("a valid directive"));
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr).log_internal_errors(false);
     match format {
         LogFormat::Text if stderr().is_terminal() => logs.with_target(false).init(),

@@ -7,10 +7,10 @@ use std::time::Duration;
 use rlimit::increase_nofile_limit;
 use tokio::net::{TcpListener, TcpSocket, lookup_host};
 
-use super::args::{Flags, cores};
+use super::args::{Flags, cores, is_blank};
 use super::system;
-use crate::http::{self, AllowedOrigins, Keys};
-use crate::service::{Pool, Service};
+use crate::http::{self, AllowedOrigins, ConnectionLimits, Keys};
+use crate::service::{Limits, MEGABYTE, Pool, Service};
 
 /// Connections that the system holds until they are accepted: a whole fleet may reconnect at once.
 const BACKLOG: u32 = 4096;
@@ -39,8 +39,11 @@ async fn serve_until_stopped(flags: &Flags, pool: Pool) -> Result<(), String> {
     let cannot_listen = |error: io::Error| format!("cannot listen on {} (--listen): {error}", flags.listen);
     let listener = listen(&flags.listen).await.map_err(cannot_listen)?;
     let address = listener.local_addr().map_err(cannot_listen)?;
+    if is_blank("GRIDWAY_STORE".as_ref()) {
+        tracing::warn!("GRIDWAY_STORE is empty, so it is ignored");
+    }
     let service = tokio::select! {
-        service = Service::open(&flags.store, flags.limits.limits(), pool) => service,
+        service = Service::open(&flags.store, limits(flags), pool) => service,
         () = &mut stop => return Ok(()),
     };
     let service = Arc::new(service.map_err(|error| format!("cannot open the store (--store): {error}"))?);
@@ -49,16 +52,27 @@ async fn serve_until_stopped(flags: &Flags, pool: Pool) -> Result<(), String> {
     if keys.is_empty() && !is_local {
         tracing::warn!("no keys are set, so anyone who can reach {address} may change every map; set --api-keys");
     }
-    let origins = AllowedOrigins { listed: flags.cors_origins.clone(), local_and_open: is_local && keys.is_empty() };
-    let (app, max_connections) = (http::app(Arc::clone(&service), keys, origins), connection_cap(flags));
+    let origins = AllowedOrigins { listed: flags.cors_origins.clone(), has_keys: !keys.is_empty(), is_local };
+    let app = http::app(Arc::clone(&service), keys, origins);
+    let connections = ConnectionLimits { most: connection_cap(flags), idle_seconds: flags.limits.idle_seconds };
     tracing::info!(version = env!("CARGO_PKG_VERSION"), workers = flags.workers(), "listening on http://{address}");
 
-    http::serve(listener, app, Arc::clone(&service), max_connections, stop).await;
+    http::serve(listener, app, Arc::clone(&service), connections, stop).await;
     if tokio::time::timeout(STORE_CLOSING, service.maps.close()).await.is_err() {
         tracing::warn!("the store did not close in time");
     }
     tracing::info!("stopped");
     Ok(())
+}
+
+fn limits(flags: &Flags) -> Limits {
+    let limits = flags.limits.limits(system::memory_limit().map_or_else(Limits::default, Limits::within_memory));
+    if limits != flags.limits.limits(Limits::default()) {
+        let [cache_mb, buffer_mb, search_mb] =
+            [limits.cache_bytes, limits.buffer_bytes, limits.search_bytes].map(|bytes| bytes / MEGABYTE);
+        tracing::info!(cache_mb, buffer_mb, search_mb, "the default budgets are lowered to fit the container's memory");
+    }
+    limits
 }
 
 /// Listens on the first address of `name` that allows it.

@@ -1,6 +1,7 @@
 //! What the process needs from the operating system: signals and memory.
 
-use std::io;
+use std::path::Path;
+use std::{fs, io};
 
 /// Completes on SIGTERM or Ctrl-C. The handlers are in place once this returns.
 #[cfg(unix)]
@@ -31,3 +32,21 @@ pub fn limit_heaps(most: usize) {
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 pub fn limit_heaps(_: usize) {}
+
+/// Returns the bytes that this process's container may use, if Linux's control groups set a limit.
+pub fn memory_limit() -> Option<usize> {
+    let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
+    groups.lines().filter_map(memory_limit_of).min()
+}
+
+/// Returns the lowest limit of the group in a line of `/proc/self/cgroup`, and of those that it is in.
+fn memory_limit_of(line: &str) -> Option<usize> {
+    let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+    let (root, file) = match controllers {
+        "" => ("/sys/fs/cgroup", "memory.max"),
+        "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
+        _ => return None,
+    };
+    let limit = |group| fs::read_to_string(Path::new(root).join(group).join(file)).ok()?.trim().parse().ok();
+    Path::new(group).ancestors().filter_map(limit).min()
+}

@@ -11,6 +11,7 @@ use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
 use utoipa_axum::routes;
 
 use super::auth::Access::{self, Public, Read, Write};
+use super::metrics::METRICS;
 use super::openapi::{self, Endpoint};
 use super::problem::{Code, Problem, excerpt};
 use super::routes::{crowd, health, image, maps, pages, paths, questions, tick, upload};
@@ -56,6 +57,7 @@ pub fn routes() -> (Router<Arc<Service>>, Endpoints) {
     let pages = [
         (Public, "/", get(pages::playground)),
         (Public, "/docs", get(pages::reference)),
+        (Public, "/docs/", get(pages::reference_with_slash)),
         (Public, "/assets/{*name}", get(pages::asset)),
         (Public, "/openapi.yaml", openapi::serve(description)),
     ];
@@ -63,6 +65,7 @@ pub fn routes() -> (Router<Arc<Service>>, Endpoints) {
         endpoints.push(Endpoint { method: Method::GET, path, access });
         router = router.route(path, handler);
     }
+    endpoints.iter().for_each(|endpoint| METRICS.declare(endpoint.path, &endpoint.method));
     (router.fallback(no_such_route).method_not_allowed_fallback(no_such_method), Endpoints(endpoints))
 }
 

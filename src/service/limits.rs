@@ -27,6 +27,18 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// The defaults, with their budgets lowered to fit a process that may use `bytes` in all. The rest of those is for
+    /// what is parsed from bodies, and for uploads being decoded.
+    pub fn within_memory(bytes: usize) -> Self {
+        let (defaults, part) = (Self::default(), |parts: usize| (bytes / parts / MEGABYTE).max(1) * MEGABYTE);
+        Self {
+            cache_bytes: defaults.cache_bytes.min(part(3)),
+            buffer_bytes: defaults.buffer_bytes.min(part(12)),
+            search_bytes: defaults.search_bytes.min(part(6)),
+            ..defaults
+        }
+    }
+
     /// A request's own timeout, or the server's if that is shorter.
     pub fn timeout_of(&self, timeout_ms: Option<u64>) -> Duration {
         timeout_ms.map_or(self.timeout, |ms| Duration::from_millis(ms).min(self.timeout))

@@ -3,6 +3,7 @@
 //! Each write takes the one write lock of the whole store, and the next number of a counter: its stamp. So
 //! stamps rise in the order of commits, and serve both as versions and as places in the feed that replicas follow.
 
+mod address;
 pub mod codec;
 mod difference;
 mod error;
@@ -10,9 +11,10 @@ mod memory;
 mod record;
 mod sql;
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
+use address::Address;
 pub use codec::MapSummary;
 pub use difference::difference;
 pub use error::StoreError;
@@ -25,7 +27,9 @@ const FORMAT: u8 = 2;
 
 pub struct Store {
     backend: Backend,
-    is_up: AtomicBool,
+    /// What the last call to [`Store::feed`] found.
+    answers: AtomicBool,
+    takes_writes: AtomicBool,
 }
 
 enum Backend {
@@ -36,16 +40,29 @@ enum Backend {
 impl Store {
     /// Opens `memory`, a `postgres://` address or a SQLite file, and brings it to the current format.
     pub async fn open(address: &str) -> Result<Self, StoreError> {
-        let backend = match address {
-            "memory" => Backend::Memory(Mutex::default()),
-            _ => Backend::Sql { database: Box::new(Database::open(address).await?), writes: WriteQueue::default() },
+        let sql = |database| Backend::Sql { database: Box::new(database), writes: WriteQueue::default() };
+        let backend = match Address::parse(address).map_err(StoreError::Unavailable)? {
+            Address::Memory => Backend::Memory(Mutex::default()),
+            Address::Sqlite { path, name } => sql(Database::open_sqlite(&path, &name).await?),
+            Address::Postgres(parameters) => sql(Database::open_postgres(&parameters).await?),
         };
-        Ok(Self { backend, is_up: AtomicBool::new(true) })
+        Ok(Self { backend, answers: AtomicBool::new(true), takes_writes: AtomicBool::new(true) })
+    }
+
+    /// Copies the SQLite store at `address` to the new file `copy`, while any servers go on using it.
+    pub async fn back_up(address: &str, copy: &Path) -> Result<(), String> {
+        match Address::parse(address).map_err(|cause| format!("cannot read --store: {cause}"))? {
+            Address::Sqlite { path, name } => {
+                sql::back_up(&path, copy).await.map_err(|error| format!("cannot copy {name} to {copy:?}: {error}"))
+            }
+            Address::Postgres(_) => Err("--store is PostgreSQL, which pg_dump backs up; see docs/storage.md".into()),
+            Address::Memory => Err("--store is memory, which has no file to copy".into()),
+        }
     }
 
     pub async fn close(&self) {
         if let Backend::Sql { database, writes } = &self.backend {
-            let _writes_done = writes.lock().await;
+            let _writes_done = writes.turn.lock().await;
             database.close().await;
         }
     }
@@ -55,9 +72,14 @@ impl Store {
         matches!(self.backend, Backend::Sql { .. })
     }
 
-    /// Whether the last call to [`Store::feed`] succeeded.
-    pub fn is_up(&self) -> bool {
-        self.is_up.load(Ordering::Relaxed)
+    /// Whether it answered the last call to [`Store::feed`].
+    pub fn answers(&self) -> bool {
+        self.answers.load(Ordering::Relaxed)
+    }
+
+    /// Whether it answered then, and was not read-only.
+    pub fn takes_writes(&self) -> bool {
+        self.takes_writes.load(Ordering::Relaxed)
     }
 
     /// Returns the number of statements and connections that have failed.
@@ -68,23 +90,26 @@ impl Store {
         }
     }
 
-    /// Awaits a place in a queue of store users. Fails if a statement timed out meanwhile, so that those who
-    /// queued behind it fail together, rather than each after a timeout of its own.
+    /// Awaits a place in a queue of store users. Fails as soon as any statement times out.
     pub async fn queue<T>(&self, place: impl Future<Output = T>) -> Result<T, StoreError> {
-        let (arrived, place) = (Instant::now(), place.await);
-        if let Backend::Sql { database, .. } = &self.backend {
-            database.fail_if_stalled_since(arrived)?;
+        match &self.backend {
+            Backend::Memory(_) => Ok(place.await),
+            Backend::Sql { database, .. } => database.queue(place).await,
         }
-        Ok(place)
     }
 
-    /// Returns the writes that followed the stamp `since`, and notes whether the store is up.
+    /// Returns the writes that followed the stamp `since`, and notes the store's health.
     pub async fn feed(&self, since: u64) -> Result<Feed, StoreError> {
         let Backend::Sql { database, .. } = &self.backend else { return Ok(Feed::Listed(Vec::new())) };
         let feed = Statements::Reading(database).feed(since).await;
-        match (self.is_up.swap(feed.is_ok(), Ordering::Relaxed), &feed) {
+        self.answers.store(feed.is_ok(), Ordering::Relaxed);
+        let health = match &feed {
+            Ok(_) => database.check_writable().await,
+            Err(error) => Err(error.clone()),
+        };
+        match (self.takes_writes.swap(health.is_ok(), Ordering::Relaxed), health) {
             (true, Err(error)) => tracing::error!(%error, "the store is down; cached maps are still served"),
-            (false, Ok(_)) => tracing::info!("the store is back"),
+            (false, Ok(())) => tracing::info!("the store is back"),
             _ => {}
         }
         feed
@@ -98,12 +123,13 @@ impl Store {
         }
     }
 
-    /// Takes the write lock, which all processes on the store share, and starts a transaction.
-    pub async fn write(&self) -> Result<Transaction<'_>, StoreError> {
+    /// Takes the write lock, which all processes on the store share, and starts a transaction. `id` is the map
+    /// that the caller has locked and will look up, if any.
+    pub async fn write(&self, id: Option<&str>) -> Result<Transaction<'_>, StoreError> {
         let session = match &self.backend {
             Backend::Memory(records) => Session::Memory(records.lock().await),
             Backend::Sql { database, writes } => {
-                Session::Sql(Statements::Writing(Box::new(WriteLock::take(database, writes).await?)))
+                Session::Sql(Statements::Writing(Box::new(WriteLock::take(database, writes, id).await?)))
             }
         };
         Ok(Transaction { session })

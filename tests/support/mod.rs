@@ -3,6 +3,8 @@
 #![allow(dead_code, unused_imports, reason = "each test or benchmark uses a part")]
 
 mod client;
+mod daemon;
+mod mount;
 pub mod movingai;
 mod raw;
 mod server;
@@ -11,8 +13,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use client::{Client, Reply};
+pub use daemon::{Daemon, free_port};
+pub use mount::Tmpfs;
 pub use raw::Raw;
-pub use server::{Server, command};
+pub use server::{Server, command, command_under};
 
 /// A file or folder under `../shared`, which must be there.
 pub fn shared(path: &str) -> PathBuf {

@@ -15,7 +15,15 @@ const LOG: &str = "server.log";
 
 /// The binary, out of reach of this process's `GRIDWAY_*` variables. `GRIDWAY_BIN` names another build.
 pub fn command() -> Command {
-    let mut command = Command::new(std::env::var_os("GRIDWAY_BIN").unwrap_or(env!("CARGO_BIN_EXE_gridway").into()));
+    command_under(&[])
+}
+
+/// As [`command`], as the last argument of a `wrapper` that becomes the binary, as `nsenter` does.
+pub fn command_under(wrapper: &[&str]) -> Command {
+    let binary = std::env::var("GRIDWAY_BIN").unwrap_or(env!("CARGO_BIN_EXE_gridway").into());
+    let words = [wrapper, &[&binary]].concat();
+    let mut command = Command::new(words[0]);
+    command.args(&words[1..]);
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GRIDWAY_")) {
         command.env_remove(name);
     }
@@ -39,8 +47,11 @@ impl Server {
     }
 
     pub fn start_with_env(flags: &[&str], variables: &[(&str, &str)]) -> Self {
+        Self::start_as(command(), flags, variables)
+    }
+
+    pub fn start_as(mut command: Command, flags: &[&str], variables: &[(&str, &str)]) -> Self {
         let folder = TempDir::new().expect("a temporary folder");
-        let mut command = command();
         command.env("GRIDWAY_LISTEN", "127.0.0.1:0").env("GRIDWAY_STORE", "memory");
         command.args(flags).envs(variables.iter().copied()).current_dir(&folder);
         let (child, address) = launch(&mut command, folder.path());

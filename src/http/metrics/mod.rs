@@ -36,6 +36,14 @@ struct RequestLabels {
     status: u16,
 }
 
+impl RequestLabels {
+    fn new(route: Option<&'static str>, method: &Method, status: u16) -> Self {
+        // The assets, whose path ends in a wildcard, have no series of their own.
+        let route = route.filter(|route| !route.contains('*')).unwrap_or("other");
+        Self { route, method: METHODS.into_iter().find(|name| method == name).unwrap_or("other"), status }
+    }
+}
+
 type Label = [(&'static str, &'static str); 1];
 
 /// What the HTTP layer counts itself. The rest is read from the service at each scrape.
@@ -65,13 +73,16 @@ impl Metrics {
         }
     }
 
+    /// Starts the count of a route's 500s at 0, so that an alert on their rate sees the first.
+    pub fn declare(&self, route: &'static str, method: &Method) {
+        self.requests.get_or_create(&RequestLabels::new(Some(route), method, 500)).inc_by(0);
+    }
+
     /// Counts an answer. `route` is the declared path that matched, if any did.
     pub fn count(&self, route: Option<&'static str>, method: &Method, status: u16, code: Option<Code>, took: Duration) {
-        // The assets, whose path ends in a wildcard, have no series of their own.
-        let route = route.filter(|route| !route.contains('*')).unwrap_or("other");
-        let method = METHODS.into_iter().find(|name| method == name).unwrap_or("other");
-        self.requests.get_or_create(&RequestLabels { route, method, status }).inc();
-        self.latency.get_or_create(&[("route", route)]).observe(took.as_secs_f64());
+        let labels = RequestLabels::new(route, method, status);
+        self.requests.get_or_create(&labels).inc();
+        self.latency.get_or_create(&[("route", labels.route)]).observe(took.as_secs_f64());
         if let Some((_, reason)) = SHED_REASONS.into_iter().find(|&(shed, _)| Some(shed) == code) {
             self.shed.get_or_create(&[("reason", reason)]).inc();
         }

@@ -43,7 +43,7 @@ impl Collector for Readings {
         counter(out, "cache_evictions", "Maps dropped from memory to make room.", maps.evictions)?;
         counter(out, "index_builds", "Index builds.", maps.index_builds)?;
         counter(out, "index_build_seconds", "Time spent on index builds.", maps.index_seconds)?;
-        gauge(out, "store_up", "1 if the last call to the store worked.", maps.store_up.into())?;
+        gauge(out, "store_up", "1 if the store answers and takes writes.", maps.store_up.into())?;
         counter(out, "store_errors", "Calls to the store that failed.", maps.store_errors)
     }
 }

@@ -30,6 +30,7 @@ pub fn add(operation: &mut Operation) {
     }
 }
 
+#[expect(clippy::approx_constant, reason = "answers round their costs")]
 fn answer(operation_id: &str) -> Option<Value> {
     let stats = |expanded, generated, search_us| json!({"algorithm": "astar", "expanded": expanded, "generated": generated, "search_us": search_us});
     let costs = json!({".": 1, "~": 3, "#": "blocked"});

@@ -147,6 +147,7 @@ impl Endpoint {
         let is_query = self.method == Method::POST && self.access != Access::Write;
         let (of_maps, has_id) = (self.path.starts_with("/maps"), self.path.contains("{id}"));
         let (has_key, has_body) = (self.access != Access::Public, operation.request_body.is_some());
+        let reads_map = has_id && self.method == Method::GET;
         let statuses = [
             (&[400, 408, 413][..], has_body),
             (&[401], has_key),
@@ -171,8 +172,11 @@ impl Endpoint {
         if matches!((self.method.as_str(), self.path), ("POST", "/maps") | ("PUT", _)) {
             add_files(operation);
         }
-        if is_write || matches!(self.path, "/maps/{id}" | "/maps/{id}/grid") {
+        if is_write || reads_map {
             add_version_headers(operation);
+        }
+        if reads_map {
+            add_not_modified(operation);
         }
     }
 }
@@ -223,6 +227,17 @@ fn add_version_headers(operation: &mut Operation) {
             response.headers.insert("Location".into(), header("The map's path."));
         }
     }
+}
+
+fn add_not_modified(operation: &mut Operation) {
+    let description = "Gives 304 if the map still has this `ETag`, such as `\"7\"`.";
+    operation.parameters.get_or_insert_default().push(parameter(
+        "header",
+        "If-None-Match",
+        description,
+        json!({"type": "string"}),
+    ));
+    operation.responses.responses.insert("304".into(), piece(json!({"description": "The map is at that version."})));
 }
 
 /// An upload may be a map file, whose settings and options go in the query string.

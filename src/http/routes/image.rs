@@ -9,10 +9,10 @@ use axum::response::{IntoResponse, Response};
 use png::{ColorType, Compression, Encoder, EncodingError};
 
 use super::map_request::MapId;
-use super::preconditions::etag;
+use super::preconditions::unless_held;
 use crate::engine::{Cost, PreparedMap};
 use crate::http::problem::{Code, Problem};
-use crate::service::Service;
+use crate::service::{MapVersion, Precondition, Service};
 
 const BLACK: u8 = 0;
 const WHITE: u8 = 255;
@@ -28,12 +28,19 @@ const LARGEST_STEP: usize = 64;
     get, path = "/maps/{id}/image.png", tag = "maps",
     responses((status = 200, description = "The map under its own costs.", content_type = "image/png")),
 )]
-pub async fn get_image(State(service): State<Arc<Service>>, MapId(id): MapId) -> Result<Response, Problem> {
+pub async fn get_image(
+    State(service): State<Arc<Service>>,
+    MapId(id): MapId,
+    precondition: Precondition,
+) -> Result<Response, Problem> {
     let current = service.maps.get(&id, None).await?;
-    let etag = etag(current.version);
+    unless_held(&precondition, current.version, image(&service, current)).await
+}
+
+async fn image(service: &Service, current: Arc<MapVersion>) -> Result<Response, Problem> {
     let image = service.pool.run(move || draw(&current.map)).await?;
     let image = image.map_err(|error| Problem::new(Code::Internal, format!("the image cannot be written: {error}")))?;
-    Ok((etag, [(header::CONTENT_TYPE, "image/png")], image).into_response())
+    Ok(([(header::CONTENT_TYPE, "image/png")], image).into_response())
 }
 
 fn draw(map: &PreparedMap) -> Result<Vec<u8>, EncodingError> {

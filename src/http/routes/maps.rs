@@ -11,7 +11,7 @@ use futures_util::{StreamExt, stream};
 use tokio::task::block_in_place;
 
 use super::map_request::{MapId, MapRequest};
-use super::preconditions::etag;
+use super::preconditions::{etag, unless_held};
 use crate::http::json::{self, ReadLimits, parse};
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
@@ -67,9 +67,15 @@ pub async fn list_maps(State(service): State<Arc<Service>>, uri: Uri) -> Result<
     get, path = "/maps/{id}", tag = "maps",
     responses((status = 200, description = "The map's info.", body = MapInfo)),
 )]
-pub async fn get_map(State(service): State<Arc<Service>>, MapId(id): MapId) -> Result<Response, Problem> {
+pub async fn get_map(
+    State(service): State<Arc<Service>>,
+    MapId(id): MapId,
+    precondition: Precondition,
+) -> Result<Response, Problem> {
     let version = service.maps.get(&id, None).await?;
-    Ok(service.pool.run_sized(table_bytes(&version.map), move || info(&version)).await?)
+    let (number, bytes) = (version.version, table_bytes(&version.map));
+    let answer = async { Ok(service.pool.run_sized(bytes, move || info(&version)).await?) };
+    unless_held(&precondition, number, answer).await
 }
 
 /// Download a map
@@ -80,16 +86,23 @@ pub async fn get_map(State(service): State<Arc<Service>>, MapId(id): MapId) -> R
     get, path = "/maps/{id}/grid", tag = "maps",
     responses((status = 200, description = "The map as an upload body.", body = MapUpload)),
 )]
-pub async fn get_grid(State(service): State<Arc<Service>>, MapId(id): MapId) -> Result<Response, Problem> {
+pub async fn get_grid(
+    State(service): State<Arc<Service>>,
+    MapId(id): MapId,
+    precondition: Precondition,
+) -> Result<Response, Problem> {
     let version = service.maps.get(&id, None).await?;
-    let etag = etag(version.version);
+    unless_held(&precondition, version.version, download(&service, version)).await
+}
+
+async fn download(service: &Service, version: Arc<MapVersion>) -> Result<Response, Problem> {
     let pieces = service.pool.run(move || export(version)).await?;
     // A fast client never makes the writing wait, so give other requests their turn between pieces.
     let pieces = stream::iter(pieces).then(|piece| async {
         tokio::task::yield_now().await;
         Ok::<_, Infallible>(piece)
     });
-    Ok((etag, json::response(Body::from_stream(pieces))).into_response())
+    Ok(json::response(Body::from_stream(pieces)))
 }
 
 /// Edit a map

@@ -4,12 +4,28 @@ use std::convert::Infallible;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, HeaderName, header};
+use axum::http::{HeaderMap, HeaderName, StatusCode, header};
+use axum::response::{IntoResponse, Response};
 
+use crate::http::problem::Problem;
 use crate::service::{Precondition, Versions};
 
 pub fn etag(version: u64) -> [(HeaderName, String); 1] {
     [(header::ETAG, format!("\"{version}\""))]
+}
+
+/// Answers a GET of a map at `version`: with 304 if the client holds that version, and else with `answer`.
+///
+/// Caches must not ask that by themselves, as a map's `index` and `expires_at` change within a version, and
+/// `--store memory` counts versions anew at each start.
+pub async fn unless_held(
+    precondition: &Precondition,
+    version: u64,
+    answer: impl Future<Output = Result<Response, Problem>>,
+) -> Result<Response, Problem> {
+    let is_held = precondition.if_none_match.as_ref().is_some_and(|held| held.include(Some(version)));
+    let response = if is_held { StatusCode::NOT_MODIFIED.into_response() } else { answer.await? };
+    Ok((etag(version), [(header::CACHE_CONTROL, "no-store")], response).into_response())
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for Precondition {

@@ -13,8 +13,6 @@ use crate::http::metrics::METRICS;
 pub const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 /// From the connection's start, or the first byte of a later request, to the end of the headers.
 pub const HEADER_SECONDS: u32 = 10;
-/// Longer than the 60 s of most load balancers, so that they are the ones to close.
-const IDLE_SECONDS: u32 = 75;
 /// A client must take this many bytes of its answers in so many seconds.
 const WRITE_BYTES: u64 = 64 << 10;
 const WRITE_SECONDS: u32 = 10;
@@ -124,6 +122,7 @@ pub enum Phase {
 
 /// How long a connection has been in one phase without getting anywhere.
 pub struct Watchdog {
+    idle_seconds: u32,
     phase: Phase,
     ended: u64,
     written: u64,
@@ -131,8 +130,8 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
-    pub const fn new() -> Self {
-        Self { phase: Phase::Headers, ended: 0, written: 0, seconds: 0 }
+    pub const fn new(idle_seconds: u32) -> Self {
+        Self { idle_seconds, phase: Phase::Headers, ended: 0, written: 0, seconds: 0 }
     }
 
     /// Call once every [`CHECK_INTERVAL`]. Returns the phase that has run out of time, if one has.
@@ -142,7 +141,7 @@ impl Watchdog {
             || ended != self.ended
             || phase == Phase::Writing && written - self.written >= WRITE_BYTES
         {
-            *self = Self { phase, ended, written, seconds: 0 };
+            *self = Self { phase, ended, written, seconds: 0, ..*self };
             return None;
         }
         self.seconds += 1;
@@ -150,7 +149,7 @@ impl Watchdog {
             Phase::Headers => HEADER_SECONDS,
             Phase::Handling => return None,
             Phase::Writing => WRITE_SECONDS,
-            Phase::Idle => IDLE_SECONDS,
+            Phase::Idle => self.idle_seconds,
         };
         (self.seconds >= patience).then_some(phase)
     }
@@ -162,7 +161,7 @@ mod tests {
 
     /// The first phase to run out within five minutes, and after how many seconds.
     fn watch(activity: &Activity, each_second: impl Fn()) -> Option<(Phase, u32)> {
-        let mut watchdog = Watchdog::new();
+        let mut watchdog = Watchdog::new(75);
         (1..300).find_map(|second| {
             each_second();
             Some((watchdog.check(activity)?, second))

@@ -48,6 +48,7 @@ static PROTOCOLS: LazyLock<Builder<TokioExecutor>> = LazyLock::new(|| {
 pub struct Server {
     pub app: Router,
     pub service: Arc<Service>,
+    pub idle_seconds: u32,
     pub in_flight: InFlight,
     /// Set at the end of a shutdown, to close the connections that are left.
     pub closing: watch::Sender<bool>,
@@ -95,7 +96,7 @@ async fn answer_requests(
     let problem = tokio::select! {
         biased;
         _ = &mut connection => return None,
-        phase = overdue(activity) => {
+        phase = overdue(activity, Watchdog::new(server.idle_seconds)) => {
             tracing::debug!(?phase, "a connection timed out");
             Problem::new(Code::RequestTimeout, format!("the request's headers took more than {HEADER_SECONDS} s"))
         }
@@ -123,8 +124,8 @@ fn keep_until_written(
 }
 
 /// Waits until the connection has spent too long in one phase. Returns that phase.
-async fn overdue(activity: &Activity) -> Phase {
-    let (mut ticks, mut watchdog) = (interval_at(Instant::now() + CHECK_INTERVAL, CHECK_INTERVAL), Watchdog::new());
+async fn overdue(activity: &Activity, mut watchdog: Watchdog) -> Phase {
+    let mut ticks = interval_at(Instant::now() + CHECK_INTERVAL, CHECK_INTERVAL);
     // After a pause of the whole process, missed ticks are no fault of the client's.
     ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {

@@ -29,15 +29,23 @@ const LEAST_DRAIN: Duration = Duration::from_millis(100);
 const MOST_DRAIN: Duration = Duration::from_secs(8);
 const CLOSING: Duration = Duration::from_millis(200);
 
+pub struct ConnectionLimits {
+    /// How many may be open.
+    pub most: usize,
+    /// How long one stays open between requests.
+    pub idle_seconds: u32,
+}
+
 /// Serves until `stop` completes and the requests in flight are answered.
 pub async fn serve(
     listener: TcpListener,
     app: Router,
     service: Arc<Service>,
-    max_connections: usize,
+    limits: ConnectionLimits,
     stop: impl Future<Output = ()>,
 ) {
-    let server = Arc::new(Server { app, service, in_flight: Arc::default(), closing: watch::Sender::new(false) });
+    let (idle_seconds, closing) = (limits.idle_seconds, watch::Sender::new(false));
+    let server = Arc::new(Server { app, service, idle_seconds, in_flight: Arc::default(), closing });
     let in_flight = || server.in_flight.load(Ordering::Relaxed);
     // The listener stays open meanwhile, so that `/readyz` and new requests are told why they fail.
     let drain = async {
@@ -49,7 +57,7 @@ pub async fn serve(
         }
     };
     tokio::select! {
-        () = accept(listener, &server, max_connections) => {}
+        () = accept(listener, &server, limits.most) => {}
         () = drain => {}
     }
     server.closing.send_replace(true);

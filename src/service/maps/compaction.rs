@@ -118,7 +118,7 @@ impl Compaction {
 
 /// Stores `revision` in place of the one with its number. Returns false if its parent is gone.
 async fn replace(store: &Store, revision: Revision<'_>) -> Result<bool, Error> {
-    let mut transaction = store.write().await?;
+    let mut transaction = store.write(None).await?;
     let replaced = transaction.compact(revision).await;
     Ok(transaction.finish(replaced).await?)
 }

@@ -15,7 +15,7 @@ const AT_ONCE: usize = 32;
 /// Runs for ever.
 pub async fn delete_expired(store: Arc<Store>, writer: Arc<Writer>) {
     loop {
-        if !(store.is_up() && delete_some(&store, &writer).await) {
+        if !(store.takes_writes() && delete_some(&store, &writer).await) {
             sleep(INTERVAL).await;
         }
     }

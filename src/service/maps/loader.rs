@@ -58,7 +58,7 @@ impl Loader {
         id::check_may_exist(id)?;
         // While the store is down, an outdated version is better than none.
         let outdated = || Some(Arc::clone(&self.cache.peek(id).filter(|entry| entry.serves(min_version))?.version));
-        if let Some(version) = outdated().filter(|_| !self.store.is_up()) {
+        if let Some(version) = outdated().filter(|_| !self.store.answers()) {
             return Ok(version);
         }
         let loaded = async {

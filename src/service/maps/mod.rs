@@ -51,7 +51,7 @@ pub struct MapStats {
     pub index_builds: u64,
     pub index_seconds: f64,
     pub store_errors: u64,
-    /// Whether the store answered when it was last asked for changes.
+    /// Whether the store answered, and was not read-only, when it was last asked for changes.
     pub store_up: bool,
 }
 
@@ -236,7 +236,7 @@ impl Maps {
             index_builds,
             index_seconds: index_time.as_secs_f64(),
             store_errors: self.store.failures(),
-            store_up: self.store.is_up(),
+            store_up: self.store.takes_writes(),
         }
     }
 }

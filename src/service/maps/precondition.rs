@@ -17,7 +17,8 @@ pub struct Precondition {
 }
 
 impl Versions {
-    fn include(&self, version: Option<u64>) -> bool {
+    /// `version` is `None` if there is no such map.
+    pub fn include(&self, version: Option<u64>) -> bool {
         match self {
             Self::Any => version.is_some(),
             Self::These(versions) => version.is_some_and(|version| versions.contains(&version)),

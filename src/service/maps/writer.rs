@@ -19,12 +19,14 @@ use super::tasks::Tasks;
 use super::work::{Workers, edit_work, map_work};
 use crate::engine::{Edit, Fault, FaultKind, MAX_TERRAINS, PreparedMap};
 use crate::service::{Error, Pool};
-use crate::store::{Lookup, NEVER, NO_PARENT, Record, Revision, Transaction, codec};
+use crate::store::{Lookup, NEVER, NO_PARENT, Record, Revision, Store, Transaction, codec};
 
 /// About 136 years.
 const MAX_TTL_SECONDS: u64 = u32::MAX as u64;
 /// An upload is large if it takes more bytes than this in the store.
 const LARGE_UPLOAD: usize = 64 << 10;
+/// A deletion is how a full disk gets room again. Each failure empties SQLite's log, where the next try may then fit.
+const RETRIES_WHEN_FULL: usize = 3;
 
 type Staged = oneshot::Sender<Arc<MapVersion>>;
 
@@ -143,7 +145,7 @@ impl Writer {
         body: &[u8],
     ) -> Result<(Arc<MapVersion>, bool), Error> {
         self.admit(self.loader.cache.peek(&write.id).map_or(0, |replaced| replaced.map().bytes())).await?;
-        let mut transaction = self.loader.store.write().await?;
+        let mut transaction = self.loader.store.write(Some(&write.id)).await?;
         let saved = async {
             let lookup = transaction.session.find(&write.id).await?;
             write.precondition.check(&write.id, lookup.live().map(|old| old.version))?;
@@ -210,7 +212,7 @@ impl Writer {
 
     /// Stores a draft, and publishes the version that it makes.
     async fn commit_edit(&self, write: &Write, draft: Draft, staged: Option<Staged>) -> Result<Arc<MapVersion>, Error> {
-        let mut transaction = self.loader.store.write().await?;
+        let mut transaction = self.loader.store.write(Some(&write.id)).await?;
         let saved = self.save_edit(&mut transaction, write, draft).await;
         if let (Ok(entry), Some(staged)) = (&saved, staged) {
             // Nobody listens if the client has left.
@@ -262,7 +264,7 @@ impl Writer {
     async fn commit_copy(&self, write: &Write, source: &str) -> Result<Arc<MapVersion>, Error> {
         let cached = self.loader.cached_or_loaded(source).await?;
         let admitted = self.admit(0).await;
-        let mut transaction = self.loader.store.write().await?;
+        let mut transaction = self.loader.store.write(Some(&write.id)).await?;
         let saved = async {
             let lookup = transaction.session.find(source).await?;
             let original = self.loader.record_or_forget(source, &lookup)?;
@@ -287,21 +289,16 @@ impl Writer {
     pub async fn delete_if(
         &self,
         id: &str,
-        condition: impl FnOnce(&str, &Lookup) -> Result<bool, Error> + Send + 'static,
+        condition: impl Fn(&str, &Lookup) -> Result<bool, Error> + Send + Sync + 'static,
     ) -> Result<(), Error> {
         let (lock, loader, id) = (self.loader.lock(id).await?, Arc::clone(&self.loader), id.to_owned());
         let work = async move {
-            let mut transaction = loader.store.write().await?;
-            let deleted = async {
-                let lookup = transaction.session.find(&id).await?;
-                let holds = condition(&id, &lookup)?;
-                if let Some(record) = lookup.record.as_ref().filter(|_| holds) {
-                    transaction.remove(&lookup, record).await?;
+            let mut deleted = commit_deletion(&loader.store, &id, &condition).await;
+            for _ in 0..RETRIES_WHEN_FULL {
+                if matches!(deleted, Err(Error::StoreFull(_))) {
+                    deleted = commit_deletion(&loader.store, &id, &condition).await;
                 }
-                Ok(holds)
             }
-            .await;
-            let deleted = transaction.finish(deleted).await;
             if matches!(deleted, Ok(true) | Err(Error::MapNotFound(_))) {
                 loader.cache.remove(&id);
             }
@@ -325,6 +322,25 @@ impl Writer {
     async fn admit(&self, freed_bytes: usize) -> Result<(), Error> {
         self.loader.evictor.admit(freed_bytes, self.indexer.interrupt()).await
     }
+}
+
+/// Returns whether `condition` held.
+async fn commit_deletion(
+    store: &Store,
+    id: &str,
+    condition: impl Fn(&str, &Lookup) -> Result<bool, Error>,
+) -> Result<bool, Error> {
+    let mut transaction = store.write(Some(id)).await?;
+    let deleted = async {
+        let lookup = transaction.session.find(id).await?;
+        let holds = condition(id, &lookup)?;
+        if let Some(record) = lookup.record.as_ref().filter(|_| holds) {
+            transaction.remove(&lookup, record).await?;
+        }
+        Ok(holds)
+    }
+    .await;
+    transaction.finish(deleted).await
 }
 
 /// Refuses an edit that grows the cost table past what an upload takes, as the map's `/grid` could not be uploaded.

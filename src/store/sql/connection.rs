@@ -2,7 +2,9 @@
 
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{Connection as _, Decode, Executor, PgConnection, Postgres, Row as _, Sqlite, SqliteConnection, Type};
+use sqlx::{
+    AssertSqlSafe, Connection as _, Decode, Executor, PgConnection, Postgres, Row as _, Sqlite, SqliteConnection, Type,
+};
 
 use super::errors;
 use crate::store::StoreError;
@@ -22,7 +24,7 @@ pub enum Value<'a> {
 
 macro_rules! bound {
     ($sql:expr, $values:expr) => {
-        $values.iter().fold(sqlx::query($sql), |query, value| match *value {
+        $values.iter().fold(sqlx::query(AssertSqlSafe($sql)), |query, value| match *value {
             Value::Number(number) => query.bind(number.cast_signed()),
             Value::Text(text) => query.bind(text),
             Value::Bytes(bytes) => query.bind(bytes),
@@ -31,8 +33,8 @@ macro_rules! bound {
 }
 
 impl Connection {
-    /// Runs one statement, or several if they have no parameters.
-    pub async fn run(&mut self, sql: &'static str, values: &[Value<'_>]) -> Result<Vec<Row>, StoreError> {
+    /// Runs one statement, or several if they have no parameters. No user's text is ever part of `sql`.
+    pub async fn run(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Vec<Row>, StoreError> {
         match self {
             Self::Sqlite(connection) => {
                 let rows = connection.fetch_all(bound!(sql, values)).await;
@@ -40,8 +42,8 @@ impl Connection {
             }
             Self::Postgres(connection) => {
                 let rows = match values {
-                    [] => connection.fetch_all(sqlx::raw_sql(sql)).await,
-                    _ => connection.fetch_all(bound!(sql, values)).await,
+                    [] => connection.fetch_all(sqlx::raw_sql(AssertSqlSafe(sql))).await,
+                    _ => connection.fetch_all(bound!(sql, values).persistent(false)).await,
                 };
                 Ok(rows.map_err(errors::from_postgres)?.into_iter().map(Row::Postgres).collect())
             }
@@ -49,7 +51,7 @@ impl Connection {
     }
 
     /// Runs a query without parameters. Returns the one number that it selects.
-    pub async fn number(&mut self, sql: &'static str) -> Result<u64, StoreError> {
+    pub async fn number(&mut self, sql: &str) -> Result<u64, StoreError> {
         only(self.run(sql, &[]).await?)?.number(0)
     }
 

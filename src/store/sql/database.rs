@@ -8,78 +8,75 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use sqlx::postgres::PgConnectOptions;
+use futures_util::FutureExt;
 use sqlx::sqlite::SqliteConnectOptions;
-use tokio::sync::Semaphore;
+use tokio::sync::{Notify, Semaphore};
 
-use super::connection::{Connection, Row, Value};
-use super::{postgres, sqlite};
+use super::connection::{Connection, Row, Value, only};
+use super::{errors, postgres, sqlite};
 use crate::store::StoreError;
+use crate::store::address::Parameters;
 
 /// Connections for reads. Writes share one more.
 const READERS: usize = 4;
-/// How long PostgreSQL may take over a statement on a few small rows.
+/// How long PostgreSQL may take over a statement on small rows.
 pub const SHORT_TIMEOUT: Duration = Duration::from_secs(4);
-/// How long it may take over a whole map or log.
+/// How long it may take to send or receive a whole map or log.
 pub const LONG_TIMEOUT: Duration = Duration::from_secs(60);
 
-enum Address {
-    Sqlite(SqliteConnectOptions),
-    Postgres(PgConnectOptions),
+/// Returns how long PostgreSQL may take to receive or commit revisions of this size.
+pub fn timeout_for(bytes: usize) -> Duration {
+    if bytes > 256 << 10 { LONG_TIMEOUT } else { SHORT_TIMEOUT }
+}
+
+enum Kind {
+    Sqlite(SqliteConnectOptions, sqlite::Room),
+    Postgres(postgres::Target),
 }
 
 pub struct Database {
-    address: Address,
     idle: Mutex<Vec<Connection>>,
+    kind: Kind,
     readers: Semaphore,
-    /// When a statement last timed out.
-    last_stall: Mutex<Option<Instant>>,
+    /// Wakes all who wait for the store when a statement times out.
+    stalls: Notify,
     failures: AtomicU64,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Database {
-    pub async fn open(address: &str) -> Result<Self, StoreError> {
-        let (name, opened) = match address.split_once("://") {
-            None => (format!("{address:?}"), Self::open_sqlite(address).await),
-            Some(("postgres" | "postgresql", _)) => {
-                let options = postgres::options(address)?;
-                (postgres::name(&options), Self::open_postgres(options).await)
-            }
-            Some((scheme, _)) => {
-                let cause = "--store takes the path of a SQLite file, a postgres:// address, or memory";
-                (format!("{scheme}://"), Err(StoreError::Unreadable(cause.into())))
-            }
+    /// `name` stands for the path in errors.
+    pub async fn open_sqlite(path: &str, name: &str) -> Result<Self, StoreError> {
+        let opened = sqlite::open(path).await.and_then(|(options, connection)| {
+            let room = sqlite::Room::of(options.get_filename())?;
+            Ok(Self::new(Kind::Sqlite(options, room), vec![connection]))
+        });
+        opened.map_err(|error| {
+            let obstacle = sqlite::obstacle(path).map(|obstacle| format!("; {obstacle}"));
+            StoreError::Unavailable(format!("{name}: {error}{}", obstacle.unwrap_or_default()))
+        })
+    }
+
+    pub async fn open_postgres(parameters: &Parameters) -> Result<Self, StoreError> {
+        let invalid = |cause| StoreError::Unavailable(format!("the PostgreSQL address is not valid: {cause}"));
+        let target = postgres::Target::new(parameters).map_err(invalid)?;
+        let (name, database) = (target.name(), Self::new(Kind::Postgres(target), Vec::new()));
+        let migrated = async {
+            let (mut connection, _) = database.start(&postgres::begin_write(LONG_TIMEOUT), &[], LONG_TIMEOUT).await?;
+            database.supervise(LONG_TIMEOUT, postgres::DIALECT.migrate(&mut connection)).await?;
+            database.put_back(connection);
+            Ok(())
         };
-        opened.map_err(|error| StoreError::Unavailable(format!("cannot open the store {name}: {error}")))
-    }
-
-    async fn open_sqlite(path: &str) -> Result<Self, StoreError> {
-        let (options, connection) = sqlite::open(path).await?;
-        let database = Self::new(Address::Sqlite(options));
-        database.put_back(connection);
+        migrated.await.map_err(|error: StoreError| StoreError::Unavailable(format!("{name}: {error}")))?;
         Ok(database)
     }
 
-    async fn open_postgres(options: PgConnectOptions) -> Result<Self, StoreError> {
-        let database = Self::new(Address::Postgres(options));
-        let mut connection = database.connect().await?;
-        database.supervise(LONG_TIMEOUT, postgres::DIALECT.migrate(&mut connection)).await?;
-        database.put_back(connection);
-        Ok(database)
-    }
-
-    fn new(address: Address) -> Self {
-        Self {
-            address,
-            idle: Mutex::default(),
-            readers: Semaphore::new(READERS),
-            last_stall: Mutex::default(),
-            failures: AtomicU64::new(0),
-        }
+    fn new(kind: Kind, idle: Vec<Connection>) -> Self {
+        let (readers, failures) = (Semaphore::new(READERS), AtomicU64::new(0));
+        Self { idle: Mutex::new(idle), kind, readers, stalls: Notify::new(), failures }
     }
 
     /// Closes every connection. With the last one, SQLite moves its log into the file and deletes the log.
@@ -91,53 +88,79 @@ impl Database {
         }
     }
 
+    pub fn is_postgres(&self) -> bool {
+        matches!(self.kind, Kind::Postgres(_))
+    }
+
     pub fn failures(&self) -> u64 {
         self.failures.load(Ordering::Relaxed)
     }
 
-    pub fn fail_if_stalled_since(&self, since: Instant) -> Result<(), StoreError> {
-        if locked(&self.last_stall).is_some_and(|stall| stall > since) { Err(self.stalled()) } else { Ok(()) }
+    /// Awaits a place in a queue of store users. Fails if a statement times out meanwhile, so that all who wait fail
+    /// together, rather than each after a timeout of its own.
+    pub async fn queue<T>(&self, place: impl Future<Output = T>) -> Result<T, StoreError> {
+        tokio::select! {
+            biased;
+            () = self.stalls.notified() => Err(self.stalled()),
+            place = place => Ok(place),
+        }
     }
 
     /// Waits for other processes to end their writes. Returns a connection on which a transaction has begun.
     pub async fn begin(&self) -> Result<Connection, StoreError> {
-        let begin = match self.address {
-            Address::Sqlite(_) => sqlite::DIALECT.begin,
-            Address::Postgres(_) => postgres::DIALECT.begin,
-        };
+        let begin = if self.is_postgres() { &postgres::begin_write(SHORT_TIMEOUT) } else { sqlite::BEGIN_WRITE };
         Ok(self.start(begin, &[], SHORT_TIMEOUT).await?.0)
     }
 
-    /// Runs a query outside any transaction.
-    pub async fn query(
-        &self,
-        sql: &'static str,
-        values: &[Value<'_>],
-        timeout: Duration,
-    ) -> Result<Vec<Row>, StoreError> {
-        let arrived = Instant::now();
-        let _reader = self.readers.acquire().await;
-        self.fail_if_stalled_since(arrived)?;
-        let (connection, rows) = self.start(sql, values, timeout).await?;
+    /// Makes sure of the disk's room for the transaction on `connection`, where the database does not.
+    pub async fn reserve_room(&self, connection: &mut Connection) -> Result<(), StoreError> {
+        match &self.kind {
+            Kind::Sqlite(_, room) => self.supervise(SHORT_TIMEOUT, room.reserve(connection)).await,
+            Kind::Postgres(_) => Ok(()),
+        }
+    }
+
+    /// Runs a query that sees all that has been committed.
+    pub async fn query(&self, sql: &str, values: &[Value<'_>], timeout: Duration) -> Result<Vec<Row>, StoreError> {
+        let _reader = self.queue(self.readers.acquire()).await?;
+        let (connection, rows) = if self.is_postgres() {
+            let (mut connection, _) = self.start(&postgres::begin_read(timeout), &[], SHORT_TIMEOUT).await?;
+            let rows = self.supervise(timeout, connection.run(sql, values)).await?;
+            self.supervise(SHORT_TIMEOUT, connection.run("COMMIT", &[])).await?;
+            (connection, rows)
+        } else {
+            self.start(sql, values, timeout).await?
+        };
         self.put_back(connection);
         Ok(rows)
+    }
+
+    /// Fails if the database takes no writes.
+    pub async fn check_writable(&self) -> Result<(), StoreError> {
+        if !self.is_postgres() || only(self.query(postgres::IS_READ_ONLY, &[], SHORT_TIMEOUT).await?)?.number(0)? == 0 {
+            return Ok(());
+        }
+        // After a failover, new connections may lead to the new primary.
+        locked(&self.idle).clear();
+        Err(errors::read_only())
     }
 
     /// Takes a connection and runs a first statement on it, which must be safe to repeat.
     async fn start(
         &self,
-        sql: &'static str,
+        sql: &str,
         values: &[Value<'_>],
         timeout: Duration,
     ) -> Result<(Connection, Vec<Row>), StoreError> {
-        let started = Instant::now();
-        let idle = locked(&self.idle).pop();
+        let (stall, idle) = (self.stalls.notified(), locked(&self.idle).pop());
         if let Some(mut connection) = idle {
             match self.supervise(timeout, connection.run(sql, values)).await {
                 // The server may have restarted since this connection and the other idle ones were made.
-                Err(StoreError::Unavailable(_)) if matches!(self.address, Address::Postgres(_)) => {
+                Err(error @ StoreError::Unavailable(_)) if self.is_postgres() => {
                     locked(&self.idle).clear();
-                    self.fail_if_stalled_since(started)?;
+                    if stall.now_or_never().is_some() {
+                        return Err(error);
+                    }
                 }
                 rows => return Ok((connection, rows?)),
             }
@@ -148,10 +171,12 @@ impl Database {
     }
 
     async fn connect(&self) -> Result<Connection, StoreError> {
-        match &self.address {
-            Address::Sqlite(options) => self.supervise(SHORT_TIMEOUT, sqlite::connect(options)).await,
+        match &self.kind {
+            Kind::Sqlite(options, _) => self.supervise(SHORT_TIMEOUT, sqlite::connect(options)).await,
             // Boxed, or the handshake's large state would be part of every request's future.
-            Address::Postgres(options) => self.supervise(SHORT_TIMEOUT, Box::pin(postgres::connect(options))).await,
+            Kind::Postgres(target) => {
+                self.supervise(SHORT_TIMEOUT, Box::pin(target.connect())).await.map(Connection::Postgres)
+            }
         }
     }
 
@@ -166,23 +191,24 @@ impl Database {
         work: impl Future<Output = Result<T, StoreError>>,
     ) -> Result<T, StoreError> {
         let started = Instant::now();
-        let result = match self.address {
-            Address::Sqlite(_) => work.await,
-            Address::Postgres(_) => tokio::time::timeout(timeout, work).await.unwrap_or_else(|_| Err(self.stalled())),
+        let result = match self.kind {
+            Kind::Sqlite(..) => work.await,
+            Kind::Postgres(_) => tokio::time::timeout(timeout, work).await.unwrap_or_else(|_| Err(self.stalled())),
         };
         if result.is_err() {
             self.failures.fetch_add(1, Ordering::Relaxed);
         }
-        if matches!(result, Err(StoreError::Unavailable(_))) && started.elapsed() >= SHORT_TIMEOUT {
-            *locked(&self.last_stall) = Some(Instant::now());
+        let has_timed_out = started.elapsed() >= SHORT_TIMEOUT - postgres::CANCELS_EARLY_BY;
+        if has_timed_out && matches!(result, Err(StoreError::Unavailable(_))) {
+            self.stalls.notify_waiters();
         }
         result
     }
 
     fn stalled(&self) -> StoreError {
-        StoreError::Unavailable(match self.address {
-            Address::Sqlite(_) => "another process keeps the SQLite file locked".into(),
-            Address::Postgres(_) => "PostgreSQL does not answer".into(),
+        StoreError::Unavailable(match self.kind {
+            Kind::Sqlite(..) => "another process keeps the SQLite file locked".into(),
+            Kind::Postgres(_) => "PostgreSQL does not answer".into(),
         })
     }
 }

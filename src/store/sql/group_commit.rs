@@ -1,33 +1,50 @@
 //! Group commit: writes that arrive together share one transaction, and so one wait for the disk.
 //!
-//! A write runs its statements, leaves the transaction open and goes to the back of the queue. The writes that
-//! were waiting add their statements, and the first write to reach the front again commits for all.
+//! A write adds its rows, leaves the transaction open and goes to the back of the queue. The writes that were waiting
+//! add theirs, and the first write to reach the front again sends all rows and commits. The first also looks up the maps
+//! of those behind it, so most writes make no call to the database of their own.
 
-use std::time::{Duration, Instant};
+use std::collections::HashMap;
+use std::time::Duration;
 
 use tokio::sync::{Mutex, MutexGuard, oneshot};
 
 use super::connection::{Connection, Row, Value};
-use super::database::{Database, SHORT_TIMEOUT};
-use crate::store::StoreError;
+use super::database::{Database, SHORT_TIMEOUT, locked, timeout_for};
+use super::unsent::UnsentRows;
+use super::{postgres, sqlite};
+use crate::store::{Lookup, StoreError};
 
 /// Bounds the time for which other replicas are kept from writing.
-const MAX_WRITES: usize = 64;
+const MAX_WRITES: usize = 128;
 
-/// The lock for which writes queue. It holds the open transaction while writes wait for its commit.
-pub type WriteQueue = Mutex<Option<OpenTransaction>>;
+#[derive(Default)]
+pub struct WriteQueue {
+    /// The lock for which writes queue. It holds the open transaction while writes wait for its commit.
+    pub turn: Mutex<Option<OpenTransaction>>,
+    /// The maps of the writes that wait for their first turn.
+    queued_ids: std::sync::Mutex<Vec<String>>,
+}
 
 /// Dropping it rolls it back, and fails the writes in it.
 pub struct OpenTransaction {
     connection: Connection,
-    /// The longest timeout of any of its statements, which the commit gets too.
+    pub unsent: UnsentRows,
+    /// What was looked up for writes that have not had their turn, by id.
+    pub lookups: HashMap<String, Lookup>,
+    /// Whether it deletes a map.
+    pub deletes: bool,
+    /// The timeout that the database gives the next statement.
     timeout: Duration,
+    /// The bytes of all revisions that it writes, by which the commit gets its timeout.
+    written: usize,
     waiting: Vec<oneshot::Sender<Result<(), StoreError>>>,
 }
 
 /// One write's exclusive use of the open transaction.
 pub struct WriteLock<'a> {
     database: &'a Database,
+    queue: &'a WriteQueue,
     /// Taken out of `guard` and dropped before it, so a write that stops half way is never committed.
     open: Option<OpenTransaction>,
     guard: MutexGuard<'a, Option<OpenTransaction>>,
@@ -38,49 +55,72 @@ fn rolled_back() -> StoreError {
 }
 
 impl<'a> WriteLock<'a> {
-    pub async fn take(database: &'a Database, queue: &'a WriteQueue) -> Result<Self, StoreError> {
-        let arrived = Instant::now();
-        let mut guard = queue.lock().await;
+    /// `id` is the map that the write will look up, if any.
+    pub async fn take(database: &'a Database, queue: &'a WriteQueue, id: Option<&str>) -> Result<Self, StoreError> {
+        locked(&queue.queued_ids).extend(id.map(str::to_owned));
+        let guard = database.queue(queue.turn.lock()).await;
+        locked(&queue.queued_ids).retain(|queued| Some(queued.as_str()) != id);
+        let mut guard = guard?;
         let open = match guard.take() {
             Some(open) => open,
-            None => {
-                database.fail_if_stalled_since(arrived)?;
-                OpenTransaction { connection: database.begin().await?, timeout: SHORT_TIMEOUT, waiting: Vec::new() }
-            }
+            None => OpenTransaction::new(database.begin().await?),
         };
-        Ok(Self { database, open: Some(open), guard })
+        Ok(Self { database, queue, open: Some(open), guard })
     }
 
-    pub async fn run(
-        &mut self,
-        sql: &'static str,
-        values: &[Value<'_>],
-        timeout: Duration,
-    ) -> Result<Vec<Row>, StoreError> {
+    pub fn open(&mut self) -> Result<&mut OpenTransaction, StoreError> {
+        self.open.as_mut().ok_or_else(rolled_back)
+    }
+
+    /// Returns the maps of the writes that may yet join this transaction.
+    pub fn ids_behind(&self) -> Vec<String> {
+        locked(&self.queue.queued_ids).iter().take(MAX_WRITES - 1).cloned().collect()
+    }
+
+    /// Runs a statement that sees every write so far, and may change anything.
+    pub async fn run(&mut self, sql: &str, values: &[Value<'_>], timeout: Duration) -> Result<Vec<Row>, StoreError> {
         let mut open = self.open.take().ok_or_else(rolled_back)?;
-        open.timeout = open.timeout.max(timeout);
-        let rows = self.database.supervise(timeout, open.connection.run(sql, values)).await;
-        match &rows {
+        open.lookups.clear();
+        let rows = async {
+            open.send_rows(self.database).await?;
+            open.run(self.database, sql, values, timeout).await
+        };
+        let rows = rows.await;
+        self.keep_unless_failed(open, rows).await
+    }
+
+    /// Runs a short query that does not see the unsent rows.
+    pub async fn peek(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Vec<Row>, StoreError> {
+        let mut open = self.open.take().ok_or_else(rolled_back)?;
+        let rows = open.run(self.database, sql, values, SHORT_TIMEOUT).await;
+        self.keep_unless_failed(open, rows).await
+    }
+
+    async fn keep_unless_failed<T>(
+        &mut self,
+        open: OpenTransaction,
+        result: Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        match &result {
             Ok(_) => self.open = Some(open),
             Err(error @ StoreError::Full(_)) => open.end(self.database, Err(error.clone())).await,
             Err(_) => open.end(self.database, Err(rolled_back())).await,
         }
-        rows
+        result
     }
 
     pub async fn commit(self) -> Result<(), StoreError> {
-        let Self { database, open, mut guard } = self;
+        let Self { database, queue, open, mut guard } = self;
         let mut open = open.ok_or_else(rolled_back)?;
         let (sender, mut outcome) = oneshot::channel();
         open.waiting.push(sender);
         if open.waiting.len() < MAX_WRITES {
-            let queue = MutexGuard::mutex(&guard);
             *guard = Some(open);
             drop(guard);
             guard = tokio::select! {
                 biased;
                 outcome = &mut outcome => return outcome.unwrap_or_else(|_| Err(rolled_back())),
-                guard = queue.lock() => guard,
+                guard = queue.turn.lock() => guard,
             };
             // If another write has just ended this one's transaction, a newer one is committed early: no harm.
             if let Some(open) = guard.take() {
@@ -95,29 +135,65 @@ impl<'a> WriteLock<'a> {
 }
 
 impl OpenTransaction {
+    fn new(connection: Connection) -> Self {
+        Self {
+            connection,
+            unsent: UnsentRows::default(),
+            lookups: HashMap::new(),
+            deletes: false,
+            timeout: SHORT_TIMEOUT,
+            written: 0,
+            waiting: Vec::new(),
+        }
+    }
+
+    async fn run(
+        &mut self,
+        database: &Database,
+        sql: &str,
+        values: &[Value<'_>],
+        timeout: Duration,
+    ) -> Result<Vec<Row>, StoreError> {
+        if std::mem::replace(&mut self.timeout, timeout) != timeout && database.is_postgres() {
+            database.supervise(SHORT_TIMEOUT, self.connection.run(&postgres::set_timeout(timeout), &[])).await?;
+        }
+        self.written +=
+            values.iter().map(|value| if let Value::Bytes(bytes) = value { bytes.len() } else { 0 }).sum::<usize>();
+        database.supervise(timeout, self.connection.run(sql, values)).await
+    }
+
+    async fn send_rows(&mut self, database: &Database) -> Result<(), StoreError> {
+        let rows = std::mem::take(&mut self.unsent);
+        if rows.is_empty() {
+            return Ok(());
+        }
+        let (sql, values) = rows.statement(database.is_postgres());
+        self.run(database, &sql, &values, timeout_for(rows.bytes())).await.map(drop)
+    }
+
     async fn commit(mut self, database: &Database) {
-        let outcome = database.supervise(self.timeout, self.connection.run("COMMIT", &[])).await;
-        let outcome = outcome.map(drop).map_err(|error| match error {
-            StoreError::Unavailable(cause) => {
-                StoreError::Unavailable(format!("{cause}; the write may have been stored, so read the map's version"))
+        let outcome = async {
+            self.send_rows(database).await?;
+            database.reserve_room(&mut self.connection).await?;
+            match database.supervise(timeout_for(self.written), self.connection.run("COMMIT", &[])).await {
+                Err(StoreError::Unavailable(cause)) => Err(StoreError::Unavailable(format!(
+                    "{cause}; the write may have been stored, so read the map's version"
+                ))),
+                outcome => outcome.map(drop),
             }
-            error => error,
-        });
+        };
+        let outcome = outcome.await;
         self.end(database, outcome).await;
     }
 
     /// Tells each write of the `outcome`, and keeps the connection if it is fit for another transaction.
     async fn end(mut self, database: &Database, outcome: Result<(), StoreError>) {
-        let reusable = match (&outcome, &self.connection) {
-            (Ok(()), _) => true,
-            // A new connection may need room that a full disk lacks. SQLite has often rolled back by
-            // itself, and then refuses to. Once its log is in the file, the next write reuses the log's room.
-            (Err(StoreError::Full(_)), Connection::Sqlite(_)) => {
-                let _ = self.connection.run("ROLLBACK", &[]).await;
-                let _ = self.connection.run("PRAGMA wal_checkpoint", &[]).await;
-                self.connection.run("BEGIN; ROLLBACK", &[]).await.is_ok()
+        let reusable = match &outcome {
+            Ok(()) => true,
+            Err(StoreError::Full(_)) if !database.is_postgres() => {
+                sqlite::recover_from_full_disk(&mut self.connection, self.deletes).await
             }
-            (Err(_), _) => false,
+            Err(_) => false,
         };
         if reusable {
             database.put_back(self.connection);

@@ -8,7 +8,9 @@ mod postgres;
 mod schema;
 mod sqlite;
 mod statements;
+mod unsent;
 
 pub use database::Database;
 pub use group_commit::{WriteLock, WriteQueue};
+pub use sqlite::back_up;
 pub use statements::Statements;

@@ -5,8 +5,6 @@ use crate::store::{FORMAT, StoreError};
 
 /// What differs between the two databases.
 pub struct Dialect {
-    /// Starts a transaction, once no other process has one.
-    pub begin: &'static str,
     /// Counts the tables named `gridway_format`.
     pub has_format: &'static str,
     /// In a database without that table, counts the signs that it belongs to another program.
@@ -40,9 +38,9 @@ impl Dialect {
         }
     }
 
-    /// Brings the store to the current format. It holds the write lock, so several processes may start at once.
+    /// Brings the store to the current format. The connection holds the write lock, so several processes may start at
+    /// once. This commits.
     pub async fn migrate(&self, connection: &mut Connection) -> Result<(), StoreError> {
-        connection.run(self.begin, &[]).await?;
         for migration in &self.migrations[self.recognise(connection).await?..] {
             connection.run(migration, &[]).await?;
         }

@@ -1,22 +1,22 @@
 //! The statements, which are the same in both databases.
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::connection::Value::{self, Bytes, Number, Text};
 use super::connection::{Row, only};
-use super::database::{Database, LONG_TIMEOUT, SHORT_TIMEOUT};
-use super::group_commit::WriteLock;
+use super::database::{Database, LONG_TIMEOUT, SHORT_TIMEOUT, timeout_for};
+use super::group_commit::{OpenTransaction, WriteLock};
 use crate::store::{Feed, LogEntry, Lookup, NO_PARENT, Record, Revision, StoreError};
 
 /// The feed keeps at least this many writes. A replica that falls further behind empties its cache.
 const KEPT_CHANGES: u64 = 8192;
-/// A revision up to this size is written within the short timeout.
-const SMALL_BYTES: usize = 256 << 10;
 
+/// Has a row for each of the maps whose parameters replace the `{}`, or one with nulls for a map if there is none.
 const FIND: &str = "
     SELECT m.id, m.version, m.head, m.ttl_seconds, m.expires_at, m.checksum, m.outline,
            (SELECT max(stamp) FROM gridway_changes), now_ms
-    FROM gridway_clock LEFT JOIN gridway_maps m ON m.id = $1";
+    FROM gridway_clock LEFT JOIN gridway_maps m ON m.id IN ({})";
 
 const LIST: &str = "
     SELECT id, version, head, ttl_seconds, expires_at, checksum, outline FROM gridway_maps
@@ -40,12 +40,6 @@ const HISTORY: &str = "
            (SELECT 1 FROM gridway_maps WHERE head = r.number AND id <> $3 LIMIT 1) IS NOT NULL
                OR (SELECT 1 FROM gridway_revisions WHERE parent = r.number AND number <> chain.child LIMIT 1) IS NOT NULL
     FROM chain JOIN gridway_revisions r ON r.number = chain.number";
-
-const SAVE: &str = "
-    INSERT INTO gridway_maps (id, version, head, ttl_seconds, expires_at, checksum, outline)
-    VALUES ($1, $2, $3, $4, $5, $6, $7)
-    ON CONFLICT (id) DO UPDATE
-    SET version = $2, head = $3, ttl_seconds = $4, expires_at = $5, checksum = $6, outline = $7";
 
 /// Deletes the revision `$1` and its ancestors, up to the first that some map still needs.
 const RELEASE: &str = "
@@ -72,9 +66,21 @@ pub enum Statements<'a> {
 impl Statements<'_> {
     pub async fn find(&mut self, id: &str) -> Result<Lookup, StoreError> {
         let asked = Instant::now();
-        let row = only(self.run(FIND, &[Text(id)]).await?)?;
-        let record = row.get::<Option<String>>(0)?.map(|_| record(&row)).transpose()?;
-        Ok(Lookup { stamp: row.number(7)?, now: row.number(8)?, asked, record })
+        let lock = match self {
+            Self::Reading(database) => {
+                let row = only(database.query(&find_statement(1), &[Text(id)], SHORT_TIMEOUT).await?)?;
+                return lookup(&row, asked);
+            }
+            Self::Writing(lock) => lock,
+        };
+        let mut found = match lock.open()?.lookups.remove(id) {
+            Some(found) => found,
+            None => find_with_those_behind(lock, id).await?,
+        };
+        if let Some((stamp, _)) = lock.open()?.unsent.changes.last() {
+            found.stamp = *stamp;
+        }
+        Ok(found)
     }
 
     pub async fn list(&mut self, after: &str, limit: usize) -> Result<Vec<Record>, StoreError> {
@@ -123,20 +129,9 @@ impl Statements<'_> {
         record: &Record,
         head: Option<Revision<'_>>,
     ) -> Result<(), StoreError> {
-        if let Some(head) = head {
-            let sql = "INSERT INTO gridway_revisions (number, parent, checksum, body) VALUES ($1, $2, $3, $4)";
-            self.write_revision(sql, head).await?;
-        }
-        let values = [
-            Text(&record.id),
-            Number(record.version),
-            Number(record.head),
-            Number(record.ttl_seconds),
-            Number(record.expires_at),
-            Number(record.checksum()),
-            Bytes(&record.summary),
-        ];
-        self.run(SAVE, &values).await?;
+        let unsent = &mut self.transaction()?.unsent;
+        head.into_iter().for_each(|head| unsent.add_revision(head));
+        unsent.records.push(record.clone());
         let continued = head.map_or(record.head, |head| head.parent);
         if let Some(old) = lookup.record.as_ref().filter(|old| old.head != continued) {
             self.release(old.head).await?;
@@ -145,6 +140,7 @@ impl Statements<'_> {
     }
 
     pub async fn remove(&mut self, lookup: &Lookup, record: &Record) -> Result<(), StoreError> {
+        self.transaction()?.deletes = true;
         self.run("DELETE FROM gridway_maps WHERE id = $1", &[Text(&record.id)]).await?;
         self.release(record.head).await?;
         self.announce(lookup.next_stamp(), &record.id).await
@@ -158,7 +154,9 @@ impl Statements<'_> {
             return Ok(false);
         }
         let sql = "UPDATE gridway_revisions SET parent = $2, checksum = $3, body = $4 WHERE number = $1";
-        self.write_revision(sql, revision).await?;
+        let Revision { number, parent, body } = revision;
+        let values = [Number(number), Number(parent), Number(revision.checksum()), Bytes(body)];
+        self.run_for(timeout_for(body.len()), sql, &values).await?;
         self.release(old_parent).await?;
         Ok(true)
     }
@@ -175,21 +173,21 @@ impl Statements<'_> {
         rows.first().map(|row| row.number(0)).transpose()
     }
 
-    async fn write_revision(&mut self, sql: &'static str, revision: Revision<'_>) -> Result<(), StoreError> {
-        let Revision { number, parent, body } = revision;
-        let timeout = if body.len() > SMALL_BYTES { LONG_TIMEOUT } else { SHORT_TIMEOUT };
-        let values = [Number(number), Number(parent), Number(revision.checksum()), Bytes(body)];
-        self.run_for(timeout, sql, &values).await.map(drop)
+    fn transaction(&mut self) -> Result<&mut OpenTransaction, StoreError> {
+        match self {
+            Self::Writing(lock) => lock.open(),
+            Self::Reading(_) => unreachable!("only a transaction has methods that write"),
+        }
     }
 
     async fn release(&mut self, number: u64) -> Result<(), StoreError> {
-        self.run_for(LONG_TIMEOUT, RELEASE, &[Number(number)]).await.map(drop)
+        self.run(RELEASE, &[Number(number)]).await.map(drop)
     }
 
     /// Adds a write to the feed that replicas follow.
     async fn announce(&mut self, stamp: u64, id: &str) -> Result<(), StoreError> {
-        self.run("INSERT INTO gridway_changes (stamp, id) VALUES ($1, $2)", &[Number(stamp), Text(id)]).await?;
-        if stamp > KEPT_CHANGES && stamp.is_multiple_of(256) {
+        self.transaction()?.unsent.changes.push((stamp, id.to_owned()));
+        if stamp > KEPT_CHANGES && stamp.is_multiple_of(1024) {
             self.run("DELETE FROM gridway_changes WHERE stamp < $1", &[Number(stamp - KEPT_CHANGES)]).await?;
         }
         Ok(())
@@ -210,6 +208,32 @@ impl Statements<'_> {
             Self::Writing(lock) => lock.run(sql, values, timeout).await,
         }
     }
+}
+
+fn find_statement(maps: usize) -> String {
+    let parameters: Vec<String> = (1..=maps).map(|number| format!("${number}")).collect();
+    FIND.replace("{}", &parameters.join(","))
+}
+
+/// Looks up a map, and in the same statement those of the writes that wait, whose lookups the transaction keeps.
+async fn find_with_those_behind(lock: &mut WriteLock<'_>, id: &str) -> Result<Lookup, StoreError> {
+    let (asked, behind) = (Instant::now(), lock.ids_behind());
+    let ids: Vec<Value> = behind.iter().map(|id| Text(id)).chain([Text(id)]).collect();
+    let rows = lock.peek(&find_statement(ids.len()), &ids).await?;
+    let mut records = HashMap::new();
+    for row in &rows {
+        records.extend(lookup(row, asked)?.record.map(|record| (record.id.clone(), record)));
+    }
+    let state = lookup(&only(rows)?, asked)?;
+    let mut take = |id: &str| Lookup { record: records.remove(id), ..state };
+    let found = take(id);
+    lock.open()?.lookups = behind.iter().map(|id| (id.clone(), take(id))).collect();
+    Ok(found)
+}
+
+fn lookup(row: &Row, asked: Instant) -> Result<Lookup, StoreError> {
+    let record = row.get::<Option<String>>(0)?.map(|_| record(row)).transpose()?;
+    Ok(Lookup { stamp: row.number(7)?, now: row.number(8)?, asked, record })
 }
 
 fn record(row: &Row) -> Result<Record, StoreError> {

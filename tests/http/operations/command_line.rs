@@ -23,7 +23,7 @@ fn run(arguments: &[&str]) -> (Option<i32>, String) {
 fn each_flag_has_a_variable_and_a_row_in_the_manual() {
     let (_, help) = run(&["--help"]);
     let flags: Vec<&str> = help.lines().filter_map(|line| line.trim().strip_prefix("--")?.split(' ').next()).collect();
-    assert_eq!(flags.len(), 16, "{help}");
+    assert_eq!(flags.len(), 17, "{help}");
     for flag in flags {
         assert!(help.contains(&format!("[env: GRIDWAY_{}", flag.to_uppercase().replace('-', "_"))), "{flag}");
         assert!(include_str!("../../../docs/operations.md").contains(&format!("| `--{flag}` |")), "{flag}");

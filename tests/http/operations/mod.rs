@@ -3,10 +3,12 @@
 mod batches;
 mod command_line;
 mod connections;
+mod containers;
 mod keys;
 mod monitoring;
 mod origins;
 mod overload;
+mod proxies;
 mod shutdown;
 mod ticks;
 

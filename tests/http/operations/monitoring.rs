@@ -106,3 +106,11 @@ fn an_id_that_could_forge_a_log_line_is_replaced() {
         assert!(id.len() == 16 && id.bytes().all(|byte| byte.is_ascii_hexdigit()), "{id}");
     }
 }
+
+#[test]
+fn a_routes_count_of_500s_is_there_before_its_first() {
+    let metrics = Server::start(&[]).get("/metrics").text();
+    for route in [r#"route="/maps/{id}/tick",method="POST""#, r#"route="/maps/{id}",method="PATCH""#] {
+        assert!(metrics.contains(&format!("gridway_http_requests_total{{{route},status=\"500\"}} 0\n")), "{metrics}");
+    }
+}

@@ -40,6 +40,24 @@ fn a_site_that_points_its_name_at_loopback_is_still_another_site() {
 }
 
 #[test]
+fn such_a_site_cannot_read_either_and_a_game_server_may_call_by_any_name() {
+    let read = |server: &Server, host: &str, headers: &str| {
+        Raw::sent(server.address(), format!("GET /maps HTTP/1.1\r\nhost: {host}\r\n{headers}\r\n\r\n")).reply()
+    };
+    let (open, listing) = (Server::start(&[]), Server::start(&["--cors-origins", "http://maps.example:8000"]));
+    for browser in ["user-agent: Mozilla/5.0", "user-agent: node\r\naccept-language: *", "sec-fetch-site: same-origin"]
+    {
+        read(&open, "rebound.example:8080", browser).problem(403, "forbidden", "http://rebound.example:8080");
+        read(&open, "localhost:8080", browser).expect(200);
+        read(&open, "[::1]:8080", browser).expect(200);
+        read(&listing, "maps.example", browser).expect(200);
+    }
+    for game in ["accept: */*", "user-agent: node\r\naccept-language: *\r\nsec-fetch-mode: cors"] {
+        read(&open, "gridway.internal:8080", game).expect(200);
+    }
+}
+
+#[test]
 fn an_allowed_origin_may_ask_without_a_key_and_read_answers_and_refusals() {
     let server =
         Server::start(&["--cors-origins", "http://localhost:5173,https://Game.example:443/", "--api-keys", "key"]);
@@ -56,8 +74,8 @@ fn an_allowed_origin_may_ask_without_a_key_and_read_answers_and_refusals() {
     for reply in [allowed, created, refused] {
         assert_eq!(reply.header("access-control-allow-origin"), Some(GAME));
     }
-    let lookalike = server.with_key("key").with_header("origin", "https://game.example.net");
-    upload(&lookalike).problem(403, "forbidden", "game.example.net");
+    let lookalike = server.with_header("origin", "https://game.example.net");
+    preflight(&lookalike).problem(403, "forbidden", "game.example.net");
 }
 
 #[test]

@@ -1,19 +1,15 @@
-//! A PostgreSQL server of the test's own, which it may stop, and a relay that it may freeze.
+//! A PostgreSQL server of the test's own, which it may stop.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
-use std::net::{Shutdown, TcpListener, TcpStream};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
-use std::sync::{Arc, RwLock};
-use std::thread;
 
 use tempfile::TempDir;
 
 use super::place::{Place, run};
-use crate::support::eventually;
+use crate::support::{eventually, free_port};
 
 pub struct Cluster {
     folder: TempDir,
@@ -36,10 +32,7 @@ impl Cluster {
         if folder.path().metadata().unwrap().uid() == 0 {
             assert!(Command::new("chown").arg("postgres:").arg(folder.path()).status().unwrap().success());
         }
-        // Below the ports that the system hands out, so that nothing takes it while the server is down.
-        let is_free = |port: &u16| TcpListener::bind(("127.0.0.1", *port)).is_ok();
-        let port = std::iter::repeat_with(|| fastrand::u16(20_000..30_000)).find(is_free).unwrap();
-        let cluster = Self { folder, port, server: None };
+        let cluster = Self { folder, port: free_port(), server: None };
         cluster.run("initdb", "--pgdata data --username postgres --auth trust --encoding UTF8 --no-sync");
         cluster
     }
@@ -52,19 +45,24 @@ impl Cluster {
         format!("postgres://postgres@127.0.0.1:{}/postgres", self.port)
     }
 
+    /// Sets who may log in, by `rules` of `pg_hba.conf`. The superuser always may through the socket.
+    pub fn admit(&self, rules: &str) {
+        fs::write(self.folder().join("data/pg_hba.conf"), format!("local all all trust\n{rules}\n")).unwrap();
+    }
+
     /// Starts it, and makes a database in it.
     pub fn place(&mut self) -> Place {
         self.start("");
         Place::postgres_at(self.address())
     }
 
-    fn command(&self, name: &str, arguments: &str) -> Command {
+    /// A program to run in the cluster's folder, as its owner.
+    pub fn command(&self, name: &str, arguments: &str) -> Command {
         let (owner, mut command) = (self.folder().metadata().unwrap(), Command::new(program(name)));
         command.uid(owner.uid()).gid(owner.gid()).current_dir(self.folder()).args(arguments.split_whitespace());
         command
     }
 
-    /// Runs a program in the cluster's folder, as its owner.
     pub fn run(&self, name: &str, arguments: &str) {
         let output = self.command(name, arguments).output().expect(name);
         assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
@@ -76,7 +74,8 @@ impl Cluster {
         let mut server = self.command("postgres", &arguments).stderr(File::create(&log).unwrap()).spawn().unwrap();
         eventually("PostgreSQL to start", || {
             assert!(server.try_wait().unwrap().is_none(), "{}", fs::read_to_string(&log).unwrap());
-            run(&self.address(), "SELECT 1").ok()
+            run(&format!("postgres:///?user=postgres&host={}&port={}", self.folder().display(), self.port), "SELECT 1")
+                .ok()
         });
         self.server = Some(server);
     }
@@ -95,39 +94,4 @@ impl Drop for Cluster {
     fn drop(&mut self) {
         self.crash();
     }
-}
-
-/// Passes bytes to and from a local port, but none while `flow` is locked for writing.
-pub struct Relay {
-    pub port: u16,
-    pub flow: Arc<RwLock<()>>,
-}
-
-impl Relay {
-    pub fn to(port: u16) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let relay = Self { port: listener.local_addr().unwrap().port(), flow: Arc::default() };
-        let flow = Arc::clone(&relay.flow);
-        thread::spawn(move || {
-            for client in listener.incoming().flatten() {
-                let Ok(server) = TcpStream::connect(("127.0.0.1", port)) else { return };
-                pump(client.try_clone().unwrap(), server.try_clone().unwrap(), Arc::clone(&flow));
-                pump(server, client, Arc::clone(&flow));
-            }
-        });
-        relay
-    }
-}
-
-fn pump(mut from: TcpStream, mut to: TcpStream, flow: Arc<RwLock<()>>) {
-    thread::spawn(move || {
-        let (mut bytes, _) = ([0; 8192], to.set_nodelay(true));
-        while let Ok(count @ 1..) = from.read(&mut bytes) {
-            drop(flow.read());
-            if to.write_all(&bytes[..count]).is_err() {
-                break;
-            }
-        }
-        let _ = to.shutdown(Shutdown::Both);
-    });
 }

@@ -1,5 +1,7 @@
 //! Maps that change and last: the stores, the cache, replicas and the background index.
 
+mod addresses;
+mod backups;
 mod cache;
 mod cluster;
 mod cost_tables;
@@ -7,15 +9,19 @@ mod crashes;
 mod damage;
 mod fixtures;
 mod formats;
+mod full_disks;
 mod indexing;
 mod model;
 mod outages;
 mod place;
+mod poolers;
+mod relay;
 mod replicas;
 mod sequences;
 mod shapes;
 mod suite;
 mod ticks;
+mod tls;
 mod waiting;
 
 use place::Place;

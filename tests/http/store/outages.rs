@@ -1,12 +1,15 @@
-//! A database that is down, silent, full, or reached only over TLS.
+//! A database that is down, silent, locked, slow or read-only.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, RwLock};
 use std::thread;
+use std::time::Duration;
 
 use serde_json::json;
 
-use super::cluster::{Cluster, Relay};
-use super::place::assert_refused;
-use super::{Place, blocked_cells, listed, noisy_map, open_map, wall};
+use super::cluster::Cluster;
+use super::relay::relay_to;
+use super::{Place, blocked_cells, listed, open_map, wall};
 use crate::support::{Server, eventually};
 
 const MAP: &str = "/maps/m";
@@ -78,109 +81,13 @@ fn cached_maps_are_served_while_postgres_is_down() {
 fn cached_maps_are_served_while_postgres_is_silent() {
     let mut cluster = Cluster::new();
     cluster.start("");
-    let relay = Relay::to(cluster.port);
-    let server = half_cached(&format!("postgres://postgres@127.0.0.1:{}/postgres", relay.port));
-    let frozen = relay.flow.write().unwrap();
+    let flow = Arc::new(RwLock::new(()));
+    let gate = Arc::clone(&flow);
+    let server = half_cached(&relay_to(cluster.port, move |_| drop(gate.read())));
+    let frozen = flow.write().unwrap();
     assert_only_the_cache_serves(&server);
     drop(frozen);
     assert_recovered(&server);
-}
-
-#[test]
-#[ignore = "needs PostgreSQL's programs and openssl"]
-fn postgres_is_reached_over_tls_and_its_certificate_is_checked() {
-    let mut cluster = Cluster::new();
-    let certificate = |name: &str, more: &str| {
-        let key = "-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes";
-        cluster.run("openssl", &format!("req -x509 {key} -subj /CN={name} -keyout {name}.key -out {name}.crt {more}"));
-    };
-    certificate("authority", "");
-    certificate("stranger", "");
-    let signed = "-CA authority.crt -CAkey authority.key -addext basicConstraints=CA:FALSE";
-    certificate("server", &format!("{signed} -addext subjectAltName=IP:127.0.0.1"));
-    std::fs::write(cluster.folder().join("data/pg_hba.conf"), "hostssl all all 127.0.0.1/32 trust\n").unwrap();
-    cluster.start("-c ssl=on -c ssl_cert_file=../server.crt -c ssl_key_file=../server.key");
-
-    let trusting = |name: &str| {
-        format!("{}?sslmode=verify-full&sslrootcert={}/{name}.crt", cluster.address(), cluster.folder().display())
-    };
-    Server::start(&["--store", &trusting("authority")]).put(MAP, &open_map(4)).expect(201);
-    assert_refused(&trusting("stranger"), "certificate");
-    assert_refused(&format!("{}?sslmode=disable", cluster.address()), "no encryption");
-}
-
-#[test]
-fn a_store_that_cannot_be_reached_is_named_without_its_password() {
-    // It takes the connection and hangs up.
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let host = listener.local_addr().unwrap();
-    thread::spawn(move || listener.incoming().for_each(drop));
-    for (address, cause) in [
-        (format!("postgres://game:hunter2@{host}/maps"), format!("postgres://game@{host}/maps")),
-        (format!("postgres://game:hunter2@{host}/maps?sslmode=maybe"), "address is not valid".into()),
-        (format!("mysql://game:hunter2@{host}/maps"), "a SQLite file, a postgres:// address, or memory".into()),
-    ] {
-        assert!(!assert_refused(&address, &cause).contains("hunter2"));
-    }
-    let folder = tempfile::tempdir().unwrap();
-    assert_refused(folder.path().join("absent/maps.db").to_str().unwrap(), "absent/maps.db");
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_disk_fails_the_write_and_loses_nothing() {
-    let place = Place::sqlite();
-    let mut server = place.start(&[]);
-    let limit_files = |server: &Server, bytes| {
-        let limit = libc::rlimit { rlim_cur: bytes, rlim_max: libc::RLIM_INFINITY };
-        // SAFETY: the call only reads `limit`, and the process is a child that has not been reaped.
-        let result = unsafe { libc::prlimit(server.pid() as _, libc::RLIMIT_FSIZE, &limit, std::ptr::null_mut()) };
-        assert_eq!(result, 0);
-    };
-    server.put(MAP, &open_map(4)).expect(201);
-    limit_files(&server, 600_000);
-    let mut stored = vec!["m".to_owned()];
-    let mut refusals = 0;
-    for id in 10..24 {
-        match server.put(&format!("/maps/n{id}"), &noisy_map()) {
-            reply if reply.status == 201 => stored.push(format!("n{id}")),
-            reply => {
-                reply.problem(507, "store_full", "disk");
-                server.get(&format!("/maps/n{id}")).expect(404);
-                refusals += 1;
-            }
-        }
-    }
-    assert!(refusals > 1 && stored.len() > 1, "{refusals} refusals, and {stored:?} stored");
-    server.put(MAP, &noisy_map()).problem(507, "store_full", "disk");
-    // Its question may be answered by the time that the commit fails.
-    let edit = json!({"set": vec![&wall(1, 1)["set"][0]; 30_000]});
-    let tick = json!({"edit": edit, "requests": [{"nearest": {"point": [1, 1]}}]});
-    server.post("/maps/m/tick", &tick).problem(507, "store_full", "disk");
-    assert_eq!((server.get(MAP).expect(200)["width"].as_u64(), blocked_cells(&server, MAP)), (Some(4), 0));
-
-    limit_files(&server, libc::RLIM_INFINITY);
-    server.patch(MAP, &wall(0, 0)).expect(200);
-    server.restart();
-    assert_eq!((listed(&server, ""), blocked_cells(&server, MAP)), (stored.clone(), 1));
-    stored.iter().for_each(|id| drop(server.get(&format!("/maps/{id}")).expect(200)));
-}
-
-#[test]
-#[ignore = "needs PostgreSQL at GRIDWAY_TEST_POSTGRES"]
-fn a_write_that_postgres_has_no_room_to_finish_is_undone() {
-    let place = Place::postgres();
-    let server = place.start(&[]);
-    server.put(MAP, &open_map(4)).expect(201);
-    // The error of a full disk, at the last of a write's statements.
-    place.sql(
-        "CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
-         CREATE TRIGGER no_room BEFORE INSERT ON gridway_changes EXECUTE FUNCTION no_room()",
-    );
-    server.patch(MAP, &wall(0, 0)).problem(507, "store_full", "disk");
-    assert_eq!((blocked_cells(&server, MAP), place.count("gridway_revisions")), (0, 1));
-    place.sql("DROP TRIGGER no_room ON gridway_changes");
-    assert_eq!(server.patch(MAP, &wall(1, 1)).expect(200)["blocked_cells"], 1);
 }
 
 #[test]
@@ -198,4 +105,99 @@ fn writes_fail_together_while_another_process_locks_the_file() {
     assert!(server.metric("gridway_store_errors_total") < 4.0, "each write waited out the lock in its turn");
     drop(lock);
     server.patch(MAP, &wall(0, 0)).expect(200);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL at GRIDWAY_TEST_POSTGRES"]
+fn statements_that_time_out_behind_a_lock_are_cancelled() {
+    let place = Place::postgres();
+    let server = place.start(&[]);
+    server.put(MAP, &open_map(4)).expect(201);
+    let lock = place.hold("BEGIN; LOCK TABLE gridway_maps, gridway_changes");
+    for _ in 0..3 {
+        thread::scope(|scope| {
+            scope.spawn(|| server.client().get("/maps").problem(503, "store_unavailable", "PostgreSQL"));
+            server.patch(MAP, &wall(0, 0)).problem(503, "store_unavailable", "PostgreSQL");
+        });
+    }
+    let backends = "pg_stat_activity WHERE application_name = 'gridway' AND datname = current_database()";
+    eventually("the abandoned backends to end", || (place.count(backends) <= 5).then_some(()));
+    drop(lock);
+    eventually("the store to be back", || (server.metric("gridway_store_up") == 1.0).then_some(()));
+    server.patch(MAP, &wall(0, 0)).expect(200);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL's programs"]
+fn a_freeze_in_a_small_upload_holds_other_writes_for_one_short_timeout() {
+    let mut cluster = Cluster::new();
+    cluster.start("");
+    // The words of the clean-up, and of the commit that follows it.
+    for last_words in ["unused", "COMMIT"] {
+        let [armed, frozen] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
+        let (is_armed, is_frozen) = (Arc::clone(&armed), Arc::clone(&frozen));
+        thread_local!(static HAS_CLEANED_UP: AtomicBool = const { AtomicBool::new(false) });
+        let address = relay_to(cluster.port, move |bytes| {
+            let says = |words: &str| String::from_utf8_lossy(bytes).contains(words);
+            let is_due = HAS_CLEANED_UP.with(|done| done.fetch_or(says("unused"), Ordering::Relaxed) || says("unused"));
+            if is_due && says(last_words) && is_armed.swap(false, Ordering::Relaxed) {
+                is_frozen.store(true, Ordering::Relaxed);
+                // Longer than the short timeout, and shorter than the long one.
+                thread::sleep(Duration::from_secs(30));
+                is_frozen.store(false, Ordering::Relaxed);
+            }
+        });
+        let server = Server::start(&["--store", &address]);
+        let [replaced, other] =
+            [(); 2].map(|()| server.post("/maps", &open_map(4)).header("location").unwrap().to_owned());
+        armed.store(true, Ordering::Relaxed);
+        thread::scope(|scope| {
+            scope
+                .spawn(|| server.client().put(&replaced, &open_map(5)).problem(503, "store_unavailable", "not answer"));
+            eventually("the freeze", || frozen.load(Ordering::Relaxed).then_some(()));
+            server.patch(&other, &wall(0, 0)).problem(503, "store_unavailable", "PostgreSQL");
+        });
+        assert!(frozen.load(Ordering::Relaxed), "the writes waited for the end of the freeze");
+        // The frozen backend still has the write lock.
+        drop(server);
+        cluster.crash();
+        cluster.start("");
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL's programs"]
+fn a_large_upload_may_take_longer_than_a_transaction_may_idle() {
+    let mut cluster = Cluster::new();
+    cluster.start("");
+    let is_first = AtomicBool::new(true);
+    let address = relay_to(cluster.port, move |bytes| {
+        if bytes.len() == 8192 && is_first.swap(false, Ordering::Relaxed) {
+            thread::sleep(Duration::from_secs(11));
+        }
+    });
+    let row = || (0..800).map(|_| fastrand::alphanumeric()).collect::<String>();
+    let map = json!({"grid": (0..800).map(|_| row()).collect::<Vec<_>>(), "costs": {"other": 1}});
+    Server::start(&["--store", &address]).put(MAP, &map).expect(201);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL's programs"]
+fn a_standby_counts_as_down_until_it_is_promoted() {
+    let mut cluster = Cluster::new();
+    cluster.start("");
+    let server = half_cached(&cluster.address());
+    cluster.crash();
+    cluster.run("touch", "data/standby.signal");
+    cluster.start("");
+    server.patch(MAP, &wall(0, 0)).problem(503, "store_unavailable", "read-only");
+    // Reads work, and do not pass for health.
+    for _ in 0..5 {
+        thread::sleep(Duration::from_millis(200));
+        server.get("/maps/cold").expect(200);
+    }
+    eventually("the standby to be noticed", || (server.metric("gridway_store_up") == 0.0).then_some(()));
+    assert!(!server.log().contains("the store is back"));
+    cluster.run("pg_ctl", "--pgdata data promote");
+    assert_recovered(&server);
 }

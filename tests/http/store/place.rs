@@ -1,7 +1,7 @@
 //! A new, empty store, and a way into its tables.
 
 use std::path::PathBuf;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, Row, SqliteConnection};
@@ -148,7 +148,11 @@ pub fn run(address: &str, statements: &str) -> Result<Option<i64>, sqlx::Error> 
 /// Asserts that the server will not start on that store and says `cause`. Gives all that it said.
 #[track_caller]
 pub fn assert_refused(address: &str, cause: &str) -> String {
-    let mut command = command();
+    assert_refused_as(command(), address, cause)
+}
+
+#[track_caller]
+pub fn assert_refused_as(mut command: Command, address: &str, cause: &str) -> String {
     command.args(["--listen", "127.0.0.1:0", "--store", address]).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let started = std::time::Instant::now();

@@ -1,0 +1,79 @@
+//! Many instances of a dungeon, each edited at every tick.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use crate::support::{Client, Server};
+use crate::writes::{door, room, stores};
+
+const INSTANCES: u32 = 200;
+const TICK: Duration = Duration::from_millis(50);
+/// Long enough for every instance's log to be compacted once.
+const TICKS: u32 = 1200;
+const FLAT_OUT: Duration = Duration::from_secs(5);
+/// A run that keeps up ends within a moment of its last tick.
+const LEAST_RATE: f64 = 3990.0;
+
+/// Runs `play` for each instance on a thread of its own. Returns the edits a second, and all their times, sorted.
+fn measure(
+    server: &Server,
+    play: impl Fn(u32, &dyn Fn(u32) -> Duration) -> Vec<Duration> + Sync,
+) -> (f64, Vec<Duration>) {
+    let dungeon = room(server);
+    let instance = |_| {
+        let reply = server.post(&format!("{dungeon}/clones"), &json!({"ttl_seconds": 600}));
+        (server.client(), reply.header("location").expect("a clone").to_owned())
+    };
+    let instances: Vec<(Client, String)> = (0..INSTANCES).map(instance).collect();
+    let (started, play) = (Instant::now(), &play);
+    let mut times: Vec<Duration> = thread::scope(|scope| {
+        let spawn = |(index, (client, map)): (u32, &(Client, String))| {
+            let (client, map) = (client.clone(), map.clone());
+            let edit = move |tick| {
+                let sent = Instant::now();
+                assert_eq!(client.patch(&map, &door(tick)).status, 200);
+                sent.elapsed()
+            };
+            scope.spawn(move || play(index, &edit))
+        };
+        let games: Vec<_> = (0..).zip(&instances).map(spawn).collect();
+        games.into_iter().flat_map(|game| game.join().expect("a client")).collect()
+    });
+    let rate = times.len() as f64 / started.elapsed().as_secs_f64();
+    times.sort();
+    (rate, times)
+}
+
+/// The instances' ticks are spread evenly. One that has fallen behind sends its next edit at once.
+fn at_each_tick(index: u32, edit: &dyn Fn(u32) -> Duration) -> Vec<Duration> {
+    let first = Instant::now() + TICK * index / INSTANCES;
+    let when_due = |tick| {
+        thread::sleep((first + TICK * tick).saturating_duration_since(Instant::now()));
+        edit(tick)
+    };
+    (0..TICKS).map(when_due).collect()
+}
+
+fn flat_out(_: u32, edit: &dyn Fn(u32) -> Duration) -> Vec<Duration> {
+    let started = Instant::now();
+    (0..).take_while(|_| started.elapsed() < FLAT_OUT).map(edit).collect()
+}
+
+pub fn run() -> bool {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    println!(
+        "{INSTANCES} instances {:>14} {:>10} {:>10} {:>16}",
+        "edits a second", "median ms", "p99 ms", "without pauses"
+    );
+    let mut met = true;
+    for (name, store) in stores(folder.path()) {
+        let server = Server::start(&["--store", &store]);
+        let ((rate, times), (most, _)) = (measure(&server, at_each_tick), measure(&server, flat_out));
+        let [median, p99] = [50, 99].map(|percent| times[times.len() * percent / 100].as_secs_f64() * 1e3);
+        println!("{name:<13} {rate:>14.0} {median:>10.1} {p99:>10.1} {most:>16.0}");
+        met &= rate >= LEAST_RATE;
+    }
+    met
+}
