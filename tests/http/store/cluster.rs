@@ -70,7 +70,8 @@ impl Cluster {
 
     pub fn start(&mut self, settings: &str) {
         let log = self.folder().join("log");
-        let arguments = format!("-D data -h 127.0.0.1 -p {} -k . -c fsync=off {settings}", self.port);
+        // The socket's folder is relative to the data's.
+        let arguments = format!("-D data -h 127.0.0.1 -p {} -k .. -c fsync=off {settings}", self.port);
         let mut server = self.command("postgres", &arguments).stderr(File::create(&log).unwrap()).spawn().unwrap();
         eventually("PostgreSQL to start", || {
             assert!(server.try_wait().unwrap().is_none(), "{}", fs::read_to_string(&log).unwrap());
