@@ -56,7 +56,7 @@ fn replicas_work_in_transaction_mode_and_leave_nothing_to_other_clients() {
     let (_pooler, address) = pooler(&cluster, "pool_mode = transaction\ndefault_pool_size = 3\nserver_round_robin = 1");
     two_replicas_share(&address);
     let left_behind = "SELECT (SELECT count(*) FROM pg_prepared_statements) + count(*) FROM pg_settings
-                       WHERE setting <> reset_val AND name <> ALL ('{application_name,TimeZone,DateStyle}')";
+                       WHERE source = 'session' AND name <> ALL ('{application_name,TimeZone,DateStyle}')";
     for _ in 0..3 {
         let printed =
             cluster.command("psql", &format!("--no-psqlrc --tuples-only {address}")).args(["-c", left_behind]).output();
