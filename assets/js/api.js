@@ -44,12 +44,13 @@ export const mapPath = (id) => `maps/${encodeURIComponent(id)}`;
  * @param {string} method
  * @param {string} path relative to the page, so that a proxy may serve gridway under a prefix
  * @param {object} [body]
+ * @param {Record<string, string>} [headers]
  * @returns {Promise<any>}
  */
-export async function request(method, path, body) {
+export async function request(method, path, body, headers) {
   const response = await fetch(path, {
     method,
-    headers: authorization(),
+    headers: { ...authorization(), ...headers },
     body: body && JSON.stringify(body),
     cache: "no-store",
     // A copy is deleted as the page closes.
@@ -82,16 +83,4 @@ export function upload(path, body, onProgress, signal) {
     signal.addEventListener("abort", () => xhr.abort());
     xhr.send(body);
   });
-}
-
-/**
- * A POST as a shell command. The key stays out of it, since such commands get pasted into chats.
- * @param {string} path
- * @param {object} body
- */
-export function asCurl(path, body) {
-  const quote = (/** @type {string} */ text) => `'${text.replaceAll("'", "'\\''")}'`;
-  const key = apiKey() ? ['-H "Authorization: Bearer $GRIDWAY_KEY"'] : [];
-  const url = new URL(path, document.baseURI).href;
-  return [`curl ${quote(url)}`, ...key, `-d ${quote(JSON.stringify(body))}`].join(" \\\n  ");
 }

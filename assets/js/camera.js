@@ -1,6 +1,7 @@
 // Which part of the map the canvas shows. Screen positions are CSS pixels from the canvas's corner.
 
 import { clamp, contains } from "./geometry.js";
+import { Grid } from "./grid.js";
 
 const LARGEST_CELL = 160;
 
@@ -9,24 +10,30 @@ export class Camera {
   height = 1;
   /** Pixels a cell. */
   scale = 1;
-  /** The map position in the middle of the canvas. @type {Point} */
+  grid = new Grid({ origin: [0, 0], width: 1, height: 1, topology: "square", wrap: null });
+  /** The position of the plane in the middle of the canvas. @type {Point} */
   #centre = [0, 0];
-  /** @type {Area} */
-  #map = [0, 0, 1, 1];
   /** Until the user pans or zooms, the map keeps filling a canvas that changes size. */
   #fitted = true;
 
+  get #map() {
+    return this.grid.cover(this.grid.area);
+  }
+
   get #fittingScale() {
     const margin = this.width < 600 ? 8 : 40;
+    // Hexagons jut out, and so do steps over a seam.
+    const rim = this.grid.hexagons || this.grid.wraps.includes(true) ? 1 : 0;
     return clamp(
-      Math.min((this.width - margin) / this.#map[2], (this.height - margin) / this.#map[3]),
+      Math.min((this.width - margin) / (this.#map[2] + rim), (this.height - margin) / (this.#map[3] + rim)),
       0.001,
       LARGEST_CELL,
     );
   }
 
-  fit(map = this.#map) {
-    this.#map = map;
+  fit(grid = this.grid) {
+    this.grid = grid;
+    const map = this.#map;
     this.#centre = [map[0] + map[2] / 2, map[1] + map[3] / 2];
     this.scale = this.#fittingScale;
     this.#fitted = true;
@@ -66,9 +73,18 @@ export class Camera {
   }
 
   /** Brings a cell into view if it is not. @param {Point} cell */
-  reveal([x, y]) {
-    const middle = this.toScreen([x + 0.5, y + 0.5]);
-    if (!contains([0, 0, this.width, this.height], middle)) this.centreOn([x + 0.5, y + 0.5]);
+  reveal(cell) {
+    const centre = this.grid.centre(cell);
+    if (!contains([0, 0, this.width, this.height], this.toScreen(centre))) this.centreOn(centre);
+  }
+
+  /**
+   * The screen position of a place within a cell, given in cells from the corner of the square around it.
+   * @param {Point} cell
+   */
+  at(cell, across = 0.5, down = across) {
+    const [x, y] = this.grid.centre(cell);
+    return this.toScreen([x + across - 0.5, y + down - 0.5]);
   }
 
   /**
@@ -92,14 +108,13 @@ export class Camera {
    * @returns {Point}
    */
   cellAt(screen) {
-    const [x, y] = this.#toMap(screen);
-    return [Math.floor(x), Math.floor(y)];
+    return this.grid.cellAt(this.#toMap(screen));
   }
 
-  /** @returns {Area} */
+  /** The cells in view, and one more on each side. @returns {Area} */
   get visible() {
     const [left, top] = this.cellAt([0, 0]);
     const [right, bottom] = this.cellAt([this.width, this.height]);
-    return [left, top, right - left + 1, bottom - top + 1];
+    return [left - 1, top - 1, right - left + 3, bottom - top + 3];
   }
 }

@@ -1,6 +1,7 @@
 // The page's own map on the server. It expires by itself in case the page cannot delete it.
 
 import { mapPath, refusedWith, request, upload } from "./api.js";
+import { World } from "./world.js";
 
 export const COPY_PREFIX = "playground-";
 export const TTL_SECONDS = 600;
@@ -12,7 +13,9 @@ export const TTL_SECONDS = 600;
  * @property {View} [view]
  * @property {Point} [start]
  * @property {Point} [goal]
- * @property {boolean} [imported]
+ * @property {import("./crowd.js").Plan} [crowd]
+ * @property {Import} [imported]
+ * @property {AbortSignal} [signal] calls off the opening
  */
 
 export class Copy {
@@ -34,15 +37,33 @@ export class Copy {
     this.info = info;
     this.ours = ours;
     this.path = mapPath(info.id);
+    /** The version that the page's picture shows; 0 once an edit's fate is unknown. */
+    this.version = info.version;
     /** The version of the latest edit, which a query asks for in case another replica answers it. @type {number | undefined} */
     this.edited = undefined;
+    /** Whether paint is on its way to the server. */
+    this.editing = false;
   }
 
-  /** @param {object} edit an empty one renews the expiry */
+  async fetchWorld() {
+    return new World(this.info, await request("GET", `${this.path}/grid`));
+  }
+
+  /** @param {object} edit */
   async edit(edit) {
-    if (!this.ours) return;
-    const { version } = await request("PATCH", this.path, edit);
-    if (version !== this.info.version) this.edited = version;
+    this.edited = (await request("PATCH", this.path, edit)).version;
+    this.version &&= this.edited ?? 0;
+  }
+
+  /** Puts off the expiry. */
+  async renew() {
+    if (this.ours) await request("PATCH", this.path, {});
+  }
+
+  /** Stores the map again, after it has expired or the server has lost it. @param {World} world */
+  async restore(world) {
+    this.info = await request("PUT", this.path, { ...world.toUpload(), ttl_seconds: TTL_SECONDS });
+    this.version = this.edited = this.info.version;
   }
 
   discard() {
@@ -73,20 +94,34 @@ export const storedSource = (name) => ({
 });
 
 /**
- * @param {File[]} files the map, then those beside it
- * @param {string[][]} options for the query string
+ * Reads a file that was dropped or chosen. An upload that cannot read it would only say that it failed.
+ * @param {File} file
+ */
+async function read(file) {
+  const advice = "If it was saved again or moved, drop it here once more. If it is a folder, drop the files in it.";
+  const bytes = await file
+    .arrayBuffer()
+    .catch(() => Promise.reject(new Error(`“${file.name}” cannot be read. ${advice}`)));
+  return new File([bytes], file.name);
+}
+
+/**
+ * @param {Import} imported
  * @param {(fraction: number) => void} onProgress
  * @param {AbortSignal} signal
  * @returns {Source}
  */
-export function fileSource([map, ...beside], options, onProgress, signal) {
-  const parts = new FormData();
-  parts.append("map", map);
-  for (const file of beside) parts.append("beside", file);
-  const query = new URLSearchParams([...options, ["ttl_seconds", `${TTL_SECONDS}`]]);
-  return {
-    name: map.name,
-    imported: true,
-    create: (id) => upload(`${mapPath(id)}?${query}`, beside.length ? parts : map, onProgress, signal),
-  };
-}
+export const fileSource = (imported, onProgress, signal) => ({
+  name: imported.files[0].name,
+  imported,
+  signal,
+  async create(id) {
+    const [map, ...beside] = await Promise.all(imported.files.map(read));
+    signal.throwIfAborted();
+    const parts = new FormData();
+    parts.append("map", map);
+    for (const file of beside) parts.append("files", file);
+    const query = new URLSearchParams([...imported.options, ["ttl_seconds", `${TTL_SECONDS}`]]);
+    return upload(`${mapPath(id)}?${query}`, beside.length ? parts : map, onProgress, signal);
+  },
+});

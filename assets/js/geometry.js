@@ -7,6 +7,21 @@
 export const same = (a, b) => a[0] === b[0] && a[1] === b[1];
 
 /**
+ * @param {Point} a
+ * @param {Point} b
+ */
+export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+/**
+ * The point that lies a `fraction` of the way from `a` to `b`.
+ * @param {Point} a
+ * @param {Point} b
+ * @param {number} fraction
+ * @returns {Point}
+ */
+export const between = (a, b, fraction) => [a[0] + (b[0] - a[0]) * fraction, a[1] + (b[1] - a[1]) * fraction];
+
+/**
  * @param {Area} area
  * @param {Point} point
  */

@@ -2,8 +2,8 @@
 
 import { refusedWith } from "./api.js";
 import { sampleSource } from "./copy.js";
-import { openMap, tendCopy } from "./maps.js";
-import { replan, report } from "./queries.js";
+import { applyKey, openMap, tendCopy } from "./maps.js";
+import { report } from "./queries.js";
 import { COURTYARD } from "./samples.js";
 import { state, update } from "./state.js";
 import { setUpImport } from "./ui/import-dialog.js";
@@ -12,8 +12,12 @@ import { setUpKeyboard } from "./ui/keyboard.js";
 import { setUpMaps, showMaps } from "./ui/maps-dialog.js";
 import { setUpPanel } from "./ui/panel.js";
 import { setUpPointer } from "./ui/pointer.js";
+import { setUpRules } from "./ui/rules.js";
+import { setUpSave } from "./ui/save-dialog.js";
 import { setUpStage } from "./ui/stage.js";
 import { setUpSteps } from "./ui/steps.js";
+import { setUpTools } from "./ui/tools.js";
+import { guardLeaving } from "./unsaved.js";
 
 /** A read key cannot store the sample, so its holder picks a stored map instead. */
 const begin = () =>
@@ -27,9 +31,13 @@ setUpStage();
 setUpPointer();
 setUpKeyboard();
 setUpPanel();
+setUpTools();
+setUpRules();
 setUpSteps();
 setUpMaps();
 setUpImport();
-setUpKey(() => (state.copy ? replan() : begin()));
+setUpSave();
+setUpKey(() => (state.copy ? applyKey(state.copy).catch(report) : begin()));
+guardLeaving();
 tendCopy();
 begin();

@@ -1,10 +1,14 @@
 // Opens a map in the page, and keeps its copy alive until the page goes.
 
-import { request } from "./api.js";
+import { refusedWith, request } from "./api.js";
 import { Copy, TTL_SECONDS } from "./copy.js";
-import { impliedRules, report, startOver } from "./queries.js";
-import { camera, state, update } from "./state.js";
-import { World } from "./world.js";
+import { Crowd } from "./crowd.js";
+import { follow, onCopy } from "./mirror.js";
+import { impliedRules, replan, report, startOver } from "./queries.js";
+import { camera, state } from "./state.js";
+
+/** How often a live map is asked whether somebody has changed it. */
+const LOOK_MS = 2000;
 
 /** Places to look for the map's main region, as fractions of its size. @type {Point[]} */
 const ANCHORS = [
@@ -14,9 +18,6 @@ const ANCHORS = [
   [0.3, 0.7],
   [0.7, 0.3],
 ];
-
-/** @param {Copy} copy */
-export const fetchWorld = async (copy) => new World(copy.info, await request("GET", `${copy.path}/grid`));
 
 /**
  * A start and a goal that are connected, and far apart if possible.
@@ -41,16 +42,6 @@ async function chooseEnds({ path, info: { origin, width, height } }) {
   return best;
 }
 
-/**
- * Refuses a map of which the page would give a false picture: steps between cells that do not touch, or through walls.
- * @param {MapInfo} info
- */
-function checkDrawable({ topology, wrap }) {
-  if (topology === "square" && !wrap) return;
-  const cause = topology === "square" ? "wraps" : "is of hexagons";
-  throw new Error(`This map ${cause}, which the playground cannot draw. The API serves it like any other.`);
-}
-
 let latestOpening = 0;
 
 /**
@@ -61,38 +52,46 @@ export async function openMap(source) {
   const opening = ++latestOpening;
   const copy = await Copy.of(source);
   try {
-    checkDrawable(copy.info);
-    const world = await fetchWorld(copy);
+    const world = await copy.fetchWorld();
     const { start, goal } = source.start && source.goal ? source : await chooseEnds(copy);
-    if (opening !== latestOpening) return;
+    if (opening !== latestOpening || source.signal?.aborted) return;
     state.copy?.discard();
-    camera.fit(world.area);
+    camera.fit(world.grid);
     const { info } = copy;
-    const rules = { ...impliedRules(info, ""), algorithm: "auto", closest: state.rules.closest };
+    const rules = { ...impliedRules(info, ""), algorithm: "auto", closest: state.rules.closest, turnCost: 0, flee: 0 };
     const rangeCost = info.straight_cost * Math.max(6, Math.round(Math.min(info.width, info.height) / 8));
-    await startOver({
-      copy,
-      world,
-      start,
-      goal,
-      rules,
-      rangeCost,
-      view: source.view ?? "walk",
-      brush: null,
-      cursor: null,
-    });
-    if (state.view === "walk" && state.result?.status === "found") {
-      update({
-        message: { text: "Click any cell, and the green character walks there by the cheapest path.", tone: "plain" },
-      });
-    }
+    const view = source.view ?? (state.view === "crowd" ? "crowd" : "walk");
+    const crowd = source.crowd ? Crowd.of(source.crowd) : null;
+    const tools = { mayPaint: copy.ours, brush: null, strokes: [], saved: null, cursor: null };
+    startOver({ copy, world, start, goal, rules, rangeCost, view, crowd, paused: false, isNew: true, ...tools });
   } finally {
     if (state.copy !== copy) copy.discard();
   }
 }
 
+/** Finds out what a new API key may do with the open map, and turns painting on or off. @param {Copy} copy */
+export async function applyKey(copy) {
+  if (!copy.ours) return openMap({ ...copy.source, start: state.start, goal: state.goal, view: state.view });
+  const refusal = await copy.renew().catch((error) => error);
+  const mayPaint = !refusedWith(refusal, "forbidden") && !refusedWith(refusal, "unauthorized");
+  replan({ mayPaint, brush: mayPaint ? state.brush : null });
+}
+
+function renew() {
+  const { copy, mayPaint } = state;
+  if (copy && mayPaint) onCopy(copy, () => copy.renew()).catch(report);
+}
+
+async function lookForChanges() {
+  const { copy } = state;
+  if (!copy || copy.ours || document.hidden) return;
+  if (await follow(copy, (await request("GET", copy.path)).version)) replan();
+}
+
 export function tendCopy() {
-  setInterval(() => state.copy?.edit({}).catch(report), (TTL_SECONDS * 1000) / 4);
+  setInterval(renew, (TTL_SECONDS * 1000) / 4);
+  // The next query tells of a failure.
+  setInterval(() => lookForChanges().catch(() => {}), LOOK_MS);
   addEventListener("pagehide", () => state.copy?.discard());
   // A page that comes back from the browser's cache has lost its copy.
   addEventListener("pageshow", (event) => event.persisted && location.reload());

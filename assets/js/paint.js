@@ -1,59 +1,95 @@
 // Painting shows at once, and reaches the server in as few edits as keep up with it.
 
 import { repaint } from "./draw/terrain.js";
+import { explain } from "./explain.js";
 import { contains } from "./geometry.js";
-import { fetchWorld } from "./maps.js";
-import { replan, report } from "./queries.js";
+import { onCopy } from "./mirror.js";
+import { askForKey, replan } from "./queries.js";
 import { state, update } from "./state.js";
 
 /** @import { Copy } from "./copy.js" */
-/** @typedef {{set: {area: Point, terrain: string}[], costs?: CostTable}} Unsent */
+/** @import { World } from "./world.js" */
+/** @typedef {{cell: Point, before: string, after: string}} Change */
 
 const MOST_CELLS_AN_EDIT = 1000;
 
-/** What waits for an edit that is under way. @type {Map<Copy, Unsent>} */
-const waiting = new Map();
+/** What the server has not stored yet. @type {WeakMap<Copy, Change[]>} */
+const unsent = new WeakMap();
+/** The stroke that is being painted. @type {Change[]} */
+let current = [];
 
-/** Paints with the chosen brush. @param {Point[]} cells */
-export function paint(cells) {
-  const { copy, world, brush } = state;
-  if (!copy || !world || !brush) return;
-  const { terrain, cost } = brush;
-  const unsent = waiting.get(copy) ?? { set: [] };
-  for (const cell of cells) {
-    if (!contains(world.area, cell) || world.terrainAt(cell) === terrain) continue;
-    if (!world.terrains.includes(terrain)) {
-      world.addedCosts[terrain] = cost === Infinity ? "blocked" : cost;
-      unsent.costs = world.addedCosts;
-    }
-    world.set(cell, terrain);
-    repaint(cell);
-    unsent.set.push({ area: cell, terrain });
-  }
-  update();
-  if (!waiting.has(copy)) send(copy, unsent);
+/**
+ * Paints with the chosen brush.
+ * @param {Point[]} cells
+ * @param {boolean} goesOn whether this belongs to the stroke before, and is undone with it
+ */
+export function paint(cells, goesOn = false) {
+  const { world, brush, strokes } = state;
+  if (!world || !brush) return;
+  if (brush.isSpare) world.addedCosts[brush.terrain] = brush.cost === Infinity ? "blocked" : brush.cost;
+  const changes = cells.flatMap((cell) => (contains(world.area, cell) ? change(world, cell, brush.terrain) : []));
+  if (!goesOn) current = [];
+  if (!changes.length) return;
+  current.push(...changes);
+  update({ strokes: strokes.at(-1) === current ? strokes : [...strokes, current] });
+  send(changes);
+}
+
+/** Takes back the last stroke. */
+export function undo() {
+  const { world, strokes, mayPaint } = state;
+  const stroke = strokes.at(-1);
+  if (!world || !stroke || !mayPaint) return;
+  const changes = stroke.toReversed().flatMap(({ cell, before }) => change(world, cell, before));
+  update({ strokes: strokes.slice(0, -1) });
+  send(changes, strokes);
 }
 
 /**
- * @param {Copy} copy
- * @param {Unsent} unsent
+ * Changes a cell of the picture.
+ * @param {World} world
+ * @param {Point} cell
+ * @param {string} after
+ * @returns {Change[]} none, if it had that terrain
  */
-async function send(copy, unsent) {
-  waiting.set(copy, unsent);
+function change(world, cell, after) {
+  const before = world.terrainAt(cell);
+  if (before === after) return [];
+  world.set(cell, after);
+  repaint(cell);
+  return [{ cell, before, after }];
+}
+
+/**
+ * Sends changes, after those that are on their way. Takes back what does not arrive, so that the picture stays true.
+ * @param {Change[]} changes
+ * @param {Change[][]} [undone] the strokes as they were, if the changes undo one
+ */
+async function send(changes, undone) {
+  const { copy, world } = state;
+  if (!copy || !world) return;
+  const queue = unsent.get(copy) ?? [];
+  unsent.set(copy, queue);
+  for (const each of changes) queue.push(each);
+  if (copy.editing) return;
+  copy.editing = true;
   try {
-    while (unsent.set.length && state.copy === copy) {
-      const edit = { set: unsent.set.splice(0, MOST_CELLS_AN_EDIT), costs: unsent.costs };
-      unsent.costs = undefined;
-      await copy.edit(edit);
+    while (queue.length && state.copy === copy) {
+      const set = queue.slice(0, MOST_CELLS_AN_EDIT).map(({ cell, after }) => ({ area: cell, terrain: after }));
+      const addsCosts = set.some(({ terrain }) => terrain in world.addedCosts);
+      await onCopy(copy, () => copy.edit({ set, costs: addsCosts ? world.addedCosts : undefined }));
+      queue.splice(0, set.length);
       replan();
     }
   } catch (error) {
-    // Take back what the server did not get, so that the picture stays true.
-    const world = await fetchWorld(copy).catch(() => state.world);
+    copy.version = 0;
+    for (const { cell, before } of queue.splice(0).reverse()) change(world, cell, before);
     if (state.copy === copy) {
-      update({ world, brush: null });
-      report(error);
+      const shows = (/** @type {Change} */ { cell, before }) => world.terrainAt(cell) !== before;
+      const strokes = (undone ?? state.strokes).filter((stroke) => stroke.some(shows));
+      update({ strokes, message: { text: `${explain(error)} The change was taken back.`, tone: "error" } });
+      askForKey(error);
     }
   }
-  waiting.delete(copy);
+  copy.editing = false;
 }

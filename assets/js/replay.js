@@ -32,6 +32,9 @@ export function replay(trace, done) {
   const coming = trace.at(done);
   // No expansion opens the start.
   if (coming && !open.has(`${coming.at}`)) open.set(`${coming.at}`, { node: coming });
-  const sorted = [...open.values()].sort((a, b) => a.node.f - b.node.f || a.node.h - b.node.h);
-  return { done, open: sorted, closed, next: coming && open.get(`${coming.at}`) };
+  const next = coming && open.get(`${coming.at}`);
+  // Of cells that tie, the search has chosen which comes first.
+  const waits = (/** @type {Visit} */ visit) => Number(visit !== next);
+  const sorted = [...open.values()].sort((a, b) => waits(a) - waits(b) || a.node.f - b.node.f || a.node.h - b.node.h);
+  return { done, open: sorted, closed, next };
 }

@@ -3,6 +3,8 @@
 import { Camera } from "./camera.js";
 
 /** @import { Copy } from "./copy.js" */
+/** @import { Crowd } from "./crowd.js" */
+/** @import { Change } from "./paint.js" */
 /** @import { Moment } from "./replay.js" */
 /** @import { Walk } from "./walk.js" */
 /** @import { Brush, World } from "./world.js" */
@@ -11,19 +13,29 @@ import { Camera } from "./camera.js";
  * @typedef {object} State
  * @property {Copy | null} copy the map on the server
  * @property {World | null} world its cells
+ * @property {boolean} isNew whether nothing has been done with it yet
  * @property {View} view
  * @property {Point} start
  * @property {Point} goal
- * @property {{profile: string, diagonal: string, size: number, algorithm: string, closest: boolean}} rules
- * @property {Brush | null} brush what a click paints; without one, a click walks
- * @property {"none" | "range" | "flow"} overlay
+ * @property {Rules} rules
+ * @property {boolean} mayPaint
+ * @property {Brush | null} brush what a click paints; without one, a click walks or gives the `order`
+ * @property {Change[][]} strokes the paint that can be undone
+ * @property {{lastStroke?: Change[]} | null} saved how far the map had been painted when it was saved
+ * @property {Crowd | null} crowd
+ * @property {{verb: "send" | "add" | "surround", squad: number}} order
+ * @property {boolean} paused whether the crowd is
+ * @property {"none" | "range" | "flow" | "sight"} overlay
  * @property {number} rangeCost
+ * @property {number} sightRadius
  * @property {PathResult | null} result
  * @property {Walk | null} walk without one, the character stands at `start`
  * @property {Moment | null} moment
  * @property {[x: number, y: number, cost: number][] | null} range
  * @property {{area: Area, directions: string[]} | null} flow
+ * @property {Sight | null} sight
  * @property {Point | null} cursor
+ * @property {boolean} busy whether an answer is slow to come
  * @property {{text: string, tone: "plain" | "warning" | "error"}} message
  * @property {string} curl
  * @property {string | null} keyRefusal why the server wants a key, or another one
@@ -33,19 +45,37 @@ import { Camera } from "./camera.js";
 export const state = {
   copy: null,
   world: null,
+  isNew: true,
   view: "walk",
   start: [0, 0],
   goal: [0, 0],
-  rules: { profile: "", diagonal: "only_when_no_obstacles", size: 1, algorithm: "auto", closest: false },
+  rules: {
+    profile: "",
+    diagonal: "only_when_no_obstacles",
+    size: 1,
+    algorithm: "auto",
+    closest: false,
+    turnCost: 0,
+    flee: 0,
+  },
+  mayPaint: false,
   brush: null,
+  strokes: [],
+  saved: null,
+  crowd: null,
+  order: { verb: "send", squad: 0 },
+  paused: false,
   overlay: "none",
   rangeCost: 0,
+  sightRadius: 8,
   result: null,
   walk: null,
   moment: null,
   range: null,
   flow: null,
+  sight: null,
   cursor: null,
+  busy: false,
   message: { text: "Loading…", tone: "plain" },
   curl: "",
   keyRefusal: null,

@@ -35,6 +35,8 @@ interface Ends {
 interface Upload extends Movement {
   grid: (string | (string | number | boolean)[])[];
   diagonal_cost?: number;
+  topology?: string;
+  wrap?: string;
   links?: Ends[];
   fences?: Ends[];
 }
@@ -60,6 +62,18 @@ interface PathResult {
   trace?: Expansion[];
 }
 
+interface Move {
+  path: Point[];
+  status: string;
+  memo: string;
+}
+
+/** What is in sight: a string for each row of `area`, with `1` for a cell that is. */
+interface Sight {
+  area: Area;
+  rows: string[];
+}
+
 /** A rule that a refused import could be given: `option` is its query parameter. */
 interface Choice {
   option: string;
@@ -72,6 +86,38 @@ interface Problem {
   choices?: Choice[];
 }
 
-type View = "walk" | "steps";
+// The page's own.
+
+type View = "walk" | "crowd" | "steps";
+
+interface Rules {
+  profile: string;
+  diagonal: string;
+  size: number;
+  algorithm: string;
+  closest: boolean;
+  turnCost: number;
+  /** How far to get from the flag; 0 to walk to it. */
+  flee: number;
+}
+
+/** All that was said about an import, from which its form can be shown again. */
+interface Import {
+  /** The map, then the files beside it. */
+  files: File[];
+  /** What the server has offered to choose from. */
+  choices: Choice[];
+  /** The rows of the table of costs, as they were typed. */
+  costs: CostRow[];
+  /** The query string. */
+  options: string[][];
+}
+
+interface CostRow {
+  terrain: string;
+  cost: string;
+  /** What the editor calls it. */
+  label?: string;
+}
 
 declare function SwaggerUIBundle(options: object): void;

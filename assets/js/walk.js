@@ -28,10 +28,9 @@ export class Walk {
     return this.path[Math.round(this.#progress)];
   }
 
-  /** @returns {Point} */
-  get position() {
+  /** The step that is being taken, and how much of it has been. @returns {[from: Point, to: Point, fraction: number]} */
+  get stride() {
     const progress = this.#progress;
-    const [from, to] = [this.path[Math.floor(progress)], this.path[Math.ceil(progress)]];
-    return [from[0] + (to[0] - from[0]) * (progress % 1), from[1] + (to[1] - from[1]) * (progress % 1)];
+    return [this.path[Math.floor(progress)], this.path[Math.ceil(progress)], progress % 1];
   }
 }

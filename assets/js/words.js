@@ -36,28 +36,83 @@ export const algorithmName = (algorithm) => ALGORITHMS[algorithm] ?? algorithm;
 /**
  * @param {PathResult} result
  * @param {Point} goal
- * @param {number} size the unit's
+ * @param {Rules} rules
  */
-export function outcome({ status, reason = "", path, cost, steps }, goal, size) {
-  if (status === "found") return `${counted(steps ?? 0, "step")} to ${place(goal)}, at a cost of ${figure(cost ?? 0)}.`;
-  const unit = size > 1 ? ` for a unit of ${size} × ${size}` : "";
-  const why = `${place(goal)} ${REASONS[reason] ?? "was not reached"}${unit}.`;
+export function outcome({ status, reason = "", path, cost, steps }, goal, { size, flee }) {
   const end = path.at(-1);
-  return end ? `${why} The closest place is ${place(end)}.` : `No path: ${why}`;
+  const away = `${counted(flee, "cell")} or more from ${place(goal)}`;
+  if (status === "found" && end) {
+    return `${counted(steps ?? 0, "step")} to ${place(end)}, ${flee ? `${away}, ` : ""}at a cost of ${figure(cost ?? 0)}.`;
+  }
+  const unit = size > 1 ? ` for a unit of ${size} × ${size}` : "";
+  const why = flee
+    ? `No place ${away} was reached${unit}.`
+    : `${place(goal)} ${REASONS[reason] ?? "was not reached"}${unit}.`;
+  if (end) return `${why} The ${flee ? "farthest" : "closest"} place is ${place(end)}.`;
+  return status === "gave_up" || flee ? why : `No path: ${why}`;
+}
+
+/**
+ * What to say at the last moment of a replay.
+ * @param {PathResult} result
+ * @param {import("./replay.js").Moment} moment
+ * @param {Point} goal
+ * @param {Rules} rules
+ */
+export function ending(result, { done, open }, goal, rules) {
+  if (result.status !== "found" && open.length) {
+    return `The replay ends after ${counted(done, "expansion")}, but the search is not over. Walk shows its result.`;
+  }
+  const how = !done
+    ? "No search was needed."
+    : result.status === "found"
+      ? "The search is over."
+      : "The open list is empty.";
+  return `${how} ${outcome(result, goal, rules)}`;
+}
+
+/**
+ * @param {import("./crowd.js").Crowd} crowd
+ * @param {boolean} paused
+ * @returns {{text: string, tone: "plain" | "warning"}}
+ */
+export function crowdNews(crowd, paused) {
+  const cutOff = crowd.count("no_path");
+  if (cutOff)
+    return { text: `No path for ${counted(cutOff, "unit")}: the goal is blocked or sealed off.`, tone: "warning" };
+  const advice = "Click to give an order, or paint in their way.";
+  const news = paused
+    ? "Paused."
+    : crowd.count("moving")
+      ? "Each step is one call to /moves."
+      : "All have come to rest.";
+  return { text: crowd.units.length ? `${news} ${advice}` : "There are no units. Click to add some.", tone: "plain" };
+}
+
+/**
+ * Two costs with as many decimals as tell them apart.
+ * @param {number} from
+ * @param {number} to
+ */
+function fall(from, to) {
+  const spellings = [short, figure, (/** @type {number} */ cost) => `${Number(cost.toFixed(5))}`];
+  const spell = spellings.find((spelling) => spelling(from) !== spelling(to));
+  return spell ? `from ${spell(from)} to ${spell(to)}` : "by a hair";
 }
 
 /**
  * What the latest expansion did, and what comes next.
  * @param {import("./replay.js").Moment} moment
+ * @param {boolean} jumps whether the search is by jump points
  */
-export function narration({ open, closed, next }) {
+export function narration({ open, closed, next }, jumps) {
   const taken = closed.at(-1);
   const coming = next ? `Next is ${place(next.node.at)}, at F ${short(next.node.f)}.` : "";
-  if (!taken)
-    return next ? "Only the start is open. Each step takes the open cell of lowest F and opens its neighbours." : "";
+  const opens = jumps ? "the jump points that it leads to" : "its neighbours";
+  if (!taken) return `Only the start is open. Each step takes the open cell of lowest F and opens ${opens}.`;
   const opened = open.filter(({ change }) => change === "opened").length;
   const cheaper = open.flatMap(({ node, before }) =>
-    before ? [`${place(node.at)}: G falls from ${short(before.g)} to ${short(node.g)}`] : [],
+    before ? [`${place(node.at)}: G falls ${fall(before.g, node.g)}`] : [],
   );
   const found = cheaper.length ? ` Found a cheaper way to ${cheaper.join("; and to ")}.` : "";
   return `Took ${place(taken.node.at)}${opened ? ` and opened ${counted(opened, "cell")}` : ""}.${found} ${coming}`;

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -43,13 +44,13 @@ export async function eventually(check) {
 }
 
 /**
- * Starts a server with an empty store, for the length of a test.
  * @param {TestContext} t
+ * @param {string} listen
  * @param {string[]} flags
  */
-export async function startServer(t, ...flags) {
+async function launch(t, listen, flags) {
   const binary = process.env.GRIDWAY_BIN ?? fileURLToPath(new URL("../../target/debug/gridway", import.meta.url));
-  const child = spawn(binary, ["--listen", "127.0.0.1:0", "--store", "memory", ...flags], { env: {} });
+  const child = spawn(binary, ["--listen", listen, "--store", "memory", ...flags], { env: {} });
   t.after(() => child.kill("SIGKILL"));
   /** @type {string} */
   const url = await new Promise((resolve, reject) => {
@@ -61,6 +62,18 @@ export async function startServer(t, ...flags) {
     }
     child.on("error", reject).on("exit", (code) => reject(new Error(`the server exited with ${code}`)));
   });
+  return { child, url };
+}
+
+/**
+ * Starts a server with an empty store, for the length of a test.
+ * @param {TestContext} t
+ * @param {string[]} flags
+ */
+export async function startServer(t, ...flags) {
+  const { child, url } = await launch(t, "127.0.0.1:0", flags);
+  const stop = () => child.kill("SIGKILL") && once(child, "exit");
+  const startAgain = () => launch(t, new URL(url).host, flags);
   const key = flags.includes("--api-keys") && flags[flags.indexOf("--api-keys") + 1];
   /** @type {(method: string, path: string, body?: object) => Promise<any>} */
   const call = async (method, path, body) => {
@@ -70,15 +83,15 @@ export async function startServer(t, ...flags) {
     assert.ok(response.ok, text);
     return text && JSON.parse(text);
   };
-  return { url, call };
+  return { url, call, stop, startAgain };
 }
 
 /**
  * Opens a page, and fails the test if it logs an error or turns to another host.
  * @param {TestContext} t
  * @param {string} url
- * @param {import("playwright-core").BrowserContextOptions & {refusals?: number[]}} options `refusals` are the
- *   statuses that the test provokes: Chromium logs each as an error, whatever the page makes of it
+ * @param {import("playwright-core").BrowserContextOptions & {refusals?: (number | string)[]}} options `refusals`
+ *   are the statuses and network errors that the test provokes: Chromium logs each as an error, whatever the page makes of it
  */
 export async function visit(t, url, { refusals = [], ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
@@ -88,7 +101,7 @@ export async function visit(t, url, { refusals = [], ...options } = {}) {
   const faults = [];
   page.on("pageerror", (error) => faults.push(String(error.stack)));
   page.on("console", (message) => {
-    const provoked = refusals.some((status) => message.text().includes(`responded with a status of ${status}`));
+    const provoked = refusals.some((status) => new RegExp(`(a status of |net::)${status}`).test(message.text()));
     if (message.type() === "error" && !provoked) faults.push(message.text());
   });
   page.on("request", (request) => {

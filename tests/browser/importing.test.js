@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 import { BLACK, Playground, YELLOW_GROUND } from "./playground.js";
 
@@ -20,7 +23,7 @@ const TSX = `<tileset name="cave" tilewidth="16" tileheight="16" tilecount="2" c
 test("a dropped TMX lists its layers as text, and blocks the one that is chosen", async (t) => {
   const { play, page, server } = await Playground.open(t, { refusals: [422] });
   await play.drop({ "cave.tmx": TMX });
-  await page.locator(".choice", { hasText: LAYER }).locator("select").selectOption("Blocks");
+  await play.use(LAYER, "Blocks");
   assert.equal(await page.locator("#import-dialog :is(b, img)").count(), 0);
   await play.press("Import");
   await play.opened("cave.tmx");
@@ -33,15 +36,15 @@ test("a dropped TMX lists its layers as text, and blocks the one that is chosen"
 });
 
 test("a tileset dropped with its map offers its properties, and the rules can be changed afterwards", async (t) => {
-  const { play, page } = await Playground.open(t, { refusals: [422] });
+  const { play } = await Playground.open(t, { refusals: [422] });
   await play.drop({ "cave.tsx": TSX, "cave.tmx": TMX });
-  await play.choose(/lava/);
+  await play.use("lava", "Blocks");
   await play.press("Import");
   await play.opened("cave.tmx");
   await play.looks([3, 0], BLACK);
   assert.ok((await play.colours([1, 1])).includes(YELLOW_GROUND));
   await play.press("Import rules…");
-  await page.locator(".choice", { hasText: LAYER }).locator("select").selectOption("Blocks");
+  await play.use(LAYER, "Blocks");
   await play.press("Import");
   await play.looks([1, 1], BLACK);
 });
@@ -101,4 +104,72 @@ test("a large upload shows its progress, and cancelling it keeps the open map", 
   await play.press("Cancel");
   await play.click([5, 12]);
   await play.says("3 steps to (5, 12), at a cost of 3.");
+});
+
+/** A picture of a map, a pixel a cell. @param {{url: string, call: Function}} server @param {string[]} grid */
+async function picture(server, grid) {
+  await server.call("PUT", "/maps/drawn", { grid });
+  return [...new Uint8Array(await (await fetch(`${server.url}/maps/drawn/image.png`)).arrayBuffer())];
+}
+
+test("a missing tileset is asked for in the page's words, and its picture does not become the map", async (t) => {
+  const { play, server } = await Playground.open(t, { refusals: [422] });
+  await play.drop({
+    "cave.tmx": TMX.replace(
+      'name="Floor" width="4" height="3">',
+      '$&<properties><property name="hot" value="true"/></properties>',
+    ),
+  });
+  await play.use("hot", "Is the floor");
+  await play.press("Import");
+  await play.shows("#import-notice", /cave\.tsx.* is missing\. Drop it here/);
+  await play.drop({ "cave.png": await picture(server, [".#"]), "cave.tsx": TSX });
+  await play.opened("cave.tmx");
+  await play.shows("#map-size", "4 × 3");
+});
+
+test("a PNG can be inverted, and Cancel forgets what was changed in the form", async (t) => {
+  const { play, page, server } = await Playground.open(t);
+  await play.drop({ "level.png": await picture(server, ["....", ".#..", "...."]) });
+  await play.opened("level.png");
+  await play.press("Import rules…");
+  await play.choose("Light blocks instead");
+  await play.press("Cancel");
+  await play.looks([1, 1], BLACK);
+  await play.press("Import rules…");
+  assert.ok(!(await page.getByLabel("Light blocks instead").isChecked()));
+  await play.choose("Light blocks instead");
+  await play.press("Import");
+  await play.looks([3, 1], BLACK);
+});
+
+test("all missing costs are asked for at once, and `other` covers 0", async (t) => {
+  const { play, page } = await Playground.open(t, { refusals: [422] });
+  await play.drop({ "walls.csv": "-1,-1,-1\n0,12,-1\n-1,-1,-1\n" });
+  await play.shows("#import-notice", /Give each a cost below\.$/);
+  const terrains = await page
+    .getByLabel("Terrain", { exact: true })
+    .evaluateAll((all) => all.map(({ value }) => value));
+  assert.deepEqual(terrains, ["-1", "12", "other"]);
+  await page.keyboard.type("1");
+  await page.getByLabel("Cost", { exact: true }).last().fill("blocked");
+  await play.press("Import");
+  await play.opened("walls.csv");
+  await play.looks([0, 1], BLACK);
+});
+
+test("a file that was saved again since it was chosen is asked for again", async (t) => {
+  const { play, page } = await Playground.open(t, { refusals: [422] });
+  const folder = mkdtempSync(join(tmpdir(), "gridway-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const file = join(folder, "cave.tmx");
+  writeFileSync(file, TMX);
+  await page.locator("#maps-files").setInputFiles(file);
+  await play.use(LAYER, "Blocks");
+  rmSync(file);
+  await play.press("Import");
+  await play.shows("#import-notice", /“cave\.tmx” cannot be read\. If it was saved again or moved, drop it here/);
+  await play.drop({ "cave.tmx": TMX });
+  await play.opened("cave.tmx");
+  await play.looks([1, 1], BLACK);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually, startServer, visit } from "./harness.js";
-import { BLACK, Playground } from "./playground.js";
+import { BLACK, GREEN, Playground, YELLOW_GROUND } from "./playground.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const TOWN = { grid: [".....", ".....", "....."], origin: [-2, 10] };
@@ -23,7 +23,7 @@ test("a stored map is explored on a copy that expires, and is deleted when the p
       [[5, true]],
     ),
   );
-  await page.goto(`${server.url}/healthz`);
+  await play.answering("accept", () => page.goto(`${server.url}/healthz`));
   await eventually(async () => assert.deepEqual(await copies(), []));
 });
 
@@ -52,24 +52,58 @@ test("markup in a profile, a terrain or an error stays text", async (t) => {
   assert.equal(await page.locator("img").count(), 1, "only the logo");
 });
 
-test("a map of hexagons, or one that wraps, is refused and not drawn as plain squares", async (t) => {
+test("hexagons are drawn where they lie, and walked over a seam", async (t) => {
   const { play, page, server } = await Playground.open(t);
-  await server.call("PUT", "/maps/hive", { ...TOWN, topology: "hex_odd_rows" });
-  await server.call("PUT", "/maps/ring", { ...TOWN, wrap: "x" });
-  await play.press("Open a map…");
-  await page.locator("#stored button", { hasText: "hive" }).click();
-  await play.shows("#maps-notice", /is of hexagons, which the playground cannot draw/);
-  await page.locator("#stored button", { hasText: "ring" }).click();
-  await play.shows("#maps-notice", /wraps, which the playground cannot draw/);
-  assert.doesNotMatch(await page.locator("#map-name").innerText(), /hive|ring/);
+  const grid = ["...#....", "...#....", "...#....", "...#...."];
+  await server.call("PUT", "/maps/hive", { grid, topology: "hex_odd_rows", wrap: "x" });
+  await play.openStored("hive");
+  const [even, odd] = [await play.locate([3, 0]), await play.locate([3, 1])];
+  assert.equal(Math.round((Math.atan2(odd[1] - even[1], odd[0] - even[0]) * 180) / Math.PI), 60);
+  await play.looks([3, 1], BLACK);
+  await play.click([1, 1]);
+  await play.looks([1, 1], GREEN);
+  await play.click([5, 1]);
+  await play.says("4 steps to (5, 1), at a cost of 4.");
+  await play.looks([5, 1], GREEN);
+  await play.choose(/Paints wall/);
+  await play.drag([7, 0], [7, 3]);
+  await play.says(/is sealed off/);
+  assert.ok(await page.isHidden("#diagonal"));
 });
 
-test("the page says so when its copy is gone", async (t) => {
+test("a copy that is gone is stored again, with its paint", async (t) => {
   const { play, server } = await Playground.open(t, { refusals: [404] });
+  await play.choose(/Paints wall/);
+  await play.click([3, 12]);
+  await play.says(/steps to \(21, 2\)/);
   const [copy] = (await server.call("GET", "/maps")).maps;
   await server.call("DELETE", `/maps/${copy.id}`);
-  await play.click([5, 12]);
-  await play.says("This copy of the map has expired. Open the map again.");
+  await play.choose("Walks there");
+  await play.click([3, 12]);
+  await play.says("No path: (3, 12) is blocked.");
+});
+
+test("paint that a stopped server never got is taken back, and can be painted again", async (t) => {
+  const { play, server } = await Playground.open(t, { refusals: [404, "ERR_CONNECTION"] });
+  await server.stop();
+  await play.choose(/Paints wall/);
+  await play.click([0, 0]);
+  await play.says("The server did not answer. Is it still running? The change was taken back.");
+  await play.looks([0, 0], YELLOW_GROUND);
+  await server.startAgain();
+  await play.click([0, 0]);
+  await play.looks([0, 0], BLACK);
+  await play.choose("Walks there");
+  await play.click([0, 0]);
+  await play.says("No path: (0, 0) is blocked.");
+});
+
+test("a spare brush leaves the costs that the map defines", async (t) => {
+  const { play, page, server } = await Playground.open(t);
+  await server.call("PUT", "/maps/dry", { grid: ["..."], costs: { ".": 1, "~": 7, "#": 2 } });
+  await play.openStored("dry");
+  const tools = await page.locator("#tools label").allTextContents();
+  assert.deepEqual(tools.slice(1), ["Paints wallX", "Paints cost 7~", "Paints cost 2#", "Paints ground."]);
 });
 
 test("the page asks for a key when the server wants one, and keeps it out of the curl command", async (t) => {
@@ -84,7 +118,7 @@ test("the page asks for a key when the server wants one, and keeps it out of the
   await play.shows("#curl", /Bearer \$GRIDWAY_KEY"/);
 });
 
-test("a read key explores the live map, and cannot paint it", async (t) => {
+test("a read key explores the live map as it changes, and a write key turns painting on", async (t) => {
   const server = await startServer(t, "--api-keys", "the-writing-key", "--read-keys", "the-reading-key");
   await server.call("PUT", "/maps/town", TOWN);
   const play = new Playground(await visit(t, server.url, { refusals: [401, 403] }));
@@ -95,15 +129,15 @@ test("a read key explores the live map, and cannot paint it", async (t) => {
   await play.click([0, 11]);
   await play.says(/to \(0, 11\)/);
   assert.deepEqual(await play.page.locator("#tools label").allInnerTexts(), ["Walks there"]);
-});
-
-test("the API reference lists the routes, and sends a request", async (t) => {
-  const server = await startServer(t);
-  await server.call("PUT", "/maps/town", TOWN);
-  const page = await visit(t, `${server.url}/docs`);
-  await page.locator('[data-path="/maps/{id}/trace"]').waitFor();
-  await page.locator('.opblock-get [data-path="/maps"]').click();
-  await page.getByRole("button", { name: "Try it out" }).click();
-  await page.getByRole("button", { name: "Execute" }).click();
-  await page.locator(".live-responses-table", { hasText: '"town"' }).waitFor();
+  await server.call("PATCH", "/maps/town", { set: [{ area: [2, 12], terrain: "#" }] });
+  await play.looks([2, 12], BLACK);
+  for (const [key, tools] of [
+    ["the-writing-key", 4],
+    ["the-reading-key", 1],
+  ]) {
+    await play.press("API key");
+    await play.page.locator("#key").fill(key);
+    await play.press("Use this key");
+    await eventually(async () => assert.equal(await play.page.locator("#tools label").count(), tools));
+  }
 });

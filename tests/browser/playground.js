@@ -1,11 +1,16 @@
 // The playground as a user handles it: by pointing at cells, and reading text and pixels.
 
 import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
 import { eventually, startServer, visit } from "./harness.js";
 
 export const GREEN = "22,163,74";
 export const YELLOW_GROUND = "248,220,124";
 export const BLACK = "23,25,31";
+
+/** Runs a command that the page offers, and reads its JSON. @param {string} command @param {string} [cwd] */
+export const run = (command, cwd) =>
+  JSON.parse(execSync(command, { cwd, encoding: "utf8", stdio: "pipe", env: { PATH: process.env.PATH } }));
 
 export class Playground {
   /**
@@ -61,7 +66,7 @@ export class Playground {
   #box(cell) {
     return this.page.evaluate(async (cell) => {
       const { camera } = await import(new URL("assets/js/state.js", location.href).href);
-      const [x, y] = camera.toScreen(cell);
+      const [x, y] = camera.at(cell, 0);
       return { x, y, side: camera.scale };
     }, cell);
   }
@@ -137,11 +142,34 @@ export class Playground {
     await this.page.locator("dialog[open]").waitFor({ state: "detached" });
   }
 
-  /** Drops files on the page. @param {Record<string, string>} files their text, by name */
+  /**
+   * Gives one answer to the question that `action` makes the page ask.
+   * @param {"accept" | "dismiss"} answer
+   * @param {() => Promise<unknown>} action
+   * @returns {Promise<string>} the question
+   */
+  async answering(answer, action) {
+    const asked = this.page.waitForEvent("dialog").then((dialog) => dialog[answer]().then(() => dialog));
+    const [dialog] = await Promise.all([asked, action()]);
+    return dialog.message() || dialog.type();
+  }
+
+  /**
+   * Says in the import form what a layer, property or class is for.
+   * @param {string} name
+   * @param {string} use
+   */
+  use(name, use) {
+    return this.page.locator(".choice", { hasText: name }).locator("select").selectOption(use);
+  }
+
+  /** Drops files on the page. @param {Record<string, string | number[]>} files their text or bytes, by name */
   drop(files) {
     return this.page.evaluate((files) => {
       const dataTransfer = new DataTransfer();
-      for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+      for (const [name, content] of Object.entries(files)) {
+        dataTransfer.items.add(new File([typeof content === "string" ? content : Uint8Array.from(content)], name));
+      }
       document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
     }, files);
   }

@@ -80,3 +80,49 @@ test("play runs to the end of the search", async (t) => {
   await play.shows("#step-play", "Play");
   await eventually(async () => assert.ok(await page.isDisabled("#step-forward")));
 });
+
+test("jump points are taken by lowest F, and the search ends at the goal", async (t) => {
+  const { play, page, server } = await Playground.open(t);
+  const [copy] = (await server.call("GET", "/maps")).maps;
+  await server.call("PATCH", `/maps/${copy.id}`, { costs: { "~": 1 } });
+  await play.choose("Watch the search");
+  await page.getByLabel("Algorithm").selectOption("jps");
+  await play.says(/opens the jump points/);
+  const slider = page.getByLabel("Expansions done");
+  await slider.fill(await slider.getAttribute("max"));
+  const closed = (await page.locator("#closed-list tbody tr").allInnerTexts()).map((row) => row.split("\t"));
+  const falling = closed.map(([, , , f]) => Number(f));
+  assert.deepEqual(
+    falling,
+    falling.toSorted((a, b) => b - a),
+  );
+  assert.equal(
+    closed.findLastIndex(([cell]) => cell === "21, 2"),
+    0,
+  );
+});
+
+test("a search for a sealed goal is watched until the open list is empty, and stays on the screen", async (t) => {
+  const { play, page } = await Playground.open(t);
+  await play.choose("Watch the search");
+  await play.click([4, 4]);
+  await play.shows("#step-count", /^0 \/ \d{3}$/);
+  await page.getByLabel("Expansions done").fill("280");
+  for (let times = 0; times < 4; times++) await play.press("Zoom in");
+  await play.press("Play");
+  await play.says("The open list is empty. No path: (4, 4) is sealed off.");
+  const last = (await page.locator("#closed-list td").first().innerText()).split(", ").map(Number);
+  const [[x, y], canvas] = [await play.locate(last), await page.locator("#map").boundingBox()];
+  assert.ok(x > canvas.x && x < canvas.x + canvas.width && y > canvas.y && y < canvas.y + canvas.height);
+});
+
+test("a replay that is cut short does not say that there is no path", async (t) => {
+  const { play, page, server } = await Playground.open(t);
+  await server.call("PUT", "/maps/plain", { width: 200, height: 200 });
+  await play.openStored("plain");
+  await play.choose("Watch the search");
+  await page.getByLabel("Algorithm").selectOption("dijkstra");
+  await play.shows("#step-count", "0 / 10,000");
+  await page.getByLabel("Expansions done").fill("10000");
+  await play.says(/^The replay ends after 10,000 expansions, but the search is not over\./);
+});

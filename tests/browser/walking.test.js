@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
 import { test } from "node:test";
 import { eventually } from "./harness.js";
-import { BLACK, GREEN, Playground, YELLOW_GROUND } from "./playground.js";
+import { BLACK, GREEN, Playground, run, YELLOW_GROUND } from "./playground.js";
 
 // On the sample map the character begins at (2, 12), (4, 13) is a wall and (4, 4) is in the sealed room.
 
@@ -85,7 +84,7 @@ test("the copied curl command gives the answer that the page shows", async (t) =
   await play.press("Copy as curl");
   await play.shows("#copy", "Copied");
   const command = await page.evaluate(() => navigator.clipboard.readText());
-  const answer = JSON.parse(execSync(command, { encoding: "utf8", stdio: "pipe", env: { PATH: process.env.PATH } }));
+  const answer = run(command);
   assert.deepEqual([answer.cost, answer.path.at(-1)], [3, [5, 12]]);
 });
 
@@ -112,13 +111,72 @@ test("the keyboard alone walks the character", async (t) => {
   await play.looks([1, 10], GREEN);
 });
 
-test("on a phone a tap walks, and neither view is wider than the screen", async (t) => {
+test("on a phone a tap walks, and no view is wider than the screen", async (t) => {
   const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
   const { play, page } = await Playground.open(t, phone);
   await page.touchscreen.tap(...(await play.locate([6, 12])));
   await play.says("4 steps to (6, 12), at a cost of 4.");
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  await play.choose("Crowd");
+  await play.shows("#units", "12");
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  await play.choose(/Paints wall/);
+  await play.shows("#tool-active", "Paints wall");
   await play.choose("Watch the search");
   await play.says(/Only the start is open/);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});
+
+test("a character that has walked is dragged from where it stands, and an overlay leaves its path", async (t) => {
+  const { play } = await Playground.open(t);
+  await play.click([6, 12]);
+  await play.looks([6, 12], GREEN);
+  await play.choose("Move range");
+  await play.shows("#curl", /reachable.*"start":\[6,12\]/s);
+  await play.says("4 steps to (6, 12), at a cost of 4.");
+  await play.looks([6, 12], GREEN);
+  await play.drag([6, 12], [6, 10]);
+  await play.says("2 steps to (6, 12), at a cost of 2.");
+  await play.looks([6, 10], GREEN);
+});
+
+test("with a brush the flag is still dragged, and nothing is painted", async (t) => {
+  const { play, page } = await Playground.open(t);
+  await play.choose(/Paints wall/);
+  await play.drag([21, 2], [21, 0]);
+  await play.says(/steps to \(21, 0\)/);
+  assert.ok(await page.isHidden("#undo"));
+});
+
+test("a turn's cost, fleeing and what is visible reach the server", async (t) => {
+  const { play, page } = await Playground.open(t);
+  await play.click([5, 11]);
+  await play.shows("#cost", "3.41");
+  await page.getByLabel("Cost of a turn").fill("2");
+  await page.keyboard.press("Enter");
+  await play.shows("#cost", "5.41");
+  await page.getByLabel("Flee the flag").fill("5");
+  await page.keyboard.press("Enter");
+  await play.says(/^2 steps to \(0, 12\), 5 cells or more from \(5, 11\)/);
+  await play.choose("Visible");
+  await eventually(async () => assert.notEqual((await play.colours([1, 7]))[0], YELLOW_GROUND, "behind the wall"));
+  await play.looks([2, 10], YELLOW_GROUND);
+});
+
+test("a slow answer puts a sign of work in place of the old figures", async (t) => {
+  const { play, page } = await Playground.open(t);
+  const held = new Promise((resolve) => page.route("**/path", resolve));
+  await play.click([5, 12]);
+  await play.says("Searching…");
+  await play.shows("#cost", "–");
+  assert.ok(await page.isVisible("#busy"));
+  await (await held).continue();
+  await play.shows("#cost", "3");
+  await page.locator("#busy").waitFor({ state: "hidden" });
+});
+
+test("an algorithm that is refused is explained in the page's words", async (t) => {
+  const { play, page } = await Playground.open(t, { refusals: [422] });
+  await page.getByLabel("Algorithm").selectOption("jps");
+  await play.says(/^Jump points .*Set Algorithm to Automatic\.$/);
 });

@@ -1,10 +1,11 @@
 // One frame of the canvas, from the ground up.
 
 import { same } from "../geometry.js";
+import { drawCrowd } from "./crowd.js";
 import { drawCharacter, drawFences, drawGoal, drawLinks, drawPath, drawStart, markRadius } from "./marks.js";
-import { drawFlow, drawRange } from "./overlays.js";
-import { drawFigures, drawLists, drawRulers, LEGIBLE_CELL } from "./search.js";
-import { drawCosts, drawGridLines, drawTerrain } from "./terrain.js";
+import { drawFlow, drawFog, drawRange } from "./overlays.js";
+import { drawFigures, drawJumps, drawLists, drawRulers, LEGIBLE_CELL } from "./search.js";
+import { drawCosts, drawGridLines, drawSeams, drawTerrain } from "./terrain.js";
 
 /** @import { Pen } from "./pen.js" */
 /** @import { State } from "../state.js" */
@@ -14,13 +15,16 @@ import { drawCosts, drawGridLines, drawTerrain } from "./terrain.js";
  * @param {State} state
  */
 export function drawFrame(pen, state) {
-  const { world, view, rules, result, moment, range, flow, cursor } = state;
+  const { world, view, rules, result, moment, range, flow, sight, crowd, cursor } = state;
   if (!world) return;
   drawTerrain(pen, world, rules.profile, view);
   if (!range && !flow) drawCosts(pen);
   if (range) drawRange(pen, range);
+  if (sight) drawFog(pen, sight);
+  if (moment && result?.stats.algorithm === "jps") drawJumps(pen, moment);
   if (moment) drawLists(pen, moment);
   drawGridLines(pen, world.area);
+  drawSeams(pen);
   if (flow) drawFlow(pen, flow);
   drawFences(pen, world.fences);
   drawLinks(pen, world.links);
@@ -32,7 +36,8 @@ export function drawFrame(pen, state) {
     pen.frame(cursor, "#fff", 3.5);
     pen.frame(cursor, "#1d4ed8", 2);
   }
-  drawEnds(pen, state, figures);
+  if (view !== "crowd") drawEnds(pen, state, figures);
+  else if (crowd) drawCrowd(pen, crowd, rules.size);
 }
 
 /**
@@ -48,12 +53,24 @@ function drawEnds(pen, { view, start, goal, walk, result, rules, moment }, figur
     visited.some(({ node }) => same(node.at, cell))
       ? [pen.at(cell, 0.19, 0.81), pen.scale * 0.14]
       : [pen.at(cell, size / 2), markRadius(pen.scale * side)];
-  const character = walk?.position ?? start;
+  const [home, radius] = mark(start, size);
+  const character = walk ? pen.along(walk.stride, size) : home;
   if (size > 1) {
-    pen.context.fillStyle = "#16a34a40";
-    pen.context.fillRect(...pen.box([...character, size, size]));
+    drawFootprint(pen, character, size, "#16a34a40");
+    if (!rules.flee) drawFootprint(pen, pen.at(goal, size / 2), size, "#dc262630");
   }
   if (walk) drawStart(pen, ...mark(start, 1));
   drawGoal(pen, ...mark(goal, 1), result?.status !== "no_path" && result?.status !== "closest");
-  drawCharacter(pen, ...mark(character, size));
+  drawCharacter(pen, character, radius);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Point} centre on the screen
+ * @param {number} size in cells
+ * @param {string} colour
+ */
+function drawFootprint({ context, scale }, [x, y], size, colour) {
+  context.fillStyle = colour;
+  context.fillRect(x - (size * scale) / 2, y - (size * scale) / 2, size * scale, size * scale);
 }

@@ -1,6 +1,6 @@
 // What stands on the map: links, fences, the path, its ends and the character.
 
-import { clamp } from "../geometry.js";
+import { between, clamp, same } from "../geometry.js";
 import { arrow, INK } from "./pen.js";
 
 /** @import { Pen } from "./pen.js" */
@@ -9,13 +9,14 @@ const PATH = "#1d4ed8";
 const LINK = "#9333ea";
 const FENCE = "#7c2d12";
 const CHARACTER = "#16a34a";
-const FLAG = "#dc2626";
+export const FLAG = "#dc2626";
 
 /**
- * @param {Ends} ends
+ * @param {Point} from
+ * @param {Point} to
  * @returns {Point}
  */
-const heading = ({ from, to }) => [to[0] - from[0], to[1] - from[1]];
+export const heading = (from, to) => [to[0] - from[0], to[1] - from[1]];
 
 /**
  * @param {Pen} pen
@@ -33,7 +34,8 @@ export function drawLinks(pen, links) {
   const radius = Math.max(2, pen.scale * 0.2);
   for (const link of seen) {
     pen.disc(pen.at(link.from), radius, LINK);
-    if (link.one_way) pen.lines(arrow(pen.at(link.to), heading(link), radius * 3), LINK, width * 1.5);
+    if (link.one_way)
+      pen.lines(arrow(pen.at(link.to), heading(pen.at(link.from), pen.at(link.to)), radius * 3), LINK, width * 1.5);
     else pen.disc(pen.at(link.to), radius, LINK);
   }
 }
@@ -47,10 +49,11 @@ export function drawFences(pen, fences) {
   const lines = fences
     .filter(({ from, to }) => pen.sees(from) || pen.sees(to))
     .flatMap((fence) => {
-      const [dx, dy] = heading(fence);
-      const along = (/** @type {number} */ side) =>
-        pen.at(fence.from, (1 + dx + dy * side) / 2, (1 + dy + dx * side) / 2);
-      return [[along(-1), along(1)], ...(fence.one_way ? arrow(along(0), [-dx, -dy], pen.scale / 2) : [])];
+      const [here, there] = [fence.from, pen.grid.step(fence.from, fence.to) ?? fence.to].map((cell) => pen.at(cell));
+      const [[x, y], [dx, dy]] = [between(here, there, 0.5), heading(here, there)];
+      /** @type {(side: number) => Point} */
+      const end = (side) => [x - (dy * side * pen.grid.side) / 2, y + (dx * side * pen.grid.side) / 2];
+      return [[end(-1), end(1)], ...(fence.one_way ? arrow([x, y], [-dx, -dy], pen.scale / 2) : [])];
     });
   pen.lines(lines, FENCE, clamp(pen.scale / 10, 1, 6));
 }
@@ -63,10 +66,40 @@ export function drawFences(pen, fences) {
  */
 export function drawPath(pen, path, size, faint) {
   if (path.length < 2) return;
-  const line = [path.map((cell) => pen.at(cell, size / 2))];
+  const at = (/** @type {Point} */ cell) => pen.at(cell, size / 2);
+  /** @type {[walked: Point[][], leaps: Point[][]]} */
+  const [walked, leaps] = [[[at(path[0])]], []];
+  for (const [index, to] of path.slice(1).entries()) {
+    const from = path[index];
+    const [ahead, behind] = [pen.grid.step(from, to), pen.grid.step(to, from)];
+    if (!ahead || !behind) {
+      leaps.push(arc(at(from), at(to)));
+      walked.push([]);
+    } else if (!same(ahead, to)) {
+      // The step leaves the map at one side, and comes in at the other.
+      walked.at(-1)?.push(between(at(from), at(ahead), 0.8));
+      walked.push([between(at(to), at(behind), 0.8)]);
+    }
+    walked.at(-1)?.push(at(to));
+  }
   const width = clamp(pen.scale * 0.14, 2.5, 14);
-  if (!faint) pen.lines(line, "#ffffffd0", width + 3);
-  pen.lines(line, faint ? `${PATH}55` : PATH, width);
+  if (!faint) pen.lines([...walked, ...leaps], "#ffffffd0", width + 3);
+  pen.lines(walked, faint ? `${PATH}55` : PATH, width);
+  pen.lines(leaps, LINK, width, [0.1, width * 1.8]);
+}
+
+/**
+ * A curve that shows a leap through the air.
+ * @param {Point} from
+ * @param {Point} to
+ * @returns {Point[]}
+ */
+function arc(from, to) {
+  const [dx, dy] = heading(from, to);
+  return Array.from({ length: 25 }, (_, index) => {
+    const [[x, y], rise] = [between(from, to, index / 24), (index / 24) * (1 - index / 24)];
+    return [x + dy * rise, y - dx * rise];
+  });
 }
 
 /** Marks keep a size that can be seen and grabbed, however small the cells. @param {number} side of the cells marked, in pixels */
@@ -77,9 +110,9 @@ export const markRadius = (side) => Math.max(7, side * 0.4);
  * @param {Point} centre on the screen
  * @param {number} radius
  */
-export function drawCharacter(pen, [x, y], radius) {
+export function drawCharacter(pen, [x, y], radius, colour = CHARACTER) {
   pen.disc([x, y], radius + 1.5, "#fff");
-  pen.disc([x, y], radius, CHARACTER);
+  pen.disc([x, y], radius, colour);
   for (const side of [-1, 1]) {
     pen.disc([x + side * radius * 0.36, y - radius * 0.2], radius * 0.26, "#fff");
     pen.disc([x + side * radius * 0.36, y - radius * 0.17], radius * 0.13, INK);
@@ -104,11 +137,11 @@ export function drawStart(pen, centre, radius) {
  * @param {number} radius
  * @param {boolean} reachable
  */
-export function drawGoal(pen, [x, y], radius, reachable) {
+export function drawGoal(pen, [x, y], radius, reachable, colour = FLAG) {
   /** @type {(across: number, down: number) => Point} */
   const point = (across, down) => [x + across * radius, y + down * radius];
   pen.disc([x, y], radius + 1.5, "#fff");
-  pen.disc([x, y], radius, FLAG);
+  pen.disc([x, y], radius, colour);
   if (reachable) {
     pen.lines([[point(-0.3, 0.55), point(-0.3, -0.52), point(0.5, -0.2), point(-0.3, 0.12)]], "#fff", radius * 0.16);
     pen.context.fillStyle = "#fff";

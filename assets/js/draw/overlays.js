@@ -1,20 +1,17 @@
-// The move range and the flow field.
+// The move range, the flow field, and what is in sight.
 
-import { overlap } from "../geometry.js";
+import { contains, overlap } from "../geometry.js";
 import { short } from "../words.js";
 import { arrow, bitmap, pixel } from "./pen.js";
 
-/** @import { Pen } from "./pen.js" */
+/** @import { Bitmap, Pen } from "./pen.js" */
 /** @typedef {[x: number, y: number, cost: number][]} Range */
 
 const BLUE = "#12307f";
 /** The least distance between a flow field's arrows, in pixels. */
 const ARROW_SPACING = 14;
 
-/** @type {Record<string, Point>} */
-const DIRECTIONS = { 1: [0, -1], 2: [1, -1], 3: [1, 0], 4: [1, 1], 5: [0, 1], 6: [-1, 1], 7: [-1, 0], 8: [-1, -1] };
-
-/** @type {WeakMap<Range, {picture: HTMLCanvasElement, corner: Point}>} */
+/** @type {WeakMap<Range, {picture: Bitmap, corner: Point}>} */
 const rangePictures = new WeakMap();
 
 /** @param {Range} cells */
@@ -55,9 +52,32 @@ export function drawFlow(pen, { area, directions }) {
   for (let y = Math.ceil(top / stride) * stride; y < top + height; y += stride) {
     const arrows = [];
     for (let x = Math.ceil(left / stride) * stride; x < left + width; x += stride) {
-      const direction = DIRECTIONS[directions[y - area[1]][x - area[0]]];
+      const direction = pen.grid.direction(directions[y - area[1]][x - area[0]]);
       if (direction) arrows.push(...arrow(pen.at([x, y]), direction, length));
     }
     pen.lines(arrows, `${BLUE}b0`, Math.max(1, length / 13));
   }
+}
+
+/**
+ * Lays fog over all that is out of sight.
+ * @param {Pen} pen
+ * @param {Sight} sight
+ */
+export function drawFog(pen, { area, rows }) {
+  const [map, fog] = [pen.grid.area, pixel([70, 78, 102, 170])];
+  const [left, top, width, height] = overlap(map, pen.visible);
+  if (!width || !height) return;
+  const picture = bitmap(width, height, (pixels) => {
+    pixels.fill(fog);
+    for (const [row, cells] of rows.entries()) {
+      // The area may run over a seam.
+      const y = map[1] + ((area[1] + row - map[1]) % map[3]) - top;
+      for (let column = 0; column < cells.length; column++) {
+        const x = map[0] + ((area[0] + column - map[0]) % map[2]) - left;
+        if (cells[column] === "1" && contains([0, 0, width, height], [x, y])) pixels[y * width + x] = 0;
+      }
+    }
+  });
+  pen.picture(picture, [left, top]);
 }

@@ -1,8 +1,13 @@
 // Drawing in map coordinates.
 
-import { contains } from "../geometry.js";
+import { between, contains, overlap } from "../geometry.js";
 
 export const INK = "#17191f";
+
+/** Smaller hexagons than this, in pixels, are drawn as the pixels of a picture. */
+const SMALLEST_HEXAGON = 7;
+
+/** @typedef {{canvas: HTMLCanvasElement, pixels: Uint32Array}} Bitmap A picture of one pixel a cell. */
 
 /** One frame's canvas context and camera. */
 export class Pen {
@@ -13,6 +18,7 @@ export class Pen {
   constructor(context, camera) {
     this.context = context;
     this.camera = camera;
+    this.grid = camera.grid;
     this.scale = camera.scale;
     this.visible = camera.visible;
   }
@@ -22,12 +28,20 @@ export class Pen {
     return contains(this.visible, cell);
   }
 
+  /** @type {import("../camera.js").Camera["at"]} */
+  at(cell, across, down) {
+    return this.camera.at(cell, across, down);
+  }
+
   /**
-   * The screen position of a place within a cell, given in cells from its corner.
-   * @param {Point} cell
+   * Where a unit is on the screen, a `fraction` through a step. It does not glide along a link or back across the map.
+   * @param {[from: Point, to: Point, fraction: number]} stride
+   * @param {number} size the unit's
    */
-  at([x, y], across = 0.5, down = across) {
-    return this.camera.toScreen([x + across, y + down]);
+  along([from, to, fraction], size) {
+    const [near, far] = fraction < 0.5 ? [from, to] : [to, from];
+    const toward = this.grid.step(near, far) ?? near;
+    return between(this.at(near, size / 2), this.at(toward, size / 2), Math.min(fraction, 1 - fraction));
   }
 
   /**
@@ -35,7 +49,8 @@ export class Pen {
    * @param {Area} area
    * @returns {Area}
    */
-  box([x, y, width, height]) {
+  box(area) {
+    const [x, y, width, height] = this.grid.cover(area);
     const snap = (/** @type {number} */ value) => Math.round(value * devicePixelRatio) / devicePixelRatio;
     const [left, top] = this.camera.toScreen([x, y]).map(snap);
     const [right, bottom] = this.camera.toScreen([x + width, y + height]).map(snap);
@@ -43,14 +58,37 @@ export class Pen {
   }
 
   /**
-   * Draws a picture of one pixel a cell.
-   * @param {HTMLCanvasElement} picture
+   * @param {Bitmap} picture
    * @param {Point} corner
    */
-  picture(picture, corner) {
-    // Smoothing keeps a thin wall in sight when cells are smaller than pixels.
-    this.context.imageSmoothingEnabled = this.scale * devicePixelRatio < 1;
-    this.context.drawImage(picture, ...this.box([...corner, picture.width, picture.height]));
+  picture({ canvas, pixels }, corner) {
+    /** @type {Area} */
+    const area = [...corner, canvas.width, canvas.height];
+    if (!this.grid.hexagons || this.scale < SMALLEST_HEXAGON) {
+      // Smoothing keeps a thin wall in sight when cells are smaller than pixels.
+      this.context.imageSmoothingEnabled = this.scale * devicePixelRatio < 1;
+      this.context.drawImage(canvas, ...this.box(area));
+      return;
+    }
+    const [left, top, width, height] = overlap(area, this.visible);
+    const bytes = new Uint8Array(pixels.buffer);
+    for (let y = top; y < top + height; y++) {
+      for (let x = left; x < left + width; x++) {
+        const at = 4 * ((y - area[1]) * area[2] + x - area[0]);
+        if (bytes[at + 3]) this.fill([x, y], `rgb(${bytes.subarray(at, at + 3).join(" ")} / ${bytes[at + 3] / 255})`);
+      }
+    }
+  }
+
+  /**
+   * The corners of a cell on the screen, so many pixels inside its edges.
+   * @param {Point} cell
+   * @param {number} inset
+   * @returns {Point[]}
+   */
+  #outline(cell, inset) {
+    const [[x, y], size] = [this.at(cell), this.scale - 2 * inset];
+    return this.grid.corners.map(([across, down]) => [x + across * size, y + down * size]);
   }
 
   /**
@@ -58,8 +96,13 @@ export class Pen {
    * @param {string} colour
    */
   fill(cell, colour) {
-    this.context.fillStyle = colour;
-    this.context.fillRect(...this.box([...cell, 1, 1]));
+    const { context } = this;
+    context.fillStyle = colour;
+    if (!this.grid.hexagons) return context.fillRect(...this.box([...cell, 1, 1]));
+    context.beginPath();
+    // The gaps are the lines of the grid.
+    for (const corner of this.#outline(cell, this.scale < SMALLEST_HEXAGON ? 0 : 0.4)) context.lineTo(...corner);
+    context.fill();
   }
 
   /**
@@ -70,27 +113,8 @@ export class Pen {
    * @param {number[]} dash
    */
   frame(cell, colour, width, dash = []) {
-    const [x, y, across, down] = this.box([...cell, 1, 1]);
-    const [left, top, right, bottom] = [
-      x + width / 2 + 1,
-      y + width / 2 + 1,
-      x + across - width / 2,
-      y + down - width / 2,
-    ];
-    this.lines(
-      [
-        [
-          [left, top],
-          [right, top],
-          [right, bottom],
-          [left, bottom],
-          [left, top],
-        ],
-      ],
-      colour,
-      width,
-      dash,
-    );
+    const corners = this.#outline(cell, width / 2 + 0.5);
+    this.lines([[...corners, corners[0]]], colour, width, dash);
   }
 
   /**
@@ -153,17 +177,19 @@ export function arrow([x, y], direction, length) {
 }
 
 /**
- * A canvas of the given size, whose RGBA pixels `fill` sets.
+ * A picture of the given size, whose RGBA pixels `fill` sets.
  * @param {number} width
  * @param {number} height
  * @param {(pixels: Uint32Array) => void} fill
+ * @returns {Bitmap}
  */
 export function bitmap(width, height, fill) {
   const image = new ImageData(width, height);
-  fill(new Uint32Array(image.data.buffer));
+  const pixels = new Uint32Array(image.data.buffer);
+  fill(pixels);
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   canvas.getContext("2d")?.putImageData(image, 0, 0);
-  return canvas;
+  return { canvas, pixels };
 }
 
 /** A colour as `bitmap` takes it. @param {number[]} colour red, green, blue and alpha, to 255 */

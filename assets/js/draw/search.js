@@ -2,6 +2,7 @@
 
 import { overlap } from "../geometry.js";
 import { short } from "../words.js";
+import { heading } from "./marks.js";
 import { arrow, INK } from "./pen.js";
 
 /** @import { Moment, Visit } from "../replay.js" */
@@ -41,6 +42,21 @@ export function drawLists(pen, { open, closed, next }) {
 }
 
 /**
+ * Joins each jump point to its parent, by the way that the jump took: diagonally, and then straight.
+ * @param {Pen} pen
+ * @param {Moment} moment
+ */
+export function drawJumps(pen, { open, closed }) {
+  for (const { node, parent, change } of [...closed, ...open]) {
+    if (!parent || !(pen.sees(node.at) || pen.sees(parent))) continue;
+    const [dx, dy] = heading(parent, node.at);
+    const slant = Math.min(Math.abs(dx), Math.abs(dy));
+    const bend = pen.at([parent[0] + Math.sign(dx) * slant, parent[1] + Math.sign(dy) * slant]);
+    pen.lines([[pen.at(parent), bend, pen.at(node.at)]], change ? `${CHANGED}b0` : "#3c445480", change ? 2.5 : 1.5);
+  }
+}
+
+/**
  * @param {Pen} pen
  * @param {Moment} moment
  */
@@ -60,7 +76,7 @@ function drawVisit(pen, { node: { at, g, h, f }, parent, change, before }) {
   if (parent) {
     const lines = arrow(
       pen.at(at, 0.5, legible ? 0.8 : 0.5),
-      [parent[0] - at[0], parent[1] - at[1]],
+      heading(pen.at(at), pen.at(pen.grid.step(at, parent) ?? parent)),
       scale * (legible ? 0.2 : 0.5),
     );
     pen.lines(lines, change ? CHANGED : "#3c4454", Math.max(1, scale / 45));
@@ -98,7 +114,7 @@ function drawVisit(pen, { node: { at, g, h, f }, parent, change, before }) {
  */
 export function drawRulers(pen, area) {
   const [left, top, width, height] = overlap(area, pen.visible);
-  const [beside, above] = pen.at([left, top], 0).map((edge) => edge - 8);
+  const [beside, above] = pen.box([left, top, 0, 0]).map((edge) => edge - 8 - (pen.grid.hexagons ? pen.scale / 4 : 0));
   const style = { size: 10, colour: "#5a6272" };
   if (above > 4) for (let x = left; x < left + width; x++) pen.text(`${x}`, [pen.at([x, top])[0], above], style);
   if (beside < 4) return;

@@ -5,7 +5,7 @@ import { short } from "../words.js";
 import { bitmap, pixel } from "./pen.js";
 
 /** @import { World } from "../world.js" */
-/** @import { Pen } from "./pen.js" */
+/** @import { Bitmap, Pen } from "./pen.js" */
 
 const TILE = 256;
 const WALL = [23, 25, 31];
@@ -28,14 +28,14 @@ const GROUND = {
  */
 export function terrainColour(cost, cheapest, view) {
   if (cost === Infinity) return WALL;
-  const [light, dark] = GROUND[view];
+  const [light, dark] = GROUND[view === "steps" ? view : "walk"];
   const depth = clamp(1 - Math.sqrt(cheapest / cost), 0, 1);
   return light.map((part, i) => Math.round(part + (dark[i] - part) * depth));
 }
 
 /** The tiles of one map, as one profile and one view colour it. */
 class Ground {
-  /** @type {Map<string, HTMLCanvasElement>} */
+  /** @type {Map<string, Bitmap>} */
   #tiles = new Map();
   /** @type {number[]} */
   #pixels = [];
@@ -135,7 +135,7 @@ export function drawCosts(pen) {
  * @param {Area} area
  */
 export function drawGridLines(pen, area) {
-  if (pen.scale < 8) return;
+  if (pen.scale < 8 || pen.grid.hexagons) return;
   const [left, top, width, height] = overlap(area, pen.visible);
   pen.context.fillStyle = "#6b625030";
   for (let x = left; x <= left + width; x++) {
@@ -146,4 +146,25 @@ export function drawGridLines(pen, area) {
     const [from, to, length] = pen.box([left, y, width, 0]);
     pen.context.fillRect(from, to, length, 1);
   }
+}
+
+/** Marks the sides of the map that meet. @param {Pen} pen */
+export function drawSeams(pen) {
+  const [x, y, width, height] = pen.box(pen.grid.area);
+  const gap = 4 + (pen.grid.hexagons ? pen.scale / 4 : 0);
+  /** @type {Point[][]} */
+  const seams = [];
+  if (pen.grid.wraps[0])
+    for (const at of [x - gap, x + width + gap])
+      seams.push([
+        [at, y],
+        [at, y + height],
+      ]);
+  if (pen.grid.wraps[1])
+    for (const at of [y - gap, y + height + gap])
+      seams.push([
+        [x, at],
+        [x + width, at],
+      ]);
+  pen.lines(seams, "#0e7490", 2.5, [6, 7]);
 }

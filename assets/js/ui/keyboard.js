@@ -1,6 +1,7 @@
 // The keyboard on the canvas: a cursor does all that a pointer can.
 
 import { inside } from "../geometry.js";
+import { undo } from "../paint.js";
 import { replan, stepBy } from "../queries.js";
 import { camera, characterCell, state, update } from "../state.js";
 import { click } from "./pointer.js";
@@ -39,6 +40,10 @@ const KEYS = {
 };
 
 export function setUpKeyboard() {
+  addEventListener("keydown", ({ key, ctrlKey, metaKey, shiftKey, target }) => {
+    const isTyping = target instanceof Element && target.closest("dialog, [type=number]");
+    if (key === "z" && (ctrlKey || metaKey) && !shiftKey && !isTyping) undo();
+  });
   canvas.addEventListener("keydown", (event) => {
     const action = KEYS[event.key.toLowerCase()];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;

@@ -2,9 +2,11 @@
 
 import { request } from "../api.js";
 import { COPY_PREFIX, sampleSource, storedSource } from "../copy.js";
+import { explain } from "../explain.js";
 import { openMap } from "../maps.js";
 import { askForKey } from "../queries.js";
-import { COURTYARD, WALKTHROUGH } from "../samples.js";
+import { COURTYARD, ISLANDS, MARKET, WALKTHROUGH } from "../samples.js";
+import { mayDiscard } from "../unsaved.js";
 import { find, make, onClick, onFiles } from "./dom.js";
 import { importFiles } from "./import-dialog.js";
 
@@ -19,13 +21,14 @@ let after = null;
 
 /** @param {Error} error */
 function refused(error) {
-  notice.textContent = error.message;
+  notice.textContent = explain(error);
   notice.scrollIntoView({ block: "nearest" });
   askForKey(error);
 }
 
 /** @param {Source} source */
 function open(source) {
+  if (!mayDiscard()) return;
   notice.textContent = `Opening ${source.name}…`;
   openMap(source).then(() => dialog.close(), refused);
 }
@@ -58,7 +61,8 @@ export function showMaps() {
 }
 
 export function setUpMaps() {
-  find("ul", "samples").append(...[COURTYARD, WALKTHROUGH].map((sample) => entry(sampleSource(sample), sample.about)));
+  const samples = [COURTYARD, MARKET, ISLANDS, WALKTHROUGH];
+  find("ul", "samples").append(...samples.map((sample) => entry(sampleSource(sample), sample.about)));
   onClick("maps-open", showMaps);
   onClick("maps-more", () => listMore().catch(refused));
   onFiles("maps-files", importFiles);

@@ -1,10 +1,10 @@
 // Mouse and touch on the canvas.
 
 import { markRadius } from "../draw/marks.js";
-import { contains, inside, same, stroke } from "../geometry.js";
+import { contains, distance, inside, same } from "../geometry.js";
 import { paint } from "../paint.js";
-import { goTo, replan } from "../queries.js";
-import { camera, state, update } from "../state.js";
+import { act, replan } from "../queries.js";
+import { camera, characterCell, state, update } from "../state.js";
 import { canvas } from "./stage.js";
 
 /** A press that moves fewer pixels than this is a click. */
@@ -14,7 +14,7 @@ const CLICK_SLACK = 6;
 const pointers = new Map();
 
 /** @typedef {"pan" | "paint" | "start" | "goal"} Drag */
-/** @type {{drag: Drag, from: Point, click: boolean} | null} */
+/** @type {{drag: Drag, from: Point, click: boolean, hasPainted?: boolean} | null} */
 let press = null;
 
 /**
@@ -26,12 +26,6 @@ function screenPosition(event) {
   return [event.clientX - left, event.clientY - top];
 }
 
-/**
- * @param {Point} a
- * @param {Point} b
- */
-const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-
 /** How far into its footprint the middle of a start or goal mark is, in cells. */
 const middle = () => (state.view === "walk" ? state.rules.size : 1) / 2;
 
@@ -41,11 +35,16 @@ const middle = () => (state.view === "walk" ? state.rules.size : 1) / 2;
  * @returns {Drag}
  */
 function dragAt(screen) {
-  if (state.brush) return "paint";
-  const reach = Math.max(markRadius(0) * 2, camera.scale * middle() * 1.2);
-  const away = (/** @type {Point} */ [x, y]) => distance(screen, camera.toScreen([x + middle(), y + middle()]));
-  const end = away(state.goal) < away(state.start) ? "goal" : "start";
-  return away(state[end]) <= reach ? end : "pan";
+  const ground = state.brush ? "paint" : "pan";
+  if (state.view === "crowd") return state.brush || state.order.verb === "add" ? "paint" : "pan";
+  // With a brush, the cells around a mark must stay within reach.
+  const reach = state.brush ? markRadius(camera.scale) : Math.max(markRadius(0) * 2, camera.scale * middle() * 1.2);
+  const away = (/** @type {Point} */ cell) => distance(screen, camera.at(cell, middle()));
+  const character = away(characterCell());
+  const [start, goal] = [Math.min(character, away(state.start)), away(state.goal)];
+  if (Math.min(start, goal) > reach) return ground;
+  // A character that has arrived covers the flag.
+  return character <= goal || start < goal ? "start" : "goal";
 }
 
 /** @param {PointerEvent} event */
@@ -83,12 +82,19 @@ function onMove(event) {
  */
 function drag(what, before, now, share) {
   if (what === "pan") camera.pan([(now[0] - before[0]) * share, (now[1] - before[1]) * share]);
-  else if (what === "paint") paint(stroke(camera.cellAt(before), camera.cellAt(now)));
+  else if (what === "paint") sweep(camera.grid.stroke(camera.cellAt(before), camera.cellAt(now)));
   else if (state.world) {
     const back = (middle() - 0.5) * camera.scale;
     const cell = inside(state.world.area, camera.cellAt([now[0] - back, now[1] - back]));
     if (!same(cell, state[what])) replan({ [what]: cell });
   }
+}
+
+/** Uses the tool on each cell that a drag has passed. @param {Point[]} cells */
+function sweep(cells) {
+  if (state.brush) paint(cells, press?.hasPainted);
+  else for (const cell of cells) click(cell);
+  if (press) press.hasPainted = true;
 }
 
 /** @param {PointerEvent} event */
@@ -102,7 +108,7 @@ function onUp(event) {
 export function click(cell) {
   if (!state.world || !contains(state.world.area, cell)) return;
   if (state.brush) paint([cell]);
-  else goTo(cell);
+  else act(cell);
 }
 
 /** @param {WheelEvent} event */

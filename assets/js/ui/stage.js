@@ -25,7 +25,7 @@ function draw() {
   const context = canvas.getContext("2d");
   if (!context) return;
   // Read before drawing, so that the last frame shows the character at the very end.
-  const walking = state.walk && !state.walk.finished;
+  const walking = state.view === "crowd" ? (state.crowd?.progress ?? 1) < 1 : state.walk && !state.walk.finished;
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   context.clearRect(0, 0, camera.width + 1, camera.height + 1);
   drawFrame(new Pen(context, camera), state);
@@ -44,7 +44,7 @@ function resize() {
 function describeCursor() {
   const { world, cursor, rules } = state;
   if (!world) return "";
-  if (!cursor) return "Drag the map, character or flag";
+  if (!cursor) return state.view === "crowd" ? "" : "Drag the character or the flag";
   const terrain = world.terrainAt(cursor);
   const cost = world.cost(terrain, rules.profile);
   return `${place(cursor)}  terrain “${terrain}”, ${cost === Infinity ? "blocked" : `cost ${figure(cost)}`}`;
@@ -64,15 +64,14 @@ export function fit() {
 export function setUpStage() {
   new ResizeObserver(resize).observe(canvas);
   watch([], redraw);
-  watch(["cursor", "world", "result"], () => {
+  watch(["cursor", "world", "result", "view"], () => {
     find("output", "cell").value = describeCursor();
   });
   onClick("zoom-in", () => zoom(ZOOM_STEP));
   onClick("zoom-out", () => zoom(1 / ZOOM_STEP));
   onClick("zoom-fit", fit);
   onClick("zoom-next", () => {
-    const [x, y] = state.moment?.next?.node.at ?? state.goal;
-    camera.centreOn([x + 0.5, y + 0.5]);
+    camera.centreOn(camera.grid.centre(state.moment?.next?.node.at ?? state.goal));
     zoom((ROOMY_CELL + 1) / camera.scale);
   });
 }

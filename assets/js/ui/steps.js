@@ -1,10 +1,7 @@
 // The step view's controls, and its open and closed lists.
 
-import { sampleSource } from "../copy.js";
 import { clamp } from "../geometry.js";
-import { openMap } from "../maps.js";
-import { report, showStep, stepBy } from "../queries.js";
-import { WALKTHROUGH } from "../samples.js";
+import { showStep, stepBy } from "../queries.js";
 import { camera, state, watch } from "../state.js";
 import { figure, short } from "../words.js";
 import { find, make, onClick } from "./dom.js";
@@ -29,12 +26,17 @@ function pause() {
   find("button", "step-play").textContent = "Play";
 }
 
+function revealNext() {
+  if (state.moment?.next) camera.reveal(state.moment.next.node.at);
+}
+
 function play() {
   if (!state.moment?.next) showStep(0);
   const interval = clamp(PLAY_MS / expansions(), FASTEST_MS, SLOWEST_MS);
   const stride = Math.max(1, Math.round((expansions() * interval) / PLAY_MS));
   playing = setInterval(() => {
     showStep(Math.min(expansions(), (state.moment?.done ?? 0) + stride));
+    revealNext();
     if (!state.moment?.next) pause();
   }, interval);
   find("button", "step-play").textContent = "Pause";
@@ -82,7 +84,7 @@ function showMoment() {
 function step(by) {
   pause();
   stepBy(by);
-  if (state.moment?.next) camera.reveal(state.moment.next.node.at);
+  revealNext();
 }
 
 export function setUpSteps() {
@@ -94,6 +96,6 @@ export function setUpSteps() {
   scrub.addEventListener("input", () => {
     pause();
     showStep(scrub.valueAsNumber);
+    revealNext();
   });
-  onClick("walkthrough", () => openMap(sampleSource(WALKTHROUGH)).catch(report));
 }
