@@ -66,7 +66,9 @@ export function impliedRules(info, profile) {
  */
 async function ask(copy, route, fields) {
   const path = `${copy.path}/${route}`;
-  const body = route === "moves" ? { defaults: movement(copy), ...fields } : { ...fields, ...movement(copy) };
+  const rules = movement(copy);
+  const defaults = Object.values(rules).some(Boolean) ? rules : undefined;
+  const body = route === "moves" ? { defaults, ...fields } : { ...fields, ...rules };
   // The command leaves the version out, so that it runs on the stored map too.
   update({ curl: queryCommand(path, body) });
   const answer = await onCopy(copy, () => request("POST", path, { ...body, min_version: copy.edited }));

@@ -82,17 +82,18 @@ function drawVisit(pen, { node: { at, g, h, f }, parent, change, before }) {
     pen.lines(lines, change ? CHANGED : "#3c4454", Math.max(1, scale / 45));
   }
   if (!legible) return;
-  const small = { size: Math.max(9, scale * 0.18), room: scale * 0.39 };
+  const small = { size: Math.max(9, scale * 0.18), room: scale * (pen.grid.hexagons ? 0.3 : 0.39) };
+  const [left, right, top] = pen.grid.hexagons ? [0.18, 0.82, 0.27] : [0.09, 0.92, 0.2];
   // The corners of a small cell have no room for decimals.
   const corner = (/** @type {number} */ value) => short(scale < ROOMY_CELL && value >= 1 ? Math.round(value) : value);
   const fresh = change === "opened";
-  pen.text(corner(g), pen.at(at, 0.09, 0.2), { ...small, colour, bold: Boolean(change), align: "left" });
-  pen.text(corner(h), pen.at(at, 0.92, 0.2), { ...small, colour: fresh ? CHANGED : INK, bold: fresh, align: "right" });
+  pen.text(corner(g), pen.at(at, left, top), { ...small, colour, bold: Boolean(change), align: "left" });
+  pen.text(corner(h), pen.at(at, right, top), { ...small, colour: fresh ? CHANGED : INK, bold: fresh, align: "right" });
   pen.text(short(f), pen.at(at, 0.5, 0.52), { size: Math.max(11, scale * 0.28), colour, bold: true });
   if (before && scale >= ROOMY_CELL) {
     // The old G, struck out under the new one.
     const old = short(before.g);
-    const [x, y] = pen.at(at, 0.09, 0.37);
+    const [x, y] = pen.at(at, left - (pen.grid.hexagons ? 0.12 : 0), top + 0.17);
     pen.text(old, [x, y], { size: scale * 0.14, room: scale * 0.22, colour: INK, align: "left" });
     pen.lines(
       [
@@ -114,7 +115,7 @@ function drawVisit(pen, { node: { at, g, h, f }, parent, change, before }) {
  */
 export function drawRulers(pen, area) {
   const [left, top, width, height] = overlap(area, pen.visible);
-  const [beside, above] = pen.box([left, top, 0, 0]).map((edge) => edge - 8 - (pen.grid.hexagons ? pen.scale / 4 : 0));
+  const [beside, above] = pen.box([left, top, 0, 0]).map((edge) => edge - 8 - (pen.grid.hexagons ? pen.scale / 2 : 0));
   const style = { size: 10, colour: "#5a6272" };
   if (above > 4) for (let x = left; x < left + width; x++) pen.text(`${x}`, [pen.at([x, top])[0], above], style);
   if (beside < 4) return;

@@ -7,14 +7,14 @@ const USUAL_COSTS = { 0: 1, 1: "blocked", ".": 1, "#": "blocked" };
 /** Under these options `0` and `1` are no longer floor and wall. */
 const TERRAIN_OPTIONS = ["terrain_property", "terrain_class", "cost_property"];
 /** A terrain in a refusal: quoted, and perhaps followed by the editor's name for it. */
-const QUOTED_TERRAIN = /(?:terrain|nor has|,) "((?:[^"\\]|\\.)*)"(?: \((.*?)\)(?=[ ,;]))?/g;
+const QUOTED_TERRAIN = /(?:terrain|nor has|,) "((?:[^"\\]|\\.)*)"(?: \((?!first at \[)(.*?)\)(?=[ ,;]))?/g;
 
 const rows = find("div", "cost-rows");
 
 /** @param {CostRow} row */
 function costRow({ terrain, cost, label = "" }) {
   const name = make("input", { type: "text", value: terrain, ariaLabel: "Terrain", placeholder: "Terrain" });
-  const price = make("input", { type: "text", value: cost, ariaLabel: "Cost", placeholder: "Cost, or blocked" });
+  const price = make("input", { type: "text", value: cost, ariaLabel: "Cost", placeholder: "Cost" });
   price.setAttribute("list", "cost-words");
   const swatch = make("i", { className: "swatch", hidden: !/^#[\da-f]{6}$/.test(terrain) });
   if (!swatch.hidden) swatch.style.background = terrain;
@@ -30,6 +30,7 @@ export function showCosts(costs) {
 /** Puts the cursor into the first cost that has not been given. */
 export function askForCost() {
   find("details", "import-costs").open = true;
+  rows.scrollIntoView({ block: "nearest" });
   /** @type {HTMLInputElement | null} */ (rows.querySelector("[list]:placeholder-shown"))?.focus();
 }
 
