@@ -102,7 +102,7 @@ paths:
           type: string
       - name: topology
         in: query
-        description: As in a JSON body. It wins over a file's own.
+        description: As in a JSON body. A hexagonal Tiled map has its own, and refuses another.
         required: false
         schema:
           $ref: '#/components/schemas/Topology'
@@ -175,6 +175,26 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: colors
+        in: query
+        description: 'PNG: a pixel''s terrain is its colour, as `#rrggbb`.'
+        required: false
+        schema:
+          type: boolean
+      - name: first_line
+        in: query
+        description: 'CSV and text: the first line to read, counted from 1.'
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+      - name: last_line
+        in: query
+        description: 'CSV and text: the last line to read.'
+        required: false
+        schema:
+          type: integer
+          minimum: 1
       - name: level
         in: query
         description: 'LDtk: the level to read, if there are several.'
@@ -225,6 +245,48 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: walkable_property
+        in: query
+        description: 'Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: free_layer
+        in: query
+        description: 'Tiled: no rule blocks what this layer covers.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: ignore_class
+        in: query
+        description: 'Tiled: tiles and objects of this class count as not there.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: terrain_property
+        in: query
+        description: 'Tiled: a cell''s terrain is this property of its topmost tile or shape.'
+        required: false
+        schema:
+          type: string
+      - name: terrain_class
+        in: query
+        description: 'Tiled: a cell''s terrain is the class of its topmost tile or shape.'
+        required: false
+        schema:
+          type: boolean
+      - name: cost_property
+        in: query
+        description: 'Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -312,6 +374,12 @@ paths:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
         example: demo
+      - name: If-None-Match
+        in: header
+        description: Gives 304 if the map still has this `ETag`, such as `"7"`.
+        required: false
+        schema:
+          type: string
       responses:
         '200':
           description: The map's info.
@@ -346,6 +414,8 @@ paths:
                 version: 1
                 width: 4
                 wrap: null
+        '304':
+          description: The map is at that version.
         '401':
           $ref: '#/components/responses/Problem401'
         '403':
@@ -410,7 +480,7 @@ paths:
           type: string
       - name: topology
         in: query
-        description: As in a JSON body. It wins over a file's own.
+        description: As in a JSON body. A hexagonal Tiled map has its own, and refuses another.
         required: false
         schema:
           $ref: '#/components/schemas/Topology'
@@ -483,6 +553,26 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: colors
+        in: query
+        description: 'PNG: a pixel''s terrain is its colour, as `#rrggbb`.'
+        required: false
+        schema:
+          type: boolean
+      - name: first_line
+        in: query
+        description: 'CSV and text: the first line to read, counted from 1.'
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+      - name: last_line
+        in: query
+        description: 'CSV and text: the last line to read.'
+        required: false
+        schema:
+          type: integer
+          minimum: 1
       - name: level
         in: query
         description: 'LDtk: the level to read, if there are several.'
@@ -533,6 +623,48 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: walkable_property
+        in: query
+        description: 'Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: free_layer
+        in: query
+        description: 'Tiled: no rule blocks what this layer covers.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: ignore_class
+        in: query
+        description: 'Tiled: tiles and objects of this class count as not there.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: terrain_property
+        in: query
+        description: 'Tiled: a cell''s terrain is this property of its topmost tile or shape.'
+        required: false
+        schema:
+          type: string
+      - name: terrain_class
+        in: query
+        description: 'Tiled: a cell''s terrain is the class of its topmost tile or shape.'
+        required: false
+        schema:
+          type: boolean
+      - name: cost_property
+        in: query
+        description: 'Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.'
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -798,6 +930,12 @@ paths:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
         example: demo
+      - name: If-None-Match
+        in: header
+        description: Gives 304 if the map still has this `ETag`, such as `"7"`.
+        required: false
+        schema:
+          type: string
       responses:
         '200':
           description: The map as an upload body.
@@ -831,6 +969,8 @@ paths:
                 size: 1
                 straight_cost: 1
                 width: 4
+        '304':
+          description: The map is at that version.
         '401':
           $ref: '#/components/responses/Problem401'
         '403':
@@ -860,14 +1000,27 @@ paths:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
         example: demo
+      - name: If-None-Match
+        in: header
+        description: Gives 304 if the map still has this `ETag`, such as `"7"`.
+        required: false
+        schema:
+          type: string
       responses:
         '200':
           description: The map under its own costs.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: The map's version, in quotes.
           content:
             image/png:
               schema:
                 type: string
                 format: binary
+        '304':
+          description: The map is at that version.
         '401':
           $ref: '#/components/responses/Problem401'
         '403':
@@ -2074,38 +2227,52 @@ components:
           $ref: '#/components/schemas/CheckFormat'
           description: The `format` that the paths were asked for in.
         obstacles:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type: string
+          type:
+          - string
+          - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
@@ -2114,13 +2281,17 @@ components:
           $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
@@ -2129,7 +2300,9 @@ components:
           $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -2162,11 +2335,15 @@ components:
       type: object
       properties:
         id:
-          type: string
+          type:
+          - string
+          - 'null'
           description: The copy's id, which must be free; a random one if not given.
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
         ttl_seconds:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Deletes the copy this long after its last write. The source's expiry is not inherited.
           minimum: 0
@@ -2200,11 +2377,15 @@ components:
         to:
           $ref: '#/components/schemas/Point'
         cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: Ignored.
         one_way:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: Ignored.
       additionalProperties: false
     Expansion:
@@ -2251,7 +2432,9 @@ components:
         to:
           $ref: '#/components/schemas/Point'
         one_way:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: Stops only the step from `from` to `to`.
       additionalProperties: false
     FlowFieldRequest:
@@ -2262,17 +2445,23 @@ components:
           $ref: '#/components/schemas/Area'
           description: Give this or `goals`.
         goals:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Each position heads for whichever is cheapest from there.
         range:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: A position this many cells from a goal has arrived.
           minimum: 0
         min_range:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: It must also be at least this far from every goal. Without `range`, the field leads away.
           minimum: 0
@@ -2282,46 +2471,64 @@ components:
           $ref: '#/components/schemas/Area'
           description: The part of the map to answer for. Paths may still leave it.
         max_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: Positions dearer than this get no direction.
           minimum: 0
         with_costs:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: Adds `costs` to the answer.
         obstacles:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type: string
+          type:
+          - string
+          - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
@@ -2330,13 +2537,17 @@ components:
           $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
@@ -2345,7 +2556,9 @@ components:
           $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -2452,7 +2665,9 @@ components:
           maximum: 1000000000
           minimum: 0
         one_way:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: Leads only from `from` to `to`.
       additionalProperties: false
     LinkStep:
@@ -2471,7 +2686,9 @@ components:
       description: Changes to a map, applied whole or not at all. Removals come before additions.
       properties:
         set:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Paint'
           description: Applied in order.
@@ -2482,25 +2699,35 @@ components:
           $ref: '#/components/schemas/Profiles'
           description: Replaces all of the map's profiles.
         remove_links:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Ends'
         add_links:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Link'
           description: Each replaces any link with the same ends.
         remove_fences:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Ends'
         add_fences:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Fence'
           description: Each replaces any fence with the same ends.
         ttl_seconds:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: The map's new lifetime after each write; 0 keeps it for good.
           minimum: 0
@@ -2535,7 +2762,6 @@ components:
       - height
       - origin
       - topology
-      - wrap
       - blocked_cells
       - diagonal
       - straight_cost
@@ -2630,20 +2856,27 @@ components:
       properties:
         grid:
           $ref: '#/components/schemas/Grid'
+          description: The cells.
         width:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: Needed with a flat `grid`, or with none.
           maximum: 65535
           minimum: 1
         height:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: Needed without `grid`.
           maximum: 65535
           minimum: 1
         blocked:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: 'Without `grid`: these areas hold terrain 1, and all else terrain 0.'
@@ -2660,19 +2893,25 @@ components:
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: The length of a straight step; 1 if not given.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given.'
           maximum: 20000
           minimum: 0.001
         size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: The side of the square of cells that a unit covers; 1 if not given.
           maximum: 16
@@ -2684,20 +2923,29 @@ components:
           $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, whatever they cost.
         obstacles_stop_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: Whether a request's `obstacles` stop sight; true if not given.
         profiles:
           $ref: '#/components/schemas/Profiles'
+          description: Movement rules by name, which a query picks with `profile`.
         links:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Link'
         fences:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Fence'
         ttl_seconds:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Deletes the map this long after its last write. 0, the default, keeps it for good.
           minimum: 0
@@ -2727,50 +2975,68 @@ components:
           items:
             $ref: '#/components/schemas/Area'
         range:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: A path may end this many cells from its goal.
           minimum: 0
         min_range:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: It ends at least this far from its goal.
           minimum: 0
         range_shape:
           $ref: '#/components/schemas/RangeShape'
         obstacles:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type: string
+          type:
+          - string
+          - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
@@ -2779,13 +3045,17 @@ components:
           $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
@@ -2794,7 +3064,9 @@ components:
           $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -2876,28 +3148,38 @@ components:
           items:
             $ref: '#/components/schemas/UnitFields'
         steps:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: How many steps to plan; 1 by default. The answer equals that of so many calls.
           maximum: 64
           minimum: 1
         obstacles:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: 'Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`.'
         penalties:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Counted from the request's arrival. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
@@ -2945,38 +3227,52 @@ components:
           $ref: '#/components/schemas/Point'
           description: Counts only positions that a unit can walk to from here.
         obstacles:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type: string
+          type:
+          - string
+          - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
@@ -2985,13 +3281,17 @@ components:
           $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
@@ -3000,7 +3300,9 @@ components:
           $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -3036,6 +3338,7 @@ components:
           description: Where the first cell of `grid` goes.
         grid:
           $ref: '#/components/schemas/Grid'
+          description: A block of rows.
       additionalProperties: false
     Path:
       type: array
@@ -3044,7 +3347,7 @@ components:
       description: Positions from the start to the end, both included.
     PathFormat:
       type: string
-      description: '`cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. `smooth`: fewer waypoints, joined by walkable lines at any angle. `digits`: a string of steps in `digits`, and no `path`. `none`: no `path`. The server also takes `directions`, which puts that string in `path`, where a typed client cannot read it.'
+      description: '`cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. `smooth`: the path pulled taut, into walkable lines at any angle. `digits`: a string of steps in `digits`, and no `path`. `none`: no `path`. The server also takes `directions`, which puts that string in `path`, where a typed client cannot read it.'
       enum:
       - cells
       - waypoints
@@ -3063,64 +3366,88 @@ components:
           $ref: '#/components/schemas/Area'
           description: The path ends anywhere in it. Give this or `goals`.
         goals:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: The path ends in whichever is cheapest to reach, and `goal_index` says which.
         range:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: Stops within this many cells of a goal. The goal may then be blocked.
           minimum: 0
         min_range:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: Ends at least this far from every goal. Without `range`, the unit flees.
           minimum: 0
         range_shape:
           $ref: '#/components/schemas/RangeShape'
         in_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: 'With `range`: stops only where there is a line of sight to the goal.'
         closest:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: If no goal can be reached, goes as near to one as possible.
         pass_only:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Areas that may be crossed, but where the path does not end, such as allies. The start is exempt.
         stop_at:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Areas that may be entered but not left, such as zones of control. The start is exempt.
         turn_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: Added to `cost` at each change of direction. `jps` and a trace refuse it.
           maximum: 10000
           minimum: 0
         heading:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: 'Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.'
           maximum: 8
           minimum: 1
         max_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: Finds no path dearer than this.
           minimum: 0
         max_expanded:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Gives up after expanding this many nodes.
           minimum: 0
         algorithm:
           $ref: '#/components/schemas/Algorithm'
         weight:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: Accepts a path up to this many times the least cost, to search less.
           maximum: 10
@@ -3128,46 +3455,69 @@ components:
         format:
           $ref: '#/components/schemas/PathFormat'
         max_steps:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Cuts `path` after this many steps. `cost` and `steps` still describe all of it.
           minimum: 0
         stats:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` leaves `stats` out of the answer.'
+        exhaustive:
+          type:
+          - boolean
+          - 'null'
+          description: 'Only for a trace: searches until the open list is empty, even if the goal is known to be out of reach.'
         obstacles:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type: string
+          type:
+          - string
+          - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
@@ -3176,13 +3526,17 @@ components:
           $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
@@ -3191,7 +3545,9 @@ components:
           $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -3341,13 +3697,17 @@ components:
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
@@ -3356,13 +3716,17 @@ components:
           $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
@@ -3371,7 +3735,9 @@ components:
           $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
     Profiles:
@@ -3391,68 +3757,93 @@ components:
       properties:
         start:
           $ref: '#/components/schemas/Point'
+          description: Where the unit stands.
         goal:
           $ref: '#/components/schemas/Area'
           description: The path ends anywhere in it. Give this or `goals`.
         goals:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: The path ends in whichever is cheapest to reach, and `goal_index` says which.
         range:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: Stops within this many cells of a goal. The goal may then be blocked.
           minimum: 0
         min_range:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: Ends at least this far from every goal. Without `range`, the unit flees.
           minimum: 0
         range_shape:
           $ref: '#/components/schemas/RangeShape'
         in_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: 'With `range`: stops only where there is a line of sight to the goal.'
         closest:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: If no goal can be reached, goes as near to one as possible.
         pass_only:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Areas that may be crossed, but where the path does not end, such as allies. The start is exempt.
         stop_at:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Areas that may be entered but not left, such as zones of control. The start is exempt.
         turn_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: Added to `cost` at each change of direction. `jps` and a trace refuse it.
           maximum: 10000
           minimum: 0
         heading:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: 'Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.'
           maximum: 8
           minimum: 1
         max_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: Finds no path dearer than this.
           minimum: 0
         max_expanded:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Gives up after expanding this many nodes.
           minimum: 0
         algorithm:
           $ref: '#/components/schemas/Algorithm'
         weight:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: Accepts a path up to this many times the least cost, to search less.
           maximum: 10
@@ -3460,46 +3851,69 @@ components:
         format:
           $ref: '#/components/schemas/PathFormat'
         max_steps:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Cuts `path` after this many steps. `cost` and `steps` still describe all of it.
           minimum: 0
         stats:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` leaves `stats` out of the answer.'
+        exhaustive:
+          type:
+          - boolean
+          - 'null'
+          description: 'Only for a trace: searches until the open list is empty, even if the goal is known to be out of reach.'
         obstacles:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type: string
+          type:
+          - string
+          - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
@@ -3508,13 +3922,17 @@ components:
           $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
@@ -3523,7 +3941,9 @@ components:
           $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
     RangeShape:
@@ -3547,46 +3967,64 @@ components:
           format: double
           minimum: 0
         with_parents:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: Adds to each cell the index of the one before it on a cheapest path.
         stop_at:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Areas that may be entered but not left, such as zones of control. The start is exempt.
         obstacles:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type: string
+          type:
+          - string
+          - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
@@ -3595,13 +4033,17 @@ components:
           $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
@@ -3610,7 +4052,9 @@ components:
           $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -3667,38 +4111,52 @@ components:
           items:
             $ref: '#/components/schemas/Point'
         obstacles:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type: string
+          type:
+          - string
+          - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
@@ -3707,13 +4165,17 @@ components:
           $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
@@ -3722,7 +4184,9 @@ components:
           $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
@@ -3831,17 +4295,23 @@ components:
           $ref: '#/components/schemas/MapEdit'
           description: Applied as by `PATCH`, and stored before the answer. If it is refused, so is the tick.
         requests:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/TickRequest'
         timeout_ms:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: For all the requests, from the tick's arrival. A request's own can only shorten it. It never stops the edit.
           example: 40
           minimum: 0
         min_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Refuses the tick unless the map has reached this version before the edit.
           minimum: 0
@@ -3965,44 +4435,62 @@ components:
           $ref: '#/components/schemas/Area'
           description: Without this or `goals` the unit stays, but steps aside for others.
         goals:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: It heads for whichever is cheapest to reach.
         range:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: It has arrived within this many cells of a goal.
           minimum: 0
         min_range:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: It must also be at least this far from every goal. Without `range`, it flees.
           minimum: 0
         range_shape:
           $ref: '#/components/schemas/RangeShape'
         in_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: 'With `range`: only where it has a line of sight to the goal.'
         hold:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: It does not move in this call. Others queue behind it, and go round it if it goes on holding.
         memo:
-          type: string
+          type:
+          - string
+          - 'null'
           description: Its `memo` from the last answer. One that is missing, stale or made up is no error.
         profile:
-          type: string
+          type:
+          - string
+          - 'null'
           description: One of the map's profiles. The unit's own movement fields win over it.
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
@@ -4011,13 +4499,17 @@ components:
           $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
@@ -4026,7 +4518,9 @@ components:
           $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
     View:
@@ -4068,38 +4562,52 @@ components:
         range_shape:
           $ref: '#/components/schemas/RangeShape'
         obstacles:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Area'
           description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
         penalties:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             $ref: '#/components/schemas/Penalty'
         timeout_ms:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int64
           description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
         profile:
-          type: string
+          type:
+          - string
+          - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: The length of a straight step. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
           description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
           maximum: 20000
@@ -4108,13 +4616,17 @@ components:
           $ref: '#/components/schemas/Costs'
           description: Laid over the map's costs, key by key.
         size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           format: int32
           description: The unit covers a square of this many cells a side. Its position is the top left one.
           maximum: 16
           minimum: 1
         use_links:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
@@ -4123,7 +4635,9 @@ components:
           $ref: '#/components/schemas/Terrains'
           description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
         obstacles_stop_sight:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:

@@ -45,7 +45,7 @@ export type Algorithm = "auto" | "astar" | "dijkstra" | "jps";
 
 /**
  * `cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. `smooth`:
- * fewer waypoints, joined by walkable lines at any angle. `digits`: a string of steps in `digits`, and no `path`.
+ * the path pulled taut, into walkable lines at any angle. `digits`: a string of steps in `digits`, and no `path`.
  * `none`: no `path`. The server also takes `directions`, which puts that string in `path`, where a typed client cannot
  * read it.
  */
@@ -66,257 +66,257 @@ export type Diagonal = "only_when_no_obstacles" | "if_at_most_one_obstacle" | "a
 
 export interface PathOptions {
   /** Stops within this many cells of a goal. The goal may then be blocked. */
-  range?: number;
+  range?: number | null;
   /** Ends at least this far from every goal. Without `range`, the unit flees. */
-  min_range?: number;
+  min_range?: number | null;
   range_shape?: RangeShape;
   /** With `range`: stops only where there is a line of sight to the goal. */
-  in_sight?: boolean;
+  in_sight?: boolean | null;
   /** If no goal can be reached, goes as near to one as possible. */
-  closest?: boolean;
+  closest?: boolean | null;
   /** Areas that may be crossed, but where the path does not end, such as allies. The start is exempt. */
-  pass_only?: ReadonlyArray<Area>;
+  pass_only?: ReadonlyArray<Area> | null;
   /** Areas that may be entered but not left, such as zones of control. The start is exempt. */
-  stop_at?: ReadonlyArray<Area>;
+  stop_at?: ReadonlyArray<Area> | null;
   /** Added to `cost` at each change of direction. `jps` and a trace refuse it. */
-  turn_cost?: number;
+  turn_cost?: number | null;
   /** Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn. */
-  heading?: number;
+  heading?: number | null;
   /** Finds no path dearer than this. */
-  max_cost?: number;
+  max_cost?: number | null;
   /** Gives up after expanding this many nodes. */
-  max_expanded?: number;
+  max_expanded?: number | null;
   algorithm?: Algorithm;
   /** Accepts a path up to this many times the least cost, to search less. */
-  weight?: number;
+  weight?: number | null;
   format?: PathFormat;
   /** Cuts `path` after this many steps. `cost` and `steps` still describe all of it. */
-  max_steps?: number;
+  max_steps?: number | null;
   /** `false` leaves `stats` out of the answer. */
-  stats?: boolean;
+  stats?: boolean | null;
   /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area>;
-  penalties?: ReadonlyArray<Penalty>;
+  obstacles?: ReadonlyArray<Area> | null;
+  penalties?: ReadonlyArray<Penalty> | null;
   /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number;
+  timeout_ms?: number | null;
   /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number;
+  min_version?: number | null;
   /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string;
+  profile?: string | null;
   diagonal?: Diagonal;
   /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number;
+  straight_cost?: number | null;
   /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number;
+  diagonal_cost?: number | null;
   /** Laid over the map's costs, key by key. */
   costs?: Costs;
   /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number;
+  size?: number | null;
   /** `false` keeps the unit off the map's links. */
-  use_links?: boolean;
+  use_links?: boolean | null;
   /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
   transparent?: Terrains;
   /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
   opaque?: Terrains;
   /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean;
+  obstacles_stop_sight?: boolean | null;
 }
 
 export interface ReachableOptions {
   /** Adds to each cell the index of the one before it on a cheapest path. */
-  with_parents?: boolean;
+  with_parents?: boolean | null;
   /** Areas that may be entered but not left, such as zones of control. The start is exempt. */
-  stop_at?: ReadonlyArray<Area>;
+  stop_at?: ReadonlyArray<Area> | null;
   /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area>;
-  penalties?: ReadonlyArray<Penalty>;
+  obstacles?: ReadonlyArray<Area> | null;
+  penalties?: ReadonlyArray<Penalty> | null;
   /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number;
+  timeout_ms?: number | null;
   /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number;
+  min_version?: number | null;
   /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string;
+  profile?: string | null;
   diagonal?: Diagonal;
   /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number;
+  straight_cost?: number | null;
   /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number;
+  diagonal_cost?: number | null;
   /** Laid over the map's costs, key by key. */
   costs?: Costs;
   /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number;
+  size?: number | null;
   /** `false` keeps the unit off the map's links. */
-  use_links?: boolean;
+  use_links?: boolean | null;
   /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
   transparent?: Terrains;
   /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
   opaque?: Terrains;
   /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean;
+  obstacles_stop_sight?: boolean | null;
 }
 
 export interface FlowFieldOptions {
   /** A position this many cells from a goal has arrived. */
-  range?: number;
+  range?: number | null;
   /** It must also be at least this far from every goal. Without `range`, the field leads away. */
-  min_range?: number;
+  min_range?: number | null;
   range_shape?: RangeShape;
   /** The part of the map to answer for. Paths may still leave it. */
   area?: Area;
   /** Positions dearer than this get no direction. */
-  max_cost?: number;
+  max_cost?: number | null;
   /** Adds `costs` to the answer. */
-  with_costs?: boolean;
+  with_costs?: boolean | null;
   /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area>;
-  penalties?: ReadonlyArray<Penalty>;
+  obstacles?: ReadonlyArray<Area> | null;
+  penalties?: ReadonlyArray<Penalty> | null;
   /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number;
+  timeout_ms?: number | null;
   /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number;
+  min_version?: number | null;
   /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string;
+  profile?: string | null;
   diagonal?: Diagonal;
   /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number;
+  straight_cost?: number | null;
   /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number;
+  diagonal_cost?: number | null;
   /** Laid over the map's costs, key by key. */
   costs?: Costs;
   /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number;
+  size?: number | null;
   /** `false` keeps the unit off the map's links. */
-  use_links?: boolean;
+  use_links?: boolean | null;
   /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
   transparent?: Terrains;
   /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
   opaque?: Terrains;
   /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean;
+  obstacles_stop_sight?: boolean | null;
 }
 
 export interface MatrixOptions {
   /** A path may end this many cells from its goal. */
-  range?: number;
+  range?: number | null;
   /** It ends at least this far from its goal. */
-  min_range?: number;
+  min_range?: number | null;
   range_shape?: RangeShape;
   /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area>;
-  penalties?: ReadonlyArray<Penalty>;
+  obstacles?: ReadonlyArray<Area> | null;
+  penalties?: ReadonlyArray<Penalty> | null;
   /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number;
+  timeout_ms?: number | null;
   /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number;
+  min_version?: number | null;
   /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string;
+  profile?: string | null;
   diagonal?: Diagonal;
   /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number;
+  straight_cost?: number | null;
   /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number;
+  diagonal_cost?: number | null;
   /** Laid over the map's costs, key by key. */
   costs?: Costs;
   /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number;
+  size?: number | null;
   /** `false` keeps the unit off the map's links. */
-  use_links?: boolean;
+  use_links?: boolean | null;
   /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
   transparent?: Terrains;
   /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
   opaque?: Terrains;
   /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean;
+  obstacles_stop_sight?: boolean | null;
 }
 
 export interface SightOptions {
   /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area>;
-  penalties?: ReadonlyArray<Penalty>;
+  obstacles?: ReadonlyArray<Area> | null;
+  penalties?: ReadonlyArray<Penalty> | null;
   /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number;
+  timeout_ms?: number | null;
   /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number;
+  min_version?: number | null;
   /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string;
+  profile?: string | null;
   diagonal?: Diagonal;
   /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number;
+  straight_cost?: number | null;
   /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number;
+  diagonal_cost?: number | null;
   /** Laid over the map's costs, key by key. */
   costs?: Costs;
   /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number;
+  size?: number | null;
   /** `false` keeps the unit off the map's links. */
-  use_links?: boolean;
+  use_links?: boolean | null;
   /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
   transparent?: Terrains;
   /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
   opaque?: Terrains;
   /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean;
+  obstacles_stop_sight?: boolean | null;
 }
 
 export interface VisibleOptions {
   range_shape?: RangeShape;
   /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area>;
-  penalties?: ReadonlyArray<Penalty>;
+  obstacles?: ReadonlyArray<Area> | null;
+  penalties?: ReadonlyArray<Penalty> | null;
   /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number;
+  timeout_ms?: number | null;
   /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number;
+  min_version?: number | null;
   /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string;
+  profile?: string | null;
   diagonal?: Diagonal;
   /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number;
+  straight_cost?: number | null;
   /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number;
+  diagonal_cost?: number | null;
   /** Laid over the map's costs, key by key. */
   costs?: Costs;
   /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number;
+  size?: number | null;
   /** `false` keeps the unit off the map's links. */
-  use_links?: boolean;
+  use_links?: boolean | null;
   /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
   transparent?: Terrains;
   /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
   opaque?: Terrains;
   /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean;
+  obstacles_stop_sight?: boolean | null;
 }
 
 export interface NearestOptions {
   /** Counts only positions that a unit can walk to from here. */
   reachable_from?: Point;
   /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area>;
-  penalties?: ReadonlyArray<Penalty>;
+  obstacles?: ReadonlyArray<Area> | null;
+  penalties?: ReadonlyArray<Penalty> | null;
   /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number;
+  timeout_ms?: number | null;
   /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number;
+  min_version?: number | null;
   /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string;
+  profile?: string | null;
   diagonal?: Diagonal;
   /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number;
+  straight_cost?: number | null;
   /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number;
+  diagonal_cost?: number | null;
   /** Laid over the map's costs, key by key. */
   costs?: Costs;
   /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number;
+  size?: number | null;
   /** `false` keeps the unit off the map's links. */
-  use_links?: boolean;
+  use_links?: boolean | null;
   /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
   transparent?: Terrains;
   /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
   opaque?: Terrains;
   /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean;
+  obstacles_stop_sight?: boolean | null;
 }
 
 /**
@@ -329,78 +329,78 @@ export interface CheckOptions {
   /** The `format` that the paths were asked for in. */
   format?: CheckFormat;
   /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area>;
-  penalties?: ReadonlyArray<Penalty>;
+  obstacles?: ReadonlyArray<Area> | null;
+  penalties?: ReadonlyArray<Penalty> | null;
   /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number;
+  timeout_ms?: number | null;
   /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number;
+  min_version?: number | null;
   /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string;
+  profile?: string | null;
   diagonal?: Diagonal;
   /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number;
+  straight_cost?: number | null;
   /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number;
+  diagonal_cost?: number | null;
   /** Laid over the map's costs, key by key. */
   costs?: Costs;
   /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number;
+  size?: number | null;
   /** `false` keeps the unit off the map's links. */
-  use_links?: boolean;
+  use_links?: boolean | null;
   /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
   transparent?: Terrains;
   /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
   opaque?: Terrains;
   /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean;
+  obstacles_stop_sight?: boolean | null;
 }
 
 export interface StepOptions {
   /** How many steps to plan; 1 by default. The answer equals that of so many calls. */
-  steps?: number;
+  steps?: number | null;
   /** Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`. */
-  obstacles?: ReadonlyArray<Area>;
-  penalties?: ReadonlyArray<Penalty>;
+  obstacles?: ReadonlyArray<Area> | null;
+  penalties?: ReadonlyArray<Penalty> | null;
   /** Counted from the request's arrival. The server's own timeout caps it. */
-  timeout_ms?: number;
+  timeout_ms?: number | null;
   /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number;
+  min_version?: number | null;
 }
 
 export interface UnitOptions {
   /** Without this or `goals` the unit stays, but steps aside for others. */
   goal?: Area;
   /** It heads for whichever is cheapest to reach. */
-  goals?: ReadonlyArray<Area>;
+  goals?: ReadonlyArray<Area> | null;
   /** It has arrived within this many cells of a goal. */
-  range?: number;
+  range?: number | null;
   /** It must also be at least this far from every goal. Without `range`, it flees. */
-  min_range?: number;
+  min_range?: number | null;
   range_shape?: RangeShape;
   /** With `range`: only where it has a line of sight to the goal. */
-  in_sight?: boolean;
+  in_sight?: boolean | null;
   /** It does not move in this call. Others queue behind it, and go round it if it goes on holding. */
-  hold?: boolean;
+  hold?: boolean | null;
   /** One of the map's profiles. The unit's own movement fields win over it. */
-  profile?: string;
+  profile?: string | null;
   diagonal?: Diagonal;
   /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number;
+  straight_cost?: number | null;
   /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number;
+  diagonal_cost?: number | null;
   /** Laid over the map's costs, key by key. */
   costs?: Costs;
   /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number;
+  size?: number | null;
   /** `false` keeps the unit off the map's links. */
-  use_links?: boolean;
+  use_links?: boolean | null;
   /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
   transparent?: Terrains;
   /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
   opaque?: Terrains;
   /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean;
+  obstacles_stop_sight?: boolean | null;
 }
 
 /**
@@ -421,23 +421,29 @@ export interface FileOptions {
   wrap?: Wrap;
   diagonal?: Diagonal;
   /** The length of a straight step; 1 if not given. */
-  straight_cost?: number;
+  straight_cost?: number | null;
   /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given. */
-  diagonal_cost?: number;
+  diagonal_cost?: number | null;
   /** The side of the square of cells that a unit covers; 1 if not given. */
-  size?: number;
+  size?: number | null;
   /** Terrains that never stop sight, whatever they cost. */
   transparent?: Terrains;
   /** Terrains that always stop sight, whatever they cost. */
   opaque?: Terrains;
   /** Whether a request's `obstacles` stop sight; true if not given. */
-  obstacles_stop_sight?: boolean;
+  obstacles_stop_sight?: boolean | null;
   /** Deletes the map this long after its last write. 0, the default, keeps it for good. */
-  ttl_seconds?: number;
+  ttl_seconds?: number | null;
   /** PNG: a pixel darker than this is terrain 1; 128 if not given. */
   threshold?: number;
   /** PNG: swaps terrain 0 and 1. */
   invert?: boolean;
+  /** PNG: a pixel's terrain is its colour, as `#rrggbb`. */
+  colors?: boolean;
+  /** CSV and text: the first line to read, counted from 1. */
+  first_line?: number;
+  /** CSV and text: the last line to read. */
+  last_line?: number;
   /** LDtk: the level to read, if there are several. */
   level?: string;
   /** LDtk: the IntGrid layer to read, if there are several. */
@@ -452,27 +458,39 @@ export interface FileOptions {
   blocked_class?: ReadonlyArray<string>;
   /** Tiled: tiles with collision shapes are walls. */
   blocked_shapes?: boolean;
+  /** Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall. */
+  walkable_property?: ReadonlyArray<string>;
+  /** Tiled: no rule blocks what this layer covers. */
+  free_layer?: ReadonlyArray<string>;
+  /** Tiled: tiles and objects of this class count as not there. */
+  ignore_class?: ReadonlyArray<string>;
+  /** Tiled: a cell's terrain is this property of its topmost tile or shape. */
+  terrain_property?: string;
+  /** Tiled: a cell's terrain is the class of its topmost tile or shape. */
+  terrain_class?: boolean;
+  /** Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1. */
+  cost_property?: string;
 }
 
 /** How one kind of unit moves. What it leaves out comes from the map. */
 export interface Profile {
   diagonal?: Diagonal;
   /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number;
+  straight_cost?: number | null;
   /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number;
+  diagonal_cost?: number | null;
   /** Laid over the map's costs, key by key. */
   costs?: Costs;
   /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number;
+  size?: number | null;
   /** `false` keeps the unit off the map's links. */
-  use_links?: boolean;
+  use_links?: boolean | null;
   /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
   transparent?: Terrains;
   /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
   opaque?: Terrains;
   /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean;
+  obstacles_stop_sight?: boolean | null;
 }
 
 /** Movement rules by name, which a query picks with `profile`. */
@@ -485,7 +503,7 @@ export interface Link {
   /** The whole cost of the step: 0, or from 0.001. */
   cost: number;
   /** Leads only from `from` to `to`. */
-  one_way?: boolean;
+  one_way?: boolean | null;
 }
 
 /** A thin wall between two cells that share a side. */
@@ -493,18 +511,19 @@ export interface Fence {
   from: Point;
   to: Point;
   /** Stops only the step from `from` to `to`. */
-  one_way?: boolean;
+  one_way?: boolean | null;
 }
 
 /** A map: `grid`, or else `width` and `height`. */
 export interface MapUpload {
+  /** The cells. */
   grid?: Grid;
   /** Needed with a flat `grid`, or with none. */
-  width?: number;
+  width?: number | null;
   /** Needed without `grid`. */
-  height?: number;
+  height?: number | null;
   /** Without `grid`: these areas hold terrain 1, and all else terrain 0. */
-  blocked?: ReadonlyArray<Area>;
+  blocked?: ReadonlyArray<Area> | null;
   /** The coordinates of the first cell; `[0, 0]` if not given. */
   origin?: Point;
   topology?: Topology;
@@ -513,22 +532,23 @@ export interface MapUpload {
   costs?: Costs;
   diagonal?: Diagonal;
   /** The length of a straight step; 1 if not given. */
-  straight_cost?: number;
+  straight_cost?: number | null;
   /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given. */
-  diagonal_cost?: number;
+  diagonal_cost?: number | null;
   /** The side of the square of cells that a unit covers; 1 if not given. */
-  size?: number;
+  size?: number | null;
   /** Terrains that never stop sight, whatever they cost. */
   transparent?: Terrains;
   /** Terrains that always stop sight, whatever they cost. */
   opaque?: Terrains;
   /** Whether a request's `obstacles` stop sight; true if not given. */
-  obstacles_stop_sight?: boolean;
+  obstacles_stop_sight?: boolean | null;
+  /** Movement rules by name, which a query picks with `profile`. */
   profiles?: Profiles;
-  links?: ReadonlyArray<Link>;
-  fences?: ReadonlyArray<Fence>;
+  links?: ReadonlyArray<Link> | null;
+  fences?: ReadonlyArray<Fence> | null;
   /** Deletes the map this long after its last write. 0, the default, keeps it for good. */
-  ttl_seconds?: number;
+  ttl_seconds?: number | null;
 }
 
 /** Gives cells new terrain, which the map's costs must cover. It has `area` and `terrain`, or else `at` and `grid`. */
@@ -538,6 +558,7 @@ export interface Paint {
   terrain?: Terrain;
   /** Where the first cell of `grid` goes. */
   at?: Point;
+  /** A block of rows. */
   grid?: Grid;
 }
 
@@ -546,34 +567,34 @@ export interface Ends {
   from: Point;
   to: Point;
   /** Ignored. */
-  cost?: number;
+  cost?: number | null;
   /** Ignored. */
-  one_way?: boolean;
+  one_way?: boolean | null;
 }
 
 /** Changes to a map, applied whole or not at all. Removals come before additions. */
 export interface MapEdit {
   /** Applied in order. */
-  set?: ReadonlyArray<Paint>;
+  set?: ReadonlyArray<Paint> | null;
   /** Merged into the map's, before `set`. */
   costs?: Costs;
   /** Replaces all of the map's profiles. */
   profiles?: Profiles;
-  remove_links?: ReadonlyArray<Ends>;
+  remove_links?: ReadonlyArray<Ends> | null;
   /** Each replaces any link with the same ends. */
-  add_links?: ReadonlyArray<Link>;
-  remove_fences?: ReadonlyArray<Ends>;
+  add_links?: ReadonlyArray<Link> | null;
+  remove_fences?: ReadonlyArray<Ends> | null;
   /** Each replaces any fence with the same ends. */
-  add_fences?: ReadonlyArray<Fence>;
+  add_fences?: ReadonlyArray<Fence> | null;
   /** The map's new lifetime after each write; 0 keeps it for good. */
-  ttl_seconds?: number;
+  ttl_seconds?: number | null;
 }
 
 export interface CloneRequest {
   /** The copy's id, which must be free; a random one if not given. */
-  id?: string;
+  id?: string | null;
   /** Deletes the copy this long after its last write. The source's expiry is not inherited. */
-  ttl_seconds?: number;
+  ttl_seconds?: number | null;
 }
 
 /**
@@ -591,7 +612,7 @@ export interface MapInfo {
   height: number;
   origin: Point;
   topology: Topology;
-  wrap: Wrap | null;
+  wrap?: Wrap | null;
   /** How many cells the map's own costs block. */
   blocked_cells: number;
   /** Left out of listings. */

@@ -37,7 +37,7 @@ RangeShape: TypeAlias = Literal["square", "diamond", "circle"]
 Algorithm: TypeAlias = Literal["auto", "astar", "dijkstra", "jps"]
 
 # `cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. `smooth`:
-# fewer waypoints, joined by walkable lines at any angle. `digits`: a string of steps in `digits`, and no `path`.
+# the path pulled taut, into walkable lines at any angle. `digits`: a string of steps in `digits`, and no `path`.
 # `none`: no `path`. The server also takes `directions`, which puts that string in `path`, where a typed client cannot
 # read it.
 PathFormat: TypeAlias = Literal["cells", "waypoints", "smooth", "digits", "none"]
@@ -54,251 +54,251 @@ Diagonal: TypeAlias = Literal["only_when_no_obstacles", "if_at_most_one_obstacle
 
 class PathOptions(TypedDict):
     # Stops within this many cells of a goal. The goal may then be blocked.
-    range: NotRequired[int]
+    range: NotRequired[int | None]
     # Ends at least this far from every goal. Without `range`, the unit flees.
-    min_range: NotRequired[int]
+    min_range: NotRequired[int | None]
     range_shape: NotRequired[RangeShape]
     # With `range`: stops only where there is a line of sight to the goal.
-    in_sight: NotRequired[bool]
+    in_sight: NotRequired[bool | None]
     # If no goal can be reached, goes as near to one as possible.
-    closest: NotRequired[bool]
+    closest: NotRequired[bool | None]
     # Areas that may be crossed, but where the path does not end, such as allies. The start is exempt.
-    pass_only: NotRequired[Sequence[Area]]
+    pass_only: NotRequired[Sequence[Area] | None]
     # Areas that may be entered but not left, such as zones of control. The start is exempt.
-    stop_at: NotRequired[Sequence[Area]]
+    stop_at: NotRequired[Sequence[Area] | None]
     # Added to `cost` at each change of direction. `jps` and a trace refuse it.
-    turn_cost: NotRequired[float]
+    turn_cost: NotRequired[float | None]
     # Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.
-    heading: NotRequired[int]
+    heading: NotRequired[int | None]
     # Finds no path dearer than this.
-    max_cost: NotRequired[float]
+    max_cost: NotRequired[float | None]
     # Gives up after expanding this many nodes.
-    max_expanded: NotRequired[int]
+    max_expanded: NotRequired[int | None]
     algorithm: NotRequired[Algorithm]
     # Accepts a path up to this many times the least cost, to search less.
-    weight: NotRequired[float]
+    weight: NotRequired[float | None]
     format: NotRequired[PathFormat]
     # Cuts `path` after this many steps. `cost` and `steps` still describe all of it.
-    max_steps: NotRequired[int]
+    max_steps: NotRequired[int | None]
     # `false` leaves `stats` out of the answer.
-    stats: NotRequired[bool]
+    stats: NotRequired[bool | None]
     # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area]]
-    penalties: NotRequired[Sequence[Penalty]]
+    obstacles: NotRequired[Sequence[Area] | None]
+    penalties: NotRequired[Sequence[Penalty] | None]
     # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int]
+    timeout_ms: NotRequired[int | None]
     # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int]
+    min_version: NotRequired[int | None]
     # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str]
+    profile: NotRequired[str | None]
     diagonal: NotRequired[Diagonal]
     # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float]
+    straight_cost: NotRequired[float | None]
     # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float]
+    diagonal_cost: NotRequired[float | None]
     # Laid over the map's costs, key by key.
     costs: NotRequired[Costs]
     # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int]
+    size: NotRequired[int | None]
     # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool]
+    use_links: NotRequired[bool | None]
     # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
     transparent: NotRequired[Terrains]
     # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
     opaque: NotRequired[Terrains]
     # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool]
+    obstacles_stop_sight: NotRequired[bool | None]
 
 class ReachableOptions(TypedDict):
     # Adds to each cell the index of the one before it on a cheapest path.
-    with_parents: NotRequired[bool]
+    with_parents: NotRequired[bool | None]
     # Areas that may be entered but not left, such as zones of control. The start is exempt.
-    stop_at: NotRequired[Sequence[Area]]
+    stop_at: NotRequired[Sequence[Area] | None]
     # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area]]
-    penalties: NotRequired[Sequence[Penalty]]
+    obstacles: NotRequired[Sequence[Area] | None]
+    penalties: NotRequired[Sequence[Penalty] | None]
     # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int]
+    timeout_ms: NotRequired[int | None]
     # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int]
+    min_version: NotRequired[int | None]
     # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str]
+    profile: NotRequired[str | None]
     diagonal: NotRequired[Diagonal]
     # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float]
+    straight_cost: NotRequired[float | None]
     # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float]
+    diagonal_cost: NotRequired[float | None]
     # Laid over the map's costs, key by key.
     costs: NotRequired[Costs]
     # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int]
+    size: NotRequired[int | None]
     # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool]
+    use_links: NotRequired[bool | None]
     # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
     transparent: NotRequired[Terrains]
     # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
     opaque: NotRequired[Terrains]
     # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool]
+    obstacles_stop_sight: NotRequired[bool | None]
 
 class FlowFieldOptions(TypedDict):
     # A position this many cells from a goal has arrived.
-    range: NotRequired[int]
+    range: NotRequired[int | None]
     # It must also be at least this far from every goal. Without `range`, the field leads away.
-    min_range: NotRequired[int]
+    min_range: NotRequired[int | None]
     range_shape: NotRequired[RangeShape]
     # The part of the map to answer for. Paths may still leave it.
     area: NotRequired[Area]
     # Positions dearer than this get no direction.
-    max_cost: NotRequired[float]
+    max_cost: NotRequired[float | None]
     # Adds `costs` to the answer.
-    with_costs: NotRequired[bool]
+    with_costs: NotRequired[bool | None]
     # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area]]
-    penalties: NotRequired[Sequence[Penalty]]
+    obstacles: NotRequired[Sequence[Area] | None]
+    penalties: NotRequired[Sequence[Penalty] | None]
     # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int]
+    timeout_ms: NotRequired[int | None]
     # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int]
+    min_version: NotRequired[int | None]
     # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str]
+    profile: NotRequired[str | None]
     diagonal: NotRequired[Diagonal]
     # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float]
+    straight_cost: NotRequired[float | None]
     # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float]
+    diagonal_cost: NotRequired[float | None]
     # Laid over the map's costs, key by key.
     costs: NotRequired[Costs]
     # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int]
+    size: NotRequired[int | None]
     # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool]
+    use_links: NotRequired[bool | None]
     # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
     transparent: NotRequired[Terrains]
     # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
     opaque: NotRequired[Terrains]
     # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool]
+    obstacles_stop_sight: NotRequired[bool | None]
 
 class MatrixOptions(TypedDict):
     # A path may end this many cells from its goal.
-    range: NotRequired[int]
+    range: NotRequired[int | None]
     # It ends at least this far from its goal.
-    min_range: NotRequired[int]
+    min_range: NotRequired[int | None]
     range_shape: NotRequired[RangeShape]
     # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area]]
-    penalties: NotRequired[Sequence[Penalty]]
+    obstacles: NotRequired[Sequence[Area] | None]
+    penalties: NotRequired[Sequence[Penalty] | None]
     # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int]
+    timeout_ms: NotRequired[int | None]
     # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int]
+    min_version: NotRequired[int | None]
     # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str]
+    profile: NotRequired[str | None]
     diagonal: NotRequired[Diagonal]
     # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float]
+    straight_cost: NotRequired[float | None]
     # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float]
+    diagonal_cost: NotRequired[float | None]
     # Laid over the map's costs, key by key.
     costs: NotRequired[Costs]
     # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int]
+    size: NotRequired[int | None]
     # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool]
+    use_links: NotRequired[bool | None]
     # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
     transparent: NotRequired[Terrains]
     # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
     opaque: NotRequired[Terrains]
     # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool]
+    obstacles_stop_sight: NotRequired[bool | None]
 
 class SightOptions(TypedDict):
     # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area]]
-    penalties: NotRequired[Sequence[Penalty]]
+    obstacles: NotRequired[Sequence[Area] | None]
+    penalties: NotRequired[Sequence[Penalty] | None]
     # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int]
+    timeout_ms: NotRequired[int | None]
     # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int]
+    min_version: NotRequired[int | None]
     # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str]
+    profile: NotRequired[str | None]
     diagonal: NotRequired[Diagonal]
     # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float]
+    straight_cost: NotRequired[float | None]
     # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float]
+    diagonal_cost: NotRequired[float | None]
     # Laid over the map's costs, key by key.
     costs: NotRequired[Costs]
     # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int]
+    size: NotRequired[int | None]
     # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool]
+    use_links: NotRequired[bool | None]
     # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
     transparent: NotRequired[Terrains]
     # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
     opaque: NotRequired[Terrains]
     # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool]
+    obstacles_stop_sight: NotRequired[bool | None]
 
 class VisibleOptions(TypedDict):
     range_shape: NotRequired[RangeShape]
     # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area]]
-    penalties: NotRequired[Sequence[Penalty]]
+    obstacles: NotRequired[Sequence[Area] | None]
+    penalties: NotRequired[Sequence[Penalty] | None]
     # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int]
+    timeout_ms: NotRequired[int | None]
     # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int]
+    min_version: NotRequired[int | None]
     # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str]
+    profile: NotRequired[str | None]
     diagonal: NotRequired[Diagonal]
     # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float]
+    straight_cost: NotRequired[float | None]
     # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float]
+    diagonal_cost: NotRequired[float | None]
     # Laid over the map's costs, key by key.
     costs: NotRequired[Costs]
     # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int]
+    size: NotRequired[int | None]
     # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool]
+    use_links: NotRequired[bool | None]
     # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
     transparent: NotRequired[Terrains]
     # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
     opaque: NotRequired[Terrains]
     # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool]
+    obstacles_stop_sight: NotRequired[bool | None]
 
 class NearestOptions(TypedDict):
     # Counts only positions that a unit can walk to from here.
     reachable_from: NotRequired[Point]
     # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area]]
-    penalties: NotRequired[Sequence[Penalty]]
+    obstacles: NotRequired[Sequence[Area] | None]
+    penalties: NotRequired[Sequence[Penalty] | None]
     # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int]
+    timeout_ms: NotRequired[int | None]
     # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int]
+    min_version: NotRequired[int | None]
     # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str]
+    profile: NotRequired[str | None]
     diagonal: NotRequired[Diagonal]
     # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float]
+    straight_cost: NotRequired[float | None]
     # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float]
+    diagonal_cost: NotRequired[float | None]
     # Laid over the map's costs, key by key.
     costs: NotRequired[Costs]
     # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int]
+    size: NotRequired[int | None]
     # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool]
+    use_links: NotRequired[bool | None]
     # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
     transparent: NotRequired[Terrains]
     # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
     opaque: NotRequired[Terrains]
     # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool]
+    obstacles_stop_sight: NotRequired[bool | None]
 
 # What joins a point to the next, unless a link does. `cells` (the default): one step. `waypoints`: steps in one
 # direction. `smooth`: a straight line at any angle.
@@ -308,76 +308,76 @@ class CheckOptions(TypedDict):
     # The `format` that the paths were asked for in.
     format: NotRequired[CheckFormat]
     # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area]]
-    penalties: NotRequired[Sequence[Penalty]]
+    obstacles: NotRequired[Sequence[Area] | None]
+    penalties: NotRequired[Sequence[Penalty] | None]
     # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int]
+    timeout_ms: NotRequired[int | None]
     # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int]
+    min_version: NotRequired[int | None]
     # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str]
+    profile: NotRequired[str | None]
     diagonal: NotRequired[Diagonal]
     # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float]
+    straight_cost: NotRequired[float | None]
     # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float]
+    diagonal_cost: NotRequired[float | None]
     # Laid over the map's costs, key by key.
     costs: NotRequired[Costs]
     # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int]
+    size: NotRequired[int | None]
     # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool]
+    use_links: NotRequired[bool | None]
     # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
     transparent: NotRequired[Terrains]
     # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
     opaque: NotRequired[Terrains]
     # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool]
+    obstacles_stop_sight: NotRequired[bool | None]
 
 class StepOptions(TypedDict):
     # How many steps to plan; 1 by default. The answer equals that of so many calls.
-    steps: NotRequired[int]
+    steps: NotRequired[int | None]
     # Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`.
-    obstacles: NotRequired[Sequence[Area]]
-    penalties: NotRequired[Sequence[Penalty]]
+    obstacles: NotRequired[Sequence[Area] | None]
+    penalties: NotRequired[Sequence[Penalty] | None]
     # Counted from the request's arrival. The server's own timeout caps it.
-    timeout_ms: NotRequired[int]
+    timeout_ms: NotRequired[int | None]
     # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int]
+    min_version: NotRequired[int | None]
 
 class UnitOptions(TypedDict):
     # Without this or `goals` the unit stays, but steps aside for others.
     goal: NotRequired[Area]
     # It heads for whichever is cheapest to reach.
-    goals: NotRequired[Sequence[Area]]
+    goals: NotRequired[Sequence[Area] | None]
     # It has arrived within this many cells of a goal.
-    range: NotRequired[int]
+    range: NotRequired[int | None]
     # It must also be at least this far from every goal. Without `range`, it flees.
-    min_range: NotRequired[int]
+    min_range: NotRequired[int | None]
     range_shape: NotRequired[RangeShape]
     # With `range`: only where it has a line of sight to the goal.
-    in_sight: NotRequired[bool]
+    in_sight: NotRequired[bool | None]
     # It does not move in this call. Others queue behind it, and go round it if it goes on holding.
-    hold: NotRequired[bool]
+    hold: NotRequired[bool | None]
     # One of the map's profiles. The unit's own movement fields win over it.
-    profile: NotRequired[str]
+    profile: NotRequired[str | None]
     diagonal: NotRequired[Diagonal]
     # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float]
+    straight_cost: NotRequired[float | None]
     # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float]
+    diagonal_cost: NotRequired[float | None]
     # Laid over the map's costs, key by key.
     costs: NotRequired[Costs]
     # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int]
+    size: NotRequired[int | None]
     # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool]
+    use_links: NotRequired[bool | None]
     # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
     transparent: NotRequired[Terrains]
     # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
     opaque: NotRequired[Terrains]
     # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool]
+    obstacles_stop_sight: NotRequired[bool | None]
 
 # The kind of cells: squares (the default), or hexagons. Of those, the rows with an odd or an even y lie half a cell to
 # the right, or the columns with an odd or an even x lie half a cell lower. It is fixed for a map's life.
@@ -395,23 +395,29 @@ class FileOptions(TypedDict):
     wrap: NotRequired[Wrap]
     diagonal: NotRequired[Diagonal]
     # The length of a straight step; 1 if not given.
-    straight_cost: NotRequired[float]
+    straight_cost: NotRequired[float | None]
     # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given.
-    diagonal_cost: NotRequired[float]
+    diagonal_cost: NotRequired[float | None]
     # The side of the square of cells that a unit covers; 1 if not given.
-    size: NotRequired[int]
+    size: NotRequired[int | None]
     # Terrains that never stop sight, whatever they cost.
     transparent: NotRequired[Terrains]
     # Terrains that always stop sight, whatever they cost.
     opaque: NotRequired[Terrains]
     # Whether a request's `obstacles` stop sight; true if not given.
-    obstacles_stop_sight: NotRequired[bool]
+    obstacles_stop_sight: NotRequired[bool | None]
     # Deletes the map this long after its last write. 0, the default, keeps it for good.
-    ttl_seconds: NotRequired[int]
+    ttl_seconds: NotRequired[int | None]
     # PNG: a pixel darker than this is terrain 1; 128 if not given.
     threshold: NotRequired[float]
     # PNG: swaps terrain 0 and 1.
     invert: NotRequired[bool]
+    # PNG: a pixel's terrain is its colour, as `#rrggbb`.
+    colors: NotRequired[bool]
+    # CSV and text: the first line to read, counted from 1.
+    first_line: NotRequired[int]
+    # CSV and text: the last line to read.
+    last_line: NotRequired[int]
     # LDtk: the level to read, if there are several.
     level: NotRequired[str]
     # LDtk: the IntGrid layer to read, if there are several.
@@ -426,26 +432,38 @@ class FileOptions(TypedDict):
     blocked_class: NotRequired[Sequence[str]]
     # Tiled: tiles with collision shapes are walls.
     blocked_shapes: NotRequired[bool]
+    # Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall.
+    walkable_property: NotRequired[Sequence[str]]
+    # Tiled: no rule blocks what this layer covers.
+    free_layer: NotRequired[Sequence[str]]
+    # Tiled: tiles and objects of this class count as not there.
+    ignore_class: NotRequired[Sequence[str]]
+    # Tiled: a cell's terrain is this property of its topmost tile or shape.
+    terrain_property: NotRequired[str]
+    # Tiled: a cell's terrain is the class of its topmost tile or shape.
+    terrain_class: NotRequired[bool]
+    # Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.
+    cost_property: NotRequired[str]
 
 # How one kind of unit moves. What it leaves out comes from the map.
 class Profile(TypedDict):
     diagonal: NotRequired[Diagonal]
     # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float]
+    straight_cost: NotRequired[float | None]
     # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float]
+    diagonal_cost: NotRequired[float | None]
     # Laid over the map's costs, key by key.
     costs: NotRequired[Costs]
     # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int]
+    size: NotRequired[int | None]
     # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool]
+    use_links: NotRequired[bool | None]
     # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
     transparent: NotRequired[Terrains]
     # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
     opaque: NotRequired[Terrains]
     # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool]
+    obstacles_stop_sight: NotRequired[bool | None]
 
 # Movement rules by name, which a query picks with `profile`.
 Profiles: TypeAlias = Mapping[str, Profile]
@@ -457,7 +475,7 @@ Link = TypedDict("Link", {
     # The whole cost of the step: 0, or from 0.001.
     "cost": float,
     # Leads only from `from` to `to`.
-    "one_way": NotRequired[bool],
+    "one_way": NotRequired[bool | None],
 })
 
 # A thin wall between two cells that share a side.
@@ -465,18 +483,19 @@ Fence = TypedDict("Fence", {
     "from": Point,
     "to": Point,
     # Stops only the step from `from` to `to`.
-    "one_way": NotRequired[bool],
+    "one_way": NotRequired[bool | None],
 })
 
 # A map: `grid`, or else `width` and `height`.
 class MapUpload(TypedDict):
+    # The cells.
     grid: NotRequired[Grid]
     # Needed with a flat `grid`, or with none.
-    width: NotRequired[int]
+    width: NotRequired[int | None]
     # Needed without `grid`.
-    height: NotRequired[int]
+    height: NotRequired[int | None]
     # Without `grid`: these areas hold terrain 1, and all else terrain 0.
-    blocked: NotRequired[Sequence[Area]]
+    blocked: NotRequired[Sequence[Area] | None]
     # The coordinates of the first cell; `[0, 0]` if not given.
     origin: NotRequired[Point]
     topology: NotRequired[Topology]
@@ -485,22 +504,23 @@ class MapUpload(TypedDict):
     costs: NotRequired[Costs]
     diagonal: NotRequired[Diagonal]
     # The length of a straight step; 1 if not given.
-    straight_cost: NotRequired[float]
+    straight_cost: NotRequired[float | None]
     # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given.
-    diagonal_cost: NotRequired[float]
+    diagonal_cost: NotRequired[float | None]
     # The side of the square of cells that a unit covers; 1 if not given.
-    size: NotRequired[int]
+    size: NotRequired[int | None]
     # Terrains that never stop sight, whatever they cost.
     transparent: NotRequired[Terrains]
     # Terrains that always stop sight, whatever they cost.
     opaque: NotRequired[Terrains]
     # Whether a request's `obstacles` stop sight; true if not given.
-    obstacles_stop_sight: NotRequired[bool]
+    obstacles_stop_sight: NotRequired[bool | None]
+    # Movement rules by name, which a query picks with `profile`.
     profiles: NotRequired[Profiles]
-    links: NotRequired[Sequence[Link]]
-    fences: NotRequired[Sequence[Fence]]
+    links: NotRequired[Sequence[Link] | None]
+    fences: NotRequired[Sequence[Fence] | None]
     # Deletes the map this long after its last write. 0, the default, keeps it for good.
-    ttl_seconds: NotRequired[int]
+    ttl_seconds: NotRequired[int | None]
 
 # Gives cells new terrain, which the map's costs must cover. It has `area` and `terrain`, or else `at` and `grid`.
 class Paint(TypedDict):
@@ -509,6 +529,7 @@ class Paint(TypedDict):
     terrain: NotRequired[Terrain]
     # Where the first cell of `grid` goes.
     at: NotRequired[Point]
+    # A block of rows.
     grid: NotRequired[Grid]
 
 # Names a link or a fence. The one that was added may be sent back as it is: only its ends count.
@@ -516,33 +537,33 @@ Ends = TypedDict("Ends", {
     "from": Point,
     "to": Point,
     # Ignored.
-    "cost": NotRequired[float],
+    "cost": NotRequired[float | None],
     # Ignored.
-    "one_way": NotRequired[bool],
+    "one_way": NotRequired[bool | None],
 })
 
 # Changes to a map, applied whole or not at all. Removals come before additions.
 class MapEdit(TypedDict):
     # Applied in order.
-    set: NotRequired[Sequence[Paint]]
+    set: NotRequired[Sequence[Paint] | None]
     # Merged into the map's, before `set`.
     costs: NotRequired[Costs]
     # Replaces all of the map's profiles.
     profiles: NotRequired[Profiles]
-    remove_links: NotRequired[Sequence[Ends]]
+    remove_links: NotRequired[Sequence[Ends] | None]
     # Each replaces any link with the same ends.
-    add_links: NotRequired[Sequence[Link]]
-    remove_fences: NotRequired[Sequence[Ends]]
+    add_links: NotRequired[Sequence[Link] | None]
+    remove_fences: NotRequired[Sequence[Ends] | None]
     # Each replaces any fence with the same ends.
-    add_fences: NotRequired[Sequence[Fence]]
+    add_fences: NotRequired[Sequence[Fence] | None]
     # The map's new lifetime after each write; 0 keeps it for good.
-    ttl_seconds: NotRequired[int]
+    ttl_seconds: NotRequired[int | None]
 
 class CloneRequest(TypedDict):
     # The copy's id, which must be free; a random one if not given.
-    id: NotRequired[str]
+    id: NotRequired[str | None]
     # Deletes the copy this long after its last write. The source's expiry is not inherited.
-    ttl_seconds: NotRequired[int]
+    ttl_seconds: NotRequired[int | None]
 
 # Whether this version has an index for the map's own movement rules. Answers are exact in every state; with one, long
 # paths come sooner.
@@ -557,7 +578,7 @@ class MapInfo(TypedDict):
     height: int
     origin: Point
     topology: Topology
-    wrap: Wrap | None
+    wrap: NotRequired[Wrap | None]
     # How many cells the map's own costs block.
     blocked_cells: int
     # Left out of listings.
