@@ -296,6 +296,8 @@ paths:
             schema:
               type: string
               format: binary
+              additionalProperties:
+                $ref: '#/components/schemas/MapFiles'
           multipart/form-data:
             schema:
               $ref: '#/components/schemas/MapFiles'
@@ -674,6 +676,8 @@ paths:
             schema:
               type: string
               format: binary
+              additionalProperties:
+                $ref: '#/components/schemas/MapFiles'
           multipart/form-data:
             schema:
               $ref: '#/components/schemas/MapFiles'
@@ -4299,7 +4303,7 @@ components:
           - array
           - 'null'
           items:
-            $ref: '#/components/schemas/TickRequest'
+            $ref: '#/components/schemas/TickQuestion'
         timeout_ms:
           type:
           - integer
@@ -4339,7 +4343,7 @@ components:
             to:
             - - 3
               - 0
-    TickRequest:
+    TickQuestion:
       type: object
       description: Has one key, whose value is the body of the route of that name.
       properties:

@@ -1,4 +1,4 @@
-// The real binary and a real Chromium, for the tests of one file.
+// The real binary and a real browser, for the tests of one file: Chromium, or Firefox if FIREFOX names its program.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -9,7 +9,7 @@ import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @import { TestContext } from "node:test" */
 
@@ -22,7 +22,10 @@ function findChromium() {
   return process.env.CHROMIUM ?? places.find(existsSync) ?? assert.fail("no Chromium on PATH, and CHROMIUM names none");
 }
 
-const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+// Playwright 1.65 and later send Firefox a command that Debian's does not know, so package.json keeps to 1.64.
+const browser = await (process.env.FIREFOX
+  ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
+  : chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] }));
 after(() => browser.close());
 
 /**

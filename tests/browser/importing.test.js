@@ -99,7 +99,7 @@ test("a large upload shows its progress, and cancelling it keeps the open map", 
   await network.send("Network.enable");
   await network.send("Network.emulateNetworkConditions", slow);
   await play.drop({ "plain.txt": `${".".repeat(1000)}\n`.repeat(1000) });
-  await page.waitForFunction(() => (document.querySelector("progress")?.position ?? 0) > 0);
+  await page.waitForFunction(() => document.querySelector("#import-progress").position > 0);
   assert.ok(await page.getByRole("progressbar").isVisible());
   await play.press("Cancel");
   await play.click([5, 12]);

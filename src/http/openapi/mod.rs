@@ -244,7 +244,10 @@ fn add_not_modified(operation: &mut Operation) {
 fn add_files(operation: &mut Operation) {
     if let Some(RefOr::T(body)) = &mut operation.request_body {
         let parts = json!({"$ref": "#/components/schemas/MapFiles"});
-        body.content.insert("application/octet-stream".into(), piece(json!({"schema": binary()})));
+        // `additionalProperties` says nothing about a string. It is here because OpenAPI Generator imports a schema
+        // that only forms refer to, but does not generate it.
+        let file = json!({"type": "string", "format": "binary", "additionalProperties": parts});
+        body.content.insert("application/octet-stream".into(), piece(json!({"schema": file})));
         body.content.insert("multipart/form-data".into(), piece(json!({"schema": parts})));
     }
     let (text, flag, number) = (json!({"type": "string"}), json!({"type": "boolean"}), json!({"type": "number"}));

@@ -25,7 +25,8 @@ macro_rules! kinds {
         /// Has one key, whose value is the body of the route of that name.
         #[derive(Deserialize, ToSchema)]
         #[serde(deny_unknown_fields)]
-        #[schema(as = TickRequest)]
+        // OpenAPI Generator's TypeScript client has a `TickRequest` of its own.
+        #[schema(as = TickQuestion)]
         pub struct RequestBody {
             $(#[schema(value_type = Option<$body>)] $key: Option<Box<RawValue>>,)+
         }
