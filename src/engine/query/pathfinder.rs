@@ -7,7 +7,7 @@ use crate::engine::crowd::{DistanceOracle, FieldCache};
 use crate::engine::features::Features;
 use crate::engine::goal::shared::SharedGoals;
 use crate::engine::index::blocks::Blocks;
-use crate::engine::index::hubs::{Bypass, Hubs};
+use crate::engine::index::hubs::{Bypass, CurrentDistances, Hubs};
 use crate::engine::index::{IndexData, IndexKind, IndexSlot, Staleness, VersionIndex};
 use crate::engine::view::Overlay;
 use crate::engine::view::scene::Scene;
@@ -79,8 +79,16 @@ impl Pathfinder {
 
     /// What knows the distances for a crowd's units of this kind.
     pub(super) fn oracle(&self, budget: &mut Budget) -> Result<DistanceOracle<'_>, Stop> {
-        let hubs = self.exact_hubs(budget)?;
-        let blocks = if hubs.is_none() { self.blocks(budget)? } else { None };
+        self.want_index();
+        let hubs = match self.index.as_ref().map(|current| &current.index.data) {
+            Some(IndexData::Hubs(hubs)) if self.scene.features() == Features::NONE => {
+                // This also tells the indexer whether the labels should be built again.
+                self.usable_index(budget)?;
+                CurrentDistances::new(hubs, &self.scene.view, budget)?
+            }
+            _ => None,
+        };
+        let blocks = if hubs.as_ref().is_some_and(CurrentDistances::is_fresh) { None } else { self.blocks(budget)? };
         DistanceOracle::new(self.scene.clone(), (hubs, blocks), &self.fields, budget)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use gridway::engine::*;
 
-use super::game::idle;
+use super::game::{field, idle, walker};
 use super::referee::{Stride, assert_no_collision};
 use crate::indexes::build_index;
 use crate::oracle::{Oracle, World, cells};
@@ -123,6 +123,52 @@ fn every_step_is_legal_and_no_answer_depends_on_the_index_or_on_earlier_calls() 
             }
             assert!(moves.iter().zip(&at_once).all(|(one, all)| (one.status, one.memo) == (all.status, all.memo)));
         }
+    }
+}
+
+#[test]
+fn cells_that_changed_since_the_index_was_built_change_no_answer() {
+    for seed in seeds(400) {
+        let rng = &mut Rng::with_seed(seed);
+        let size = pick(rng, &[(4, 4), (12, 2), (9, 9), (20, 14), (70, 6), (70, 70)]);
+        let mut world = random::plain_world(rng, size);
+        world.size = random::unit_size(rng, &world, &[1, 1, 1, 2]);
+        let mut map = random::map(&world);
+        build_index(&map, pick(rng, &[usize::MAX, usize::MAX, 150_000]));
+        let mut stage = Stage { worlds: vec![world], overlay: Overlay::default() };
+        for _ in 0..4 {
+            let longest = pick(rng, &[1, 1, 3]);
+            let doors = (0..rng.u32(1..4)).map(|_| {
+                let (area, terrain) = (random::area(rng, &stage.worlds[0], longest), pick(rng, &[0, random::WALL]));
+                random::paint(&mut stage.worlds[0], area, terrain);
+                Paint::Fill { area, terrain: random::terrain(terrain) }
+            });
+            map = map.edited(&Edit { set: doors.collect(), ..Edit::default() }, u64::MAX).unwrap();
+            let mut units = stage.crowd(rng);
+            units.extend((0..8).map(|_| stage.walker(rng)));
+            let stale = [verify::pathfinder(&map, Movement::default(), &stage.overlay)];
+            assert_eq!(ask(&stale, &units, 6), ask(&stage.pathfinders(None), &units, 6), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_door_that_makes_no_way_longer_or_shorter_causes_no_search() {
+    let pillar = Area::new(150, 130, 1, 1);
+    let world = field((300, 300), &[Area::new(0, 200, 290, 1), pillar], Diagonal::OnlyWhenNoObstacles);
+    let units = (100..104).map(|x| walker(Point::new(x, 100), Point::new(140, 210))).collect();
+    let (map, query) = (random::map(&world), CrowdQuery { steps: 1, kinds: vec![Arc::default()], units });
+    build_index(&map, usize::MAX);
+    let work = |map: &PreparedMap| {
+        let (on, mut budget) = (verify::pathfinder(map, Movement::default(), &Overlay::default()), Budget::unlimited());
+        query.answer(&[on], &mut Scratch::default(), &mut budget).unwrap();
+        budget.spent()
+    };
+    let unindexed = work(&random::map(&world));
+    for (area, terrain) in [(pillar, 0), (Area::new(180, 150, 1, 1), random::WALL)] {
+        let set = vec![Paint::Fill { area, terrain: random::terrain(terrain) }];
+        let stale = work(&map.edited(&Edit { set, ..Edit::default() }, u64::MAX).unwrap());
+        assert!(5 * stale < unindexed, "{area:?}: {stale} with the index, {unindexed} without");
     }
 }
 

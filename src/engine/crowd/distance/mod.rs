@@ -1,5 +1,5 @@
-//! How far units are from their goals. That is read from the hub labels if they are fresh. If not, it takes one search
-//! for each goal: among blocks for a lone unit, and else by steps. All give the same [`Outlook`].
+//! How far units are from their goals. That is read from the hub labels where they still hold. Elsewhere it takes one
+//! search for each goal: among blocks for a lone unit, and else by steps. All give the same [`Outlook`].
 
 mod cache;
 mod field;
@@ -24,7 +24,7 @@ use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::Rects;
 use crate::engine::index::blocks::{BlockScratch, Blocks};
-use crate::engine::index::hubs::{HubDistances, HubScratch, Hubs, NO_PATH};
+use crate::engine::index::hubs::{CurrentDistances, HubScratch, NO_PATH};
 use crate::engine::search::SearchMemory;
 use crate::engine::view::scene::Scene;
 
@@ -35,8 +35,7 @@ const POSITIONS_A_LOOKUP: u64 = 128;
 pub(crate) struct DistanceOracle<'a> {
     pub scene: Scene,
     pub metric: Metric,
-    /// Only if they are exact for the scene.
-    hubs: Option<Rc<RefCell<HubDistances<'a>>>>,
+    hubs: Option<Rc<RefCell<CurrentDistances<'a>>>>,
     /// Only if they count in proportion to the metric.
     blocks: Option<(Rate, Arc<Blocks>)>,
     cache: &'a FieldCache,
@@ -44,10 +43,10 @@ pub(crate) struct DistanceOracle<'a> {
 }
 
 impl<'a> DistanceOracle<'a> {
-    /// `hubs` must be exact for the scene, and `blocks` those of its view.
+    /// `hubs` must be those of the scene, and `blocks` those of its view.
     pub fn new(
         scene: Scene,
-        (hubs, blocks): (Option<&'a Hubs>, Option<Arc<Blocks>>),
+        (hubs, blocks): (Option<CurrentDistances<'a>>, Option<Arc<Blocks>>),
         cache: &'a FieldCache,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
@@ -56,7 +55,7 @@ impl<'a> DistanceOracle<'a> {
         let blocks = blocks
             .filter(|_| !scene.has(Features::PENALTIES))
             .and_then(|blocks| Some((metric.rate_of(&blocks)?, blocks)));
-        let hubs = hubs.map(|hubs| Rc::new(RefCell::new(HubDistances::new(hubs))));
+        let hubs = hubs.map(|hubs| Rc::new(RefCell::new(hubs)));
         Ok(Self { metric, fields: cache.for_scene(&scene), scene, hubs, blocks, cache })
     }
 
@@ -176,7 +175,13 @@ impl<'a> Distances<'a> {
         budget.spend(to.starts.len() as u64 / 16)?;
         let span = to.starts.iter().fold(to.goal.hull, |span, start| span.hull((*start).into()));
         let search_is_quicker = to.starts.len() > 1 && span.cells() < POSITIONS_A_LOOKUP * to.starts.len() as u64;
-        if let Some(hubs) = to.oracle.hubs.as_ref().filter(|_| !search_is_quicker)
+        let hubs = to.oracle.hubs.as_ref().filter(|_| !search_is_quicker);
+        // Beside stale labels, a field is a sign that they have failed for this goal.
+        let is_fresh = hubs.is_some_and(|hubs| hubs.borrow().is_fresh());
+        if !is_fresh && let Some(field) = to.oracle.fields.get(to.goal.all()) {
+            return Ok(Source::Field(field));
+        }
+        if let Some(hubs) = hubs
             && hubs.borrow_mut().aim_at(to.goal, self.hub_scratch, budget)?
         {
             return Ok(Source::Index);
@@ -201,7 +206,8 @@ impl<'a> Distances<'a> {
                     let found = match to.goal.contains(step.to) {
                         true => Some(0),
                         false => {
-                            hubs.borrow_mut().look_up((step.to, at_least / PER_INDEX_UNIT), self.hub_scratch, budget)?
+                            let from = (step.to, at_least / PER_INDEX_UNIT);
+                            hubs.borrow_mut().look_up(from, to.goal, self.hub_scratch, budget)?
                         }
                     };
                     let Some(distance) = found.map(|distance| distance.saturating_mul(PER_INDEX_UNIT)) else {

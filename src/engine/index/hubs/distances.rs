@@ -17,7 +17,7 @@ use crate::engine::goal::Rects;
 pub(crate) const NO_PATH: u64 = u64::MAX;
 
 /// One crowd's use of the index. It has what the index remembers to itself, and hands that back when it is dropped.
-pub(crate) struct HubDistances<'a> {
+pub(super) struct HubDistances<'a> {
     hubs: &'a Hubs,
     remembered: Remembered,
     /// The place of the goal that is aimed at, and whether its hubs have been marked yet.

@@ -11,6 +11,7 @@ mod chain;
 mod contraction;
 mod diagonal_skips;
 mod distances;
+mod doorways;
 mod hierarchy;
 mod labels;
 mod meeting;
@@ -27,7 +28,8 @@ use std::sync::Mutex;
 
 pub(crate) use bypass::Bypass;
 use diagonal_skips::DiagonalSkips;
-pub(crate) use distances::{HubDistances, NO_PATH};
+pub(crate) use distances::NO_PATH;
+pub(crate) use doorways::CurrentDistances;
 use hierarchy::Hierarchy;
 use labels::HubLabels;
 pub(crate) use query::HubScratch;
@@ -35,13 +37,14 @@ use remembered::Remembered;
 use subgoals::{Graph, SubgoalIds};
 
 use super::BuildAborted;
-use crate::engine::budget::Budget;
+use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
 use crate::engine::memory::MemoryCharge;
 use crate::engine::topology::{Diagonal, StepCosts, Topology};
 use crate::engine::view::View;
 use crate::engine::view::bit_grid::BitGrid;
+use crate::engine::view::bitmap::{Bitmap, set_bits};
 
 /// It is built on plain ground. Whatever was made dearer or blocked since, its paths are checked against.
 pub(crate) const ABILITIES: Features =
@@ -138,6 +141,29 @@ impl Hubs {
             .map(|point| Pos::new(along(point, 0.754_877, map.width()), along(point, 0.569_840, map.height())));
         let visits = |pos: Pos| self.depart(pos, &mut scratch).map_or(0, |()| scratch.from.side.visits.len());
         points.filter(|pos| self.free.rows.get(*pos)).take(SAMPLE).map(visits).sum::<usize>() / SAMPLE
+    }
+
+    /// Lists the positions that `pick` takes from the bits of those that were free at the build and those that are free
+    /// `now`. Returns `None` if they are more than `most`.
+    fn differences(
+        &self,
+        now: &Bitmap,
+        pick: impl Fn(u64, u64) -> u64,
+        most: usize,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<Pos>>, Stop> {
+        let (map, mut found) = (now.bounds(), Vec::new());
+        for y in (0..=map.max.y).filter(|y| !now.shares_band(&self.free.rows, y / 64)) {
+            budget.spend(1 + map.width() as u64 / 2048)?;
+            for column in 0..=map.max.x / 64 {
+                let bits = pick(self.free.rows.word(y, column), now.word(y, column));
+                found.extend(set_bits(bits).map(|x| Pos::new(64 * column + x, y)));
+            }
+            if found.len() > most {
+                return Ok(None);
+            }
+        }
+        Ok(Some(found))
     }
 
     fn topology(&self) -> Topology {

@@ -11,7 +11,7 @@ use crate::engine::geometry::{Pos, Rect};
 use crate::engine::memory::MemoryCharge;
 use crate::engine::topology::{Dir, Dirs};
 use crate::engine::view::View;
-use crate::engine::view::bitmap::{Bitmap, set_bits};
+use crate::engine::view::bitmap::Bitmap;
 
 /// Beyond these, the bypass of each version would cost more than it saves.
 const MAX_FREED: usize = 512;
@@ -25,7 +25,7 @@ impl Hubs {
         if view.terrain_costs.iter().any(|cost| *cost < self.terrain_cost) || !view.links().is_empty() {
             return Ok(None);
         }
-        let Some(freed) = self.freed_in(now, budget)? else { return Ok(None) };
+        let Some(freed) = self.differences(now, |then, now| now & !then, MAX_FREED, budget)? else { return Ok(None) };
         let near = freed.iter().flat_map(|pos| Rect::from(*pos).grown(1, 1).clip(now.bounds()).positions());
         let near: BTreeSet<Pos> = near.filter(|pos| self.free.rows.get(*pos)).collect();
         let (mut scratch, mut portals) = (HubScratch::default(), BTreeMap::<Pos, Vec<(u64, Vec<Pos>)>>::new());
@@ -56,22 +56,6 @@ impl Hubs {
         };
         let charge = MemoryCharge::new(size_of_val(&*freed) + portals.iter().map(bytes).sum::<usize>());
         Ok(Some(Bypass { freed, portals, _charge: charge }))
-    }
-
-    /// Lists the positions that are free `now` and were not when the index was built, unless they are too many.
-    fn freed_in(&self, now: &Bitmap, budget: &mut Budget) -> Result<Option<Vec<Pos>>, Stop> {
-        let (map, mut freed) = (now.bounds(), Vec::new());
-        for y in (0..=map.max.y).filter(|y| !now.shares_band(&self.free.rows, y / 64)) {
-            budget.spend(1 + map.width() as u64 / 2048)?;
-            for column in 0..=map.max.x / 64 {
-                let bits = now.word(y, column) & !self.free.rows.word(y, column);
-                freed.extend(set_bits(bits).map(|x| Pos::new(64 * column + x, y)));
-            }
-            if freed.len() > MAX_FREED {
-                return Ok(None);
-            }
-        }
-        Ok(Some(freed))
     }
 
     /// Finds the cheapest ways by new steps from `from` to the next positions that were free before. Returns the cost
