@@ -124,3 +124,28 @@ fn an_edited_map_answers_as_a_new_one_does() {
         }
     });
 }
+
+#[test]
+fn long_paths_that_pay_for_turns_are_cheapest_on_maps_of_several_blocks() {
+    for_each_seed(40, |rng, scratch| {
+        let size = random::pick(rng, &[(100, 28), (40, 70), (1100, 2)]);
+        let world = random::any_world(rng, size);
+        let (map, start, goals) = (random::map(&world), random::open_point(rng, &world), random::goals(rng, &world));
+        let overlay = random::overlay(rng, &world, start, goals[0]);
+        let pathfinder = verify::pathfinder(&map, Movement::default(), &overlay);
+        let oracle = Oracle::new(&world, &overlay, Some(start));
+        let turn_cost = (world.straight_cost * random::pick(rng, &[0.01, 0.5, 3.0, 40.0])).min(10_000.0);
+        let tactics = Tactics { turn_cost, ..random_tactics(rng, &world, &[start]) };
+        let least = oracle.dijkstra_with(start, &tactics);
+        for _ in 0..16 {
+            let goals = random::goals(rng, &world);
+            let plain = PathQuery::new(start, Goals::One(goals[0]));
+            let query = if rng.bool() { plain } else { random::query(rng, &world, start, &goals) };
+            let query = PathQuery { tactics: tactics.clone(), algorithm: Algorithm::Auto, ..query };
+            verify::case(
+                || format!("{query:?}\n{overlay:?}"),
+                || verify::path(&pathfinder, &oracle, &least, &query, scratch),
+            );
+        }
+    });
+}

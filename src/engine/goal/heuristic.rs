@@ -94,3 +94,17 @@ impl<S, H: Heuristic<S>> Heuristic<S> for Weighted<H> {
         self.heuristic.work()
     }
 }
+
+/// The higher of two lower bounds.
+pub(crate) struct Higher<A, B>(pub A, pub B);
+
+impl<A: Heuristic<Pos>, B: Heuristic<Pos>> Heuristic<Pos> for Higher<A, B> {
+    #[inline(always)]
+    fn estimate(&self, pos: Pos) -> u64 {
+        self.0.estimate(pos).max(self.1.estimate(pos))
+    }
+
+    fn work(&self) -> u64 {
+        self.0.work() + self.1.work()
+    }
+}

@@ -37,7 +37,8 @@ impl<const N: usize> Search<'_, '_, N> {
         let (scene, window) = (self.query.scene, self.index.tiling.window(visit.block));
         let is_distrusted =
             || distrust.blocks.contains(&visit.block) || overlaid_positions::<N>(scene, window) >= distrust.overlaid;
-        visit.grid.is_some()
+        !self.uses_tables
+            || visit.grid.is_some()
             || visit.holds_departure
             || visit.last_part != NONE
             || !self.index.links_into(visit.block).is_empty()

@@ -7,6 +7,7 @@
 
 mod estimate;
 mod expand;
+mod goal_costs;
 mod ground;
 mod patch;
 mod rim_costs;

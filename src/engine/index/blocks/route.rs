@@ -45,11 +45,7 @@ impl Blocks {
             _ => Search::<LARGE>::new(self, query, (memory, &mut ground), budget).and_then(Search::route),
         };
         memory.ground = Some(ground);
-        match routed {
-            Ok(routed) => Ok(Some(routed)),
-            Err(Interruption::Declined) => Ok(None),
-            Err(Interruption::Stopped(stop)) => Err(stop),
-        }
+        Interruption::unless_declined(routed)
     }
 }
 

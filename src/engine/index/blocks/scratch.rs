@@ -6,6 +6,7 @@ use std::collections::{BinaryHeap, HashMap};
 use super::ground::BlockGround;
 use super::rim_costs::RimCosts;
 use super::table::Read;
+use super::tiling::Tiling;
 use super::vector::{INFINITE, Lanes};
 use crate::engine::geometry::{Pos, Rect};
 
@@ -97,6 +98,21 @@ impl BlockScratch {
     /// What the current search takes.
     pub(super) fn bytes_in_use(&self) -> usize {
         size_of_val(&*self.rims) + size_of_val(&*self.grids) + size_of_val(&*self.parts)
+    }
+
+    /// The number of the visit of `block`, if the search has reached it.
+    #[inline]
+    pub(super) fn visited(&self, tiling: Tiling, block: Pos) -> Option<usize> {
+        let visit = self.visit_of[tiling.number(block)] as usize;
+        (self.visits.get(visit)?.block == block).then_some(visit)
+    }
+
+    /// The cost from `pos` to the goal as far as it is known, if a sweep has reached it.
+    #[inline]
+    pub(super) fn swept_cost(&self, tiling: Tiling, pos: Pos) -> Option<u32> {
+        let block = tiling.home(pos);
+        let (grid, (x, y)) = (self.visits[self.visited(tiling, block)?].grid?, tiling.window(block).cell(pos));
+        Some(self.grids[(grid as usize * tiling.side + y) * tiling.side + x]).filter(|cost| *cost < INFINITE)
     }
 
     /// Empties it for a search among so many blocks.

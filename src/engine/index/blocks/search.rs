@@ -41,6 +41,17 @@ pub(super) enum Interruption {
     Declined,
 }
 
+impl Interruption {
+    /// Returns what a search has found, or `None` if it declined.
+    pub fn unless_declined<T>(found: Result<T, Self>) -> Result<Option<T>, Stop> {
+        match found {
+            Ok(found) => Ok(Some(found)),
+            Err(Self::Declined) => Ok(None),
+            Err(Self::Stopped(stop)) => Err(stop),
+        }
+    }
+}
+
 impl From<Stop> for Interruption {
     fn from(stop: Stop) -> Self {
         Self::Stopped(stop)
@@ -58,6 +69,8 @@ pub(super) struct Search<'a, 'b, const N: usize> {
     pub budget: &'a mut Budget<'b>,
     pub estimate: Estimate,
     pub expanded: u64,
+    /// If not, it sweeps every block, and so learns the costs of all their cells.
+    pub uses_tables: bool,
     /// It builds one at most, so that no query pays for many.
     pub has_built_table: bool,
     /// Whether it has found a path at any cost.
@@ -72,8 +85,19 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
         budget: &'a mut Budget<'b>,
     ) -> Result<Self, Interruption> {
         let estimate = Estimate::new(&query.scene.view, &index.scale, query.start, budget)?;
-        let (loaded, expanded, has_built_table, has_met_start) = (None, 0, false, false);
-        Ok(Self { index, query, memory, ground, loaded, budget, estimate, expanded, has_built_table, has_met_start })
+        Ok(Self {
+            index,
+            query,
+            memory,
+            ground,
+            loaded: None,
+            budget,
+            estimate,
+            expanded: 0,
+            uses_tables: true,
+            has_built_table: false,
+            has_met_start: false,
+        })
     }
 
     /// Searches for a path that costs less than `limit`. Returns its cost, and where it meets the start.
@@ -191,8 +215,7 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
 
     #[inline]
     pub fn visited(&self, block: Pos) -> Option<usize> {
-        let visit = self.memory.visit_of[self.index.tiling.number(block)] as usize;
-        (self.memory.visits.get(visit)?.block == block).then_some(visit)
+        self.memory.visited(self.index.tiling, block)
     }
 
     /// Finds or makes the visit of `block`.

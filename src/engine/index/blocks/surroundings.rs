@@ -50,11 +50,7 @@ impl Blocks {
             _ => Search::<LARGE>::new(self, query, parts, budget).and_then(|search| search.survey(areas, beyond)),
         };
         memory.ground = Some(ground);
-        match found {
-            Ok(found) => Ok(Some(found)),
-            Err(Interruption::Declined) => Ok(None),
-            Err(Interruption::Stopped(stop)) => Err(stop),
-        }
+        Interruption::unless_declined(found)
     }
 }
 
@@ -76,11 +72,7 @@ impl<const N: usize> Search<'_, '_, N> {
         let bound = cost.checked_add(beyond).filter(|bound| *bound < INFINITE).ok_or(Interruption::Declined)?;
         self.memory.departures.clear();
         self.run(bound)?;
-        let cost_from = |pos: Pos| {
-            let block = tiling.home(pos);
-            let (grid, (x, y)) = (self.memory.visits[self.visited(block)?].grid?, tiling.window(block).cell(pos));
-            Some(self.memory.grids.rows::<N, N>(grid as usize)[y][x]).filter(|cost| *cost < INFINITE)
-        };
+        let cost_from = |pos: Pos| self.memory.swept_cost(tiling, pos);
         Ok(Surroundings { bound, costs: areas.iter().flat_map(|area| area.positions()).map(cost_from).collect() })
     }
 }

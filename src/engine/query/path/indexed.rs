@@ -12,7 +12,7 @@ use crate::engine::index::{IndexData, Staleness};
 use crate::engine::path::Path;
 use crate::engine::query::scratch::Scratch;
 
-impl PathSearch<'_, '_> {
+impl<'a> PathSearch<'a, '_> {
     pub fn by_hub_labels(&mut self, target: Target, scratch: &mut HubScratch) -> Attempted {
         let (hubs, is_fresh, bypass) = match self.pathfinder.usable_index(self.budget)? {
             Some((IndexData::Hubs(hubs), staleness)) => (&**hubs, staleness == Staleness::Fresh, None),
@@ -33,16 +33,8 @@ impl PathSearch<'_, '_> {
         let Some(blocks) = self.pathfinder.blocks(self.budget)? else { return Ok(None) };
         let scene = self.scene;
         let sees_goal = |pos: Pos, budget: &mut Budget| target.is_reached(scene, pos, budget);
-        let query = BlockQuery {
-            scene,
-            start: self.start,
-            goals: target.goal.rects.all(),
-            is_end: target.sight.map(|_| &sees_goal as _),
-            suspects: &self.suspects,
-            max_cost: self.query.max_cost,
-            max_expanded: self.expansions_left(),
-            max_bytes: scratch.search.max_bytes.unwrap_or(usize::MAX),
-        };
+        let is_end = target.sight.map(|_| &sees_goal as _);
+        let query = BlockQuery { is_end, suspects: &self.suspects, ..self.block_query(target, scratch) };
         let Some(Routed { verdict, expanded, reached }) = blocks.route(query, &mut scratch.blocks, self.budget)? else {
             return Ok(None);
         };
@@ -52,6 +44,23 @@ impl PathSearch<'_, '_> {
             Verdict::Unreachable => Outcome::Missed(Reason::Unreachable),
         };
         Ok(Some(self.count(outcome, expanded, reached)))
+    }
+
+    /// The query as the blocks take it, for a path to any free position of the target.
+    pub fn block_query<'t>(&self, target: Target<'t>, scratch: &Scratch) -> BlockQuery<'t>
+    where
+        'a: 't,
+    {
+        BlockQuery {
+            scene: self.scene,
+            start: self.start,
+            goals: target.goal.rects.all(),
+            is_end: None,
+            suspects: &[],
+            max_cost: self.query.max_cost,
+            max_expanded: self.expansions_left(),
+            max_bytes: scratch.search.max_bytes.unwrap_or(usize::MAX),
+        }
     }
 
     /// The outcome of a query whose cheapest path is `path`.

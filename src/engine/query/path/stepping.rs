@@ -5,15 +5,20 @@ use super::search::{Attempted, Outcome, PathSearch};
 use super::target::Target;
 use crate::engine::budget::Stop;
 use crate::engine::geometry::Pos;
-use crate::engine::goal::heuristic::Weighted;
+use crate::engine::goal::heuristic::{Higher, Weighted};
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::moves::stops::Stopping;
 use crate::engine::moves::straight_first::StraightFirst;
 use crate::engine::moves::turns::{AnyHeading, Pose, Turning};
 use crate::engine::plan::{Algorithm, Method, Order};
 use crate::engine::query::scratch::Scratch;
+use crate::engine::search::SearchMemory;
 use crate::engine::search::best_first::Heuristic;
 use crate::engine::search::nodes::Spread;
+
+/// A guess at the turns of a path. If it has more, its search is slower but no less exact.
+const LEAST_TURNS: f64 = 4.0;
+const STEPS_A_TURN: f64 = 12.0;
 
 impl PathSearch<'_, '_> {
     /// Runs A*, which with the heuristic `()` is Dijkstra's algorithm.
@@ -25,7 +30,7 @@ impl PathSearch<'_, '_> {
         scratch: &mut Scratch,
     ) -> Attempted {
         if self.tactics.turn_cost > 0 {
-            return self.with_turns(heuristic, (Some(target), patience), scratch);
+            return self.turning_astar(heuristic, (target, patience), scratch);
         }
         let (scene, stops) = (self.scene, self.tactics.stops());
         if order == Order::Textbook {
@@ -53,7 +58,7 @@ impl PathSearch<'_, '_> {
             self.stats.algorithm = Method::Dijkstra;
         }
         let flooded = if self.tactics.turn_cost > 0 {
-            self.with_turns((), (None, None), scratch)?
+            self.with_turns((), (None, None), (&mut scratch.poses, &mut scratch.search))?
         } else {
             let space = scratch.search.bucketed(scene.bounds(), self.max_cost, scene.scale().least, Spread::Dense);
             let neighbours = if stops.is_some() { Neighbours::<false>::all(scene) } else { Neighbours::pruned(scene) };
@@ -62,17 +67,38 @@ impl PathSearch<'_, '_> {
         Ok(if let Some(Outcome::Missed(reason)) = flooded { reason } else { Reason::Unreachable })
     }
 
+    /// Runs A* among poses. A long search is guided by what the rest of the way would cost if turns were free.
+    fn turning_astar(
+        &mut self,
+        heuristic: impl Heuristic<Pos>,
+        (target, patience): (Target, Option<u64>),
+        scratch: &mut Scratch,
+    ) -> Attempted {
+        let (scene, aim) = (self.scene, (Some(target), patience));
+        let is_long = patience.is_none() && self.query.algorithm == Algorithm::Auto;
+        if is_long && let Some(blocks) = self.pathfinder.blocks(self.budget)? {
+            let query = self.block_query(target, scratch);
+            let [turn, step] =
+                [self.tactics.turn_cost, scene.scale().cheapest.straight].map(|it| scene.scale().cost(it));
+            let turns_may_cost = |cost: f64| (turn * (LEAST_TURNS + cost / step / STEPS_A_TURN)).min(cost);
+            if let Some(costs) = blocks.goal_costs(query, turns_may_cost, &mut scratch.blocks, self.budget)? {
+                return self.with_turns(Higher(costs, heuristic), aim, (&mut scratch.poses, &mut scratch.search));
+            }
+        }
+        self.with_turns(heuristic, aim, (&mut scratch.poses, &mut scratch.search))
+    }
+
     /// Searches among poses. It is exact whatever the `weight`, as a greedy order would spoil its pruning.
     fn with_turns(
         &mut self,
         heuristic: impl Heuristic<Pos>,
         aim: (Option<Target>, Option<u64>),
-        scratch: &mut Scratch,
+        (poses, positions): (&mut SearchMemory<Pose>, &mut SearchMemory<Pos>),
     ) -> Attempted {
         let (scene, tactics) = (self.scene, self.tactics);
-        let space = scratch.poses.bucketed(scene.bounds(), self.max_cost, scene.scale().least / 2, Spread::Dense);
-        scratch.search.nodes.reset(scene.bounds(), Spread::Dense);
-        let steps = Stopping(Turning::new(scene, tactics.turn_cost, &mut scratch.search.nodes), tactics.stops());
+        let space = poses.bucketed(scene.bounds(), self.max_cost, scene.scale().least / 2, Spread::Dense);
+        positions.nodes.reset(scene.bounds(), Spread::Dense);
+        let steps = Stopping(Turning::new(scene, tactics.turn_cost, &mut positions.nodes), tactics.stops());
         self.search(space, (Pose { pos: self.start, heading: tactics.heading }, steps), AnyHeading(heuristic), aim)
     }
 }
