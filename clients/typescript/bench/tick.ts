@@ -28,6 +28,11 @@ function pick<T>(items: readonly T[]): T {
 
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
 
+function cpuMsSoFar(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 class Game {
   readonly crowd;
   readonly players: Unit[];
@@ -68,10 +73,10 @@ class Game {
 }
 
 /** Returns each tick's time, all of this process's CPU time a tick, and the goals that were new in sampled ticks. */
-async function play(game: Game, ticks: number) {
+async function play(game: Game, ticks: number, tickMs = TICK_MS) {
   const mobs = [...game.chasers, ...game.wanderers];
   const [times, samples]: [number[], Search[][]] = [[], []];
-  const cpuBefore = process.cpuUsage();
+  const cpuBefore = cpuMsSoFar();
   for (let tick = 0; tick < ticks; tick++) {
     const start = performance.now();
     const oldGoals = tick % SAMPLE_EVERY === 0 && mobs.map((mob) => `${mob.goal}`);
@@ -82,10 +87,19 @@ async function play(game: Game, ticks: number) {
     }
     await game.move(tick);
     times.push(performance.now() - start);
-    await sleep(Math.max(0, start + TICK_MS - performance.now()));
+    if (tickMs > 0) await sleep(Math.max(0, start + tickMs - performance.now()));
   }
-  const { user, system } = process.cpuUsage(cpuBefore);
-  return { times, cpuMs: (user + system) / 1000 / ticks, samples };
+  return { times, cpuMs: (cpuMsSoFar() - cpuBefore) / ticks, samples };
+}
+
+/** Returns this process's CPU time for a tick that has no mobs: waking up, and one small request. */
+async function playEmpty(level: GameMap, ticks: number): Promise<number> {
+  const cpuBefore = cpuMsSoFar();
+  for (let tick = 0; tick < ticks; tick++) {
+    await level.info();
+    await sleep(TICK_MS);
+  }
+  return (cpuMsSoFar() - cpuBefore) / ticks;
 }
 
 /**
@@ -127,10 +141,13 @@ try {
   const game = new Game(level, rows, floor);
   await play(game, WARM_UP_TICKS);
   const { times, cpuMs, samples } = await play(game, TICKS);
+  const [emptyMs, unpaused] = [await playEmpty(level, WARM_UP_TICKS), await play(game, TICKS, 0)];
   const [tickMs, peerMs] = [mean(times), mean(timePathFinding(rows, samples))];
   const slowMs = times.toSorted((a, b) => a - b)[Math.floor(0.99 * TICKS)];
   const searches = mean(samples.map((sample) => sample.length)).toFixed(0);
   console.log(`the game's CPU      ${cpuMs.toFixed(2)} ms a tick (target: under ${MOST_CPU_MS})`);
+  console.log(`  without mobs      ${emptyMs.toFixed(2)} ms`);
+  console.log(`  without pauses    ${unpaused.cpuMs.toFixed(2)} ms`);
   console.log(`the whole tick      ${tickMs.toFixed(2)} ms, and ${slowMs.toFixed(2)} ms at the 99th percentile`);
   console.log(`PathFinding.js      ${peerMs.toFixed(0)} ms for ${searches} searches`);
   console.log(`gridway is quicker  ${(peerMs / tickMs).toFixed(0)}× (target: ${LEAST_GAIN}×)`);
