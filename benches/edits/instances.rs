@@ -11,7 +11,7 @@ use crate::writes::{door, room, stores};
 const INSTANCES: u32 = 200;
 const TICK: Duration = Duration::from_millis(50);
 /// Long enough for every instance's log to be compacted once.
-const TICKS: u32 = 1200;
+const TICKS: u32 = 1700;
 const FLAT_OUT: Duration = Duration::from_secs(5);
 /// A run that keeps up ends within a moment of its last tick.
 const LEAST_RATE: f64 = 3990.0;

@@ -6,9 +6,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use super::lineage::{DecodedRevision, Lineage};
 use super::tasks::Tasks;
@@ -18,6 +19,10 @@ use crate::service::{Error, Pool};
 use crate::store::{NO_PARENT, Revision, Store, codec, difference};
 
 const MAX_PENDING: usize = 64;
+/// So many small maps are compacted in one commit. Maps that are edited in turn have their logs on the same pages of the
+/// store, which are then flushed once.
+const GROUP: usize = 4;
+const LONGEST_REST: Duration = Duration::from_millis(300);
 /// No log is compacted before it takes this much work to replay: about a thousand edits of one cell.
 const MIN_LOG_WORK: u64 = 1 << 22;
 /// Lets the other replicas read the edits before they are gone.
@@ -63,12 +68,23 @@ impl Compactor {
         let (sender, mut pending) = mpsc::channel::<Compaction>(MAX_PENDING);
         let (store, writes, pool) = (Arc::clone(store), writes.clone(), pool.clone());
         background.spawn(async move {
-            while let Some(compaction) = pending.recv().await {
-                sleep_until(compaction.due).await;
+            let run = async |compaction: Compaction| {
                 // One that fails is not repeated: the map's next one covers its edits too.
                 if let Err(error) = writes.run((), compaction.run(Arc::clone(&store), pool.clone())).await {
                     tracing::warn!(%error, "a map's log could not be compacted; nothing is lost");
                 }
+            };
+            let mut group = Vec::new();
+            while pending.recv_many(&mut group, GROUP).await > 0 {
+                sleep_until(group[group.len() - 1].due).await;
+                let began = Instant::now();
+                let is_small = |compaction: &mut Compaction| map_work(&compaction.head.map) <= MIN_LOG_WORK;
+                join_all(group.extract_if(.., is_small).map(run).collect::<Vec<_>>()).await;
+                for large in group.drain(..) {
+                    run(large).await;
+                }
+                // Instances that started together fall due together, and edits must get their turns in between.
+                sleep((3 * began.elapsed()).min(LONGEST_REST)).await;
             }
         });
         Self(sender)
