@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::support::{Client, Server};
+use crate::support::{Raw, Server};
 use crate::writes::{door, room, stores};
 
 const INSTANCES: u32 = 200;
@@ -19,26 +19,29 @@ const LEAST_RATE: f64 = 3990.0;
 /// Runs `play` for each instance on a thread of its own. Returns the edits a second, and all their times, sorted.
 fn measure(
     server: &Server,
-    play: impl Fn(u32, &dyn Fn(u32) -> Duration) -> Vec<Duration> + Sync,
+    play: impl Fn(u32, &mut dyn FnMut(u32) -> Duration) -> Vec<Duration> + Sync,
 ) -> (f64, Vec<Duration>) {
     let dungeon = room(server);
     let instance = |_| {
         let reply = server.post(&format!("{dungeon}/clones"), &json!({"ttl_seconds": 600}));
-        (server.client(), reply.header("location").expect("a clone").to_owned())
+        let map = reply.header("location").expect("a clone");
+        [0, 1].map(|tick| Raw::request("PATCH", map, &door(tick)))
     };
-    let instances: Vec<(Client, String)> = (0..INSTANCES).map(instance).collect();
+    let instances: Vec<[String; 2]> = (0..INSTANCES).map(instance).collect();
     let (started, play) = (Instant::now(), &play);
     let mut times: Vec<Duration> = thread::scope(|scope| {
-        let spawn = |(index, (client, map)): (u32, &(Client, String))| {
-            let (client, map) = (client.clone(), map.clone());
-            let edit = move |tick| {
+        let spawn = |(index, requests): (u32, [String; 2])| {
+            // An HTTP library would take as much of the two cores as the server does.
+            let mut connection = Raw::connect(server.address());
+            let mut edit = move |tick: u32| {
                 let sent = Instant::now();
-                assert_eq!(client.patch(&map, &door(tick)).status, 200);
+                connection.send(&requests[tick as usize % 2]).expect("the server to take the edit");
+                assert_eq!(connection.reply().status, 200);
                 sent.elapsed()
             };
-            scope.spawn(move || play(index, &edit))
+            scope.spawn(move || play(index, &mut edit))
         };
-        let games: Vec<_> = (0..).zip(&instances).map(spawn).collect();
+        let games: Vec<_> = (0..).zip(instances).map(spawn).collect();
         games.into_iter().flat_map(|game| game.join().expect("a client")).collect()
     });
     let rate = times.len() as f64 / started.elapsed().as_secs_f64();
@@ -47,7 +50,7 @@ fn measure(
 }
 
 /// The instances' ticks are spread evenly. One that has fallen behind sends its next edit at once.
-fn at_each_tick(index: u32, edit: &dyn Fn(u32) -> Duration) -> Vec<Duration> {
+fn at_each_tick(index: u32, edit: &mut dyn FnMut(u32) -> Duration) -> Vec<Duration> {
     let first = Instant::now() + TICK * index / INSTANCES;
     let when_due = |tick| {
         thread::sleep((first + TICK * tick).saturating_duration_since(Instant::now()));
@@ -56,7 +59,7 @@ fn at_each_tick(index: u32, edit: &dyn Fn(u32) -> Duration) -> Vec<Duration> {
     (0..TICKS).map(when_due).collect()
 }
 
-fn flat_out(_: u32, edit: &dyn Fn(u32) -> Duration) -> Vec<Duration> {
+fn flat_out(_: u32, edit: &mut dyn FnMut(u32) -> Duration) -> Vec<Duration> {
     let started = Instant::now();
     (0..).take_while(|_| started.elapsed() < FLAT_OUT).map(edit).collect()
 }

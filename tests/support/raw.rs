@@ -31,10 +31,14 @@ impl Raw {
         Self::sent(address, Self::post(path, body))
     }
 
-    /// The bytes of a request.
     pub fn post(path: &str, body: &Value) -> String {
+        Self::request("POST", path, body)
+    }
+
+    /// The bytes of a request.
+    pub fn request(method: &str, path: &str, body: &Value) -> String {
         let body = body.to_string();
-        format!("POST {path} HTTP/1.1\r\nhost: test\r\ncontent-length: {}\r\n\r\n{body}", body.len())
+        format!("{method} {path} HTTP/1.1\r\nhost: test\r\ncontent-length: {}\r\n\r\n{body}", body.len())
     }
 
     pub fn send(&mut self, bytes: impl AsRef<[u8]>) -> io::Result<()> {
