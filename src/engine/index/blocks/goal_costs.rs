@@ -3,8 +3,7 @@
 use super::Blocks;
 use super::estimate::Estimate;
 use super::scratch::BlockScratch;
-use super::search::{BlockQuery, Interruption, Search};
-use super::tiling::{LARGE, SMALL};
+use super::search::{BlockQuery, Interruption, Search, with_search};
 use super::vector::INFINITE;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
@@ -23,8 +22,8 @@ pub(crate) struct GoalCosts<'a> {
 }
 
 impl Blocks {
-    /// Sweeps all the blocks on ways that cost up to `slack` more than the cheapest, whose cost `slack` is given. Returns
-    /// `None` if there is no such way, or if the blocks cannot tell.
+    /// Sweeps all the blocks on ways that cost at most `slack(cheapest)` more than the cheapest. Returns `None` if there
+    /// is no way, or if the blocks cannot tell.
     pub fn goal_costs<'a>(
         &'a self,
         query: BlockQuery,
@@ -35,16 +34,9 @@ impl Blocks {
         if !query.scene.passability().is_free(query.start) {
             return Ok(None);
         }
-        let mut ground = memory.ground.take().unwrap_or_default();
-        let parts = (&mut *memory, &mut *ground);
-        let found = match self.tiling.side {
-            SMALL => Search::<SMALL>::new(self, query, parts, budget).and_then(|search| search.sweep_ways(slack)),
-            _ => Search::<LARGE>::new(self, query, parts, budget).and_then(|search| search.sweep_ways(slack)),
-        };
-        memory.ground = Some(ground);
+        let found = with_search!((self, query, memory, budget), search => search.sweep_ways(slack))?;
         let units_per_lane = ALLOW_FOR_ROUNDING / (query.scene.scale().cost(1) * self.scale.per_cost);
-        let costs = |(from_start, bound)| GoalCosts { blocks: self, memory, from_start, bound, units_per_lane };
-        Ok(Interruption::unless_declined(found)?.map(costs))
+        Ok(found.map(|(from_start, bound)| GoalCosts { blocks: self, memory, from_start, bound, units_per_lane }))
     }
 }
 

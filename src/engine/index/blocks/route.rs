@@ -6,8 +6,7 @@
 
 use super::Blocks;
 use super::scratch::BlockScratch;
-use super::search::{BlockQuery, Interruption, Search};
-use super::tiling::{LARGE, SMALL};
+use super::search::{BlockQuery, Interruption, Search, with_search};
 use super::vector::INFINITE;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::path::Path;
@@ -39,13 +38,7 @@ impl Blocks {
         memory: &mut BlockScratch,
         budget: &mut Budget,
     ) -> Result<Option<Routed>, Stop> {
-        let mut ground = memory.ground.take().unwrap_or_default();
-        let routed = match self.tiling.side {
-            SMALL => Search::<SMALL>::new(self, query, (memory, &mut ground), budget).and_then(Search::route),
-            _ => Search::<LARGE>::new(self, query, (memory, &mut ground), budget).and_then(Search::route),
-        };
-        memory.ground = Some(ground);
-        Interruption::unless_declined(routed)
+        with_search!((self, query, memory, budget), search => search.route())
     }
 }
 

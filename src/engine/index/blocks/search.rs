@@ -58,6 +58,24 @@ impl From<Stop> for Interruption {
     }
 }
 
+/// Makes a [`Search`] for the size that the blocks have, and evaluates an expression that takes it as `$search`. Gives
+/// `None` if it declines.
+macro_rules! with_search {
+    (($blocks:ident, $query:ident, $memory:ident, $budget:ident), $search:ident => $work:expr) => {{
+        use $crate::engine::index::blocks::search::{Interruption, Search};
+        use $crate::engine::index::blocks::tiling::{LARGE, SMALL};
+        let mut ground = $memory.ground.take().unwrap_or_default();
+        let parts = (&mut *$memory, &mut *ground);
+        let found = match $blocks.tiling.side {
+            SMALL => Search::<SMALL>::new($blocks, $query, parts, $budget).and_then(|$search| $work),
+            _ => Search::<LARGE>::new($blocks, $query, parts, $budget).and_then(|$search| $work),
+        };
+        $memory.ground = Some(ground);
+        Interruption::unless_declined(found)
+    }};
+}
+pub(super) use with_search;
+
 /// One search among blocks of `N` × `N` positions.
 pub(super) struct Search<'a, 'b, const N: usize> {
     pub index: &'a Blocks,

@@ -3,8 +3,7 @@
 use super::Blocks;
 use super::scale::LaneScale;
 use super::scratch::BlockScratch;
-use super::search::{BlockQuery, Interruption, Search};
-use super::tiling::{LARGE, SMALL};
+use super::search::{BlockQuery, Interruption, Search, with_search};
 use super::vector::INFINITE;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
@@ -43,14 +42,7 @@ impl Blocks {
         memory: &mut BlockScratch,
         budget: &mut Budget,
     ) -> Result<Option<Surroundings>, Stop> {
-        let mut ground = memory.ground.take().unwrap_or_default();
-        let parts = (&mut *memory, &mut *ground);
-        let found = match self.tiling.side {
-            SMALL => Search::<SMALL>::new(self, query, parts, budget).and_then(|search| search.survey(areas, beyond)),
-            _ => Search::<LARGE>::new(self, query, parts, budget).and_then(|search| search.survey(areas, beyond)),
-        };
-        memory.ground = Some(ground);
-        Interruption::unless_declined(found)
+        with_search!((self, query, memory, budget), search => search.survey(areas, beyond))
     }
 }
 
