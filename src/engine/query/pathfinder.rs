@@ -80,14 +80,14 @@ impl Pathfinder {
     /// What knows the distances for a crowd's units of this kind.
     pub(super) fn oracle(&self, budget: &mut Budget) -> Result<DistanceOracle<'_>, Stop> {
         self.want_index();
-        let hubs = match self.index.as_ref().map(|current| &current.index.data) {
-            Some(IndexData::Hubs(hubs)) if self.scene.features() == Features::NONE => {
-                // This also tells the indexer whether the labels should be built again.
-                self.usable_index(budget)?;
-                CurrentDistances::new(hubs, &self.scene.view, budget)?
-            }
-            _ => None,
-        };
+        let mut hubs = None;
+        if self.scene.features() == Features::NONE
+            && let Some(current) = &self.index
+            && let IndexData::Hubs(labels) = &current.index.data
+        {
+            let view = &*self.scene.view;
+            hubs = CurrentDistances::new(labels, (view, current.staleness(view, budget)?), budget)?;
+        }
         let blocks = if hubs.as_ref().is_some_and(CurrentDistances::is_fresh) { None } else { self.blocks(budget)? };
         DistanceOracle::new(self.scene.clone(), (hubs, blocks), &self.fields, budget)
     }

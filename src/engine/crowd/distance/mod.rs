@@ -175,18 +175,19 @@ impl<'a> Distances<'a> {
         budget.spend(to.starts.len() as u64 / 16)?;
         let span = to.starts.iter().fold(to.goal.hull, |span, start| span.hull((*start).into()));
         let search_is_quicker = to.starts.len() > 1 && span.cells() < POSITIONS_A_LOOKUP * to.starts.len() as u64;
-        let hubs = to.oracle.hubs.as_ref().filter(|_| !search_is_quicker);
-        // Beside stale labels, a field is a sign that they have failed for this goal.
-        let is_fresh = hubs.is_some_and(|hubs| hubs.borrow().is_fresh());
-        if !is_fresh && let Some(field) = to.oracle.fields.get(to.goal.all()) {
-            return Ok(Source::Field(field));
+        let field = || to.oracle.fields.get(to.goal.all()).map(Source::Field);
+        if let Some(hubs) = to.oracle.hubs.as_ref().filter(|_| !search_is_quicker) {
+            // Beside stale labels, a field is a sign that they have failed for this goal.
+            if !hubs.borrow().is_fresh()
+                && let Some(field) = field()
+            {
+                return Ok(field);
+            }
+            if hubs.borrow_mut().aim_at(to.goal, self.hub_scratch, budget)? {
+                return Ok(Source::Index);
+            }
         }
-        if let Some(hubs) = hubs
-            && hubs.borrow_mut().aim_at(to.goal, self.hub_scratch, budget)?
-        {
-            return Ok(Source::Index);
-        }
-        Ok(to.oracle.fields.get(to.goal.all()).map_or(Source::Nothing, Source::Field))
+        Ok(field().unwrap_or(Source::Nothing))
     }
 
     /// Notes what the source knows of where each step leads. Returns false if that is nothing.

@@ -11,9 +11,9 @@ use super::query::HubScratch;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::Rects;
-use crate::engine::topology::{Dir, Dirs};
+use crate::engine::index::Staleness;
 use crate::engine::view::View;
-use crate::engine::view::bitmap::Bitmap;
+use crate::engine::view::move_rules::MoveRules;
 
 /// With more lookups than this for each goal, a search is quicker. A door of one cell takes about 25.
 const MAX_LOOKUPS: u64 = 400;
@@ -69,22 +69,29 @@ impl Doorway {
 pub(crate) struct CurrentDistances<'a> {
     hubs: &'a Hubs,
     indexed: HubDistances<'a>,
-    free_now: &'a Bitmap,
+    rules: MoveRules<'a>,
     doorways: Vec<Doorway>,
 }
 
 impl<'a> CurrentDistances<'a> {
     /// `view` must be plain ground. Returns `None` if it differs too much.
-    pub fn new(hubs: &'a Hubs, view: &'a View, budget: &mut Budget) -> Result<Option<Self>, Stop> {
-        let free_now = &view.passability.free.rows;
-        let changed = hubs.differences(free_now, |then, now| then ^ now, MAX_LOOKUPS as usize / 2, budget)?;
+    pub fn new(
+        hubs: &'a Hubs,
+        (view, staleness): (&'a View, Staleness),
+        budget: &mut Budget,
+    ) -> Result<Option<Self>, Stop> {
+        let rules = view.move_rules(&view.passability);
+        let changed = match staleness {
+            Staleness::Fresh => Some(Vec::new()),
+            _ => hubs.differences(rules.free, |then, now| then ^ now, MAX_LOOKUPS as usize / 2, budget)?,
+        };
         let Some(changed) = changed.filter(|_| view.scale.cheapest.smallest() == hubs.steps) else { return Ok(None) };
         let doorway = |area| Doorway { area, is_examined: false, distances: Vec::new(), inconsistent: Vec::new() };
-        let doorways: Vec<Doorway> = areas_around(&changed, free_now.bounds()).into_iter().map(doorway).collect();
+        let doorways: Vec<Doorway> = areas_around(&changed, view.bounds()).into_iter().map(doorway).collect();
         let lookups: u64 = doorways.iter().map(|doorway| doorway.surroundings().cells()).sum();
         budget.spend((changed.len() * doorways.len()) as u64 / 16)?;
         let is_worth_it = lookups <= if hubs.is_slow { 0 } else { MAX_LOOKUPS };
-        Ok(is_worth_it.then(|| Self { hubs, indexed: HubDistances::new(hubs), free_now, doorways }))
+        Ok(is_worth_it.then(|| Self { hubs, indexed: HubDistances::new(hubs), rules, doorways }))
     }
 
     /// Whether nothing differs, so that no lookup has to be checked.
@@ -139,11 +146,16 @@ impl<'a> CurrentDistances<'a> {
         scratch: &mut HubScratch,
         budget: &mut Budget,
     ) -> Result<Option<&Doorway>, Stop> {
-        let (hubs, now, doorway) = (self.hubs, self.free_now, &mut self.doorways[number]);
+        let (hubs, rules, doorway) = (self.hubs, self.rules, &mut self.doorways[number]);
         if doorway.is_examined {
             return Ok(Some(doorway));
         }
-        let is_free = |pos: Pos| now.bounds().contains(pos) && now.get(pos);
+        let is_free = |pos: Pos| rules.free.bounds().contains(pos) && rules.free.get(pos);
+        let steps_from = |pos: Pos| {
+            rules
+                .steps_from(pos)
+                .map(move |dir| (rules.topology.step(pos, dir), rules.topology.step_cost(hubs.steps, dir)))
+        };
         let mut indexed = |pos: Pos, budget: &mut Budget| match is_free(pos) {
             true if goal.contains(pos) => Ok(Some(0)),
             true if hubs.free.rows.get(pos) => self.indexed.look_up((pos, 0), scratch, budget),
@@ -155,18 +167,18 @@ impl<'a> CurrentDistances<'a> {
         let outside_goal = doorway.surroundings().positions().filter(|pos| is_free(*pos) && !goal.contains(*pos));
         let (inner, ring): (Vec<Pos>, Vec<Pos>) = outside_goal.partition(|pos| doorway.area.contains(*pos));
         doorway.distances.clone_from(&old);
-        doorway.work_out(&inner, |pos| steps_from(hubs, now, pos), budget)?;
+        doorway.work_out(&inner, steps_from, budget)?;
 
         doorway.inconsistent.clear();
         let (within, new) = (doorway.surroundings(), &doorway.distances);
         for pos in ring {
             let has_changed =
                 |(next, _): (Pos, u64)| within.contains(next) && old[doorway.place(next)] != new[doorway.place(next)];
-            if !steps_from(hubs, now, pos).any(has_changed) {
+            if !steps_from(pos).any(has_changed) {
                 continue;
             }
             let mut least = NO_PATH;
-            for (next, cost) in steps_from(hubs, now, pos) {
+            for (next, cost) in steps_from(pos) {
                 let onward =
                     if within.contains(next) { Some(new[doorway.place(next)]) } else { indexed(next, budget)? };
                 let Some(onward) = onward else { return Ok(None) };
@@ -179,13 +191,6 @@ impl<'a> CurrentDistances<'a> {
         doorway.is_examined = true;
         Ok(Some(doorway))
     }
-}
-
-/// Where each step from `pos` leads on the ground that is `free`, and what it costs.
-fn steps_from(hubs: &Hubs, free: &Bitmap, pos: Pos) -> impl Iterator<Item = (Pos, u64)> + use<> {
-    let (topology, costs, around) = (hubs.topology(), hubs.steps, free.around(pos));
-    let dirs = Dirs(topology.openings(around).0 & around & !Dir::STAY.bit());
-    dirs.map(move |dir| (topology.step(pos, dir), topology.step_cost(costs, dir)))
 }
 
 /// Covers `cells` and the positions beside them with rectangles whose rings do not overlap.
