@@ -1,6 +1,7 @@
 //! `openapi.yaml`: what the handlers declare, completed with what many of them share.
 
 mod examples;
+mod files;
 
 use axum::body::Bytes;
 use axum::http::{Method, header};
@@ -170,7 +171,7 @@ impl Endpoint {
             add_id(operation, is_write);
         }
         if matches!((self.method.as_str(), self.path), ("POST", "/maps") | ("PUT", _)) {
-            add_files(operation);
+            files::add(operation);
         }
         if is_write || reads_map {
             add_version_headers(operation);
@@ -238,58 +239,4 @@ fn add_not_modified(operation: &mut Operation) {
         json!({"type": "string"}),
     ));
     operation.responses.responses.insert("304".into(), piece(json!({"description": "The map is at that version."})));
-}
-
-/// An upload may be a map file, whose settings and options go in the query string.
-fn add_files(operation: &mut Operation) {
-    if let Some(RefOr::T(body)) = &mut operation.request_body {
-        let parts = json!({"$ref": "#/components/schemas/MapFiles"});
-        // `additionalProperties` says nothing about a string. It is here because OpenAPI Generator imports a schema
-        // that only forms refer to, but does not generate it.
-        let file = json!({"type": "string", "format": "binary", "additionalProperties": parts});
-        body.content.insert("application/octet-stream".into(), piece(json!({"schema": file})));
-        body.content.insert("multipart/form-data".into(), piece(json!({"schema": parts})));
-    }
-    let (text, flag, number) = (json!({"type": "string"}), json!({"type": "boolean"}), json!({"type": "number"}));
-    let names = json!({"type": "array", "items": text});
-    let line = json!({"type": "integer", "minimum": 1});
-    let formats = json!({"type": "string", "enum": ["json", "movingai", "csv", "text", "png", "ldtk", "tiled"]});
-    let options = [
-        ("format", "The file's format, if its bytes do not tell.", &formats),
-        ("costs", "As in a JSON body, and written as JSON.", &text),
-        (
-            "topology",
-            "As in a JSON body. A hexagonal Tiled map has its own, and refuses another.",
-            &json!({"$ref": "#/components/schemas/Topology"}),
-        ),
-        ("wrap", "As in a JSON body.", &json!({"$ref": "#/components/schemas/Wrap"})),
-        ("diagonal", "As in a JSON body.", &json!({"$ref": "#/components/schemas/Diagonal"})),
-        ("straight_cost", "As in a JSON body.", &number),
-        ("diagonal_cost", "As in a JSON body.", &number),
-        ("size", "As in a JSON body.", &json!({"type": "integer", "minimum": 1, "maximum": 16})),
-        ("transparent", "As in a JSON body, written as JSON.", &text),
-        ("opaque", "As in a JSON body, written as JSON.", &text),
-        ("obstacles_stop_sight", "As in a JSON body.", &flag),
-        ("ttl_seconds", "As in a JSON body.", &json!({"type": "integer", "minimum": 0})),
-        ("threshold", "PNG: a pixel darker than this is terrain 1; 128 if not given.", &number),
-        ("invert", "PNG: swaps terrain 0 and 1.", &flag),
-        ("colors", "PNG: a pixel's terrain is its colour, as `#rrggbb`.", &flag),
-        ("first_line", "CSV and text: the first line to read, counted from 1.", &line),
-        ("last_line", "CSV and text: the last line to read.", &line),
-        ("level", "LDtk: the level to read, if there are several.", &text),
-        ("layer", "LDtk: the IntGrid layer to read, if there are several.", &text),
-        ("blocked_layer", "Tiled: the tiles or shapes of this layer are walls.", &names),
-        ("walkable_layer", "Tiled: whatever no such layer covers is a wall.", &names),
-        ("blocked_property", "Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall.", &names),
-        ("blocked_class", "Tiled: tiles and objects of this class are walls.", &names),
-        ("blocked_shapes", "Tiled: tiles with collision shapes are walls.", &flag),
-        ("walkable_property", "Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall.", &names),
-        ("free_layer", "Tiled: no rule blocks what this layer covers.", &names),
-        ("ignore_class", "Tiled: tiles and objects of this class count as not there.", &names),
-        ("terrain_property", "Tiled: a cell's terrain is this property of its topmost tile or shape.", &text),
-        ("terrain_class", "Tiled: a cell's terrain is the class of its topmost tile or shape.", &flag),
-        ("cost_property", "Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.", &text),
-    ];
-    let options = options.map(|(name, description, schema)| parameter("query", name, description, schema.clone()));
-    operation.parameters.get_or_insert_default().extend(options);
 }
