@@ -21,14 +21,15 @@ pub fn visible(folder: &Path) {
         let served = Served::start();
         served.upload_and_index("map", &level);
         let (land, mut rng) = (level.regions().swap_remove(0), Rng::with_seed(1));
-        let rounds = (0..3 * ROUNDS).map(|_| round(&served, &rng.choose_multiple(land.iter().copied(), UNITS)));
+        let rounds = (0..3 * ROUNDS).map(|_| round(&served, &level, &rng.choose_multiple(land.iter().copied(), UNITS)));
         let [lines, views] = rounds.fold([f64::INFINITY; 2], |best, next| [0, 1].map(|way| best[way].min(next[way])));
         println!("| {} | {:.0} | {:.0} | {:.0}% |", level.name, lines * 1e6, views * 1e6, 100.0 * views / lines);
     }
 }
 
-/// Returns the server's CPU seconds for the lines, in as few ticks as hold them, and for the views. Both must agree.
-fn round(served: &Served, units: &[Cell]) -> [f64; 2] {
+/// Returns the server's CPU seconds for the lines, in as few ticks as hold them, and for the views. Both must agree
+/// on every cell but the walls, of which a view shows more.
+fn round(served: &Served, level: &Level, units: &[Cell]) -> [f64; 2] {
     let request = json!({"from": units, "radius": RADIUS});
     let (for_views, reply) = served.timed(|| served.client.post("/maps/map/visible", &request));
     let views: Vec<Value> = serde_json::from_value(reply.expect(200)["views"].take()).expect("a list of views");
@@ -40,10 +41,10 @@ fn round(served: &Served, units: &[Cell]) -> [f64; 2] {
         for_lines += seconds;
         for (view, answer) in views.iter().zip(reply.expect(200)["answers"].as_array().expect("a list of answers")) {
             let rows: Vec<String> = serde_json::from_value(view["rows"].clone()).expect("rows of text");
-            assert_eq!(
-                answer["line_of_sight"]["clear"],
-                rows.concat().chars().map(|mark| mark == '1').collect::<Value>()
-            );
+            let clear = answer["line_of_sight"]["clear"].as_array().expect("a list of lines");
+            for ((cell, mark), clear) in cells(view).into_iter().zip(rows.concat().chars()).zip(clear) {
+                assert!(*clear == (mark == '1') || (mark == '1' && level.cost(cell) == 0), "{cell:?}");
+            }
         }
     }
     [for_lines, for_views]

@@ -3,6 +3,7 @@
 //! `GRIDWAY_TEST_EFFORT=100` runs a hundred times as many seeds.
 
 mod budgets;
+mod costs;
 mod crowds;
 mod examples;
 mod held_paths;

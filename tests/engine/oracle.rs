@@ -53,6 +53,14 @@ impl World {
         Area::new(at.x, at.y, self.size, self.size)
     }
 
+    /// Whether a fence runs between two of the cells that a unit at `at` covers.
+    fn straddles_fence(&self, at: Point) -> bool {
+        let covered = self.covered(at);
+        let is_cut =
+            |cell: Point| self.neighbours(cell).any(|to| within(covered, to) && self.fences.contains(&(cell, to)));
+        self.size > 1 && !self.fences.is_empty() && cells(covered).any(is_cut)
+    }
+
     /// Whether it wraps in x, and in y.
     pub fn wraps(&self) -> (bool, bool) {
         (matches!(self.shape.wrap, Some(Wrap::X | Wrap::Both)), matches!(self.shape.wrap, Some(Wrap::Y | Wrap::Both)))
@@ -225,7 +233,8 @@ impl<'a> Oracle<'a> {
         let mut oracle = Self { world, cell_costs, position_costs: Vec::new(), stops_sight };
         let dearest =
             |at| cells(world.covered(at)).try_fold(0.0, |most: f64, cell| Some(most.max(oracle.cell_cost(cell)?)));
-        oracle.position_costs = cells(world.area).map(dearest).collect();
+        oracle.position_costs =
+            cells(world.area).map(|at| dearest(at).filter(|_| !world.straddles_fence(at))).collect();
         oracle
     }
 
@@ -348,6 +357,21 @@ impl<'a> Oracle<'a> {
             |copy: &Point| self.world.squared_length(from, *copy) == self.world.squared_distance(from, to);
         let is_clear = |at: Point| within(self.world.area, at) && !self.stops_sight[self.world.index(at)];
         self.world.copies(to).filter(is_shortest).any(|copy| self.is_line_clear(1, (from, copy), &is_clear, &|_| true))
+    }
+
+    /// Whether `wall` stops sight, and touches a cell on the side of `eye` that is `seen` and does not stop it.
+    pub fn shows_wall(&self, eye: Point, wall: Point, seen: impl Fn(Point) -> bool) -> bool {
+        let world = self.world;
+        let is_nearer = |cell: Point| world.squared_distance(eye, cell) < world.squared_distance(eye, wall);
+        let shows_it = |cell: Point| {
+            let is_on_eyes_side = match world.is_hexagonal() || cell.x == wall.x || cell.y == wall.y {
+                true => is_nearer(cell),
+                false => is_nearer(Point::new(cell.x, wall.y)) && is_nearer(Point::new(wall.x, cell.y)),
+            };
+            is_on_eyes_side && self.passes(1, Diagonal::Always, (cell, wall), &|_| true)
+        };
+        let mut open = world.neighbours(wall).filter(|cell| seen(*cell) && !self.stops_sight[world.index(*cell)]);
+        self.stops_sight[world.index(wall)] && open.any(shows_it)
     }
 
     /// The squared distance from the cells that a unit at `at` covers to the nearest cell of `goal`.

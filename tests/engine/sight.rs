@@ -1,5 +1,7 @@
 //! Properties of sight.
 
+use std::collections::HashSet;
+
 use fastrand::Rng;
 use gridway::engine::*;
 
@@ -65,7 +67,7 @@ fn square(world: &World, from: Point, radius: i32) -> Area {
 }
 
 #[test]
-fn visible_is_line_of_sight_cell_for_cell() {
+fn visible_is_line_of_sight_cell_for_cell_with_the_walls_around_it() {
     for_each_seed(600, |rng, _| {
         let size = if rng.bool() { random::any_size(rng) } else { (rng.i32(3..=40), rng.i32(3..=40)) };
         let mut world = random::any_world(rng, size);
@@ -86,8 +88,18 @@ fn visible_is_line_of_sight_cell_for_cell() {
             let lines = SightQuery { from, to: cells(view.area).map(|cell| world.fold(cell)).collect() };
             let clear = lines.answer(&pathfinder, &mut Budget::unlimited()).unwrap();
             assert_eq!(view.cells.len(), clear.len());
-            for ((&to, clear), mark) in lines.to.iter().zip(clear).zip(view.cells.chars()) {
-                let is_seen = clear && world.distance(shape, from, to) <= radius.into();
+            let is_in_range = |to: Point| world.distance(shape, from, to) <= radius.into();
+            let clear: HashSet<Point> = lines
+                .to
+                .iter()
+                .zip(clear)
+                .filter(|(to, clear)| *clear && is_in_range(**to))
+                .map(|(to, _)| *to)
+                .collect();
+            let oracle = Oracle::new(&world, &overlay, Some(from));
+            for (&to, mark) in lines.to.iter().zip(view.cells.chars()) {
+                let is_wall_in_view = || is_in_range(to) && oracle.shows_wall(from, to, |cell| clear.contains(&cell));
+                let is_seen = clear.contains(&to) || is_wall_in_view();
                 assert_eq!(mark, if is_seen { '1' } else { '0' }, "from {from} to {to} on {:?}", world.shape);
             }
         }
@@ -105,5 +117,26 @@ fn a_view_takes_work_in_proportion_to_its_cells() {
         let cells = (width * height) as usize;
         let views = query.answer(&pathfinder, &mut Budget::unlimited().with_allowance(4 * cells as u64)).unwrap();
         assert_eq!(views[0].cells, "1".repeat(cells));
+    }
+}
+
+#[test]
+fn every_wall_that_touches_a_room_is_seen_from_inside_and_nothing_behind_it() {
+    let (floor, from) = (Area::new(2, 2, 13, 5), Point::new(5, 4));
+    for kind in random::KINDS {
+        let mut world = crate::crowds::game::field((17, 9), &[Area::new(0, 0, 17, 9)], Diagonal::default());
+        world.shape.kind = kind;
+        random::paint(&mut world, floor, 0);
+        let pathfinder = verify::pathfinder(&random::map(&world), Movement::default(), &Overlay::default());
+        let query = VisibleQuery { from: vec![from], radius: 20, shape: None };
+        let view = query.answer(&pathfinder, &mut Budget::unlimited()).unwrap().remove(0);
+        let oracle = Oracle::new(&world, &Overlay::default(), None);
+        for (cell, mark) in cells(world.area).zip(view.cells.chars()).filter(|(cell, _)| !within(floor, *cell)) {
+            let floors: Vec<Point> = world.neighbours(cell).filter(|next| within(floor, *next)).collect();
+            // The zigzag of a wall of hexagons hides some of the floor beside it.
+            if floors.iter().all(|next| oracle.sees(from, *next)) {
+                assert_eq!(mark == '1', !floors.is_empty(), "{cell} on {kind:?}");
+            }
+        }
     }
 }

@@ -166,7 +166,7 @@ fn outcome(oracle: &Oracle, least: &[Option<f64>], query: &PathQuery, answer: &P
     }
     let reasons: &[Reason] = match best {
         Some(best) => {
-            assert!(!fits(best * weight, query.max_cost), "a path costs {best}: {answer:?}");
+            assert!(!fits(best, query.max_cost), "a path costs {best}: {answer:?}");
             &[Reason::OverMaxCost]
         }
         None if (query.range.max, query.range.min) == (None, None)

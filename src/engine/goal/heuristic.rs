@@ -74,12 +74,12 @@ impl Heuristic<Pos> for OpenGround {
 
 /// An estimate that counts `weight` times: the search is greedier, and its path at most that
 /// many times the cheapest (Pohl's weighted A*).
-pub(crate) struct Weighted<H> {
-    pub heuristic: H,
+pub(crate) struct Weighted<'a, H> {
+    pub heuristic: &'a H,
     pub weight: f64,
 }
 
-impl<S, H: Heuristic<S>> Heuristic<S> for Weighted<H> {
+impl<S, H: Heuristic<S>> Heuristic<S> for Weighted<'_, H> {
     #[inline]
     fn estimate(&self, state: S) -> u64 {
         self.heuristic.estimate(state)

@@ -68,7 +68,7 @@ impl FlowQuery {
         }
         for y in area.min.y..=area.max.y {
             budget.spend(1 + area.width() as u64 / 8)?;
-            costs.push(row(y).map(|pos| nodes.get(pos).map(|node| scale.cost(node.g()))).collect());
+            costs.push(row(y).map(|pos| nodes.get(pos).map(|node| scale.reported(node.g()))).collect());
         }
         Ok(field)
     }

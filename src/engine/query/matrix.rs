@@ -64,7 +64,7 @@ impl MatrixQuery {
                 *cost = if too_near.contains(*start) { *cost } else { Some(0) };
             }
         }
-        let cost = |units: Option<u64>| units.map(|units| scene.scale().cost(units));
+        let cost = |units: Option<u64>| units.map(|units| scene.scale().reported(units));
         Ok(rows.into_iter().map(|row| row.into_iter().map(cost).collect()).collect())
     }
 }

@@ -68,18 +68,20 @@ impl ReachableQuery {
             budget,
         )?;
         budget.spend(nodes.opened())?;
-        let mut found: Vec<(u64, u32)> = nodes.iter().map(|(pos, node)| (node.g(), pos.key())).collect();
+        // Costs are ordered as the answer gives them. The bits of floats that are not negative sort as the floats do.
+        let rank = |pos: Pos, units: u64| (scale.reported(units).to_bits(), pos.key());
+        let mut found: Vec<(u64, u32)> = nodes.iter().map(|(pos, node)| rank(pos, node.g())).collect();
         found.sort_unstable();
         let parent_of = |pos: Pos| {
             let parent = Some(nodes.get(pos)?.parent()).filter(|parent| *parent != pos)?;
-            found.binary_search(&(nodes.get(parent)?.g(), parent.key())).ok().map(|index| index as u32)
+            found.binary_search(&rank(parent, nodes.get(parent)?.g())).ok().map(|index| index as u32)
         };
-        let reached = |&(g, key): &(u64, u32)| {
+        let reached = |&(cost, key): &(u64, u32)| {
             let pos = Pos::from_key(key);
             budget.spend(1)?;
             Ok(Reached {
                 at: frame.point(pos),
-                cost: scale.cost(g),
+                cost: f64::from_bits(cost),
                 parent: self.with_parents.then(|| parent_of(pos)).flatten(),
             })
         };

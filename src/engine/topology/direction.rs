@@ -89,6 +89,23 @@ pub(crate) struct StepCosts {
 }
 
 impl StepCosts {
+    /// The smallest whole costs of which the diagonal is `ratio` times the straight one: 13,860 and 19,601 for √2. They
+    /// are exact for a ratio of up to five decimals, and right to nine digits for any other.
+    pub fn in_ratio(ratio: f64) -> Self {
+        let is_decimal = ((ratio * 1e5).round() / 1e5 - ratio).abs() < 1e-14;
+        let tolerance = if is_decimal { 1e-13 } else { 2e-9 * ratio };
+        // These are the convergents of the ratio's continued fraction.
+        let (mut before, mut best) = (Self { straight: 0, diagonal: 1 }, Self { straight: 1, diagonal: ratio as u64 });
+        let mut rest = ratio.fract();
+        while (best.diagonal as f64 / best.straight as f64 - ratio).abs() > tolerance {
+            let term = rest.recip() as u64;
+            rest = rest.recip().fract();
+            let straight = term * best.straight + before.straight;
+            (before, best) = (best, Self { straight, diagonal: term * best.diagonal + before.diagonal });
+        }
+        best
+    }
+
     /// The smallest whole costs in the same ratio, to two parts in ten million: 2378 and 3363 for √2.
     pub fn smallest(self) -> Self {
         let ratio = self.diagonal as f64 / self.straight as f64;

@@ -65,6 +65,15 @@ impl Radius {
 }
 
 impl Topology {
+    /// Whether two cells lie within `radius` of each other.
+    pub fn are_within(self, radius: Radius, a: Pos, b: Pos) -> bool {
+        if let Self::Hex(_) = self {
+            return self.steps_between(a, b) <= radius.reach_in_row(0);
+        }
+        let (dx, dy) = self.offset(a, b);
+        dx.abs() <= radius.reach_in_row(dy)
+    }
+
     /// The cells of `bounds` that lie within `radius` of a cell of `rect`, in rectangles that do not overlap.
     #[inline]
     pub fn within_radius(self, rect: Rect, radius: Radius, bounds: Rect) -> Parts {

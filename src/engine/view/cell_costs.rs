@@ -5,14 +5,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::View;
-use super::cost_scale::CostScale;
+use super::cost_scale::{CostScale, FRACTIONS};
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::memory::MemoryCharge;
 
 const TILE_SHIFT: u32 = 5;
 const TILE_SIDE: usize = 1 << TILE_SHIFT;
-/// Penalties are summed as integers of this many to 1, so that they cancel exactly.
-const PENALTY_SCALE: f64 = 1e9;
 /// The work of a tile for a unit of one cell.
 const TILE_WORK: u64 = 128;
 /// Up to this many penalties on a tile are added up for each step.
@@ -23,6 +21,8 @@ pub(super) struct CellCosts {
     pub penalties: Vec<(Rect, f64)>,
     /// The view's scale, made coarser if the penalties need the room.
     pub scale: CostScale,
+    /// Penalties are summed as integers of this many to 1, so that they cancel exactly.
+    parts: f64,
     rows: Vec<OnceLock<TileRow>>,
     /// Work that tiles have taken, and that no budget has paid for yet.
     unpaid: AtomicU64,
@@ -49,10 +49,11 @@ struct Tile {
 
 impl CellCosts {
     pub fn new(view: &View, penalties: Vec<(Rect, f64)>) -> Self {
-        let most = penalties.iter().map(|(_, cost)| cost).sum();
+        let most: f64 = penalties.iter().map(|(_, cost)| cost).sum();
         Self {
             penalties,
             scale: CostScale::new(&view.map, &view.rules, &view.terrain_costs, most),
+            parts: FRACTIONS * 10_f64.powi(16 - most.max(1.0).log10().ceil() as i32),
             rows: (0..view.bounds().blocks(TILE_SHIFT).height()).map(|_| OnceLock::new()).collect(),
             unpaid: AtomicU64::new(0),
         }
@@ -68,8 +69,8 @@ impl CellCosts {
         let (x, y) = ((pos.x - corner.x) as usize, (pos.y - corner.y) as usize);
         let tile = tile.as_ref().filter(|tile| tile.penalised[y] >> x & 1 != 0)?;
         if let Some(few) = &tile.few {
-            let added = few.iter().filter(|(rect, _)| rect.contains(pos)).map(|(_, cost)| amount(*cost));
-            return Some(cell_cost(view, pos, added.sum()));
+            let added = few.iter().filter(|(rect, _)| rect.contains(pos)).map(|(_, cost)| amount(*cost, self.parts));
+            return Some(self.cell_cost(view, pos, added.sum()));
         }
         Some(tile.costs.get_or_init(|| self.costs(view, cells(), &row.penalties)).0[y * TILE_SIDE + x])
     }
@@ -138,11 +139,11 @@ impl CellCosts {
     fn costs(&self, view: &View, cells: Rect, penalties: &[(Rect, f64)]) -> (Box<[f64]>, MemoryCharge) {
         let (side, size) = (cells.width() as usize, view.passability.size as usize);
         self.unpaid.fetch_add(penalties.len() as u64 / 8 + TILE_WORK * (1 + size as u64 / 2), Ordering::Relaxed);
-        let added = summed(cells, penalties);
+        let added = summed(cells, penalties, self.parts);
         let mut costs = vec![0.0; side * side];
         for cell in cells.clip(view.bounds()).positions() {
             let (x, y) = ((cell.x - cells.min.x) as usize, (cell.y - cells.min.y) as usize);
-            costs[y * side + x] = cell_cost(view, cell, added[y * (side + 1) + x]);
+            costs[y * side + x] = self.cell_cost(view, cell, added[y * (side + 1) + x]);
         }
         // Each pass widens the window of the maximum by one cell, first along rows, then down columns.
         for offset in [1, side].into_iter().flat_map(|offset| std::iter::repeat_n(offset, size - 1)) {
@@ -154,27 +155,28 @@ impl CellCosts {
         let charge = MemoryCharge::new(size_of_val(&*costs));
         (costs, charge)
     }
+
+    /// What `cell` costs with an [`amount`] added.
+    #[inline]
+    fn cell_cost(&self, view: &View, cell: Pos, added: i64) -> f64 {
+        view.terrain_costs[usize::from(view.map.layout.cells.get(cell))] + added as f64 / self.parts
+    }
 }
 
-fn amount(penalty: f64) -> i64 {
-    (penalty * PENALTY_SCALE + 0.5) as i64
-}
-
-/// What `cell` costs with an [`amount`] added.
-#[inline]
-fn cell_cost(view: &View, cell: Pos, added: i64) -> f64 {
-    view.terrain_costs[usize::from(view.map.layout.cells.get(cell))] + added as f64 / PENALTY_SCALE
+/// A penalty as a whole number of `parts`.
+fn amount(penalty: f64, parts: f64) -> i64 {
+    (penalty * parts + 0.5) as i64
 }
 
 /// The sum of the penalties on each cell, in rows one longer than `cells` is wide. Marking the
 /// corners and summing takes the same time however large the areas are.
-fn summed(cells: Rect, penalties: &[(Rect, f64)]) -> Vec<i64> {
+fn summed(cells: Rect, penalties: &[(Rect, f64)], parts: f64) -> Vec<i64> {
     let stride = cells.width() as usize + 1;
     let mut sums = vec![0_i64; stride * stride];
     for (rect, cost) in
         penalties.iter().map(|(rect, cost)| (rect.clip(cells), cost)).filter(|(rect, _)| !rect.is_empty())
     {
-        let amount = amount(*cost);
+        let amount = amount(*cost, parts);
         for (y, down) in [(rect.min.y, 1), (rect.max.y + 1, -1)] {
             for (x, across) in [(rect.min.x, 1), (rect.max.x + 1, -1)] {
                 let sum = &mut sums[(y - cells.min.y) as usize * stride + (x - cells.min.x) as usize];

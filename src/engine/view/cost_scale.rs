@@ -1,19 +1,28 @@
 //! Costs as integers, so that equal paths tie exactly.
 //!
-//! The scale is a power of ten, so decimal costs stay exact: 0.1 + 0.2 is 0.3. The cheapest step is
-//! worth 10¹⁰ units or more, or as few as 2 × 10⁶ where the dearest possible path needs the room.
+//! The units in a cost of 1 are a product of three numbers. A power of ten keeps decimals exact, so 0.1 + 0.2 is 0.3.
+//! [`FRACTIONS`] does the same for thirds and sevenths. The denominator of a diagonal step's length keeps the ratio of
+//! the two kinds of step the same on every terrain. Any other cost is rounded, by too little to show in an answer.
 
 use crate::engine::map::{MapData, Rules};
 use crate::engine::search::best_first::MAX_COST;
 use crate::engine::topology::StepCosts;
 
-/// Step lengths are kept to nine digits, so a cost this near to `max_cost` is equal to it.
+/// With a power of ten, this is a multiple of every denominator up to 10.
+pub(super) const FRACTIONS: f64 = 63.0;
+/// The cheapest step or link is worth at least so many units, unless the dearest possible path needs the room.
+const FINE: f64 = 5e9;
+/// To make that room, it may fall as low as this.
+const COARSE: f64 = 2e6;
+/// Answers give nine digits of the cheapest step, so a cost this near to `max_cost` is equal to it.
 const TOLERANCE: f64 = 6e-9;
 
 #[derive(Clone, Debug)]
 pub(crate) struct CostScale {
     /// The units in a cost of 1.
     per_cost: f64,
+    /// The lengths of a straight and a diagonal step, as the smallest whole numbers in their ratio.
+    ratio: StepCosts,
     /// Units for a step of each kind onto terrain of cost 1.
     lengths: [f64; 2],
     by_terrain: Vec<StepCosts>,
@@ -21,6 +30,10 @@ pub(crate) struct CostScale {
     pub cheapest: StepCosts,
     /// The cheapest step or link that is not free.
     pub least: u64,
+    /// The most by which the rounding of its steps can change a path's cost, as a share of that cost.
+    rounding: f64,
+    /// A power of ten: answers round a cost to one part in so many.
+    precision: f64,
 }
 
 impl CostScale {
@@ -28,28 +41,38 @@ impl CostScale {
     pub fn new(map: &MapData, rules: &Rules, terrain_costs: &[f64], penalty: f64) -> Self {
         let free = terrain_costs.iter().copied().filter(|cost| cost.is_finite());
         let cheapest = free.clone().reduce(f64::min).unwrap_or(1.0);
+        let cheapest_step = rules.straight_cost * cheapest;
         let dearest_step = 2.0 * rules.straight_cost * (free.fold(cheapest, f64::max) + penalty);
         let links = if rules.use_links { map.links.costs } else { Default::default() };
-        let least = links.least.map_or(rules.straight_cost * cheapest, |link| link.min(rules.straight_cost * cheapest));
+        let least = links.least.map_or(cheapest_step, |link| link.min(cheapest_step));
         let bounds = map.layout.frame.bounds();
         let dearest_path = dearest_step * bounds.cells() as f64 + links.sum;
-        let crossing = rules.straight_cost * cheapest * f64::from(bounds.width() + bounds.height());
+        let crossing = cheapest_step * f64::from(bounds.width() + bounds.height());
         let must_fit = 2.0 * dearest_step.max(links.most).max(crossing);
-        let room = (MAX_COST / 2) as f64;
-        let mut digits = (10.0 - least.log10()).ceil() as i32;
-        while (dearest_path * 10_f64.powi(digits) > room && least * 10_f64.powi(digits) >= 2e7)
-            || must_fit * 10_f64.powi(digits) > room
-        {
-            digits -= 1;
+
+        let diagonal = map.topology(rules).diagonal_length(rules.straight_cost, rules.diagonal_cost);
+        let ratio = StepCosts::in_ratio((diagonal / rules.straight_cost).min(2.0));
+        let (factor, room) = (FRACTIONS * ratio.straight as f64, (MAX_COST / 2) as f64);
+        let mut per_cost = factor * 10_f64.powi((FINE / (least * factor)).log10().ceil() as i32);
+        while (dearest_path * per_cost > room && least * per_cost >= 10.0 * COARSE) || must_fit * per_cost > room {
+            per_cost /= 10.0;
         }
-        let scale = 10_f64.powi(digits);
-        let straight = nine_digits(rules.straight_cost * scale);
-        let diagonal = map.topology(rules).diagonal_length(straight, nine_digits(rules.diagonal_cost * scale));
-        let lengths = [straight, diagonal];
+        let per_cost = exact_for(cheapest_step, ratio, per_cost);
+
+        let straight = rules.straight_cost * per_cost;
+        let lengths = [straight, straight / ratio.straight as f64 * ratio.diagonal as f64];
         let by_terrain =
             terrain_costs.iter().map(|cost| steps(lengths, if cost.is_finite() { *cost } else { cheapest }));
-        let least = (least * scale) as u64;
-        Self { per_cost: scale, lengths, by_terrain: by_terrain.collect(), cheapest: steps(lengths, cheapest), least }
+        Self {
+            per_cost,
+            ratio,
+            lengths,
+            by_terrain: by_terrain.collect(),
+            cheapest: steps(lengths, cheapest),
+            least: (least * per_cost + 0.5) as u64,
+            rounding: 1.0 / (least * per_cost).clamp(2.0 * COARSE, FINE),
+            precision: 10_f64.powi(8 - least.log10().floor().min(0.0) as i32),
+        }
     }
 
     /// What steps cost onto the terrain `id`.
@@ -71,23 +94,43 @@ impl CostScale {
 
     /// The most units that are within `max_cost`.
     pub fn limit(&self, max_cost: Option<f64>) -> u64 {
-        max_cost.map_or(u64::MAX, |cost| self.units(cost * (1.0 + TOLERANCE)))
+        max_cost.map_or(u64::MAX, |cost| self.units(cost * (1.0 + TOLERANCE + self.rounding)))
     }
 
+    /// The cost of so many units, to calculate with. An answer takes [`Self::reported`].
     #[inline]
     pub fn cost(&self, units: u64) -> f64 {
         units as f64 / self.per_cost
     }
+
+    /// The cost of so many units as an answer gives it, with no trace of how steps were rounded. A cost that should be
+    /// whole is whole, so a game may round it up.
+    #[inline]
+    pub fn reported(&self, units: u64) -> f64 {
+        let cost = self.cost(units);
+        let rounded = |parts: f64| (cost * parts).round() / parts;
+        let thousandths = rounded(1e3);
+        if (thousandths - cost).abs() <= cost * self.rounding {
+            thousandths
+        } else if units.is_multiple_of(self.ratio.straight) {
+            // The length of a diagonal step, which is right to nine digits only, has no part in it.
+            cost
+        } else {
+            rounded(self.precision)
+        }
+    }
+}
+
+/// Adjusts the units in a cost of 1, if it must, so that steps of the cost `step` are a whole multiple of `ratio`.
+fn exact_for(step: f64, ratio: StepCosts, per_cost: f64) -> f64 {
+    let units = step * per_cost;
+    let grain = if units >= ratio.straight as f64 { ratio.straight as f64 } else { 1.0 };
+    let whole = (units / grain).round().max(1.0) * grain;
+    if (whole - units).abs() <= 1e-14 * units { per_cost } else { whole / step }
 }
 
 #[inline]
 fn steps([straight, diagonal]: [f64; 2], cost: f64) -> StepCosts {
     let straight = ((straight * cost + 0.5) as u64).max(2);
     StepCosts { straight, diagonal: ((diagonal * cost + 0.5) as u64).clamp(straight, 2 * straight) }
-}
-
-/// Leaves trailing zeros for the decimals of a terrain's cost to multiply into.
-fn nine_digits(value: f64) -> f64 {
-    let unit = 10_f64.powi((value.log10().floor() as i32 - 8).max(0));
-    (value / unit).round() * unit
 }

@@ -193,11 +193,16 @@ fn passability(
     budget: &mut Budget,
 ) -> Result<Passability, Stop> {
     let bounds = map.layout.frame.bounds();
-    let (mut passability, chunks) = match base {
-        Some((view, changes)) => (view.passability.clone(), changes.terrain.clone()),
-        None => (Passability::new(bounds, rules.size as i32), bounds.blocks(CHUNK_SHIFT).positions().collect()),
+    let all_chunks: Vec<Pos>;
+    let (mut passability, terrain_chunks, fence_chunks) = match base {
+        Some((view, changes)) => (view.passability.clone(), &changes.terrain, &changes.fences),
+        None => {
+            all_chunks = bounds.blocks(CHUNK_SHIFT).positions().collect();
+            (Passability::new(bounds, rules.size as i32), &all_chunks, &all_chunks)
+        }
     };
-    passability.refresh(&map.layout.cells, passable, chunks.into_iter(), budget)?;
+    passability.refresh(&map.layout.cells, passable, terrain_chunks.iter().copied(), budget)?;
+    passability.refresh_fences(&map.fences.marks, fence_chunks, budget)?;
     Ok(passability)
 }
 

@@ -5,10 +5,14 @@ use super::bitmap::{Bitmap, span_mask};
 use super::footprint::covering_chunks;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
-use crate::engine::map::cells::{CHUNK_SHIFT, Cells};
+use crate::engine::map::cells::{CHUNK_SHIFT, Cells, chunk_rect};
+use crate::engine::topology::Dirs;
+use crate::engine::topology::square::SquareGrid;
 
 /// The work of turning one chunk of terrain into bits.
 const CHUNK_WORK: u64 = 64;
+/// The work of looking through one chunk for fences.
+const FENCE_WORK: u64 = 256;
 
 /// The same cells as `rects`, in rectangles that do not overlap: slabs between the rows where one
 /// begins or ends. Many large obstacles then cost about what the map does, not their sum.
@@ -48,18 +52,20 @@ pub(crate) struct Passability {
     pub free: BitGrid,
     /// The free cells, where those differ from the free positions.
     cells: Option<Bitmap>,
+    /// The positions at which a fence runs between two of the unit's cells, once there has been such a position.
+    straddling: Option<Bitmap>,
 }
 
 impl Passability {
     /// All blocked, until [`Self::refresh`] reads the terrain.
     pub fn new(bounds: Rect, size: i32) -> Self {
         let free = BitGrid::filled(bounds, false);
-        Self { size, cells: (size > 1).then(|| free.rows.clone()), free }
+        Self { size, cells: (size > 1).then(|| free.rows.clone()), straddling: None, free }
     }
 
     /// All free, for a unit of one cell. It is wrong about the cells around those at the map's edge.
     pub fn open(bounds: Rect) -> Self {
-        Self { size: 1, cells: None, free: BitGrid::filled(bounds, true) }
+        Self { size: 1, cells: None, straddling: None, free: BitGrid::filled(bounds, true) }
     }
 
     pub fn bounds(&self) -> Rect {
@@ -106,7 +112,46 @@ impl Passability {
         stale.into_iter().try_for_each(|at| budget.spend(CHUNK_WORK / 2).map(|()| self.erode(at)))
     }
 
-    /// Works out a block of positions from the cells that they cover.
+    /// Reads these `chunks` of fence `marks` again. A unit does not fit where a fence, even a one-way fence, runs
+    /// between two of its cells.
+    pub fn refresh_fences(&mut self, marks: &Cells, chunks: &[Pos], budget: &mut Budget) -> Result<(), Stop> {
+        if self.size == 1 {
+            return Ok(());
+        }
+        let map = self.bounds();
+        for at in covering_chunks(chunks.iter().copied(), map.blocks(CHUNK_SHIFT)) {
+            let lines = self.straddling_in(marks, at, budget)?;
+            if self.straddling.is_none() && lines != [0; 64] {
+                self.straddling = Some(Bitmap::filled(map.width(), map.height(), false));
+            }
+            if self.straddling.as_mut().is_some_and(|straddling| straddling.set_block(at, lines)) {
+                self.erode(at);
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the positions of the chunk `at` that cover the cells on both sides of a fence.
+    fn straddling_in(&self, marks: &Cells, at: Pos, budget: &mut Budget) -> Result<[u64; 64], Stop> {
+        let (positions, mut lines) = (chunk_rect(at), [0; 64]);
+        let cells = positions.grown(0, self.size - 1).clip(self.bounds());
+        if marks.is_zero_near(cells) {
+            return budget.spend(1).map(|()| lines);
+        }
+        budget.spend(FENCE_WORK)?;
+        for cell in cells.positions() {
+            for dir in Dirs(marks.get(cell) & Dirs::STRAIGHT.0) {
+                budget.spend(1)?;
+                let both = self.covering(cell.into()).clip(self.covering(cell.step(dir).into())).clip(positions);
+                for y in (both.min.y..=both.max.y).filter(|_| !both.is_empty()) {
+                    lines[y as usize % 64] |= span_mask(at.x, both.min.x, both.max.x);
+                }
+            }
+        }
+        Ok(lines)
+    }
+
+    /// Works out a block of positions from the cells that they cover, and the fences between those.
     fn erode(&mut self, at: Pos) {
         let (cells, size) = (self.cells(), self.size as usize);
         let mut across = [0; 80];
@@ -114,7 +159,8 @@ impl Passability {
             let pair = u128::from(cells.word(y, at.x)) | u128::from(cells.word(y, at.x + 1)) << 64;
             *line = (0..size).fold(u64::MAX, |fits, shift| fits & (pair >> shift) as u64);
         }
-        let lines = std::array::from_fn(|y| across[y..y + size].iter().fold(u64::MAX, |fits, line| fits & line));
+        let straddling = self.straddling.as_ref().map_or([0; 64], |straddling| straddling.block(at));
+        let lines = std::array::from_fn(|y| across[y..y + size].iter().fold(!straddling[y], |fits, line| fits & line));
         self.free.set_block(at, lines);
     }
 

@@ -319,6 +319,11 @@ impl Scene {
         })
     }
 
+    /// This scene without its obstacles.
+    pub fn unobstructed(&self) -> Self {
+        Self { id: new_id(), obstructed: None, ..self.clone() }
+    }
+
     /// Whether one cell sees another, whatever the size of the unit. Of ways round that are equally short, one will do.
     pub fn sees(&self, from: Pos, to: Pos, budget: &mut Budget) -> Result<bool, Stop> {
         self.sightlines(budget)?.sees(from, to, budget)

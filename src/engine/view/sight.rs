@@ -13,7 +13,7 @@ use crate::engine::geometry::{Pos, Rect};
 use crate::engine::map::SightRules;
 use crate::engine::map::cells::Cells;
 use crate::engine::memory::MemoryCharge;
-use crate::engine::topology::Topology;
+use crate::engine::topology::{Dir, Dirs, Topology};
 
 /// Rules of sight for one view.
 #[derive(Debug)]
@@ -76,6 +76,27 @@ impl Sightlines<'_> {
     /// Whether nothing stops the line from one cell to another, which is unrolled.
     pub fn line_is_clear(&self, from: Pos, to: Pos) -> bool {
         line_stop((self.topology, self.fences), (from, to), |pos| self.is_clear(pos), |_| true).is_none()
+    }
+
+    /// Whether `wall` turns a face toward `eye` that `is_lit`: whether it touches such a cell on the eye's side of it,
+    /// with no fence between. A cell across a corner is on the eye's side if the two cells beside that corner are.
+    pub fn shows_a_face(&self, wall: Pos, eye: Pos, is_lit: impl Fn(Pos) -> bool) -> bool {
+        let topology = self.topology;
+        let apart = |cell: Pos| topology.squared_distance(cell, eye.into());
+        let is_nearer = |dir: Dir| apart(topology.step(wall, dir)) < apart(wall);
+        let is_open = |from: Pos, dir: Dir| self.fences.is_none_or(|marks| !Dirs(marks.get(from)).has(dir));
+        topology.directions().any(|dir| {
+            let cell = topology.step(wall, dir);
+            if !self.bounds.contains(cell) || !is_lit(cell) {
+                return false;
+            }
+            if topology.sides().has(dir) {
+                return is_nearer(dir) && is_open(cell, dir.opposite());
+            }
+            let [across, along] = dir.opposite().sides();
+            let way = |first: Dir, second: Dir| is_open(cell, first) && is_open(topology.step(cell, first), second);
+            dir.sides().into_iter().all(is_nearer) && (way(across, along) || way(along, across))
+        })
     }
 
     /// Whether one cell sees another. Of ways round that are equally short, one will do.

@@ -56,3 +56,8 @@ fn held_paths_are_checked_in_their_format() {
 fn hexagons_and_seams_answer_as_worked_out() {
     run(include_str!("cases/shapes.json"));
 }
+
+#[test]
+fn walls_are_seen_fences_stop_large_units_and_a_weight_loses_no_path() {
+    run(include_str!("cases/corrected.json"));
+}

@@ -26,8 +26,8 @@ fn each_question_has_exactly_its_answer() {
         json!({"costs": [[0, null], [64, null]]}),
         json!({"clear": [true, false, true]}),
         json!({"views": [
-            {"area": [0, 0, 4, 3], "rows": ["1110", "1100", "1100"]},
-            {"area": [2, 0, 3, 3], "rows": ["011", "111", "111"]}
+            {"area": [0, 0, 4, 3], "rows": ["1110", "1110", "1100"]},
+            {"area": [2, 0, 3, 3], "rows": ["111", "111", "111"]}
         ]}),
         json!({"at": [1, 0]}),
         json!({"broken_at": [null, 2]}),

@@ -190,7 +190,7 @@ impl PathQuery {
         }
         let reshaped_in = search.tactics.for_reshaping(scene, budget)?;
         let path = if self.is_natural() { path.into_natural(&reshaped_in, budget)? } else { path };
-        let (cost, steps) = (scene.scale().cost(search.tactics.cost(&path, scene, budget)?), path.steps());
+        let (cost, steps) = (scene.scale().reported(search.tactics.cost(&path, scene, budget)?), path.steps());
         Ok(PathAnswer {
             status: match reason {
                 None => Status::Found,

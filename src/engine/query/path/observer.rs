@@ -52,7 +52,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn node(scene: &Scene, pos: Pos, g: u64, f: u64) -> TraceNode {
-        let [g, h, f] = [g, f - g, f].map(|units| scene.scale().cost(units));
+        let [g, h, f] = [g, f - g, f].map(|units| scene.scale().reported(units));
         TraceNode { at: scene.frame().point(pos), g, h, f }
     }
 

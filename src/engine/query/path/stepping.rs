@@ -36,9 +36,17 @@ impl PathSearch<'_, '_> {
         if order == Order::Textbook {
             // The closest position is a matter of exact costs, whatever the weight.
             let weight = self.query.weight.filter(|_| !target.first_of_equals).unwrap_or(1.0);
-            let space = scratch.search.ordered(scene.bounds(), self.max_cost);
-            let steps = Stopping(Neighbours::<false>::all(scene), stops);
-            return self.search(space, (self.start, steps), Weighted { heuristic, weight }, (Some(target), patience));
+            let mut search = |weight: f64| {
+                let space = scratch.search.ordered(scene.bounds(), self.max_cost);
+                let steps = Stopping(Neighbours::<false>::all(scene), stops);
+                let heuristic = Weighted { heuristic: &heuristic, weight };
+                self.search(space, (self.start, steps), heuristic, (Some(target), patience))
+            };
+            return match search(weight)? {
+                // A greedy search closes positions at more than their least cost, and so can miss a path that fits.
+                Some(Outcome::Missed(Reason::OverMaxCost)) if weight > 1.0 => search(1.0),
+                outcome => Ok(outcome),
+            };
         }
         let space = scratch.search.bucketed(scene.bounds(), self.max_cost, scene.scale().least / 2, Spread::Dense);
         let neighbours = match stops {
