@@ -9,7 +9,8 @@ x-replica: &replica
   environment:
     GRIDWAY_STORE: postgres://gridway:${POSTGRES_PASSWORD:?choose a password for the database}@postgres/gridway
     GRIDWAY_API_KEYS: ${GRIDWAY_API_KEYS:?choose a key for the game servers}
-    GRIDWAY_READ_KEYS: ${GRIDWAY_READ_KEYS:-}
+    # Without a value, it is passed on only if it is set.
+    GRIDWAY_READ_KEYS:
     GRIDWAY_LOG_FORMAT: json
   depends_on:
     postgres:

@@ -30,9 +30,9 @@ spec:
             - {name: GRIDWAY_LOG_FORMAT, value: json}
             # Longer than the 600 s for which Google's load balancers keep a connection.
             - {name: GRIDWAY_IDLE_SECONDS, value: "620"}
-          # The default workers and memory budgets follow from these limits.
+          # gridway's workers and limits follow from these. With 2Gi it takes maps of 4096 × 4096 cells.
           resources:
-            limits: {cpu: "2", memory: 1Gi}
+            limits: {cpu: "2", memory: 2Gi}
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 2

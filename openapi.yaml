@@ -56,7 +56,7 @@ paths:
                   size: 1
                   straight_cost: 1
                   topology: square
-                  version: 1
+                  version: 6302541600000
                   width: 4
                   wrap: null
                 next: null
@@ -337,7 +337,7 @@ paths:
                 size: 1
                 straight_cost: 1
                 topology: square
-                version: 2
+                version: 6302541725000
                 width: 4
                 wrap: null
         '400':
@@ -376,6 +376,14 @@ paths:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
         example: demo
+      - name: min_version
+        in: query
+        description: The oldest version that may answer.
+        required: false
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
       - name: If-None-Match
         in: header
         description: Gives 304 if the map still has this `ETag`, such as `"7"`.
@@ -413,7 +421,7 @@ paths:
                 size: 1
                 straight_cost: 1
                 topology: square
-                version: 1
+                version: 6302541600000
                 width: 4
                 wrap: null
         '304':
@@ -424,6 +432,12 @@ paths:
           $ref: '#/components/responses/Problem403'
         '404':
           $ref: '#/components/responses/Problem404'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
+        '422':
+          $ref: '#/components/responses/Problem422'
         '500':
           $ref: '#/components/responses/Problem500'
         '503':
@@ -450,7 +464,7 @@ paths:
         example: demo
       - name: If-Match
         in: header
-        description: Writes only if the map has this `ETag`, such as `"7"`.
+        description: Gives 412 unless the map has this `ETag`, such as `"7"`.
         required: false
         schema:
           type: string
@@ -713,7 +727,7 @@ paths:
                 size: 1
                 straight_cost: 1
                 topology: square
-                version: 2
+                version: 6302541725000
                 width: 4
                 wrap: null
         '201':
@@ -750,7 +764,7 @@ paths:
                 size: 1
                 straight_cost: 1
                 topology: square
-                version: 2
+                version: 6302541725000
                 width: 4
                 wrap: null
         '400':
@@ -794,7 +808,7 @@ paths:
         example: demo
       - name: If-Match
         in: header
-        description: Writes only if the map has this `ETag`, such as `"7"`.
+        description: Gives 412 unless the map has this `ETag`, such as `"7"`.
         required: false
         schema:
           type: string
@@ -815,6 +829,8 @@ paths:
           $ref: '#/components/responses/Problem404'
         '412':
           $ref: '#/components/responses/Problem412'
+        '422':
+          $ref: '#/components/responses/Problem422'
         '500':
           $ref: '#/components/responses/Problem500'
         '503':
@@ -841,7 +857,7 @@ paths:
         example: demo
       - name: If-Match
         in: header
-        description: Writes only if the map has this `ETag`, such as `"7"`.
+        description: Gives 412 unless the map has this `ETag`, such as `"7"`.
         required: false
         schema:
           type: string
@@ -888,7 +904,7 @@ paths:
                 size: 1
                 straight_cost: 1
                 topology: square
-                version: 2
+                version: 6302541725000
                 width: 4
                 wrap: null
         '400':
@@ -934,6 +950,14 @@ paths:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
         example: demo
+      - name: min_version
+        in: query
+        description: The oldest version that may answer.
+        required: false
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
       - name: If-None-Match
         in: header
         description: Gives 304 if the map still has this `ETag`, such as `"7"`.
@@ -981,6 +1005,12 @@ paths:
           $ref: '#/components/responses/Problem403'
         '404':
           $ref: '#/components/responses/Problem404'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
+        '422':
+          $ref: '#/components/responses/Problem422'
         '500':
           $ref: '#/components/responses/Problem500'
         '503':
@@ -1004,6 +1034,14 @@ paths:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
         example: demo
+      - name: min_version
+        in: query
+        description: The oldest version that may answer.
+        required: false
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
       - name: If-None-Match
         in: header
         description: Gives 304 if the map still has this `ETag`, such as `"7"`.
@@ -1031,6 +1069,12 @@ paths:
           $ref: '#/components/responses/Problem403'
         '404':
           $ref: '#/components/responses/Problem404'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
+        '422':
+          $ref: '#/components/responses/Problem422'
         '500':
           $ref: '#/components/responses/Problem500'
         '503':
@@ -1056,7 +1100,7 @@ paths:
         example: demo
       - name: If-Match
         in: header
-        description: Writes only if the map has this `ETag`, such as `"7"`.
+        description: Gives 412 unless the map has this `ETag`, such as `"7"`.
         required: false
         schema:
           type: string
@@ -1106,7 +1150,7 @@ paths:
                 size: 1
                 straight_cost: 1
                 topology: square
-                version: 2
+                version: 6302541725000
                 width: 4
                 wrap: null
         '400':
@@ -1167,7 +1211,7 @@ paths:
                 $ref: '#/components/schemas/PathResult'
               example:
                 cost: 6.41421356
-                map_version: 1
+                map_version: 6302541600000
                 path:
                 - - 0
                   - 0
@@ -1202,6 +1246,8 @@ paths:
           $ref: '#/components/responses/Problem408'
         '409':
           $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
         '413':
           $ref: '#/components/responses/Problem413'
         '422':
@@ -1245,10 +1291,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/BatchResult'
               example:
-                map_version: 1
+                map_version: 6302541600000
                 results:
                 - cost: 6.41421356
-                  map_version: 1
+                  map_version: 6302541600000
                   path:
                   - - 0
                     - 0
@@ -1268,7 +1314,7 @@ paths:
                   status: found
                   steps: 6
                 - cost: 5
-                  map_version: 1
+                  map_version: 6302541600000
                   path:
                   - - 0
                     - 2
@@ -1295,6 +1341,8 @@ paths:
           $ref: '#/components/responses/Problem408'
         '409':
           $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
         '413':
           $ref: '#/components/responses/Problem413'
         '422':
@@ -1346,7 +1394,7 @@ paths:
                 $ref: '#/components/schemas/TraceResult'
               example:
                 cost: 1
-                map_version: 1
+                map_version: 6302541600000
                 path:
                 - - 0
                   - 0
@@ -1406,6 +1454,8 @@ paths:
           $ref: '#/components/responses/Problem408'
         '409':
           $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
         '413':
           $ref: '#/components/responses/Problem413'
         '422':
@@ -1449,7 +1499,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/MovesResult'
               example:
-                map_version: 1
+                map_version: 6302541600000
                 moves:
                 - memo: 700060001e895d4
                   path:
@@ -1484,6 +1534,8 @@ paths:
           $ref: '#/components/responses/Problem408'
         '409':
           $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
         '413':
           $ref: '#/components/responses/Problem413'
         '422':
@@ -1540,7 +1592,7 @@ paths:
                 - - 1
                   - 2
                   - 2.41421356
-                map_version: 1
+                map_version: 6302541600000
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1553,6 +1605,8 @@ paths:
           $ref: '#/components/responses/Problem408'
         '409':
           $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
         '413':
           $ref: '#/components/responses/Problem413'
         '422':
@@ -1599,7 +1653,7 @@ paths:
                 - '45.1'
                 - '3331'
                 links: []
-                map_version: 1
+                map_version: 6302541600000
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1612,6 +1666,8 @@ paths:
           $ref: '#/components/responses/Problem408'
         '409':
           $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
         '413':
           $ref: '#/components/responses/Problem413'
         '422':
@@ -1657,7 +1713,7 @@ paths:
                   - 4.41421356
                 - - 5
                   - 3
-                map_version: 1
+                map_version: 6302541600000
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1670,6 +1726,8 @@ paths:
           $ref: '#/components/responses/Problem408'
         '409':
           $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
         '413':
           $ref: '#/components/responses/Problem413'
         '422':
@@ -1716,7 +1774,7 @@ paths:
                 clear:
                 - false
                 - true
-                map_version: 1
+                map_version: 6302541600000
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1729,6 +1787,8 @@ paths:
           $ref: '#/components/responses/Problem408'
         '409':
           $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
         '413':
           $ref: '#/components/responses/Problem413'
         '422':
@@ -1770,7 +1830,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/VisibleResult'
               example:
-                map_version: 1
+                map_version: 6302541600000
                 views:
                 - area:
                   - 0
@@ -1793,6 +1853,8 @@ paths:
           $ref: '#/components/responses/Problem408'
         '409':
           $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
         '413':
           $ref: '#/components/responses/Problem413'
         '422':
@@ -1837,7 +1899,7 @@ paths:
                 at:
                 - 1
                 - 0
-                map_version: 1
+                map_version: 6302541600000
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1850,6 +1912,8 @@ paths:
           $ref: '#/components/responses/Problem408'
         '409':
           $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
         '413':
           $ref: '#/components/responses/Problem413'
         '422':
@@ -1893,7 +1957,7 @@ paths:
               example:
                 broken_at:
                 - 2
-                map_version: 1
+                map_version: 6302541600000
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -1906,6 +1970,8 @@ paths:
           $ref: '#/components/responses/Problem408'
         '409':
           $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
         '413':
           $ref: '#/components/responses/Problem413'
         '422':
@@ -1938,7 +2004,7 @@ paths:
         example: demo
       - name: If-Match
         in: header
-        description: Writes only if the map has this `ETag`, such as `"7"`.
+        description: Gives 412 unless the map has this `ETag`, such as `"7"`.
         required: false
         schema:
           type: string
@@ -1970,7 +2036,7 @@ paths:
                 answers:
                 - path:
                     cost: 3
-                    map_version: 2
+                    map_version: 6302541725000
                     path:
                     - - 0
                       - 0
@@ -1985,8 +2051,8 @@ paths:
                 - line_of_sight:
                     clear:
                     - true
-                    map_version: 2
-                map_version: 2
+                    map_version: 6302541725000
+                map_version: 6302541725000
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -2080,6 +2146,8 @@ paths:
           $ref: '#/components/responses/Problem401'
         '403':
           $ref: '#/components/responses/Problem403'
+        '422':
+          $ref: '#/components/responses/Problem422'
       security:
       - {}
       - key: []
@@ -2349,7 +2417,7 @@ components:
           - integer
           - 'null'
           format: int64
-          description: Deletes the copy this long after its last write. The source's expiry is not inherited.
+          description: Deletes the copy this long after its last write or query. The source's expiry is not inherited.
           minimum: 0
       additionalProperties: false
       examples:
@@ -2733,7 +2801,7 @@ components:
           - integer
           - 'null'
           format: int64
-          description: The map's new lifetime after each write; 0 keeps it for good.
+          description: The map's new lifetime after its last write or query; 0 keeps it for good.
           minimum: 0
       additionalProperties: false
       examples:
@@ -2835,7 +2903,7 @@ components:
           - string
           - 'null'
           format: date-time
-          description: When the map will be deleted unless it is written first.
+          description: When the map will be deleted unless it is written or queried first.
         index:
           $ref: '#/components/schemas/IndexState'
     MapList:
@@ -2951,7 +3019,7 @@ components:
           - integer
           - 'null'
           format: int64
-          description: Deletes the map this long after its last write. 0, the default, keeps it for good.
+          description: Deletes the map this long after its last write or query. 0, the default, keeps it for good.
           minimum: 0
       additionalProperties: false
       examples:
@@ -4741,7 +4809,7 @@ components:
             $ref: '#/components/schemas/Problem'
           example:
             code: version_not_reached
-            detail: min_version is 7, but the map "demo" is at version 1
+            detail: min_version is 9000000000000000, but the map "demo" is at version 6302541600000
             status: 409
             title: The map has not reached this version
     Problem412:
@@ -4752,7 +4820,7 @@ components:
             $ref: '#/components/schemas/Problem'
           example:
             code: version_mismatch
-            detail: 'If-Match failed: the map "demo" is at version 1'
+            detail: 'If-Match failed: the map "demo" is at version 6302541600000'
             status: 412
             title: A precondition failed
     Problem413:

@@ -1,34 +1,30 @@
 //! The command line and the life of the process.
 
 mod args;
+mod backup;
 mod healthcheck;
 mod logging;
 mod serve;
+mod sizing;
 mod system;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use args::{Command, Flags};
 
-use crate::store::Store;
-
 /// Runs gridway as the process's arguments and environment say.
 pub fn run() -> ExitCode {
     let flags = Flags::read();
+    let print = |cause| eprintln!("{cause}");
     match &flags.command {
         Some(Command::Healthcheck) => exit(healthcheck::check(&flags.listen), |cause| eprintln!("not ready: {cause}")),
-        Some(Command::Backup { file }) => exit(back_up(&flags.store, file), |cause| eprintln!("{cause}")),
+        Some(Command::Backup { file }) => exit(backup::back_up(&flags, file), print),
+        Some(Command::Restore { file }) => exit(backup::restore(&flags, file), print),
         None => {
             logging::start(flags.log_format);
             exit(serve::serve(&flags), |cause| tracing::error!("{cause}"))
         }
     }
-}
-
-fn back_up(store: &str, copy: &Path) -> Result<(), String> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    runtime.map_err(|error| format!("cannot start: {error}"))?.block_on(Store::back_up(store, copy))
 }
 
 fn exit(result: Result<(), String>, report: impl FnOnce(String)) -> ExitCode {

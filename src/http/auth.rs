@@ -23,18 +23,11 @@ impl Access {
 
 /// Has no `Debug`, so that no key can reach a log.
 pub struct Keys {
-    full: Vec<String>,
-    read: Vec<String>,
+    pub full: Vec<String>,
+    pub read: Vec<String>,
 }
 
 impl Keys {
-    /// Blanks around a key, and empty keys, are dropped.
-    pub fn new(full: &[String], read: &[String]) -> Self {
-        let clean =
-            |keys: &[String]| keys.iter().map(|key| key.trim().to_owned()).filter(|key| !key.is_empty()).collect();
-        Self { full: clean(full), read: clean(read) }
-    }
-
     pub fn is_empty(&self) -> bool {
         self.full.is_empty() && self.read.is_empty()
     }

@@ -19,13 +19,27 @@ use super::answer_share::{Written, hold_answer};
 use super::auth::{Access, Keys};
 use super::metrics::METRICS;
 use super::origins::AllowedOrigins;
+use super::params;
 use super::problem::{Code, Problem, excerpt};
 use super::request_id::{self, REQUEST_ID};
 use super::router::Endpoints;
-use crate::service::{Error, Service};
+use crate::service::Service;
 
 /// Smaller answers are not compressed: most clients ask for gzip by default, and it would outlast a tick's searches.
 pub const LARGE_ANSWER_BYTES: usize = 64 << 10;
+
+/// What a monitor asks. A full server answers these too, or it would be restarted for being busy.
+const PROBES: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
+
+/// Marks a request whose connection is over `--max-connections`, and has that limit.
+#[derive(Clone, Copy)]
+pub struct OverCapacity(pub usize);
+
+impl From<OverCapacity> for Problem {
+    fn from(OverCapacity(most): OverCapacity) -> Self {
+        Self::new(Code::Overloaded, format!("the server has {most} connections, the limit of --max-connections"))
+    }
+}
 
 /// What the layers need in order to judge a request.
 pub struct Gate {
@@ -72,7 +86,7 @@ pub async fn cors_for_listed_origins(State(gate): State<&'static Gate>, request:
     }
 }
 
-/// Checks the origin and the key before any of the body is read, and counts a large answer against `--buffer-mb`.
+/// Checks the origin, the key and the query parameters before any of the body is read, and counts a large answer against `--buffer-mb`.
 ///
 /// The handler finds the [`Access`] that the key grants among the request's extensions.
 pub async fn admit<B>(gate: &Gate, mut request: Request, next: impl Inner<B>) -> Result<Response, Infallible>
@@ -80,7 +94,7 @@ where
     B: HttpBody<Data = Bytes, Error = BoxError> + Send + 'static,
 {
     let needed = gate.endpoints.access_for(&request);
-    match check_caller(gate, &request, needed) {
+    match check(gate, &request, needed) {
         Ok(granted) => request.extensions_mut().insert(granted),
         Err(problem) => return Ok(problem.into_response()),
     };
@@ -99,16 +113,23 @@ where
     Ok(response)
 }
 
-/// Returns the access that the caller is granted.
-fn check_caller(gate: &Gate, request: &Request, needed: Access) -> Result<Access, Problem> {
+/// Refuses a request that its handler must not see. Returns the access that the caller is granted.
+fn check(gate: &Gate, request: &Request, needed: Access) -> Result<Access, Problem> {
+    if let Some(&over_capacity) = request.extensions().get::<OverCapacity>()
+        && !PROBES.contains(&request.uri().path())
+    {
+        return Err(over_capacity.into());
+    }
     if needed == Access::Public {
         return Ok(needed);
     }
     gate.origins.admit(request)?;
     let granted = gate.keys.grant(request.headers())?;
     granted.require(needed)?;
-    if gate.service.is_shutting_down() && request.uri().path() != "/metrics" {
-        return Err(Error::ShuttingDown.into());
+    if let Some(query) = request.uri().query()
+        && let Some(endpoint) = gate.endpoints.of(request)
+    {
+        params::refuse_unknown(query, &endpoint.parameters)?;
     }
     Ok(granted)
 }

@@ -20,4 +20,4 @@ mod wire;
 pub use auth::Keys;
 pub use layers::app;
 pub use origins::AllowedOrigins;
-pub use server::{ConnectionLimits, MAX_TURNED_AWAY, serve};
+pub use server::{MAX_OVER_CAPACITY, serve};

@@ -16,8 +16,6 @@ pub struct AllowedOrigins {
     /// The values of `--cors-origins`: each as a browser writes it, or `*`.
     pub listed: Vec<String>,
     pub has_keys: bool,
-    /// Whether the server listens on loopback. Without keys, only that protects it.
-    pub is_local: bool,
 }
 
 impl AllowedOrigins {
@@ -58,14 +56,14 @@ impl AllowedOrigins {
         is_same && !self.may_be_rebound(site)
     }
 
-    /// Whether `host` may be a site that has pointed its own name at 127.0.0.1, to pass for this server's origin.
+    /// Whether `host` may be a site that has pointed its own name at this server's address, to pass for this server's origin.
     fn may_be_rebound(&self, host: &str) -> bool {
         let name_of = |host: &str| Some(host.parse::<Authority>().ok()?.host().to_ascii_lowercase());
         let name = name_of(host).unwrap_or_default();
         // A proxy may leave the port out of `Host`.
         let is_named_by =
             |listed: &String| listed.split_once("://").and_then(|(_, site)| name_of(site)).as_ref() == Some(&name);
-        self.is_local && !is_local_name(&name) && !self.listed.iter().any(|listed| listed == "*" || is_named_by(listed))
+        !is_local_name(&name) && !self.listed.iter().any(|listed| listed == "*" || is_named_by(listed))
     }
 }
 

@@ -55,6 +55,14 @@ impl Params {
     }
 }
 
+/// Refuses a query string that has a parameter other than the `known` ones, which would be ignored without a word.
+pub fn refuse_unknown(query: &str, known: &[&'static str]) -> Result<(), Problem> {
+    match form_urlencoded::parse(query.as_bytes()).find(|(name, _)| !known.contains(&&**name)) {
+        Some((name, _)) => Err(refuse(&excerpt(&name), &unknown_name(&name, "one", known))),
+        None => Ok(()),
+    }
+}
+
 fn refuse(name: &str, predicate: &str) -> Problem {
     let problem = Problem::new(Code::InvalidField, format!("the query parameter `{name}` {predicate}"));
     problem.at(crate::engine::pointer_segment(name))

@@ -1,4 +1,4 @@
-//! Every route, with its handler and the key that it needs. The check of keys, the labels of metrics and `openapi.yaml`
+//! Every route, with its handler and the key that it needs. The checks of keys and parameters, the labels of metrics and `openapi.yaml`
 //! all follow from this list.
 
 use std::sync::Arc;
@@ -62,7 +62,7 @@ pub fn routes() -> (Router<Arc<Service>>, Endpoints) {
         (Public, "/openapi.yaml", openapi::serve(description)),
     ];
     for (access, path, handler) in pages {
-        endpoints.push(Endpoint { method: Method::GET, path, access });
+        endpoints.push(Endpoint { method: Method::GET, path, access, parameters: Vec::new() });
         router = router.route(path, handler);
     }
     endpoints.iter().for_each(|endpoint| METRICS.declare(endpoint.path, &endpoint.method));
@@ -77,18 +77,21 @@ impl Endpoints {
         self.at_path_of(request).next().map(|endpoint| endpoint.path)
     }
 
-    /// Returns the key that `request` needs. A method that will get a 405 needs the least of its path's keys.
-    pub fn access_for(&self, request: &Request) -> Access {
+    /// Finds the endpoint that will answer `request`.
+    pub fn of(&self, request: &Request) -> Option<&Endpoint> {
         let method = if request.method() == Method::HEAD { &Method::GET } else { request.method() };
-        let candidates = self.at_path_of(request);
-        let exact = candidates.clone().find(|endpoint| endpoint.method == method);
-        let least = || candidates.map(|endpoint| endpoint.access).min();
-        // Any key may learn of a 404, but a route that is missing from the list is closed to read keys.
-        let undeclared = if request.extensions().get::<MatchedPath>().is_some() { Write } else { Read };
-        exact.map(|endpoint| endpoint.access).or_else(least).unwrap_or(undeclared)
+        self.at_path_of(request).find(|endpoint| endpoint.method == method)
     }
 
-    fn at_path_of(&self, request: &Request) -> impl Iterator<Item = &Endpoint> + Clone {
+    /// Returns the key that `request` needs. A method that will get a 405 needs the least of its path's keys.
+    pub fn access_for(&self, request: &Request) -> Access {
+        let least = || self.at_path_of(request).map(|endpoint| endpoint.access).min();
+        // Any key may learn of a 404, but a route that is missing from the list is closed to read keys.
+        let undeclared = if request.extensions().get::<MatchedPath>().is_some() { Write } else { Read };
+        self.of(request).map(|endpoint| endpoint.access).or_else(least).unwrap_or(undeclared)
+    }
+
+    fn at_path_of(&self, request: &Request) -> impl Iterator<Item = &Endpoint> {
         let matched = request.extensions().get::<MatchedPath>().map(MatchedPath::as_str);
         self.0.iter().filter(move |endpoint| Some(endpoint.path) == matched)
     }

@@ -1,5 +1,6 @@
 //! How much one request, or all of them together, may take.
 
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 pub const MEGABYTE: usize = 1 << 20;
@@ -7,6 +8,9 @@ pub const MEGABYTE: usize = 1 << 20;
 /// The limits that the flags set. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
+    /// The threads in each lane of the pool.
+    pub workers: usize,
+    pub max_connections: usize,
     pub max_cells: u64,
     /// The body of an upload, after decompression.
     pub max_map_body: usize,
@@ -27,18 +31,6 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// The defaults, with their budgets lowered to fit a process that may use `bytes` in all. The rest of those is for
-    /// what is parsed from bodies, and for uploads being decoded.
-    pub fn within_memory(bytes: usize) -> Self {
-        let (defaults, part) = (Self::default(), |parts: usize| (bytes / parts / MEGABYTE).max(1) * MEGABYTE);
-        Self {
-            cache_bytes: defaults.cache_bytes.min(part(3)),
-            buffer_bytes: defaults.buffer_bytes.min(part(12)),
-            search_bytes: defaults.search_bytes.min(part(6)),
-            ..defaults
-        }
-    }
-
     /// A request's own timeout, or the server's if that is shorter.
     pub fn timeout_of(&self, timeout_ms: Option<u64>) -> Duration {
         timeout_ms.map_or(self.timeout, |ms| Duration::from_millis(ms).min(self.timeout))
@@ -48,6 +40,8 @@ impl Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self {
+            workers: cores(),
+            max_connections: 4096,
             max_cells: 8192 * 8192,
             max_map_body: 256 * MEGABYTE,
             max_body: 16 * MEGABYTE,
@@ -59,4 +53,8 @@ impl Default for Limits {
             search_bytes: 1280 * MEGABYTE,
         }
     }
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }

@@ -7,14 +7,13 @@ mod limits;
 mod maps;
 mod pool;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 pub use buffers::{Buffers, Held};
 pub use error::Error;
 pub use execute::{Batch, BatchAnswers, Executor, SEARCH_BUCKETS_US, Tally};
-pub use limits::{Limits, MEGABYTE};
+pub use limits::{Limits, MEGABYTE, cores};
 pub use maps::{MapStats, MapSummary, MapVersion, Maps, Precondition, Versions};
 pub use pool::{Lane, Pool};
+use tokio_util::sync::CancellationToken;
 
 /// All that the routes work with.
 pub struct Service {
@@ -23,7 +22,8 @@ pub struct Service {
     pub pool: Pool,
     pub buffers: Buffers,
     pub limits: Limits,
-    shutting_down: AtomicBool,
+    /// Is cancelled when a shutdown begins.
+    pub shutdown: CancellationToken,
 }
 
 impl Service {
@@ -36,15 +36,7 @@ impl Service {
             pool,
             buffers,
             limits,
-            shutting_down: AtomicBool::new(false),
+            shutdown: CancellationToken::new(),
         })
-    }
-
-    pub fn begin_shutdown(&self) {
-        self.shutting_down.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_shutting_down(&self) -> bool {
-        self.shutting_down.load(Ordering::Relaxed)
     }
 }

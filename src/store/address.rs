@@ -1,8 +1,10 @@
 //! Reading the value of `--store`. It may hold a password, so no error repeats it.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use percent_encoding::percent_decode_str;
+
+use super::error::StoreError;
 
 const FORMS: &str = "the path of a SQLite file, a postgres:// address, or memory";
 const POSTGRES_FORM: &str = "postgres://user:password@host:5432/database";
@@ -19,27 +21,14 @@ pub type Parameters = Vec<(String, String)>;
 #[derive(PartialEq)]
 pub enum Address {
     Memory,
-    /// `name` stands for the path in messages.
-    Sqlite {
-        path: String,
-        name: String,
-    },
+    Sqlite(PathBuf),
     Postgres(Parameters),
 }
 
 impl Address {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let sqlite = |name: String| Ok(Self::Sqlite { path: text.to_owned(), name });
-        match Self::of_database(text.trim()) {
-            None if text == "memory" => Ok(Self::Memory),
-            None => sqlite(format!("{text:?}")),
-            // The first release took such text for a file's name, and may have stored maps there.
-            Some(_) if Path::new(text).is_file() => {
-                tracing::warn!("--store looks like a database's address, but a SQLite file has that name and is used");
-                sqlite("file that --store names".into())
-            }
-            Some(address) => address,
-        }
+    pub fn parse(text: &str) -> Result<Self, StoreError> {
+        let other = || if text == "memory" { Self::Memory } else { Self::Sqlite(text.into()) };
+        Self::of_database(text.trim()).unwrap_or_else(|| Ok(other())).map_err(StoreError::Unavailable)
     }
 
     /// Returns `None` unless `text` is meant as an address or a connection string.
@@ -79,8 +68,11 @@ fn read_uri(uri: &str) -> Parameters {
     let (host, port) = server.rsplit_once(':').filter(|(_, port)| !port.contains([']', ','])).unwrap_or((server, ""));
     let parts = [("user", user), ("password", password), ("host", host), ("port", port), ("dbname", database)];
     let stated = parts.into_iter().filter(|(_, value)| !value.is_empty());
-    let decoded = stated.map(|(key, value)| (key.into(), percent_decode_str(value).decode_utf8_lossy().into()));
-    decoded.chain(form_urlencoded::parse(query.trim_start_matches('?').as_bytes()).into_owned()).collect()
+    let in_query = query.trim_start_matches('?').split('&').filter(|pair| !pair.is_empty());
+    let in_query = in_query.map(|pair| pair.split_once('=').unwrap_or((pair, "")));
+    // Unlike in a form, a `+` is no space.
+    let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    stated.chain(in_query).map(|(key, value)| (decode(key), decode(value))).collect()
 }
 
 /// Reads libpq's `host=db password='two words'`.
@@ -100,7 +92,7 @@ fn read_keywords(mut text: &str) -> Option<Parameters> {
 }
 
 /// Whether `key` is spelled as libpq's are.
-pub fn is_keyword(key: &str) -> bool {
+fn is_keyword(key: &str) -> bool {
     !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
 }
 
@@ -128,7 +120,7 @@ mod tests {
             Ok(Address::Postgres(parameters)) => {
                 parameters.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join("|")
             }
-            Ok(Address::Sqlite { .. }) => "a file".into(),
+            Ok(Address::Sqlite(_)) => "a file".into(),
             Ok(Address::Memory) => "memory".into(),
             Err(_) => "refused".into(),
         }
@@ -144,6 +136,7 @@ mod tests {
             ),
             ("postgres://u:a#b/c?d@e@h/d", "user=u|password=a#b/c?d@e|host=h|dbname=d"),
             ("postgres://u:a?b@h/d?port=1", "user=u|password=a?b|host=h|dbname=d|port=1"),
+            ("postgres://h?password=a+b%20c", "host=h|password=a+b c"),
             ("postgres://h?user=me@server", "host=h|user=me@server"),
             ("postgres://u@/d?host=/run/postgresql", "user=u|dbname=d|host=/run/postgresql"),
             ("postgres://[::1]/d", "host=[::1]|dbname=d"),

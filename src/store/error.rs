@@ -8,14 +8,20 @@ pub enum StoreError {
     Unavailable(String),
     #[error("{0}")]
     Full(String),
-    /// What is stored is damaged, newer than this release, or not gridway's.
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+    /// What is stored is newer than this release, or not gridway's.
     #[error("{0}")]
     Unreadable(String),
 }
 
 impl StoreError {
     pub fn damaged(cause: impl std::fmt::Display) -> Self {
-        Self::Unreadable(format!("it is damaged: {cause}"))
+        Self::Damaged(cause.to_string())
+    }
+
+    pub(super) fn disk_full(cause: impl std::fmt::Display) -> Self {
+        Self::Full(format!("the store's disk is full or takes no more ({cause}); nothing was changed"))
     }
 
     pub(super) fn newer(format: u64) -> Self {

@@ -35,9 +35,9 @@ impl Records {
         self.by_expiry.iter().take_while(|(at, _)| *at <= now).take(limit).map(|(_, id)| id.clone()).collect()
     }
 
-    /// Stores `record` under `id`, or deletes the map if it is `None`. Either takes one stamp.
-    pub fn set(&mut self, id: &str, record: Option<&Record>) {
-        self.stamp += 1;
+    /// Stores `record` under `id`, or deletes the map if it is `None`, as the write `stamp`.
+    pub fn set(&mut self, stamp: u64, id: &str, record: Option<&Record>) {
+        self.stamp = stamp;
         if let Some(old) = self.by_id.remove(id) {
             self.by_expiry.remove(&(old.expires_at, old.id));
         }

@@ -1,7 +1,7 @@
 //! What survives a restart: the maps' records and revisions, in SQLite, PostgreSQL or memory.
 //!
-//! Each write takes the one write lock of the whole store, and the next number of a counter: its stamp. So
-//! stamps rise in the order of commits, and serve both as versions and as places in the feed that replicas follow.
+//! Each write takes the one write lock of the whole store, and a number that is higher than any before: its stamp.
+//! So stamps rise in the order of commits, and serve both as versions and as places in the feed that replicas follow.
 
 mod address;
 pub mod codec;
@@ -11,7 +11,7 @@ mod memory;
 mod record;
 mod sql;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use address::Address;
@@ -22,7 +22,7 @@ pub use record::{Feed, LogEntry, Lookup, NEVER, NO_PARENT, Record, Revision};
 use sql::{Database, Statements, WriteLock, WriteQueue};
 use tokio::sync::{Mutex, MutexGuard};
 
-/// The newest format, which this release brings a store to. It reads every earlier one.
+/// The newest format that this release writes. It reads every earlier one.
 const FORMAT: u8 = 2;
 
 pub struct Store {
@@ -38,26 +38,26 @@ enum Backend {
 }
 
 impl Store {
-    /// Opens `memory`, a `postgres://` address or a SQLite file, and brings it to the current format.
+    /// Opens `memory`, a `postgres://` address or a SQLite file, and creates its tables if it has none.
     pub async fn open(address: &str) -> Result<Self, StoreError> {
         let sql = |database| Backend::Sql { database: Box::new(database), writes: WriteQueue::default() };
-        let backend = match Address::parse(address).map_err(StoreError::Unavailable)? {
+        let backend = match Address::parse(address)? {
             Address::Memory => Backend::Memory(Mutex::default()),
-            Address::Sqlite { path, name } => sql(Database::open_sqlite(&path, &name).await?),
+            Address::Sqlite(path) => sql(Database::open_sqlite(&path).await?),
             Address::Postgres(parameters) => sql(Database::open_postgres(&parameters).await?),
         };
         Ok(Self { backend, answers: AtomicBool::new(true), takes_writes: AtomicBool::new(true) })
     }
 
-    /// Copies the SQLite store at `address` to the new file `copy`, while any servers go on using it.
-    pub async fn back_up(address: &str, copy: &Path) -> Result<(), String> {
-        match Address::parse(address).map_err(|cause| format!("cannot read --store: {cause}"))? {
-            Address::Sqlite { path, name } => {
-                sql::back_up(&path, copy).await.map_err(|error| format!("cannot copy {name} to {copy:?}: {error}"))
-            }
-            Address::Postgres(_) => Err("--store is PostgreSQL, which pg_dump backs up; see docs/storage.md".into()),
-            Address::Memory => Err("--store is memory, which has no file to copy".into()),
-        }
+    /// Copies the store at `address` to the new file `backup`, while servers go on using it. Returns the number of maps.
+    pub async fn back_up(address: &str, backup: &Path) -> Result<u64, StoreError> {
+        sql::back_up(&Address::parse(address)?, backup).await
+    }
+
+    /// Replaces all maps of the store at `address` by those of `backup`. Returns their number, and the new name of the
+    /// store's file if that was damaged and had to make way.
+    pub async fn restore(address: &str, backup: &Path) -> Result<(u64, Option<PathBuf>), StoreError> {
+        sql::restore(&Address::parse(address)?, backup).await
     }
 
     pub async fn close(&self) {
@@ -198,7 +198,7 @@ impl Transaction<'_> {
         head: Option<Revision<'_>>,
     ) -> Result<(), StoreError> {
         match &mut self.session {
-            Session::Memory(records) => records.set(&record.id, Some(record)),
+            Session::Memory(records) => records.set(lookup.next_stamp(), &record.id, Some(record)),
             Session::Sql(statements) => statements.save(lookup, record, head).await?,
         }
         Ok(())
@@ -207,7 +207,7 @@ impl Transaction<'_> {
     /// Deletes the `record` that `lookup` found, and the revisions that only it needed.
     pub async fn remove(&mut self, lookup: &Lookup, record: &Record) -> Result<(), StoreError> {
         match &mut self.session {
-            Session::Memory(records) => records.set(&record.id, None),
+            Session::Memory(records) => records.set(lookup.next_stamp(), &record.id, None),
             Session::Sql(statements) => statements.remove(lookup, record).await?,
         }
         Ok(())

@@ -5,10 +5,23 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-/// The parent of a base. Revisions are numbered from 1.
+/// The parent of a base. No revision has this number.
 pub const NO_PARENT: u64 = 0;
 /// The `expires_at` of a map that stays.
 pub const NEVER: u64 = 0;
+
+/// Stamps count hundredths of a millisecond since the start of 2025. That is far more than a store takes writes, and
+/// keeps them to 14 digits until 2056, which every JSON library reads and writes exactly.
+const STAMP_EPOCH_MS: u64 = 1_735_689_600_000;
+const STAMPS_PER_MS: u64 = 100;
+
+/// Returns the stamp of the write that follows the stamp `last`, at `now_ms` by the store's clock.
+///
+/// Stamps keep up with the clock. So a store that has lost its latest writes, by a restore, a failover or a restart in
+/// memory, never gives one of their stamps to another write.
+pub fn stamp_after(last: u64, now_ms: u64) -> u64 {
+    (last + 1).max(now_ms.saturating_sub(STAMP_EPOCH_MS) * STAMPS_PER_MS)
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
@@ -62,7 +75,7 @@ fn checksum(numbers: &[u64], texts: &[&[u8]]) -> u64 {
 /// The answer to looking up one id: its record, if any, and the state of the store at that moment.
 #[derive(Clone, Debug)]
 pub struct Lookup {
-    /// The number of the last write to the whole store.
+    /// The stamp of the last write to the whole store.
     pub stamp: u64,
     /// The store's clock, in milliseconds since 1970.
     pub now: u64,
@@ -80,7 +93,7 @@ impl Lookup {
 
     /// Returns the stamp of the next write in this transaction, which is also its version and its revision's number.
     pub fn next_stamp(&self) -> u64 {
-        self.stamp + 1
+        stamp_after(self.stamp, self.now)
     }
 
     /// Returns the earliest time, on this process's clock, at which `record` may expire.

@@ -51,6 +51,7 @@ pub struct Metrics {
     requests: Family<RequestLabels, Counter>,
     latency: Family<Label, Histogram, fn() -> Histogram>,
     shed: Family<Label, Counter>,
+    internal_errors: Counter,
     pub in_flight: Gauge,
     pub connections: Gauge,
     pub connections_refused: Counter,
@@ -67,6 +68,7 @@ impl Metrics {
             requests: Family::default(),
             latency: Family::new_with_constructor(|| Histogram::new(LATENCY_BUCKETS)),
             shed,
+            internal_errors: Counter::default(),
             in_flight: Gauge::default(),
             connections: Gauge::default(),
             connections_refused: Counter::default(),
@@ -83,8 +85,15 @@ impl Metrics {
         let labels = RequestLabels::new(route, method, status);
         self.requests.get_or_create(&labels).inc();
         self.latency.get_or_create(&[("route", labels.route)]).observe(took.as_secs_f64());
-        if let Some((_, reason)) = SHED_REASONS.into_iter().find(|&(shed, _)| Some(shed) == code) {
+        code.into_iter().for_each(|code| self.count_problem(code));
+    }
+
+    /// Counts a request that failed, alone or inside a tick, if the server is at fault.
+    pub fn count_problem(&self, code: Code) {
+        if let Some((_, reason)) = SHED_REASONS.into_iter().find(|&(shed, _)| shed == code) {
             self.shed.get_or_create(&[("reason", reason)]).inc();
+        } else if code == Code::Internal {
+            self.internal_errors.inc();
         }
     }
 
@@ -102,7 +111,12 @@ impl Metrics {
             "Requests being read, worked on or written",
             self.in_flight.clone(),
         );
-        registry.register("shed_requests", "Requests refused with 503", self.shed.clone());
+        registry.register("shed_requests", "Requests refused with 503, alone or inside a tick", self.shed.clone());
+        registry.register(
+            "internal_errors",
+            "Requests that failed with 500, alone or inside a tick",
+            self.internal_errors.clone(),
+        );
         registry.register("connections", "Open connections", self.connections.clone());
         registry.register(
             "connections_refused",

@@ -9,6 +9,8 @@ use utoipa::openapi::path::Operation;
 use crate::http::problem::{Code, Problem};
 
 pub const MAP_ID: &str = "demo";
+const VERSION: u64 = 6_302_541_600_000;
+const NEXT_VERSION: u64 = 6_302_541_725_000;
 const JSON: &str = "application/json";
 
 /// Returns what is written in place, and `None` for a reference.
@@ -41,7 +43,7 @@ fn answer(operation_id: &str) -> Option<Value> {
     let summary = merged(
         &rules,
         json!({
-            "id": MAP_ID, "version": 1, "topology": "square", "wrap": null, "blocked_cells": 2, "expires_at": null,
+            "id": MAP_ID, "version": VERSION, "topology": "square", "wrap": null, "blocked_cells": 2, "expires_at": null,
             "index": "ready"
         }),
     );
@@ -49,12 +51,13 @@ fn answer(operation_id: &str) -> Option<Value> {
     Some(match operation_id {
         "list_maps" => json!({"maps": [summary], "next": null}),
         "get_map" => info,
-        "create_map" => merged(&info, json!({"id": "7da9cd2bfd1deb59a375c1ff362c06d1", "version": 2})),
-        "put_map" => merged(&info, json!({"version": 2})),
-        "edit_map" => merged(&info, json!({"version": 2, "blocked_cells": 1})),
-        "clone_map" => {
-            merged(&info, json!({"id": "dungeon-17", "version": 2, "expires_at": "2026-01-01T13:00:00.000Z"}))
-        }
+        "create_map" => merged(&info, json!({"id": "7da9cd2bfd1deb59a375c1ff362c06d1", "version": NEXT_VERSION})),
+        "put_map" => merged(&info, json!({"version": NEXT_VERSION})),
+        "edit_map" => merged(&info, json!({"version": NEXT_VERSION, "blocked_cells": 1})),
+        "clone_map" => merged(
+            &info,
+            json!({"id": "dungeon-17", "version": NEXT_VERSION, "expires_at": "2026-01-01T13:00:00.000Z"}),
+        ),
         "get_grid" => merged(
             &rules,
             json!({
@@ -63,20 +66,20 @@ fn answer(operation_id: &str) -> Option<Value> {
         ),
         "find_path" => json!({
             "status": "found", "path": [[0, 0], [0, 1], [1, 2], [2, 2], [3, 2], [3, 1], [3, 0]], "cost": 6.41421356,
-            "steps": 6, "map_version": 1, "stats": stats(9, 10, 2.7)
+            "steps": 6, "map_version": VERSION, "stats": stats(9, 10, 2.7)
         }),
-        "find_paths" => json!({"map_version": 1, "results": [
+        "find_paths" => json!({"map_version": VERSION, "results": [
             {
                 "status": "found", "path": [[0, 0], [0, 1], [1, 2], [3, 2], [3, 0]], "cost": 6.41421356, "steps": 6,
-                "map_version": 1, "stats": stats(9, 10, 2.7)
+                "map_version": VERSION, "stats": stats(9, 10, 2.7)
             },
             {
-                "status": "found", "path": [[0, 2], [3, 2], [3, 0]], "cost": 5, "steps": 5, "map_version": 1,
+                "status": "found", "path": [[0, 2], [3, 2], [3, 0]], "cost": 5, "steps": 5, "map_version": VERSION,
                 "stats": stats(9, 10, 2.6)
             }
         ]}),
         "trace_path" => json!({
-            "status": "found", "path": [[0, 0], [1, 0]], "cost": 1, "steps": 1, "map_version": 1,
+            "status": "found", "path": [[0, 0], [1, 0]], "cost": 1, "steps": 1, "map_version": VERSION,
             "stats": stats(2, 4, 1.4),
             "trace": [
                 {"at": [0, 0], "g": 0, "h": 1, "f": 1, "improved": [], "opened": [
@@ -87,25 +90,25 @@ fn answer(operation_id: &str) -> Option<Value> {
                 {"at": [1, 0], "g": 1, "h": 0, "f": 1, "improved": [], "opened": []}
             ]
         }),
-        "move_crowd" => json!({"map_version": 1, "moves": [
+        "move_crowd" => json!({"map_version": VERSION, "moves": [
             {"path": [[0, 0], [0, 1]], "status": "moving", "memo": "700060001e895d4"},
             {"path": [[0, 1], [1, 2]], "status": "moving", "memo": "800050001e895d1"},
             {"path": [[3, 2], [3, 2]], "status": "arrived", "memo": "4900000000e8955d"}
         ]}),
         "reachable" => {
-            json!({"map_version": 1, "cells": [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 2, 2], [1, 2, 2.41421356]]})
+            json!({"map_version": VERSION, "cells": [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 2, 2], [1, 2, 2.41421356]]})
         }
-        "flow_field" => json!({"map_version": 1, "directions": ["56.0", "45.1", "3331"], "links": []}),
-        "matrix" => json!({"map_version": 1, "costs": [[6.41421356, 4.41421356], [5, 3]]}),
-        "line_of_sight" => json!({"map_version": 1, "clear": [false, true]}),
-        "visible" => json!({"map_version": 1, "views": [{"area": [0, 0, 3, 3], "rows": ["111", "111", "110"]}]}),
-        "nearest" => json!({"map_version": 1, "at": [1, 0]}),
-        "check_paths" => json!({"map_version": 1, "broken_at": [2]}),
-        "tick" => json!({"map_version": 2, "answers": [
+        "flow_field" => json!({"map_version": VERSION, "directions": ["56.0", "45.1", "3331"], "links": []}),
+        "matrix" => json!({"map_version": VERSION, "costs": [[6.41421356, 4.41421356], [5, 3]]}),
+        "line_of_sight" => json!({"map_version": VERSION, "clear": [false, true]}),
+        "visible" => json!({"map_version": VERSION, "views": [{"area": [0, 0, 3, 3], "rows": ["111", "111", "110"]}]}),
+        "nearest" => json!({"map_version": VERSION, "at": [1, 0]}),
+        "check_paths" => json!({"map_version": VERSION, "broken_at": [2]}),
+        "tick" => json!({"map_version": NEXT_VERSION, "answers": [
             {"path": {
-                "status": "found", "path": [[0, 0], [1, 0], [2, 0], [3, 0]], "cost": 3, "steps": 3, "map_version": 2
+                "status": "found", "path": [[0, 0], [1, 0], [2, 0], [3, 0]], "cost": 3, "steps": 3, "map_version": NEXT_VERSION
             }},
-            {"line_of_sight": {"map_version": 2, "clear": [true]}}
+            {"line_of_sight": {"map_version": NEXT_VERSION, "clear": [true]}}
         ]}),
         "healthz" | "readyz" => json!({"status": "ok"}),
         _ => return None,
@@ -129,8 +132,11 @@ pub fn problem(status: u16) -> Option<Problem> {
         403 => (Code::Forbidden, "the key is read-only; to write, use one of --api-keys"),
         404 => (Code::MapNotFound, "there is no map \"cave\""),
         408 => (Code::RequestTimeout, "the request's headers took more than 10 s"),
-        409 => (Code::VersionNotReached, "min_version is 7, but the map \"demo\" is at version 1"),
-        412 => (Code::VersionMismatch, "If-Match failed: the map \"demo\" is at version 1"),
+        409 => (
+            Code::VersionNotReached,
+            "min_version is 9000000000000000, but the map \"demo\" is at version 6302541600000",
+        ),
+        412 => (Code::VersionMismatch, "If-Match failed: the map \"demo\" is at version 6302541600000"),
         413 => (
             Code::TooLarge,
             "the map is 60000 by 60000 cells, and the limit is 67108864 cells; --max-cells raises that limit",

@@ -8,7 +8,7 @@ use axum::http::{Method, header};
 use axum::routing::{MethodRouter, get};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use utoipa::openapi::path::{Operation, Parameter, Paths};
+use utoipa::openapi::path::{Operation, Parameter, ParameterIn, Paths};
 use utoipa::openapi::{Components, OpenApi, Ref, RefOr, Schema};
 
 use super::auth::Access;
@@ -118,6 +118,8 @@ pub struct Endpoint {
     pub method: Method,
     pub path: &'static str,
     pub access: Access,
+    /// The names of the query parameters that it takes.
+    pub parameters: Vec<&'static str>,
 }
 
 /// Adds to the operations in `paths` what follows from their method, path and `access`. Returns their endpoints.
@@ -134,8 +136,13 @@ pub fn describe(paths: &mut Paths, access: Access) -> Vec<Endpoint> {
         for (method, operation) in operations {
             let Some(operation) = operation else { continue };
             // Routes last as long as the process, and a metric's label then costs no copy.
-            let endpoint = Endpoint { method, path: path.clone().leak(), access };
+            let mut endpoint = Endpoint { method, path: path.clone().leak(), access, parameters: Vec::new() };
             endpoint.complete(operation);
+            for parameter in operation.parameters.iter().flatten() {
+                if let RefOr::T(Parameter { name, parameter_in: ParameterIn::Query, .. }) = parameter {
+                    endpoint.parameters.push(name.clone().leak());
+                }
+            }
             endpoints.push(endpoint);
         }
     }
@@ -154,9 +161,9 @@ impl Endpoint {
             (&[401], has_key),
             (&[403], true),
             (&[404], has_id),
-            (&[409], is_query || self.path.ends_with("/clones")),
-            (&[412], is_write && has_id),
-            (&[422], has_body || self.path == "/maps"),
+            (&[409], is_query || reads_map || self.path.ends_with("/clones")),
+            (&[412], has_id),
+            (&[422], has_key),
             (&[500, 503], of_maps),
             (&[507], is_write),
         ];
@@ -213,7 +220,7 @@ fn add_id(operation: &mut Operation, is_write: bool) {
     if is_write {
         let text = || json!({"type": "string"});
         parameters.extend([
-            parameter("header", "If-Match", "Writes only if the map has this `ETag`, such as `\"7\"`.", text()),
+            parameter("header", "If-Match", "Gives 412 unless the map has this `ETag`, such as `\"7\"`.", text()),
             parameter("header", "If-None-Match", "`*` writes only if there is no such map.", text()),
         ]);
     }

@@ -47,7 +47,7 @@ pub async fn healthz() -> Response {
     ),
 )]
 pub async fn readyz(State(service): State<Arc<Service>>) -> Result<Response, Problem> {
-    if service.is_shutting_down() { Err(Error::ShuttingDown.into()) } else { Ok(healthy()) }
+    if service.shutdown.is_cancelled() { Err(Error::ShuttingDown.into()) } else { Ok(healthy()) }
 }
 
 /// Read the metrics

@@ -8,11 +8,11 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use png::{ColorType, Compression, Encoder, EncodingError};
 
-use super::map_request::MapId;
+use super::map_request::{MapRead, ReadParams};
 use super::preconditions::unless_held;
 use crate::engine::{Cost, PreparedMap};
 use crate::http::problem::{Code, Problem};
-use crate::service::{MapVersion, Precondition, Service};
+use crate::service::{MapVersion, Service};
 
 const BLACK: u8 = 0;
 const WHITE: u8 = 255;
@@ -25,16 +25,14 @@ const LARGEST_STEP: usize = 64;
 ///
 /// One grey pixel a cell: blocked cells are black, the cheapest terrain is white, and each dearer one is darker.
 #[utoipa::path(
-    get, path = "/maps/{id}/image.png", tag = "maps",
+    get, path = "/maps/{id}/image.png", tag = "maps", params(ReadParams),
     responses((status = 200, description = "The map under its own costs.", content_type = "image/png")),
 )]
 pub async fn get_image(
     State(service): State<Arc<Service>>,
-    MapId(id): MapId,
-    precondition: Precondition,
+    MapRead { version, precondition }: MapRead,
 ) -> Result<Response, Problem> {
-    let current = service.maps.get(&id, None).await?;
-    unless_held(&precondition, current.version, image(&service, current)).await
+    unless_held(&precondition, version.version, image(&service, version)).await
 }
 
 async fn image(service: &Service, current: Arc<MapVersion>) -> Result<Response, Problem> {

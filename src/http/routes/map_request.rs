@@ -7,13 +7,14 @@ use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, RawPathParams, Request};
 use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
+use utoipa::IntoParams;
 
 use crate::engine::Fault;
 use crate::http::body;
 use crate::http::json::{ReadLimits, parse};
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
-use crate::service::{Error, MapVersion, Service};
+use crate::service::{Error, MapVersion, Precondition, Service};
 
 /// The `{id}` of a route, with its percent escapes undone.
 pub struct MapId(pub String);
@@ -35,6 +36,7 @@ impl<S: Send + Sync> FromRequestParts<S> for MapId {
 pub struct MapRequest {
     pub service: Arc<Service>,
     pub id: String,
+    pub precondition: Precondition,
     pub arrived: Instant,
     pub body: Bytes,
 }
@@ -47,9 +49,8 @@ impl FromRequest<Arc<Service>> for MapRequest {
         let (mut parts, body) = request.into_parts();
         let MapId(id) = MapId::from_request_parts(&mut parts, service).await?;
         let body = body::read(service, &parts.headers, body, service.limits.max_body).await?;
-        // An option put in the query string would otherwise be ignored without a word.
-        parts.uri.query().map_or(Ok(()), |query| Params::new(query).finish())?;
-        Ok(Self { service: Arc::clone(service), id, arrived, body })
+        let Ok(precondition) = Precondition::from_request_parts(&mut parts, service).await;
+        Ok(Self { service: Arc::clone(service), id, precondition, arrived, body })
     }
 }
 
@@ -81,6 +82,60 @@ impl MapRequest {
 
     /// Waits at most `timeout_ms` from the request's arrival for the map. Returns the version that the request sees.
     pub async fn version(&self, min_version: Option<u64>, timeout_ms: Option<u64>) -> Result<Arc<MapVersion>, Error> {
-        self.service.maps.get_within(&self.id, min_version, self.arrived, timeout_ms).await
+        self.version_wishing_for(None, min_version, timeout_ms).await
     }
+
+    /// As [`MapRequest::version`], and the version is at least the `wished` one if the store has reached that.
+    pub async fn version_wishing_for(
+        &self,
+        wished: Option<u64>,
+        min_version: Option<u64>,
+        timeout_ms: Option<u64>,
+    ) -> Result<Arc<MapVersion>, Error> {
+        let get = |min_version| self.service.maps.get_for_query(&self.id, min_version, self.arrived, timeout_ms);
+        matching(&self.precondition, wished, min_version, get).await
+    }
+}
+
+/// A `GET` of one map, with the version that it sees.
+pub struct MapRead {
+    pub version: Arc<MapVersion>,
+    pub precondition: Precondition,
+}
+
+/// The query parameters of a [`MapRead`].
+#[derive(IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct ReadParams {
+    /// The oldest version that may answer.
+    min_version: Option<u64>,
+}
+
+impl FromRequestParts<Arc<Service>> for MapRead {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, service: &Arc<Service>) -> Result<Self, Problem> {
+        let MapId(id) = MapId::from_request_parts(parts, service).await?;
+        let Ok(precondition) = Precondition::from_request_parts(parts, service).await;
+        let params =
+            ReadParams { min_version: Params::new(parts.uri.query().unwrap_or_default()).take("min_version")? };
+        let get = |min_version| service.maps.get(&id, min_version);
+        Ok(Self { version: matching(&precondition, None, params.min_version, get).await?, precondition })
+    }
+}
+
+/// Gets a version from `min_version` on, and checks it against `If-Match`. A replica that is behind the version which
+/// that names, or behind the `wished` one, first catches up.
+async fn matching<F: Future<Output = Result<Arc<MapVersion>, Error>>>(
+    precondition: &Precondition,
+    wished: Option<u64>,
+    min_version: Option<u64>,
+    get: impl Fn(Option<u64>) -> F,
+) -> Result<Arc<MapVersion>, Error> {
+    let wished = wished.max(precondition.newest_match()).max(min_version);
+    let version = match get(wished).await {
+        Err(Error::VersionNotReached(_)) if wished != min_version => get(min_version).await?,
+        version => version?,
+    };
+    precondition.check_if_match(&version.id, Some(version.version)).map(|()| version)
 }

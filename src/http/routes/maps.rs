@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use tokio::task::block_in_place;
 
-use super::map_request::{MapId, MapRequest};
+use super::map_request::{MapId, MapRead, MapRequest, ReadParams};
 use super::preconditions::{etag, unless_held};
 use crate::http::json::{self, ReadLimits, parse};
 use crate::http::params::Params;
@@ -53,7 +53,6 @@ pub(super) fn created(version: &MapVersion) -> Response {
 pub async fn list_maps(State(service): State<Arc<Service>>, uri: Uri) -> Result<Response, Problem> {
     let mut params = Params::new(uri.query().unwrap_or_default());
     let (limit, after) = (params.take("limit")?.unwrap_or(PAGE), params.take_text("after")?);
-    params.finish()?;
     if !(1..=LARGEST_PAGE).contains(&limit) {
         let detail = format!("`limit` must be from 1 to {LARGEST_PAGE}, not {limit}");
         return Err(Problem::new(Code::InvalidField, detail).at("/limit"));
@@ -64,15 +63,13 @@ pub async fn list_maps(State(service): State<Arc<Service>>, uri: Uri) -> Result<
 
 /// Get a map's info
 #[utoipa::path(
-    get, path = "/maps/{id}", tag = "maps",
+    get, path = "/maps/{id}", tag = "maps", params(ReadParams),
     responses((status = 200, description = "The map's info.", body = MapInfo)),
 )]
 pub async fn get_map(
     State(service): State<Arc<Service>>,
-    MapId(id): MapId,
-    precondition: Precondition,
+    MapRead { version, precondition }: MapRead,
 ) -> Result<Response, Problem> {
-    let version = service.maps.get(&id, None).await?;
     let (number, bytes) = (version.version, table_bytes(&version.map));
     let answer = async { Ok(service.pool.run_sized(bytes, move || info(&version)).await?) };
     unless_held(&precondition, number, answer).await
@@ -83,15 +80,13 @@ pub async fn get_map(
 /// Uploading the answer makes the same map again. `grid` is rows of strings if the map came that way, and otherwise
 /// rows of values.
 #[utoipa::path(
-    get, path = "/maps/{id}/grid", tag = "maps",
+    get, path = "/maps/{id}/grid", tag = "maps", params(ReadParams),
     responses((status = 200, description = "The map as an upload body.", body = MapUpload)),
 )]
 pub async fn get_grid(
     State(service): State<Arc<Service>>,
-    MapId(id): MapId,
-    precondition: Precondition,
+    MapRead { version, precondition }: MapRead,
 ) -> Result<Response, Problem> {
-    let version = service.maps.get(&id, None).await?;
     unless_held(&precondition, version.version, download(&service, version)).await
 }
 
@@ -112,9 +107,9 @@ async fn download(service: &Service, version: Arc<MapVersion>) -> Result<Respons
     patch, path = "/maps/{id}", tag = "maps", request_body = MapEdit,
     responses((status = 200, description = "The map as edited.", body = MapInfo)),
 )]
-pub async fn edit_map(precondition: Precondition, request: MapRequest) -> Result<Response, Problem> {
+pub async fn edit_map(request: MapRequest) -> Result<Response, Problem> {
     let (edit, ttl_seconds) = request.read(|text| MapEdit::read(text, "the body")).await?;
-    let version = request.service.maps.edit(&request.id, edit, ttl_seconds, &precondition).await?;
+    let version = request.service.maps.edit(&request.id, edit, ttl_seconds, &request.precondition).await?;
     Ok(written(&version))
 }
 
@@ -125,12 +120,15 @@ pub async fn edit_map(precondition: Precondition, request: MapRequest) -> Result
     post, path = "/maps/{id}/clones", tag = "maps", request_body = Option<CloneRequest>,
     responses((status = 201, description = "The copy.", body = MapInfo)),
 )]
-pub async fn clone_map(precondition: Precondition, request: MapRequest) -> Result<Response, Problem> {
+pub async fn clone_map(request: MapRequest) -> Result<Response, Problem> {
     let read = |text: &str| parse(text, "the body", ReadLimits::NONE);
     let body = if request.body.trim_ascii().is_empty() { None } else { request.read(read).await? };
     let CloneRequest { id, ttl_seconds } = body.unwrap_or_default();
-    let version =
-        request.service.maps.clone_map(&request.id, id.as_deref(), ttl_seconds.unwrap_or(0), &precondition).await?;
+    let version = request
+        .service
+        .maps
+        .clone_map(&request.id, id.as_deref(), ttl_seconds.unwrap_or(0), &request.precondition)
+        .await?;
     Ok(created(&version))
 }
 

@@ -16,8 +16,7 @@ pub fn etag(version: u64) -> [(HeaderName, String); 1] {
 
 /// Answers a GET of a map at `version`: with 304 if the client holds that version, and else with `answer`.
 ///
-/// Caches must not ask that by themselves, as a map's `index` and `expires_at` change within a version, and
-/// `--store memory` counts versions anew at each start.
+/// Caches must not ask that by themselves, as a map's `index` and `expires_at` change within a version.
 pub async fn unless_held(
     precondition: &Precondition,
     version: u64,

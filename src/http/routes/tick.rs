@@ -15,7 +15,7 @@ use crate::http::auth::Access;
 use crate::http::json;
 use crate::http::problem::{Code, Problem};
 use crate::http::wire::tick::{Requests, Tick, TickBody, TickResult};
-use crate::service::{BatchAnswers, Error, MapVersion, Precondition};
+use crate::service::{BatchAnswers, Error, MapVersion};
 
 /// Edit a map and ask about it in one call
 ///
@@ -26,27 +26,21 @@ use crate::service::{BatchAnswers, Error, MapVersion, Precondition};
     post, path = "/maps/{id}/tick", tag = "questions", request_body = TickBody,
     responses((status = 200, description = "An answer for each request.", body = TickResult)),
 )]
-pub async fn tick(
-    Extension(granted): Extension<Access>,
-    precondition: Precondition,
-    request: MapRequest,
-) -> Result<Response, Problem> {
+pub async fn tick(Extension(granted): Extension<Access>, request: MapRequest) -> Result<Response, Problem> {
     let limits = request.service.limits;
     let Tick { edit, requests, timeout_ms, min_version } =
         request.read(move |text| Tick::read(text, granted, &limits)).await?;
     let Some((edit, ttl_seconds)) = edit else {
         // A request that asks for more than the store has fails alone.
-        let version = match request.version(min_version.max(requests.min_version()), timeout_ms).await {
-            Err(Error::VersionNotReached(_)) => request.version(min_version, timeout_ms).await,
-            version => version,
-        };
-        return answer(&request, version?, requests).await;
+        let version = request.version_wishing_for(requests.min_version(), min_version, timeout_ms).await?;
+        return answer(&request, version, requests).await;
     };
     if min_version.is_some() {
         request.version(min_version, None).await?;
     }
     let meanwhile = |version| answer_after_edit(&request, version, requests);
-    let answered = request.service.maps.edit_and(&request.id, edit, ttl_seconds, &precondition, meanwhile).await;
+    let answered =
+        request.service.maps.edit_and(&request.id, edit, ttl_seconds, &request.precondition, meanwhile).await;
     answered.map_err(|error| match error {
         Error::Refused(fault) => fault.at("/edit").into(),
         error => error.into(),

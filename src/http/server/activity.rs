@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use crate::http::metrics::METRICS;
@@ -17,12 +17,8 @@ pub const HEADER_SECONDS: u32 = 10;
 const WRITE_BYTES: u64 = 64 << 10;
 const WRITE_SECONDS: u32 = 10;
 
-/// The number of requests, on all connections, that are being read, worked on or written.
-pub type InFlight = Arc<AtomicUsize>;
-
 #[derive(Default)]
 pub struct Activity {
-    in_flight: InFlight,
     /// Requests whose headers have arrived, whose answer is ready, and whose answer is written or dropped.
     begun: AtomicU64,
     answered: AtomicU64,
@@ -34,15 +30,10 @@ pub struct Activity {
 }
 
 impl Activity {
-    pub fn new(in_flight: InFlight) -> Self {
-        Self { in_flight, ..Self::default() }
-    }
-
     /// Notes that a request's headers have arrived. The request is in flight until the result is dropped.
     pub fn begin(self: &Arc<Self>, http2: bool) -> Exchange {
         self.http2.store(http2, Relaxed);
         self.begun.fetch_add(1, Relaxed);
-        self.in_flight.fetch_add(1, Relaxed);
         METRICS.in_flight.inc();
         Exchange { activity: Arc::clone(self), answered: false }
     }
@@ -59,7 +50,8 @@ impl Activity {
         self.begun.load(Relaxed)
     }
 
-    fn is_open(&self) -> bool {
+    /// Whether a request is being read, worked on or written.
+    pub fn is_open(&self) -> bool {
         self.begun() != self.ended.load(Relaxed)
     }
 
@@ -106,7 +98,6 @@ impl Drop for Exchange {
         self.answer();
         self.activity.heard.store(false, Relaxed);
         self.activity.ended.fetch_add(1, Relaxed);
-        self.activity.in_flight.fetch_sub(1, Relaxed);
         METRICS.in_flight.dec();
     }
 }

@@ -17,14 +17,17 @@ use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto::Builder;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
-use tokio::sync::{Mutex, OwnedMutexGuard, watch};
+use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio::time::{Instant, interval_at, timeout};
 use tokio_util::io::{InspectReader, InspectWriter};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 use tower::ServiceExt;
 
-use super::activity::{Activity, CHECK_INTERVAL, Exchange, HEADER_SECONDS, InFlight, Phase, Watchdog};
+use super::activity::{Activity, CHECK_INTERVAL, Exchange, HEADER_SECONDS, Phase, Watchdog};
 use super::incoming::Incoming;
 use crate::http::body::guarded;
+use crate::http::middleware::OverCapacity;
 use crate::http::problem::{Code, Problem};
 use crate::http::request_id::{self, REQUEST_ID};
 use crate::service::{Error, Held, Service};
@@ -35,6 +38,9 @@ const MAX_STREAMS: u32 = 128;
 /// A closing connection is read for this long at most, and until it has been silent for this long.
 const LINGER: Duration = Duration::from_secs(10);
 const LINGER_SILENCE: Duration = Duration::from_secs(1);
+/// How long a connection stays open for one more request during a shutdown, or over the limit. To close it at once
+/// would cross the next call of a game, which could then not tell whether its edit was stored.
+const LAST_REQUEST: Duration = Duration::from_secs(1);
 
 static PROTOCOLS: LazyLock<Builder<TokioExecutor>> = LazyLock::new(|| {
     let mut builder = Builder::new(TokioExecutor::new());
@@ -49,18 +55,23 @@ pub struct Server {
     pub app: Router,
     pub service: Arc<Service>,
     pub idle_seconds: u32,
-    pub in_flight: InFlight,
-    /// Set at the end of a shutdown, to close the connections that are left.
-    pub closing: watch::Sender<bool>,
+    /// Counts the connections that are still taking or answering requests.
+    pub answering: TaskTracker,
+    /// Is cancelled at the end of a shutdown, to close the connections that are left.
+    pub cut_off: CancellationToken,
 }
 
-pub async fn serve(stream: TcpStream, server: Arc<Server>) {
+/// Returns the task that serves a connection. One that is `over_capacity` gets a single answer.
+pub fn serve(stream: TcpStream, server: Arc<Server>, over_capacity: Option<OverCapacity>) -> impl Future<Output = ()> {
     // Without it, an answer's last segment may wait for the client's delayed acknowledgement.
     let _ = stream.set_nodelay(true);
-    let (stream, mut closing) = (Arc::new(Mutex::new(stream)), server.closing.subscribe());
-    // hyper wants to own its stream. It gets a guard, so that the stream is free again once hyper drops that.
-    let problem = answer_requests(Arc::clone(&stream).lock_owned().await, server, &mut closing).await;
-    close(&mut *stream.lock().await, problem).await;
+    let (stream, answering) = (Arc::new(Mutex::new(stream)), server.answering.token());
+    async move {
+        // hyper wants to own its stream. It gets a guard, so that the stream is free again once hyper drops that.
+        let problem = answer_requests(Arc::clone(&stream).lock_owned().await, server, over_capacity).await;
+        drop(answering);
+        close(&mut *stream.lock().await, problem).await;
+    }
 }
 
 /// Answers requests until the client leaves, a timeout passes or the server closes.
@@ -68,9 +79,9 @@ pub async fn serve(stream: TcpStream, server: Arc<Server>) {
 async fn answer_requests(
     stream: OwnedMutexGuard<TcpStream>,
     server: Arc<Server>,
-    closing: &mut watch::Receiver<bool>,
+    over_capacity: Option<OverCapacity>,
 ) -> Option<Problem> {
-    let activity = &Arc::new(Activity::new(Arc::clone(&server.in_flight)));
+    let activity = &Arc::new(Activity::default());
     let (reads, writes) = (Arc::clone(activity), Arc::clone(activity));
     let stream = InspectReader::new(Pin::new(stream), move |bytes| {
         if !bytes.is_empty() {
@@ -82,25 +93,40 @@ async fn answer_requests(
         let is_http2 = request.version() == Version::HTTP_2;
         let (server, exchange) = (Arc::clone(&server), activity.begin(is_http2));
         async move {
-            let (head, body) = request.into_parts();
+            let (mut head, body) = request.into_parts();
+            over_capacity.map(|mark| head.extensions.insert(mark));
             let (body, unread) = Incoming::new(body);
             let Ok(mut response) = server.app.clone().oneshot(Request::from_parts(head, body)).await;
             // hyper silently closes after an unread body, and the client would send its next request in vain.
-            if !is_http2 && (unread.load(Ordering::Relaxed) || server.service.is_shutting_down()) {
+            let is_last =
+                unread.load(Ordering::Relaxed) || over_capacity.is_some() || server.service.shutdown.is_cancelled();
+            if is_last && !is_http2 {
                 response.headers_mut().insert(header::CONNECTION, header::HeaderValue::from_static("close"));
             }
             Ok::<_, Infallible>(keep_until_written(response, exchange))
         }
     });
     let mut connection = pin!(PROTOCOLS.serve_connection(TokioIo::new(stream), handler));
+    let why_closed = || over_capacity.map_or_else(|| Error::ShuttingDown.into(), Problem::from);
+    let until_closed = async {
+        if over_capacity.is_none() && server.service.shutdown.run_until_cancelled(&mut connection).await.is_some()
+            || timeout(LAST_REQUEST, &mut connection).await.is_ok()
+        {
+            return None;
+        }
+        if !activity.is_open() {
+            return Some(why_closed());
+        }
+        connection.as_mut().graceful_shutdown();
+        server.cut_off.run_until_cancelled(&mut connection).await.is_none().then(why_closed)
+    };
     let problem = tokio::select! {
         biased;
-        _ = &mut connection => return None,
+        problem = until_closed => problem?,
         phase = overdue(activity, Watchdog::new(server.idle_seconds)) => {
             tracing::debug!(?phase, "a connection timed out");
             Problem::new(Code::RequestTimeout, format!("the request's headers took more than {HEADER_SECONDS} s"))
         }
-        _ = closing.changed() => Error::ShuttingDown.into(),
     };
     if activity.awaits_answer() {
         return Some(problem);
@@ -140,7 +166,7 @@ async fn overdue(activity: &Activity, mut watchdog: Watchdog) -> Phase {
 ///
 /// To close with unread bytes would reset the connection, and a client that is still sending a
 /// refused body would never see why. So what arrives is discarded for a while.
-pub async fn close(stream: &mut TcpStream, problem: Option<Problem>) {
+async fn close(stream: &mut TcpStream, problem: Option<Problem>) {
     let linger = async {
         if let Some(problem) = problem {
             stream.write_all(&encode(problem).await?).await?;

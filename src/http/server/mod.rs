@@ -1,109 +1,135 @@
 //! Accepts connections, and lets them go when the process is asked to stop.
+//!
+//! A shutdown refuses no request. From the signal on, `/readyz` fails and each answer closes its connection, so callers
+//! move to another replica one by one. The listener closes once they have all gone.
 
 mod activity;
 mod connection;
 mod incoming;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use axum::Router;
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::{Semaphore, watch};
-use tokio::time::{sleep, timeout};
+use tokio::sync::Semaphore;
+use tokio::task::AbortHandle;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
 use connection::Server;
 
 use super::metrics::METRICS;
-use super::problem::{Code, Problem};
+use super::middleware::OverCapacity;
 use crate::service::Service;
 
-/// Connections over the cap that may be getting their 503 at one time. More are closed without an answer.
-pub const MAX_TURNED_AWAY: usize = 32;
+/// The connections over `--max-connections` that may wait for their one answer. A further one displaces the oldest.
+pub const MAX_OVER_CAPACITY: usize = 32;
 /// After a failed `accept`, which mostly means that the system is out of file descriptors.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
-/// The three steps of a shutdown. With the store's second to close, they stay under the 10 s that Docker allows.
-const LEAST_DRAIN: Duration = Duration::from_millis(100);
+/// For how long after the signal new connections are taken: at least, and at most.
+const LEAST_LISTENING: Duration = Duration::from_millis(100);
+const MOST_LISTENING: Duration = Duration::from_secs(5);
+/// When the requests that are left are cut off, and how long telling them so may take. With the store's second to close,
+/// a shutdown stays under the 10 s that Docker allows.
 const MOST_DRAIN: Duration = Duration::from_secs(8);
 const CLOSING: Duration = Duration::from_millis(200);
 
-pub struct ConnectionLimits {
-    /// How many may be open.
-    pub most: usize,
-    /// How long one stays open between requests.
-    pub idle_seconds: u32,
-}
-
-/// Serves until `stop` completes and the requests in flight are answered.
+/// Serves until `stop` completes and the callers have left. A connection stays open for `idle_seconds` between requests.
 pub async fn serve(
     listener: TcpListener,
     app: Router,
     service: Arc<Service>,
-    limits: ConnectionLimits,
+    idle_seconds: u32,
     stop: impl Future<Output = ()>,
 ) {
-    let (idle_seconds, closing) = (limits.idle_seconds, watch::Sender::new(false));
-    let server = Arc::new(Server { app, service, idle_seconds, in_flight: Arc::default(), closing });
-    let in_flight = || server.in_flight.load(Ordering::Relaxed);
-    // The listener stays open meanwhile, so that `/readyz` and new requests are told why they fail.
-    let drain = async {
+    let places = Arc::new(Semaphore::new(service.limits.max_connections));
+    let server = Arc::new(Server {
+        app,
+        service,
+        idle_seconds,
+        answering: TaskTracker::new(),
+        cut_off: CancellationToken::new(),
+    });
+    let mut connections =
+        Connections { server: Arc::clone(&server), places, over_capacity: VecDeque::new(), tasks: TaskTracker::new() };
+    let callers_have_left = async {
         stop.await;
-        server.service.begin_shutdown();
-        tracing::info!(in_flight = in_flight(), "shutting down");
-        if timeout(MOST_DRAIN, drained(in_flight)).await.is_err() {
-            tracing::warn!(in_flight = in_flight(), "cutting off requests that did not finish in time");
-        }
+        tracing::info!(in_flight = METRICS.in_flight.get(), "shutting down");
+        let began = Instant::now();
+        server.service.shutdown.cancel();
+        server.answering.close();
+        sleep(LEAST_LISTENING).await;
+        let _ = timeout_at(began + MOST_LISTENING, server.answering.wait()).await;
+        began
     };
-    tokio::select! {
-        () = accept(listener, &server, limits.most) => {}
-        () = drain => {}
+    let began = tokio::select! {
+        never = connections.accept(&listener) => match never {},
+        began = callers_have_left => began,
+    };
+    connections.accept_the_rest(listener);
+    if timeout_at(began + MOST_DRAIN, server.answering.wait()).await.is_err() {
+        tracing::warn!(in_flight = METRICS.in_flight.get(), "cutting off requests that did not finish in time");
     }
-    server.closing.send_replace(true);
-    let _ = timeout(CLOSING, server.closing.closed()).await;
+    server.cut_off.cancel();
+    connections.tasks.close();
+    let _ = timeout(CLOSING, connections.tasks.wait()).await;
 }
 
-async fn drained(in_flight: impl Fn() -> usize) {
-    sleep(LEAST_DRAIN).await;
-    while in_flight() > 0 {
-        sleep(Duration::from_millis(10)).await;
-    }
+struct Connections {
+    server: Arc<Server>,
+    /// A permit for each of `--max-connections`.
+    places: Arc<Semaphore>,
+    /// The connections that found no place, the oldest first.
+    over_capacity: VecDeque<AbortHandle>,
+    tasks: TaskTracker,
 }
 
-async fn accept(listener: TcpListener, server: &Arc<Server>, max_connections: usize) {
-    let (permits, turned_away) = (Arc::new(Semaphore::new(max_connections)), Arc::new(Semaphore::new(MAX_TURNED_AWAY)));
-    loop {
-        let mut stream = next_stream(&listener).await;
-        if let Ok(permit) = Arc::clone(&permits).try_acquire_owned() {
-            let served = connection::serve(stream, Arc::clone(server));
-            tokio::spawn(async move {
-                METRICS.connections.inc();
-                served.await;
-                METRICS.connections.dec();
-                drop(permit);
-            });
-            continue;
-        }
-        METRICS.connections_refused.inc();
-        if let Ok(permit) = Arc::clone(&turned_away).try_acquire_owned() {
-            let detail = format!("the server has {max_connections} connections, the limit of --max-connections");
-            tokio::spawn(async move {
-                connection::close(&mut stream, Some(Problem::new(Code::Overloaded, detail))).await;
-                drop(permit);
-            });
-        }
-    }
-}
-
-async fn next_stream(listener: &TcpListener) -> TcpStream {
-    loop {
-        match listener.accept().await {
-            Ok((stream, _)) => return stream,
-            Err(error) => {
-                tracing::warn!(%error, "cannot accept a connection");
-                sleep(ACCEPT_PAUSE).await;
+impl Connections {
+    async fn accept(&mut self, listener: &TcpListener) -> std::convert::Infallible {
+        loop {
+            match listener.accept().await {
+                Ok((stream, _)) => self.start(stream),
+                Err(error) => {
+                    tracing::warn!(%error, "cannot accept a connection");
+                    sleep(ACCEPT_PAUSE).await;
+                }
             }
         }
+    }
+
+    /// Closes the listener, after taking the connections that the system has made already and would otherwise reset.
+    fn accept_the_rest(&mut self, listener: TcpListener) {
+        let Ok(listener) = listener.into_std() else { return };
+        let most = self.server.service.limits.max_connections;
+        for stream in listener.incoming().map_while(Result::ok).take(most) {
+            if let Ok(stream) = stream.set_nonblocking(true).and_then(|()| TcpStream::from_std(stream)) {
+                self.start(stream);
+            }
+        }
+    }
+
+    fn start(&mut self, stream: TcpStream) {
+        let Ok(place) = Arc::clone(&self.places).try_acquire_owned() else {
+            METRICS.connections_refused.inc();
+            self.over_capacity.retain(|task| !task.is_finished());
+            if self.over_capacity.len() == MAX_OVER_CAPACITY {
+                self.over_capacity.pop_front().inspect(AbortHandle::abort);
+            }
+            let mark = OverCapacity(self.server.service.limits.max_connections);
+            let served = connection::serve(stream, Arc::clone(&self.server), Some(mark));
+            self.over_capacity.push_back(self.tasks.spawn(served).abort_handle());
+            return;
+        };
+        let served = connection::serve(stream, Arc::clone(&self.server), None);
+        self.tasks.spawn(async move {
+            METRICS.connections.inc();
+            served.await;
+            METRICS.connections.dec();
+            drop(place);
+        });
     }
 }

@@ -69,7 +69,7 @@ pub struct MapEdit {
     remove_fences: Option<Vec<EndsBody>>,
     /// Each replaces any fence with the same ends.
     add_fences: Option<Vec<FenceBody>>,
-    /// The map's new lifetime after each write; 0 keeps it for good.
+    /// The map's new lifetime after its last write or query; 0 keeps it for good.
     ttl_seconds: Option<u64>,
 }
 
@@ -100,6 +100,6 @@ pub struct CloneRequest {
     /// The copy's id, which must be free; a random one if not given.
     #[schema(pattern = "^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$")]
     pub id: Option<String>,
-    /// Deletes the copy this long after its last write. The source's expiry is not inherited.
+    /// Deletes the copy this long after its last write or query. The source's expiry is not inherited.
     pub ttl_seconds: Option<u64>,
 }

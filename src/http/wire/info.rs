@@ -51,7 +51,7 @@ pub struct MapInfo<'a> {
     #[schema(value_type = Option<ProfileTable>, nullable = false)]
     #[serde(skip_serializing_if = "Option::is_none")]
     profiles: Option<&'a Profiles>,
-    /// When the map will be deleted unless it is written first.
+    /// When the map will be deleted unless it is written or queried first.
     #[schema(required, format = DateTime)]
     expires_at: Option<String>,
     index: IndexState,

@@ -58,7 +58,7 @@ pub struct MapUpload {
     profiles: Option<ProfileTable>,
     links: Option<Vec<LinkBody>>,
     fences: Option<Vec<FenceBody>>,
-    /// Deletes the map this long after its last write. 0, the default, keeps it for good.
+    /// Deletes the map this long after its last write or query. 0, the default, keeps it for good.
     ttl_seconds: Option<u64>,
 }
 

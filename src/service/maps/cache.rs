@@ -14,11 +14,13 @@ use crate::store::{Lookup, Record};
 const ENTRY_BYTES: usize = 1536;
 
 /// One version of a map.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct MapVersion {
     pub id: String,
     pub version: u64,
     pub expires_at: Option<SystemTime>,
+    /// From then on, only the store can say whether the map has expired.
+    pub(super) earliest_expiry: Option<Instant>,
     pub ttl_seconds: u64,
     pub map: Arc<PreparedMap>,
 }
@@ -30,8 +32,6 @@ pub struct Entry {
     pub edited: Option<Instant>,
     /// The entry reflects every write to the store up to this one.
     stamp: u64,
-    /// From then on, only the store can say whether the map has expired.
-    earliest_expiry: Option<Instant>,
     outdated: AtomicBool,
     /// By the cache's clock.
     last_used: AtomicU64,
@@ -44,6 +44,7 @@ impl Entry {
             id: record.id.clone(),
             version: record.version,
             expires_at: record.expiry(),
+            earliest_expiry: lookup.earliest_expiry(record),
             ttl_seconds: record.ttl_seconds,
             map: Arc::clone(&lineage.head.map),
         };
@@ -52,7 +53,6 @@ impl Entry {
             lineage,
             edited,
             stamp: lookup.stamp.max(record.version),
-            earliest_expiry: lookup.earliest_expiry(record),
             outdated: AtomicBool::new(false),
             last_used: AtomicU64::new(0),
         }
@@ -64,7 +64,7 @@ impl Entry {
 
     /// Whether it has reached `min_version`, and cannot have expired.
     pub fn serves(&self, min_version: u64) -> bool {
-        self.version.version >= min_version && self.earliest_expiry.is_none_or(|expiry| Instant::now() < expiry)
+        self.version.version >= min_version && self.version.earliest_expiry.is_none_or(|expiry| Instant::now() < expiry)
     }
 
     /// Makes queries miss this entry, because another replica has written a newer version.

@@ -10,9 +10,10 @@ use super::key_lock::{KeyLock, KeyLocks};
 use super::lineage::LiveRevisions;
 use super::replay::{Replayer, missing_head};
 use super::tasks::Tasks;
+use super::uses::Uses;
 use super::work::Workers;
 use crate::service::Error;
-use crate::store::{Lookup, Record, Store};
+use crate::store::{Lookup, Record, Session, Store};
 
 /// A load starts again, up to this many times, if another replica replaces the map between two of its reads.
 const ATTEMPTS: usize = 16;
@@ -26,6 +27,7 @@ pub struct Loader {
     pub revisions: Arc<LiveRevisions>,
     /// By map id. Whoever changes a map's cache entry holds its lock.
     pub locks: KeyLocks<String>,
+    pub uses: Uses,
     replayer: Replayer,
     tasks: Tasks,
 }
@@ -40,6 +42,7 @@ impl Loader {
             replayer: Replayer::new(&revisions, Workers::new(threads)),
             revisions,
             locks: KeyLocks::default(),
+            uses: Uses::default(),
             tasks: Tasks::new(store),
         }
     }
@@ -57,7 +60,12 @@ impl Loader {
     pub async fn load(self: &Arc<Self>, id: &str, min_version: u64) -> Result<Arc<MapVersion>, Error> {
         id::check_may_exist(id)?;
         // While the store is down, an outdated version is better than none.
-        let outdated = || Some(Arc::clone(&self.cache.peek(id).filter(|entry| entry.serves(min_version))?.version));
+        let outdated = || {
+            let entry = self.cache.peek(id)?;
+            let is_in_use = || self.uses.time_left(id, entry.version.ttl_seconds).is_some();
+            let serves = entry.serves(min_version) || entry.version.version >= min_version && is_in_use();
+            serves.then(|| Arc::clone(&entry.version))
+        };
         if let Some(version) = outdated().filter(|_| !self.store.answers()) {
             return Ok(version);
         }
@@ -101,10 +109,17 @@ impl Loader {
         )))
     }
 
+    /// Looks a map up in the store, and counts the uses of it that the store has not been told of.
+    pub async fn find(&self, session: &mut Session<'_>, id: &str) -> Result<Lookup, Error> {
+        let mut lookup = session.find(id).await?;
+        self.uses.extend(&mut lookup);
+        Ok(lookup)
+    }
+
     /// Fails unless the store has the map at `min_version` or later. It loads nothing.
     pub async fn check_stored(&self, id: &str, min_version: u64) -> Result<(), Error> {
         id::check_may_exist(id)?;
-        let lookup = self.store.read().await.find(id).await?;
+        let lookup = self.find(&mut self.store.read().await, id).await?;
         check_version(id, lookup.live().ok_or_else(|| not_found(id))?.version, min_version)
     }
 
@@ -134,7 +149,7 @@ impl Loader {
         let mut session = self.store.read().await;
         let mut tried = None;
         for _ in 0..ATTEMPTS {
-            let lookup = session.find(id).await?;
+            let lookup = self.find(&mut session, id).await?;
             let record = self.record_or_forget(id, &lookup)?;
             if tried.replace(record.head) == Some(record.head) {
                 return Err(missing_head(record));

@@ -16,6 +16,7 @@ mod precondition;
 mod replay;
 mod sync;
 mod tasks;
+mod uses;
 mod work;
 mod writer;
 
@@ -26,6 +27,7 @@ use cache::Cache;
 pub use cache::MapVersion;
 use compaction::{Compactor, NoLog, RevisionLog};
 use eviction::{Evictor, WhenFull};
+use expiry::Renewer;
 use indexer::Indexer;
 use loader::Loader;
 pub use precondition::{Precondition, Versions};
@@ -60,6 +62,7 @@ pub struct Maps {
     cache: Arc<Cache>,
     loader: Arc<Loader>,
     writer: Arc<Writer>,
+    renewer: Arc<Renewer>,
     indexer: Arc<Indexer>,
     limits: Limits,
     background: Mutex<JoinSet<()>>,
@@ -80,36 +83,45 @@ impl Maps {
         let evictor = Arc::new(Evictor::new(&cache, limits.cache_bytes, when_full));
         let indexer = Arc::new(Indexer::new(&cache, &evictor));
         let loader = Arc::new(Loader::new(&store, &cache, &evictor, pool.workers()));
+        let renewer = Arc::new(Renewer { loader: Arc::clone(&loader), tasks: writes.clone() });
         let writer = Arc::new(Writer::new(&loader, &indexer, log, writes, pool, limits.max_cells));
         background.spawn(evictor.run());
         background.spawn(Arc::clone(&indexer).run(limits.timeout));
         background.spawn(sync::follow_replicas(Arc::clone(&loader), stamp));
+        background.spawn(Arc::clone(&renewer).run());
         background.spawn(expiry::delete_expired(Arc::clone(&store), Arc::clone(&writer)));
         let (limits, background) = (*limits, Mutex::new(background));
-        Ok(Self { store, cache, loader, writer, indexer, limits, background })
+        Ok(Self { store, cache, loader, writer, renewer, indexer, limits, background })
     }
 
-    /// Stops the background tasks, lets the writes and loads under way end, and closes the store.
+    /// Stops the background tasks, records the last uses, lets the writes and loads under way end, and closes the store.
     pub async fn close(&self) {
         let mut background = std::mem::take(&mut *locked(&self.background));
         background.shutdown().await;
+        self.renewer.record_uses(None).await;
         self.writer.close().await;
         self.loader.close().await;
         self.store.close().await;
     }
 
     /// Returns the newest version that this process knows of. Asks the store only if there is none, or if it is
-    /// older than `min_version`.
+    /// older than `min_version`. This is no use of the map, so it does not put off the expiry.
     pub async fn get(&self, id: &str, min_version: Option<u64>) -> Result<Arc<MapVersion>, Error> {
         let min_version = min_version.unwrap_or(0);
-        match self.cache.hit(id, min_version) {
-            Some(version) => Ok(version),
-            None => Box::pin(self.loader.load(id, min_version)).await,
+        let mut version = match self.cache.hit(id, min_version) {
+            Some(version) => version,
+            None => Box::pin(self.loader.load(id, min_version)).await?,
+        };
+        let expires_at = self.loader.uses.expiry(id, version.ttl_seconds, version.expires_at);
+        if expires_at != version.expires_at {
+            Arc::make_mut(&mut version).expires_at = expires_at;
         }
+        Ok(version)
     }
 
-    /// As [`Maps::get`], for a query. Fails as overloaded if its time runs out during a load, which goes on.
-    pub async fn get_within(
+    /// As [`Maps::get`], for a query, which is a use of the map. Fails as overloaded if the query's time runs out during
+    /// a load, which goes on.
+    pub async fn get_for_query(
         &self,
         id: &str,
         min_version: Option<u64>,
@@ -117,11 +129,14 @@ impl Maps {
         timeout_ms: Option<u64>,
     ) -> Result<Arc<MapVersion>, Error> {
         let min_version = min_version.unwrap_or(0);
-        if let Some(version) = self.cache.hit(id, min_version) {
-            return Ok(version);
-        }
-        let timeout = self.limits.timeout_of(timeout_ms);
-        Box::pin(self.loader.load_within(id, min_version, arrived, timeout)).await
+        let version = match self.cache.hit(id, min_version) {
+            Some(version) => version,
+            None => {
+                Box::pin(self.loader.load_within(id, min_version, arrived, self.limits.timeout_of(timeout_ms))).await?
+            }
+        };
+        self.loader.uses.note(&version);
+        Ok(version)
     }
 
     /// Fails as not found if there is no such map. It loads nothing.
@@ -141,6 +156,7 @@ impl Maps {
     fn summary(&self, record: &Record) -> Option<MapSummary> {
         let log = |error: &_| tracing::error!(%error, map = record.id, "a listing leaves out an unreadable map");
         let mut summary = codec::decode_summary(record).inspect_err(log).ok()?;
+        summary.expires_at = self.loader.uses.expiry(&record.id, record.ttl_seconds, summary.expires_at);
         if let Some(entry) = self.cache.peek(&record.id).filter(|entry| entry.lineage.head.number == record.head) {
             summary.index = entry.map().index_state();
         }
@@ -246,7 +262,9 @@ impl From<StoreError> for Error {
         match error {
             StoreError::Unavailable(cause) => Self::StoreUnavailable(cause),
             StoreError::Full(cause) => Self::StoreFull(cause),
-            StoreError::Unreadable(cause) => Self::Internal(format!("the store cannot be read: {cause}")),
+            StoreError::Damaged(_) | StoreError::Unreadable(_) => {
+                Self::Internal(format!("the store cannot be read: {error}"))
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a write requires of the map's current version.
+//! What a request requires of the map's current version.
 
 use super::id::quoted;
 use crate::service::Error;
@@ -27,13 +27,19 @@ impl Versions {
 }
 
 impl Precondition {
+    /// Returns the newest version that `If-Match` names.
+    pub fn newest_match(&self) -> Option<u64> {
+        let Some(Versions::These(versions)) = &self.if_match else { return None };
+        versions.iter().copied().max()
+    }
+
     /// Checks both headers. `version` is `None` if there is no such map.
     pub(super) fn check(&self, id: &str, version: Option<u64>) -> Result<(), Error> {
         self.check_if_match(id, version)?;
         self.check_if_none_match(id, version)
     }
 
-    pub(super) fn check_if_match(&self, id: &str, version: Option<u64>) -> Result<(), Error> {
+    pub fn check_if_match(&self, id: &str, version: Option<u64>) -> Result<(), Error> {
         match &self.if_match {
             Some(versions) if !versions.include(version) => Err(mismatch("If-Match", id, version)),
             _ => Ok(()),

@@ -92,8 +92,8 @@ pub fn missing_head(record: &Record) -> Error {
 /// Converts a store's error, and names the map if its stored data is at fault.
 fn unreadable(id: &str, error: StoreError) -> Error {
     match error {
-        StoreError::Unreadable(cause) => {
-            Error::Internal(format!("the stored map {} cannot be read: {cause}. PUT replaces it", quoted(id)))
+        StoreError::Damaged(_) | StoreError::Unreadable(_) => {
+            Error::Internal(format!("the stored map {} cannot be read: {error}. PUT replaces it", quoted(id)))
         }
         error => error.into(),
     }

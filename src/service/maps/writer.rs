@@ -19,7 +19,7 @@ use super::tasks::Tasks;
 use super::work::{Workers, edit_work, map_work};
 use crate::engine::{Edit, Fault, FaultKind, MAX_TERRAINS, PreparedMap};
 use crate::service::{Error, Pool};
-use crate::store::{Lookup, NEVER, NO_PARENT, Record, Revision, Store, Transaction, codec};
+use crate::store::{Lookup, NEVER, NO_PARENT, Record, Revision, Transaction, codec};
 
 /// About 136 years.
 const MAX_TTL_SECONDS: u64 = u32::MAX as u64;
@@ -147,7 +147,7 @@ impl Writer {
         self.admit(self.loader.cache.peek(&write.id).map_or(0, |replaced| replaced.map().bytes())).await?;
         let mut transaction = self.loader.store.write(Some(&write.id)).await?;
         let saved = async {
-            let lookup = transaction.session.find(&write.id).await?;
+            let lookup = self.loader.find(&mut transaction.session, &write.id).await?;
             write.precondition.check(&write.id, lookup.live().map(|old| old.version))?;
             let lineage = Lineage::base(lookup.next_stamp(), map);
             let record = write.record(&lookup, &lineage);
@@ -225,7 +225,7 @@ impl Writer {
 
     async fn save_edit(&self, transaction: &mut Transaction<'_>, write: &Write, draft: Draft) -> Result<Entry, Error> {
         let Draft { edit, before, mut outcome } = draft;
-        let lookup = transaction.session.find(&write.id).await?;
+        let lookup = self.loader.find(&mut transaction.session, &write.id).await?;
         let old = self.loader.record_or_forget(&write.id, &lookup)?;
         write.precondition.check(&write.id, Some(old.version))?;
         let mut lineage = self.catch_up(transaction, old, &before).await?;
@@ -266,12 +266,12 @@ impl Writer {
         let admitted = self.admit(0).await;
         let mut transaction = self.loader.store.write(Some(&write.id)).await?;
         let saved = async {
-            let lookup = transaction.session.find(source).await?;
+            let lookup = self.loader.find(&mut transaction.session, source).await?;
             let original = self.loader.record_or_forget(source, &lookup)?;
             write.precondition.check_if_match(source, Some(original.version))?;
             let mut lineage = self.catch_up(&mut transaction, original, &cached).await?;
             self.log.before_clone(&mut lineage);
-            let lookup = transaction.session.find(&write.id).await?;
+            let lookup = self.loader.find(&mut transaction.session, &write.id).await?;
             if let Some(taken) = lookup.live() {
                 write.precondition.check_if_none_match(&write.id, Some(taken.version))?;
                 return Err(Error::MapExists(format!("there is already a map {}", quoted(&write.id))));
@@ -282,7 +282,9 @@ impl Writer {
             Ok(Entry::new(&lookup, &record, lineage, cached.edited))
         }
         .await;
-        Ok(self.loader.publish(transaction.finish(saved).await?, None))
+        let entry = transaction.finish(saved).await?;
+        self.loader.uses.note(&cached.version);
+        Ok(self.loader.publish(entry, None))
     }
 
     /// Deletes what the store has under `id`, expired or not, if `condition` returns true.
@@ -293,10 +295,10 @@ impl Writer {
     ) -> Result<(), Error> {
         let (lock, loader, id) = (self.loader.lock(id).await?, Arc::clone(&self.loader), id.to_owned());
         let work = async move {
-            let mut deleted = commit_deletion(&loader.store, &id, &condition).await;
+            let mut deleted = commit_deletion(&loader, &id, &condition).await;
             for _ in 0..RETRIES_WHEN_FULL {
                 if matches!(deleted, Err(Error::StoreFull(_))) {
-                    deleted = commit_deletion(&loader.store, &id, &condition).await;
+                    deleted = commit_deletion(&loader, &id, &condition).await;
                 }
             }
             if matches!(deleted, Ok(true) | Err(Error::MapNotFound(_))) {
@@ -326,13 +328,13 @@ impl Writer {
 
 /// Returns whether `condition` held.
 async fn commit_deletion(
-    store: &Store,
+    loader: &Loader,
     id: &str,
     condition: impl Fn(&str, &Lookup) -> Result<bool, Error>,
 ) -> Result<bool, Error> {
-    let mut transaction = store.write(Some(id)).await?;
+    let mut transaction = loader.store.write(Some(id)).await?;
     let deleted = async {
-        let lookup = transaction.session.find(id).await?;
+        let lookup = loader.find(&mut transaction.session, id).await?;
         let holds = condition(id, &lookup)?;
         if let Some(record) = lookup.record.as_ref().filter(|_| holds) {
             transaction.remove(&lookup, record).await?;

@@ -1,19 +1,21 @@
 //! The connections to a database, and the timeouts of their statements.
 //!
 //! A connection is used again only after a statement that succeeded. One that failed, timed out or
-//! was abandoned is dropped, which rolls back whatever it had begun. sqlx's pool is not used, as it
-//! retries a refused connection until its timeout, and a write should learn of an outage at once.
+//! was abandoned is dropped, which rolls back whatever it had begun. A refused connection is not
+//! tried again, so a write learns of an outage at once.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
-use sqlx::sqlite::SqliteConnectOptions;
 use tokio::sync::{Notify, Semaphore};
 
-use super::connection::{Connection, Row, Value, only};
-use super::{errors, postgres, sqlite};
+use super::connection::Connection;
+use super::room::Room;
+use super::row::{Row, Value, only};
+use super::{file, postgres, schema, sqlite};
 use crate::store::StoreError;
 use crate::store::address::Parameters;
 
@@ -30,8 +32,8 @@ pub fn timeout_for(bytes: usize) -> Duration {
 }
 
 enum Kind {
-    Sqlite(SqliteConnectOptions, sqlite::Room),
-    Postgres(postgres::Target),
+    Sqlite(PathBuf, Room),
+    Postgres(Box<postgres::Target>),
 }
 
 pub struct Database {
@@ -41,6 +43,8 @@ pub struct Database {
     /// Wakes all who wait for the store when a statement times out.
     stalls: Notify,
     failures: AtomicU64,
+    /// The store is known to have this format, or a later one.
+    pub format: AtomicU8,
 }
 
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -48,38 +52,37 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Database {
-    /// `name` stands for the path in errors.
-    pub async fn open_sqlite(path: &str, name: &str) -> Result<Self, StoreError> {
-        let opened = sqlite::open(path).await.and_then(|(options, connection)| {
-            let room = sqlite::Room::of(options.get_filename())?;
-            Ok(Self::new(Kind::Sqlite(options, room), vec![connection]))
+    pub async fn open_sqlite(path: &Path) -> Result<Self, StoreError> {
+        let opened = file::open(path).await.and_then(|(connection, format)| {
+            Ok(Self::new(Kind::Sqlite(file::absolute(path)?, Room::of(path)?), vec![connection], format))
         });
         opened.map_err(|error| {
-            let obstacle = sqlite::obstacle(path).map(|obstacle| format!("; {obstacle}"));
-            StoreError::Unavailable(format!("{name}: {error}{}", obstacle.unwrap_or_default()))
+            let obstacle = file::obstacle(path).map(|obstacle| format!("; {obstacle}"));
+            StoreError::Unavailable(format!("{path:?}: {error}{}", obstacle.unwrap_or_default()))
         })
     }
 
     pub async fn open_postgres(parameters: &Parameters) -> Result<Self, StoreError> {
-        let invalid = |cause| StoreError::Unavailable(format!("the PostgreSQL address is not valid: {cause}"));
-        let target = postgres::Target::new(parameters).map_err(invalid)?;
-        let (name, database) = (target.name(), Self::new(Kind::Postgres(target), Vec::new()));
-        let migrated = async {
+        let target = Box::new(postgres::Target::new(parameters)?);
+        let (name, database) = (target.name.clone(), Self::new(Kind::Postgres(target), Vec::new(), 0));
+        let set_up = async {
             let (mut connection, _) = database.start(&postgres::begin_write(LONG_TIMEOUT), &[], LONG_TIMEOUT).await?;
-            database.supervise(LONG_TIMEOUT, postgres::DIALECT.migrate(&mut connection)).await?;
+            let format = database.supervise(LONG_TIMEOUT, schema::set_up(&mut connection)).await?;
+            database.supervise(SHORT_TIMEOUT, connection.run("COMMIT", &[])).await?;
+            database.format.store(format, Ordering::Relaxed);
             database.put_back(connection);
             Ok(())
         };
-        migrated.await.map_err(|error: StoreError| StoreError::Unavailable(format!("{name}: {error}")))?;
+        set_up.await.map_err(|error: StoreError| StoreError::Unavailable(format!("{name}: {error}")))?;
         Ok(database)
     }
 
-    fn new(kind: Kind, idle: Vec<Connection>) -> Self {
+    fn new(kind: Kind, idle: Vec<Connection>, format: u8) -> Self {
         let (readers, failures) = (Semaphore::new(READERS), AtomicU64::new(0));
-        Self { idle: Mutex::new(idle), kind, readers, stalls: Notify::new(), failures }
+        Self { idle: Mutex::new(idle), kind, readers, stalls: Notify::new(), failures, format: format.into() }
     }
 
-    /// Closes every connection. With the last one, SQLite moves its log into the file and deletes the log.
+    /// Closes every connection, once the reads under way have ended.
     pub async fn close(&self) {
         let _reads_done = self.readers.acquire_many(READERS as u32).await;
         let idle = std::mem::take(&mut *locked(&self.idle));
@@ -142,7 +145,7 @@ impl Database {
         }
         // After a failover, new connections may lead to the new primary.
         locked(&self.idle).clear();
-        Err(errors::read_only())
+        Err(postgres::read_only())
     }
 
     /// Takes a connection and runs a first statement on it, which must be safe to repeat.
@@ -172,7 +175,7 @@ impl Database {
 
     async fn connect(&self) -> Result<Connection, StoreError> {
         match &self.kind {
-            Kind::Sqlite(options, _) => self.supervise(SHORT_TIMEOUT, sqlite::connect(options)).await,
+            Kind::Sqlite(path, _) => self.supervise(SHORT_TIMEOUT, file::connect(path, sqlite::Mode::Write)).await,
             // Boxed, or the handshake's large state would be part of every request's future.
             Kind::Postgres(target) => {
                 self.supervise(SHORT_TIMEOUT, Box::pin(target.connect())).await.map(Connection::Postgres)

@@ -5,15 +5,17 @@
 //! of those behind it, so most writes make no call to the database of their own.
 
 use std::collections::HashMap;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use tokio::sync::{Mutex, MutexGuard, oneshot};
 
-use super::connection::{Connection, Row, Value};
+use super::connection::Connection;
 use super::database::{Database, SHORT_TIMEOUT, locked, timeout_for};
+use super::row::{Row, Value};
 use super::unsent::UnsentRows;
-use super::{postgres, sqlite};
-use crate::store::{Lookup, StoreError};
+use super::{postgres, room, schema};
+use crate::store::{FORMAT, Lookup, StoreError};
 
 /// Bounds the time for which other replicas are kept from writing.
 const MAX_WRITES: usize = 128;
@@ -38,6 +40,8 @@ pub struct OpenTransaction {
     timeout: Duration,
     /// The bytes of all revisions that it writes, by which the commit gets its timeout.
     written: usize,
+    /// Once it is committed, the store has this format or a later one.
+    format: u8,
     waiting: Vec<oneshot::Sender<Result<(), StoreError>>>,
 }
 
@@ -63,7 +67,7 @@ impl<'a> WriteLock<'a> {
         let mut guard = guard?;
         let open = match guard.take() {
             Some(open) => open,
-            None => OpenTransaction::new(database.begin().await?),
+            None => OpenTransaction::new(database.begin().await?, database.format.load(Ordering::Relaxed)),
         };
         Ok(Self { database, queue, open: Some(open), guard })
     }
@@ -135,7 +139,7 @@ impl<'a> WriteLock<'a> {
 }
 
 impl OpenTransaction {
-    fn new(connection: Connection) -> Self {
+    fn new(connection: Connection, format: u8) -> Self {
         Self {
             connection,
             unsent: UnsentRows::default(),
@@ -143,10 +147,12 @@ impl OpenTransaction {
             deletes: false,
             timeout: SHORT_TIMEOUT,
             written: 0,
+            format,
             waiting: Vec::new(),
         }
     }
 
+    /// Runs a statement. If it stores a blob of a newer format than the store has, raises the store first.
     async fn run(
         &mut self,
         database: &Database,
@@ -157,8 +163,14 @@ impl OpenTransaction {
         if std::mem::replace(&mut self.timeout, timeout) != timeout && database.is_postgres() {
             database.supervise(SHORT_TIMEOUT, self.connection.run(&postgres::set_timeout(timeout), &[])).await?;
         }
-        self.written +=
-            values.iter().map(|value| if let Value::Bytes(bytes) = value { bytes.len() } else { 0 }).sum::<usize>();
+        for value in values {
+            let Value::Blob(blob) = value else { continue };
+            self.written += blob.len();
+            if let Some(&needed) = blob.first().filter(|needed| (self.format + 1..=FORMAT).contains(needed)) {
+                database.supervise(timeout, schema::raise(&mut self.connection, needed)).await?;
+                self.format = needed;
+            }
+        }
         database.supervise(timeout, self.connection.run(sql, values)).await
     }
 
@@ -189,9 +201,12 @@ impl OpenTransaction {
     /// Tells each write of the `outcome`, and keeps the connection if it is fit for another transaction.
     async fn end(mut self, database: &Database, outcome: Result<(), StoreError>) {
         let reusable = match &outcome {
-            Ok(()) => true,
+            Ok(()) => {
+                database.format.fetch_max(self.format, Ordering::Relaxed);
+                true
+            }
             Err(StoreError::Full(_)) if !database.is_postgres() => {
-                sqlite::recover_from_full_disk(&mut self.connection, self.deletes).await
+                room::recover_from_full_disk(&mut self.connection, self.deletes).await
             }
             Err(_) => false,
         };

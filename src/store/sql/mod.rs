@@ -1,16 +1,19 @@
 //! The store in SQLite or PostgreSQL.
 
+mod backup;
 mod connection;
 mod database;
-mod errors;
+mod file;
 mod group_commit;
 mod postgres;
+mod room;
+mod row;
 mod schema;
 mod sqlite;
 mod statements;
 mod unsent;
 
+pub use backup::{back_up, restore};
 pub use database::Database;
 pub use group_commit::{WriteLock, WriteQueue};
-pub use sqlite::back_up;
 pub use statements::Statements;

@@ -1,16 +1,23 @@
 //! The statements, which are the same in both databases.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::connection::Value::{self, Bytes, Number, Text};
-use super::connection::{Row, only};
 use super::database::{Database, LONG_TIMEOUT, SHORT_TIMEOUT, timeout_for};
 use super::group_commit::{OpenTransaction, WriteLock};
+use super::row::Value::{self, Blob, Number, Text};
+use super::row::{Row, only};
 use crate::store::{Feed, LogEntry, Lookup, NO_PARENT, Record, Revision, StoreError};
 
 /// The feed keeps at least this many writes. A replica that falls further behind empties its cache.
 const KEPT_CHANGES: u64 = 8192;
+/// A process shortens the feed with its first write, and again after each so many.
+const WRITES_PER_PRUNING: u64 = 1024;
+
+/// Deletes all but the last `$1` changes.
+const PRUNE: &str = "
+    DELETE FROM gridway_changes WHERE stamp < (SELECT stamp FROM gridway_changes ORDER BY stamp DESC LIMIT 1 OFFSET $1)";
 
 /// Has a row for each of the maps whose parameters replace the `{}`, or one with nulls for a map if there is none.
 const FIND: &str = "
@@ -69,7 +76,7 @@ impl Statements<'_> {
         let lock = match self {
             Self::Reading(database) => {
                 let row = only(database.query(&find_statement(1), &[Text(id)], SHORT_TIMEOUT).await?)?;
-                return lookup(&row, asked);
+                return lookup(row, asked);
             }
             Self::Writing(lock) => lock,
         };
@@ -86,18 +93,18 @@ impl Statements<'_> {
     pub async fn list(&mut self, after: &str, limit: usize) -> Result<Vec<Record>, StoreError> {
         // PostgreSQL refuses NUL, and its encoding may be ASCII. Ids are ASCII too, so the page stays the same.
         let after: String = after.chars().take_while(|c| *c != '\0').map(|c| c.min('\x7f')).collect();
-        self.run(LIST, &[Text(&after), Number(limit as u64)]).await?.iter().map(record).collect()
+        self.run(LIST, &[Text(&after), Number(limit as u64)]).await?.into_iter().map(record).collect()
     }
 
     pub async fn expired(&mut self, limit: usize) -> Result<Vec<String>, StoreError> {
-        self.run(EXPIRED, &[Number(limit as u64)]).await?.iter().map(|row| row.get(0)).collect()
+        self.run(EXPIRED, &[Number(limit as u64)]).await?.iter().map(|row| row.text(0)).collect()
     }
 
     pub async fn feed(&mut self, since: u64) -> Result<Feed, StoreError> {
         let sql = "SELECT stamp, id FROM gridway_changes WHERE stamp >= $1 ORDER BY stamp";
         match self.run(sql, &[Number(since)]).await?.split_first() {
             Some((seen, new)) if seen.number(0)? == since => {
-                let changes = new.iter().map(|row| Ok((row.number(0)?, row.get(1)?)));
+                let changes = new.iter().map(|row| Ok((row.number(0)?, row.text(1)?)));
                 changes.collect::<Result<_, _>>().map(Feed::Listed)
             }
             _ => Ok(Feed::Lost(self.find("").await?.stamp)),
@@ -107,7 +114,7 @@ impl Statements<'_> {
     pub async fn history(&mut self, record: &Record, known: Option<u64>) -> Result<Vec<LogEntry>, StoreError> {
         let values = [Number(record.head), Number(known.unwrap_or(NO_PARENT)), Text(&record.id)];
         let rows = self.run_for(LONG_TIMEOUT, HISTORY, &values).await?;
-        let mut log = rows.iter().map(log_entry).collect::<Result<Vec<_>, _>>()?;
+        let mut log = rows.into_iter().map(log_entry).collect::<Result<Vec<_>, _>>()?;
         log.sort_by_key(|entry| entry.number);
         match log.first() {
             Some(LogEntry { number, edit: Some(_), .. }) => {
@@ -120,7 +127,7 @@ impl Statements<'_> {
     pub async fn base(&mut self, number: u64) -> Result<Option<Vec<u8>>, StoreError> {
         let sql = "SELECT number, parent, checksum, body FROM gridway_revisions WHERE number = $1";
         let rows = self.run_for(LONG_TIMEOUT, sql, &[Number(number)]).await?;
-        rows.first().map_or(Ok(None), checked_body)
+        rows.into_iter().next().map_or(Ok(None), |mut row| checked_body(&mut row))
     }
 
     pub async fn save(
@@ -155,7 +162,7 @@ impl Statements<'_> {
         }
         let sql = "UPDATE gridway_revisions SET parent = $2, checksum = $3, body = $4 WHERE number = $1";
         let Revision { number, parent, body } = revision;
-        let values = [Number(number), Number(parent), Number(revision.checksum()), Bytes(body)];
+        let values = [Number(number), Number(parent), Number(revision.checksum()), Blob(body)];
         self.run_for(timeout_for(body.len()), sql, &values).await?;
         self.release(old_parent).await?;
         Ok(true)
@@ -186,9 +193,10 @@ impl Statements<'_> {
 
     /// Adds a write to the feed that replicas follow.
     async fn announce(&mut self, stamp: u64, id: &str) -> Result<(), StoreError> {
+        static WRITES: AtomicU64 = AtomicU64::new(0);
         self.transaction()?.unsent.changes.push((stamp, id.to_owned()));
-        if stamp > KEPT_CHANGES && stamp.is_multiple_of(1024) {
-            self.run("DELETE FROM gridway_changes WHERE stamp < $1", &[Number(stamp - KEPT_CHANGES)]).await?;
+        if WRITES.fetch_add(1, Ordering::Relaxed).is_multiple_of(WRITES_PER_PRUNING) {
+            self.run(PRUNE, &[Number(KEPT_CHANGES)]).await?;
         }
         Ok(())
     }
@@ -220,43 +228,45 @@ async fn find_with_those_behind(lock: &mut WriteLock<'_>, id: &str) -> Result<Lo
     let (asked, behind) = (Instant::now(), lock.ids_behind());
     let ids: Vec<Value> = behind.iter().map(|id| Text(id)).chain([Text(id)]).collect();
     let rows = lock.peek(&find_statement(ids.len()), &ids).await?;
-    let mut records = HashMap::new();
-    for row in &rows {
-        records.extend(lookup(row, asked)?.record.map(|record| (record.id.clone(), record)));
-    }
-    let state = lookup(&only(rows)?, asked)?;
+    let mut found = rows.into_iter().map(|row| lookup(row, asked)).collect::<Result<Vec<_>, _>>()?;
+    let records = found.iter_mut().filter_map(|lookup| lookup.record.take());
+    let mut records: HashMap<String, Record> = records.map(|record| (record.id.clone(), record)).collect();
+    let state = only(found)?;
     let mut take = |id: &str| Lookup { record: records.remove(id), ..state };
     let found = take(id);
     lock.open()?.lookups = behind.iter().map(|id| (id.clone(), take(id))).collect();
     Ok(found)
 }
 
-fn lookup(row: &Row, asked: Instant) -> Result<Lookup, StoreError> {
-    let record = row.get::<Option<String>>(0)?.map(|_| record(row)).transpose()?;
-    Ok(Lookup { stamp: row.number(7)?, now: row.number(8)?, asked, record })
+fn lookup(row: Row, asked: Instant) -> Result<Lookup, StoreError> {
+    let (stamp, now) = (row.number(7)?, row.number(8)?);
+    Ok(Lookup { stamp, now, asked, record: if row.is_null(0) { None } else { Some(record(row)?) } })
 }
 
-fn record(row: &Row) -> Result<Record, StoreError> {
+fn record(mut row: Row) -> Result<Record, StoreError> {
     let mut record = Record {
-        id: row.get(0)?,
+        id: row.text(0)?,
         version: row.number(1)?,
         head: row.number(2)?,
         ttl_seconds: row.number(3)?,
         expires_at: row.number(4)?,
-        summary: row.get(6)?,
+        summary: row.take_blob(6)?,
         intact: true,
     };
     record.intact = record.checksum() == row.number(5)?;
     Ok(record)
 }
 
-fn log_entry(row: &Row) -> Result<LogEntry, StoreError> {
-    Ok(LogEntry { number: row.number(0)?, edit: checked_body(row)?, shared: row.get(4)? })
+fn log_entry(mut row: Row) -> Result<LogEntry, StoreError> {
+    Ok(LogEntry { number: row.number(0)?, edit: checked_body(&mut row)?, shared: row.number(4)? != 0 })
 }
 
 /// Verifies a row that starts with a revision's number, parent, checksum and body. Returns the body.
-fn checked_body(row: &Row) -> Result<Option<Vec<u8>>, StoreError> {
-    let Some(body) = row.get::<Option<Vec<u8>>>(3)? else { return Ok(None) };
+fn checked_body(row: &mut Row) -> Result<Option<Vec<u8>>, StoreError> {
+    if row.is_null(3) {
+        return Ok(None);
+    }
+    let body = row.take_blob(3)?;
     let revision = Revision { number: row.number(0)?, parent: row.number(1)?, body: &body };
     if revision.checksum() != row.number(2)? {
         return Err(StoreError::damaged(format!("revision {} fails its checksum", revision.number)));

@@ -1,7 +1,7 @@
 //! The new rows of writes that share a transaction. They go to the database together, as one statement for many rows
 //! costs little more than one for a single row.
 
-use super::connection::Value::{self, Bytes, Number, Text};
+use super::row::Value::{self, Blob, Number, Text};
 use crate::store::{Record, Revision};
 
 const REVISIONS: &str = "INSERT INTO gridway_revisions (number, parent, checksum, body) VALUES {}";
@@ -39,10 +39,10 @@ impl UnsentRows {
     /// Returns the SQL that stores all rows in one round trip, and its values. There must be some.
     pub fn statement(&self, for_postgres: bool) -> (String, Vec<Value<'_>>) {
         let revisions = self.revisions.iter().map(|([number, parent, checksum], body)| {
-            [Number(*number), Number(*parent), Number(*checksum), Bytes(body)]
+            [Number(*number), Number(*parent), Number(*checksum), Blob(body)]
         });
         let changes = self.changes.iter().map(|(stamp, id)| [Number(*stamp), Text(id)]);
-        let mut list = ValueList { values: Vec::new(), is_numbered: for_postgres };
+        let mut list = ValueList::new(for_postgres);
         let inserts = [
             list.fill(REVISIONS, revisions),
             list.fill(RECORDS, self.records.iter().map(record_row)),
@@ -68,21 +68,26 @@ fn record_row(record: &Record) -> [Value<'_>; 7] {
         Number(record.ttl_seconds),
         Number(record.expires_at),
         Number(record.checksum()),
-        Bytes(&record.summary),
+        Blob(&record.summary),
     ]
 }
 
 /// The values of a statement that is being written.
-struct ValueList<'a> {
-    values: Vec<Value<'a>>,
+pub struct ValueList<'a> {
+    pub values: Vec<Value<'a>>,
     /// Whether parameters are `$1, $2`, and not `?, ?`. SQLite takes both, but is slow over hundreds of the first.
     is_numbered: bool,
 }
 
 impl<'a> ValueList<'a> {
+    pub fn new(for_postgres: bool) -> Self {
+        Self { values: Vec::new(), is_numbered: for_postgres }
+    }
+
     /// Adds the values of `rows`. Returns `sql` with their parameters in place of its `{}`, if there are any.
-    fn fill<const N: usize>(&mut self, sql: &str, rows: impl Iterator<Item = [Value<'a>; N]>) -> Option<String> {
-        let rows: Vec<String> = rows.map(|row| format!("({})", row.map(|value| self.add(value)).join(","))).collect();
+    pub fn fill(&mut self, sql: &str, rows: impl Iterator<Item: IntoIterator<Item = Value<'a>>>) -> Option<String> {
+        let rows = rows.map(|row| row.into_iter().map(|value| self.add(value)).collect::<Vec<_>>().join(","));
+        let rows: Vec<String> = rows.map(|parameters| format!("({parameters})")).collect();
         (!rows.is_empty()).then(|| sql.replace("{}", &rows.join(",")))
     }
 

@@ -6,9 +6,15 @@ use serde_json::json;
 
 use crate::support::{Server, command};
 
-/// The exit code, and all that was printed.
 fn run(arguments: &[&str]) -> (Option<i32>, String) {
-    let mut child = command().args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    run_with_env(arguments, &[])
+}
+
+/// Runs the binary in an empty folder. Returns the exit code, and all that was printed.
+pub fn run_with_env(arguments: &[&str], variables: &[(&str, &str)]) -> (Option<i32>, String) {
+    let (folder, mut command) = (tempfile::tempdir().unwrap(), command());
+    command.args(arguments).envs(variables.iter().copied()).current_dir(&folder);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // A mistake could make it serve for ever.
     let deadline = Instant::now() + Duration::from_secs(30);
     while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
@@ -23,7 +29,7 @@ fn run(arguments: &[&str]) -> (Option<i32>, String) {
 fn each_flag_has_a_variable_and_a_row_in_the_manual() {
     let (_, help) = run(&["--help"]);
     let flags: Vec<&str> = help.lines().filter_map(|line| line.trim().strip_prefix("--")?.split(' ').next()).collect();
-    assert_eq!(flags.len(), 17, "{help}");
+    assert_eq!(flags.len(), 18, "{help}");
     for flag in flags {
         assert!(help.contains(&format!("[env: GRIDWAY_{}", flag.to_uppercase().replace('-', "_"))), "{flag}");
         assert!(include_str!("../../../docs/operations.md").contains(&format!("| `--{flag}` |")), "{flag}");

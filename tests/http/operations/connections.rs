@@ -94,7 +94,7 @@ fn what_is_not_http_is_refused_with_a_status() {
 fn connections_over_the_cap_get_a_503_until_one_closes() {
     let server = Server::start(&["--max-connections", "2"]);
     let ask = || {
-        let mut raw = Raw::sent(server.address(), HEALTH);
+        let mut raw = Raw::sent(server.address(), "GET /maps HTTP/1.1\r\nhost: test\r\n\r\n");
         (raw.reply(), raw)
     };
     let (first, second) = (ask(), ask());
@@ -102,6 +102,12 @@ fn connections_over_the_cap_get_a_503_until_one_closes() {
     let (refusal, _) = ask();
     refusal.problem(503, "overloaded", "--max-connections");
     assert_eq!(refusal.header("retry-after"), Some("1"));
+    // Silent connections do not keep the probes out either.
+    let _silent: Vec<Raw> = (0..100).map(|_| Raw::connect(server.address())).collect();
+    for probe in ["/healthz", "/readyz", "/metrics"] {
+        let reply = server.get(probe);
+        assert_eq!((reply.status, reply.header("connection")), (200, Some("close")), "{probe}");
+    }
     drop(first);
     eventually("a free place", || (ask().0.status == 200).then_some(()));
 }

@@ -1,5 +1,6 @@
 use serde_json::json;
 
+use super::command_line::run_with_env;
 use super::{operations, put_field, short_query};
 use crate::support::{Raw, Server, command};
 
@@ -67,14 +68,15 @@ fn a_read_key_cannot_edit_through_a_tick() {
     let server = Server::start(&KEYS);
     let (full, read) = (server.with_key("first-full"), server.with_key("only-read"));
     put_field(&full, 4);
+    let version = full.get("/maps/field").expect(200)["version"].take();
     let (wall, requests) = (json!({"set": [{"area": [1, 1], "terrain": 1}]}), json!([{"path": short_query()}]));
     let tick = |edit| json!({"edit": edit, "requests": requests});
     for edit in [wall.clone(), json!({}), json!({"ttl_seconds": 1}), json!("faulty")] {
         read.post("/maps/field/tick", &tick(edit)).problem(403, "forbidden", "read-only");
     }
     let answer = read.post("/maps/field/tick", &tick(json!(null))).expect(200);
-    assert_eq!((&answer["map_version"], &answer["answers"][0]["path"]["cost"]), (&json!(1), &json!(3)));
-    assert_eq!(full.post("/maps/field/tick", &tick(wall)).expect(200)["map_version"], 2);
+    assert_eq!((&answer["map_version"], &answer["answers"][0]["path"]["cost"]), (&version, &json!(3)));
+    assert!(full.post("/maps/field/tick", &tick(wall)).expect(200)["map_version"].as_u64() > version.as_u64());
 }
 
 #[test]
@@ -137,10 +139,32 @@ fn secrets_reach_neither_the_log_nor_the_help() {
 }
 
 #[test]
-fn listening_beyond_loopback_without_keys_is_warned_of() {
-    let warns = |flags: &[&str]| Server::start(flags).log().contains("set --api-keys");
-    assert!(warns(&["--listen", "0.0.0.0:0"]));
-    assert!(warns(&["--listen", "0.0.0.0:0", "--api-keys", ""]));
-    assert!(!warns(&["--listen", "0.0.0.0:0", "--api-keys", "a-key"]));
-    assert!(!warns(&[]));
+fn listening_beyond_loopback_needs_keys_or_no_auth() {
+    for variables in [&[][..], &[("GRIDWAY_NO_AUTH", "false")], &[("GRIDWAY_NO_AUTH", "")]] {
+        let (code, said) = run_with_env(&["--listen", "0.0.0.0:0", "--store", "memory"], variables);
+        assert!(code == Some(1) && said.contains("--api-keys") && said.contains("--no-auth"), "{said}");
+    }
+    let everywhere = [("GRIDWAY_LISTEN", "0.0.0.0:0")];
+    put_field(&Server::start_with_env(&["--no-auth"], &everywhere), 4);
+    put_field(&Server::start_with_env(&[], &[everywhere[0], ("GRIDWAY_NO_AUTH", "1")]), 4);
+    Server::start_with_env(&["--no-auth", "--api-keys", "key"], &everywhere).get("/maps").expect(401);
+}
+
+#[test]
+fn a_blank_secret_stops_the_start() {
+    for (flag, variable) in
+        [("--api-keys", "GRIDWAY_API_KEYS"), ("--read-keys", "GRIDWAY_READ_KEYS"), ("--store", "GRIDWAY_STORE")]
+    {
+        let flags = ["--listen", "127.0.0.1:0", "--no-auth"];
+        for blank in ["", " \n"] {
+            for (code, said) in
+                [run_with_env(&flags, &[(variable, blank)]), run_with_env(&[&flags[..], &[flag, blank]].concat(), &[])]
+            {
+                assert!(code == Some(1) && said.contains(variable) && said.contains("blank"), "{said}");
+            }
+        }
+    }
+    assert!(run_with_env(&["--api-keys", " , "], &[]).1.contains("blank"));
+    let server = Server::start_with_env(&["--api-keys", "key"], &[("GRIDWAY_API_KEYS", "")]);
+    server.with_key("key").get("/maps").expect(200);
 }

@@ -8,6 +8,7 @@ mod keys;
 mod monitoring;
 mod origins;
 mod overload;
+mod parameters;
 mod proxies;
 mod shutdown;
 mod ticks;

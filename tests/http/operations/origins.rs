@@ -32,8 +32,10 @@ fn a_site_that_points_its_name_at_loopback_is_still_another_site() {
     let request = |key: &str| {
         format!("GET /maps HTTP/1.1\r\nhost: rebound.example\r\norigin: http://rebound.example\r\n{key}\r\n")
     };
-    let open = Server::start(&[]);
-    Raw::sent(open.address(), request("")).reply().problem(403, "forbidden", "rebound.example");
+    for open in [Server::start(&[]), Server::start(&["--listen", "0.0.0.0:0", "--no-auth"])] {
+        Raw::sent(open.address(), request("")).reply().problem(403, "forbidden", "rebound.example");
+        upload(&open.with_header("origin", GAME)).problem(403, "forbidden", "--cors-origins");
+    }
     // With keys, the name may well be that of a proxy in front.
     let keyed = Server::start(&["--api-keys", "key"]);
     Raw::sent(keyed.address(), request("authorization: Bearer key\r\n")).reply().expect(200);

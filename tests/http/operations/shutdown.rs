@@ -16,7 +16,9 @@ fn readiness_fails_first_and_work_in_flight_finishes() {
     let refusal = eventually("/readyz to fail", || Some(server.get("/readyz")).filter(|reply| reply.status != 200));
     refusal.problem(503, "shutting_down", "shutting down");
     assert_eq!((refusal.header("retry-after"), refusal.header("connection")), (Some("1"), Some("close")));
-    server.post("/maps/field/path", &short_query()).problem(503, "shutting_down", "shutting down");
+    let served = server.put("/maps/field", &json!({"grid": ["...."]}));
+    assert_eq!((served.status, served.header("connection")), (201, Some("close")));
+    server.post("/maps/field/path", &short_query()).expect(200);
     server.get("/healthz").expect(200);
     let healthcheck = command().args(["healthcheck", "--listen", &server.address().to_string()]).output().unwrap();
     assert_eq!(healthcheck.status.code(), Some(1));
@@ -48,4 +50,20 @@ fn work_that_outlasts_the_drain_is_told_so_and_the_exit_is_still_clean() {
     assert_eq!(server.terminate().code(), Some(0));
     endless.reply().problem(503, "shutting_down", "shutting down");
     assert!(server.log().contains("cutting off"));
+}
+
+#[test]
+fn an_open_connection_gets_one_more_answer() {
+    let mut server = Server::start(&[]);
+    put_field(&server, 4);
+    let edit = Raw::request("PATCH", "/maps/field", &json!({"set": [{"area": [0, 0], "terrain": 1}]}));
+    let mut game = Raw::sent(server.address(), &edit);
+    game.reply().expect(200);
+    server.send_sigterm();
+    eventually("the shutdown to begin", || server.log().contains("shutting down").then_some(()));
+    std::thread::sleep(std::time::Duration::from_millis(150));
+    game.send(&edit).unwrap();
+    let last = game.reply();
+    assert_eq!((last.status, last.header("connection"), game.rest()), (200, Some("close"), vec![]));
+    assert_eq!(server.wait().code(), Some(0));
 }

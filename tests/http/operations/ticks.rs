@@ -50,6 +50,7 @@ fn under_overload_only_the_long_requests_are_shed() {
     let answers =
         answers_after_edit(&server, json!({"requests": [{"path": slow_query(SIDE)}, {"path": short_query()}]}));
     assert_overloaded(&answers[0], "--workers");
+    assert_eq!(server.metric(r#"gridway_shed_requests_total{reason="overloaded"}"#), 1.0);
     assert_eq!(answers[1]["path"]["cost"], 3);
 }
 

@@ -1,11 +1,12 @@
 //! The forms in which people write `--store`, and that no password gets into the log.
 
+use std::os::unix::fs::PermissionsExt;
 use std::{fs, thread};
 
 use super::cluster::Cluster;
 use super::place::{assert_refused, assert_refused_as, run};
 use super::{Place, listed, open_map};
-use crate::support::{Server, Tmpfs, command, command_under};
+use crate::support::{Server, Tmpfs, command};
 
 #[test]
 #[ignore = "needs PostgreSQL's programs"]
@@ -21,6 +22,7 @@ fn every_form_of_libpq_leads_to_the_same_database() {
         format!("postgres://game:hunter2#/? x@127.0.0.1:{port}/postgres"),
         format!("postgresql://game:hunter2%23%2F%3F%20x@127.0.0.1:{port}/postgres?sslpassword=hunter2\n"),
         format!("postgres://game@/postgres?host={socket}&port={port}"),
+        format!("postgres://game@/postgres?host={socket}&port={port}&sslmode=require"),
     ] {
         let server = Server::start_with_env(&["--store", &address], &[("RUST_LOG", "trace")]);
         assert_eq!(listed(&server, ""), ["m"], "{address}");
@@ -37,6 +39,7 @@ fn what_is_no_path_is_refused_with_the_right_form() {
         ("sqlite:maps.db", "as in maps.db"),
         ("postgres://game:hunter2@127.0.0.1:1,127.0.0.1:2/maps", "a list of hosts"),
         ("postgres://game:hunter2@127.0.0.1:1/maps?sslrootcert=system&sslmode=require", "needs sslmode=verify-full"),
+        ("postgres://game:1?hunter2=x@127.0.0.1:1/maps", "write ? as %3F"),
     ] {
         let mut command = command();
         command.current_dir(&folder);
@@ -45,16 +48,36 @@ fn what_is_no_path_is_refused_with_the_right_form() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn a_file_that_the_first_release_made_of_such_text_still_opens() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("password=hunter2");
-    Server::start(&["--store", file.to_str().unwrap()]).put("/maps/m", &open_map(4)).expect(201);
-    let in_folder = command_under(&["env", "--chdir", folder.path().to_str().unwrap()]);
-    let server = Server::start_as(in_folder, &["--store", "password=hunter2"], &[]);
-    assert_eq!(listed(&server, ""), ["m"]);
-    assert!(server.log().contains("looks like a database's address") && !server.log().contains("hunter2"));
+fn a_file_whose_name_looks_like_an_address_opens_by_its_path() {
+    let server = Server::start(&["--store", "./password=maps"]);
+    server.put("/maps/m", &open_map(4)).expect(201);
+    assert!(server.folder().join("password=maps").exists());
+}
+
+#[test]
+#[ignore = "needs PostgreSQL's programs"]
+fn a_password_may_hold_a_plus_and_come_from_the_password_file() {
+    let mut cluster = Cluster::new();
+    cluster.admit("host all postgres 127.0.0.1/32 trust\nhost all game 127.0.0.1/32 scram-sha-256");
+    cluster.start("");
+    run(&cluster.address(), "CREATE ROLE game SUPERUSER LOGIN PASSWORD 'a+b:c'").unwrap();
+    run(&cluster.address(), "CREATE DATABASE game").unwrap();
+    let (port, home) = (cluster.port, tempfile::tempdir().unwrap());
+    let address = format!("postgres://game@127.0.0.1:{port}");
+    Server::start(&["--store", &format!("{address}?password=a+b:c")]).put("/maps/m", &open_map(4)).expect(201);
+
+    let file = home.path().join(".pgpass");
+    fs::write(&file, format!("# game\n*:*:other:game:wrong\r\n127.0.0.1:{port}:game:*:a+b\\:c\r\n")).unwrap();
+    let in_home = || {
+        let mut command = command();
+        command.env("HOME", home.path());
+        command
+    };
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o644)).unwrap();
+    assert_refused_as(in_home(), &address, "chmod 600");
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o600)).unwrap();
+    assert_eq!(listed(&Server::start_as(in_home(), &["--store", &address], &[]), ""), ["m"]);
 }
 
 #[test]

@@ -45,6 +45,10 @@ impl Cluster {
         format!("postgres://postgres@127.0.0.1:{}/postgres", self.port)
     }
 
+    pub fn socket_address(&self) -> String {
+        format!("postgres:///?user=postgres&host={}&port={}", self.folder().display(), self.port)
+    }
+
     /// Sets who may log in, by `rules` of `pg_hba.conf`. The superuser always may through the socket.
     pub fn admit(&self, rules: &str) {
         fs::write(self.folder().join("data/pg_hba.conf"), format!("local all all trust\n{rules}\n")).unwrap();
@@ -75,8 +79,7 @@ impl Cluster {
         let mut server = self.command("postgres", &arguments).stderr(File::create(&log).unwrap()).spawn().unwrap();
         eventually("PostgreSQL to start", || {
             assert!(server.try_wait().unwrap().is_none(), "{}", fs::read_to_string(&log).unwrap());
-            run(&format!("postgres:///?user=postgres&host={}&port={}", self.folder().display(), self.port), "SELECT 1")
-                .ok()
+            run(&self.socket_address(), "SELECT 1").ok()
         });
         self.server = Some(server);
     }

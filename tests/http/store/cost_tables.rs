@@ -38,12 +38,12 @@ fn the_edit_that_passes_the_limit_is_refused() {
     assert_eq!(cost_count(&server, "/maps/again"), LIMIT as usize + 1);
 }
 
-/// Returns the body and the checksum with which format 1 stores [`blocking`] as the revision `number`.
-fn stored_edit(number: u64, terrains: Range<u32>) -> (String, u32) {
+/// Returns the body and the checksum with which format 1 stores [`blocking`] as the revision `number` of `parent`.
+fn stored_edit(number: u64, parent: u64, terrains: Range<u32>) -> (String, u32) {
     let mut body = [&[1, 0, 0, 0, 0], &(terrains.len() as u32).to_le_bytes()[..]].concat();
     terrains.for_each(|terrain| body.extend([&[0], &f64::from(terrain).to_le_bytes()[..], &[0]].concat()));
     body.extend([0; 3 + 4 * 4]);
-    let checksum = crc32fast::hash(&[&number.to_le_bytes()[..], &(number - 1).to_le_bytes(), &body].concat());
+    let checksum = crc32fast::hash(&[&number.to_le_bytes()[..], &parent.to_le_bytes(), &body].concat());
     (body.iter().map(|byte| format!("{byte:02x}")).collect(), checksum)
 }
 
@@ -51,16 +51,18 @@ fn stored_edit(number: u64, terrains: Range<u32>) -> (String, u32) {
 fn a_stored_map_past_the_limit_opens_and_takes_edits_that_add_no_cost() {
     let place = Place::sqlite();
     let mut server = place.start(&[]);
-    server.put(MAP, &small_map()).expect(201);
+    let base = version(&server.put(MAP, &small_map()), 201);
+    let mut parent = base;
     // Two edits of one terrain each, whose rows are then made to name 40,000.
     for first in [2, 40_002] {
         let number = version(&server.patch(MAP, &blocking(first..first + 1)), 200);
-        let (body, checksum) = stored_edit(number, first..first + 1);
+        let (body, checksum) = stored_edit(number, parent, first..first + 1);
         assert_eq!(place.count(&format!("gridway_revisions WHERE body = x'{body}' AND checksum = {checksum}")), 1);
-        let (body, checksum) = stored_edit(number, first..first + 40_000);
+        let (body, checksum) = stored_edit(number, parent, first..first + 40_000);
         place.sql(&format!(
             "UPDATE gridway_revisions SET body = x'{body}', checksum = {checksum} WHERE number = {number}"
         ));
+        parent = number;
     }
     server.restart();
     assert_eq!(cost_count(&server, MAP), 80_002);
@@ -68,7 +70,9 @@ fn a_stored_map_past_the_limit_opens_and_takes_edits_that_add_no_cost() {
     server.patch(MAP, &json!({"costs": {"7": 2}})).expect(200);
     server.patch(MAP, &blocking(90_000..90_001)).problem(413, "too_large", "more than 65536");
 
-    eventually("the log to be compacted", || (place.count("gridway_revisions WHERE number = 1") == 0).then_some(()));
+    eventually("the log to be compacted", || {
+        (place.count(&format!("gridway_revisions WHERE number = {base}")) == 0).then_some(())
+    });
     clone(&server, MAP, "copy");
     server.restart();
     assert_eq!((cost_count(&server, "/maps/copy"), blocked_cells(&server, MAP)), (80_002, 1));

@@ -109,18 +109,19 @@ fn one_damaged_map_leaves_the_others_alone(place: &Place) {
     let damages = [
         ("base", "UPDATE gridway_revisions SET body = substr(body, 2) WHERE number = $base", "fails its checksum"),
         ("edit", "UPDATE gridway_revisions SET body = substr(body, 2) WHERE number = $edit", "fails its checksum"),
-        ("graft", "UPDATE gridway_revisions SET parent = 1 WHERE number = $edit", "fails its checksum"),
+        ("graft", "UPDATE gridway_revisions SET parent = $sound WHERE number = $edit", "fails its checksum"),
         ("headless", "DELETE FROM gridway_revisions WHERE number = $edit", "is missing"),
         ("loop", "UPDATE gridway_revisions SET parent = $edit WHERE number = $base", "fails its checksum"),
         ("record", "UPDATE gridway_maps SET head = $base WHERE head = $edit", "record fails its checksum"),
         ("rootless", "DELETE FROM gridway_revisions WHERE number = $base", "is missing"),
     ];
     let mut server = place.start(&[]);
-    server.put("/maps/sound", &open_map(4)).expect(201);
+    let sound = version(&server.put("/maps/sound", &open_map(4)), 201);
     for (id, damage, _) in damages {
         let map = format!("/maps/{id}");
         let (base, edit) =
             (version(&server.put(&map, &open_map(4)), 201), version(&server.patch(&map, &wall(0, 0)), 200));
+        let damage = damage.replace("$sound", &sound.to_string());
         place.sql(&damage.replace("$base", &base.to_string()).replace("$edit", &edit.to_string()));
     }
     server.restart();

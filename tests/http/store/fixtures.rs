@@ -12,11 +12,10 @@ use serde_json::Value;
 use super::{Place, listed, version, wall};
 
 /// `maps` is the JSON file.
-fn assert_whole(place: &Place, maps: &str) {
+fn assert_whole(place: &Place, format: i64, maps: &str) {
     let expected: Vec<Value> = serde_json::from_str(maps).unwrap();
     let checksums = "SELECT CAST(sum(checksum) AS BIGINT) FROM gridway_revisions";
     let (before, server) = (place.sql(checksums), place.start(&[]));
-    assert_eq!(place.sql("SELECT version FROM gridway_format"), Some(2));
     assert_eq!(place.sql(checksums), before, "the upgrade rewrote revisions that older replicas still read");
     let ids: Vec<&str> = expected.iter().map(|map| map["info"]["id"].as_str().unwrap()).collect();
     assert_eq!(listed(&server, ""), ids);
@@ -33,14 +32,19 @@ fn assert_whole(place: &Place, maps: &str) {
     assert!(server.get("/maps/mortal").expect(200)["expires_at"].as_str() > Some("2100"));
     let newest = expected.iter().filter_map(|map| map["info"]["version"].as_u64()).max();
     assert!(Some(version(&server.patch("/maps/mortal", &wall(0, 0)), 200)) > newest);
+    assert_eq!(
+        place.sql("SELECT version FROM gridway_format"),
+        Some(format),
+        "the release before can no longer open it"
+    );
 }
 
 #[test]
 fn a_sqlite_file_in_format_1_opens_whole() {
     let place = Place::sqlite();
     std::fs::write(place.file(), include_bytes!("fixtures/format-1.sqlite")).unwrap();
-    assert_whole(&place, include_str!("fixtures/format-1.json"));
-    assert_eq!(place.sql("PRAGMA user_version"), Some(2));
+    assert_whole(&place, 1, include_str!("fixtures/format-1.json"));
+    assert_eq!(place.sql("PRAGMA user_version"), Some(1));
 }
 
 #[test]
@@ -48,14 +52,14 @@ fn a_sqlite_file_in_format_1_opens_whole() {
 fn a_postgres_dump_in_format_1_opens_whole() {
     let place = Place::postgres();
     place.sql(include_str!("fixtures/format-1.sql"));
-    assert_whole(&place, include_str!("fixtures/format-1.json"));
+    assert_whole(&place, 1, include_str!("fixtures/format-1.json"));
 }
 
 #[test]
 fn a_sqlite_file_in_format_2_opens_whole() {
     let place = Place::sqlite();
     std::fs::write(place.file(), include_bytes!("fixtures/format-2.sqlite")).unwrap();
-    assert_whole(&place, include_str!("fixtures/format-2.json"));
+    assert_whole(&place, 2, include_str!("fixtures/format-2.json"));
 }
 
 #[test]
@@ -63,5 +67,5 @@ fn a_sqlite_file_in_format_2_opens_whole() {
 fn a_postgres_dump_in_format_2_opens_whole() {
     let place = Place::postgres();
     place.sql(include_str!("fixtures/format-2.sql"));
-    assert_whole(&place, include_str!("fixtures/format-2.json"));
+    assert_whole(&place, 2, include_str!("fixtures/format-2.json"));
 }

@@ -6,7 +6,7 @@ use super::{Place, clone, in_stores, long_wall, open_map, version, wall};
 use crate::support::Server;
 
 in_stores!([memory, sqlite, postgres]: additions_outlast_clones_compaction_and_restarts);
-in_stores!([sqlite, postgres]: a_blob_is_in_the_oldest_format_that_holds_it);
+in_stores!([sqlite, postgres]: a_blob_is_in_the_oldest_format_that_holds_it, the_first_write_that_needs_a_format_raises_the_store);
 
 /// Uploads that need format 2, each for one reason.
 fn new_maps() -> Vec<Value> {
@@ -89,4 +89,18 @@ fn a_blob_is_in_the_oldest_format_that_holds_it(place: &Place) {
         server.put("/maps/m", &open_map(4)).expect(200);
         assert_eq!(revision(version(&server.patch("/maps/m", &edit), 200)), Some(2), "{edit}");
     }
+}
+
+fn the_first_write_that_needs_a_format_raises_the_store(place: &Place) {
+    let (mut server, format) = (place.start(&[]), || place.sql("SELECT version FROM gridway_format"));
+    server.put("/maps/m", &open_map(4)).expect(201);
+    server.patch("/maps/m", &wall(0, 0)).expect(200);
+    server.with_header("if-match", "\"0\"").patch("/maps/m", &new_edits()[0]).expect(412);
+    server.restart();
+    assert_eq!(format(), Some(1));
+    let other = place.start(&[]);
+    server.patch("/maps/m", &new_edits()[0]).expect(200);
+    assert_eq!(format(), Some(2));
+    other.put("/maps/n", &new_maps()[0]).expect(201);
+    assert_eq!((format(), place.count("gridway_format")), (Some(2), 1));
 }

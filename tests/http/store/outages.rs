@@ -31,7 +31,7 @@ fn assert_only_the_cache_serves(server: &Server) {
         ("DELETE", MAP, String::new()),
         ("POST", "/maps", open_map(9).to_string()),
         ("POST", "/maps/m/clones", "{}".into()),
-        ("POST", "/maps/m/path", json!({"start": [0, 0], "goal": [3, 0], "min_version": 99}).to_string()),
+        ("POST", "/maps/m/path", json!({"start": [0, 0], "goal": [3, 0], "min_version": u64::MAX}).to_string()),
         ("GET", "/maps/cold", String::new()),
         ("GET", "/maps/unknown", String::new()),
         ("GET", "/maps", String::new()),

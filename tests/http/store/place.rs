@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, Row, SqliteConnection};
+use rusqlite::Batch;
+use rusqlite::fallible_iterator::FallibleIterator;
 use tempfile::TempDir;
 use tokio::runtime::{Builder, Runtime};
+use tokio_postgres::{NoTls, SimpleQueryMessage};
 
 use crate::support::{Server, command, eventually};
 
@@ -73,10 +74,9 @@ impl Place {
 
     /// Runs statements that begin a transaction, whose locks are held until the result is dropped.
     pub fn hold(&self, statements: &'static str) -> OpenTransaction {
-        let runtime = Builder::new_current_thread().enable_all().build().unwrap();
-        let mut connection = runtime.block_on(AnyConnection::open(&self.address())).unwrap();
-        runtime.block_on(connection.run(statements)).unwrap();
-        OpenTransaction { connection, runtime }
+        let connection = AnyConnection::open(&self.address()).unwrap();
+        connection.run(statements).unwrap();
+        OpenTransaction(connection)
     }
 
     /// Waits until no edit of [`super::long_wall`]'s length is left.
@@ -95,54 +95,55 @@ impl Drop for Place {
     }
 }
 
-pub struct OpenTransaction {
-    connection: AnyConnection,
-    runtime: Runtime,
-}
+pub struct OpenTransaction(AnyConnection);
 
 impl Drop for OpenTransaction {
     fn drop(&mut self) {
-        self.runtime.block_on(self.connection.run("ROLLBACK")).unwrap();
+        self.0.run("ROLLBACK").unwrap();
     }
 }
 
+type AnyError = Box<dyn std::error::Error>;
+
 enum AnyConnection {
-    Postgres(PgConnection),
-    Sqlite(SqliteConnection),
+    Postgres(tokio_postgres::Client, Runtime),
+    Sqlite(rusqlite::Connection),
 }
 
 impl AnyConnection {
-    async fn open(address: &str) -> Result<Self, sqlx::Error> {
-        if address.contains("://") {
-            PgConnection::connect(address).await.map(Self::Postgres)
-        } else {
-            SqliteConnectOptions::new().filename(address).create_if_missing(true).connect().await.map(Self::Sqlite)
+    fn open(address: &str) -> Result<Self, AnyError> {
+        if !address.contains("://") {
+            return Ok(Self::Sqlite(rusqlite::Connection::open(address)?));
         }
+        let runtime = Builder::new_current_thread().enable_all().build()?;
+        let (client, driver) = runtime.block_on(tokio_postgres::connect(address, NoTls))?;
+        runtime.spawn(driver);
+        Ok(Self::Postgres(client, runtime))
     }
 
-    async fn run(&mut self, statements: &str) -> Result<Option<i64>, sqlx::Error> {
-        let statements = sqlx::raw_sql(AssertSqlSafe(statements));
-        Ok(match self {
-            Self::Postgres(connection) => {
-                statements.fetch_all(connection).await?.last().and_then(|row| row.try_get(0).ok())
+    fn run(&self, statements: &str) -> Result<Option<i64>, AnyError> {
+        let mut number = None;
+        match self {
+            Self::Postgres(client, runtime) => {
+                for message in runtime.block_on(client.simple_query(statements))? {
+                    if let SimpleQueryMessage::Row(row) = message {
+                        number = row.get(0).and_then(|text| text.parse().ok());
+                    }
+                }
             }
             Self::Sqlite(connection) => {
-                statements.fetch_all(connection).await?.last().and_then(|row| row.try_get(0).ok())
+                let mut batch = Batch::new(connection, statements);
+                while let Some(mut statement) = batch.next()? {
+                    number = statement.raw_query().map(|row| Ok(row.get(0).ok())).last()?.unwrap_or(number);
+                }
             }
-        })
+        }
+        Ok(number)
     }
 }
 
-pub fn run(address: &str, statements: &str) -> Result<Option<i64>, sqlx::Error> {
-    Builder::new_current_thread().enable_all().build()?.block_on(async {
-        let mut connection = AnyConnection::open(address).await?;
-        let number = connection.run(statements).await?;
-        match connection {
-            AnyConnection::Postgres(connection) => connection.close().await?,
-            AnyConnection::Sqlite(connection) => connection.close().await?,
-        }
-        Ok(number)
-    })
+pub fn run(address: &str, statements: &str) -> Result<Option<i64>, AnyError> {
+    AnyConnection::open(address)?.run(statements)
 }
 
 /// Asserts that the server will not start on that store and says `cause`. Gives all that it said.

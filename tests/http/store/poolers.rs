@@ -2,6 +2,7 @@
 
 use std::{fs, thread};
 
+use super::backups::run_command;
 use super::cluster::Cluster;
 use super::{blocked_cells, clone, listed, open_map, wall};
 use crate::support::{Daemon, Server, free_port};
@@ -62,4 +63,22 @@ fn replicas_work_in_transaction_mode_and_leave_nothing_to_other_clients() {
             cluster.command("psql", &format!("--no-psqlrc --tuples-only {address}")).args(["-c", left_behind]).output();
         assert_eq!(String::from_utf8_lossy(&printed.unwrap().stdout).trim(), "0");
     }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL's programs and PgBouncer"]
+fn edits_go_on_after_a_dump_and_a_backup_through_the_pooler() {
+    let mut cluster = Cluster::new();
+    cluster.start("");
+    let (_pooler, address) = pooler(&cluster, "pool_mode = transaction\ndefault_pool_size = 1");
+    let mut server = Server::start(&["--store", &address]);
+    server.put("/maps/m", &open_map(32)).expect(201);
+    cluster.run("pg_dump", &format!("--no-owner --table gridway_* --file dump.sql {address}"));
+    server.patch("/maps/m", &wall(0, 0)).expect(200);
+    let backup = cluster.folder().join("backup.db");
+    run_command("backup", &address, &backup).unwrap();
+    server.patch("/maps/m", &wall(1, 0)).expect(200);
+    run_command("restore", &address, &backup).unwrap();
+    server.restart();
+    assert_eq!(blocked_cells(&server, "/maps/m"), 1);
 }

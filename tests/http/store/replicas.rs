@@ -17,6 +17,7 @@ in_stores!([sqlite, postgres]:
     a_write_is_judged_by_the_store_and_not_by_a_stale_cache,
     a_replica_catches_up_without_loading_the_map_again,
     a_replica_that_has_lost_the_feed_starts_afresh,
+    the_feed_keeps_its_last_writes_however_far_apart_their_versions_are,
     concurrent_edits_through_both_lose_nothing,
 );
 
@@ -48,6 +49,14 @@ fn each_kind_of_write_reaches_the_other_replica(place: &Place) {
     let [writer, reader] = pair(place, &open_map(4));
     await_version(&reader, version(&writer.patch(MAP, &wall(0, 0)), 200));
     assert_eq!(blocked_cells(&reader, MAP), 1);
+    for (route, x) in ["", "/grid", "/image.png"].into_iter().zip(1..) {
+        let written = version(&writer.patch(MAP, &wall(x, 0)), 200);
+        let read = reader.get(&format!("{MAP}{route}?min_version={written}"));
+        assert_eq!(read.header("etag"), Some(&*format!("\"{written}\"")));
+        reader.get(&format!("{MAP}{route}?min_version={}", written + 1)).problem(409, "version_not_reached", "is at");
+    }
+    let holder = reader.with_header("if-match", writer.patch(MAP, &wall(0, 1)).header("etag").unwrap());
+    holder.post("/maps/m/tick", &json!({})).expect(200);
     await_version(&reader, version(&writer.put(MAP, &open_map(9)), 200));
     assert_eq!(reader.get(MAP).expect(200)["width"], 9);
 
@@ -89,10 +98,20 @@ fn a_replica_catches_up_without_loading_the_map_again(place: &Place) {
 
 fn a_replica_that_has_lost_the_feed_starts_afresh(place: &Place) {
     let server = place.start(&[]);
-    server.put(MAP, &open_map(4)).expect(201);
-    place.sql("BEGIN; DELETE FROM gridway_maps; UPDATE gridway_changes SET stamp = stamp + 1000000; COMMIT");
+    let before = version(&server.put(MAP, &open_map(4)), 201);
+    place.sql("BEGIN; DELETE FROM gridway_maps; UPDATE gridway_changes SET stamp = stamp + 1000000000; COMMIT");
     eventually("the cache to be emptied", || (server.get(MAP).status == 404).then_some(()));
-    assert_eq!(version(&server.put(MAP, &open_map(4)), 201), 1_000_002);
+    assert_eq!(version(&server.put(MAP, &open_map(4)), 201), before + 1_000_000_001);
+}
+
+fn the_feed_keeps_its_last_writes_however_far_apart_their_versions_are(place: &Place) {
+    let server = place.start(&[]);
+    place.sql(
+        "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 9000)
+         INSERT INTO gridway_changes SELECT n * 1000, 'old' FROM numbers",
+    );
+    server.put(MAP, &open_map(4)).expect(201);
+    assert_eq!(place.count("gridway_changes WHERE id = 'old'"), 8192);
 }
 
 /// Two writers on each replica wall a row each, and ask the other replica for each wall at once.

@@ -136,6 +136,6 @@ fn a_query_without_time_still_learns_that_a_retry_is_no_use(place: &Place) {
     server.post("/maps/m/path", &query(0)).problem(404, "map_not_found", "there is no map");
     server.put(MAP, &open_map(4)).expect(201);
     let mut early = query(0);
-    early["min_version"] = json!(99);
-    server.post("/maps/m/path", &early).problem(409, "version_not_reached", "is at version 1");
+    early["min_version"] = json!(u64::MAX);
+    server.post("/maps/m/path", &early).problem(409, "version_not_reached", "is at version");
 }

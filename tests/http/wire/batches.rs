@@ -120,8 +120,12 @@ fn a_fault_in_the_defaults_points_at_them() {
 
 #[test]
 fn any_query_may_ask_for_a_version() {
-    let query = json!({"start": [0, 0], "goal": [4, 0], "min_version": 999});
-    serving(&[], &yard()).post(PATHS, &json!({"queries": [query]})).problem(409, "version_not_reached", "999");
+    let query = json!({"start": [0, 0], "goal": [4, 0], "min_version": super::FUTURE});
+    serving(&[], &yard()).post(PATHS, &json!({"queries": [query]})).problem(
+        409,
+        "version_not_reached",
+        &super::FUTURE.to_string(),
+    );
 }
 
 #[test]

@@ -38,7 +38,10 @@ fn units_take_what_they_leave_out_from_the_defaults() {
         {"status": "no_path", "path": [[10, 22], [10, 22], [10, 22], [10, 22]]},
         {"status": "moving", "path": [[10, 23], [11, 23], [12, 23], [13, 23]]},
     ]);
-    assert_contains(&server.post(MOVES, &body).expect(200), &json!({"map_version": 1, "moves": moves}));
+    assert_contains(
+        &server.post(MOVES, &body).expect(200),
+        &json!({"map_version": super::version(&server), "moves": moves}),
+    );
     assert_eq!(server.post(MOVES, &json!({"units": []})).expect(200)["moves"], json!([]));
 }
 

@@ -35,6 +35,18 @@ fn run(server: &Server, printed: &str) -> Value {
     answer
 }
 
+/// Versions follow the clock, so none is as printed.
+fn forget_versions(shown: &mut Value) {
+    match shown {
+        Value::Object(fields) => {
+            fields.retain(|name, _| name != "version" && name != "map_version");
+            fields.values_mut().for_each(forget_versions);
+        }
+        Value::Array(items) => items.iter_mut().for_each(forget_versions),
+        _ => {}
+    }
+}
+
 /// Gives the number of commands that ran.
 fn run_page(path: &str) -> usize {
     let page = std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
@@ -45,6 +57,7 @@ fn run_page(path: &str) -> usize {
             let mut shown: Value = serde_json::from_str(block).unwrap();
             // The work that a search takes varies, as does whether the index is built yet.
             shown.as_object_mut().unwrap().retain(|field, _| field != "stats" && field != "index");
+            forget_versions(&mut shown);
             assert_contains(answer, &shown);
         }
         answers = curl_commands(block).iter().map(|command| run(&server, command)).collect();

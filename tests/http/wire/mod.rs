@@ -25,6 +25,8 @@ use crate::support::{Reply, Server};
 
 const MAP: &str = "/maps/m";
 const PATH: &str = "/maps/m/path";
+/// A version that no map has reached.
+const FUTURE: u64 = 1 << 53;
 
 /// A server that holds `map` as [`MAP`].
 fn serving(flags: &[&str], map: &Value) -> Server {
@@ -33,12 +35,16 @@ fn serving(flags: &[&str], map: &Value) -> Server {
     server
 }
 
+fn version(server: &Server) -> u64 {
+    server.get(MAP).expect(200)["version"].as_u64().unwrap()
+}
+
 /// Five cells by three, with a wall that is open at the bottom. Steps cost 10 and 14.
 fn yard() -> Value {
     json!({"grid": ["..#..", "..#..", "....."], "straight_cost": 10, "diagonal_cost": 14})
 }
 
-/// Whether `actual` has all that `expected` has: more fields are fine, and numbers agree to one part in a million.
+/// Whether `actual` has all that `expected` has: more fields are fine, and fractions agree to one part in a million.
 fn contains(actual: &Value, expected: &Value) -> bool {
     match (actual, expected) {
         (Value::Object(actual), Value::Object(expected)) => expected.iter().all(|(name, expected)| {
@@ -48,6 +54,7 @@ fn contains(actual: &Value, expected: &Value) -> bool {
         (Value::Array(actual), Value::Array(expected)) => {
             actual.len() == expected.len() && actual.iter().zip(expected).all(|(a, b)| contains(a, b))
         }
+        _ if actual.is_u64() && expected.is_u64() => actual == expected,
         _ => match (actual.as_f64(), expected.as_f64()) {
             (Some(actual), Some(expected)) => (actual - expected).abs() <= 1e-6 * expected.abs(),
             _ => actual == expected,

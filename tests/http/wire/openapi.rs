@@ -53,10 +53,11 @@ fn example_request(api: &Value, operation: &Value) -> String {
     content.get("example").or_else(of_schema).map(Value::to_string).unwrap_or_default()
 }
 
-/// Blanks what differs from run to run: times, random ids, and all that depends on whether the index is built yet.
+/// Blanks what differs from run to run: times, versions, random ids, and all that depends on whether the index is built yet.
 fn steady(value: &Value) -> Value {
     let field = |(name, value): (&String, &Value)| match (name.as_str(), value) {
         ("stats" | "index" | "expires_at", Value::Object(_) | Value::String(_)) => (name.clone(), json!("…")),
+        ("version" | "map_version", Value::Number(_)) => (name.clone(), json!("…")),
         ("id", Value::String(id)) if id.len() == 32 => (name.clone(), json!("…")),
         _ => (name.clone(), steady(value)),
     };
@@ -102,13 +103,22 @@ fn each_error_has_an_example_of_its_own_status() {
         server.get("/maps"),
         server.with_key("reader").delete("/maps/demo"),
         writer.get("/maps/cave"),
-        writer.post("/maps/demo/path", &json!({"start": [0, 0], "goal": [3, 0], "min_version": 7})),
+        writer.post(
+            "/maps/demo/path",
+            &json!({"start": [0, 0], "goal": [3, 0], "min_version": 9_000_000_000_000_000_u64}),
+        ),
         writer.with_header("if-match", "\"7\"").delete("/maps/demo"),
         writer.put("/maps/demo", &json!({"width": 60_000, "height": 60_000})),
         writer.post("/maps/demo/path", &json!({"start": [0, 0], "goal": [9, 9]})),
     ];
+    let [shown, real] = [
+        &api["paths"]["/maps/{id}"]["get"]["responses"]["200"]["content"]["application/json"]["example"],
+        &writer.get("/maps/demo").json(),
+    ]
+    .map(|info| info["version"].to_string());
     for reply in replies {
-        assert_eq!(reply.json(), example(&format!("Problem{}", reply.status)));
+        let answer: Value = serde_json::from_str(&reply.text().replace(&real, &shown)).unwrap();
+        assert_eq!(answer, example(&format!("Problem{}", reply.status)));
     }
 }
 

@@ -79,7 +79,7 @@ fn all_take_the_common_fields_and_no_others() {
         with("timeout_ms", json!(60_000)).expect(200);
         with("penalties", json!([{"area": [-5, -5, 99, 99], "cost": 1}])).expect(200);
         with("profile", json!("boat")).problem(422, "invalid_field", "boat");
-        with("min_version", json!(999)).problem(409, "version_not_reached", "999");
+        with("min_version", json!(super::FUTURE)).problem(409, "version_not_reached", &super::FUTURE.to_string());
         with("max_steps", json!(3)).problem(422, "invalid_field", "`max_steps` is not a known field");
         server.post(&format!("{MAP}/{route}"), &json!({})).problem(422, "invalid_field", "is missing");
     }

@@ -35,13 +35,15 @@ fn outcomes(server: &Server, requests: Value) -> Vec<String> {
 #[test]
 fn a_tick_needs_neither_an_edit_nor_a_request() {
     let server = serving(&[], &yard());
-    for (body, version) in [
-        (json!({}), 1),
-        (json!({"edit": null, "requests": []}), 1),
-        (json!({"edit": {}}), 1),
-        (json!({"edit": wall(), "requests": null}), 3),
+    let uploaded = super::version(&server);
+    for (body, is_new) in [
+        (json!({}), false),
+        (json!({"edit": null, "requests": []}), false),
+        (json!({"edit": {}}), false),
+        (json!({"edit": wall(), "requests": null}), true),
     ] {
-        let reply = server.post(TICK, &body);
+        let (reply, version) = (server.post(TICK, &body), super::version(&server));
+        assert_eq!(version > uploaded, is_new);
         assert_eq!(reply.expect(200), json!({"map_version": version, "answers": []}));
         assert_eq!(reply.header("etag"), Some(&*format!("\"{version}\"")));
     }
@@ -64,7 +66,12 @@ fn a_bad_request_is_named_and_spoils_no_other() {
         (json!({"path": {"start": [0, 0]}}), "invalid_field", "/path/goal", "is missing"),
         (json!({"nearest": {"point": [9, 0]}}), "out_of_bounds", "/nearest/point", "outside the map"),
         (json!({"nearest": {"point": [0, 0], "profile": "x"}}), "invalid_field", "/nearest/profile", "no profile"),
-        (json!({"nearest": {"point": [0, 0], "min_version": 99}}), "version_not_reached", "/nearest", "is 99"),
+        (
+            json!({"nearest": {"point": [0, 0], "min_version": super::FUTURE}}),
+            "version_not_reached",
+            "/nearest",
+            "min_version is",
+        ),
         (
             json!({"paths": {"defaults": {"obstacles": [[0, 0, 0, 1]]}, "queries": [good, good]}}),
             "invalid_field",
@@ -104,18 +111,25 @@ fn a_refused_tick_changes_nothing() {
         assert_eq!(server.post(TICK, &tick).problem(status, code, "")["pointer"], pointer, "{tick}");
     }
     let tick = json!({"edit": wall(), "requests": [short_path()]});
-    server.with_header("if-match", "\"7\"").post(TICK, &tick).problem(412, "version_mismatch", "at version 1");
+    let version = super::version(&server);
+    let at_version = format!("at version {version}");
+    server.with_header("if-match", "\"7\"").post(TICK, &tick).problem(412, "version_mismatch", &at_version);
     server.post("/maps/other/tick", &tick).problem(404, "map_not_found", "other");
     server.post("/maps/other/tick", &json!({})).problem(404, "map_not_found", "other");
     server.send("POST", TICK, tick.to_string().replace("[3,2]", "[3,2")).problem(400, "malformed_body", "line 1");
     for edit in [Value::Null, wall()] {
-        server.post(TICK, &json!({"edit": edit, "min_version": 2})).problem(409, "version_not_reached", "version 1");
+        server.post(TICK, &json!({"edit": edit, "min_version": version + 1})).problem(
+            409,
+            "version_not_reached",
+            &at_version,
+        );
     }
-    assert_contains(&server.get(MAP).expect(200), &json!({"version": 1, "blocked_cells": 2}));
+    assert_contains(&server.get(MAP).expect(200), &json!({"version": version, "blocked_cells": 2}));
 
     // The lists of an edit are not those of a query.
-    let long = json!({"edit": {"set": vec![&wall()["set"][0]; 3]}, "min_version": 1});
-    assert_eq!(server.with_header("if-match", "\"1\"").post(TICK, &long).expect(200)["map_version"], 2);
+    let long = json!({"edit": {"set": vec![&wall()["set"][0]; 3]}, "min_version": version});
+    let answer = server.with_header("if-match", &format!("\"{version}\"")).post(TICK, &long).expect(200);
+    assert!(answer["map_version"].as_u64() > Some(version));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
+use crate::http::metrics::METRICS;
 use crate::http::problem::Problem;
 use crate::http::wire::batch::{BatchResult, locate_refusal};
 use crate::http::wire::results::QueryResult;
@@ -33,6 +34,7 @@ pub enum TickAnswer {
 
 impl TickAnswer {
     fn failed(index: usize, problem: Problem) -> Self {
+        METRICS.count_problem(problem.code);
         Self::Failed(problem.at(format!("/requests/{index}")))
     }
 }

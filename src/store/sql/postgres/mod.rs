@@ -3,24 +3,16 @@
 //! A pooler may give each transaction another backend, and hand that to other programs afterwards. So nothing outlasts
 //! a transaction: settings are `LOCAL`, no statement stays prepared, and even a read has a transaction around it.
 
+mod connection;
+mod passfile;
+mod settings;
 mod target;
+mod tls;
 
 use std::time::Duration;
 
+pub use connection::{Connection, read_only};
 pub use target::Target;
-
-use super::schema::Dialect;
-
-pub const DIALECT: Dialect = Dialect {
-    has_format: "SELECT count(*) FROM pg_class WHERE relname = 'gridway_format' AND pg_table_is_visible(oid)",
-    foreign: "SELECT count(*) FROM pg_class
-              WHERE relname IN ('gridway_maps', 'gridway_revisions', 'gridway_changes') AND pg_table_is_visible(oid)",
-    format: "SELECT max(version) FROM gridway_format",
-    migrations: [
-        include_str!("../../../../migrations/postgres/1.sql"),
-        include_str!("../../../../migrations/postgres/2.sql"),
-    ],
-};
 
 /// Selects 1 on a standby, or in a database that is set to be read-only, and else 0.
 pub const IS_READ_ONLY: &str = "SELECT count(*) WHERE current_setting('transaction_read_only') = 'on'";
@@ -30,15 +22,27 @@ pub const CANCELS_EARLY_BY: Duration = Duration::from_millis(250);
 /// How long a replica that freezes in a transaction may hold up the others' writes.
 const MOST_IDLE: Duration = Duration::from_secs(10);
 
-/// Starts a transaction whose statements have `timeout`.
-///
+/// Starts a transaction whose statements have `timeout`, and each see what has been committed by then.
+pub fn begin_read(timeout: Duration) -> String {
+    begin("READ COMMITTED", timeout)
+}
+
+/// As [`begin_read`], but all statements see the store as the first one does.
+pub fn begin_snapshot(timeout: Duration) -> String {
+    begin("REPEATABLE READ", timeout)
+}
+
 /// Every statement goes by a key. Without the planner's settings, statistics from when the tables were small would have
 /// it read all revisions for each step through a log.
-pub fn begin_read(timeout: Duration) -> String {
+///
+/// Behind a pooler, another program may have left a `search_path` that hides the tables, as `pg_dump` does. The
+/// transaction then goes back to the default one.
+fn begin(isolation: &str, timeout: Duration) -> String {
     format!(
-        "BEGIN ISOLATION LEVEL READ COMMITTED; {};
+        "BEGIN ISOLATION LEVEL {isolation}; {};
          SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off;
-         SET LOCAL jit = off",
+         SET LOCAL jit = off;
+         SELECT set_config('search_path', NULL, true) WHERE to_regclass('gridway_format') IS NULL",
         set_timeout(timeout)
     )
 }

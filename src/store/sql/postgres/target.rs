@@ -1,99 +1,80 @@
-//! Connecting to PostgreSQL as libpq would with the same parameters, as far as sqlx allows.
+//! The server that an address leads to, and how to log in to it.
 
-use std::sync::Once;
+use std::path::{Path, PathBuf};
 
-use sqlx::ConnectOptions;
-use sqlx::postgres::{PgConnectOptions, PgConnection, PgSslMode};
+use tokio_postgres::Config;
+use tokio_postgres::config::ChannelBinding;
 
+use super::connection::Connection;
+use super::passfile;
+use super::settings::Settings;
+use super::tls::Tls;
 use crate::store::StoreError;
-use crate::store::address::{Parameters, is_keyword};
-use crate::store::sql::errors;
+use crate::store::address::Parameters;
 
-/// The parameters that sqlx acts on, apart from its own spellings.
-const UNDERSTOOD: [&str; 12] = [
-    "host",
-    "hostaddr",
-    "port",
-    "dbname",
-    "user",
-    "password",
-    "application_name",
-    "options",
-    "sslmode",
-    "sslrootcert",
-    "sslcert",
-    "sslkey",
-];
+/// Where PostgreSQL's builds put its Unix socket. An address without a host leads to the first that has one.
+const SOCKET_FOLDERS: [&str; 3] = ["/var/run/postgresql", "/run/postgresql", "/tmp"];
 
-/// A server, and how to log in to it.
-pub struct Target(PgConnectOptions);
+const CHANNEL_BINDINGS: [(&str, ChannelBinding); 3] =
+    [("disable", ChannelBinding::Disable), ("prefer", ChannelBinding::Prefer), ("require", ChannelBinding::Require)];
+
+pub struct Target {
+    /// The address without its password.
+    pub name: String,
+    config: Config,
+    tls: Tls,
+}
 
 impl Target {
-    pub fn new(parameters: &Parameters) -> Result<Self, String> {
-        let stated = |key: &str| parameters.iter().rev().find(|(name, _)| name == key).map(|(_, value)| value.clone());
-        if ["host", "hostaddr", "port"].into_iter().filter_map(stated).any(|value| value.contains(',')) {
+    pub fn new(parameters: &Parameters) -> Result<Self, StoreError> {
+        let target = Settings::new(parameters).and_then(|settings| Self::of(&settings));
+        target.map_err(|cause| StoreError::Unavailable(format!("the PostgreSQL address is not valid: {cause}")))
+    }
+
+    fn of(settings: &Settings) -> Result<Self, String> {
+        if ["host", "hostaddr", "port"].into_iter().filter_map(|key| settings.get(key)).any(|value| value.contains(','))
+        {
             return Err("a list of hosts is not supported; give one name that always leads to the primary".into());
         }
-        if stated("port").is_some_and(|port| port.parse::<u16>().is_err()) {
-            return Err("its port is not a number up to 65535; in a password, write ? as %3F".into());
-        }
-        for (key, _) in parameters.iter().filter(|(key, _)| is_keyword(key) && !UNDERSTOOD.contains(&key.as_str())) {
-            tracing::warn!("the parameter {key} of --store is not supported, and is ignored");
-        }
-        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(parameters).finish();
-        let options: PgConnectOptions = format!("postgres:///?{query}").parse().map_err(|error| format!("{error}"))?;
+        let port = settings.get("port").unwrap_or("5432");
+        let has_socket = |folder: &&str| Path::new(folder).join(format!(".s.PGSQL.{port}")).exists();
+        let stated_host = settings.get("host").or(settings.get("hostaddr"));
+        let host = stated_host.or_else(|| SOCKET_FOLDERS.into_iter().find(has_socket)).unwrap_or("localhost");
+        let own_user = || whoami::username().map_err(|_| "it names no user");
+        let user = &settings.get("user").map_or_else(own_user, |user| Ok(user.to_owned()))?;
+        let database = settings.get("dbname").unwrap_or(user);
+        let tls = Tls::new(settings, host.starts_with('/') && settings.get("hostaddr").is_none())?;
 
-        let setting = |key: &str| stated(key).or_else(|| std::env::var(format!("PG{}", key.to_uppercase())).ok());
-        let options = with_libpq_tls(options, setting("sslmode").is_some(), setting("sslrootcert").as_deref())?;
-        let name = options.get_application_name().unwrap_or("gridway").to_owned();
-        // PgBouncer refuses `extra_float_digits`, and the store has no floats.
-        Ok(Self(options.application_name(&name).extra_float_digits(None).disable_statement_logging()))
+        let mut config = Config::new();
+        config.port(port.parse().map_err(|_| "its port is not a number up to 65535; in a password, write ? as %3F")?);
+        config.host(host.trim_matches(['[', ']'])).user(user).dbname(database).ssl_mode(tls.ssl_mode());
+        config.application_name(settings.get("application_name").unwrap_or("gridway"));
+        if let Some(address) = settings.get("hostaddr") {
+            config.hostaddr(address.parse().map_err(|_| "hostaddr is not an IP address")?);
+        }
+        if let Some(options) = settings.get("options") {
+            config.options(options);
+        }
+        if let Some(binding) = settings.choose("channel_binding", &CHANNEL_BINDINGS)? {
+            config.channel_binding(binding);
+        }
+        if let Some(password) = password(settings, [host.trim_matches(['[', ']']), port, database, user]) {
+            config.password(password);
+        }
+        Ok(Self { name: format!("postgres://{user}@{host}:{port}/{database}"), config, tls })
     }
 
-    /// Returns the address without its password.
-    pub fn name(&self) -> String {
-        let Self(options) = self;
-        let host = options.get_socket().and_then(|folder| folder.to_str()).unwrap_or(options.get_host());
-        let (user, port, database) = (options.get_username(), options.get_port(), options.get_database());
-        format!("postgres://{user}@{host}:{port}/{}", database.unwrap_or_default())
-    }
-
-    pub async fn connect(&self) -> Result<PgConnection, StoreError> {
-        static WARNING: Once = Once::new();
-        // Setting the mode makes sqlx read the certificates' files again, which may have been replaced.
-        let connect = async |mode| self.0.clone().ssl_mode(mode).connect().await;
-        let mode = self.0.get_ssl_mode();
-        let error = match connect(mode).await {
-            Ok(connection) => return Ok(connection),
-            Err(error) => error,
-        };
-        if matches!(mode, PgSslMode::Prefer)
-            && errors::is_of_tls(&error)
-            && let Ok(connection) = connect(PgSslMode::Disable).await
-        {
-            let cause = errors::from_postgres(error);
-            WARNING.call_once(|| tracing::warn!(%cause, "TLS failed, so sslmode=prefer connects without it"));
-            return Ok(connection);
-        }
-        Err(errors::from_postgres(error))
+    pub async fn connect(&self) -> Result<Connection, StoreError> {
+        Connection::open(&self.config, self.tls.config().map_err(StoreError::Unavailable)?).await
     }
 }
 
-/// Gives `sslrootcert`, which names the trusted `authorities`, the effects on `sslmode` that it has in libpq.
-fn with_libpq_tls(
-    options: PgConnectOptions,
-    has_mode: bool,
-    authorities: Option<&str>,
-) -> Result<PgConnectOptions, String> {
-    match (options.get_ssl_mode(), authorities.filter(|file| !file.is_empty())) {
-        (mode, Some("system")) if has_mode && !matches!(mode, PgSslMode::VerifyFull) => {
-            Err("sslrootcert=system needs sslmode=verify-full".into())
-        }
-        // sqlx always trusts the public authorities, so there are none to add.
-        (_, Some("system")) => Ok(options.ssl_mode(PgSslMode::VerifyFull).ssl_root_cert_from_pem(Vec::new())),
-        (PgSslMode::Require, Some(_)) => Ok(options.ssl_mode(PgSslMode::VerifyCa)),
-        // sqlx would never try TLS.
-        (PgSslMode::Allow, _) => Ok(options.ssl_mode(PgSslMode::Prefer)),
-        _ => Ok(options),
+fn password(settings: &Settings, [host, port, database, user]: [&str; 4]) -> Option<String> {
+    if let Some(password) = settings.get("password") {
+        return Some(password.to_owned());
     }
+    let file = settings.get("passfile").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".pgpass")))?;
+    let for_host = |host| passfile::password(&file, [host, port, database, user]);
+    // A line for `localhost` covers the usual socket too.
+    for_host(host).or_else(|| for_host("localhost").filter(|_| SOCKET_FOLDERS.contains(&host)))
 }

@@ -7,9 +7,8 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use super::connection::Connection;
 use crate::store::StoreError;
-use crate::store::sql::connection::Connection;
-use crate::store::sql::errors;
 
 /// The store's file. Closing it would drop SQLite's locks on the file too, so it must outlive the connections.
 pub struct Room(File);
@@ -26,7 +25,7 @@ impl Room {
         let length = self.0.metadata().map_or(needed, |file| file.len());
         match if needed > length { allocate(&self.0, length, needed - length) } else { Ok(()) } {
             Err(error) if matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) => {
-                Err(errors::disk_full(error))
+                Err(StoreError::disk_full(error))
             }
             // Not every file system can reserve room.
             _ => Ok(()),
