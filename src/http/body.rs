@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::problem::{Code, Problem, excerpt};
 use crate::import::decode_text;
-use crate::service::{Held, MEGABYTE, Service};
+use crate::service::{Held, JobKind, MEGABYTE, Service, estimate};
 
 /// How long a body may pause.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -45,7 +45,7 @@ pub async fn read(service: &Service, headers: &HeaderMap, body: Body, limit: usi
     }
     let share = service.buffers.hold(0)?;
     let most = bytes.len().saturating_mul(GZIP_RATIO).min(limit);
-    service.pool.run_sized(most, move || inflate(&bytes, share, limit)).await?
+    service.pool.run(JobKind::Request, estimate::parsing(most), move || inflate(&bytes, share, limit)).await?
 }
 
 /// The body as text, in whichever Unicode encoding it came.

@@ -2,6 +2,7 @@
 
 mod buffers;
 mod error;
+pub mod estimate;
 mod execute;
 mod limits;
 mod maps;
@@ -12,7 +13,7 @@ pub use error::Error;
 pub use execute::{Batch, BatchAnswers, Executor, SEARCH_BUCKETS_US, Tally};
 pub use limits::{Limits, MEGABYTE, cores};
 pub use maps::{MapStats, MapSummary, MapVersion, Maps, Precondition, Versions};
-pub use pool::{Lane, Pool};
+pub use pool::{JobKind, Lane, Pool};
 use tokio_util::sync::CancellationToken;
 
 /// All that the routes work with.

@@ -12,7 +12,7 @@ use super::map_request::{MapRead, ReadParams};
 use super::preconditions::unless_held;
 use crate::engine::{Cost, PreparedMap};
 use crate::http::problem::{Code, Problem};
-use crate::service::{MapVersion, Service};
+use crate::service::{JobKind, MapVersion, Service, estimate};
 
 const BLACK: u8 = 0;
 const WHITE: u8 = 255;
@@ -36,7 +36,7 @@ pub async fn get_image(
 }
 
 async fn image(service: &Service, current: Arc<MapVersion>) -> Result<Response, Problem> {
-    let image = service.pool.run(move || draw(&current.map)).await?;
+    let image = service.pool.run(JobKind::Request, estimate::UNKNOWN, move || draw(&current.map)).await?;
     let image = image.map_err(|error| Problem::new(Code::Internal, format!("the image cannot be written: {error}")))?;
     Ok(([(header::CONTENT_TYPE, "image/png")], image).into_response())
 }

@@ -14,7 +14,7 @@ use crate::http::body;
 use crate::http::json::{ReadLimits, parse};
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
-use crate::service::{Error, MapVersion, Precondition, Service};
+use crate::service::{Error, JobKind, MapVersion, Precondition, Service, estimate};
 
 /// The `{id}` of a route, with its percent escapes undone.
 pub struct MapId(pub String);
@@ -70,8 +70,8 @@ impl MapRequest {
         reader: impl FnOnce(&str) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
         // The request keeps the body, whose share of the buffers then stands for what was parsed from it.
-        let body = self.body.clone();
-        let result = self.service.pool.run_sized(self.body.len(), move || reader(&body::text(&body)?)).await?;
+        let (body, time) = (self.body.clone(), estimate::parsing(self.body.len()));
+        let result = self.service.pool.run(JobKind::Request, time, move || reader(&body::text(&body)?)).await?;
         if result.as_ref().is_err_and(|problem| matches!(problem.code, Code::InvalidField | Code::InvalidMap))
             && let Err(missing @ Error::MapNotFound(_)) = self.service.maps.check_exists(&self.id).await
         {

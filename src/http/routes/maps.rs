@@ -8,7 +8,6 @@ use axum::extract::State;
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
-use tokio::task::block_in_place;
 
 use super::map_request::{MapId, MapRead, MapRequest, ReadParams};
 use super::preconditions::{etag, unless_held};
@@ -19,26 +18,27 @@ use crate::http::wire::edit::{CloneRequest, MapEdit};
 use crate::http::wire::export::export;
 use crate::http::wire::info::{MapInfo, MapList, table_bytes};
 use crate::http::wire::upload::MapUpload;
-use crate::service::{MapVersion, Precondition, Service};
+use crate::service::{JobKind, MapVersion, Precondition, Service, estimate};
 
 const PAGE: u64 = 100;
 const LARGEST_PAGE: u64 = 1000;
-/// Cost tables up to this size are written in well under a millisecond.
-const SHORT_TABLE_BYTES: usize = 64 << 10;
 
-fn info(version: &MapVersion) -> Response {
-    (etag(version.version), json::response(json::to_vec(&MapInfo::from(version)))).into_response()
+async fn info(service: &Service, kind: JobKind, version: Arc<MapVersion>) -> Result<Response, Problem> {
+    let (tag, time) = (etag(version.version), estimate::parsing(table_bytes(&version.map)));
+    let body = service.pool.run(kind, time, move || json::to_vec(&MapInfo::from(&*version))).await?;
+    Ok((tag, json::response(body)).into_response())
 }
 
-/// Answers a stored write with the map's info. It never queues for the pool: the write has happened, and a refusal
-/// would tell the client that it had not.
-pub(super) fn written(version: &MapVersion) -> Response {
-    if table_bytes(&version.map) < SHORT_TABLE_BYTES { info(version) } else { block_in_place(|| info(version)) }
+/// Answers a stored write with the map's info. That is part of the write, which the pool never refuses: a refusal would
+/// tell the client that the write had not happened.
+pub(super) async fn written(service: &Service, version: Arc<MapVersion>) -> Result<Response, Problem> {
+    info(service, JobKind::Map, version).await
 }
 
 /// As [`written`], with a 201 and the new map's `Location`.
-pub(super) fn created(version: &MapVersion) -> Response {
-    (StatusCode::CREATED, [(header::LOCATION, format!("/maps/{}", version.id))], written(version)).into_response()
+pub(super) async fn created(service: &Service, version: Arc<MapVersion>) -> Result<Response, Problem> {
+    let location = [(header::LOCATION, format!("/maps/{}", version.id))];
+    Ok((StatusCode::CREATED, location, written(service, version).await?).into_response())
 }
 
 /// List maps
@@ -70,9 +70,7 @@ pub async fn get_map(
     State(service): State<Arc<Service>>,
     MapRead { version, precondition }: MapRead,
 ) -> Result<Response, Problem> {
-    let (number, bytes) = (version.version, table_bytes(&version.map));
-    let answer = async { Ok(service.pool.run_sized(bytes, move || info(&version)).await?) };
-    unless_held(&precondition, number, answer).await
+    unless_held(&precondition, version.version, info(&service, JobKind::Request, version)).await
 }
 
 /// Download a map
@@ -91,7 +89,7 @@ pub async fn get_grid(
 }
 
 async fn download(service: &Service, version: Arc<MapVersion>) -> Result<Response, Problem> {
-    let pieces = service.pool.run(move || export(version)).await?;
+    let pieces = service.pool.run(JobKind::Request, estimate::UNKNOWN, move || export(version)).await?;
     // A fast client never makes the writing wait, so give other requests their turn between pieces.
     let pieces = stream::iter(pieces).then(|piece| async {
         tokio::task::yield_now().await;
@@ -110,7 +108,7 @@ async fn download(service: &Service, version: Arc<MapVersion>) -> Result<Respons
 pub async fn edit_map(request: MapRequest) -> Result<Response, Problem> {
     let (edit, ttl_seconds) = request.read(|text| MapEdit::read(text, "the body")).await?;
     let version = request.service.maps.edit(&request.id, edit, ttl_seconds, &request.precondition).await?;
-    Ok(written(&version))
+    written(&request.service, version).await
 }
 
 /// Clone a map
@@ -129,7 +127,7 @@ pub async fn clone_map(request: MapRequest) -> Result<Response, Problem> {
         .maps
         .clone_map(&request.id, id.as_deref(), ttl_seconds.unwrap_or(0), &request.precondition)
         .await?;
-    Ok(created(&version))
+    created(&request.service, version).await
 }
 
 /// Delete a map

@@ -9,15 +9,13 @@ use crate::http::json;
 use crate::http::problem::Problem;
 use crate::http::wire::context::QueryBody;
 use crate::http::wire::results::QueryResult;
-use crate::service::Error;
+use crate::service::{Error, JobKind, estimate};
 
 /// About what a result takes as JSON besides its cells, and what a point takes.
 const RESULT_BYTES: usize = 240;
 const CELL_BYTES: usize = 10;
 /// What a unit's move takes besides its points.
 const MOVE_BYTES: usize = 56;
-/// How many times quicker JSON is written than parsed, which is what the pool sizes its jobs by.
-const WRITING_SPEEDUP: usize = 4;
 
 /// Reads the body as a `B`, asks the map its `question`, and writes the answer.
 pub async fn answer<B: QueryBody>(
@@ -51,5 +49,5 @@ pub async fn respond<R: Serialize>(
     result: impl FnOnce() -> R + Send + 'static,
 ) -> Result<Response, Problem> {
     let write = move || json::to_vec_with_capacity(&result(), size);
-    Ok(json::response(request.service.pool.run_sized(size / WRITING_SPEEDUP, write).await?))
+    Ok(json::response(request.service.pool.run(JobKind::Request, estimate::writing(size), write).await?))
 }

@@ -13,7 +13,7 @@ use crate::http::body;
 use crate::http::problem::Problem;
 use crate::http::wire::info::MapInfo;
 use crate::http::wire::upload::MapUpload;
-use crate::service::{Precondition, Service};
+use crate::service::{JobKind, Precondition, Service, estimate};
 
 /// Upload a map under a new id
 ///
@@ -24,7 +24,7 @@ use crate::service::{Precondition, Service};
 )]
 pub async fn create_map(State(service): State<Arc<Service>>, request: Request) -> Result<Response, Problem> {
     let (map, ttl_seconds) = receive_map(&service, request).await?;
-    Ok(created(&*service.maps.create(map, ttl_seconds).await?))
+    created(&service, service.maps.create(map, ttl_seconds).await?).await
 }
 
 /// Upload a map under an id of your own
@@ -46,7 +46,7 @@ pub async fn put_map(
 ) -> Result<Response, Problem> {
     let (map, ttl_seconds) = receive_map(&service, request).await?;
     let (version, is_new) = service.maps.put(&id, map, ttl_seconds, &precondition).await?;
-    Ok(if is_new { created(&version) } else { written(&version) })
+    if is_new { created(&service, version).await } else { written(&service, version).await }
 }
 
 /// Reads and prepares the uploaded map. Returns it with its `ttl_seconds`.
@@ -58,5 +58,5 @@ async fn receive_map(service: &Service, request: Request) -> Result<(PreparedMap
         let (spec, ttl_seconds) = read_upload(&parts, body, limits.max_cells)?;
         Ok((PreparedMap::new(spec)?, ttl_seconds))
     };
-    service.pool.run(job).await?
+    service.pool.run(JobKind::Request, estimate::UNKNOWN, job).await?
 }

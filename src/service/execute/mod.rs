@@ -41,7 +41,7 @@ pub struct Executor {
 
 impl Executor {
     pub fn new(pool: Pool, buffers: Buffers, limits: Limits) -> Self {
-        Self { views: ViewBuilder::new(pool.workers()), pool, buffers, limits, tally: Mutex::default() }
+        Self { views: ViewBuilder::new(&pool), pool, buffers, limits, tally: Mutex::default() }
     }
 
     /// Answers one query. Any but a path query is refused as overloaded if it runs out of time.

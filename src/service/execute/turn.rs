@@ -2,22 +2,23 @@
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use super::job::{Job, Tried};
 use crate::engine::{Budget, Scratch};
 use crate::service::error::Error;
+use crate::service::estimate::search_units;
 use crate::service::limits::MEGABYTE;
-use crate::service::pool::{Lane, Pool};
+use crate::service::pool::{Lane, MEDIUM_TIME, Pool, QUICK_TIME};
 
-/// What one query may spend in each place, in the engine's units of some 50 ns: 0.1 ms, 1.5 ms and 25 ms.
-/// Each is over ten times the last, so little is wasted by starting again.
-const INLINE_WORK: u64 = 2_000;
-const QUICK_WORK: u64 = 30_000;
-const MEDIUM_WORK: u64 = 500_000;
+/// What one query may spend in each place. Each allowance is over ten times the last, so little is wasted by starting again.
+const INLINE_WORK: u64 = search_units(Duration::from_micros(100));
+const QUICK_WORK: u64 = search_units(QUICK_TIME);
+const MEDIUM_WORK: u64 = search_units(MEDIUM_TIME);
 /// What each further query of a batch adds to the inline allowance, which is for all of them together.
-const INLINE_WORK_EACH: u64 = 300;
+const INLINE_WORK_EACH: u64 = search_units(Duration::from_micros(15));
 /// In place of `MEDIUM_WORK` for a job that will be refused if it proves long, so that the refusal comes soon.
-const PROBATION_WORK: u64 = 150_000;
+const PROBATION_WORK: u64 = search_units(Duration::from_micros(7500));
 
 /// The scratch that a thread keeps between turns. A long lane's covers a whole 2048² map.
 const KEPT_SCRATCH: usize = 16 * MEGABYTE;
@@ -58,7 +59,7 @@ impl<'a> Turn<'a> {
             Lane::Quick => QUICK_WORK,
             Lane::Medium if on_probation => PROBATION_WORK,
             Lane::Medium => MEDIUM_WORK,
-            Lane::Long | Lane::Bulk => u64::MAX,
+            _ => u64::MAX,
         };
         Self { job, lane, thread: Some(thread), allowance, cancel }
     }

@@ -10,7 +10,9 @@ use tokio::time::timeout_at;
 
 use crate::engine::{Budget, Rules};
 use crate::service::error::Error;
-use crate::service::maps::{MapVersion, Workers, map_work};
+use crate::service::estimate;
+use crate::service::maps::MapVersion;
+use crate::service::pool::{JobKind, Pool};
 
 /// The builds that may be under way or waiting, for each thread.
 const BUILDS_EACH: usize = 32;
@@ -18,15 +20,15 @@ const BUILDS_EACH: usize = 32;
 type Build = Shared<BoxFuture<'static, Result<(), Error>>>;
 
 pub struct ViewBuilder {
-    workers: Arc<Workers>,
+    pool: Pool,
     max_builds: usize,
     /// By the map's id, not its version: a later version patches the view that an earlier one gets.
     builds: Arc<Mutex<HashMap<(String, Rules), Build>>>,
 }
 
 impl ViewBuilder {
-    pub fn new(threads: usize) -> Self {
-        Self { workers: Arc::new(Workers::new(threads)), max_builds: BUILDS_EACH * threads, builds: Arc::default() }
+    pub fn new(pool: &Pool) -> Self {
+        Self { pool: pool.clone(), max_builds: BUILDS_EACH * pool.workers(), builds: Arc::default() }
     }
 
     /// Starts the view for each of `rule_sets` that is not under way already. Waits for them until `deadline`.
@@ -48,12 +50,15 @@ impl ViewBuilder {
             );
             return Err(Error::Overloaded(detail));
         }
-        let (map, workers, all, own_key) =
-            (Arc::clone(&version.map), Arc::clone(&self.workers), Arc::clone(&self.builds), key.clone());
+        let (map, pool, all, own_key) =
+            (Arc::clone(&version.map), self.pool.clone(), Arc::clone(&self.builds), key.clone());
         let build = async move {
             // The map keeps the view, or the fault in the rules, for the query's next try.
-            let built =
-                workers.run_apart(map_work(&map), move || drop(map.pathfinder(&rules, &mut Budget::unlimited()))).await;
+            let built = pool
+                .run(JobKind::View, estimate::whole_map(&map), move || {
+                    drop(map.pathfinder(&rules, &mut Budget::unlimited()))
+                })
+                .await;
             all.lock().unwrap_or_else(PoisonError::into_inner).remove(&own_key);
             built
         };

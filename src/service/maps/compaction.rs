@@ -13,9 +13,8 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use super::lineage::{DecodedRevision, Lineage};
 use super::tasks::Tasks;
-use super::work::{ITEM_WORK, edit_work, map_work};
 use crate::engine::{Edit, MAX_TERRAINS, Paint, PreparedMap};
-use crate::service::{Error, Pool};
+use crate::service::{Error, JobKind, Pool, estimate};
 use crate::store::{NO_PARENT, Revision, Store, codec, difference};
 
 const MAX_PENDING: usize = 64;
@@ -23,8 +22,8 @@ const MAX_PENDING: usize = 64;
 /// store, which are then flushed once.
 const GROUP: usize = 4;
 const LONGEST_REST: Duration = Duration::from_millis(300);
-/// No log is compacted before it takes this much work to replay: about a thousand edits of one cell.
-const MIN_LOG_WORK: u64 = 1 << 22;
+/// No log is compacted before it takes this long to replay: about a thousand edits of one cell.
+const MIN_REPLAY_TIME: Duration = estimate::cells(1 << 22);
 /// Lets the other replicas read the edits before they are gone.
 const DELAY: Duration = Duration::from_secs(1);
 
@@ -78,7 +77,8 @@ impl Compactor {
             while pending.recv_many(&mut group, GROUP).await > 0 {
                 sleep_until(group[group.len() - 1].due).await;
                 let began = Instant::now();
-                let is_small = |compaction: &mut Compaction| map_work(&compaction.head.map) <= MIN_LOG_WORK;
+                let is_small =
+                    |compaction: &mut Compaction| estimate::whole_map(&compaction.head.map) <= MIN_REPLAY_TIME;
                 join_all(group.extract_if(.., is_small).map(run).collect::<Vec<_>>()).await;
                 for large in group.drain(..) {
                     run(large).await;
@@ -101,14 +101,14 @@ impl RevisionLog for Compactor {
     }
 
     fn after_edit(&self, lineage: &mut Lineage) {
-        let most = max_log_work(&lineage.head.map);
+        let most = max_replay_time(&lineage.head.map);
         // A fork with a long log of its own is given up, or clones of clones would build a log without end.
-        let onto = lineage.fork.clone().filter(|fork| fork.log_work <= 2 * most);
-        let (kept, stored_whole) = (onto.as_ref().map_or(0, |fork| fork.log_work), onto.is_none());
-        if lineage.head.log_work.saturating_sub(kept) > most
+        let onto = lineage.fork.clone().filter(|fork| fork.replay_time <= 2 * most);
+        let (kept, stored_whole) = (onto.as_ref().map_or(Duration::ZERO, |fork| fork.replay_time), onto.is_none());
+        if lineage.head.replay_time.saturating_sub(kept) > most
             && self.0.try_send(Compaction { due: Instant::now() + DELAY, head: lineage.head.clone(), onto }).is_ok()
         {
-            lineage.head.log_work = kept;
+            lineage.head.replay_time = kept;
             if stored_whole {
                 (lineage.fork, lineage.root) = (None, None);
             }
@@ -121,13 +121,14 @@ impl Compaction {
         let Self { head, onto, .. } = self;
         if let Some(fork) = onto {
             let map = Arc::clone(&head.map);
-            if let Some(body) = pool.run(move || short_edit(&fork.map, &map)).await?
+            if let Some(body) =
+                pool.run(JobKind::Request, estimate::UNKNOWN, move || short_edit(&fork.map, &map)).await?
                 && replace(&store, Revision { number: head.number, parent: fork.number, body: &body }).await?
             {
                 return Ok(());
             }
         }
-        let body = pool.run(move || codec::encode_map(&head.map)).await?;
+        let body = pool.run(JobKind::Request, estimate::UNKNOWN, move || codec::encode_map(&head.map)).await?;
         replace(&store, Revision { number: head.number, parent: NO_PARENT, body: &body }).await.map(drop)
     }
 }
@@ -139,24 +140,25 @@ async fn replace(store: &Store, revision: Revision<'_>) -> Result<bool, Error> {
     Ok(transaction.finish(replaced).await?)
 }
 
-fn max_log_work(map: &PreparedMap) -> u64 {
-    map_work(map).max(MIN_LOG_WORK)
+fn max_replay_time(map: &PreparedMap) -> Duration {
+    estimate::whole_map(map).max(MIN_REPLAY_TIME)
 }
 
 /// Whether to store the map that an edit has made, in place of the edit.
 ///
 /// A block is stored as its runs, which may take twenty times the bytes that it came in. So an edit with a block is
 /// never added to a log that it alone would make too long.
-pub fn is_stored_whole(edit: &Edit, work: u64, edited: &PreparedMap) -> bool {
+pub fn is_stored_whole(edit: &Edit, time: Duration, edited: &PreparedMap) -> bool {
     // Once every terrain id is taken, the runs may not find the free ids that the block found.
     let is_full = edited.layout().terrains().len() == MAX_TERRAINS;
-    (work > max_log_work(edited) || is_full) && edit.set.iter().any(|paint| matches!(paint, Paint::Block(_)))
+    (time > max_replay_time(edited) || is_full) && edit.set.iter().any(|paint| matches!(paint, Paint::Block(_)))
 }
 
 /// Returns the encoded edit from `old` to `new`, if it is clearly less work than the log that it replaces.
 fn short_edit(old: &PreparedMap, new: &PreparedMap) -> Option<Vec<u8>> {
-    let most = max_log_work(new) / 2;
-    let edit = difference(old, new, (most / ITEM_WORK) as usize).filter(|edit| edit_work(edit, old) <= most)?;
+    let most = max_replay_time(new) / 2;
+    let edit = difference(old, new, most.div_duration_f64(estimate::EDIT_ITEM_TIME) as usize)
+        .filter(|edit| estimate::edit(edit, old) <= most)?;
     // The log is about to be deleted, so make sure: a map at its limit of terrains may refuse the edit.
     let rebuilt = old.edited(&edit, u64::MAX).ok()?;
     difference(&rebuilt, new, 0)?.is_empty().then(|| codec::encode_edit(&edit))

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
 
 use super::locked;
 use crate::engine::PreparedMap;
@@ -11,8 +12,8 @@ use crate::store::LogEntry;
 pub struct DecodedRevision {
     pub number: u64,
     pub map: Arc<PreparedMap>,
-    /// The work of replaying the log from the base to here.
-    pub log_work: u64,
+    /// How long replaying the log from the base to here would take.
+    pub replay_time: Duration,
 }
 
 /// A map's newest revision, and the older ones that it shares with other maps.
@@ -29,12 +30,12 @@ pub struct Lineage {
 impl Lineage {
     /// Starts the lineage of a map that is stored whole.
     pub fn base(number: u64, map: Arc<PreparedMap>) -> Self {
-        Self { head: DecodedRevision { number, map, log_work: 0 }, fork: None, root: None }
+        Self { head: DecodedRevision { number, map, replay_time: Duration::ZERO }, fork: None, root: None }
     }
 
-    /// Moves the head to the result of an edit that took `work`.
-    pub fn advance(&mut self, number: u64, map: Arc<PreparedMap>, work: u64) {
-        self.head = DecodedRevision { number, map, log_work: self.head.log_work.saturating_add(work) };
+    /// Moves the head to the result of an edit that is estimated to take `time`.
+    pub fn advance(&mut self, number: u64, map: Arc<PreparedMap>, time: Duration) {
+        self.head = DecodedRevision { number, map, replay_time: self.head.replay_time.saturating_add(time) };
     }
 
     /// Notes that another map shares the head.
@@ -46,7 +47,7 @@ impl Lineage {
 
 /// The revisions that are in memory, by number. It keeps none of them alive.
 #[derive(Default)]
-pub struct LiveRevisions(Mutex<HashMap<u64, (Weak<PreparedMap>, u64)>>);
+pub struct LiveRevisions(Mutex<HashMap<u64, (Weak<PreparedMap>, Duration)>>);
 
 impl LiveRevisions {
     /// Returns the lineage of the newest revision of `log` that is in memory.
@@ -60,11 +61,11 @@ impl LiveRevisions {
 
     fn get(&self, number: u64) -> Option<DecodedRevision> {
         let revisions = locked(&self.0);
-        let (map, log_work) = revisions.get(&number)?;
-        Some(DecodedRevision { number, map: map.upgrade()?, log_work: *log_work })
+        let (map, replay_time) = revisions.get(&number)?;
+        Some(DecodedRevision { number, map: map.upgrade()?, replay_time: *replay_time })
     }
 
-    /// Adds the revisions of `lineage`. They must be committed, as the number of a failed write is used again.
+    /// Adds the revisions of `lineage`. They must be committed, as the number of a failed write may be used again.
     pub fn add(&self, lineage: &Lineage) {
         let mut revisions = locked(&self.0);
         if revisions.len() + 3 > revisions.capacity() {
@@ -73,7 +74,7 @@ impl LiveRevisions {
             revisions.reserve(alive + 16);
         }
         for revision in lineage.root.iter().chain(&lineage.fork).chain([&lineage.head]) {
-            revisions.insert(revision.number, (Arc::downgrade(&revision.map), revision.log_work));
+            revisions.insert(revision.number, (Arc::downgrade(&revision.map), revision.replay_time));
         }
     }
 

@@ -11,8 +11,7 @@ use super::lineage::LiveRevisions;
 use super::replay::{Replayer, missing_head};
 use super::tasks::Tasks;
 use super::uses::Uses;
-use super::work::Workers;
-use crate::service::Error;
+use crate::service::{Error, JobKind, Pool};
 use crate::store::{Lookup, Record, Session, Store};
 
 /// A load starts again, up to this many times, if another replica replaces the map between two of its reads.
@@ -33,13 +32,13 @@ pub struct Loader {
 }
 
 impl Loader {
-    pub fn new(store: &Arc<Store>, cache: &Arc<Cache>, evictor: &Arc<Evictor>, threads: usize) -> Self {
+    pub fn new(store: &Arc<Store>, cache: &Arc<Cache>, evictor: &Arc<Evictor>, pool: &Pool) -> Self {
         let revisions = Arc::default();
         Self {
             store: Arc::clone(store),
             cache: Arc::clone(cache),
             evictor: Arc::clone(evictor),
-            replayer: Replayer::new(&revisions, Workers::new(threads)),
+            replayer: Replayer::new(&revisions, pool, JobKind::Map),
             revisions,
             locks: KeyLocks::default(),
             uses: Uses::default(),

@@ -17,7 +17,6 @@ mod replay;
 mod sync;
 mod tasks;
 mod uses;
-mod work;
 mod writer;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -34,7 +33,6 @@ pub use precondition::{Precondition, Versions};
 use tasks::Tasks;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
-pub(super) use work::{Workers, map_work};
 use writer::{Write, Writer};
 
 use super::{Error, Limits, Pool};
@@ -82,7 +80,7 @@ impl Maps {
         };
         let evictor = Arc::new(Evictor::new(&cache, limits.cache_bytes, when_full));
         let indexer = Arc::new(Indexer::new(&cache, &evictor));
-        let loader = Arc::new(Loader::new(&store, &cache, &evictor, pool.workers()));
+        let loader = Arc::new(Loader::new(&store, &cache, &evictor, &pool));
         let renewer = Arc::new(Renewer { loader: Arc::clone(&loader), tasks: writes.clone() });
         let writer = Arc::new(Writer::new(&loader, &indexer, log, writes, pool, limits.max_cells));
         background.spawn(evictor.run());

@@ -3,7 +3,7 @@
 //! Each does its slow work first. Then it takes the store's write lock, checks what the store holds, and writes.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tokio::sync::{Mutex, oneshot};
 
@@ -14,11 +14,10 @@ use super::indexer::Indexer;
 use super::lineage::Lineage;
 use super::loader::Loader;
 use super::precondition::Precondition;
-use super::replay::{Replayer, missing_head};
+use super::replay::{Replayer, missing_head, prepare};
 use super::tasks::Tasks;
-use super::work::{Workers, edit_work, map_work};
 use crate::engine::{Edit, Fault, FaultKind, MAX_TERRAINS, PreparedMap};
-use crate::service::{Error, Pool};
+use crate::service::{Error, JobKind, Pool, estimate};
 use crate::store::{Lookup, NEVER, NO_PARENT, Record, Revision, Transaction, codec};
 
 /// About 136 years.
@@ -76,7 +75,8 @@ struct Edited {
     body: Vec<u8>,
     /// Whether `body` is the whole map instead.
     is_whole: bool,
-    work: u64,
+    /// How long replaying the edit will take.
+    time: Duration,
 }
 
 pub struct Writer {
@@ -84,12 +84,9 @@ pub struct Writer {
     indexer: Arc<Indexer>,
     log: Arc<dyn RevisionLog>,
     tasks: Tasks,
-    /// Encodes uploads.
     pool: Pool,
-    /// Drafts edits.
-    workers: Workers,
-    /// Does the work that comes up under the store's write lock. It shares no queue or lock with anything else, so
-    /// that no other write waits for more than the work itself.
+    /// Catches up with other replicas while the store's write lock is held. It shares no queue or lock with loads, so that
+    /// no other write waits for more than the work itself.
     under_lock: Replayer,
     /// Large uploads queue here, so that a small write finds at most one of them ahead of it at the write lock.
     large_upload: Arc<Mutex<()>>,
@@ -111,9 +108,8 @@ impl Writer {
             indexer: Arc::clone(indexer),
             log,
             tasks,
-            workers: Workers::new(pool.workers()),
+            under_lock: Replayer::new(&loader.revisions, &pool, JobKind::MapUnderLock),
             pool,
-            under_lock: Replayer::new(&loader.revisions, Workers::without_queue()),
             large_upload: Arc::default(),
             max_area: max_cells.saturating_mul(4),
         }
@@ -126,8 +122,8 @@ impl Writer {
     /// Stores or replaces a map. Returns its version, and whether the id is new.
     pub async fn upload(self: &Arc<Self>, write: Write, map: PreparedMap) -> Result<(Arc<MapVersion>, bool), Error> {
         let log = Arc::clone(&self.log);
-        // The pool sizes its jobs in bytes of JSON, and a cell takes about as long as four.
-        let encoded = self.pool.run_sized(map_work(&map) as usize * 4, move || {
+        // Preparing a map and compressing it take about four passes over its cells.
+        let encoded = self.pool.run(JobKind::Request, 4 * estimate::whole_map(&map), move || {
             map.prepare();
             (log.encode_base(&map), Arc::new(map))
         });
@@ -180,32 +176,27 @@ impl Writer {
     /// Tries an edit on the cached version of a map. The caller holds the map's lock until the draft is committed.
     async fn draft(&self, id: &str, edit: Edit) -> Result<Draft, Error> {
         let (before, edit) = (self.loader.cached_or_loaded(id).await?, Arc::new(edit));
-        let outcome = self.apply(&edit, before.map(), &self.workers).await;
+        let outcome = self.apply(&edit, before.map(), JobKind::Map).await;
         Ok(Draft { edit, before, outcome })
     }
 
     /// Applies an edit within the limits. Returns `None` if it is empty.
-    async fn apply(
-        &self,
-        edit: &Arc<Edit>,
-        old: &Arc<PreparedMap>,
-        workers: &Workers,
-    ) -> Result<Option<Edited>, Error> {
+    async fn apply(&self, edit: &Arc<Edit>, old: &Arc<PreparedMap>, kind: JobKind) -> Result<Option<Edited>, Error> {
         if edit.is_empty() {
             return Ok(None);
         }
-        let (edit, old, max_area, work) = (Arc::clone(edit), Arc::clone(old), self.max_area, edit_work(edit, old));
+        let (edit, old, max_area, time) = (Arc::clone(edit), Arc::clone(old), self.max_area, estimate::edit(edit, old));
         let log = Arc::clone(&self.log);
         let job = move || {
             let map = Arc::new(old.edited(&edit, max_area)?);
             check_cost_count(&old, &map)?;
-            let is_whole = is_stored_whole(&edit, work, &map);
+            let is_whole = is_stored_whole(&edit, time, &map);
             let body =
                 if is_whole { log.encode_base(&map) } else { codec::encode_edit(&edit.cut_at_seams(map.layout())) };
-            Ok::<_, Fault>(Edited { map, body, is_whole, work })
+            Ok::<_, Fault>(Edited { map, body, is_whole, time })
         };
-        let edited = workers.run(work, job).await??;
-        workers.prepare(&edited.map).await?;
+        let edited = self.pool.run(kind, time, job).await??;
+        prepare(&self.pool, kind, &edited.map).await?;
         self.admit(0).await?;
         Ok(Some(edited))
     }
@@ -231,7 +222,7 @@ impl Writer {
         let mut lineage = self.catch_up(transaction, old, &before).await?;
         if old.head != before.lineage.head.number {
             // Another replica wrote first. If the lock were let go for a new draft, it could do so every time.
-            outcome = self.apply(&edit, &lineage.head.map, &self.under_lock.workers).await;
+            outcome = self.apply(&edit, &lineage.head.map, JobKind::MapUnderLock).await;
         }
         let edited = outcome?;
         let mut parent = old.head;
@@ -239,7 +230,7 @@ impl Writer {
             Some(Edited { map, is_whole: true, .. }) => {
                 (lineage, parent) = (Lineage::base(lookup.next_stamp(), Arc::clone(map)), NO_PARENT);
             }
-            Some(Edited { map, work, .. }) => lineage.advance(lookup.next_stamp(), Arc::clone(map), *work),
+            Some(Edited { map, time, .. }) => lineage.advance(lookup.next_stamp(), Arc::clone(map), *time),
             None => {}
         }
         let mut record = write.record(&lookup, &lineage);
