@@ -181,6 +181,19 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: alpha
+        in: query
+        description: 'PNG: `true` tells clear pixels from all others, and `false` lays them over white.'
+        required: false
+        schema:
+          type: boolean
+      - name: width
+        in: query
+        description: 'CSV and text: the file is one line, to be cut into rows of this many cells.'
+        required: false
+        schema:
+          type: integer
+          minimum: 1
       - name: first_line
         in: query
         description: 'CSV and text: the first line to read, counted from 1.'
@@ -197,7 +210,7 @@ paths:
           minimum: 1
       - name: level
         in: query
-        description: 'LDtk: the level to read, if there are several.'
+        description: 'LDtk: the level to read, if there are several, or `*` for all as one map.'
         required: false
         schema:
           type: string
@@ -225,7 +238,7 @@ paths:
             type: string
       - name: blocked_property
         in: query
-        description: 'Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall.'
+        description: 'Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall. `A.B` is a member.'
         required: false
         schema:
           type: array
@@ -233,7 +246,7 @@ paths:
             type: string
       - name: blocked_class
         in: query
-        description: 'Tiled: tiles and objects of this class are walls.'
+        description: 'Tiled: layers, tiles and objects of this class are walls.'
         required: false
         schema:
           type: array
@@ -263,7 +276,7 @@ paths:
             type: string
       - name: ignore_class
         in: query
-        description: 'Tiled: tiles and objects of this class count as not there.'
+        description: 'Tiled: layers, tiles and objects of this class count as not there.'
         required: false
         schema:
           type: array
@@ -281,6 +294,18 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: terrain_tile
+        in: query
+        description: 'Tiled: a cell''s terrain is the id of its topmost tile, as `7` or `TILESET:7`.'
+        required: false
+        schema:
+          type: boolean
+      - name: terrain_set
+        in: query
+        description: 'Tiled: a cell''s terrain is the colour of its topmost tile in this terrain set.'
+        required: false
+        schema:
+          type: string
       - name: cost_property
         in: query
         description: 'Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.'
@@ -575,6 +600,19 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: alpha
+        in: query
+        description: 'PNG: `true` tells clear pixels from all others, and `false` lays them over white.'
+        required: false
+        schema:
+          type: boolean
+      - name: width
+        in: query
+        description: 'CSV and text: the file is one line, to be cut into rows of this many cells.'
+        required: false
+        schema:
+          type: integer
+          minimum: 1
       - name: first_line
         in: query
         description: 'CSV and text: the first line to read, counted from 1.'
@@ -591,7 +629,7 @@ paths:
           minimum: 1
       - name: level
         in: query
-        description: 'LDtk: the level to read, if there are several.'
+        description: 'LDtk: the level to read, if there are several, or `*` for all as one map.'
         required: false
         schema:
           type: string
@@ -619,7 +657,7 @@ paths:
             type: string
       - name: blocked_property
         in: query
-        description: 'Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall.'
+        description: 'Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall. `A.B` is a member.'
         required: false
         schema:
           type: array
@@ -627,7 +665,7 @@ paths:
             type: string
       - name: blocked_class
         in: query
-        description: 'Tiled: tiles and objects of this class are walls.'
+        description: 'Tiled: layers, tiles and objects of this class are walls.'
         required: false
         schema:
           type: array
@@ -657,7 +695,7 @@ paths:
             type: string
       - name: ignore_class
         in: query
-        description: 'Tiled: tiles and objects of this class count as not there.'
+        description: 'Tiled: layers, tiles and objects of this class count as not there.'
         required: false
         schema:
           type: array
@@ -675,6 +713,18 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: terrain_tile
+        in: query
+        description: 'Tiled: a cell''s terrain is the id of its topmost tile, as `7` or `TILESET:7`.'
+        required: false
+        schema:
+          type: boolean
+      - name: terrain_set
+        in: query
+        description: 'Tiled: a cell''s terrain is the colour of its topmost tile in this terrain set.'
+        required: false
+        schema:
+          type: string
       - name: cost_property
         in: query
         description: 'Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.'
@@ -2672,7 +2722,7 @@ components:
     Grid:
       type: array
       items: {}
-      description: 'The rows, from the top: each a string with a character a cell, or each a list of terrains. An upload may also have one flat list of terrains, which `width` cuts into rows.'
+      description: 'The rows, from the top: each a string with a character a cell, or each a list of terrains. An upload may also have one flat list of terrains, or one string, which `width` cuts into rows.'
       examples:
       - - ..#.
         - .~#.
@@ -2934,7 +2984,7 @@ components:
           - integer
           - 'null'
           format: int32
-          description: Needed with a flat `grid`, or with none.
+          description: Needed with a `grid` that is a flat list or one string, or with none.
           maximum: 65535
           minimum: 1
         height:

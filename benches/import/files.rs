@@ -62,7 +62,7 @@ pub fn rainbow() -> Vec<u8> {
 
 pub fn image(side: usize) -> Vec<u8> {
     let pixels: Vec<u8> =
-        tiles(side).flat_map(|tile| if tile % 5 == 0 { [40, 20, 0, 255] } else { [255; 4] }).collect();
+        tiles(side).flat_map(|tile| if tile % 5 == 0 { [30, 20, 10, 255] } else { [255; 4] }).collect();
     png_file(side as u32, |writer| writer.write_image_data(&pixels))
 }
 
@@ -105,6 +105,11 @@ pub fn entity_bomb() -> Vec<u8> {
 
 pub fn shape_bomb() -> Vec<u8> {
     tmx(2048, &format!("<objectgroup>{}</objectgroup>", r#"<object width="32768" height="32768"/>"#.repeat(100_000)))
+}
+
+pub fn line_bomb() -> Vec<u8> {
+    let points = "0,0 32768,32768 ".repeat(100_000);
+    tmx(2048, &format!(r#"<objectgroup><object><polyline points="{points}"/></object></objectgroup>"#))
 }
 
 /// The same shapes where they are slowest to draw: with a cost, and on columns of hexagons.

@@ -84,6 +84,7 @@ fn main() -> ExitCode {
         refused_at_once("entities, 10⁹-fold", RULE, &files::entity_bomb()),
         refused_at_once("100,000 map-sized shapes", "blocked_layer=*", &files::shape_bomb()),
         refused_at_once("the same on hexagons", "cost_property=cost", &files::hexagon_bomb()),
+        refused_at_once("200,000 lines across the map", "blocked_layer=*", &files::line_bomb()),
     ];
     if met.contains(&false) {
         eprintln!("missed: at most {MOST_GROWTH}× for 10× the cells, and each bomb refused within {BOMB_TIME:?}");

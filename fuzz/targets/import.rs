@@ -1,6 +1,7 @@
 //! Feeds every file reader. It compiles only the readers and the engine, which keeps the build short.
 //!
 //! An input is a query string on one line, and then a map. A line `--` starts the one file beside it, named `b`.
+//! That file is the Tiled project if it starts with `{"propertyTypes"`.
 //! A parameter that is no option, such as `wall=`, gives costs that block a terrain of its name and have `other`.
 
 #![no_main]
@@ -31,7 +32,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         }
     }
     let mut attachments = Attachments::default();
-    attachments.add(&["b".into()], other);
+    let name = if other.starts_with(br#"{"propertyTypes""#) { "b.tiled-project" } else { "b" };
+    attachments.add(&[name.into()], other);
     if let Ok(Some(format)) = import::detect(map, &options)
         && let Ok(imported) = import::read(format, map, &attachments, &options, MAX_CELLS)
     {

@@ -30,7 +30,7 @@ pub use index::{IndexCaps, IndexState, Urgency};
 pub use map::{
     Cost, Costs, Edit, Ends, Fence, Layout, LayoutBuilder, Link, MAX_LINKS, MAX_NAME_CHARS, MAX_PROFILES, MAX_SIDE,
     MAX_SIZE, MAX_TERRAINS, MapSpec, Movement, Paint, Profiles, Rules, SightRules, Terrain, TerrainBlock, TerrainSet,
-    Unit, check_size,
+    Unit, check_size, freed_wall,
 };
 pub use memory::resident_bytes;
 pub use path::{Format, Route};

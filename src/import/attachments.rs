@@ -41,6 +41,18 @@ impl<'a> Attachments<'a> {
         self.find_namesakes(what, &[&FilePath::new(path)]).remove(0)
     }
 
+    /// Finds the one file, if any, whose name ends in `extension`, which is in lower case.
+    pub(super) fn find_by_extension(&self, extension: &str) -> Result<Option<&'a [u8]>> {
+        let named = self.0.iter().filter(|(name, _)| name.ends_with(extension));
+        let mut files = named.flat_map(|(_, uploads)| uploads).map(|upload| upload.file);
+        match files.next() {
+            Some(file) if files.any(|other| other != file) => {
+                Err(invalid(format!("the upload has different {extension} files; send one")))
+            }
+            file => Ok(file),
+        }
+    }
+
     /// Finds the file of each of the `paths`, which are all of their kind that a map uses.
     pub(super) fn find_all<'p>(&self, what: &str, paths: impl Iterator<Item = &'p FilePath>) -> FoundFiles<'a> {
         let mut paths: Vec<&FilePath> = paths.collect();

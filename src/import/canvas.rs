@@ -47,7 +47,7 @@ pub(super) const FREE_AND_BLOCKED: [Terrain; 2] = [Terrain::Number(0.0), Terrain
 
 /// The terrain of the cells that a rule blocks, where the others take their terrain from the file.
 pub(super) const BLOCKED: &str = "blocked";
-/// The terrain of the cells to which a Tiled map gives none.
+/// The terrain of the cells to which a Tiled map gives none, and of an image's clear pixels.
 pub(super) const NONE: &str = "none";
 
 /// Makes the terrain of a text that is known to be one.

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::canvas::{BLOCKED, NONE, name};
 use super::error::Result;
 use super::movingai;
@@ -51,7 +53,7 @@ fn colour(key: &Terrain) -> Option<Terrain> {
 
 /// Spells the colours in `costs` as terrains. Fails if it has other keys only, and `other` would hide that.
 fn with_colours(mut costs: Costs) -> Result<Costs> {
-    let keys = || costs.table.keys().filter(|key| **key != name(BLOCKED));
+    let keys = || costs.table.keys().filter(|key| ![name(BLOCKED), name(NONE)].contains(key));
     if let Some(key) = keys().next().filter(|_| costs.other.is_some() && keys().all(|key| colour(key).is_none())) {
         let detail = format!(
             "costs names {:?} and no colour; with colors=true a terrain is written \"#rrggbb\"",
@@ -63,7 +65,15 @@ fn with_colours(mut costs: Costs) -> Result<Costs> {
     Ok(costs)
 }
 
-/// Refuses terrains that have no cost, and names that `other` would cover only because their letter case differs.
+/// Returns the letters and digits of a name, in lower case and in their plain forms.
+fn folded(terrain: &Terrain) -> Option<String> {
+    let Terrain::Name(name) = terrain else { return None };
+    let plain: String = name.as_str().nfkc().filter(|character| character.is_alphanumeric()).collect();
+    (!plain.is_empty()).then(|| plain.to_lowercase())
+}
+
+/// Refuses terrains that have no cost, and names that `other` would cover only because they are spelled a little
+/// differently.
 pub(super) fn check(layout: &Layout, costs: &Costs, labels: &Labels) -> Result<()> {
     let spelled = |terrain: &Terrain| match labels.get(terrain) {
         Some(label) => format!("{:?} ({label})", terrain.to_string()),
@@ -75,12 +85,11 @@ pub(super) fn check(layout: &Layout, costs: &Costs, labels: &Labels) -> Result<(
     };
     let mut unnamed = layout.present().filter(|(_, terrain)| costs.named(terrain).is_none());
     if costs.other.is_some() {
-        let folded =
-            |terrain: &Terrain| matches!(terrain, Terrain::Name(_)).then(|| terrain.to_string().to_lowercase());
         let keys: HashMap<_, _> = costs.table.keys().filter_map(|key| Some((folded(key)?, key))).collect();
         let near_miss = unnamed.find_map(|(id, terrain)| Some((id, terrain, keys.get(&folded(terrain)?)?)));
         let Some((id, terrain, key)) = near_miss else { return Ok(()) };
-        let predicate = format!("differs from {} in costs only by letter case; name it in costs too", spelled(key));
+        let predicate =
+            format!("differs from {} in costs only by letter case or punctuation; name it in costs too", spelled(key));
         return refuse(id, terrain, predicate);
     }
     let Some((id, first)) = unnamed.next() else { return Ok(()) };

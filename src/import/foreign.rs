@@ -4,9 +4,21 @@ use super::error::{ImportError, Result, invalid};
 
 const IMAGE: &str = "save it as PNG";
 const ARCHIVE: &str = "unpack it";
+const GODOT: &str = "export its TileMapLayer as CSV, with a script that writes get_cell_source_id or a tile's custom data \
+    for each cell of get_used_rect";
+const RPG_MAKER: &str = "what is passable is in its tilesets, so export CSV from the game, with a script that writes 0 for \
+    each passable cell and 1 for any other";
+const OGMO: &str = "send the grid2D of a grid layer, or the data2D of a tile layer, as the grid of a JSON upload";
+const UNITY: &str = "export its Tilemap as CSV, with a script that writes 1 for each cell of cellBounds where HasTile is \
+    true, and 0 for any other";
 
 /// First bytes, what the file then is, and what to do with it. A text map may start with the same letters.
-const BINARY: [(&[u8], &str, &str); 20] = [
+const BINARY: [(&[u8], &str, &str); 25] = [
+    (b"RSRC", "a Godot scene or resource", GODOT),
+    (b"RSCC", "a Godot scene or resource", GODOT),
+    (b"\x04\x08o:\x0dRPG::Map", "an RPG Maker map", RPG_MAKER),
+    (b"\x0aLcfMapUnit", "an RPG Maker map", RPG_MAKER),
+    (b"UnityFS", "a Unity asset bundle", UNITY),
     (b"\xff\xd8\xff", "a JPEG image", IMAGE),
     (b"GIF87a", "a GIF image", IMAGE),
     (b"GIF89a", "a GIF image", IMAGE),
@@ -30,19 +42,60 @@ const BINARY: [(&[u8], &str, &str); 20] = [
 ];
 
 /// The same for files that may be all text.
-const TEXTUAL: [(&[u8], &str, &str); 4] = [
+const TEXTUAL: [(&[u8], &str, &str); 9] = [
+    (b"[gd_scene", "a Godot scene", GODOT),
+    (b"[gd_resource", "a Godot resource", GODOT),
+    (b"<level ", "an Ogmo Editor 2 level", "save the rows of a grid layer as a text file"),
+    (b"%YAML 1.1\n%TAG !u!", "a Unity scene or asset in YAML", UNITY),
+    (b"%YAML 1.1\r\n%TAG !u!", "a Unity scene or asset in YAML", UNITY),
     (b"%PDF-", "a PDF document", "save the map as PNG or as plain text"),
     (b"{\\rtf", "rich text (RTF)", "save it as plain text"),
     (b"/* XPM */", "an XPM image", IMAGE),
     (b"version https://git-lfs", "a Git LFS pointer", "fetch the file itself with git lfs pull"),
 ];
 
-/// Refuses a file whose first bytes leave no doubt, even if it would pass for text or for a table.
-pub(super) fn refuse_by_signature(body: &[u8]) -> Result<()> {
-    if let Some(kind) = netpbm_kind(body) {
+/// Keys of which two show who wrote a JSON file, what the file then is, and what to do with it.
+const JSON: [(&[&str], &str, &str); 4] = [
+    (&["autoplayBgm", "autoplayBgs", "scrollType", "tilesetId", "events"], "an RPG Maker map", RPG_MAKER),
+    (&["ogmoVersion", "offsetX", "layers", "levelPaths"], "an Ogmo Editor level or project", OGMO),
+    (&["$GMRoom", "%Name", "creationCodeFile", "isDnd", "roomSettings"], "a GameMaker room", "export its tiles as CSV"),
+    (
+        &["automappingRulesFile", "extensionsPath", "folders", "propertyTypes"],
+        "a Tiled project",
+        "send it beside a map",
+    ),
+];
+
+/// Refuses a JSON object if `has_two` of the keys of an editor that gridway does not read.
+pub(super) fn refuse_by_keys(has_two: impl Fn(&[&str]) -> bool) -> Result<()> {
+    JSON.iter().find(|(keys, ..)| has_two(keys)).map_or(Ok(()), |(_, kind, remedy)| Err(refusal(kind, remedy)))
+}
+
+/// Refuses a file if most of its first `lines`, but for comments, are `key: value` or a list's `- item` below a key.
+pub(super) fn refuse_yaml(lines: &[&str]) -> Result<()> {
+    let is_entry = |line: &str| {
+        let (key, value) = line.split_once(':').unwrap_or_default();
+        key.starts_with(char::is_alphabetic)
+            && key.chars().all(|character| character.is_alphanumeric() || matches!(character, '_' | '-'))
+            && (value.is_empty() || value.starts_with(' '))
+    };
+    let lines = || lines.iter().filter(|line| !line.starts_with("# ") && !line.starts_with("---"));
+    let entries = lines().skip_while(|line| !is_entry(line)).filter(|line| is_entry(line) || line.starts_with("- "));
+    if entries.count() * 2 <= lines().count() {
+        return Ok(());
+    }
+    Err(match lines().any(|line| line.starts_with("occupied_thresh:")) {
+        true => refusal("the YAML of a ROS map", "send the image that it names, saved as PNG"),
+        false => refusal("YAML", "export its cells as CSV, or if it has rows of them, give first_line and last_line"),
+    })
+}
+
+/// Refuses a file whose `head`, the start of it read as text, leaves no doubt, even if it would pass for a map.
+pub(super) fn refuse_by_signature(head: &str) -> Result<()> {
+    if let Some(kind) = netpbm_kind(head.as_bytes()) {
         return Err(refusal(kind, IMAGE));
     }
-    look_up(&TEXTUAL, body).map_or(Ok(()), Err)
+    look_up(&TEXTUAL, head.as_bytes()).map_or(Ok(()), Err)
 }
 
 /// Refuses a file whose `head`, the start of it read as text, has control characters.

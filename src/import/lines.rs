@@ -1,10 +1,17 @@
 //! The lines of a text file, whichever system ended them.
 
-use super::error::{Result, too_large};
+use encoding_rs::Encoding;
+
+use super::encoding::{Decoded, NotText};
+use super::error::{Result, invalid, too_large};
 use crate::engine::{Fault, MAX_SIDE};
 
 /// Leaves room for the tallest map with three characters to a line end, and for many empty lines.
 const MAX_LINE_ENDS: usize = 16 * MAX_SIDE as usize;
+
+/// How many lines, and how much of each, tell a file's format.
+const HEAD_LINES: usize = 64;
+const HEAD_LINE_BYTES: usize = 4096;
 
 /// The way out of a refusal of a line above or below a map.
 pub(super) const CHOOSE_LINES: &str = "give the map's own lines with first_line and last_line";
@@ -47,19 +54,24 @@ pub(super) struct Excerpt<'a> {
     /// From the start of the first line to the end of the last.
     pub text: &'a str,
     pub range: LineRange,
+    /// The number of its first line.
+    start: usize,
+    damaged_in: Option<&'static Encoding>,
 }
 
 impl<'a> Excerpt<'a> {
     pub fn whole(text: &'a str) -> Self {
         // A doubled byte-order mark, and the end-of-file mark of DOS.
-        Self { text: text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}'), range: LineRange::default() }
+        let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+        Self { text, range: LineRange::default(), start: 1, damaged_in: None }
     }
 
     /// Cuts `range` out of a file. Fails if the file does not reach its first line.
-    pub fn of(file: &'a str, range: LineRange) -> Result<Self> {
-        let mut text = Self::whole(file).text;
+    pub fn of(file: &'a Decoded<'_>, range: LineRange) -> Result<Self> {
+        let whole = Self { damaged_in: file.damaged_in, ..Self::whole(&file.text) };
+        let mut text = whole.text;
         if range == LineRange::default() {
-            return Ok(Self { text, range });
+            return Ok(whole);
         }
         check_line_count(text)?;
         let first = range.first.unwrap_or(1);
@@ -73,16 +85,50 @@ impl<'a> Excerpt<'a> {
         }
         text = after_lines(text, first - 1);
         if text.is_empty() {
-            let detail = format!("the file ends at line {}, before line {first}", Self::whole(file).lines().count());
+            let detail = format!("the file ends at line {}, before line {first}", whole.lines().count());
             return Err(Fault::field("/first_line", detail).into());
         }
-        Ok(Self { text, range })
+        Ok(Self { text, range, start: first, ..whole })
+    }
+
+    /// Returns the part from the line `first` to the line `last`.
+    pub fn between(self, first: Line<'_>, last: Line<'_>) -> Self {
+        let text = after_lines(self.text, first.number - self.start);
+        let rest = after_lines(text, last.number + 1 - first.number);
+        Self { text: &text[..text.len() - rest.len()], start: first.number, ..self }
+    }
+
+    /// Returns the starts of the first lines that are not blank, trimmed.
+    pub fn head(self) -> Vec<&'a str> {
+        let lines = self.lines().map(|line| line.text.trim()).filter(|text| !text.is_empty());
+        lines.take(HEAD_LINES).map(|text| &text[..text.floor_char_boundary(HEAD_LINE_BYTES)]).collect()
+    }
+
+    /// Refuses bytes that were not text. Those of a title that is left out do no harm.
+    pub fn check_decoded(self) -> Result<()> {
+        let Some(encoding) = self.damaged_in else { return Ok(()) };
+        let fault = self.lines().find_map(|line| {
+            let column = line.text.chars().position(|character| character == char::REPLACEMENT_CHARACTER)? + 1;
+            Some(NotText { encoding, line: line.number, column })
+        });
+        fault.map_or(Ok(()), |fault| Err(fault.into()))
+    }
+
+    /// Refuses a file without a line end, unless it has a `width`, or too few `cells` to have been several rows.
+    pub fn check_line_ends<T>(self, width: Option<u64>, mut cells: impl Iterator<Item = T>) -> Result<()> {
+        if width.is_some() || self.start > 1 || self.text.contains(['\n', '\r']) || cells.nth(2).is_none() {
+            return Ok(());
+        }
+        Err(invalid(
+            "the file has no line end; send it with curl --data-binary, as -d strips them, or give width to cut its one \
+             line into rows",
+        ))
     }
 
     /// Yields the lines, with the numbers that they have in the file.
     pub fn lines(self) -> impl Iterator<Item = Line<'a>> + Clone {
         let mut rest = self.text;
-        (self.range.first.unwrap_or(1)..).map_while(move |number| {
+        (self.start..).map_while(move |number| {
             let (text, after) = split_line(rest)?;
             rest = after;
             Some(Line { number, text })

@@ -3,29 +3,34 @@
 mod attachments;
 mod canvas;
 mod costs;
-mod csv;
 mod detect;
 mod encoding;
 mod error;
 mod foreign;
 mod json;
+mod labels;
 mod ldtk;
 mod lines;
 mod movingai;
+mod names;
 mod options;
 mod path;
 mod png;
+mod table;
 mod text;
 mod tiled;
 
+use encoding_rs::UTF_8;
+
 pub use attachments::Attachments;
 pub use detect::detect;
+use encoding::Decoded;
 pub use encoding::{NotText, decode_text};
 pub use error::{Choice, ImportError};
 use lines::Excerpt;
 pub use options::{FileFormat, Options};
 
-use crate::engine::{Costs, Layout};
+use crate::engine::{Costs, Fault, Fence, Layout};
 
 /// What a file holds.
 #[derive(Debug)]
@@ -33,6 +38,7 @@ pub struct Imported {
     pub layout: Layout,
     /// The costs that the options give, with those that the format implies.
     pub costs: Costs,
+    pub fences: Vec<Fence>,
 }
 
 /// Reads a `file` whose `format` is known from [`detect`].
@@ -44,18 +50,29 @@ pub fn read(
     max_cells: u64,
 ) -> Result<Imported, ImportError> {
     options.check_for(Some(format))?;
-    let costs = costs::of(format, options)?;
+    let (mut costs, mut fences) = (costs::of(format, options)?, Vec::new());
     let layout = match format {
         FileFormat::MovingAi => movingai::read(&decode_text(file)?, max_cells),
-        FileFormat::Csv => csv::read(file, options.lines, &costs, max_cells),
-        FileFormat::Text => text::read(Excerpt::of(&decode_text(file)?, options.lines)?, &costs, max_cells),
+        FileFormat::Csv | FileFormat::Text => {
+            let read = if format == FileFormat::Csv { table::read } else { text::read };
+            read(Excerpt::of(&Decoded::new(file, UTF_8), options.lines)?, options.width, &costs, max_cells)
+        }
         FileFormat::Png => png::read(file, options, max_cells),
-        FileFormat::Ldtk => ldtk::read(&decode_text(file)?, attachments, options, &costs, max_cells),
+        FileFormat::Ldtk => ldtk::read(&decode_text(file)?, attachments, options, &mut costs, max_cells),
         FileFormat::Tiled => {
             let (rules, terrain) = (&options.rules, options.terrain.as_ref());
-            tiled::read(&encoding::decode_tiled(file)?, attachments, rules, terrain, max_cells)
+            let (layout, between_cells) = tiled::read(file, attachments, rules, terrain, &costs, max_cells)?;
+            fences = between_cells;
+            Ok(layout)
         }
     }?;
+    if let Some(width) = options.width.filter(|width| *width != u64::from(layout.width())) {
+        let detail = format!("width is {width}, but the file has several lines, of {} cells each", layout.width());
+        return Err(Fault::field("/width", detail).into());
+    }
     costs::check(&layout, &costs, &costs::Labels::new())?;
-    Ok(Imported { layout, costs })
+    if format == FileFormat::MovingAi {
+        movingai::check_walls(&layout, &costs)?;
+    }
+    Ok(Imported { layout, costs, fences })
 }

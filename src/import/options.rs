@@ -42,7 +42,9 @@ pub struct Options {
     pub(super) threshold: Option<f64>,
     pub(super) invert: Option<bool>,
     pub(super) colors: bool,
+    pub(super) alpha: Option<bool>,
     pub(super) lines: LineRange,
+    pub(super) width: Option<u64>,
     pub(super) level: Option<String>,
     pub(super) layer: Option<String>,
     pub(super) rules: Vec<Rule>,
@@ -51,17 +53,21 @@ pub struct Options {
 
 impl Options {
     /// The options that may be given once.
-    pub const SINGLE: [&str; 11] = [
+    pub const SINGLE: [&str; 15] = [
         "format",
         "threshold",
         "invert",
         "colors",
+        "alpha",
+        "width",
         "first_line",
         "last_line",
         "level",
         "layer",
         "terrain_property",
         "terrain_class",
+        "terrain_tile",
+        "terrain_set",
         "cost_property",
     ];
 
@@ -74,10 +80,14 @@ impl Options {
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Fault> {
         let refuse = |wanted: &str| refusal(name, format!("{name} must be {wanted}, not {}", quoted(value)));
         let flag = || value.to_ascii_lowercase().parse::<bool>().map_err(|_| refuse("true or false"));
-        let line = || {
-            let whole = value.parse().ok().filter(|line: &f64| *line >= 1.0 && line.fract() == 0.0);
-            whole.map(|line| Some(line as usize)).ok_or_else(|| refuse("the number of a line, counted from 1"))
+        let whole = |wanted: &str| {
+            value
+                .parse()
+                .ok()
+                .filter(|number: &f64| *number >= 1.0 && number.fract() == 0.0)
+                .ok_or_else(|| refuse(wanted))
         };
+        let line = || whole("the number of a line, counted from 1").map(|line| Some(line as usize));
         match name {
             "format" if value.eq_ignore_ascii_case("json") => self.own_json = true,
             "format" => {
@@ -91,12 +101,16 @@ impl Options {
             }
             "invert" => self.invert = Some(flag()?),
             "colors" => self.colors = flag()?,
+            "alpha" => self.alpha = Some(flag()?),
+            "width" => self.width = Some(whole("a whole number of cells, 1 or more")? as u64),
             "first_line" => self.lines.first = line()?,
             "last_line" => self.lines.last = line()?,
             "level" => self.level = Some(value.to_owned()),
             "layer" => self.layer = Some(value.to_owned()),
-            "blocked_shapes" | "terrain_class" if !flag()? => {}
+            "blocked_shapes" | "terrain_class" | "terrain_tile" if !flag()? => {}
             "terrain_class" => self.take_terrain_from(TerrainSource::Class)?,
+            "terrain_tile" => self.take_terrain_from(TerrainSource::Tile)?,
+            "terrain_set" => self.take_terrain_from(TerrainSource::Set(value.into()))?,
             "terrain_property" => self.take_terrain_from(TerrainSource::Property(value.into()))?,
             "cost_property" => self.take_terrain_from(TerrainSource::CostProperty(value.into()))?,
             _ => {
@@ -125,10 +139,12 @@ impl Options {
     /// Refuses an option that means nothing for `format`, where `None` is a JSON grid.
     pub fn check_for(&self, format: Option<FileFormat>) -> Result<(), Fault> {
         use FileFormat::{Csv, Ldtk, Png, Text, Tiled};
-        let given: [(Option<&str>, &[FileFormat]); 9] = [
+        let given: [(Option<&str>, &[FileFormat]); 11] = [
             (self.threshold.map(|_| "threshold"), &[Png]),
             (self.invert.map(|_| "invert"), &[Png]),
             (self.colors.then_some("colors"), &[Png]),
+            (self.alpha.map(|_| "alpha"), &[Png]),
+            (self.width.map(|_| "width"), &[Csv, Text]),
             (self.lines.first.map(|_| "first_line"), &[Csv, Text]),
             (self.lines.last.map(|_| "last_line"), &[Csv, Text]),
             (self.level.as_ref().map(|_| "level"), &[Ldtk]),
@@ -140,7 +156,11 @@ impl Options {
         let Some((name, owners)) = misplaced.find_map(|(name, owners)| Some((name?, owners))) else { return Ok(()) };
         let owners = owners.iter().map(|owner| owner.name()).collect::<Vec<_>>().join(" and ");
         let read_as = format.map_or("a JSON grid", FileFormat::name);
-        let hint = if name == "layer" && read_as == "tiled" { "; use blocked_layer or walkable_layer" } else { "" };
+        let hint = match (name, format) {
+            ("layer", Some(Tiled)) => "; use blocked_layer or walkable_layer",
+            ("width", None) => "; give it in the body, beside grid",
+            _ => "",
+        };
         Err(refusal(name, format!("{name} is an option for {owners} files, but the body is {read_as}{hint}")))
     }
 }

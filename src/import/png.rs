@@ -1,39 +1,109 @@
-//! Images, in which dark pixels are blocked or each colour is a terrain. They are decoded a row at a time.
+//! Images, in which dark or opaque pixels are blocked, or each colour is a terrain. They are decoded a row at a time.
 
 use std::io::Cursor;
 
 use png::{BitDepth, Decoder, DecodingError, InterlaceInfo, Transformations};
 
-use super::canvas::{BLOCKED, Canvas, FREE_AND_BLOCKED, Palette, name};
+use super::canvas::{BLOCKED, Canvas, FREE_AND_BLOCKED, NONE, Palette, name};
 use super::error::{ImportError, Result, invalid};
 use super::options::Options;
 use crate::engine::Layout;
 
 const DEFAULT_THRESHOLD: f64 = 128.0;
+/// How far a pixel's samples may lie apart, of 255, for it to pass as a grey.
+const GREY_SPREAD: i64 = 24;
 
 pub(super) fn read(file: &[u8], options: &Options, max_cells: u64) -> Result<Layout> {
-    let (threshold, invert) = (options.threshold.unwrap_or(DEFAULT_THRESHOLD), options.invert.unwrap_or(false));
-    let is_blocked = |pixel: Pixel| pixel.is_darker_than(threshold) != invert;
-    if !options.colors {
-        let canvas = decode(file, max_cells, |pixel| Ok([u8::from(is_blocked(pixel))]))?;
-        return canvas.into_layout(&FREE_AND_BLOCKED, |[cell]| cell.into());
-    }
-    let has_threshold = options.threshold.is_some() || invert;
-    // An entry is a colour, or `None` for the pixels that the threshold blocks.
+    let mut seen = Seen::default();
+    let read = if options.colors { read_colours } else { read_walls };
+    let layout = read(file, options, max_cells, &mut seen)?;
+    seen.check(options)?;
+    Ok(layout)
+}
+
+fn read_walls(file: &[u8], options: &Options, max_cells: u64, seen: &mut Seen) -> Result<Layout> {
+    let (threshold, invert) = (options.threshold.unwrap_or(DEFAULT_THRESHOLD), options.invert == Some(true));
+    let by_alpha = options.alpha == Some(true);
+    let canvas = decode(file, max_cells, |pixel| {
+        seen.add(pixel);
+        let is_drawn = if by_alpha { !pixel.is_clearer_than(threshold) } else { pixel.is_darker_than(threshold) };
+        Ok([u8::from(is_drawn != invert)])
+    })?;
+    canvas.into_layout(&FREE_AND_BLOCKED, |[cell]| cell.into())
+}
+
+/// What a pixel is, where colours are terrains.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Paint {
+    Colour([u8; 3]),
+    Blocked,
+    Clear,
+}
+
+fn read_colours(file: &[u8], options: &Options, max_cells: u64, seen: &mut Seen) -> Result<Layout> {
+    let invert = options.invert == Some(true);
+    let threshold = options.threshold.or(invert.then_some(DEFAULT_THRESHOLD));
+    let paint = |pixel: Pixel| match threshold {
+        _ if options.alpha == Some(true) && pixel.is_clearer_than(DEFAULT_THRESHOLD) => Paint::Clear,
+        Some(threshold) if pixel.is_darker_than(threshold) != invert => Paint::Blocked,
+        _ => Paint::Colour(pixel.colour()),
+    };
     let (mut palette, mut latest) = (Palette::new("colours"), None);
     let canvas = decode(file, max_cells, |pixel| match latest {
         Some((same, index)) if same == pixel => Ok(index),
         _ => {
-            let index = palette.index_of((!(has_threshold && is_blocked(pixel))).then(|| pixel.colour()))?;
-            Ok(latest.insert((pixel, index.to_le_bytes())).1)
+            seen.add(pixel);
+            Ok(latest.insert((pixel, palette.index_of(paint(pixel))?.to_le_bytes())).1)
         }
     })?;
-    let terrain = |entry: &Option<[u8; 3]>| match entry {
-        Some([red, green, blue]) => name(&format!("#{red:02x}{green:02x}{blue:02x}")),
-        None => name(BLOCKED),
+    let terrain = |paint: &Paint| match paint {
+        Paint::Colour([red, green, blue]) => name(&format!("#{red:02x}{green:02x}{blue:02x}")),
+        Paint::Blocked => name(BLOCKED),
+        Paint::Clear => name(NONE),
     };
     let terrains: Vec<_> = palette.entries.iter().map(terrain).collect();
     canvas.into_layout(&terrains, |index| u16::from_le_bytes(index).into())
+}
+
+/// The kinds of pixel that an image has, of those that brightness over white does not tell apart.
+#[derive(Default)]
+struct Seen {
+    colour: bool,
+    clear: bool,
+    light: bool,
+    white: bool,
+}
+
+impl Seen {
+    #[inline]
+    fn add(&mut self, pixel: Pixel) {
+        let Pixel { rgb: [red, green, blue], alpha, full } = pixel;
+        let (least, most, is_clear) = (red.min(green).min(blue), red.max(green).max(blue), 2 * alpha < full);
+        self.colour |= !is_clear & ((most - least) * 255 > GREY_SPREAD * full);
+        self.clear |= is_clear;
+        self.light |= !is_clear & (2 * least > full);
+        self.white |= !is_clear & (least == full);
+    }
+
+    /// Refuses an image that can be meant in several ways, unless an option says which.
+    fn check(&self, options: &Options) -> Result<()> {
+        if options.threshold.is_some() || options.alpha == Some(true) {
+            return Ok(());
+        }
+        if self.colour && !options.colors && options.invert.is_none() {
+            return Err(invalid(
+                "the image is in colour, so dark need not mean wall; give colors=true for each colour to be a terrain, \
+                 threshold=128 for dark pixels to be walls, or alpha=true for all that is not clear",
+            ));
+        }
+        if self.clear && options.alpha.is_none() && if options.colors { self.white } else { self.light } {
+            return Err(invalid(
+                "the image has both light and clear pixels, which look alike over white; give alpha=true to tell clear \
+                 pixels from all others, or alpha=false to lay the image over white",
+            ));
+        }
+        Ok(())
+    }
 }
 
 /// Decodes an image into the bytes that `to_cell` makes of each pixel.
@@ -123,6 +193,12 @@ impl Pixel {
         let (brightness, white) = (299 * red + 587 * green + 114 * blue, 1000 * full);
         let over_white = brightness * alpha + white * (full - alpha);
         ((over_white * 255) as f64) < threshold * (white * full) as f64
+    }
+
+    /// Whether its alpha, from 0 to 255, is below `threshold`.
+    #[inline]
+    fn is_clearer_than(self, threshold: f64) -> bool {
+        ((self.alpha * 255) as f64) < threshold * self.full as f64
     }
 
     /// Lays the pixel over white. Returns the nearest colour of 8 bits a sample.

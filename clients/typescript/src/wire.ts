@@ -17,7 +17,7 @@ export type Terrains = readonly Terrain[];
 
 /**
  * The rows, from the top: each a string with a character a cell, or each a list of terrains. An upload may also have
- * one flat list of terrains, which `width` cuts into rows.
+ * one flat list of terrains, or one string, which `width` cuts into rows.
  */
 export type Grid = readonly Terrains[] | Terrains;
 
@@ -432,7 +432,7 @@ export interface FileOptions {
   opaque?: Terrains;
   /** Whether a request's `obstacles` stop sight; true if not given. */
   obstacles_stop_sight?: boolean | null;
-  /** Deletes the map this long after its last write. 0, the default, keeps it for good. */
+  /** Deletes the map this long after its last write or query. 0, the default, keeps it for good. */
   ttl_seconds?: number | null;
   /** PNG: a pixel darker than this is terrain 1; 128 if not given. */
   threshold?: number;
@@ -440,11 +440,15 @@ export interface FileOptions {
   invert?: boolean;
   /** PNG: a pixel's terrain is its colour, as `#rrggbb`. */
   colors?: boolean;
+  /** PNG: `true` tells clear pixels from all others, and `false` lays them over white. */
+  alpha?: boolean;
+  /** Needed with a `grid` that is a flat list or one string, or with none. */
+  width?: number | null;
   /** CSV and text: the first line to read, counted from 1. */
   first_line?: number;
   /** CSV and text: the last line to read. */
   last_line?: number;
-  /** LDtk: the level to read, if there are several. */
+  /** LDtk: the level to read, if there are several, or `*` for all as one map. */
   level?: string;
   /** LDtk: the IntGrid layer to read, if there are several. */
   layer?: string;
@@ -452,9 +456,9 @@ export interface FileOptions {
   blocked_layer?: ReadonlyArray<string>;
   /** Tiled: whatever no such layer covers is a wall. */
   walkable_layer?: ReadonlyArray<string>;
-  /** Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall. */
+  /** Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall. `A.B` is a member. */
   blocked_property?: ReadonlyArray<string>;
-  /** Tiled: tiles and objects of this class are walls. */
+  /** Tiled: layers, tiles and objects of this class are walls. */
   blocked_class?: ReadonlyArray<string>;
   /** Tiled: tiles with collision shapes are walls. */
   blocked_shapes?: boolean;
@@ -462,12 +466,16 @@ export interface FileOptions {
   walkable_property?: ReadonlyArray<string>;
   /** Tiled: no rule blocks what this layer covers. */
   free_layer?: ReadonlyArray<string>;
-  /** Tiled: tiles and objects of this class count as not there. */
+  /** Tiled: layers, tiles and objects of this class count as not there. */
   ignore_class?: ReadonlyArray<string>;
   /** Tiled: a cell's terrain is this property of its topmost tile or shape. */
   terrain_property?: string;
   /** Tiled: a cell's terrain is the class of its topmost tile or shape. */
   terrain_class?: boolean;
+  /** Tiled: a cell's terrain is the id of its topmost tile, as `7` or `TILESET:7`. */
+  terrain_tile?: boolean;
+  /** Tiled: a cell's terrain is the colour of its topmost tile in this terrain set. */
+  terrain_set?: string;
   /** Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1. */
   cost_property?: string;
 }
@@ -518,7 +526,7 @@ export interface Fence {
 export interface MapUpload {
   /** The cells. */
   grid?: Grid;
-  /** Needed with a flat `grid`, or with none. */
+  /** Needed with a `grid` that is a flat list or one string, or with none. */
   width?: number | null;
   /** Needed without `grid`. */
   height?: number | null;
@@ -547,7 +555,7 @@ export interface MapUpload {
   profiles?: Profiles;
   links?: ReadonlyArray<Link> | null;
   fences?: ReadonlyArray<Fence> | null;
-  /** Deletes the map this long after its last write. 0, the default, keeps it for good. */
+  /** Deletes the map this long after its last write or query. 0, the default, keeps it for good. */
   ttl_seconds?: number | null;
 }
 
@@ -586,14 +594,14 @@ export interface MapEdit {
   remove_fences?: ReadonlyArray<Ends> | null;
   /** Each replaces any fence with the same ends. */
   add_fences?: ReadonlyArray<Fence> | null;
-  /** The map's new lifetime after each write; 0 keeps it for good. */
+  /** The map's new lifetime after its last write or query; 0 keeps it for good. */
   ttl_seconds?: number | null;
 }
 
 export interface CloneRequest {
   /** The copy's id, which must be free; a random one if not given. */
   id?: string | null;
-  /** Deletes the copy this long after its last write. The source's expiry is not inherited. */
+  /** Deletes the copy this long after its last write or query. The source's expiry is not inherited. */
   ttl_seconds?: number | null;
 }
 
@@ -629,7 +637,7 @@ export interface MapInfo {
   obstacles_stop_sight?: boolean;
   /** Left out of listings. */
   profiles?: Profiles;
-  /** When the map will be deleted unless it is written first. */
+  /** When the map will be deleted unless it is written or queried first. */
   expires_at: string | null;
   index: IndexState;
 }

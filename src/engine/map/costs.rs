@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::layout::Layout;
 use super::terrain::Terrain;
 use crate::engine::fault::{Fault, FaultKind, pointer_segment};
 
@@ -78,6 +79,32 @@ impl Costs {
         self.table.get(terrain).copied().or_else(|| self.valued(terrain))
     }
 
+    /// Whether no entry blocks anything.
+    pub(crate) fn blocks_nothing(&self) -> bool {
+        !self.values && self.table.values().chain(&self.other).all(|cost| *cost != Cost::Blocked)
+    }
+
+    /// Whether only `other` makes `terrain` walkable, though it is a wall on a map that states no costs. A table
+    /// replaces the standard one, which is easy to miss.
+    ///
+    /// `1` is often just a number among others, so it counts only if the table tells terrains apart and blocks none.
+    pub(super) fn frees_wall(&self, terrain: &Terrain) -> bool {
+        let is_left_to_other = || matches!(self.other, Some(Cost::Enter(_))) && self.named(terrain).is_none();
+        match terrain.as_character() {
+            Some('#') => is_left_to_other(),
+            Some('1') => is_left_to_other() && !self.table.is_empty() && self.blocks_nothing(),
+            _ => false,
+        }
+    }
+
+    /// Refuses costs for a new map that leave a wall to `other`. A map that is stored already is not held to this.
+    pub fn check_walls(&self, layout: &Layout) -> Result<(), Fault> {
+        match layout.present().find(|(_, terrain)| self.frees_wall(terrain)) {
+            Some((id, wall)) => Err(freed_wall(wall, &layout.first_place(id))),
+            None => Ok(()),
+        }
+    }
+
     fn valued(&self, terrain: &Terrain) -> Option<Cost> {
         match *terrain {
             Terrain::Number(value) if self.values => Some(if value > 0.0 { Cost::Enter(value) } else { Cost::Blocked }),
@@ -99,6 +126,16 @@ impl Costs {
             _ => Ok(()),
         }
     }
+}
+
+/// Refuses a `wall` that `other` would make walkable. `place` says where it is found.
+pub fn freed_wall(wall: &Terrain, place: &str) -> Fault {
+    let detail = format!(
+        "the terrain {:?} {place} is usually a wall, but \"other\" would make it walkable; name it in costs, with a \
+         number or \"blocked\"",
+        wall.to_string()
+    );
+    Fault::new(FaultKind::UnknownTerrain, detail)
 }
 
 /// Refuses a terrain whose `cost` is missing or out of range. `place` says where it is found.

@@ -34,6 +34,12 @@ impl Edit {
         *self == Self::default()
     }
 
+    /// Refuses a new edit that paints a wall which the map's `costs`, once it is applied, leave to `other`.
+    /// An edit that is stored already is not held to this.
+    pub fn check_walls(&self, costs: &Costs) -> Result<(), Fault> {
+        for_each("set", &self.set, |paint| paint.check_walls(costs))
+    }
+
     /// Returns the same edit with fills in place of each block that runs over a seam of `layout`, which it must fit.
     /// A run of such a block may lie wholly beyond the seam, and would be refused if it were applied as a fill.
     pub fn cut_at_seams(&self, layout: &Layout) -> Cow<'_, Self> {
@@ -98,5 +104,26 @@ impl MapData {
             edit.remove_links.iter().copied().chain(edit.add_links.iter().map(Link::ends)).collect();
         let kept = self.links.list.iter().filter(|link| !link.is_among(&gone));
         Ok(Arc::new(Links::new(kept.chain(&edit.add_links).copied().collect(), frame)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::map::{Cost, LayoutBuilder, MapSpec, Terrain};
+
+    /// A store opens a map with `MapData::new`, and replays its edits with `edited`.
+    #[test]
+    fn a_stored_map_and_its_edits_may_leave_walls_to_other() {
+        let (mut cells, wall) = (LayoutBuilder::new(2), Terrain::character('#'));
+        [wall.clone(), Terrain::character('.')].into_iter().try_for_each(|cell| cells.push(cell)).unwrap();
+        let mut spec = MapSpec::new(cells.finish(2).unwrap());
+        spec.movement.costs = Costs { other: Some(Cost::Enter(1.0)), ..Costs::default() };
+        let edit = Edit { set: vec![Paint::Fill { area: Area::new(1, 0, 1, 1), terrain: wall }], ..Edit::default() };
+        assert!(spec.movement.costs.check_walls(&spec.layout).is_err());
+        assert!(edit.check_walls(&spec.movement.costs).is_err());
+
+        let (replayed, _) = MapData::new(spec).unwrap().edited(&edit, 2).unwrap();
+        assert_eq!((replayed.layout.counts[0], replayed.terrain_costs[0]), (2, 1.0));
     }
 }

@@ -15,7 +15,7 @@ mod terrain;
 mod terrain_block;
 
 pub(super) use changes::Changes;
-pub use costs::{Cost, Costs};
+pub use costs::{Cost, Costs, freed_wall};
 pub(super) use data::MapData;
 pub use data::{MAX_PROFILES, MapSpec, Profiles};
 pub use edit::Edit;

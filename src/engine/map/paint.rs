@@ -27,6 +27,22 @@ impl Paint {
         }
     }
 
+    /// Refuses to paint a wall that only `other` in `costs` gives a cost, and so makes walkable.
+    pub(super) fn check_walls(&self, costs: &Costs) -> Result<(), Fault> {
+        match self {
+            Self::Fill { area, terrain } if costs.frees_wall(terrain) => {
+                Err(costs::freed_wall(terrain, &format!("(set at {area})")).at("/terrain"))
+            }
+            Self::Fill { .. } => Ok(()),
+            Self::Block(block) => {
+                block.terrains.iter().find(|terrain| costs.frees_wall(terrain)).map_or(Ok(()), |wall| {
+                    let (cell, pointer) = block.locate(wall);
+                    Err(costs::freed_wall(wall, &format!("(first set at {cell})")).at(pointer))
+                })
+            }
+        }
+    }
+
     /// The number of fills that would do the same.
     pub fn fill_count(&self) -> usize {
         match self {

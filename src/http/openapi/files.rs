@@ -18,7 +18,7 @@ pub fn add(operation: &mut Operation) {
     }
     let (text, flag, number) = (json!({"type": "string"}), json!({"type": "boolean"}), json!({"type": "number"}));
     let names = json!({"type": "array", "items": text});
-    let line = json!({"type": "integer", "minimum": 1});
+    let whole = json!({"type": "integer", "minimum": 1});
     let formats = json!({"type": "string", "enum": ["json", "movingai", "csv", "text", "png", "ldtk", "tiled"]});
     let options = [
         ("format", "The file's format, if its bytes do not tell.", &formats),
@@ -40,20 +40,28 @@ pub fn add(operation: &mut Operation) {
         ("threshold", "PNG: a pixel darker than this is terrain 1; 128 if not given.", &number),
         ("invert", "PNG: swaps terrain 0 and 1.", &flag),
         ("colors", "PNG: a pixel's terrain is its colour, as `#rrggbb`.", &flag),
-        ("first_line", "CSV and text: the first line to read, counted from 1.", &line),
-        ("last_line", "CSV and text: the last line to read.", &line),
-        ("level", "LDtk: the level to read, if there are several.", &text),
+        ("alpha", "PNG: `true` tells clear pixels from all others, and `false` lays them over white.", &flag),
+        ("width", "CSV and text: the file is one line, to be cut into rows of this many cells.", &whole),
+        ("first_line", "CSV and text: the first line to read, counted from 1.", &whole),
+        ("last_line", "CSV and text: the last line to read.", &whole),
+        ("level", "LDtk: the level to read, if there are several, or `*` for all as one map.", &text),
         ("layer", "LDtk: the IntGrid layer to read, if there are several.", &text),
         ("blocked_layer", "Tiled: the tiles or shapes of this layer are walls.", &names),
         ("walkable_layer", "Tiled: whatever no such layer covers is a wall.", &names),
-        ("blocked_property", "Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall.", &names),
-        ("blocked_class", "Tiled: tiles and objects of this class are walls.", &names),
+        (
+            "blocked_property",
+            "Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall. `A.B` is a member.",
+            &names,
+        ),
+        ("blocked_class", "Tiled: layers, tiles and objects of this class are walls.", &names),
         ("blocked_shapes", "Tiled: tiles with collision shapes are walls.", &flag),
         ("walkable_property", "Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall.", &names),
         ("free_layer", "Tiled: no rule blocks what this layer covers.", &names),
-        ("ignore_class", "Tiled: tiles and objects of this class count as not there.", &names),
+        ("ignore_class", "Tiled: layers, tiles and objects of this class count as not there.", &names),
         ("terrain_property", "Tiled: a cell's terrain is this property of its topmost tile or shape.", &text),
         ("terrain_class", "Tiled: a cell's terrain is the class of its topmost tile or shape.", &flag),
+        ("terrain_tile", "Tiled: a cell's terrain is the id of its topmost tile, as `7` or `TILESET:7`.", &flag),
+        ("terrain_set", "Tiled: a cell's terrain is the colour of its topmost tile in this terrain set.", &text),
         ("cost_property", "Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.", &text),
     ];
     let options = options.map(|(name, description, schema)| parameter("query", name, description, schema.clone()));

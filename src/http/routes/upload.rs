@@ -56,6 +56,7 @@ async fn receive_map(service: &Service, request: Request) -> Result<(PreparedMap
     let body = body::read(service, &parts.headers, body, limits.max_map_body).await?;
     let job = move || {
         let (spec, ttl_seconds) = read_upload(&parts, body, limits.max_cells)?;
+        spec.movement.costs.check_walls(&spec.layout)?;
         Ok((PreparedMap::new(spec)?, ttl_seconds))
     };
     service.pool.run(JobKind::Request, estimate::UNKNOWN, job).await?

@@ -28,13 +28,15 @@ enum Form {
     Lists,
     Strings,
     Flat,
+    /// The whole grid is one string, with a character a cell.
+    Line,
 }
 
 impl Form {
     fn item(self) -> &'static str {
         match self {
             Self::Lists => "a list",
-            Self::Strings => "a string",
+            Self::Strings | Self::Line => "a string",
             Self::Flat => "a single cell",
         }
     }
@@ -107,6 +109,7 @@ impl Grid {
         let refusal = match self.form {
             None => "is empty; a block needs at least one cell",
             Some(Form::Flat) => "must be a list of rows, not of single cells; write one row as [[…]]",
+            Some(Form::Line) => "must be a list of rows, not one string; write one row as [\"…\"]",
             Some(form) => {
                 let mut block = self.cells.into_block(at, self.row_length);
                 block.from_text = form == Form::Strings;
@@ -121,12 +124,16 @@ impl Grid {
         if let (Some(Side(width)), Some(Side(height))) = (width, height) {
             check_size(width, height, max_cells)?;
         }
-        let flat = self.form == Some(Form::Flat) || self.is_single_characters() && width.is_some_and(|side| side.0 > 1);
+        let flat = matches!(self.form, Some(Form::Flat | Form::Line))
+            || self.is_single_characters() && width.is_some_and(|side| side.0 > 1);
         let row_length = match width {
             _ if self.form.is_none() => {
                 return refuse("/grid", "`grid` is empty; a map needs at least one cell".into());
             }
             Some(Side(width)) if flat => width,
+            None if self.form == Some(Form::Line) => {
+                return refuse("/width", "a `grid` of one string needs `width`; or make it a list of rows".into());
+            }
             None if flat => return refuse("/width", "a flat `grid` needs `width`, the length of a row".into()),
             Some(Side(width)) if width != self.row_length => {
                 let detail = format!("`width` is {width}, but the rows of `grid` are {} wide", self.row_length);
@@ -138,7 +145,7 @@ impl Grid {
         if let Some(Side(height)) = height.filter(|side| side.0 != u64::from(layout.height())) {
             return refuse("/height", format!("`height` is {height}, but `grid` is {} high", layout.height()));
         }
-        layout.from_text = self.form == Some(Form::Strings);
+        layout.from_text = matches!(self.form, Some(Form::Strings | Form::Line));
         Ok(layout)
     }
 }
@@ -154,7 +161,16 @@ impl<'de> Visitor<'de> for Grid {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list of rows, or a flat list of cells")
+        f.write_str("a list of rows, a flat list of cells, or one string of cells")
+    }
+
+    fn visit_str<E: Error>(mut self, text: &str) -> Result<Self, E> {
+        if text.contains(['\n', '\r']) {
+            return Err(FieldError::new("is one string with line ends in it; make it a list, a string a row").raise());
+        }
+        self.form = (!text.is_empty()).then_some(Form::Line);
+        text.chars().try_for_each(|character| self.push(Terrain::character(character))).map_err(FieldError::raise)?;
+        Ok(self)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
@@ -165,7 +181,7 @@ impl<'de> Visitor<'de> for Grid {
 
 schema!(Grid as "Grid": {
     "description": "The rows, from the top: each a string with a character a cell, or each a list of terrains. An \
-        upload may also have one flat list of terrains, which `width` cuts into rows.",
+        upload may also have one flat list of terrains, or one string, which `width` cuts into rows.",
     "type": "array", "minItems": 1, "items": {"type": ANY_TYPE}, "examples": [["..#.", ".~#."], [[0, 1], [0, 0]]]
 });
 

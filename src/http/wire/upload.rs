@@ -9,7 +9,8 @@ use super::geometry::{FenceBody, LinkBody, converted};
 use super::grid::{Grid, Side, as_invalid_map};
 use super::movement::ProfileTable;
 use crate::engine::{
-    Area, Costs, Diagonal, Fault, FaultKind, GridKind, Layout, MapSpec, Movement, Point, Shape, TerrainSet, Wrap,
+    Area, Cost, Costs, Diagonal, Fault, FaultKind, GridKind, Layout, MapSpec, Movement, Point, Shape, Terrain,
+    TerrainSet, Wrap,
 };
 use crate::http::body;
 use crate::http::json::{ReadLimits, parse};
@@ -24,7 +25,7 @@ use crate::import::Imported;
 pub struct MapUpload {
     /// The cells.
     grid: Option<Grid>,
-    /// Needed with a flat `grid`, or with none.
+    /// Needed with a `grid` that is a flat list or one string, or with none.
     #[schema(value_type = Option<u32>, minimum = 1, maximum = 65_535)]
     width: Option<Side>,
     /// Needed without `grid`.
@@ -102,13 +103,15 @@ impl Settings {
 
     /// Applies the settings to a file's map, whose costs already include theirs.
     /// Refuses a `topology` other than that of the file's own hexagons, as its cells would get other neighbours.
-    pub fn into_spec_of_file(self, Imported { layout, costs }: Imported) -> Result<(MapSpec, u64), Fault> {
+    pub fn into_spec_of_file(self, file: Imported) -> Result<(MapSpec, u64), Fault> {
+        let Imported { layout, costs, fences } = file;
         let own = layout.shape();
         if let Some(given) = self.topology.filter(|given| own.is_hexagonal() && *given != own.kind) {
             let detail = format!("topology is {}, but the file's is {}; leave it out", json!(given), json!(own.kind));
             return Err(Fault::field("/topology", detail));
         }
-        Ok(Self { costs: Some(costs), ..self }.into_spec(layout))
+        let (spec, ttl_seconds) = Self { costs: Some(costs), ..self }.into_spec(layout);
+        Ok((MapSpec { fences, ..spec }, ttl_seconds))
     }
 
     /// The shape that a file or a body has stated, changed as the settings state.
@@ -141,6 +144,7 @@ fn parse_upload(text: &str, max_cells: u64) -> Result<MapUpload, Problem> {
 impl MapUpload {
     fn into_spec(mut self, given: Settings, max_cells: u64) -> Result<(MapSpec, u64), Fault> {
         let shape = given.shape_over(Shape { kind: self.topology.unwrap_or_default(), wrap: self.wrap });
+        let has_walls = self.blocked.as_ref().is_some_and(|areas| !areas.is_empty());
         let layout = self.take_layout(shape, max_cells)?;
         let Self { diagonal, straight_cost, diagonal_cost, size, transparent, opaque, obstacles_stop_sight, .. } = self;
         let movement = Movement {
@@ -153,8 +157,13 @@ impl MapUpload {
             obstacles_stop_sight,
             ..Movement::default()
         };
+        let mut costs = given.costs.or(self.costs);
+        if let Some(costs) = costs.as_mut().filter(|costs| has_walls && costs.other.is_some() && !costs.values) {
+            // So that `other` does not cover the areas that the upload calls blocked.
+            costs.table.entry(Terrain::Number(1.0)).or_insert(Cost::Blocked);
+        }
         let settings = Settings {
-            costs: given.costs.or(self.costs),
+            costs,
             movement: given.movement.or(&movement),
             ttl_seconds: given.ttl_seconds.or(self.ttl_seconds),
             ..given

@@ -1,39 +1,52 @@
-//! Maps drawn in characters, one a cell.
+//! Maps drawn in characters: a line is a row, and a character is a cell.
 //!
-//! Any line could be a row, and a cost for `other` makes ground of any character. So `notes` first looks for lines
-//! that are not rows, and `margins` for spaces that are not cells. What is in doubt is refused.
+//! No line with anything on it is ever dropped. As a cost for `other` would make ground of a title or a legend, what
+//! could be one is refused by its line, until the request says that it is a row or leaves it out.
 
 mod margins;
-mod notes;
 
 use std::iter::repeat;
 
+use foldhash::HashMap;
 use unicode_normalization::char::is_combining_mark;
 
-use super::error::{Result, invalid};
-use super::lines::{Excerpt, Line};
-use crate::engine::{Costs, Layout, LayoutBuilder, Terrain, check_size};
+use super::error::{Result, invalid, quoted};
+use super::labels;
+use super::lines::{CHOOSE_LINES, Excerpt, Line, LineRange};
+use crate::engine::{Cost, Costs, Layout, LayoutBuilder, Terrain, check_size};
 
-pub(super) fn read(excerpt: Excerpt<'_>, costs: &Costs, max_cells: u64) -> Result<Layout> {
+/// With a `width`, a file of one line is cut into rows.
+pub(super) fn read(excerpt: Excerpt<'_>, width: Option<u64>, costs: &Costs, max_cells: u64) -> Result<Layout> {
+    excerpt.check_decoded()?;
+    excerpt.check_line_ends(width, excerpt.text.trim().chars())?;
     let lines: Vec<Line<'_>> = excerpt.lines().map(|line| without_unseen_end(line, costs)).collect();
-    let rows = margins::trimmed(notes::stripped(&lines, excerpt.range, costs)?, excerpt.range, costs)?;
-    let width = rows.iter().map(Line::width).max().unwrap_or(0);
-    check_size(width as u64, rows.len() as u64, max_cells)?;
+    let (rows, length) = margins::trimmed(&lines, costs)?;
+    let row_length = width.filter(|_| rows.len() == 1).unwrap_or(length as u64);
+    check_size(row_length, (rows.len() * length).div_ceil(row_length as usize) as u64, max_cells)?;
     rows.iter().try_for_each(|row| check_characters(*row, costs))?;
-    check_undecorated(&rows, costs)?;
+    check_undecorated(rows, costs)?;
+    if excerpt.range.first.is_none() || excerpt.range.last.is_none() {
+        check_no_gap(rows, length, costs)?;
+        check_outline(rows, length, excerpt.range, costs)?;
+    }
 
     let mut builder = LayoutBuilder::new(max_cells);
     for row in rows {
-        row.text.chars().chain(repeat(' ')).take(width).try_for_each(|cell| builder.push(Terrain::character(cell)))?;
+        row.text.chars().chain(repeat(' ')).take(length).try_for_each(|cell| builder.push(Terrain::character(cell)))?;
     }
-    let mut layout = builder.finish(width as u64)?;
+    let mut layout = builder.finish(row_length)?;
     layout.from_text = true;
+    labels::check(&layout, [rows[0], rows[rows.len() - 1]], excerpt.range, costs)?;
     Ok(layout)
 }
 
 /// Whether `costs` has an entry for the character, which shows that it is meant as a cell.
 pub(super) fn is_named(costs: &Costs, character: char) -> bool {
     costs.table.contains_key(&Terrain::character(character))
+}
+
+fn is_blocked(costs: &Costs, character: char) -> bool {
+    costs.get(&Terrain::character(character)) == Some(Cost::Blocked)
 }
 
 /// Drops the white space at the end of a line, unless it is plain spaces or has a cost of its own.
@@ -61,33 +74,64 @@ fn check_characters(row: Line<'_>, costs: &Costs) -> Result<()> {
 fn check_undecorated(rows: &[Line<'_>], costs: &Costs) -> Result<()> {
     let texts = || rows.iter().map(|row| row.text.trim());
     let is_quoted = |quote: char| {
-        // A program's source or a saved game may have a key before each: `row1="..#",`.
-        let in_quotes = |text: &str| {
-            let is_one_string = text.starts_with(quote) || text.matches(quote).count() == 2;
-            text.len() > 2 && is_one_string && text.trim_end_matches([',', ';']).ends_with(quote)
-        };
-        !is_named(costs, quote) && texts().all(in_quotes)
+        !is_named(costs, quote)
+            && texts()
+                .all(|text| text.matches(quote).count() == 2 && text.trim_end_matches([',', ';']).ends_with(quote))
     };
     let is_numbered = |first: usize| {
         let number = |text: &str| text.split_once(|c: char| !c.is_ascii_digit())?.0.parse().ok();
         rows.len() > 2 && !is_named(costs, '2') && texts().zip(first..).all(|(text, row)| number(text) == Some(row))
     };
-    let is_spaced_out = || {
-        let alternates =
-            |text: &str| text.len() > 4 && text.chars().enumerate().all(|(at, c)| (c == ' ') == (at % 2 == 1));
-        let first = texts().next().and_then(|text| text.chars().next());
-        !is_named(costs, ' ')
-            && texts().all(alternates)
-            && texts().flat_map(str::chars).any(|c| c != ' ' && Some(c) != first)
-    };
     let cause = if is_quoted('"') || is_quoted('\'') {
-        "is in quotes; leave only what is between them, or name the quote in costs if it is a cell"
+        "is in quotes; leave only what is between them, give format=csv for digits, or name the quote in costs"
     } else if is_numbered(0) || is_numbered(1) {
         "starts with its number; remove the numbers, or name the digits in costs if they are cells"
-    } else if is_spaced_out() {
+    } else if !is_named(costs, ' ') && texts().all(|text| text.len() > 3 && is_spaced_out(text)) {
         "has a space after each character; format=csv reads them as separators, and a cost for \" \" as cells"
     } else {
         return Ok(());
     };
     Err(invalid(format!("each row, from line {}, {cause}", rows[0].number)))
+}
+
+/// Whether every second character is a space, as in `# . #`.
+pub(super) fn is_spaced_out(text: &str) -> bool {
+    text.contains(' ') && text.chars().enumerate().all(|(at, character)| (character == ' ') == (at % 2 == 1))
+}
+
+/// Refuses an empty line between two rows, as it may set a title or a second map apart. It is a row of spaces if
+/// `costs` names the space, unless a solid wall above it ends the map.
+fn check_no_gap(rows: &[Line<'_>], length: usize, costs: &Costs) -> Result<()> {
+    let is_wall = |row: &Line<'_>| row.width() > 2 && row.text.trim().chars().all(|cell| is_blocked(costs, cell));
+    let is_gap = |above: &Line<'_>, row: &Line<'_>| {
+        row.is_blank() && row.width() != length && (!is_named(costs, ' ') || (!above.is_blank() && is_wall(above)))
+    };
+    let Some(pair) = rows.windows(2).find(|pair| is_gap(&pair[0], &pair[1])) else { return Ok(()) };
+    Err(invalid(format!("line {} is empty, between two rows; {}", pair[1].number, choose_lines(rows))))
+}
+
+/// Refuses rows of unequal length unless their outline is known: the first row, the last, and the end of every other
+/// hold only spaces and characters that `costs` names. Digits do not count, as a size is written with them.
+fn check_outline(rows: &[Line<'_>], length: usize, range: LineRange, costs: &Costs) -> Result<()> {
+    if rows.iter().all(|row| row.width() >= length) {
+        return Ok(());
+    }
+    let (first, last) = (rows[0].number, rows[rows.len() - 1].number);
+    let is_known = |cell: char| cell == ' ' || (!cell.is_ascii_digit() && is_named(costs, cell));
+    let is_in_doubt = |row: &&Line<'_>| match row.number {
+        number if number == first => range.first.is_none() && !row.text.chars().all(is_known),
+        number if number == last => range.last.is_none() && !row.text.chars().all(is_known),
+        _ => row.text.ends_with(|cell| !is_known(cell)),
+    };
+    // The line to blame is the one with the rarest length.
+    let mut lengths: HashMap<usize, usize> = HashMap::default();
+    rows.iter().for_each(|row| *lengths.entry(row.width()).or_default() += 1);
+    let Some(row) = rows.iter().filter(is_in_doubt).min_by_key(|row| lengths[&row.width()]) else { return Ok(()) };
+    let (number, text, remedy) = (row.number, quoted(row.text), choose_lines(rows));
+    Err(invalid(format!("line {number}, {text}, could be a title or a note, as the lines differ in length; {remedy}")))
+}
+
+fn choose_lines(rows: &[Line<'_>]) -> String {
+    let (first, last) = (rows[0].number, rows[rows.len() - 1].number);
+    format!("{CHOOSE_LINES} (first_line={first} and last_line={last} take all as rows, padded with spaces)")
 }

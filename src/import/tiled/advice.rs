@@ -1,23 +1,22 @@
 //! The error that asks for a rule: why, what the map offers, and an example if one is plausible.
 
-use super::choices::{choices, sounds_walkable};
+use super::choices::choices;
 use super::pattern::Pattern;
 use super::rules::{Rule, RuleMatcher, Unmatched};
 use super::{Level, paint};
 use crate::import::error::{Choice, ImportError, Result, listed, quoted};
+use crate::import::names::{is_negated, sounds_like_wall, sounds_walkable};
 
-const HEADINGS: [(&str, &str); 6] = [
+const HEADINGS: [(&str, &str); 8] = [
     ("blocked_layer", "Layers, for blocked_layer, walkable_layer or free_layer"),
     ("blocked_property", "Properties, for blocked_property or walkable_property"),
     ("cost_property", "Properties with numbers, for cost_property"),
     ("terrain_property", "Properties with values, for terrain_property"),
     ("blocked_class", "Classes, for blocked_class, ignore_class or terrain_class=true"),
     ("blocked_shapes", "Tiles with collision shapes, for blocked_shapes"),
+    ("terrain_set", "Terrain sets, for terrain_set"),
+    ("terrain_tile", "Tiles, whose ids are the terrains with terrain_tile"),
 ];
-/// Parts of the usual names for walls, and of names that turn such a word round or make it scenery.
-const WALLS: [&str; 8] = ["colli", "solid", "wall", "block", "obstacle", "impass", "unpass", "unwalk"];
-const NOT_WALLS: [&str; 9] =
-    ["unblock", "nocolli", "noncolli", "nonsolid", "floor", "ground", "decor", "paper", "shadow"];
 /// The most choices that are tried on the map.
 const MAX_TRIED: usize = 3;
 
@@ -37,6 +36,10 @@ pub(super) fn rule_needed(level: Level<'_>, unmatched: Option<&Unmatched<'_>>) -
     }
     if let Some(missing) = level.library.first_missing() {
         detail += &format!(" There may be more, but {missing}.");
+    }
+    let has_classes = choices.iter().any(|choice| choice.option == "blocked_class");
+    if !level.library.project.is_given && unmatched.map_or(has_classes, |unmatched| unmatched.property.is_some()) {
+        detail += " The default properties of classes count only if the .tiled-project file is sent beside the map.";
     }
     let mut likely = choices.iter().filter(|choice| choice.count != Some(0) && sounds_right(choice)).take(MAX_TRIED);
     if let Some(example) = likely.find(|choice| leaves_ground(level, choice, &choices)) {
@@ -81,15 +84,6 @@ fn sounds_right(choice: &Choice) -> bool {
     }
 }
 
-fn sounds_like_wall(name: &str) -> bool {
-    let has_any = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
-    has_any(&WALLS) && !has_any(&NOT_WALLS) && !is_negated(name)
-}
-
-fn is_negated(name: &str) -> bool {
-    name.split(|character: char| !character.is_alphabetic()).any(|word| matches!(word, "no" | "non" | "not"))
-}
-
 /// Tries a rule on the map. Returns whether it blocks some cells, and leaves the ground.
 fn leaves_ground(level: Level<'_>, choice: &Choice, choices: &[Choice]) -> bool {
     // An option that gives terrain blocks nothing by itself.
@@ -100,5 +94,5 @@ fn leaves_ground(level: Level<'_>, choice: &Choice, choices: &[Choice]) -> bool 
     // Ground need not fill a map. Its tiles may all have shapes, and no name says otherwise.
     let drawn = choices.iter().filter(|layer| layer.option == "blocked_layer").filter_map(|layer| layer.count).sum();
     let is_ground = choice.option == "blocked_shapes" && is_nearly_all(choice.count.unwrap_or(0), drawn);
-    blocked > 0 && !is_nearly_all(blocked, cells) && !is_ground
+    (blocked > 0 || !painting.fenced.is_empty()) && !is_nearly_all(blocked, cells) && !is_ground
 }

@@ -8,19 +8,34 @@ use super::model::Layer;
 use super::quota::Quota;
 use crate::engine::Terrain;
 use crate::import::error::{Choice, MAX_LISTED, MAX_QUOTED, Result};
+use crate::import::names::sounds_walkable;
 
 /// The most values that are listed for one property, besides `true`.
 const MAX_VALUES: usize = 8;
-/// Parts of the usual names for ground that may be walked on.
-const WALKABLE: [&str; 8] = ["walk", "pass", "travers", "navig", "floor", "ground", "access", "avail"];
 
-/// Whether a property's name suggests that it marks where units may go.
-pub(super) fn sounds_walkable(name: &str) -> bool {
-    WALKABLE.iter().any(|part| name.to_lowercase().contains(part))
+pub(super) fn choices(level: Level<'_>) -> Result<Vec<Choice>> {
+    let Level { map, library, quota, .. } = level;
+    let (placed, counts) = placed_tiles(level)?;
+    let mut totals = ChoiceCounts::default();
+    for (tile, count) in library.tiles().flatten().zip(placed) {
+        totals.add(library.of_tile(tile), count, quota)?;
+    }
+    for (layer, count) in map.layers.iter().zip(counts) {
+        totals.add_layer(&layer.name, count);
+        if !layer.chunks.is_empty() {
+            *totals.tiles.get_or_insert(0) += count;
+        }
+        totals.add(library.of_layer(layer), count, quota)?;
+        for object in layer.objects.iter().filter_map(|object| library.resolve(object).ok()) {
+            totals.add(object.attributes, 1, quota)?;
+        }
+    }
+    Ok(totals.into_choices())
 }
 
-pub(super) fn choices(Level { map, library, quota, .. }: Level<'_>) -> Result<Vec<Choice>> {
-    quota.charge_bytes(library.tiles().map(|tiles| tiles.len() * size_of::<u64>()).sum())?;
+/// Returns how often each described tile is placed, in the library's order, and the tiles and objects of each layer.
+pub(super) fn placed_tiles(Level { map, library, quota, .. }: Level<'_>) -> Result<(Vec<u64>, Vec<u64>)> {
+    quota.charge_bytes(library.tiles().map(|tiles| 2 * tiles.len() * size_of::<u64>()).sum())?;
     let mut placed: Vec<Vec<u64>> = library.tiles().map(|tiles| vec![0; tiles.len()]).collect();
     let mut counts = vec![0; map.layers.len()];
     for (index, layer) in map.layers.iter().enumerate().rev() {
@@ -29,19 +44,7 @@ pub(super) fn choices(Level { map, library, quota, .. }: Level<'_>) -> Result<Ve
             counts[group] += counts[index];
         }
     }
-
-    let mut totals = ChoiceCounts::default();
-    for (tile, count) in library.tiles().flatten().zip(placed.into_iter().flatten()) {
-        totals.add(tile.into(), count, quota)?;
-    }
-    for (layer, count) in map.layers.iter().zip(counts) {
-        totals.add_layer(&layer.name, count);
-        totals.add(layer.properties.as_slice().into(), count, quota)?;
-        for object in layer.objects.iter().filter_map(|object| library.resolve(object).ok()) {
-            totals.add(object.attributes, 1, quota)?;
-        }
-    }
-    Ok(totals.into_choices())
+    Ok((placed.concat(), counts))
 }
 
 /// Counts a layer's tiles and objects, and adds each described tile to `placed`.
@@ -67,7 +70,9 @@ struct ChoiceCounts<'a> {
     layers: Vec<(&'a str, u64)>,
     properties: BTreeMap<&'a str, PropertyCounts<'a>>,
     classes: BTreeMap<&'a str, u64>,
+    terrain_sets: BTreeMap<&'a str, u64>,
     shapes: Option<u64>,
+    tiles: Option<u64>,
 }
 
 #[derive(Default)]
@@ -97,6 +102,11 @@ impl<'a> ChoiceCounts<'a> {
         {
             *total += count;
         }
+        for colour in attributes.colours.iter().filter(|colour| (1..=MAX_QUOTED).contains(&colour.set.len())) {
+            if let Some(total) = entry(&mut self.terrain_sets, &*colour.set, MAX_LISTED) {
+                *total += count;
+            }
+        }
         for property in attributes.select(quota, |property| !property.name.contains('='))? {
             let value = property.value.as_deref().filter(|value| property.name.len() + value.len() < MAX_QUOTED);
             let Some(value) = value else { continue };
@@ -108,10 +118,15 @@ impl<'a> ChoiceCounts<'a> {
                     *counts.as_cost.get_or_insert(0) += count;
                 }
             }
-            let (value, room) =
-                if value.eq_ignore_ascii_case("true") { (None, usize::MAX) } else { (Some(value), MAX_VALUES) };
-            if let Some(total) = entry(&mut counts.values, value, room) {
-                *total += count;
+            // A list or an enum is offered by its items.
+            for text in
+                property.texts().skip(usize::from(!property.items.is_empty())).filter(|text| text.len() < MAX_QUOTED)
+            {
+                let (value, room) =
+                    if text.eq_ignore_ascii_case("true") { (None, usize::MAX) } else { (Some(text), MAX_VALUES) };
+                if let Some(total) = entry(&mut counts.values, value, room) {
+                    *total += count;
+                }
             }
         }
         Ok(())
@@ -142,6 +157,8 @@ impl<'a> ChoiceCounts<'a> {
             .chain(properties("cost_property", |counts| counts.as_cost))
             .chain(properties("terrain_property", |counts| counts.as_terrain))
             .chain(with_class.map(|count| choice("terrain_class", "true", count)))
+            .chain(self.terrain_sets.iter().map(|(name, count)| choice("terrain_set", name, *count)))
+            .chain(self.tiles.map(|count| choice("terrain_tile", "true", count)))
             .chain(layers("free_layer"))
             .chain(classes("ignore_class"))
             .collect()

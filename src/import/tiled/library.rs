@@ -8,41 +8,34 @@ use std::rc::Rc;
 use glam::DVec2;
 
 use super::loader::{AttachmentLoader, REFERENCE_BYTES, TilesetRange, TilesetReference};
-use super::model::{Object, Property, Shape, Template, Tile, TiledMap, Tileset, size_or};
+use super::model::{Layer, Object, Shape, Template, Tile, TileColour, TiledMap, Tileset, size_or};
+use super::project::Project;
+use super::properties::Property;
 use super::quota::Quota;
 use crate::import::attachments::Attachments;
-use crate::import::error::{ImportError, Result};
+use crate::import::error::{ImportError, Result, invalid, shortened};
 use crate::import::path::FilePath;
 
 /// A template, and the tileset that its object's global id refers to.
 type LoadedTemplate = (Rc<Template>, Vec<TilesetRange>);
 
 pub(super) struct Library {
+    pub project: Project,
     /// Sorted by `first_gid`.
     pub ranges: Vec<TilesetRange>,
     /// Keyed by the path with which objects refer to them.
     templates: BTreeMap<String, Result<LoadedTemplate>>,
 }
 
-/// What rules can see of a tile or an object.
+/// What rules can see of a layer, a tile or an object.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Attributes<'a> {
     pub class: &'a str,
-    /// Its own, its template's and its tile's. Of those with one name, the first counts.
-    pub properties: [&'a [Property]; 3],
+    /// Its own, its template's, its tile's and its class's. Of those with one name, the first counts.
+    pub properties: [&'a [Property]; 4],
     pub has_shapes: bool,
-}
-
-impl<'a> From<&'a Tile> for Attributes<'a> {
-    fn from(tile: &'a Tile) -> Self {
-        Self { class: &tile.class, properties: [&tile.properties, &[], &[]], has_shapes: tile.has_shapes }
-    }
-}
-
-impl<'a> From<&'a [Property]> for Attributes<'a> {
-    fn from(properties: &'a [Property]) -> Self {
-        Self { properties: [properties, &[], &[]], ..Self::default() }
-    }
+    /// Only tiles have them.
+    pub colours: &'a [TileColour],
 }
 
 impl<'a> Attributes<'a> {
@@ -51,8 +44,7 @@ impl<'a> Attributes<'a> {
         let all = self.properties.into_iter().flatten();
         let mut selected = Vec::new();
         for (index, property) in all.clone().enumerate() {
-            let text_bytes = property.name.len() + property.value.as_ref().map_or(0, String::len);
-            quota.charge_steps(32 + text_bytes, "properties")?;
+            quota.charge_steps(32 + property.bytes(), "properties")?;
             if wanted(property) {
                 quota.charge_steps(index * (1 + property.name.len() / 16), "properties")?;
                 selected.extend(all.clone().take(index).all(|other| other.name != property.name).then_some(property));
@@ -74,8 +66,13 @@ pub(super) struct ResolvedObject<'a> {
 
 impl Library {
     /// Moves the map's tilesets here, and reads the attached tilesets and templates that the map refers to.
-    pub fn load(map: &mut TiledMap<'_>, attachments: &Attachments<'_>, quota: &Quota) -> Result<Self> {
-        let mut loader = AttachmentLoader::new(quota);
+    pub fn load(
+        map: &mut TiledMap<'_>,
+        project: Project,
+        attachments: &Attachments<'_>,
+        quota: &Quota,
+    ) -> Result<Self> {
+        let mut loader = AttachmentLoader::new(&project, quota);
         let mut paths = BTreeMap::new();
         for path in map.layers.iter().flat_map(|layer| &layer.objects).filter_map(|object| object.template.as_ref()) {
             if !paths.contains_key(path) {
@@ -100,7 +97,8 @@ impl Library {
         let templates = paths.into_keys().zip(templates).zip(of_templates).map(|((path, template), references)| {
             (path.clone(), template.map(|template| (template, loader.ranges(references, &files))))
         });
-        Ok(Self { ranges, templates: templates.collect() })
+        let templates = templates.collect();
+        Ok(Self { project, ranges, templates })
     }
 
     pub fn first_missing(&self) -> Option<&ImportError> {
@@ -120,6 +118,26 @@ impl Library {
         self.ranges.iter().map(|range| range.tileset.as_ref().map_or(&[][..], |tileset| &tileset.tiles))
     }
 
+    /// Returns the id of the tile `gid` as Tiled shows it: `7`, or `NAME:7` if the map has several tilesets.
+    pub fn tile_name(&self, gid: u32) -> Result<String> {
+        let (range, id) =
+            range_of(&self.ranges, gid).ok_or_else(|| invalid(format!("no tileset has the tile {gid}")))?;
+        if self.ranges.len() == 1 {
+            return Ok(id.to_string());
+        }
+        Ok(format!("{}:{id}", shortened(&self.ranges[range].tileset.as_ref().map_err(Clone::clone)?.name)))
+    }
+
+    pub fn of_tile<'a>(&'a self, tile: &'a Tile) -> Attributes<'a> {
+        let properties = [&tile.properties[..], &[], &[], self.project.defaults(&tile.class, &["tile"])];
+        Attributes { class: &tile.class, properties, has_shapes: tile.has_shapes, colours: &tile.colours }
+    }
+
+    pub fn of_layer<'a>(&'a self, layer: &'a Layer<'_>) -> Attributes<'a> {
+        let properties = [&layer.properties[..], &[], &[], self.project.defaults(&layer.class, &["layer"])];
+        Attributes { class: &layer.class, properties, ..Attributes::default() }
+    }
+
     pub fn resolve<'a>(&'a self, object: &'a Object) -> std::result::Result<ResolvedObject<'a>, &'a ImportError> {
         let template = object.template.as_ref().map(|path| self.templates[path].as_ref()).transpose()?;
         let template = template.map(|(template, ranges)| (&template.object, ranges));
@@ -135,15 +153,18 @@ impl Library {
             }
             None => ((gid != 0).then_some(&UNKNOWN_TILESET), None),
         };
-        let of_tile = tile.map_or_else(Attributes::default, Attributes::from);
+        let of_tile = tile.map_or_else(Attributes::default, |tile| self.of_tile(tile));
         let of_template = template.map_or(&[][..], |(base, _)| &base.properties);
         let size = if object.size.x > 0.0 && object.size.y > 0.0 { object.size } else { base.size };
         let tile_size = tile.map_or(DVec2::ZERO, |tile| tile.size);
+        let class = [&object.class, &base.class].into_iter().find(|c| !c.is_empty()).map_or(of_tile.class, |c| c);
+        let of_class = self.project.defaults(class, if gid == 0 { &["object"] } else { &["object", "tile"] });
         Ok(ResolvedObject {
             attributes: Attributes {
-                class: [&object.class, &base.class].into_iter().find(|c| !c.is_empty()).map_or(of_tile.class, |c| c),
-                properties: [&object.properties, of_template, of_tile.properties[0]],
+                class,
+                properties: [&object.properties, of_template, of_tile.properties[0], of_class],
                 has_shapes: of_tile.has_shapes,
+                colours: &[],
             },
             shape: object.shape.as_ref().or(base.shape.as_ref()).filter(|_| gid == 0).unwrap_or(&Shape::Rectangle),
             size: tileset.map_or(size, |tileset| size_or(size_or(size, tile_size), tileset.tile_size)),
@@ -154,7 +175,8 @@ impl Library {
 }
 
 /// For a tile object in a map that lists no tileset for it.
-static UNKNOWN_TILESET: Tileset = Tileset { tile_size: DVec2::ZERO, anchor: None, tiles: Vec::new() };
+static UNKNOWN_TILESET: Tileset =
+    Tileset { name: String::new(), tile_size: DVec2::ZERO, anchor: None, tiles: Vec::new() };
 
 /// Finds the range that holds `gid`. Returns its index, and the tile's id within its tileset.
 fn range_of(ranges: &[TilesetRange], gid: u32) -> Option<(usize, u32)> {

@@ -1,23 +1,30 @@
 //! Parses the tilesets and templates that come beside a map, each once however many paths lead to it.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::model::{Document, Template, Tileset, TilesetEntry, TilesetSource};
+use super::project::Project;
 use super::quota::Quota;
-use super::{tmj, tmx};
+use super::{tmj, tmx, xml};
 use crate::import::attachments::FoundFiles;
-use crate::import::encoding::decode_tiled;
+use crate::import::encoding::Decoded;
 use crate::import::error::{Result, invalid, quoted};
 use crate::import::path::FilePath;
 
 /// The memory charged for each reference to a file, which may have to hold an error.
 pub(super) const REFERENCE_BYTES: usize = 1024;
 
-pub(super) fn parse<'a>(text: &'a str, quota: &Quota) -> Result<Document<'a>> {
+/// Decodes a Tiled file. As in Tiled, XML is in the encoding that it declares.
+pub(super) fn decode(file: &[u8]) -> Result<Cow<'_, str>> {
+    Ok(Decoded::new(file, xml::declared_encoding(file)).intact()?)
+}
+
+pub(super) fn parse<'a>(text: &'a str, project: &Project, quota: &Quota) -> Result<Document<'a>> {
     match text.trim_start().bytes().next() {
-        Some(b'<') => tmx::parse(text, quota),
-        Some(b'{') => tmj::parse(text, quota),
+        Some(b'<') => tmx::parse(text, project, quota),
+        Some(b'{') => tmj::parse(text, project, quota),
         _ => Err(invalid("a Tiled file is XML or JSON, but this starts with neither < nor {")),
     }
 }
@@ -52,14 +59,15 @@ enum Parsed {
 }
 
 pub(super) struct AttachmentLoader<'a> {
+    project: &'a Project,
     quota: &'a Quota,
     /// Keyed by the address of the file's bytes.
     parsed: HashMap<*const [u8], Result<Parsed>>,
 }
 
 impl<'a> AttachmentLoader<'a> {
-    pub fn new(quota: &'a Quota) -> Self {
-        Self { quota, parsed: HashMap::new() }
+    pub fn new(project: &'a Project, quota: &'a Quota) -> Self {
+        Self { project, quota, parsed: HashMap::new() }
     }
 
     /// Lists the tilesets of a map or a template. `resolve` turns a path in that file into one from the map's folder.
@@ -107,7 +115,7 @@ impl<'a> AttachmentLoader<'a> {
     fn file(&mut self, what: &str, path: &FilePath, files: &FoundFiles<'_>) -> Result<Parsed> {
         let file = files[path].clone()?;
         let parsed = self.parsed.entry(file).or_insert_with(|| {
-            Ok(match parse(&decode_tiled(file)?, self.quota)? {
+            Ok(match parse(&decode(file)?, self.project, self.quota)? {
                 Document::Tileset(tileset) => Parsed::Tileset(Rc::new(tileset)),
                 Document::Template(template) => Parsed::Template(Rc::new(template)),
                 Document::Map(_) => Parsed::Map,

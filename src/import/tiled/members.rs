@@ -54,6 +54,11 @@ impl<'a> Members<'a> {
         self.raw(key).is_some_and(|value| matches!(value.get().trim_matches('"'), "true" | "1"))
     }
 
+    /// Returns the text between the brackets of the member `key`, if it is a list.
+    pub fn list(&self, key: &str) -> Option<&'a str> {
+        self.raw(key)?.get().strip_prefix('[')?.strip_suffix(']')
+    }
+
     pub fn object(&self, key: &str) -> Result<Option<Self>> {
         self.raw(key).map(json::parse).transpose().map_err(|error| error.within(key))
     }

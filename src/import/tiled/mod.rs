@@ -1,11 +1,14 @@
 //! Maps of the Tiled editor, as XML (TMX) or JSON (TMJ).
 //!
-//! `tmx` and `tmj` read a file into the one `model`; `library` adds the attached tilesets and templates; `paint`
-//! applies the `rules`; and if they do not say what is blocked, `advice` lists the `choices` that could.
+//! `tmx` and `tmj` read a file into the one `model`; `library` adds the attached tilesets, templates and `project`;
+//! `paint` applies the `rules`, with `raster` for areas and `fences` for lines; and if they do not say what is
+//! blocked, `advice` lists the `choices` that could.
 
 mod advice;
 mod choices;
 mod data;
+mod defaults;
+mod fences;
 mod library;
 mod loader;
 mod members;
@@ -13,47 +16,56 @@ mod model;
 mod paint;
 mod pattern;
 mod placement;
+mod project;
+mod properties;
 mod quota;
 mod raster;
 mod rules;
+mod terrain_sets;
 mod tmj;
 mod tmx;
 mod xml;
 
 use library::Library;
+pub(super) use model::GID_BITS;
 use model::{Document, TileChunk, TiledMap};
+use project::Project;
 use quota::Quota;
 use rules::RuleMatcher;
 pub(super) use rules::{Rule, TerrainSource};
 
 use super::attachments::Attachments;
 use super::error::{Result, invalid, too_large};
-use crate::engine::{Layout, Point, Shape, check_size};
+use crate::engine::{Costs, Fence, Layout, Point, Shape, check_size};
 
 /// The fixed work of decoding one row of a chunk, however few tiles it has.
 const STEPS_A_ROW: usize = 8;
 
+/// Returns the map's cells and its fences.
 pub(super) fn read(
-    text: &str,
+    file: &[u8],
     attachments: &Attachments<'_>,
     rules: &[Rule],
     terrain: Option<&TerrainSource>,
+    costs: &Costs,
     max_cells: u64,
-) -> Result<Layout> {
+) -> Result<(Layout, Vec<Fence>)> {
     let quota = Quota::new(max_cells);
-    let Document::Map(mut map) = loader::parse(text, &quota)? else {
+    let project = Project::load(attachments, &quota)?;
+    let text = loader::decode(file)?;
+    let Document::Map(mut map) = loader::parse(&text, &project, &quota)? else {
         return Err(invalid("the file is a Tiled tileset or template, not a map; send it beside its map"));
     };
     let extent = extent(&map, max_cells)?;
     let rows = map.layers.iter().flat_map(|layer| &layer.chunks).map(|chunk| chunk.height as usize);
     quota.charge_steps(rows.fold(0, usize::saturating_add).saturating_mul(STEPS_A_ROW), "narrow chunks")?;
-    let library = Library::load(&mut map, attachments, &quota)?;
-    let level = Level { map: &map, library: &library, extent, quota: &quota };
+    let library = Library::load(&mut map, project, attachments, &quota)?;
+    let level = Level { map: &map, library: &library, extent, costs, quota: &quota };
     let rules = RuleMatcher::new(rules, terrain, &quota);
     if !rules.decides_anything() {
         return Err(advice::rule_needed(level, None)?);
     }
-    let painting = paint::paint(level, &rules)?;
+    let mut painting = paint::paint(level, &rules)?;
     if let Some(unmatched) = rules.first_unmatched() {
         // The option might have matched something in a tileset or template that was not uploaded.
         return Err(match library.first_missing().filter(|_| unmatched.looks_at_tiles) {
@@ -61,9 +73,12 @@ pub(super) fn read(
             None => advice::rule_needed(level, Some(&unmatched))?,
         });
     }
+    defaults::check(level, &rules)?;
     let shape = Shape { kind: map.projection.kind, wrap: None };
+    let fenced = std::mem::take(&mut painting.fenced);
     let layout = painting.into_layout()?.with_shape(shape).at_origin(extent.origin);
-    layout.map_err(|fault| invalid(format!("the map's chunks lie too far out: {fault}")))
+    let layout = layout.map_err(|fault| invalid(format!("the map's chunks lie too far out: {fault}")))?;
+    Ok((layout, fences::on(fenced, extent)))
 }
 
 /// A map with all that is needed to paint it.
@@ -72,6 +87,7 @@ struct Level<'a> {
     map: &'a TiledMap<'a>,
     library: &'a Library,
     extent: Extent,
+    costs: &'a Costs,
     quota: &'a Quota,
 }
 

@@ -6,10 +6,11 @@ use std::rc::Rc;
 use glam::DVec2;
 
 use super::placement::Projection;
+use super::properties::Property;
 use crate::import::error::{Result, invalid, quoted};
 
 /// The top four bits of a tile's global id flip and rotate it.
-pub(super) const GID_BITS: u32 = 0x0fff_ffff;
+pub(in crate::import) const GID_BITS: u32 = 0x0fff_ffff;
 pub(super) const MAX_GROUP_DEPTH: usize = 64;
 
 pub(super) enum Document<'a> {
@@ -31,6 +32,7 @@ pub(super) struct TiledMap<'a> {
 #[derive(Default)]
 pub(super) struct Layer<'a> {
     pub name: String,
+    pub class: String,
     /// The index of the group that holds it.
     pub group: Option<usize>,
     /// In screen pixels, with the offsets of its groups.
@@ -100,12 +102,6 @@ impl TileEncoding {
     }
 }
 
-pub(super) struct Property {
-    pub name: String,
-    /// Lists, and values of a class, have no text.
-    pub value: Option<String>,
-}
-
 /// A field that is `None` or empty is inherited from the object's template, and then from its tile.
 #[derive(Default)]
 pub(super) struct Object {
@@ -126,14 +122,14 @@ pub(super) enum Shape {
     Ellipse,
     Capsule,
     Polygon(Vec<DVec2>),
-    Polyline,
+    Polyline(Vec<DVec2>),
     /// A point or a text.
     Marker,
 }
 
 impl Shape {
     pub fn has_area(&self) -> bool {
-        !matches!(self, Self::Polyline | Self::Marker)
+        !matches!(self, Self::Polyline(_) | Self::Marker)
     }
 }
 
@@ -153,6 +149,7 @@ pub(super) enum TilesetSource {
 }
 
 pub(super) struct Tileset {
+    pub name: String,
     pub tile_size: DVec2,
     /// Where a tile object's position lies in its rectangle, from 0 to 1 along each side.
     pub anchor: Option<DVec2>,
@@ -161,20 +158,26 @@ pub(super) struct Tileset {
 }
 
 impl Tileset {
-    pub fn new(tile_size: DVec2, alignment: &str, mut tiles: Vec<Tile>) -> Self {
+    pub fn new(name: String, tile_size: DVec2, alignment: &str, mut tiles: Vec<Tile>) -> Self {
         const ALIGNMENTS: [&str; 9] =
             ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright"];
         let place = ALIGNMENTS.iter().position(|name| *name == alignment);
         tiles.sort_by_key(|tile| tile.id);
-        // Old JSON gives a tile's properties apart from the rest of it.
+        // Terrain sets, and old JSON, describe a tile apart from the rest of it.
         tiles.dedup_by(|later, first| {
             let same = later.id == first.id;
             if same {
                 first.properties.append(&mut later.properties);
+                first.colours.append(&mut later.colours);
             }
             same
         });
-        Self { tile_size, anchor: place.map(|at| DVec2::new((at % 3) as f64 / 2.0, (at / 3) as f64 / 2.0)), tiles }
+        Self {
+            name,
+            tile_size,
+            anchor: place.map(|at| DVec2::new((at % 3) as f64 / 2.0, (at / 3) as f64 / 2.0)),
+            tiles,
+        }
     }
 
     /// Finds the tile `id`. Returns its index in `tiles`, if the file describes it.
@@ -191,6 +194,13 @@ pub(super) struct Tile {
     pub has_shapes: bool,
     /// Zero unless it has an image of its own.
     pub size: DVec2,
+    pub colours: Vec<TileColour>,
+}
+
+/// The colour that most of a tile has, in one terrain set.
+pub(super) struct TileColour {
+    pub set: String,
+    pub name: String,
 }
 
 /// Whether one of a tile's collision objects is something to run into. A point, a text or a shape without a size
@@ -198,7 +208,7 @@ pub(super) struct Tile {
 pub(super) fn is_collision_shape(object: &Object) -> bool {
     match object.shape {
         Some(Shape::Marker) => false,
-        Some(Shape::Polygon(_) | Shape::Polyline) => true,
+        Some(Shape::Polygon(_) | Shape::Polyline(_)) => true,
         _ => object.size != DVec2::ZERO || object.template.is_some() || object.gid != 0,
     }
 }

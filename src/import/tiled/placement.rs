@@ -97,12 +97,27 @@ impl Projection {
 
     /// Returns the centre of a cell, in the pixels that objects are measured in.
     fn centre_of(self, x: i64, y: i64) -> DVec2 {
-        let shift = match (self.kind, x & 1, y & 1) {
+        self.centre + self.pitch * (DVec2::new(x as f64, y as f64) + self.shift(x, y))
+    }
+
+    /// Returns how far the centre of a cell lies off its column and row, in cells. Only hexagons are shifted.
+    pub fn shift(self, x: i64, y: i64) -> DVec2 {
+        match (self.kind, x & 1, y & 1) {
             (GridKind::HexOddRows, _, 1) | (GridKind::HexEvenRows, _, 0) => DVec2::new(0.5, 0.0),
             (GridKind::HexOddColumns, 1, _) | (GridKind::HexEvenColumns, 0, _) => DVec2::new(0.0, 0.5),
             _ => DVec2::ZERO,
-        };
-        self.centre + self.pitch * (DVec2::new(x as f64, y as f64) + shift)
+        }
+    }
+
+    /// From the screen to columns and rows, counted from the cell `origin`.
+    pub fn screen_to_cells(self, origin: Point) -> DAffine2 {
+        let scale = DMat2::from_diagonal(self.pitch.recip()) * self.to_screen.inverse();
+        DAffine2::from_mat2_translation(scale, -self.centre / self.pitch - DVec2::new(origin.x.into(), origin.y.into()))
+    }
+
+    /// Whether a shape of this `size` is narrower than a cell.
+    pub fn is_thin(self, size: DVec2) -> bool {
+        size.abs().min_element() < self.pitch.min_element()
     }
 
     /// From an object's own pixels to the screen. Shapes lie on the ground, but a tile's image is `upright`.

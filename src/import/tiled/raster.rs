@@ -9,7 +9,7 @@ use super::quota::Quota;
 use crate::import::error::Result;
 
 /// How far, in cells, rounding may move an outline off a centre that lies on it.
-const SLACK: f64 = 1e-9;
+pub(super) const SLACK: f64 = 1e-9;
 const STEPS_AN_EDGE: usize = 4;
 
 pub(super) struct Brush<'a> {
@@ -29,7 +29,7 @@ impl Brush<'_> {
         let half = size / 2.0;
         let disc = |radii, centre| to_cells * DAffine2::from_mat2_translation(DMat2::from_diagonal(radii), centre);
         match shape {
-            Shape::Marker | Shape::Polyline => Ok(()),
+            Shape::Marker | Shape::Polyline(_) => Ok(()),
             Shape::Polygon(points) => self.polygon(points, to_cells),
             // Without a size it is a marker, as maps had before there were points.
             _ if size == DVec2::ZERO => Ok(()),
@@ -122,7 +122,7 @@ impl Brush<'_> {
 }
 
 /// Returns the whole numbers below `count` that lie from `from` to `to`. The casts clip negative numbers to 0.
-fn centres(from: f64, to: f64, count: usize) -> Range<usize> {
+pub(super) fn centres(from: f64, to: f64, count: usize) -> Range<usize> {
     let end = (((to + SLACK).floor() + 1.0) as usize).min(count);
     ((from - SLACK).ceil() as usize).min(end)..end
 }

@@ -3,19 +3,24 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
+use glam::DVec2;
+
 use super::data::gid;
 use super::members::Members;
 use super::model::{
-    Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileEncoding, TiledMap, Tileset, TilesetEntry,
+    Document, Layer, Object, Shape, Template, Tile, TileChunk, TileEncoding, TiledMap, Tileset, TilesetEntry,
     TilesetSource, class_or_type, is_collision_shape, size_or,
 };
 use super::placement::{GridAttributes, Projection};
+use super::project::Project;
+use super::properties::{Property, Stated};
 use super::quota::Quota;
+use super::terrain_sets::{Colour, Place, TerrainSet, old_corners, wang_id};
 use crate::import::error::{Result, invalid};
 use crate::import::json::{self, Raw};
 
-pub(super) fn parse<'a>(text: &'a str, quota: &Quota) -> Result<Document<'a>> {
-    let (parser, root) = (TmjParser { quota }, json::document::<Members<'_>>(text)?);
+pub(super) fn parse<'a>(text: &'a str, project: &Project, quota: &Quota) -> Result<Document<'a>> {
+    let (parser, root) = (TmjParser { project, quota }, json::document::<Members<'_>>(text)?);
     if root.has("layers") || root.has("orientation") {
         Ok(Document::Map(parser.map(&root)?))
     } else if let Some(object) = root.object("object")? {
@@ -30,6 +35,7 @@ pub(super) fn parse<'a>(text: &'a str, quota: &Quota) -> Result<Document<'a>> {
 }
 
 struct TmjParser<'b> {
+    project: &'b Project,
     quota: &'b Quota,
 }
 
@@ -74,6 +80,7 @@ impl TmjParser<'_> {
 
     fn contents<'a>(&self, members: &Members<'a>, map: &TiledMap<'_>, layer: &mut Layer<'a>) -> Result<()> {
         self.properties(members.raw("properties"), &mut layer.properties)?;
+        layer.class = members.string("class")?;
         layer.keeps_order = members.string("draworder")? == "index";
         json::each(members.raw("objects"), |object| self.quota.push(&mut layer.objects, self.object(&object)?))?;
         let encoding =
@@ -83,11 +90,10 @@ impl TmjParser<'_> {
             let width = chunk.whole("width")?.unwrap_or(map.width as u32);
             let height = chunk.whole("height")?.unwrap_or(map.height as u32);
             // A JSON list of ids is read as CSV, without its brackets.
-            let (encoding, data) =
-                match chunk.raw("data").and_then(|data| data.get().strip_prefix('[')?.strip_suffix(']')) {
-                    Some(list) => (TileEncoding::Csv, Cow::Borrowed(list)),
-                    None => (encoding, chunk.text("data")?.unwrap_or_default()),
-                };
+            let (encoding, data) = match chunk.list("data") {
+                Some(list) => (TileEncoding::Csv, Cow::Borrowed(list)),
+                None => (encoding, chunk.text("data")?.unwrap_or_default()),
+            };
             self.quota.push(&mut layer.chunks, TileChunk { x, y, width, height, encoding, data })
         };
         match members.has("data") && !members.has("chunks") {
@@ -99,15 +105,7 @@ impl TmjParser<'_> {
     /// Reads properties from a list of names and values or, before Tiled 1.2, from an object.
     fn properties(&self, list: Raw<'_>, properties: &mut Vec<Property>) -> Result<()> {
         json::each_entry(list, |key, entry| {
-            let (name, value) = match key {
-                Some(name) => (name, Some(entry)),
-                None => {
-                    let members: Members<'_> = json::parse(entry)?;
-                    (members.string("name")?, members.raw("value"))
-                }
-            };
-            let value = value.map_or(Ok(Some("".into())), json::scalar)?.map(Cow::into_owned);
-            self.quota.push(properties, Property { name, value })
+            self.project.add(&Stated::from_json(key, entry, 0, self.quota)?, properties, self.quota)
         })
     }
 
@@ -130,15 +128,18 @@ impl TmjParser<'_> {
         Ok(if object.has("text") || object.flag("point") {
             Some(Shape::Marker)
         } else if object.has("polyline") {
-            Some(Shape::Polyline)
+            Some(Shape::Polyline(self.points(object.raw("polyline"))?))
         } else if object.has("polygon") {
-            let mut points = Vec::new();
-            let add = |point: Members<'_>| self.quota.push(&mut points, point.vector("x", "y")?);
-            json::each(object.raw("polygon"), add)?;
-            Some(Shape::Polygon(points))
+            Some(Shape::Polygon(self.points(object.raw("polygon"))?))
         } else {
             object.flag("capsule").then_some(Shape::Capsule).or(object.flag("ellipse").then_some(Shape::Ellipse))
         })
+    }
+
+    fn points(&self, list: Raw<'_>) -> Result<Vec<DVec2>> {
+        let mut points = Vec::new();
+        json::each(list, |point: Members<'_>| self.quota.push(&mut points, point.vector("x", "y")?))?;
+        Ok(points)
     }
 
     fn tileset_entry(&self, members: &Members<'_>) -> Result<TilesetEntry> {
@@ -155,9 +156,12 @@ impl TmjParser<'_> {
     /// Before Tiled 1.2, tiles were objects keyed by id, with their properties in a second such object.
     fn tileset(&self, members: &Members<'_>) -> Result<Tileset> {
         let key_id = |key: String| key.parse().map_err(|_| invalid("a tile's key is not its id"));
-        let mut tiles = Vec::new();
+        let (mut tiles, mut old_set) = (Vec::new(), TerrainSet::of_old_terrains());
         json::each_entry(members.raw("tiles"), |key, tile: Members<'_>| {
             let id = key.map_or_else(|| Ok(tile.whole("id")?.unwrap_or(0)), key_id)?;
+            if let Some(corners) = tile.list("terrain") {
+                self.quota.push(&mut old_set.tiles, (id, old_corners(corners)))?;
+            }
             self.quota.push(&mut tiles, self.tile(id, &tile)?)
         })?;
         json::each_entry(members.raw("tileproperties"), |key, properties| {
@@ -165,7 +169,35 @@ impl TmjParser<'_> {
             self.properties(properties, &mut tile.properties)?;
             self.quota.push(&mut tiles, tile)
         })?;
-        Ok(Tileset::new(members.vector("tilewidth", "tileheight")?, &members.string("objectalignment")?, tiles))
+        self.colours(members.raw("terrains"), None, &mut old_set)?;
+        json::each(members.raw("wangsets"), |set| {
+            self.terrain_set(&set)?.describe(&mut tiles, self.project, self.quota)
+        })?;
+        old_set.describe(&mut tiles, self.project, self.quota)?;
+        let (name, alignment) = (members.string("name")?, members.string("objectalignment")?);
+        Ok(Tileset::new(name, members.vector("tilewidth", "tileheight")?, &alignment, tiles))
+    }
+
+    fn terrain_set(&self, members: &Members<'_>) -> Result<TerrainSet> {
+        let mut set = TerrainSet { name: members.string("name")?, ..TerrainSet::default() };
+        for (key, only_at) in
+            [("colors", None), ("edgecolors", Some(Place::Edge)), ("cornercolors", Some(Place::Corner))]
+        {
+            self.colours(members.raw(key), only_at, &mut set)?;
+        }
+        json::each(members.raw("wangtiles"), |tile: Members<'_>| {
+            let entry = (tile.whole("tileid")?.unwrap_or(0), wang_id(tile.list("wangid").unwrap_or_default())?);
+            self.quota.push(&mut set.tiles, entry)
+        })?;
+        Ok(set)
+    }
+
+    fn colours(&self, list: Raw<'_>, only_at: Option<Place>, set: &mut TerrainSet) -> Result<()> {
+        json::each(list, |colour: Members<'_>| {
+            let (name, class, mut properties) = (colour.string("name")?, colour.string("class")?, Vec::new());
+            self.properties(colour.raw("properties"), &mut properties)?;
+            self.quota.push(&mut set.colours, Colour { name, class, properties, only_at })
+        })
     }
 
     fn tile(&self, id: u32, members: &Members<'_>) -> Result<Tile> {

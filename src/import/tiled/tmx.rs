@@ -7,16 +7,19 @@ use glam::DVec2;
 
 use super::data::gid;
 use super::model::{
-    Document, Layer, Object, Property, Shape, Template, Tile, TileChunk, TileEncoding, TiledMap, Tileset, TilesetEntry,
+    Document, Layer, Object, Shape, Template, Tile, TileChunk, TileEncoding, TiledMap, Tileset, TilesetEntry,
     TilesetSource, class_or_type, is_collision_shape, size_or,
 };
 use super::placement::{GridAttributes, Projection};
+use super::project::Project;
+use super::properties::{Property, Stated, Value, check_depth};
 use super::quota::Quota;
+use super::terrain_sets::{Colour, Place, TerrainSet, old_corners, wang_id};
 use super::xml::{Element, Xml, text_of};
 use crate::import::error::{Result, invalid, quoted};
 
-pub(super) fn parse<'a>(text: &'a str, quota: &Quota) -> Result<Document<'a>> {
-    let mut parser = TmxParser { xml: Xml::new(text), quota };
+pub(super) fn parse<'a>(text: &'a str, project: &Project, quota: &Quota) -> Result<Document<'a>> {
+    let mut parser = TmxParser { xml: Xml::new(text), project, quota };
     let root = parser.xml.top_level()?.ok_or_else(|| invalid("the XML has no element"))?;
     let document = match root.name() {
         "map" => Document::Map(parser.map(&root)?),
@@ -34,6 +37,7 @@ pub(super) fn parse<'a>(text: &'a str, quota: &Quota) -> Result<Document<'a>> {
 
 struct TmxParser<'a, 'b> {
     xml: Xml<'a>,
+    project: &'b Project,
     quota: &'b Quota,
 }
 
@@ -71,6 +75,7 @@ impl<'a> TmxParser<'a, '_> {
         }
         let index = map.layers.len();
         let mut layer = Layer::new(element.string("name")?, element.vector("offsetx", "offsety")?, group, &map.layers)?;
+        layer.class = element.string("class")?;
         layer.keeps_order = element.string("draworder")? == "index";
         self.quota.push(&mut map.layers, layer)?;
         let map_size = (map.width as u32, map.height as u32);
@@ -123,14 +128,32 @@ impl<'a> TmxParser<'a, '_> {
 
     fn properties(&mut self, element: &Element<'_>, properties: &mut Vec<Property>) -> Result<()> {
         while let Some(child) = self.xml.child(element)? {
-            let value = match child.attribute("value")? {
-                _ if matches!(&*child.string("type")?, "class" | "list") => None,
-                Some(value) => Some(value.into_owned()),
-                None => Some(text_of(self.xml.markup(&child)?)?.replace("\r\n", "\n")),
-            };
-            self.quota.push(properties, Property { name: child.string("name")?, value })?;
+            self.project.add(&self.stated(&child, 0)?, properties, self.quota)?;
         }
         Ok(())
+    }
+
+    /// Reads a `<property>` or a list's `<item>`. `depth` counts the values around it.
+    fn stated(&mut self, element: &Element<'_>, depth: usize) -> Result<Stated> {
+        check_depth(depth)?;
+        let value = match (&*element.string("type")?, element.attribute("value")?) {
+            ("class", _) => match self.xml.child(element)? {
+                Some(members) => Value::Members(self.parts(&members, depth)?),
+                None => Value::Members(Vec::new()),
+            },
+            ("list", _) => Value::List(self.parts(element, depth)?),
+            (_, Some(text)) => Value::Text(text.into_owned()),
+            (_, None) => Value::Text(text_of(self.xml.markup(element)?)?.replace("\r\n", "\n")),
+        };
+        Ok(Stated { name: element.string("name")?, type_name: Some(element.string("propertytype")?), value })
+    }
+
+    fn parts(&mut self, element: &Element<'_>, depth: usize) -> Result<Vec<Stated>> {
+        let mut parts = Vec::new();
+        while let Some(child) = self.xml.child(element)? {
+            self.quota.push(&mut parts, self.stated(&child, depth + 1)?)?;
+        }
+        Ok(parts)
     }
 
     fn object(&mut self, element: &Element<'_>) -> Result<Object> {
@@ -148,8 +171,8 @@ impl<'a> TmxParser<'a, '_> {
                 "properties" => self.properties(&child, &mut object.properties)?,
                 "ellipse" => object.shape = Some(Shape::Ellipse),
                 "capsule" => object.shape = Some(Shape::Capsule),
-                "polygon" => object.shape = Some(self.polygon(&child)?),
-                "polyline" => object.shape = Some(Shape::Polyline),
+                "polygon" => object.shape = Some(Shape::Polygon(self.points(&child)?)),
+                "polyline" => object.shape = Some(Shape::Polyline(self.points(&child)?)),
                 "point" | "text" => object.shape = Some(Shape::Marker),
                 _ => {}
             }
@@ -157,15 +180,15 @@ impl<'a> TmxParser<'a, '_> {
         Ok(object)
     }
 
-    fn polygon(&self, element: &Element<'_>) -> Result<Shape> {
+    fn points(&self, element: &Element<'_>) -> Result<Vec<DVec2>> {
         let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
         let mut points = Vec::new();
         for pair in element.attribute("points")?.unwrap_or_default().split_whitespace() {
             let point = pair.split_once(',').and_then(|(x, y)| Some(DVec2::new(number(x)?, number(y)?)));
-            let refuse = || invalid(format!("{} is not a point of a polygon", quoted(pair)));
+            let refuse = || invalid(format!("{} is not a point of a {}", quoted(pair), element.name()));
             self.quota.push(&mut points, point.ok_or_else(refuse)?)?;
         }
-        Ok(Shape::Polygon(points))
+        Ok(points)
     }
 
     fn tileset_entry(&mut self, element: &Element<'_>) -> Result<TilesetEntry> {
@@ -180,13 +203,50 @@ impl<'a> TmxParser<'a, '_> {
     }
 
     fn tileset(&mut self, element: &Element<'_>) -> Result<Tileset> {
-        let mut tiles = Vec::new();
+        let (mut tiles, mut sets, mut old_set) = (Vec::new(), Vec::new(), TerrainSet::of_old_terrains());
         while let Some(child) = self.xml.child(element)? {
-            if child.name() == "tile" {
-                self.quota.push(&mut tiles, self.tile(&child)?)?;
+            match child.name() {
+                "tile" => {
+                    if let Some(corners) = child.attribute("terrain")? {
+                        self.quota.push(&mut old_set.tiles, (child.or_zero("id")?, old_corners(&corners)))?;
+                    }
+                    self.quota.push(&mut tiles, self.tile(&child)?)?;
+                }
+                "terraintypes" => old_set.colours = self.terrain_set(&child)?.colours,
+                "wangsets" => {
+                    while let Some(set) = self.xml.child(&child)? {
+                        self.quota.push(&mut sets, self.terrain_set(&set)?)?;
+                    }
+                }
+                _ => {}
             }
         }
-        Ok(Tileset::new(element.vector("tilewidth", "tileheight")?, &element.string("objectalignment")?, tiles))
+        sets.iter().chain([&old_set]).try_for_each(|set| set.describe(&mut tiles, self.project, self.quota))?;
+        let (name, alignment) = (element.string("name")?, element.string("objectalignment")?);
+        Ok(Tileset::new(name, element.vector("tilewidth", "tileheight")?, &alignment, tiles))
+    }
+
+    fn terrain_set(&mut self, element: &Element<'_>) -> Result<TerrainSet> {
+        let mut set = TerrainSet { name: element.string("name")?, ..TerrainSet::default() };
+        while let Some(child) = self.xml.child(element)? {
+            let only_at = match child.name() {
+                "wangcolor" | "terrain" => None,
+                "wangedgecolor" => Some(Place::Edge),
+                "wangcornercolor" => Some(Place::Corner),
+                "wangtile" => {
+                    self.quota.push(&mut set.tiles, (child.or_zero("tileid")?, wang_id(&child.string("wangid")?)?))?;
+                    continue;
+                }
+                _ => continue,
+            };
+            let mut properties = Vec::new();
+            while let Some(list) = self.xml.child(&child)? {
+                self.properties(&list, &mut properties)?;
+            }
+            let colour = Colour { name: child.string("name")?, class: child.string("class")?, properties, only_at };
+            self.quota.push(&mut set.colours, colour)?;
+        }
+        Ok(set)
     }
 
     fn tile(&mut self, element: &Element<'_>) -> Result<Tile> {

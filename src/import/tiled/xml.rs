@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::str::FromStr;
 
+use encoding_rs::{Encoding, UTF_8};
 use glam::DVec2;
 use quick_xml::escape::{resolve_xml_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
@@ -99,6 +100,14 @@ impl<'a> Xml<'a> {
         let (line, column) = place_after(&self.text[..self.text.floor_char_boundary(self.event_start)]);
         invalid(format!("the XML is broken at line {line} column {column}: {}", shortened(&cause.to_string())))
     }
+}
+
+/// Returns the encoding that a file's XML declaration names, or else UTF-8. A declaration that can be read as ASCII is
+/// not in UTF-16, whatever it says.
+pub(super) fn declared_encoding(file: &[u8]) -> &'static Encoding {
+    let Ok(Event::Decl(declaration)) = Reader::from_reader(file).read_event() else { return UTF_8 };
+    let label = declaration.encoding().and_then(|label| label.ok());
+    label.and_then(|label| Encoding::for_label(label.as_bytes())).map_or(UTF_8, Encoding::output_encoding)
 }
 
 /// Returns the text in `markup`, without its tags and comments.

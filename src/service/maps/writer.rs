@@ -190,6 +190,7 @@ impl Writer {
         let job = move || {
             let map = Arc::new(old.edited(&edit, max_area)?);
             check_cost_count(&old, &map)?;
+            edit.check_walls(map.costs())?;
             let is_whole = is_stored_whole(&edit, time, &map);
             let body =
                 if is_whole { log.encode_base(&map) } else { codec::encode_edit(&edit.cut_at_seams(map.layout())) };

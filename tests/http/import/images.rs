@@ -31,7 +31,40 @@ fn every_kind_of_pixel_is_judged_over_white() {
         ("gamma", one_row(8, GREY, &[("gAMA", &[0, 1, 0x86, 0xa0])], &[127, 128, 129])),
     ];
     for (name, file) in files {
-        assert_eq!(walls_of(&server, "", file), "#..", "{name}");
+        assert_eq!(walls_of(&server, "threshold=128", file), "#..", "{name}");
+    }
+}
+
+#[test]
+fn an_image_in_colour_is_asked_what_it_means() {
+    let server = Server::start(&[]);
+    let grass_and_sand = png_file((2, 1), [8, RGB, 0], &[], &[&[0, 160, 0, 240, 220, 130]]);
+    for query in ["", r#"costs={"other":1}"#, "alpha=false"] {
+        upload(&server, query, &grass_and_sand).problem(422, "invalid_map", "give colors=true");
+    }
+    assert_eq!(walls_of(&server, "threshold=128", &grass_and_sand), "#.");
+    assert_eq!(walls_of(&server, "invert=true", &grass_and_sand), ".#");
+    let ink_on_paper = png_file((3, 1), [8, RGBA, 0], &[], &[&[10, 10, 30, 255, 0, 0, 0, 90, 255, 0, 0, 0]]);
+    assert_eq!(walls_of(&server, "", ink_on_paper), "#..");
+}
+
+#[test]
+fn white_on_clear_ground_is_asked_what_it_means() {
+    let server = Server::start(&[]);
+    let files = [
+        png_file((2, 1), [8, RGBA, 0], &[], &[&[255, 255, 255, 255, 0, 0, 0, 0]]),
+        png_file((2, 1), [16, GREY_ALPHA, 0], &[], &[&[255, 255, 255, 255, 255, 255, 0, 0]]),
+        png_file((2, 1), [8, PALETTE, 0], &[("PLTE", &[0, 0, 0, 255, 255, 255]), ("tRNS", &[0])], &[&[1, 0]]),
+    ];
+    for file in files {
+        for query in ["", "invert=true", r#"colors=true&costs={"other":1}"#] {
+            upload(&server, query, &file).problem(422, "invalid_map", "give alpha=true");
+        }
+        assert_eq!(walls_of(&server, "alpha=true", &file), "#.");
+        assert_eq!(walls_of(&server, "alpha=true&invert=true", &file), ".#");
+        assert_eq!(walls_of(&server, "alpha=false", &file), "..");
+        let query = r##"alpha=true&colors=true&costs={"#fff":null,"none":1}"##;
+        assert_eq!(grid_of(&server, query, &file), json!([["#ffffff", "none"]]));
     }
 }
 

@@ -111,6 +111,48 @@ fn errors_give_the_names_of_the_values() {
         "unknown_terrain",
         r#""4" (water) (first at [1, 0]) has no cost, nor has "2" (ladder)"#,
     );
-    send(r#"layer=Land&costs={"Water":null,"other":1}"#).problem(422, "invalid_field", "write \"4\"");
+    send(r#"layer=Land&costs={"lake":null,"other":1}"#).problem(422, "invalid_field", "are 2 (ladder), 4 (water)");
     assert_eq!(send(r#"layer=Land&costs={"4":null,"other":1}"#).expect(201)["blocked_cells"], 1);
+}
+
+/// A project whose one `layer` has these `cells` and `values`.
+fn named(layer: &str, cells: [i32; 4], values: &Value) -> String {
+    let groups = json!([{"uid": 1, "identifier": "walls"}, {"uid": 2, "identifier": null}]);
+    let definition = json!({"identifier": layer, "intGridValues": values, "intGridValuesGroups": groups});
+    json!({"defs": {"layers": [definition]}, "levels": [level("One", &[int_grid(layer, &cells)])]}).to_string()
+}
+
+#[test]
+fn costs_may_name_a_value_by_its_number_its_name_or_its_group() {
+    let server = Server::start(&[]);
+    let values = json!([
+        {"value": 1, "identifier": "stone", "groupUid": 1},
+        {"value": 2, "identifier": null, "groupUid": 1},
+        {"value": 3, "identifier": "Water", "groupUid": 2},
+    ]);
+    let file = named("Land", [0, 1, 2, 3], &values);
+    let cases = [
+        (r#"{"walls":null,"other":1}"#, ".# #."),
+        (r#"{"water":null,"0":1,"walls":2}"#, ".. .#"),
+        (r#"{"walls":null,"stone":5,"other":1}"#, ".. #."),
+        (r#"{"walls":null,"stone":null,"1":5,"other":1}"#, ".. #."),
+    ];
+    for (costs, expected) in cases {
+        assert_eq!(walls_of(&server, &format!("costs={costs}"), &file), expected, "{costs}");
+    }
+    let level_alone = level("One", &[int_grid("Land", &[0, 1, 2, 3])]).to_string();
+    upload(&server, r#"costs={"walls":null,"other":1}"#, level_alone).problem(422, "invalid_field", "no names");
+}
+
+#[test]
+fn without_costs_the_value_one_is_a_wall_only_if_no_name_leaves_doubt() {
+    let server = Server::start(&[]);
+    let file = |layer, name: Option<&str>| named(layer, [0, 1, 1, 0], &json!([{"value": 1, "identifier": name}]));
+    for (layer, name) in [("IntGrid", None), ("Floor", Some("Wall")), ("Collisions", Some("dirt"))] {
+        assert_eq!(walls_of(&server, "", file(layer, name)), ".# #.", "{layer}");
+    }
+    for (layer, name) in [("Collisions", Some("walkable")), ("IntGrid", Some("road")), ("Walkable", None)] {
+        upload(&server, "", file(layer, name)).problem(422, "unknown_terrain", "nor has \"1\"");
+        assert_eq!(walls_of(&server, r#"costs={"0":null,"1":1}"#, file(layer, name)), "#. .#");
+    }
 }

@@ -4,6 +4,7 @@ mod bombs;
 mod editors;
 mod images;
 mod ldtk;
+mod ldtk_worlds;
 mod multipart;
 mod named_tables;
 mod reported;
@@ -11,11 +12,16 @@ mod tables;
 mod text_notes;
 mod texts;
 mod tiled_advice;
+mod tiled_classes;
+mod tiled_fences;
 mod tiled_files;
 mod tiled_hexagons;
 mod tiled_objects;
 mod tiled_rules;
 mod tiled_terrain;
+mod tiled_tiles;
+mod walls;
+mod widths;
 
 use std::io::{Cursor, Write};
 
@@ -83,6 +89,16 @@ fn grid_of(server: &Client, query: &str, file: impl AsRef<[u8]>) -> Value {
     let reply = upload(server, query, &file);
     assert!(matches!(reply.status, 200 | 201), "{:?}: {reply:?}", String::from_utf8_lossy(file.as_ref()));
     server.get("/maps/m/grid").expect(200)["grid"].take()
+}
+
+/// The pairs of cells of the map `m` that have a fence between them, in order.
+fn fences(server: &Client) -> Vec<[[i64; 2]; 2]> {
+    let grid = server.get("/maps/m/grid").expect(200);
+    let ends = |fence: &Value| ["from", "to"].map(|end| serde_json::from_value(fence[end].clone()).unwrap());
+    let mut pairs: Vec<[[i64; 2]; 2]> = grid["fences"].as_array().into_iter().flatten().map(ends).collect();
+    pairs.iter_mut().for_each(|pair| pair.sort_unstable());
+    pairs.sort_unstable();
+    pairs
 }
 
 /// A TMX file with square tiles of 10 pixels.

@@ -34,11 +34,10 @@ fn untidy_tables_give_the_clean_map() {
         ("empty rows", "\n \n,,\n0,1,0\n1,0,0\n,,\n\n"),
         ("title", "Level 1\n0,1,0\n1,0,0\n"),
         ("title in a sheet's first cell", "Level 1;;\n;;\n0;1;0\n1;0;0\n"),
-        ("title over spaces", "Level 1\n0 1 0\n1 0 0\n"),
+        ("title over spaces", "The cave\n0 1 0\n1 0 0\n"),
         ("title with a comma", "\"Cave, floor 2\"\n0,1,0\n1,0,0\n"),
-        ("details of an export", "Made by,Map tool\nWidth,3\n\n0,1,0\n1,0,0\n"),
+        ("details of an export", "Made by,Map tool\n# Exported: 2024-01-02\n\n0,1,0\n1,0,0\n"),
         ("column names", "a,b,c\n0,1,0\n1,0,0\n"),
-        ("comment", "# saved by a script\n0 1 0\n1 0 0\n"),
         ("JSON rows", "[[0,1,0],[1,0,0]]"),
     ];
     for (name, file) in forms {
@@ -57,11 +56,19 @@ fn untidy_tables_give_the_clean_map() {
 #[test]
 fn rows_of_bare_digits_are_a_character_a_cell() {
     let server = Server::start(&[]);
-    for file in ["010\n100\n", "010 \r\n100\r\n\r\n", "\"010\"\n\"100\"", "Level 1\n010\n100\n", "Map\n\n010\n100\n"] {
+    for file in ["010\n100\n", "010 \r\n100\r\n\r\n"] {
         for query in [ANY.to_owned(), format!("format=csv&{ANY}")] {
             assert_eq!(grid_of(&server, &query, file), json!(["010", "100"]), "{file:?}, {query}");
         }
     }
+    upload(&server, ANY, "\"010\"\n\"100\"").problem(422, "invalid_map", "format=csv");
+    assert_eq!(grid_of(&server, "format=csv", "\"010\"\n\"100\""), json!(["010", "100"]));
+    for query in [ANY.to_owned(), format!("format=csv&{ANY}")] {
+        for file in ["2\n4\n1111\n1001\n", "10\n1111\n1001\n", "Level 1\n010\n100\n", "Map\n\n010\n100\n"] {
+            upload(&server, &query, file).problem(422, "invalid_map", "first_line and last_line");
+        }
+    }
+    assert_eq!(grid_of(&server, &format!("format=csv&width=1&{ANY}"), "5\n12\n7\n"), json!([[5], [12], [7]]));
 }
 
 #[test]
@@ -69,10 +76,26 @@ fn numbers_keep_their_values() {
     let server = Server::start(&[]);
     assert_eq!(grid_of(&server, ANY, "-1,395\n2.5,1e3"), json!([[-1, 395], [2.5, 1000]]));
     assert_eq!(grid_of(&server, ANY, "1,5;2\n0,25;−3"), json!([[1.5, 2], [0.25, -3]]));
-    assert_eq!(grid_of(&server, ANY, "0\n1\n0\n"), json!([[0], [1], [0]]));
+    assert_eq!(grid_of(&server, ANY, "0\n1\n0\n"), json!(["0", "1", "0"]));
     assert_eq!(grid_of(&server, ANY, "-1\n395\n"), json!([[-1], [395]]));
-    assert_eq!(grid_of(&server, ANY, "0,1,0"), json!([[0, 1, 0]]));
+    assert_eq!(grid_of(&server, ANY, "0,1,0\n"), json!([[0, 1, 0]]));
     assert_eq!(walls_of(&server, "costs=values", "2,0\n-1,0.5"), ".# #.");
+}
+
+#[test]
+fn a_flipped_tile_of_a_tiled_export_keeps_its_id() {
+    let server = Server::start(&[]);
+    // Across, down, diagonally, all three, by 120 degrees, and across as the map file itself writes it.
+    let file = "-2147483643,1073741829,536870917\n-536870907,268435461,2147483653\n-1,-2147483648,-2\n";
+    assert_eq!(grid_of(&server, ANY, file), json!([[5, 5, 5], [5, 5, 5], [-1, 0, -2]]));
+    assert_eq!(grid_of(&server, ANY, "4278190335,1\n0,-9999\n"), json!([[4_278_190_335_u32, 1], [0, -9999]]));
+    assert_eq!(walls_of(&server, r#"costs={"-2147483648":null,"0":1}"#, "0,-2147483648\n"), ".#");
+}
+
+#[test]
+fn a_border_of_its_own_tiles_is_no_row_of_labels() {
+    let file = "7,8,8,9\n4,-1,-1,6\n4,-1,-1,6\n17,18,18,19\n";
+    assert_eq!(walls_of(&Server::start(&[]), r#"costs={"-1":1,"other":null}"#, file), "#### #..# #..# ####");
 }
 
 #[test]
@@ -82,12 +105,16 @@ fn a_doubtful_table_is_refused_by_line_and_cause() {
         ("0,1,0\n1,0\n0,0,0\n", "line 2 has 2 cells, but line 1 has 3"),
         ("0,1,0\n1,,0\n", "line 2, column 2 is empty"),
         ("0,1,0\n1,x,0\n", "line 2, column 2: \"x\" is not a number"),
+        ("a,b,c\nn/a,1,0\n1,0,0\n", "line 2, column 1: \"n/a\""),
         ("0,1,0\n1,NaN,0\n", "line 2, column 2: \"NaN\" is not a number"),
         ("0,1,0\n\n1,0,0\n", "line 2 is empty"),
         ("0,1,0\n1,0,0\nTotal,1,0\n", "line 3, column 1"),
         ("0\t1,000\n1\t0\n", "decimals or thousands"),
         ("0;2,5\n1.200;0\n", "line 2, column 1: \"1.200\" has a point among decimal commas"),
-        ("010\n10\n000\n", "line 2 has 2 cells"),
+        ("010\n10\n000\n", "line 2, \"10\""),
+        ("0,1,0\n1,\"0,0\n1,0,0\n", "line 2 has a quote that is not closed"),
+        ("0;1;0\n0,1,0\n1,0,0\n", "line 1"),
+        ("Width,3\n\n0,1,0\n1,0,0\n", "line 2 is empty"),
         // No row is dropped as a title.
         ("O,1,0\n1,0,0\n", "line 1, column 1: \"O\""),
         ("0,,0\n1,0,0\n", "line 1, column 2 is empty"),
@@ -99,10 +126,10 @@ fn a_doubtful_table_is_refused_by_line_and_cause() {
         ("Level 1\n0 1\n1 0\n", "line 1"),
         ("Map\n010\n100\n", "line 1"),
         (",a,b\n1,0,1\n2,1,0\n", "line 1"),
-        ("0,1,2,3,4\n0,1,0,0,1\n", "line 1 counts from 0 to 4"),
-        ("1,2,3,4\n0,1,0,0\n", "line 1 counts from 1 to 4"),
-        ("0,1,0\n1,0,0\n2,0,1\n", "the first column, from line 1, could be the labels"),
-        ("2,3\n0,1\n1,0\n0,0\n", "line 1 could be the map's size"),
+        ("0,1,2,3,4\n0,1,0,0,1\n", "line 1, \"0,1,2,3,4\", could be the numbers"),
+        ("1,2,3,4\n0,1,0,0\n", "first_line=1 takes it as a row"),
+        ("0,1,0\n1,0,0\n2,0,1\n", "the first column, from line 1, could be the numbers"),
+        ("2,3\n0,1\n1,0\n0,0\n", "could be the map's size"),
         ("0,1,0\n1,0,0\n\n1,wall\n", "first_line and last_line"),
         ("#,.,#\n.,.,#\n", "cells may be names if costs has one of them"),
     ];

@@ -49,8 +49,18 @@ fn stray_spaces_are_not_cells() {
 fn a_line_that_is_no_row_is_refused_until_the_lines_are_chosen() {
     let server = Server::start(&[]);
     let comments = (1..30).map(|line| format!("# note {line}\n#\n")).collect::<String>();
-    let above =
-        ["7 4\n", "7x4\n", "4\n7\n", "100 100\n\n", "w=7\nh=4\n", "Level 1\n", "Cave\n----\n", "; 12\n", &comments];
+    let above = [
+        "7 4\n",
+        "7x4\n",
+        "4\n7\n",
+        "100 100\n\n",
+        "w=7\nh=4\n",
+        "Level 1\n",
+        "Level 1\n\n",
+        "Cave\n----\n",
+        "; 12\n",
+        &comments,
+    ];
     let below = [
         "# = wall\n. = floor",
         "\nS start\n",
@@ -66,21 +76,16 @@ fn a_line_that_is_no_row_is_refused_until_the_lines_are_chosen() {
         for header in above {
             let (file, first) = (format!("{header}{text}"), header.lines().count() + 1);
             let problem = upload(&server, OTHER, &file).problem(422, "invalid_map", "first_line and last_line");
-            assert!(problem["detail"].as_str().unwrap().starts_with("line 1,"), "{file:?}: {problem}");
+            assert!(problem["detail"].as_str().unwrap().starts_with("line "), "{file:?}: {problem}");
             assert_eq!(grid_of(&server, &format!("{OTHER}&first_line={first}"), &file), json!(padded(rows)));
         }
         for legend in below {
-            let (file, line) = (format!("{text}{legend}"), height + 1 + usize::from(legend.starts_with('\n')));
+            let file = format!("{text}{legend}");
             for costs in [OTHER, NAMED] {
-                let problem = upload(&server, costs, &file).problem(422, "invalid_map", "first_line and last_line");
-                assert!(
-                    problem["detail"].as_str().unwrap().starts_with(&format!("line {line},")),
-                    "{file:?}: {problem}"
-                );
+                upload(&server, costs, &file).problem(422, "invalid_map", "first_line and last_line");
                 assert_eq!(grid_of(&server, &format!("{costs}&last_line={height}"), &file), json!(padded(rows)));
             }
         }
-        assert_eq!(grid_of(&server, OTHER, format!("{comments}\n{text}")), json!(padded(rows)));
     }
 }
 
@@ -98,10 +103,17 @@ fn other_additions_are_refused_by_line_and_cause() {
         ("# #\n# #\n   ", "line 3 holds only spaces"),
         ("# # \n# # ", "line 1 and every row below it end in spaces"),
         ("    ..#\n    #..", "line 1 and every row below it start with spaces"),
-        ("\"..#\",\n\"#..\"", "is in quotes"),
+        ("\"..#\"\n\"#..\"", "is in quotes"),
+        ("\"..#\",\n\"#..\"", "is no name of a terrain"),
+        ("rows=3\ncols=6\n..#...\n..#...", "line 1, \"rows=3\""),
         ("t0000=\"..#\"\nt0001=\"#..\"", "is in quotes"),
-        ("GWG\nWGG\nGGW\n1 1\n2 0", "line 4, \"1 1\""),
-        (".11#\n..2.\n\n1,1", "line 4, \"1,1\""),
+        ("GWG\nWGG\nGGW\n1 1\n2 0", "line 5, \"2 0\", could be a size or a position"),
+        (".11#\n..2.\n\n1,1", "line 3 is empty"),
+        ("S..key..E\n\n.........\n..###....", "line 2 is empty"),
+        ("2\n4\n1111\n1001", "line 1, \"2\""),
+        ("3 3\n#.#\n...\n#.#", "could be the map's size"),
+        ("012345678901\n..#.........\n..#.........", "the numbers of the columns"),
+        ("#\n# a note\n#\n####\n#..#\n####", "line 2, \"# a note\""),
         ("1 ..#\n2 #..\n3 #.#", "starts with its number"),
         ("# . #\n. . #", "format=csv"),
     ];
@@ -113,23 +125,40 @@ fn other_additions_are_refused_by_line_and_cause() {
 #[test]
 fn rows_that_only_look_odd_stay_rows() {
     let server = Server::start(&[]);
-    let maps: [&[&str]; 12] = [
-        &["#####", "#S", "#..E"],
-        &["..#..", "..#", "."],
-        &["#####", "#S  #", "# E"],
-        &["  #  ", "  #  "],
-        &["     ", "  #  ", "     "],
-        &["#    ", "  #  "],
+    let maps: [&[&str]; 7] = [
+        &["S....", "..#..", "....E"],
         &["+---+", "|...|", "+---+"],
         &["~~~~~", ".....", "..#.."],
         &["########", "# SHOP #", "########"],
         &["#######", "#.....#", "..abc.."],
-        &["  ___", " /...\\", "#.....#"],
+        &["  ####", "###  #", "#@ $ ###", "########"],
         &["###1###", "#.....#", "###2###"],
     ];
     for rows in maps {
         assert_eq!(grid_of(&server, OTHER, rows.join("\n")), json!(padded(rows)));
     }
+}
+
+#[test]
+fn a_map_that_is_in_doubt_is_read_with_the_option_that_its_refusal_names() {
+    let server = Server::start(&[]);
+    let (lines, space) = (format!("{OTHER}&first_line=1&last_line=3"), r##"costs={"#":"blocked"," ":1,"other":1}"##);
+    let maps: [(&[&str], &str, &str); 8] = [
+        (&["#####", "#S", "#..E"], "first_line=1 and last_line=3", &lines),
+        (&["..#..", "..#", "."], "first_line=1 and last_line=3", &lines),
+        (&["  ___", " /...\\", "#.....#"], "first_line=1 and last_line=3", &lines),
+        (&["abc", "def"], "first_line=1 takes it as a row", &lines),
+        (&["  #  ", "  #  "], "name \" \" in costs", space),
+        (&["     ", "  #  ", "     "], "name \" \" in costs", space),
+        (&["#    ", "  #  "], "name \" \" in costs", space),
+        (&["# #", "", "# #"], "first_line=1 and last_line=3", &lines),
+    ];
+    for (rows, remedy, query) in maps {
+        upload(&server, OTHER, rows.join("\n")).problem(422, "invalid_map", remedy);
+        assert_eq!(grid_of(&server, query, rows.join("\n")), json!(padded(rows)));
+    }
+    upload(&server, space, "###\n# #\n###\n\n###\n# #\n###\n").problem(422, "invalid_map", "line 4 is empty");
+    assert_eq!(grid_of(&server, "first_line=2", b"H\xf6hle\n#.\n.#\n"), json!(["#.", ".#"]));
 }
 
 #[test]

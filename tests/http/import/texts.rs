@@ -10,30 +10,20 @@ const ANY: &str = r##"costs={"#":"blocked","other":1}"##;
 #[test]
 fn untidy_texts_give_the_clean_map() {
     let server = Server::start(&[]);
-    let files = [
-        "#..\n.#.\n",
-        "#..\r\n.#.\r\n",
-        "#..\r.#.",
-        "\u{feff}#..\n.#.",
-        "\n\n#..\n.#.\n\n\n",
-        "Level 1\n\n#..\n.#.\n",
-        "# The cave\nby somebody\n\n#..\n.#.\n",
-    ];
+    let files =
+        ["#..\n.#.\n", "#..\r\n.#.\r\n", "#..\r.#.", "\u{feff}#..\n.#.", "\n\n#..\n.#.\n\n\n", "#..  \n.#. \n  \n"];
     for file in files.map(|file| file.as_bytes().to_vec()).into_iter().chain([utf16(files[1], u16::to_le_bytes)]) {
         for query in ["", ANY, "format=text"] {
             assert_eq!(grid_of(&server, query, &file), json!(["#..", ".#."]), "{file:?}");
         }
-    }
-    // Neither a space nor a letter has a cost here, so they cannot be meant as cells.
-    for file in ["#..  \n.#. \n  \n", "Level 1\n#..\n.#.\n"] {
-        assert_eq!(grid_of(&server, "", file), json!(["#..", ".#."]), "{file:?}");
     }
 }
 
 #[test]
 fn a_space_is_a_terrain_and_pads_short_rows() {
     let server = Server::start(&[]);
-    assert_eq!(grid_of(&server, ANY, " ##\n\n#\n█é≈\n"), json!([" ##", "   ", "#  ", "█é≈"]));
+    assert_eq!(grid_of(&server, ANY, " ###\n█é≈#\n    \n#\n"), json!([" ###", "█é≈#", "    ", "#   "]));
+    assert_eq!(grid_of(&server, r##"costs={"#":"blocked"," ":1}"##, "##\n\n#\n"), json!(["##", "  ", "# "]));
     assert_eq!(grid_of(&server, r##"costs={"#":"blocked"," ":1}"##, "##\n  \n"), json!(["##", "  "]));
     upload(&server, "", "###\n#\n").problem(422, "unknown_terrain", "\" \"");
 }
@@ -48,11 +38,13 @@ fn text_that_looks_like_another_format_is_still_text() {
         (ANY, vec!["111", "1.1", "111"]),
         (ANY, vec!["11111", "1   1", "11111"]),
         (ANY, vec!["#######", "# 1 2 #", "#######"]),
-        (ANY, vec![",,#,,", ",#..,"]),
+        (r##"costs={"#":"blocked",",":2,"other":1}"##, vec![",,#,,", ",#..,"]),
+        (ANY, vec!["#####", "#.,.#", "#####"]),
+        (ANY, vec!["#####", "#   #", "# # #", "#   #", "#####"]),
         (r#"costs={"1":"blocked"," ":1}"#, vec!["1 1", "1 1"]),
-        (r#"format=text&costs={"other":1}"#, vec!["[.]", "0,1"]),
+        (r#"format=text&costs={"other":1}"#, vec!["[.]", "0,."]),
         (r#"costs={"G":1,"T":2,"W":3,".":1}"#, vec!["GTW", "..."]),
-        (ANY, vec!["abc", "def"]),
+        (ANY, vec!["S.E", ".#."]),
     ];
     for (query, rows) in maps {
         assert_eq!(grid_of(&server, query, rows.join("\n")), json!(rows));
@@ -63,7 +55,8 @@ fn text_that_looks_like_another_format_is_still_text() {
 fn a_doubtful_text_is_refused_by_line_and_cause() {
     let server = Server::start(&[]);
     upload(&server, ANY, "Level 1\n#..\n.#.\n").problem(422, "invalid_map", "line 1, \"Level 1\", could be a title");
-    upload(&server, "", "Cave\n#...\n.#..\n").problem(422, "invalid_map", "line 1, \"Cave\", could be a title");
+    upload(&server, ANY, "#..,#\n#,..#\n").problem(422, "invalid_map", "format=text");
+    upload(&server, ANY, "Cave\n#...\n.#..\n").problem(422, "invalid_map", "line 1, \"Cave\", could be a title");
     upload(&server, ANY, "###\n\t##\n").problem(422, "invalid_map", "line 2 holds '\\t'");
     upload(&server, ANY, b"##\n#\xdb\n").problem(422, "invalid_map", "UTF-8 at line 2 column 2");
     upload(&server, ANY, b"#\0.\0\n\0").problem(422, "invalid_map", "byte-order mark");
@@ -73,7 +66,18 @@ fn a_doubtful_text_is_refused_by_line_and_cause() {
 #[test]
 fn a_file_of_another_kind_is_refused_by_its_name() {
     let server = Server::start(&[]);
-    let files: [(&[u8], &str); 9] = [
+    let files: [(&[u8], &str); 20] = [
+        (b"[gd_scene load_steps=2 format=3]\n\n[node name=\"A\"]\n", "Godot scene; export"),
+        (b"\xef\xbb\xbf[gd_resource type=\"TileSet\"]\r\n", "Godot"),
+        (b"RSRC\0\0\0\0", "Godot"),
+        (b"\x04\x08o:\x0dRPG::Map\x1d", "RPG Maker"),
+        (b"\x0aLcfMapUnit\x01\x01", "RPG Maker"),
+        (b"<level width=\"32\">\n</level>\n", "Ogmo"),
+        (b"%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!1 &1\nGameObject:\n", "Unity"),
+        (b"%YAML 1.1\r\n%TAG !u! tag:unity3d.com,2011:\r\n", "Unity"),
+        (b"# a hall\nimage: a.pgm\norigin: [0, 0, 0]\noccupied_thresh: 0.6\n", "ROS map; send the image"),
+        (b"---\nname: Cave\nrows:\n  - \"#..\"\n  - \"..#\"\n", "is YAML"),
+        (b"width: 2\ndepth: 3\n", "is YAML"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF", "JPEG"),
         (b"P5\n2 1\n255\n\xfe\xcd", "PGM image; save it as PNG"),
         (b"P2\r\n# made by a script\r\n2 2\r\n1\r\n0 1\r\n1 0\r\n", "PGM"),
@@ -89,8 +93,27 @@ fn a_file_of_another_kind_is_refused_by_its_name() {
             upload(&server, query, file).problem(422, "invalid_map", kind);
         }
     }
-    assert_eq!(grid_of(&server, ANY, "P1 .\nBM.#"), json!(["P1 .", "BM.#"]));
+    assert_eq!(grid_of(&server, ANY, "P1 .\nP. #"), json!(["P1 .", "P. #"]));
     assert_eq!(grid_of(&server, "first_line=4", "P2\n2 2\n1\n0 1\n1 0\n"), json!([[0, 1], [1, 0]]));
+}
+
+#[test]
+fn the_json_of_another_editor_is_refused_by_its_name() {
+    let server = Server::start(&[]);
+    let files = [
+        (r#"{"autoplayBgm":false,"autoplayBgs":false,"data":[1],"height":1,"width":1}"#, "RPG Maker map; what is"),
+        (r#"{"width":1,"height":1,"data":[1],"tilesetId":1,"events":[]}"#, "RPG Maker"),
+        (r#"{"ogmoVersion":"3.4.0","width":16,"height":16,"offsetX":0,"layers":[]}"#, "Ogmo Editor level"),
+        (r#"{"width":16,"height":16,"offsetX":0,"offsetY":0,"layers":[{"grid":["0"]}]}"#, "grid2D"),
+        (r#"{"$GMRoom":"v1","%Name":"Room1","layers":[]}"#, "GameMaker"),
+        (r#"{"automappingRulesFile":"","commands":[],"folders":["."]}"#, "Tiled project; send it beside"),
+    ];
+    for (file, kind) in files {
+        for query in ["", ANY, "blocked_layer=Walls", "format=tiled"] {
+            upload(&server, query, file).problem(422, "invalid_map", kind);
+        }
+    }
+    upload(&server, "", r#"{"events": [], "grid": ["."]}"#).problem(422, "invalid_field", "events");
 }
 
 #[test]

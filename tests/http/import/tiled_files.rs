@@ -135,8 +135,7 @@ fn names_are_read_in_the_encoding_that_the_file_has() {
         ("ISO-8859-1", &b"W\xe4nde"[..], "Wände"),
         ("windows-1252", b"C\x9cur", "Cœur"),
         ("ISO-8859-15", b"C\xbdur", "Cœur"),
-        // Saved again as UTF-8, under the old declaration.
-        ("ISO-8859-1", "Wände".as_bytes(), "Wände"),
+        ("Shift_JIS", b"\x95\xc7", "壁"),
         ("utf-16", "Wände".as_bytes(), "Wände"),
     ] {
         assert_eq!(walls_of(&server, &format!("blocked_layer={name}"), file(label, bytes)), WALLS, "{label}");

@@ -45,7 +45,7 @@ fn a_bad_grid_is_an_invalid_map() {
         (json!({"width": 0, "height": 1}), "/width", "1 or more"),
         (json!({"width": 2, "height": 1.5}), "/height", "not 1.5"),
         (json!({"width": "2", "height": 1}), "/width", "the string"),
-        (json!({"grid": "..#"}), "/grid", "a list of rows"),
+        (json!({"grid": "..#"}), "/width", "a list of rows"),
         (json!({"grid": []}), "/grid", "empty"),
         (json!({"grid": [[]]}), "/grid/0", "no cells"),
         (json!({"grid": ["..", "..", "."]}), "/grid/2", "row 2 is 1 wide, but row 0 is 2"),

@@ -17,7 +17,7 @@ Terrain: TypeAlias = str | float | bool
 Terrains: TypeAlias = Sequence[Terrain]
 
 # The rows, from the top: each a string with a character a cell, or each a list of terrains. An upload may also have one
-# flat list of terrains, which `width` cuts into rows.
+# flat list of terrains, or one string, which `width` cuts into rows.
 Grid: TypeAlias = Sequence[Terrains] | Terrains
 
 # An object from terrain to the cost of entering it: 0.01 to 10,000, or `"blocked"` or null. The key `other` covers the
@@ -406,7 +406,7 @@ class FileOptions(TypedDict):
     opaque: NotRequired[Terrains]
     # Whether a request's `obstacles` stop sight; true if not given.
     obstacles_stop_sight: NotRequired[bool | None]
-    # Deletes the map this long after its last write. 0, the default, keeps it for good.
+    # Deletes the map this long after its last write or query. 0, the default, keeps it for good.
     ttl_seconds: NotRequired[int | None]
     # PNG: a pixel darker than this is terrain 1; 128 if not given.
     threshold: NotRequired[float]
@@ -414,11 +414,15 @@ class FileOptions(TypedDict):
     invert: NotRequired[bool]
     # PNG: a pixel's terrain is its colour, as `#rrggbb`.
     colors: NotRequired[bool]
+    # PNG: `true` tells clear pixels from all others, and `false` lays them over white.
+    alpha: NotRequired[bool]
+    # Needed with a `grid` that is a flat list or one string, or with none.
+    width: NotRequired[int | None]
     # CSV and text: the first line to read, counted from 1.
     first_line: NotRequired[int]
     # CSV and text: the last line to read.
     last_line: NotRequired[int]
-    # LDtk: the level to read, if there are several.
+    # LDtk: the level to read, if there are several, or `*` for all as one map.
     level: NotRequired[str]
     # LDtk: the IntGrid layer to read, if there are several.
     layer: NotRequired[str]
@@ -426,9 +430,9 @@ class FileOptions(TypedDict):
     blocked_layer: NotRequired[Sequence[str]]
     # Tiled: whatever no such layer covers is a wall.
     walkable_layer: NotRequired[Sequence[str]]
-    # Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall.
+    # Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall. `A.B` is a member.
     blocked_property: NotRequired[Sequence[str]]
-    # Tiled: tiles and objects of this class are walls.
+    # Tiled: layers, tiles and objects of this class are walls.
     blocked_class: NotRequired[Sequence[str]]
     # Tiled: tiles with collision shapes are walls.
     blocked_shapes: NotRequired[bool]
@@ -436,12 +440,16 @@ class FileOptions(TypedDict):
     walkable_property: NotRequired[Sequence[str]]
     # Tiled: no rule blocks what this layer covers.
     free_layer: NotRequired[Sequence[str]]
-    # Tiled: tiles and objects of this class count as not there.
+    # Tiled: layers, tiles and objects of this class count as not there.
     ignore_class: NotRequired[Sequence[str]]
     # Tiled: a cell's terrain is this property of its topmost tile or shape.
     terrain_property: NotRequired[str]
     # Tiled: a cell's terrain is the class of its topmost tile or shape.
     terrain_class: NotRequired[bool]
+    # Tiled: a cell's terrain is the id of its topmost tile, as `7` or `TILESET:7`.
+    terrain_tile: NotRequired[bool]
+    # Tiled: a cell's terrain is the colour of its topmost tile in this terrain set.
+    terrain_set: NotRequired[str]
     # Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.
     cost_property: NotRequired[str]
 
@@ -490,7 +498,7 @@ Fence = TypedDict("Fence", {
 class MapUpload(TypedDict):
     # The cells.
     grid: NotRequired[Grid]
-    # Needed with a flat `grid`, or with none.
+    # Needed with a `grid` that is a flat list or one string, or with none.
     width: NotRequired[int | None]
     # Needed without `grid`.
     height: NotRequired[int | None]
@@ -519,7 +527,7 @@ class MapUpload(TypedDict):
     profiles: NotRequired[Profiles]
     links: NotRequired[Sequence[Link] | None]
     fences: NotRequired[Sequence[Fence] | None]
-    # Deletes the map this long after its last write. 0, the default, keeps it for good.
+    # Deletes the map this long after its last write or query. 0, the default, keeps it for good.
     ttl_seconds: NotRequired[int | None]
 
 # Gives cells new terrain, which the map's costs must cover. It has `area` and `terrain`, or else `at` and `grid`.
@@ -556,13 +564,13 @@ class MapEdit(TypedDict):
     remove_fences: NotRequired[Sequence[Ends] | None]
     # Each replaces any fence with the same ends.
     add_fences: NotRequired[Sequence[Fence] | None]
-    # The map's new lifetime after each write; 0 keeps it for good.
+    # The map's new lifetime after its last write or query; 0 keeps it for good.
     ttl_seconds: NotRequired[int | None]
 
 class CloneRequest(TypedDict):
     # The copy's id, which must be free; a random one if not given.
     id: NotRequired[str | None]
-    # Deletes the copy this long after its last write. The source's expiry is not inherited.
+    # Deletes the copy this long after its last write or query. The source's expiry is not inherited.
     ttl_seconds: NotRequired[int | None]
 
 # Whether this version has an index for the map's own movement rules. Answers are exact in every state; with one, long
@@ -595,7 +603,7 @@ class MapInfo(TypedDict):
     obstacles_stop_sight: NotRequired[bool]
     # Left out of listings.
     profiles: NotRequired[Profiles]
-    # When the map will be deleted unless it is written first.
+    # When the map will be deleted unless it is written or queried first.
     expires_at: str | None
     index: IndexState
 
