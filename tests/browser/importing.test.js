@@ -173,3 +173,67 @@ test("a file that was saved again since it was chosen is asked for again", async
   await play.opened("cave.tmx");
   await play.looks([1, 1], BLACK);
 });
+
+test("a map on one line is asked for its width, and a wall is not left to `other`", async (t) => {
+  const { play, page } = await Playground.open(t, { refusals: [422] });
+  await play.drop({ "room.txt": "~...#." });
+  await play.shows("#import-notice", /no line end\. Say under “Cut one line into rows of”/);
+  await page.getByLabel("Cut one line into rows of").fill("3");
+  await play.press("Import");
+  await play.shows("#import-notice", /"~"/);
+  await page.keyboard.type("3");
+  await page.getByLabel("Cost", { exact: true }).last().fill("1");
+  await play.press("Import");
+  await play.shows("#import-notice", /"#".* is usually a wall.* Give it a cost below\.$/);
+  await page.keyboard.type("blocked");
+  await play.press("Import");
+  await play.opened("room.txt");
+  await play.shows("#map-size", "3 × 2");
+  await play.looks([1, 1], BLACK);
+});
+
+/** A picture of two pixels, as a canvas saves it. @param {import("playwright-core").Page} page @param {number[]} samples */
+const twoPixels = (page, samples) =>
+  page.evaluate(async (rgba) => {
+    const canvas = new OffscreenCanvas(2, 1);
+    canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(rgba), 2), 0, 0);
+    return [...new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer())];
+  }, samples);
+
+test("a picture in colour, or in white on clear ground, is asked what it means", async (t) => {
+  const { play, page } = await Playground.open(t, { refusals: [422] });
+  await play.drop({ "field.png": await twoPixels(page, [0, 160, 0, 255, 240, 220, 130, 255]) });
+  await play.shows("#import-notice", /in colour.* Choose “Colours are terrains”/);
+  assert.ok(await page.getByLabel("Colours are terrains").isVisible());
+  await play.drop({ "field.png": await twoPixels(page, [0, 0, 0, 0, 255, 255, 255, 255]) });
+  await play.shows("#import-notice", /Say under “Clear pixels”/);
+  await page.getByLabel("Clear pixels").selectOption("true");
+  await play.press("Import");
+  await play.opened("field.png");
+  await play.looks([1, 0], BLACK);
+});
+
+test("a Tiled project is asked for when a class may have defaults, and does not become the map", async (t) => {
+  const { play } = await Playground.open(t, { refusals: [422] });
+  const tileset = TSX.replace('<tile id="1">', '<tile id="0" type="Rock"/><tile id="1" type="Rock">');
+  await play.drop({ "cave.tsx": tileset, "cave.tmx": TMX });
+  await play.use("lava", "Blocks");
+  await play.press("Import");
+  await play.shows("#import-notice", /Drop the \.tiled-project file here/);
+  await play.drop({ "game.tiled-project": JSON.stringify({ folders: ["."], propertyTypes: [] }) });
+  await play.opened("cave.tmx");
+  await play.looks([3, 0], BLACK);
+});
+
+test("the ids of a Tiled map's tiles can be its terrains", async (t) => {
+  const { play, page } = await Playground.open(t, { refusals: [422] });
+  await play.drop({ "cave.tmx": TMX });
+  await play.use("Their ids", "Name the terrain");
+  await play.press("Import");
+  await play.shows("#import-notice", /Give each a cost below/);
+  await page.keyboard.type("1");
+  await page.getByLabel("Cost", { exact: true }).nth(1).fill("blocked");
+  await play.press("Import");
+  await play.opened("cave.tmx");
+  await play.looks([3, 0], BLACK);
+});

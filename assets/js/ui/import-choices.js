@@ -21,10 +21,14 @@ const GROUPS = [
     },
   },
   { title: "Classes", uses: { blocked_class: "Blocks", ignore_class: "Is left out" } },
-  { title: "All tiles", uses: { blocked_shapes: "Block", terrain_class: "Name the terrain" } },
+  { title: "Terrain sets", uses: { terrain_set: "Names the terrain" } },
+  {
+    title: "All tiles",
+    uses: { blocked_shapes: "Block", terrain_class: "Name the terrain", terrain_tile: "Name the terrain" },
+  },
 ];
 /** The options whose value is just `true`, by what they are about. @type {Record<string, string>} */
-const SWITCHES = { blocked_shapes: "Collision shapes", terrain_class: "Their classes" };
+const SWITCHES = { blocked_shapes: "Collision shapes", terrain_class: "Their classes", terrain_tile: "Their ids" };
 /** What the server offers for the first of these can be used as the others too. @type {Record<string, string[]>} */
 const ALSO = { blocked_layer: ["walkable_layer"], blocked_property: ["walkable_property"] };
 
@@ -34,7 +38,8 @@ const list = find("div", "import-choices");
 const isGiven = (options, option, value) => options.some((given) => given[0] === option && given[1] === value);
 
 /** @param {Choice} choice */
-const subject = ({ option, value }) => SWITCHES[option] ?? value;
+const subject = ({ option, value }) =>
+  SWITCHES[option] ?? (option === "level" ? value.replace(/\*$/, "All levels") : value);
 
 /**
  * @param {Choice[]} offers all those about one subject

@@ -5,7 +5,7 @@ import { find, make, onClick } from "./dom.js";
 /** What a map's terrains cost when it is given no table. A table replaces them. */
 const USUAL_COSTS = { 0: 1, 1: "blocked", ".": 1, "#": "blocked" };
 /** Under these options `0` and `1` are no longer floor and wall. */
-const TERRAIN_OPTIONS = ["terrain_property", "terrain_class", "cost_property"];
+const TERRAIN_OPTIONS = ["terrain_property", "terrain_class", "terrain_tile", "terrain_set", "cost_property"];
 /** A terrain in a refusal: quoted, and perhaps followed by the editor's name for it. */
 const QUOTED_TERRAIN = /(?:terrain|nor has|,) "((?:[^"\\]|\\.)*)"(?: \((?!first at \[)(.*?)\)(?=[ ,;]))?/g;
 

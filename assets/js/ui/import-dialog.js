@@ -22,13 +22,13 @@ let draft = { files: [], choices: [], costs: [], options: [] };
 let uploading = new AbortController();
 
 /**
- * How sure it is that a file is the map: 0 for a tileset, template or level, and 1 for one that may be either.
+ * How sure it is that a file is the map: 0 for one that goes beside a map, and 1 for one that may be either.
  * @param {File} file
  * @returns {Promise<number>}
  */
 async function mapLikeness(file) {
   if (/\.(tmx|tmj|ldtk)$/i.test(file.name)) return 3;
-  if (/\.(tsx|tsj|tx|tj|ldtkl)$/i.test(file.name)) return 0;
+  if (/\.(tsx|tsj|tx|tj|ldtkl|tiled-project)$/i.test(file.name)) return 0;
   const text = /\.(json|xml)$/i.test(file.name) ? await file.text().catch(() => "") : "";
   return /"(layers|levels)"\s*:|<map\s/.test(text) ? 2 : 1;
 }
@@ -67,7 +67,7 @@ function refused(error) {
   } else if (refusedWith(error, "unknown_terrain")) {
     show({ ...typed, costs: withMissing(typed.costs, error.message) });
     askForCost();
-  } else if (/first_line|last_line|format=|colors=/.test(String(error))) more.open = true;
+  } else if (/first_line|last_line|format=|colors=|alpha=|width/.test(String(error))) more.open = true;
   notice.textContent = text;
   askForKey(error);
 }
