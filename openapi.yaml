@@ -80,6 +80,79 @@ paths:
       description: The body is JSON or a map file, told apart by its bytes.
       operationId: create_map
       parameters:
+      - name: costs
+        in: query
+        description: As in a JSON body, and written as JSON.
+        required: false
+        schema:
+          type: string
+      - name: diagonal
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Diagonal'
+      - name: diagonal_cost
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: number
+          maximum: 20000
+          minimum: 0.001
+      - name: obstacles_stop_sight
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: boolean
+      - name: opaque
+        in: query
+        description: As in a JSON body, and written as JSON.
+        required: false
+        schema:
+          type: string
+      - name: size
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: integer
+          maximum: 16
+          minimum: 1
+      - name: straight_cost
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: number
+          maximum: 10000
+          minimum: 0.001
+      - name: topology
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Topology'
+      - name: transparent
+        in: query
+        description: As in a JSON body, and written as JSON.
+        required: false
+        schema:
+          type: string
+      - name: ttl_seconds
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: wrap
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Wrap'
       - name: format
         in: query
         description: The file's format, if its bytes do not tell.
@@ -94,75 +167,6 @@ paths:
           - png
           - ldtk
           - tiled
-      - name: costs
-        in: query
-        description: As in a JSON body, and written as JSON.
-        required: false
-        schema:
-          type: string
-      - name: topology
-        in: query
-        description: As in a JSON body. A hexagonal Tiled map has its own, and refuses another.
-        required: false
-        schema:
-          $ref: '#/components/schemas/Topology'
-      - name: wrap
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          $ref: '#/components/schemas/Wrap'
-      - name: diagonal
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          $ref: '#/components/schemas/Diagonal'
-      - name: straight_cost
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          type: number
-      - name: diagonal_cost
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          type: number
-      - name: size
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          type: integer
-          maximum: 16
-          minimum: 1
-      - name: transparent
-        in: query
-        description: As in a JSON body, written as JSON.
-        required: false
-        schema:
-          type: string
-      - name: opaque
-        in: query
-        description: As in a JSON body, written as JSON.
-        required: false
-        schema:
-          type: string
-      - name: obstacles_stop_sight
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          type: boolean
-      - name: ttl_seconds
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          type: integer
-          minimum: 0
       - name: threshold
         in: query
         description: 'PNG: a pixel darker than this is terrain 1; 128 if not given.'
@@ -499,6 +503,79 @@ paths:
         required: false
         schema:
           type: string
+      - name: costs
+        in: query
+        description: As in a JSON body, and written as JSON.
+        required: false
+        schema:
+          type: string
+      - name: diagonal
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Diagonal'
+      - name: diagonal_cost
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: number
+          maximum: 20000
+          minimum: 0.001
+      - name: obstacles_stop_sight
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: boolean
+      - name: opaque
+        in: query
+        description: As in a JSON body, and written as JSON.
+        required: false
+        schema:
+          type: string
+      - name: size
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: integer
+          maximum: 16
+          minimum: 1
+      - name: straight_cost
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: number
+          maximum: 10000
+          minimum: 0.001
+      - name: topology
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Topology'
+      - name: transparent
+        in: query
+        description: As in a JSON body, and written as JSON.
+        required: false
+        schema:
+          type: string
+      - name: ttl_seconds
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: wrap
+        in: query
+        description: As in a JSON body.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Wrap'
       - name: format
         in: query
         description: The file's format, if its bytes do not tell.
@@ -513,75 +590,6 @@ paths:
           - png
           - ldtk
           - tiled
-      - name: costs
-        in: query
-        description: As in a JSON body, and written as JSON.
-        required: false
-        schema:
-          type: string
-      - name: topology
-        in: query
-        description: As in a JSON body. A hexagonal Tiled map has its own, and refuses another.
-        required: false
-        schema:
-          $ref: '#/components/schemas/Topology'
-      - name: wrap
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          $ref: '#/components/schemas/Wrap'
-      - name: diagonal
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          $ref: '#/components/schemas/Diagonal'
-      - name: straight_cost
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          type: number
-      - name: diagonal_cost
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          type: number
-      - name: size
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          type: integer
-          maximum: 16
-          minimum: 1
-      - name: transparent
-        in: query
-        description: As in a JSON body, written as JSON.
-        required: false
-        schema:
-          type: string
-      - name: opaque
-        in: query
-        description: As in a JSON body, written as JSON.
-        required: false
-        schema:
-          type: string
-      - name: obstacles_stop_sight
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          type: boolean
-      - name: ttl_seconds
-        in: query
-        description: As in a JSON body.
-        required: false
-        schema:
-          type: integer
-          minimum: 0
       - name: threshold
         in: query
         description: 'PNG: a pixel darker than this is terrain 1; 128 if not given.'
@@ -2381,6 +2389,11 @@ components:
           - string
           - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -2388,7 +2401,7 @@ components:
           - number
           - 'null'
           format: double
-          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          description: The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
@@ -2401,26 +2414,25 @@ components:
           minimum: 0.001
         costs:
           $ref: '#/components/schemas/Costs'
-          description: Laid over the map's costs, key by key.
+          description: |-
+            A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            Any other costs are laid over the map's, key by key.
         size:
           type:
           - integer
           - 'null'
           format: int32
-          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          description: The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
           maximum: 16
           minimum: 1
-        use_links:
-          type:
-          - boolean
-          - 'null'
-          description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+          description: |-
+            Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            map's.
         opaque:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+          description: Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
         obstacles_stop_sight:
           type:
           - boolean
@@ -2637,6 +2649,11 @@ components:
           - string
           - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -2644,7 +2661,7 @@ components:
           - number
           - 'null'
           format: double
-          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          description: The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
@@ -2657,26 +2674,25 @@ components:
           minimum: 0.001
         costs:
           $ref: '#/components/schemas/Costs'
-          description: Laid over the map's costs, key by key.
+          description: |-
+            A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            Any other costs are laid over the map's, key by key.
         size:
           type:
           - integer
           - 'null'
           format: int32
-          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          description: The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
           maximum: 16
           minimum: 1
-        use_links:
-          type:
-          - boolean
-          - 'null'
-          description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+          description: |-
+            Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            map's.
         opaque:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+          description: Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
         obstacles_stop_sight:
           type:
           - boolean
@@ -3009,46 +3025,6 @@ components:
           $ref: '#/components/schemas/Topology'
         wrap:
           $ref: '#/components/schemas/Wrap'
-        costs:
-          $ref: '#/components/schemas/Costs'
-          description: Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked.
-        diagonal:
-          $ref: '#/components/schemas/Diagonal'
-        straight_cost:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: The length of a straight step; 1 if not given.
-          maximum: 10000
-          minimum: 0.001
-        diagonal_cost:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given.'
-          maximum: 20000
-          minimum: 0.001
-        size:
-          type:
-          - integer
-          - 'null'
-          format: int32
-          description: The side of the square of cells that a unit covers; 1 if not given.
-          maximum: 16
-          minimum: 1
-        transparent:
-          $ref: '#/components/schemas/Terrains'
-          description: Terrains that never stop sight, whatever they cost.
-        opaque:
-          $ref: '#/components/schemas/Terrains'
-          description: Terrains that always stop sight, whatever they cost.
-        obstacles_stop_sight:
-          type:
-          - boolean
-          - 'null'
-          description: Whether a request's `obstacles` stop sight; true if not given.
         profiles:
           $ref: '#/components/schemas/Profiles'
           description: Movement rules by name, which a query picks with `profile`.
@@ -3071,6 +3047,50 @@ components:
           format: int64
           description: Deletes the map this long after its last write or query. 0, the default, keeps it for good.
           minimum: 0
+        diagonal:
+          $ref: '#/components/schemas/Diagonal'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
+          maximum: 20000
+          minimum: 0.001
+        costs:
+          $ref: '#/components/schemas/Costs'
+          description: |-
+            A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            Any other costs are laid over the map's, key by key.
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
+          maximum: 16
+          minimum: 1
+        transparent:
+          $ref: '#/components/schemas/Terrains'
+          description: |-
+            Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            map's.
+        opaque:
+          $ref: '#/components/schemas/Terrains'
+          description: Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets sight pass through `obstacles`.'
       additionalProperties: false
       examples:
       - costs:
@@ -3145,6 +3165,11 @@ components:
           - string
           - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -3152,7 +3177,7 @@ components:
           - number
           - 'null'
           format: double
-          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          description: The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
@@ -3165,26 +3190,25 @@ components:
           minimum: 0.001
         costs:
           $ref: '#/components/schemas/Costs'
-          description: Laid over the map's costs, key by key.
+          description: |-
+            A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            Any other costs are laid over the map's, key by key.
         size:
           type:
           - integer
           - 'null'
           format: int32
-          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          description: The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
           maximum: 16
           minimum: 1
-        use_links:
-          type:
-          - boolean
-          - 'null'
-          description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+          description: |-
+            Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            map's.
         opaque:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+          description: Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
         obstacles_stop_sight:
           type:
           - boolean
@@ -3381,6 +3405,11 @@ components:
           - string
           - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -3388,7 +3417,7 @@ components:
           - number
           - 'null'
           format: double
-          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          description: The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
@@ -3401,26 +3430,25 @@ components:
           minimum: 0.001
         costs:
           $ref: '#/components/schemas/Costs'
-          description: Laid over the map's costs, key by key.
+          description: |-
+            A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            Any other costs are laid over the map's, key by key.
         size:
           type:
           - integer
           - 'null'
           format: int32
-          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          description: The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
           maximum: 16
           minimum: 1
-        use_links:
-          type:
-          - boolean
-          - 'null'
-          description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+          description: |-
+            Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            map's.
         opaque:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+          description: Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
         obstacles_stop_sight:
           type:
           - boolean
@@ -3626,6 +3654,11 @@ components:
           - string
           - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -3633,7 +3666,7 @@ components:
           - number
           - 'null'
           format: double
-          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          description: The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
@@ -3646,26 +3679,25 @@ components:
           minimum: 0.001
         costs:
           $ref: '#/components/schemas/Costs'
-          description: Laid over the map's costs, key by key.
+          description: |-
+            A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            Any other costs are laid over the map's, key by key.
         size:
           type:
           - integer
           - 'null'
           format: int32
-          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          description: The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
           maximum: 16
           minimum: 1
-        use_links:
-          type:
-          - boolean
-          - 'null'
-          description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+          description: |-
+            Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            map's.
         opaque:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+          description: Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
         obstacles_stop_sight:
           type:
           - boolean
@@ -3816,6 +3848,11 @@ components:
       type: object
       description: How one kind of unit moves. What it leaves out comes from the map.
       properties:
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -3823,7 +3860,7 @@ components:
           - number
           - 'null'
           format: double
-          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          description: The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
@@ -3836,26 +3873,25 @@ components:
           minimum: 0.001
         costs:
           $ref: '#/components/schemas/Costs'
-          description: Laid over the map's costs, key by key.
+          description: |-
+            A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            Any other costs are laid over the map's, key by key.
         size:
           type:
           - integer
           - 'null'
           format: int32
-          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          description: The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
           maximum: 16
           minimum: 1
-        use_links:
-          type:
-          - boolean
-          - 'null'
-          description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+          description: |-
+            Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            map's.
         opaque:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+          description: Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
         obstacles_stop_sight:
           type:
           - boolean
@@ -4022,6 +4058,11 @@ components:
           - string
           - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -4029,7 +4070,7 @@ components:
           - number
           - 'null'
           format: double
-          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          description: The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
@@ -4042,26 +4083,25 @@ components:
           minimum: 0.001
         costs:
           $ref: '#/components/schemas/Costs'
-          description: Laid over the map's costs, key by key.
+          description: |-
+            A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            Any other costs are laid over the map's, key by key.
         size:
           type:
           - integer
           - 'null'
           format: int32
-          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          description: The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
           maximum: 16
           minimum: 1
-        use_links:
-          type:
-          - boolean
-          - 'null'
-          description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+          description: |-
+            Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            map's.
         opaque:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+          description: Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
         obstacles_stop_sight:
           type:
           - boolean
@@ -4133,6 +4173,11 @@ components:
           - string
           - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -4140,7 +4185,7 @@ components:
           - number
           - 'null'
           format: double
-          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          description: The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
@@ -4153,26 +4198,25 @@ components:
           minimum: 0.001
         costs:
           $ref: '#/components/schemas/Costs'
-          description: Laid over the map's costs, key by key.
+          description: |-
+            A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            Any other costs are laid over the map's, key by key.
         size:
           type:
           - integer
           - 'null'
           format: int32
-          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          description: The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
           maximum: 16
           minimum: 1
-        use_links:
-          type:
-          - boolean
-          - 'null'
-          description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+          description: |-
+            Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            map's.
         opaque:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+          description: Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
         obstacles_stop_sight:
           type:
           - boolean
@@ -4265,6 +4309,11 @@ components:
           - string
           - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -4272,7 +4321,7 @@ components:
           - number
           - 'null'
           format: double
-          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          description: The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
@@ -4285,26 +4334,25 @@ components:
           minimum: 0.001
         costs:
           $ref: '#/components/schemas/Costs'
-          description: Laid over the map's costs, key by key.
+          description: |-
+            A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            Any other costs are laid over the map's, key by key.
         size:
           type:
           - integer
           - 'null'
           format: int32
-          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          description: The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
           maximum: 16
           minimum: 1
-        use_links:
-          type:
-          - boolean
-          - 'null'
-          description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+          description: |-
+            Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            map's.
         opaque:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+          description: Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
         obstacles_stop_sight:
           type:
           - boolean
@@ -4599,6 +4647,11 @@ components:
           - string
           - 'null'
           description: One of the map's profiles. The unit's own movement fields win over it.
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -4606,7 +4659,7 @@ components:
           - number
           - 'null'
           format: double
-          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          description: The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
@@ -4619,26 +4672,25 @@ components:
           minimum: 0.001
         costs:
           $ref: '#/components/schemas/Costs'
-          description: Laid over the map's costs, key by key.
+          description: |-
+            A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            Any other costs are laid over the map's, key by key.
         size:
           type:
           - integer
           - 'null'
           format: int32
-          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          description: The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
           maximum: 16
           minimum: 1
-        use_links:
-          type:
-          - boolean
-          - 'null'
-          description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+          description: |-
+            Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            map's.
         opaque:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+          description: Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
         obstacles_stop_sight:
           type:
           - boolean
@@ -4716,6 +4768,11 @@ components:
           - string
           - 'null'
           description: One of the map's profiles. The request's own movement fields win over it.
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -4723,7 +4780,7 @@ components:
           - number
           - 'null'
           format: double
-          description: The length of a straight step. A step costs its length times the cost of the position entered.
+          description: The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
           maximum: 10000
           minimum: 0.001
         diagonal_cost:
@@ -4736,26 +4793,25 @@ components:
           minimum: 0.001
         costs:
           $ref: '#/components/schemas/Costs'
-          description: Laid over the map's costs, key by key.
+          description: |-
+            A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            Any other costs are laid over the map's, key by key.
         size:
           type:
           - integer
           - 'null'
           format: int32
-          description: The unit covers a square of this many cells a side. Its position is the top left one.
+          description: The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
           maximum: 16
           minimum: 1
-        use_links:
-          type:
-          - boolean
-          - 'null'
-          description: '`false` keeps the unit off the map''s links.'
         transparent:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+          description: |-
+            Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            map's.
         opaque:
           $ref: '#/components/schemas/Terrains'
-          description: Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+          description: Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
         obstacles_stop_sight:
           type:
           - boolean

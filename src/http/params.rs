@@ -3,25 +3,21 @@
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::json::{REPEATED, ReadLimits, parse, unknown_name};
+use super::json::{Document, REPEATED, unknown_name};
 use super::problem::{Code, Problem, excerpt};
 
-/// Each parameter is taken out by name, and [`Params::finish`] refuses any that is left.
+/// Each parameter is taken out by name. Those that the route does not describe have been refused by then.
 #[derive(Debug, Default)]
-pub struct Params {
-    pairs: Vec<(String, String)>,
-    known: Vec<&'static str>,
-}
+pub struct Params(Vec<(String, String)>);
 
 impl Params {
     pub fn new(query: &str) -> Self {
-        Self { pairs: form_urlencoded::parse(query.as_bytes()).into_owned().collect(), known: Vec::new() }
+        Self(form_urlencoded::parse(query.as_bytes()).into_owned().collect())
     }
 
     /// Takes every value of a parameter that may be repeated.
     pub fn take_all(&mut self, name: &'static str) -> Vec<String> {
-        self.known.push(name);
-        self.pairs.extract_if(.., |(given, _)| given == name).map(|(_, value)| value).collect()
+        self.0.extract_if(.., |(given, _)| given == name).map(|(_, value)| value).collect()
     }
 
     pub fn take_text(&mut self, name: &'static str) -> Result<Option<String>, Problem> {
@@ -35,7 +31,7 @@ impl Params {
     /// Takes a value that is written as JSON, though a string needs no quotes. Returns `None` for an empty one.
     pub fn take<T: DeserializeOwned>(&mut self, name: &'static str) -> Result<Option<T>, Problem> {
         let Some(text) = self.take_text(name)?.filter(|text| !text.is_empty()) else { return Ok(None) };
-        let read = |json: &str| parse(json, &format!("the query parameter `{name}`"), ReadLimits::NONE);
+        let read = |json: &str| Document::new(json, &format!("the query parameter `{name}`")).read();
         let json = if text.trim_start().starts_with(['{', '[', '"']) { text.clone() } else { text.to_lowercase() };
         let value = read(&json).or_else(|problem| match problem.code {
             Code::MalformedBody if text.trim_start().starts_with('{') => {
@@ -45,13 +41,6 @@ impl Params {
             _ => Err(problem),
         });
         value.map_err(|problem| problem.at(format!("/{name}")))
-    }
-
-    pub fn finish(self) -> Result<(), Problem> {
-        match self.pairs.first() {
-            Some((name, _)) => Err(refuse(&excerpt(name), &unknown_name(name, "one", &self.known))),
-            None => Ok(()),
-        }
     }
 }
 

@@ -6,8 +6,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::canvas::{BLOCKED, NONE, name};
 use super::error::Result;
+use super::formats::FileFormat;
 use super::movingai;
-use super::options::{FileFormat, Options};
+use super::options::Options;
 use super::tiled::TerrainSource;
 use crate::engine::{Cost, Costs, Fault, FaultKind, Layout, Terrain};
 

@@ -7,8 +7,9 @@ use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 
 use super::encoding::Decoded;
 use super::error::{Result, invalid};
+use super::formats::FileFormat;
 use super::lines::{Excerpt, LineRange, check_line_count};
-use super::options::{FileFormat, Options};
+use super::options::Options;
 use super::{foreign, movingai, table};
 
 const TILED_KEYS: [&str; 6] = ["layers", "tilesets", "tilewidth", "tileheight", "orientation", "tiledversion"];

@@ -7,6 +7,7 @@ mod detect;
 mod encoding;
 mod error;
 mod foreign;
+mod formats;
 mod json;
 mod labels;
 mod ldtk;
@@ -27,8 +28,9 @@ pub use detect::detect;
 use encoding::Decoded;
 pub use encoding::{NotText, decode_text};
 pub use error::{Choice, ImportError};
+pub use formats::{FILE_OPTIONS, FileFormat, ValueKind};
 use lines::Excerpt;
-pub use options::{FileFormat, Options};
+pub use options::Options;
 
 use crate::engine::{Costs, Fault, Fence, Layout};
 

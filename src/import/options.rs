@@ -1,36 +1,12 @@
 //! What a request says about how to read its file.
 
 use super::error::quoted;
+use super::formats::{FILE_OPTIONS, FileFormat, FileOption, ValueKind};
 use super::lines::LineRange;
 use super::tiled::{Rule, TerrainSource};
 use crate::engine::{Costs, Fault, FaultKind};
 
 const MAX_RULES: usize = 256;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileFormat {
-    MovingAi,
-    Csv,
-    Text,
-    Png,
-    Ldtk,
-    Tiled,
-}
-
-impl FileFormat {
-    pub const ALL: [Self; 6] = [Self::MovingAi, Self::Csv, Self::Text, Self::Png, Self::Ldtk, Self::Tiled];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::MovingAi => "movingai",
-            Self::Csv => "csv",
-            Self::Text => "text",
-            Self::Png => "png",
-            Self::Ldtk => "ldtk",
-            Self::Tiled => "tiled",
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -49,33 +25,11 @@ pub struct Options {
     pub(super) layer: Option<String>,
     pub(super) rules: Vec<Rule>,
     pub(super) terrain: Option<TerrainSource>,
+    /// The options that have been set, apart from flags that were turned off.
+    given: Vec<&'static FileOption>,
 }
 
 impl Options {
-    /// The options that may be given once.
-    pub const SINGLE: [&str; 15] = [
-        "format",
-        "threshold",
-        "invert",
-        "colors",
-        "alpha",
-        "width",
-        "first_line",
-        "last_line",
-        "level",
-        "layer",
-        "terrain_property",
-        "terrain_class",
-        "terrain_tile",
-        "terrain_set",
-        "cost_property",
-    ];
-
-    /// Returns the options that may be repeated.
-    pub fn rules() -> impl IntoIterator<Item = &'static str> {
-        Rule::options()
-    }
-
     /// Takes one parameter of a query string.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Fault> {
         let refuse = |wanted: &str| refusal(name, format!("{name} must be {wanted}, not {}", quoted(value)));
@@ -118,6 +72,8 @@ impl Options {
                 self.rules.push(Rule::new(name, value).ok_or_else(unknown)?);
             }
         }
+        let is_off = |option: &FileOption| option.value == ValueKind::Flag && value.eq_ignore_ascii_case("false");
+        self.given.extend(FILE_OPTIONS.iter().find(|option| option.name == name && !is_off(option)));
         if self.rules.len() > MAX_RULES {
             let detail = format!("an upload takes at most {MAX_RULES} rules; no flag raises that, but * is a wildcard");
             return Err(Fault::new(FaultKind::TooLarge, detail));
@@ -138,26 +94,16 @@ impl Options {
 
     /// Refuses an option that means nothing for `format`, where `None` is a JSON grid.
     pub fn check_for(&self, format: Option<FileFormat>) -> Result<(), Fault> {
-        use FileFormat::{Csv, Ldtk, Png, Text, Tiled};
-        let given: [(Option<&str>, &[FileFormat]); 11] = [
-            (self.threshold.map(|_| "threshold"), &[Png]),
-            (self.invert.map(|_| "invert"), &[Png]),
-            (self.colors.then_some("colors"), &[Png]),
-            (self.alpha.map(|_| "alpha"), &[Png]),
-            (self.width.map(|_| "width"), &[Csv, Text]),
-            (self.lines.first.map(|_| "first_line"), &[Csv, Text]),
-            (self.lines.last.map(|_| "last_line"), &[Csv, Text]),
-            (self.level.as_ref().map(|_| "level"), &[Ldtk]),
-            (self.layer.as_ref().map(|_| "layer"), &[Ldtk]),
-            (self.rules.first().map(|rule| rule.option), &[Tiled]),
-            (self.terrain.as_ref().map(TerrainSource::option), &[Tiled]),
-        ];
-        let mut misplaced = given.into_iter().filter(|(_, owners)| !format.is_some_and(|read| owners.contains(&read)));
-        let Some((name, owners)) = misplaced.find_map(|(name, owners)| Some((name?, owners))) else { return Ok(()) };
-        let owners = owners.iter().map(|owner| owner.name()).collect::<Vec<_>>().join(" and ");
+        let suits = |option: &FileOption| {
+            option.formats.is_empty() || format.is_some_and(|read| option.formats.contains(&read))
+        };
+        let Some(&&FileOption { name, formats, .. }) = self.given.iter().find(|option| !suits(option)) else {
+            return Ok(());
+        };
+        let owners = formats.iter().map(|owner| owner.name()).collect::<Vec<_>>().join(" and ");
         let read_as = format.map_or("a JSON grid", FileFormat::name);
         let hint = match (name, format) {
-            ("layer", Some(Tiled)) => "; use blocked_layer or walkable_layer",
+            ("layer", Some(FileFormat::Tiled)) => "; use blocked_layer or walkable_layer",
             ("width", None) => "; give it in the body, beside grid",
             _ => "",
         };

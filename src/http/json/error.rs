@@ -1,6 +1,5 @@
 //! What is wrong with a field, in words for the API's users.
 
-use std::cell::Cell;
 use std::fmt::Display;
 
 use serde::de::{self, Expected, Unexpected};
@@ -15,11 +14,6 @@ const TYPO_DISTANCE: usize = 2;
 /// Longer than any known name.
 const COMPARED_CHARS: usize = 24;
 
-thread_local! {
-    /// The error that is on its way through `serde_json`, whose own errors hold only text.
-    static RAISED: Cell<Option<FieldError>> = const { Cell::new(None) };
-}
-
 /// Why a value is refused. It is boxed, so that the result of reading a good value stays small.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", .0.predicate)]
@@ -30,26 +24,20 @@ struct Cause {
     kind: FaultKind,
     /// A sentence without its subject, such as "must be a number".
     predicate: String,
-    subject: Subject,
-}
-
-/// What an error is about, seen from the value that was being read.
-#[derive(Debug)]
-enum Subject {
-    Value,
-    Field(&'static str),
-    Parent,
+    /// The field of the value that is missing or repeated, if the error is about that field.
+    field: Option<&'static str>,
 }
 
 impl FieldError {
     #[cold]
     pub fn new(predicate: impl Into<String>) -> Self {
-        Self::of_kind(FaultKind::InvalidField, predicate)
+        Self(Box::new(Cause { kind: FaultKind::InvalidField, predicate: predicate.into(), field: None }))
     }
 
+    /// Says that the value passes a limit.
     #[cold]
-    pub fn of_kind(kind: FaultKind, predicate: impl Into<String>) -> Self {
-        Self(Box::new(Cause { kind, predicate: predicate.into(), subject: Subject::Value }))
+    pub fn too_large(predicate: impl Into<String>) -> Self {
+        Self(Box::new(Cause { kind: FaultKind::TooLarge, predicate: predicate.into(), field: None }))
     }
 
     /// Says that the value must be `expected`, and what was `found` instead.
@@ -70,59 +58,49 @@ impl FieldError {
         Self::new(format!("must be {expected}, not {found}"))
     }
 
-    /// Blames the list that holds the value: a point is at fault as a whole.
-    pub fn of_parent(self) -> Self {
-        self.about(Subject::Parent)
-    }
-
-    /// Blames a field of the object that was being read.
-    pub fn of_field(self, name: &'static str) -> Self {
-        self.about(Subject::Field(name))
-    }
-
-    fn about(mut self, subject: Subject) -> Self {
-        self.0.subject = subject;
+    fn of_field(mut self, name: &'static str) -> Self {
+        self.0.field = Some(name);
         self
     }
 
-    /// Wraps this as the error of any deserializer. The next `FieldError::custom` unwraps it.
+    /// Makes this the error of a visitor, which knows its deserializer's errors only by serde's trait.
     #[cold]
     pub fn raise<E: de::Error>(self) -> E {
-        RAISED.set(Some(self));
-        E::custom("")
+        match self.0.kind {
+            FaultKind::TooLarge => E::invalid_length(usize::MAX, &self.0.predicate.as_str()),
+            _ => E::custom(self),
+        }
     }
 
-    /// Names the field at `path`, or `document` if the path is empty. Returns the fault, with its pointer.
-    pub(super) fn into_fault(self, path: &Path, document: &str) -> Fault {
-        let Cause { kind, predicate, subject } = *self.0;
-        let mut segments: Vec<Segment> = path.iter().cloned().collect();
-        match subject {
-            Subject::Value => {}
-            Subject::Field(name) => segments.push(Segment::Map { key: name.into() }),
-            Subject::Parent => drop(segments.pop()),
-        }
-        let (mut field, mut pointer) = (String::new(), String::new());
-        for segment in &segments {
-            let (spelling, key) = match segment {
+    /// Names the value at `path` in the `document`, which may itself be a field. Returns the fault, with its pointer.
+    pub(super) fn into_fault(self, path: &Path, document: &str, is_field: bool) -> Fault {
+        let Cause { kind, predicate, field } = *self.0;
+        let (mut name, mut pointer) = (String::from(if is_field { document } else { "" }), String::new());
+        for segment in path.iter().cloned().chain(field.map(|name| Segment::Map { key: name.into() })) {
+            let (spelling, key) = match &segment {
                 Segment::Seq { index } => (format!("[{index}]"), index.to_string().into()),
                 Segment::Map { key } => (format!(".{}", excerpt(key)), excerpt(key)),
                 _ => continue,
             };
-            field += &spelling;
+            name += &spelling;
             pointer += &pointer_segment(&key);
         }
-        if pointer.is_empty() {
-            return Fault::new(kind, format!("{document} {predicate}"));
-        }
-        Fault::new(kind, format!("`{}` {predicate}", field.strip_prefix('.').unwrap_or(&field))).at(pointer)
+        let subject =
+            if name.is_empty() { document.into() } else { format!("`{}`", name.strip_prefix('.').unwrap_or(&name)) };
+        let fault = Fault::new(kind, format!("{subject} {predicate}"));
+        if pointer.is_empty() { fault } else { fault.at(pointer) }
     }
 }
 
 impl de::Error for FieldError {
-    /// Returns the error that was raised. If none was, the parser itself refused a value, such as `1e999`.
     #[cold]
-    fn custom<T: Display>(error: T) -> Self {
-        RAISED.take().unwrap_or_else(|| Self::new(format!("cannot be read: {}", without_position(&error))))
+    fn custom<T: Display>(predicate: T) -> Self {
+        Self::new(predicate.to_string())
+    }
+
+    /// Only [`FieldError::raise`] gives this error, as no request has a tuple.
+    fn invalid_length(_: usize, predicate: &dyn Expected) -> Self {
+        Self::too_large(predicate.to_string())
     }
 
     fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {

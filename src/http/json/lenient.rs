@@ -1,48 +1,56 @@
 //! The adapter between `serde_json` and the derives, so that no field needs an attribute to follow the API's rules.
 //!
 //! Every number reaches a visitor as an `f64`, and `3.0` serves as an integer. A struct must be an object, though serde
-//! would take a list too. A `Vec` ends at [`ReadLimits::max_items`]. Errors are [`FieldError`]s.
+//! would take a list too. A `Vec` has a limit on its items. Errors are [`FieldError`]s.
 
 use std::cell::Cell;
 use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use super::error::FieldError;
+use super::error::{FieldError, without_position};
 use super::token::{Token, name, on_token, whole};
-use crate::engine::FaultKind;
-use crate::service::Limits;
 
-/// What one document may hold. Reading stops at the first item or cell too many.
-#[derive(Clone, Copy)]
-pub struct ReadLimits {
-    pub max_items: usize,
-    pub max_cells: u64,
+/// One pass over a document.
+pub(super) struct Reading {
+    max_items: usize,
+    /// The error that is on its way out through `serde_json`, whose own errors hold only text.
+    error: Cell<Option<FieldError>>,
 }
 
-thread_local! {
-    /// The limits of the document that this thread is reading, since `Deserialize` takes no arguments.
-    pub(super) static LIMITS: Cell<ReadLimits> = const { Cell::new(ReadLimits::NONE) };
-}
-
-impl ReadLimits {
-    pub const NONE: Self = Self { max_items: usize::MAX, max_cells: u64::MAX };
-
-    /// Returns the limits of a query, whose lists `--max-batch` bounds.
-    pub fn of_query(limits: &Limits) -> Self {
-        Self { max_items: limits.max_batch, ..Self::NONE }
+impl Reading {
+    pub fn new(max_items: usize) -> Self {
+        Self { max_items, error: Cell::new(None) }
     }
 
-    /// Returns the limits that were given to the `parse` in progress.
-    pub fn current() -> Self {
-        LIMITS.get()
+    #[inline]
+    pub fn wrap<T>(&self, inner: T) -> Lenient<'_, T> {
+        Lenient { inner, reading: self }
+    }
+
+    /// Keeps an error while the parser unwinds with a blank one.
+    #[cold]
+    fn keep<E: Error>(&self, error: FieldError) -> E {
+        self.error.set(Some(error));
+        E::custom("")
+    }
+
+    /// Returns the error that was kept. If none was, the parser itself has refused a value, such as `1e999`.
+    #[cold]
+    fn take(&self, parsers_own: impl fmt::Display) -> FieldError {
+        self.error
+            .take()
+            .unwrap_or_else(|| FieldError::new(format!("cannot be read: {}", without_position(&parsers_own))))
     }
 }
 
 /// Wraps a deserializer, and in turn each visitor, seed, list and object that passes through it.
-pub(super) struct Lenient<T>(pub T);
+pub(super) struct Lenient<'r, T> {
+    inner: T,
+    reading: &'r Reading,
+}
 
-impl<'de, D: Deserializer<'de>> Lenient<D> {
+impl<'de, D: Deserializer<'de>> Lenient<'_, D> {
     fn scalar<T>(self, expected: &str, read: impl FnOnce(Token<'_>) -> Option<T>) -> Result<T, FieldError> {
         on_token(|token| read(token).ok_or_else(|| FieldError::expected(expected, token))).deserialize(self)
     }
@@ -52,21 +60,22 @@ impl<'de, D: Deserializer<'de>> Lenient<D> {
     }
 }
 
-impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<D> {
+impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<'_, D> {
     type Error = FieldError;
 
     #[inline]
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FieldError> {
-        self.0.deserialize_any(Lenient(visitor)).map_err(Error::custom)
+        self.inner.deserialize_any(self.reading.wrap(visitor)).map_err(|error| self.reading.take(error))
     }
 
     #[inline]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FieldError> {
-        self.0.deserialize_option(Lenient(visitor)).map_err(Error::custom)
+        self.inner.deserialize_option(self.reading.wrap(visitor)).map_err(|error| self.reading.take(error))
     }
 
+    /// A `RawValue` comes this way.
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, v: V) -> Result<V::Value, FieldError> {
-        self.0.deserialize_newtype_struct(name, Lenient(v)).map_err(Error::custom)
+        self.inner.deserialize_newtype_struct(name, self.reading.wrap(v)).map_err(|error| self.reading.take(error))
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FieldError> {
@@ -91,7 +100,8 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<D> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FieldError> {
-        self.deserialize_any(ListOnly(visitor))
+        let max_items = self.reading.max_items;
+        self.deserialize_any(ListOnly { visitor, max_items })
     }
 
     #[inline]
@@ -105,23 +115,23 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<D> {
     }
 }
 
-impl<'de, V: Visitor<'de>> Visitor<'de> for Lenient<V> {
+impl<'de, V: Visitor<'de>> Visitor<'de> for Lenient<'_, V> {
     type Value = V::Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.expecting(f)
+        self.inner.expecting(f)
     }
 
     fn visit_unit<E: Error>(self) -> Result<V::Value, E> {
-        self.0.visit_unit().map_err(FieldError::raise)
+        self.inner.visit_unit().map_err(|error| self.reading.keep(error))
     }
 
     fn visit_none<E: Error>(self) -> Result<V::Value, E> {
-        self.0.visit_none().map_err(FieldError::raise)
+        self.inner.visit_none().map_err(|error| self.reading.keep(error))
     }
 
     fn visit_bool<E: Error>(self, value: bool) -> Result<V::Value, E> {
-        self.0.visit_bool(value).map_err(FieldError::raise)
+        self.inner.visit_bool(value).map_err(|error| self.reading.keep(error))
     }
 
     #[inline]
@@ -135,57 +145,57 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Lenient<V> {
 
     #[inline]
     fn visit_f64<E: Error>(self, number: f64) -> Result<V::Value, E> {
-        self.0.visit_f64(number).map_err(FieldError::raise)
+        self.inner.visit_f64(number).map_err(|error| self.reading.keep(error))
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<V::Value, E> {
-        self.0.visit_str(text).map_err(FieldError::raise)
+        self.inner.visit_str(text).map_err(|error| self.reading.keep(error))
     }
 
     fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<V::Value, E> {
-        self.0.visit_borrowed_str(text).map_err(FieldError::raise)
+        self.inner.visit_borrowed_str(text).map_err(|error| self.reading.keep(error))
     }
 
     fn visit_some<D: Deserializer<'de>>(self, input: D) -> Result<V::Value, D::Error> {
-        self.0.visit_some(Lenient(input)).map_err(FieldError::raise)
+        self.inner.visit_some(self.reading.wrap(input)).map_err(|error| self.reading.keep(error))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {
-        self.0.visit_seq(Lenient(items)).map_err(FieldError::raise)
+        self.inner.visit_seq(self.reading.wrap(items)).map_err(|error| self.reading.keep(error))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<V::Value, A::Error> {
-        self.0.visit_map(Lenient(members)).map_err(FieldError::raise)
+        self.inner.visit_map(self.reading.wrap(members)).map_err(|error| self.reading.keep(error))
     }
 }
 
-impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Lenient<S> {
+impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Lenient<'_, S> {
     type Value = S::Value;
 
     #[inline]
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<S::Value, D::Error> {
-        self.0.deserialize(Lenient(input)).map_err(FieldError::raise)
+        self.inner.deserialize(self.reading.wrap(input)).map_err(|error| self.reading.keep(error))
     }
 }
 
-impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Lenient<A> {
+impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Lenient<'_, A> {
     type Error = FieldError;
 
     #[inline]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, FieldError> {
-        self.0.next_element_seed(Lenient(seed)).map_err(Error::custom)
+        self.inner.next_element_seed(self.reading.wrap(seed)).map_err(|error| self.reading.take(error))
     }
 }
 
-impl<'de, A: MapAccess<'de>> MapAccess<'de> for Lenient<A> {
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for Lenient<'_, A> {
     type Error = FieldError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, FieldError> {
-        self.0.next_key_seed(Lenient(seed)).map_err(Error::custom)
+        self.inner.next_key_seed(self.reading.wrap(seed)).map_err(|error| self.reading.take(error))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, FieldError> {
-        self.0.next_value_seed(Lenient(seed)).map_err(Error::custom)
+        self.inner.next_value_seed(self.reading.wrap(seed)).map_err(|error| self.reading.take(error))
     }
 }
 
@@ -203,7 +213,10 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for ObjectOnly<V> {
     }
 }
 
-struct ListOnly<V>(V);
+struct ListOnly<V> {
+    visitor: V,
+    max_items: usize,
+}
 
 impl<'de, V: Visitor<'de>> Visitor<'de> for ListOnly<V> {
     type Value = V::Value;
@@ -213,7 +226,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for ListOnly<V> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {
-        self.0.visit_seq(Bounded { items, count: 0, most: ReadLimits::current().max_items })
+        self.visitor.visit_seq(Bounded { items, count: 0, most: self.max_items })
     }
 }
 
@@ -230,7 +243,7 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Bounded<A> {
         let item = self.items.next_element_seed(seed)?;
         if item.is_some() && self.count == self.most {
             let predicate = format!("has more than {} items, a limit that --max-batch raises", self.most);
-            return Err(FieldError::of_kind(FaultKind::TooLarge, predicate).raise());
+            return Err(FieldError::too_large(predicate).raise());
         }
         self.count += 1;
         Ok(item)

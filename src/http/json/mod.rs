@@ -1,6 +1,6 @@
 //! JSON in and out with serde, under the conventions that the whole API shares.
 //!
-//! A request derives `Deserialize` and is read by [`parse`]. An answer derives `Serialize` and is written by [`to_vec`].
+//! A request derives `Deserialize` and is read by a [`Document`]. An answer derives `Serialize` and is written by [`to_vec`].
 
 mod error;
 mod lenient;
@@ -11,9 +11,8 @@ mod token;
 mod write;
 
 pub use error::{FieldError, REPEATED, unknown_name};
-pub use lenient::ReadLimits;
 pub use points::serialize_points;
-pub use read::{Isolable, Isolated, parse};
+pub use read::Document;
 pub use schema::ANY_TYPE;
 pub(super) use schema::schema;
 pub use token::{Token, name, on_token, whole};

@@ -3,7 +3,9 @@
 //! They are most of what the service writes. Through `serde_json`'s integers, a served batch on `orz900d` takes 35% more
 //! CPU with `format: waypoints`, and 66% more with `cells`.
 
-use serde::Serializer;
+use serde::ser::Error;
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
 
 use super::write::append;
 use crate::engine::Point;
@@ -28,7 +30,9 @@ pub fn serialize_points<S: Serializer>(points: &[Point], output: S) -> Result<S:
         append_point(&mut json, *point);
     }
     json.extend_from_slice(if points.is_empty() { b"[]" } else { b"]" });
-    output.serialize_bytes(&json)
+    let json = String::from_utf8(json).map_err(S::Error::custom)?;
+    // SAFETY: the text is one list of pairs of integers, with no white space around it.
+    unsafe { RawValue::from_string_unchecked(json) }.serialize(output)
 }
 
 /// Puts the usual point together in two words, `[x,` and `y]`, with no loop.

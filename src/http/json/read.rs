@@ -1,73 +1,93 @@
 //! Reads a request's JSON, and locates what is wrong with it.
 
-use std::cell::Cell;
+use std::marker::PhantomData;
 
-use serde::de::{Deserialize, DeserializeOwned, Deserializer, IgnoredAny};
+use serde::de::{Deserialize, DeserializeSeed, IgnoredAny};
 use serde_json::value::RawValue;
+use serde_path_to_error::Track;
 
 use super::error::without_position;
-use super::lenient::{LIMITS, Lenient, ReadLimits};
+use super::lenient::Reading;
 use crate::engine::Fault;
 use crate::http::problem::{Code, Problem};
 
 /// How much text is shown on each side of a syntax error.
 const CONTEXT_CHARS: usize = 16;
 
-thread_local! {
-    /// Whether the document that this thread is reading is known to hold a fault.
-    static HAS_FAULT: Cell<bool> = const { Cell::new(false) };
+/// A piece of JSON to be read. Reading takes two passes: the first only reads, and if it fails, a slower one finds the fault.
+#[derive(Clone, Copy)]
+pub struct Document<'a> {
+    text: &'a str,
+    /// What errors call the document, such as "the body".
+    name: &'a str,
+    /// Whether `name` is that of a field, such as `set[0].grid`, which errors put before the names of the fields in it.
+    is_field: bool,
+    max_items: usize,
 }
 
-/// Reads a whole document, which errors call `document`. Bad syntax anywhere in it outranks a bad field.
-///
-/// The first pass only reads. If it fails, a slower one finds the faults.
-pub fn parse<T: DeserializeOwned>(text: &str, document: &str, limits: ReadLimits) -> Result<T, Problem> {
-    LIMITS.set(limits);
-    HAS_FAULT.set(false);
-    if let Some(value) = read(text) {
-        return Ok(value);
+impl<'a> Document<'a> {
+    pub fn new(text: &'a str, name: &'a str) -> Self {
+        Self { text, name, is_field: false, max_items: usize::MAX }
     }
-    HAS_FAULT.set(true);
-    let detail = match serde_json::from_str::<IgnoredAny>(text) {
-        Ok(_) => return Ok(read_with_path(text, document)?),
-        Err(_) if text.is_empty() => format!("{document} is empty: JSON must start at line 1 column 1"),
-        Err(error) => format!("{document} is not valid JSON: {}", syntax_error(text, &error)),
-    };
-    Err(Problem::new(Code::MalformedBody, detail))
-}
 
-/// A query or a request within a list, whose fault spoils no other. It is boxed, as a query's many fields are slow to move.
-pub struct Isolated<T>(pub Result<Box<T>, Fault>);
-
-/// What can be [`Isolated`].
-pub trait Isolable: DeserializeOwned {
-    /// What errors call it.
-    const NAME: &str;
-}
-
-impl<'de, T: Isolable> Deserialize<'de> for Isolated<T> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        if !HAS_FAULT.get() {
-            return Box::deserialize(input).map(|query| Self(Ok(query)));
-        }
-        // The parser cannot go on after an error, so each query gets a parser of its own.
-        let text = <&RawValue>::deserialize(input)?.get();
-        Ok(Self(read(text).map_or_else(|| read_with_path(text, T::NAME), Ok)))
+    /// The value of a field that was left unread, such as `set[0].grid`.
+    pub fn of_field(value: &'a RawValue, name: &'a str) -> Self {
+        Self { is_field: true, ..Self::new(value.get(), name) }
     }
-}
 
-fn read<T: DeserializeOwned>(text: &str) -> Option<T> {
-    let mut input = serde_json::Deserializer::from_str(text);
-    T::deserialize(Lenient(&mut input)).ok().filter(|_| input.end().is_ok())
-}
+    /// Refuses a list at its first item past `--max-batch`.
+    pub fn with_max_items(self, max_items: usize) -> Self {
+        Self { max_items, ..self }
+    }
 
-/// Reads well-formed text while tracking the path to each value. That copies every key.
-#[cold]
-fn read_with_path<T: DeserializeOwned>(text: &str, document: &str) -> Result<T, Fault> {
-    serde_path_to_error::deserialize(Lenient(&mut serde_json::Deserializer::from_str(text))).map_err(|error| {
-        let path = error.path().clone();
-        error.into_inner().into_fault(&path, document)
-    })
+    /// An item of this document that was left unread, so that a fault in it spoils no other.
+    pub fn part(self, value: &'a RawValue, name: &'a str) -> Self {
+        Self::new(value.get(), name).with_max_items(self.max_items)
+    }
+
+    /// Reads the whole document. Bad syntax anywhere in it outranks a bad field.
+    pub fn read<T: Deserialize<'a>>(self) -> Result<T, Problem> {
+        self.read_with(PhantomData)
+    }
+
+    /// As [`Document::read`], for a value that needs a `seed`, such as a limit.
+    pub fn read_with<S: DeserializeSeed<'a> + Copy>(self, seed: S) -> Result<S::Value, Problem> {
+        self.first_pass(seed).map_or_else(|| self.check_syntax().and_then(|()| Ok(self.locate(seed)?)), Ok)
+    }
+
+    /// Reads a document that is known to be valid JSON, as a [`Document::part`] is.
+    pub fn read_fields<T: Deserialize<'a>>(self) -> Result<T, Fault> {
+        self.read_if_sound().map_or_else(|| self.locate(PhantomData), Ok)
+    }
+
+    /// Makes only the first pass. Returns `None` if the document has any fault.
+    pub fn read_if_sound<T: Deserialize<'a>>(self) -> Option<T> {
+        self.first_pass(PhantomData)
+    }
+
+    fn first_pass<S: DeserializeSeed<'a>>(self, seed: S) -> Option<S::Value> {
+        let (reading, mut input) = (Reading::new(self.max_items), serde_json::Deserializer::from_str(self.text));
+        seed.deserialize(reading.wrap(&mut input)).ok().filter(|_| input.end().is_ok())
+    }
+
+    /// Reads while tracking the path to each value, which copies every key.
+    #[cold]
+    fn locate<S: DeserializeSeed<'a>>(self, seed: S) -> Result<S::Value, Fault> {
+        let (reading, mut input) = (Reading::new(self.max_items), serde_json::Deserializer::from_str(self.text));
+        let mut track = Track::new();
+        let read = seed.deserialize(serde_path_to_error::Deserializer::new(reading.wrap(&mut input), &mut track));
+        read.map_err(|error| error.into_fault(&track.path(), self.name, self.is_field))
+    }
+
+    fn check_syntax(self) -> Result<(), Problem> {
+        let Self { text, name, .. } = self;
+        let detail = match serde_json::from_str::<IgnoredAny>(text) {
+            Ok(_) => return Ok(()),
+            Err(_) if text.is_empty() => format!("{name} is empty: JSON must start at line 1 column 1"),
+            Err(error) => format!("{name} is not valid JSON: {}", syntax_error(text, &error)),
+        };
+        Err(Problem::new(Code::MalformedBody, detail))
+    }
 }
 
 /// Returns the cause, the place and the text around it. The parser counts columns in bytes, and editors in characters.

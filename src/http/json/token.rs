@@ -5,7 +5,7 @@ use std::fmt;
 /// A JSON value as the parser meets it: `Unit` for null, `Bool`, `Float` for any number, `Str`, or the start of a `Seq`
 /// or a `Map`.
 pub use serde::de::Unexpected as Token;
-use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::error::FieldError;
 
@@ -30,7 +30,7 @@ pub fn name(token: Token<'_>) -> Result<String, FieldError> {
     }
 }
 
-/// Returns a seed that passes the next value to `read`, which must refuse lists and objects.
+/// Returns a seed that passes the next value to `read`. What a list or an object holds is skipped.
 #[inline]
 pub fn on_token<T, F: FnOnce(Token<'_>) -> Result<T, FieldError>>(read: F) -> OnToken<F> {
     OnToken(read)
@@ -71,11 +71,13 @@ impl<'de, T, F: FnOnce(Token<'_>) -> Result<T, FieldError>> Visitor<'de> for OnT
         self.0(Token::Str(text)).map_err(FieldError::raise)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, _: A) -> Result<T, A::Error> {
-        self.0(Token::Seq).map_err(FieldError::raise)
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<T, A::Error> {
+        let value = self.0(Token::Seq).map_err(FieldError::raise)?;
+        IgnoredAny.visit_seq(items).map(|_| value)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, _: A) -> Result<T, A::Error> {
-        self.0(Token::Map).map_err(FieldError::raise)
+    fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<T, A::Error> {
+        let value = self.0(Token::Map).map_err(FieldError::raise)?;
+        IgnoredAny.visit_map(members).map(|_| value)
     }
 }

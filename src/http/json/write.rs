@@ -32,11 +32,6 @@ pub(super) fn append(out: &mut Vec<u8>, value: &impl Serialize) {
 struct ApiFormatter;
 
 impl Formatter for ApiFormatter {
-    /// Copies bytes as they are. No answer holds binary data, so they stand for JSON that is already written.
-    fn write_byte_array<W: ?Sized + Write>(&mut self, out: &mut W, json: &[u8]) -> io::Result<()> {
-        out.write_all(json)
-    }
-
     /// Writes `68.0` as `68`, so that a client in a typed language may read whole costs as integers.
     #[inline]
     fn write_f64<W: ?Sized + Write>(&mut self, out: &mut W, number: f64) -> io::Result<()> {

@@ -17,7 +17,8 @@ use crate::http::wire::results::QueryResult;
     responses((status = 200, description = "A move for each unit.", body = MovesResult)),
 )]
 pub async fn move_crowd(request: MapRequest) -> Result<Response, Problem> {
-    let MergedCrowd { query, min_version, sources, .. } = request.read_query(MovesRequest::merge).await?;
+    let MergedCrowd { query, min_version, sources, .. } =
+        request.read_query(|body| Ok(body.read::<MovesRequest>()?.merge()?)).await?;
     let version = request.version(min_version, query.timeout_ms).await?;
     let map_version = version.version;
     let answer = request.service.executor.run(version, request.arrived, query).await;

@@ -8,7 +8,7 @@ use crate::engine::MapSpec;
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
 use crate::http::wire::upload::{Settings, read_json};
-use crate::import::{self, Attachments, Options};
+use crate::import::{self, Attachments, FILE_OPTIONS, Options, ValueKind};
 
 /// A longer file is not decoded only to learn whether it is blank.
 const MAX_BLANK_BYTES: usize = 4096;
@@ -18,7 +18,6 @@ pub fn read_upload(request: &Parts, body: Bytes, max_cells: u64) -> Result<(MapS
     let mut params = Params::new(request.uri.query().unwrap_or_default());
     let settings = Settings::from_params(&mut params)?;
     let options = file_options(&mut params, &settings)?;
-    params.finish()?;
 
     let files = UploadedFiles::of(&request.headers, body)?;
     let Some(format) = import::detect(&files.map, &options)? else {
@@ -45,13 +44,12 @@ fn is_blank(file: &[u8]) -> bool {
 fn file_options(params: &mut Params, settings: &Settings) -> Result<Options, Problem> {
     let mut options = Options::default();
     options.costs.clone_from(&settings.costs);
-    for name in Options::SINGLE {
-        if let Some(value) = params.take_text(name)?.filter(|value| !value.is_empty()) {
-            options.set(name, &value)?;
-        }
-    }
-    for name in Options::rules() {
-        params.take_all(name).iter().try_for_each(|value| options.set(name, value))?;
+    for option in FILE_OPTIONS {
+        let values = match option.value {
+            ValueKind::Repeated => params.take_all(option.name),
+            _ => params.take_text(option.name)?.into_iter().filter(|value| !value.is_empty()).collect(),
+        };
+        values.iter().try_for_each(|value| options.set(option.name, value))?;
     }
     Ok(options)
 }

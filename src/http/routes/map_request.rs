@@ -6,12 +6,10 @@ use std::time::Instant;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, RawPathParams, Request};
 use axum::http::request::Parts;
-use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
 
-use crate::engine::Fault;
 use crate::http::body;
-use crate::http::json::{ReadLimits, parse};
+use crate::http::json::Document;
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
 use crate::service::{Error, JobKind, MapVersion, Precondition, Service, estimate};
@@ -55,13 +53,13 @@ impl FromRequest<Arc<Service>> for MapRequest {
 }
 
 impl MapRequest {
-    /// Reads the body as a query, whose lists `--max-batch` bounds, and passes it through `convert`.
-    pub async fn read_query<T: DeserializeOwned + 'static, U: Send + 'static>(
+    /// As [`MapRequest::read`], for a query, whose lists `--max-batch` bounds.
+    pub async fn read_query<T: Send + 'static>(
         &self,
-        convert: fn(T) -> Result<U, Fault>,
-    ) -> Result<U, Problem> {
-        let limits = ReadLimits::of_query(&self.service.limits);
-        self.read(move |text| Ok(convert(parse(text, "the body", limits)?)?)).await
+        reader: fn(Document<'_>) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let max_items = self.service.limits.max_batch;
+        self.read(move |text| reader(Document::new(text, "the body").with_max_items(max_items))).await
     }
 
     /// Passes the body's text to `reader`, on the pool if it is large. A missing map outranks a bad field.

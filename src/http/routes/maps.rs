@@ -11,7 +11,7 @@ use futures_util::{StreamExt, stream};
 
 use super::map_request::{MapId, MapRead, MapRequest, ReadParams};
 use super::preconditions::{etag, unless_held};
-use crate::http::json::{self, ReadLimits, parse};
+use crate::http::json::{self, Document};
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
 use crate::http::wire::edit::{CloneRequest, MapEdit};
@@ -106,7 +106,7 @@ async fn download(service: &Service, version: Arc<MapVersion>) -> Result<Respons
     responses((status = 200, description = "The map as edited.", body = MapInfo)),
 )]
 pub async fn edit_map(request: MapRequest) -> Result<Response, Problem> {
-    let (edit, ttl_seconds) = request.read(|text| MapEdit::read(text, "the body")).await?;
+    let (edit, ttl_seconds) = request.read(|text| MapEdit::read(Document::new(text, "the body"))).await?;
     let version = request.service.maps.edit(&request.id, edit, ttl_seconds, &request.precondition).await?;
     written(&request.service, version).await
 }
@@ -119,7 +119,7 @@ pub async fn edit_map(request: MapRequest) -> Result<Response, Problem> {
     responses((status = 201, description = "The copy.", body = MapInfo)),
 )]
 pub async fn clone_map(request: MapRequest) -> Result<Response, Problem> {
-    let read = |text: &str| parse(text, "the body", ReadLimits::NONE);
+    let read = |text: &str| Document::new(text, "the body").read();
     let body = if request.body.trim_ascii().is_empty() { None } else { request.read(read).await? };
     let CloneRequest { id, ttl_seconds } = body.unwrap_or_default();
     let version = request

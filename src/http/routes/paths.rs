@@ -41,7 +41,7 @@ pub async fn trace_path(request: MapRequest) -> Result<Response, Problem> {
     responses((status = 200, description = "A result for each query.", body = BatchResult)),
 )]
 pub async fn find_paths(request: MapRequest) -> Result<Response, Problem> {
-    let MergedBatch { batch, min_version, sources, .. } = request.read_query(BatchRequest::merge).await?;
+    let MergedBatch { batch, min_version, sources, .. } = request.read_query(MergedBatch::read).await?;
     // The batch waits for its map as long as its most patient query would.
     let timeout_ms = batch.queries.iter().flatten().map(|query| query.timeout_ms.unwrap_or(u64::MAX)).max();
     let version = request.version(min_version, timeout_ms).await?;

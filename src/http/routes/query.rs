@@ -22,7 +22,7 @@ pub async fn answer<B: QueryBody>(
     request: MapRequest,
     question: fn(B) -> Result<Question, Fault>,
 ) -> Result<Response, Problem> {
-    let mut body: B = request.read_query(Ok).await?;
+    let mut body: B = request.read_query(|body| body.read()).await?;
     let context = body.take_context();
     let version = request.version(context.min_version, context.timeout_ms).await?;
     let (map_version, query) = (version.version, context.into_query(question(body)?));

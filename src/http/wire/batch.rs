@@ -1,6 +1,7 @@
 //! Many path queries in one request: merging each with the defaults, and writing the results.
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use utoipa::openapi::{Ref, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
@@ -11,7 +12,7 @@ use super::results::QueryResult;
 use super::sources::FieldSources;
 use super::units::{UnitDefaults, check_copied_costs};
 use crate::engine::{Answer, Fault, Query, Question, Status};
-use crate::http::json::{Isolable, Isolated};
+use crate::http::json::Document;
 use crate::http::problem::Problem;
 use crate::service::{Batch, Error};
 
@@ -26,12 +27,19 @@ pub struct BatchRequest {
     /// Fills in what a query leaves out. A query's `obstacles` and `penalties` add to these, and its `costs` lie
     /// over these.
     defaults: Option<QueryFields>,
+    // They are boxed, as their many fields are slow to move.
     #[schema(value_type = Vec<QueryFields>)]
-    queries: Vec<Isolated<QueryFields>>,
+    #[expect(clippy::vec_box)]
+    queries: Vec<Box<QueryFields>>,
 }
 
-impl Isolable for QueryFields {
-    const NAME: &str = "the query";
+/// A [`BatchRequest`] that has a fault. Its queries are left unread, so that each can fail alone.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FaultyBatch<'a> {
+    defaults: Option<QueryFields>,
+    #[serde(borrow)]
+    queries: Vec<&'a RawValue>,
 }
 
 /// A batch whose queries have the defaults filled in.
@@ -44,15 +52,26 @@ pub struct MergedBatch {
     pub copied_costs: usize,
 }
 
-impl BatchRequest {
-    pub fn merge(self) -> Result<MergedBatch, Fault> {
-        let mut defaults = self.defaults.unwrap_or_default();
-        let mut sources = FieldSources::new(&defaults.stated());
+impl MergedBatch {
+    pub fn read(body: Document<'_>) -> Result<Self, Problem> {
+        if let Some(BatchRequest { defaults, queries }) = body.read_if_sound() {
+            return Ok(Self::new(defaults, queries.into_iter().map(Ok))?);
+        }
+        let FaultyBatch { defaults, queries } = body.read()?;
+        Ok(Self::new(defaults, queries.into_iter().map(|query| body.part(query, "the query").read_fields()))?)
+    }
+
+    fn new(
+        defaults: Option<QueryFields>,
+        stated: impl ExactSizeIterator<Item = Result<Box<QueryFields>, Fault>>,
+    ) -> Result<Self, Fault> {
+        let mut defaults = defaults.unwrap_or_default();
+        let mut sources = FieldSources::new(defaults.stated());
         let goals = defaults.take_goals().map_err(|fault| fault.at("/defaults"))?;
         let QueryContext { unit, overlay, timeout_ms, mut min_version } = defaults.take_context();
-        let (mut units, mut queries) = (UnitDefaults::new(unit), Vec::with_capacity(self.queries.len()));
-        for Isolated(fields) in self.queries {
-            sources.add(fields.as_deref().map(QueryFields::stated).as_ref().map_or(&[], |stated| stated));
+        let (mut units, mut queries) = (UnitDefaults::new(unit), Vec::with_capacity(stated.len()));
+        for fields in stated {
+            sources.add(fields.as_deref().ok().map(QueryFields::stated));
             queries.push(fields.and_then(|mut fields| {
                 let question = Question::Path(fields.take_path_query(&defaults, goals.as_ref())?);
                 let own = fields.take_context();
@@ -62,7 +81,7 @@ impl BatchRequest {
             }));
             check_copied_costs(units.copied_costs()).map_err(|fault| fault.at("/queries"))?;
         }
-        Ok(MergedBatch { batch: Batch { overlay, queries }, min_version, sources, copied_costs: units.copied_costs() })
+        Ok(Self { batch: Batch { overlay, queries }, min_version, sources, copied_costs: units.copied_costs() })
     }
 }
 

@@ -10,7 +10,7 @@ use super::context::PenaltyBody;
 use super::geometry::converted;
 use super::movement::with_movement;
 use super::query::either_goals;
-use super::sources::FieldSources;
+use super::sources::{FieldSources, Stated};
 use super::units::{UnitDefaults, check_copied_costs};
 use crate::engine::{
     self, Area, CrowdQuery, CrowdUnit, Fault, GoalRange, Goals, Memo, MoveStatus, Overlay, Point, Query, Question,
@@ -103,7 +103,7 @@ pub struct MergedCrowd {
 impl MovesRequest {
     pub fn merge(self) -> Result<MergedCrowd, Fault> {
         let mut defaults = self.defaults.unwrap_or_default();
-        let mut sources = FieldSources::new(&defaults.stated());
+        let mut sources = FieldSources::new(defaults.stated());
         let goals = defaults.take_goals().map_err(|fault| fault.at("/defaults"))?;
         let mut rules = UnitDefaults::new(defaults.take_rules());
         let mut crowd = CrowdQuery {
@@ -112,7 +112,7 @@ impl MovesRequest {
             units: Vec::with_capacity(self.units.len()),
         };
         for (index, mut fields) in self.units.into_iter().enumerate() {
-            sources.add(&fields.stated());
+            sources.add(Some(fields.stated()));
             let merged = rules.merge(fields.take_rules());
             check_copied_costs(rules.copied_costs()).map_err(|fault| fault.at("/units"))?;
             let kind = crowd.kind_of(merged);
@@ -154,7 +154,7 @@ impl UnitFields {
     }
 
     /// Lists the fields that the engine may refuse, each with whether it is stated here.
-    fn stated(&self) -> [(&'static str, bool); 14] {
+    fn stated(&self) -> impl Stated + use<> {
         [
             ("at", self.at.is_some()),
             ("goal", self.goal.is_some()),
@@ -163,14 +163,9 @@ impl UnitFields {
             ("range_shape", self.range_shape.is_some()),
             ("in_sight", self.in_sight.is_some()),
             ("profile", self.profile.is_some()),
-            ("diagonal", self.diagonal.is_some()),
-            ("straight_cost", self.straight_cost.is_some()),
-            ("diagonal_cost", self.diagonal_cost.is_some()),
-            ("costs", self.costs.is_some()),
-            ("size", self.size.is_some()),
-            ("transparent", self.transparent.is_some()),
-            ("opaque", self.opaque.is_some()),
         ]
+        .into_iter()
+        .chain(self.stated_movement())
     }
 }
 

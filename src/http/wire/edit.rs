@@ -1,33 +1,41 @@
 //! The bodies of an edit and of a clone.
 
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use super::geometry::{EndsBody, FenceBody, LinkBody, converted};
-use super::grid::{Grid, as_invalid_map};
+use super::grid::{Grid, GridSeed, read_shape};
 use super::movement::ProfileTable;
 use crate::engine::{Area, Costs, Edit, Paint, Point, Terrain};
-use crate::http::json::{FieldError, ReadLimits, parse};
-use crate::http::problem::Problem;
+use crate::http::json::Document;
+use crate::http::problem::{Code, Problem};
 
 /// Gives cells new terrain, which the map's costs must cover. It has `area` and `terrain`, or else `at` and `grid`.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = Paint)]
-struct PaintFields {
+struct PaintFields<'a> {
     /// Is filled with `terrain`.
     area: Option<Area>,
     terrain: Option<Terrain>,
     /// Where the first cell of `grid` goes.
     at: Option<Point>,
     /// A block of rows.
-    grid: Option<Grid>,
+    #[serde(borrow)]
+    #[schema(value_type = Option<Grid>)]
+    grid: Option<&'a RawValue>,
 }
 
-impl PaintFields {
-    fn into_paint(self) -> Result<Paint, FieldError> {
-        const FORMS: &str = "give `area` and `terrain`, or `at` and `grid`";
-        let missing = |name| FieldError::new(format!("is missing; {FORMS}")).of_field(name);
+impl PaintFields<'_> {
+    /// `index` is its place in `set`.
+    fn into_paint(self, index: usize) -> Result<Paint, Problem> {
+        let refuse = |name: &str, predicate: &str| {
+            let detail = format!("`set[{index}].{name}` {predicate}; give `area` and `terrain`, or `at` and `grid`");
+            Problem::new(if name == "grid" { Code::InvalidMap } else { Code::InvalidField }, detail)
+                .at(format!("/{name}"))
+        };
+        let missing = |name| refuse(name, "is missing");
         match self {
             Self { area, terrain, at: None, grid: None } => Ok(Paint::Fill {
                 area: area.ok_or_else(|| missing("area"))?,
@@ -35,19 +43,15 @@ impl PaintFields {
             }),
             Self { area: None, terrain: None, at, grid } => {
                 let (at, grid) = (at.ok_or_else(|| missing("at"))?, grid.ok_or_else(|| missing("grid"))?);
-                Ok(Paint::Block(Box::new(grid.into_block(at)?)))
+                let name = format!("set[{index}].grid");
+                let block = read_shape(Document::of_field(grid, &name), GridSeed { max_cells: u64::MAX });
+                let block = block.and_then(|grid| grid.into_block(at, &name));
+                Ok(Paint::Block(Box::new(block.map_err(|problem| problem.at("/grid"))?)))
             }
             Self { at, .. } => {
-                let stray = if at.is_some() { "at" } else { "grid" };
-                Err(FieldError::new(format!("does not go with `area` or `terrain`; {FORMS}")).of_field(stray))
+                Err(refuse(if at.is_some() { "at" } else { "grid" }, "does not go with `area` or `terrain`"))
             }
         }
-    }
-}
-
-impl<'de> Deserialize<'de> for Paint {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        PaintFields::deserialize(input)?.into_paint().map_err(FieldError::raise)
     }
 }
 
@@ -55,10 +59,10 @@ impl<'de> Deserialize<'de> for Paint {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"set": [{"area": [2, 0], "terrain": "."}]})))]
-pub struct MapEdit {
+pub struct MapEdit<'a> {
     /// Applied in order.
-    #[schema(value_type = Option<Vec<PaintFields>>)]
-    set: Option<Vec<Paint>>,
+    #[serde(borrow)]
+    set: Option<Vec<PaintFields<'a>>>,
     /// Merged into the map's, before `set`.
     costs: Option<Costs>,
     /// Replaces all of the map's profiles.
@@ -73,15 +77,15 @@ pub struct MapEdit {
     ttl_seconds: Option<u64>,
 }
 
-impl MapEdit {
-    /// Reads an edit, which errors call `document`. Only its size bounds its lists. Returns it with its `ttl_seconds`.
-    pub fn read(text: &str, document: &str) -> Result<(Edit, Option<u64>), Problem> {
-        let body: Self = parse(text, document, ReadLimits::NONE).map_err(|problem| {
-            let in_block = problem.field() == Some("set") && problem.segment(2) == Some("grid");
-            if in_block { as_invalid_map(problem) } else { problem }
-        })?;
+impl MapEdit<'_> {
+    /// Reads an edit, whose lists only its size bounds. Returns it with its `ttl_seconds`.
+    pub fn read(document: Document<'_>) -> Result<(Edit, Option<u64>), Problem> {
+        let body: MapEdit = document.read()?;
+        let paint = |(index, fields): (usize, PaintFields)| {
+            fields.into_paint(index).map_err(|problem| problem.at(format!("/set/{index}")))
+        };
         let edit = Edit {
-            set: body.set.unwrap_or_default(),
+            set: body.set.unwrap_or_default().into_iter().enumerate().map(paint).collect::<Result<_, _>>()?,
             costs: body.costs.unwrap_or_default(),
             profiles: body.profiles.map(|table| table.0),
             remove_links: converted(body.remove_links),

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::engine::{Costs, Diagonal, Fence, GridKind, Layout, Link, Point, Profiles, Terrain, TerrainSet, Wrap};
+use super::movement::movement_of;
+use crate::engine::{Costs, Fence, GridKind, Layout, Link, Movement, Point, Profiles, Terrain, Wrap};
 use crate::http::json;
 use crate::service::MapVersion;
 
@@ -26,20 +27,8 @@ struct Head<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     wrap: Option<Wrap>,
     costs: &'a Costs,
-    /// Left out for hexagons, which refuse it and `diagonal_cost`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    diagonal: Option<Diagonal>,
-    straight_cost: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    diagonal_cost: Option<f64>,
-    size: u32,
-    /// Each field of sight is left out where it has its default.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    transparent: Option<&'a TerrainSet>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    opaque: Option<&'a TerrainSet>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    obstacles_stop_sight: Option<bool>,
+    #[serde(flatten)]
+    movement: Movement,
     profiles: &'a Profiles,
     links: &'a [Link],
     fences: Vec<Fence>,
@@ -52,22 +41,15 @@ struct Head<'a> {
 /// upload of thirty bytes made can be hundreds of megabytes as text. The rest is written at once.
 pub fn export(version: Arc<MapVersion>) -> impl Iterator<Item = Vec<u8>> {
     let map = &version.map;
-    let (layout, rules) = (map.layout(), map.rules());
-    let (shape, is_square) = (layout.shape(), !layout.shape().is_hexagonal());
+    let (layout, shape) = (map.layout(), map.layout().shape());
     let mut piece = json::to_vec(&Head {
         width: layout.width(),
         height: layout.height(),
         origin: layout.origin(),
-        topology: (!is_square).then_some(shape.kind),
+        topology: shape.is_hexagonal().then_some(shape.kind),
         wrap: shape.wrap,
         costs: map.costs(),
-        diagonal: is_square.then_some(rules.diagonal),
-        straight_cost: rules.straight_cost,
-        diagonal_cost: is_square.then_some(rules.diagonal_cost),
-        size: rules.size,
-        transparent: Some(&rules.sight.transparent).filter(|list| !list.is_empty()),
-        opaque: Some(&rules.sight.opaque).filter(|list| !list.is_empty()),
-        obstacles_stop_sight: (!rules.sight.obstacles_stop_sight).then_some(false),
+        movement: movement_of(map.rules(), shape),
         profiles: map.profiles(),
         links: map.links(),
         fences: map.fences(),

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::de::value::MapAccessDeserializer;
-use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use utoipa::ToSchema;
 
@@ -46,6 +46,18 @@ fn named_coordinate<'de, D: Deserializer<'de>>(input: D) -> Result<i32, D::Error
     on_token(coordinate).deserialize(input).map(narrow)
 }
 
+/// Reads one number of a point. A wrong one is no error yet, so that the point is blamed as a whole.
+struct Coordinate;
+
+impl<'de> DeserializeSeed<'de> for Coordinate {
+    type Value = Result<i64, FieldError>;
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Self::Value, D::Error> {
+        on_token(|token| Ok(coordinate(token))).deserialize(input)
+    }
+}
+
 /// Reads a point as an area of one cell, and with `rectangles` any other area too.
 struct AreaVisitor {
     rectangles: bool,
@@ -60,8 +72,8 @@ impl<'de> Visitor<'de> for AreaVisitor {
 
     #[inline]
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Area, A::Error> {
-        let mut next = || list.next_element_seed(on_token(|token| coordinate(token).map_err(FieldError::of_parent)));
-        let refuse = |found| Err(serde::de::Error::invalid_type(Token::Other(found), &self));
+        let mut next = || list.next_element_seed(Coordinate)?.transpose().map_err(FieldError::raise::<A::Error>);
+        let refuse = |found| Err(Error::invalid_type(Token::Other(found), &self));
         let Some(x) = next()? else { return refuse("a list of no numbers") };
         let Some(y) = next()? else { return refuse("a list of one number") };
         let Some(width) = next()? else { return Ok(Point::new(narrow(x), narrow(y)).into()) };

@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
 
-use super::movement::read_terrain;
+use super::terrain::read_terrain;
 use crate::engine::{Fault, FaultKind, Layout, LayoutBuilder, Point, Terrain, TerrainBlock, check_size};
-use crate::http::json::{ANY_TYPE, FieldError, REPEATED, ReadLimits, Token, on_token, schema, whole};
+use crate::http::json::{ANY_TYPE, Document, FieldError, Token, on_token, schema, whole};
 use crate::http::problem::{Code, Problem, explain};
 
 /// `width` or `height`.
@@ -57,9 +57,14 @@ impl Grid {
 
     #[inline]
     fn push(&mut self, terrain: Terrain) -> Result<(), FieldError> {
-        self.cells
-            .push(terrain)
-            .map_err(|fault| FieldError::of_kind(fault.kind, format!("is a cell too many: {}", explain(&fault))))
+        self.cells.push(terrain).map_err(|fault| {
+            let predicate = format!("is a cell too many: {}", explain(&fault));
+            if fault.kind == FaultKind::TooLarge {
+                FieldError::too_large(predicate)
+            } else {
+                FieldError::new(predicate)
+            }
+        })
     }
 
     #[inline]
@@ -104,8 +109,8 @@ impl Grid {
         self.end_row()
     }
 
-    /// Makes the block of an edit, which has no `width` to cut a flat list by.
-    pub fn into_block(self, at: Point) -> Result<TerrainBlock, FieldError> {
+    /// Makes the block of an edit, which has no `width` to cut a flat list by. Errors call the grid `name`.
+    pub fn into_block(self, at: Point, name: &str) -> Result<TerrainBlock, Problem> {
         let refusal = match self.form {
             None => "is empty; a block needs at least one cell",
             Some(Form::Flat) => "must be a list of rows, not of single cells; write one row as [[…]]",
@@ -116,7 +121,7 @@ impl Grid {
                 return Ok(block);
             }
         };
-        Err(FieldError::new(refusal).of_field("grid"))
+        Err(Problem::new(Code::InvalidMap, format!("`{name}` {refusal}")))
     }
 
     pub fn into_layout(self, width: Option<Side>, height: Option<Side>, max_cells: u64) -> Result<Layout, Fault> {
@@ -150,10 +155,18 @@ impl Grid {
     }
 }
 
-impl<'de> Deserialize<'de> for Grid {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let cells = Box::new(LayoutBuilder::new(ReadLimits::current().max_cells));
-        input.deserialize_any(Self { cells, form: None, rows: 0, row_length: 0 })
+/// Reads a [`Grid`], and stops at its first cell past `max_cells`.
+#[derive(Clone, Copy)]
+pub struct GridSeed {
+    pub max_cells: u64,
+}
+
+impl<'de> DeserializeSeed<'de> for GridSeed {
+    type Value = Grid;
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Grid, D::Error> {
+        let cells = Box::new(LayoutBuilder::new(self.max_cells));
+        input.deserialize_any(Grid { cells, form: None, rows: 0, row_length: 0 })
     }
 }
 
@@ -226,10 +239,10 @@ impl<'de> Visitor<'de> for Item<'_> {
     }
 }
 
-/// Gives a bad value of a field that shapes a grid the code that such faults have, `invalid_map`.
-pub fn as_invalid_map(problem: Problem) -> Problem {
-    if problem.code != Code::InvalidField || problem.detail.ends_with(REPEATED) {
-        return problem;
-    }
-    Problem { pointer: problem.pointer, ..Problem::new(Code::InvalidMap, problem.detail) }
+/// Reads a value that shapes a map's cells: a grid or a side. A fault in it is an `invalid_map`.
+pub fn read_shape<'a, S: DeserializeSeed<'a> + Copy>(value: Document<'a>, seed: S) -> Result<S::Value, Problem> {
+    value.read_with(seed).map_err(|problem| match problem.code {
+        Code::InvalidField => Problem { pointer: problem.pointer, ..Problem::new(Code::InvalidMap, problem.detail) },
+        _ => problem,
+    })
 }

@@ -16,6 +16,7 @@ pub mod query;
 pub mod questions;
 pub mod results;
 mod sources;
+mod terrain;
 pub mod tick;
 mod units;
 pub mod upload;

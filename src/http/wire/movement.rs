@@ -1,264 +1,91 @@
-//! Terrain, cost tables, movement rules and profiles.
+//! The movement fields, which maps, profiles, queries and units share. A new one is added to the wire here alone.
 
 use std::fmt;
 
-use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::engine::{
-    Cost, Costs, FaultKind, MAX_NAME_CHARS, MAX_PROFILES, MAX_TERRAINS, Movement, Profiles, Terrain, TerrainSet,
-};
-use crate::http::json::{self, ANY_TYPE, FieldError, REPEATED, Token, on_token, schema};
-
-const BLOCKED: &str = "blocked";
-const OTHER: &str = "other";
-const VALUES: &str = "values";
-
-#[inline]
-pub fn read_terrain(token: Token<'_>) -> Result<Terrain, FieldError> {
-    let terrain = match token {
-        Token::Float(number) => Terrain::number(number),
-        Token::Str(text) => Terrain::parse(text),
-        Token::Bool(value) => Some(Terrain::Boolean(value)),
-        _ => None,
-    };
-    terrain.ok_or_else(|| not_a_terrain(token))
-}
-
-#[cold]
-fn not_a_terrain(token: Token<'_>) -> FieldError {
-    match token {
-        Token::Str(word @ (OTHER | VALUES)) => {
-            FieldError::new(format!("cannot be {word:?}, which is a keyword of `costs`; give the terrain another name"))
-        }
-        _ => FieldError::expected(
-            format_args!("a terrain: a number, a boolean or a name of 1 to {MAX_NAME_CHARS} characters"),
-            token,
-        ),
-    }
-}
-
-impl<'de> Deserialize<'de> for Terrain {
-    #[inline]
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        on_token(read_terrain).deserialize(input)
-    }
-}
-
-impl Serialize for Terrain {
-    #[inline]
-    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Number(number) => number.serialize(output),
-            Self::Character(character) => character.serialize(output),
-            Self::Boolean(value) => value.serialize(output),
-            Self::Name(name) => name.as_str().serialize(output),
-        }
-    }
-}
-
-schema!(Terrain as "Terrain": {
-    "description": "What a cell holds: a character, a name of up to 64 characters, a number or a boolean. The last \
-        two may go without quotes: `1`, `1.0` and `\"1\"` are the same. `other` and `values` are not names.",
-    "type": "string", "examples": ["#"]
-});
-
-impl<'de> Deserialize<'de> for TerrainSet {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_seq(TerrainSetVisitor)
-    }
-}
-
-struct TerrainSetVisitor;
-
-impl<'de> Visitor<'de> for TerrainSetVisitor {
-    type Value = TerrainSet;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list of terrains")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<TerrainSet, A::Error> {
-        let mut terrains = Vec::new();
-        while let Some(terrain) = list.next_element()? {
-            if terrains.len() == MAX_TERRAINS {
-                return Err(too_many_terrains().raise());
-            }
-            terrains.push(terrain);
-        }
-        Ok(terrains.into_iter().collect())
-    }
-}
-
-impl Serialize for TerrainSet {
-    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        self.as_slice().serialize(output)
-    }
-}
-
-schema!(TerrainSet as "Terrains": {
-    "description": "Terrains: strings, numbers or booleans.",
-    "type": "array", "items": {"type": ANY_TYPE}, "maxItems": MAX_TERRAINS, "examples": [["~"]]
-});
-
-fn too_many_terrains() -> FieldError {
-    FieldError::of_kind(
-        FaultKind::TooLarge,
-        format!("names more than {MAX_TERRAINS} terrains; no flag raises that limit"),
-    )
-}
-
-fn read_cost(token: Token<'_>) -> Result<Cost, FieldError> {
-    let cost = match token {
-        Token::Float(cost) => Some(Cost::Enter(cost)),
-        Token::Unit => Some(Cost::Blocked),
-        Token::Str(text) if text.trim().eq_ignore_ascii_case(BLOCKED) => Some(Cost::Blocked),
-        Token::Str(text) => text.trim().parse().ok().filter(|cost: &f64| cost.is_finite()).map(Cost::Enter),
-        _ => None,
-    };
-    cost.ok_or_else(|| FieldError::expected("a number or \"blocked\"", token))
-}
-
-impl Serialize for Cost {
-    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Blocked => BLOCKED.serialize(output),
-            Self::Enter(cost) => cost.serialize(output),
-        }
-    }
-}
-
-enum CostKey {
-    Terrain(Terrain),
-    Other,
-    Values,
-}
-
-#[derive(Default)]
-struct CostsVisitor {
-    costs: Costs,
-    has_values_key: bool,
-}
-
-impl CostsVisitor {
-    /// Reads a key that the table does not have yet.
-    fn new_key(&self, token: Token<'_>) -> Result<CostKey, FieldError> {
-        let (key, repeated) = match token {
-            Token::Str(OTHER) => (CostKey::Other, self.costs.other.is_some()),
-            Token::Str(VALUES) => (CostKey::Values, self.has_values_key),
-            _ => {
-                let terrain = read_terrain(token).map_err(|_| {
-                    FieldError::new(format!("is not a terrain; a key has 1 to {MAX_NAME_CHARS} characters"))
-                })?;
-                let repeated = self.costs.table.contains_key(&terrain);
-                (CostKey::Terrain(terrain), repeated)
-            }
-        };
-        if repeated { Err(FieldError::new(REPEATED)) } else { Ok(key) }
-    }
-}
-
-impl<'de> Visitor<'de> for CostsVisitor {
-    type Value = Costs;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object from terrain to cost, or \"values\"")
-    }
-
-    fn visit_str<E: Error>(self, text: &str) -> Result<Costs, E> {
-        let values = text.eq_ignore_ascii_case(VALUES).then(|| Costs { values: true, ..Costs::default() });
-        values.ok_or_else(|| E::invalid_type(Token::Str(text), &self))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut object: A) -> Result<Costs, A::Error> {
-        while let Some(key) = object.next_key_seed(on_token(|token| self.new_key(token)))? {
-            let costs = &mut self.costs;
-            match key {
-                CostKey::Other => costs.other = Some(object.next_value_seed(on_token(read_cost))?),
-                CostKey::Values => (costs.values, self.has_values_key) = (object.next_value()?, true),
-                CostKey::Terrain(_) if costs.table.len() == MAX_TERRAINS => return Err(too_many_terrains().raise()),
-                CostKey::Terrain(key) => drop(costs.table.insert(key, object.next_value_seed(on_token(read_cost))?)),
-            }
-        }
-        Ok(self.costs)
-    }
-}
-
-impl<'de> Deserialize<'de> for Costs {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_any(CostsVisitor::default())
-    }
-}
-
-impl Serialize for Costs {
-    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        if self.values && self.table.is_empty() && self.other.is_none() {
-            return VALUES.serialize(output);
-        }
-        let mut object = output.serialize_map(None)?;
-        self.table.iter().try_for_each(|(terrain, cost)| object.serialize_entry(&format_args!("{terrain}"), cost))?;
-        if self.values {
-            object.serialize_entry(VALUES, &true)?;
-        }
-        if let Some(other) = &self.other {
-            object.serialize_entry(OTHER, other)?;
-        }
-        object.end()
-    }
-}
-
-schema!(Costs as "Costs": {
-    "description": "An object from terrain to the cost of entering it: 0.01 to 10,000, or `\"blocked\"` or null. The \
-        key `other` covers the terrains that no table names. With `\"values\"` in place of the object, each number is \
-        its own cost and 0 or less is blocked; `\"values\": true` in the object says so of those that it does not name.",
-    "type": ANY_TYPE,
-    "examples": [{".": 1, "~": 3, "#": BLOCKED}]
-});
+use crate::engine::{MAX_PROFILES, Movement, Profiles, Rules, Shape};
+use crate::http::json::{self, FieldError, REPEATED, on_token, schema};
+use crate::http::params::Params;
+use crate::http::problem::Problem;
 
 /// Declares a request with the movement fields after its own. serde's `flatten` would let unknown fields through.
+///
+/// With `of a map`, it has only the fields that a map may state for all of its units.
 macro_rules! with_movement {
     ($(#[$attribute:meta])* pub struct $name:ident { $($fields:tt)* }) => {
+        super::movement::with_movement! {
+            of a map and use_links;
+            $(#[$attribute])*
+            pub struct $name {
+                $($fields)*
+                /// `false` keeps the unit off the map's links.
+                pub use_links: Option<bool>,
+            }
+        }
+    };
+    (
+        of a map $(and $more:ident)*;
+        $(#[$attribute:meta])* pub struct $name:ident $(<$text:lifetime>)? { $($fields:tt)* }
+    ) => {
         #[derive(serde::Deserialize, utoipa::ToSchema)]
         #[serde(deny_unknown_fields)]
         $(#[$attribute])*
-        pub struct $name {
+        pub struct $name $(<$text>)? {
             $($fields)*
             pub diagonal: Option<$crate::engine::Diagonal>,
-            /// The length of a straight step. A step costs its length times the cost of the position entered.
+            /// The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
             #[schema(minimum = 0.001, maximum = 10_000)]
             pub straight_cost: Option<f64>,
             /// The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
             #[schema(minimum = 0.001, maximum = 20_000)]
             pub diagonal_cost: Option<f64>,
-            /// Laid over the map's costs, key by key.
+            /// A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            /// Any other costs are laid over the map's, key by key.
             pub costs: Option<$crate::engine::Costs>,
-            /// The unit covers a square of this many cells a side. Its position is the top left one.
+            /// The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
             #[schema(minimum = 1, maximum = 16)]
             pub size: Option<u32>,
-            /// `false` keeps the unit off the map's links.
-            pub use_links: Option<bool>,
-            /// Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
+            /// Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            /// map's.
             pub transparent: Option<$crate::engine::TerrainSet>,
-            /// Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
+            /// Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
             pub opaque: Option<$crate::engine::TerrainSet>,
             /// `false` lets sight pass through `obstacles`.
             pub obstacles_stop_sight: Option<bool>,
         }
 
-        impl $name {
+        impl $(<$text>)? $name $(<$text>)? {
+            #[allow(clippy::needless_update, reason = "a map leaves some fields out")]
             fn take_movement(&mut self) -> $crate::engine::Movement {
                 $crate::engine::Movement {
                     diagonal: self.diagonal,
                     straight_cost: self.straight_cost,
                     diagonal_cost: self.diagonal_cost,
                     size: self.size,
-                    use_links: self.use_links,
                     costs: self.costs.take().unwrap_or_default(),
                     transparent: self.transparent.take(),
                     opaque: self.opaque.take(),
                     obstacles_stop_sight: self.obstacles_stop_sight,
+                    $($more: self.$more,)*
+                    ..Default::default()
                 }
+            }
+
+            /// Lists the movement fields that the engine may refuse, each with whether it is stated here.
+            #[allow(dead_code, reason = "only the items of a list with defaults need it")]
+            fn stated_movement(&self) -> [(&'static str, bool); 7] {
+                [
+                    ("diagonal", self.diagonal.is_some()),
+                    ("straight_cost", self.straight_cost.is_some()),
+                    ("diagonal_cost", self.diagonal_cost.is_some()),
+                    ("costs", self.costs.is_some()),
+                    ("size", self.size.is_some()),
+                    ("transparent", self.transparent.is_some()),
+                    ("opaque", self.opaque.is_some()),
+                ]
             }
         }
     };
@@ -271,7 +98,37 @@ with_movement! {
     pub struct Profile {}
 }
 
-/// Writes only what the profile states.
+/// Takes a map's movement fields, apart from `costs`, from the query string of its upload.
+pub fn movement_from(params: &mut Params) -> Result<Movement, Problem> {
+    Ok(Movement {
+        diagonal: params.take("diagonal")?,
+        straight_cost: params.take("straight_cost")?,
+        diagonal_cost: params.take("diagonal_cost")?,
+        size: params.take("size")?,
+        transparent: params.take("transparent")?,
+        opaque: params.take("opaque")?,
+        obstacles_stop_sight: params.take("obstacles_stop_sight")?,
+        ..Movement::default()
+    })
+}
+
+/// Returns the movement fields, apart from `costs`, with which an upload gives a map these `rules`. The fields of sight
+/// are left out where they have their defaults, and so are those that hexagons refuse.
+pub fn movement_of(rules: &Rules, shape: Shape) -> Movement {
+    let (is_square, sight) = (!shape.is_hexagonal(), &rules.sight);
+    Movement {
+        diagonal: is_square.then_some(rules.diagonal),
+        straight_cost: Some(rules.straight_cost),
+        diagonal_cost: is_square.then_some(rules.diagonal_cost),
+        size: Some(rules.size),
+        transparent: (!sight.transparent.is_empty()).then(|| sight.transparent.clone()),
+        opaque: (!sight.opaque.is_empty()).then(|| sight.opaque.clone()),
+        obstacles_stop_sight: (!sight.obstacles_stop_sight).then_some(false),
+        ..Movement::default()
+    }
+}
+
+/// Writes only what is stated.
 impl Serialize for Movement {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
         fn stated<M: SerializeMap>(object: &mut M, name: &str, value: Option<impl Serialize>) -> Result<(), M::Error> {
@@ -327,5 +184,5 @@ schema!(ProfileTable as "Profiles" using Profile: {
     "description": "Movement rules by name, which a query picks with `profile`.",
     "type": "object", "maxProperties": MAX_PROFILES,
     "additionalProperties": {"$ref": "#/components/schemas/Profile"},
-    "examples": [{"boat": {"costs": {"~": 1, ".": BLOCKED}}}]
+    "examples": [{"boat": {"costs": {"~": 1, ".": "blocked"}}}]
 });

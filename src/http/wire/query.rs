@@ -8,6 +8,7 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::context::with_context;
+use super::sources::Stated;
 use crate::engine::{
     Algorithm, Area, Fault, Format, GoalRange, Goals, PathQuery, Point, Question, RangeShape, Tactics,
 };
@@ -143,7 +144,7 @@ impl QueryFields {
     }
 
     /// Lists the fields that the engine may refuse, each with whether it is stated here.
-    pub(super) fn stated(&self) -> [(&'static str, bool); 22] {
+    pub(super) fn stated(&self) -> impl Stated + use<> {
         [
             ("start", self.start.is_some()),
             ("goal", self.goal.is_some()),
@@ -160,14 +161,9 @@ impl QueryFields {
             ("exhaustive", self.exhaustive.is_some()),
             ("weight", self.weight.is_some()),
             ("profile", self.profile.is_some()),
-            ("diagonal", self.diagonal.is_some()),
-            ("straight_cost", self.straight_cost.is_some()),
-            ("diagonal_cost", self.diagonal_cost.is_some()),
-            ("costs", self.costs.is_some()),
-            ("size", self.size.is_some()),
-            ("transparent", self.transparent.is_some()),
-            ("opaque", self.opaque.is_some()),
         ]
+        .into_iter()
+        .chain(self.stated_movement())
     }
 }
 

@@ -3,22 +3,25 @@
 use crate::http::problem::Problem;
 
 /// The fields that the engine may refuse, each with whether it is stated.
-type Stated = [(&'static str, bool)];
+pub(super) trait Stated: Iterator<Item = (&'static str, bool)> {}
+
+impl<I: Iterator<Item = (&'static str, bool)>> Stated for I {}
 
 pub struct FieldSources {
     in_defaults: Vec<(&'static str, bool)>,
     /// For each item, a bit for each of those fields that it left out.
-    left_out: Vec<u32>,
+    left_out: Vec<u64>,
 }
 
 impl FieldSources {
-    pub(super) fn new(defaults: &Stated) -> Self {
-        Self { in_defaults: defaults.into(), left_out: Vec::new() }
+    pub(super) fn new(defaults: impl Stated) -> Self {
+        Self { in_defaults: defaults.collect(), left_out: Vec::new() }
     }
 
     /// Notes the next item. One that could not be read has no fields.
-    pub(super) fn add(&mut self, item: &Stated) {
-        self.left_out.push(item.iter().rfold(0, |bits, field| bits << 1 | u32::from(!field.1)));
+    pub(super) fn add(&mut self, item: Option<impl Stated>) {
+        self.left_out
+            .push(item.map_or(0, |fields| fields.zip(0..).map(|((_, stated), bit)| u64::from(!stated) << bit).sum()));
     }
 
     /// Takes a problem whose pointer is `/LIST/INDEX/FIELD…`, and points it at the defaults if the field came from them.

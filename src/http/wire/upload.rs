@@ -1,66 +1,52 @@
 //! The body of an upload, and the settings that its query string may hold.
 
+use std::marker::PhantomData;
+
 use axum::body::Bytes;
-use serde::Deserialize;
 use serde_json::json;
-use utoipa::ToSchema;
+use serde_json::value::RawValue;
 
 use super::geometry::{FenceBody, LinkBody, converted};
-use super::grid::{Grid, Side, as_invalid_map};
-use super::movement::ProfileTable;
+use super::grid::{Grid, GridSeed, Side, read_shape};
+use super::movement::{ProfileTable, movement_from, with_movement};
 use crate::engine::{
-    Area, Cost, Costs, Diagonal, Fault, FaultKind, GridKind, Layout, MapSpec, Movement, Point, Shape, Terrain,
-    TerrainSet, Wrap,
+    Area, Cost, Costs, Fault, FaultKind, Fence, GridKind, Layout, Link, MapSpec, Movement, Point, Profiles, Shape,
+    Terrain, Wrap,
 };
 use crate::http::body;
-use crate::http::json::{ReadLimits, parse};
+use crate::http::json::Document;
 use crate::http::params::Params;
 use crate::http::problem::Problem;
 use crate::import::Imported;
 
-/// A map: `grid`, or else `width` and `height`.
-#[derive(Default, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"grid": ["..#.", ".~#.", "...."], "costs": {".": 1, "~": 3, "#": "blocked"}})))]
-pub struct MapUpload {
-    /// The cells.
-    grid: Option<Grid>,
-    /// Needed with a `grid` that is a flat list or one string, or with none.
-    #[schema(value_type = Option<u32>, minimum = 1, maximum = 65_535)]
-    width: Option<Side>,
-    /// Needed without `grid`.
-    #[schema(value_type = Option<u32>, minimum = 1, maximum = 65_535)]
-    height: Option<Side>,
-    /// Without `grid`: these areas hold terrain 1, and all else terrain 0.
-    blocked: Option<Vec<Area>>,
-    /// The coordinates of the first cell; `[0, 0]` if not given.
-    origin: Option<Point>,
-    topology: Option<GridKind>,
-    wrap: Option<Wrap>,
-    /// Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked.
-    costs: Option<Costs>,
-    diagonal: Option<Diagonal>,
-    /// The length of a straight step; 1 if not given.
-    #[schema(minimum = 0.001, maximum = 10_000)]
-    straight_cost: Option<f64>,
-    /// The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given.
-    #[schema(minimum = 0.001, maximum = 20_000)]
-    diagonal_cost: Option<f64>,
-    /// The side of the square of cells that a unit covers; 1 if not given.
-    #[schema(minimum = 1, maximum = 16)]
-    size: Option<u32>,
-    /// Terrains that never stop sight, whatever they cost.
-    transparent: Option<TerrainSet>,
-    /// Terrains that always stop sight, whatever they cost.
-    opaque: Option<TerrainSet>,
-    /// Whether a request's `obstacles` stop sight; true if not given.
-    obstacles_stop_sight: Option<bool>,
-    /// Movement rules by name, which a query picks with `profile`.
-    profiles: Option<ProfileTable>,
-    links: Option<Vec<LinkBody>>,
-    fences: Option<Vec<FenceBody>>,
-    /// Deletes the map this long after its last write or query. 0, the default, keeps it for good.
-    ttl_seconds: Option<u64>,
+with_movement! {
+    of a map;
+    /// A map: `grid`, or else `width` and `height`.
+    #[schema(examples(json!({"grid": ["..#.", ".~#.", "...."], "costs": {".": 1, "~": 3, "#": "blocked"}})))]
+    pub struct MapUpload<'a> {
+        /// The cells.
+        #[serde(borrow)]
+        #[schema(value_type = Option<Grid>)]
+        grid: Option<&'a RawValue>,
+        /// Needed with a `grid` that is a flat list or one string, or with none.
+        #[schema(value_type = Option<u32>, minimum = 1, maximum = 65_535)]
+        width: Option<&'a RawValue>,
+        /// Needed without `grid`.
+        #[schema(value_type = Option<u32>, minimum = 1, maximum = 65_535)]
+        height: Option<&'a RawValue>,
+        /// Without `grid`: these areas hold terrain 1, and all else terrain 0.
+        blocked: Option<Vec<Area>>,
+        /// The coordinates of the first cell; `[0, 0]` if not given.
+        origin: Option<Point>,
+        topology: Option<GridKind>,
+        wrap: Option<Wrap>,
+        /// Movement rules by name, which a query picks with `profile`.
+        profiles: Option<ProfileTable>,
+        links: Option<Vec<LinkBody>>,
+        fences: Option<Vec<FenceBody>>,
+        /// Deletes the map this long after its last write or query. 0, the default, keeps it for good.
+        ttl_seconds: Option<u64>,
+    }
 }
 
 /// What a file cannot say of itself, from the query string. It wins over the same fields of a JSON body.
@@ -80,18 +66,20 @@ impl Settings {
             costs: params.take("costs")?,
             topology: params.take("topology")?,
             wrap: params.take("wrap")?,
-            movement: Movement {
-                diagonal: params.take("diagonal")?,
-                straight_cost: params.take("straight_cost")?,
-                diagonal_cost: params.take("diagonal_cost")?,
-                size: params.take("size")?,
-                transparent: params.take("transparent")?,
-                opaque: params.take("opaque")?,
-                obstacles_stop_sight: params.take("obstacles_stop_sight")?,
-                ..Movement::default()
-            },
+            movement: movement_from(params)?,
             ttl_seconds: params.take("ttl_seconds")?,
         })
+    }
+
+    /// Fills in what these settings leave out from those of a `body`.
+    fn or(self, body: Self) -> Self {
+        Self {
+            costs: self.costs.or(body.costs),
+            topology: self.topology.or(body.topology),
+            wrap: self.wrap.or(body.wrap),
+            movement: self.movement.or(&body.movement),
+            ttl_seconds: self.ttl_seconds.or(body.ttl_seconds),
+        }
     }
 
     /// Applies the settings to `layout`. Returns the map and its `ttl_seconds`.
@@ -114,7 +102,7 @@ impl Settings {
         Ok((MapSpec { fences, ..spec }, ttl_seconds))
     }
 
-    /// The shape that a file or a body has stated, changed as the settings state.
+    /// The shape that a file has stated, changed as the settings state.
     fn shape_over(&self, stated: Shape) -> Shape {
         Shape { kind: self.topology.unwrap_or(stated.kind), wrap: self.wrap.or(stated.wrap) }
     }
@@ -122,59 +110,75 @@ impl Settings {
 
 /// Reads an upload object, or a bare list of rows, into a map and its `ttl_seconds`.
 pub fn read_json(body: Bytes, settings: Settings, max_cells: u64) -> Result<(MapSpec, u64), Problem> {
-    let upload = parse_upload(&body::text(&body)?, max_cells)?;
+    let mut upload = JsonMap::read(&body::text(&body)?, max_cells)?;
     // The text may be the largest thing in memory, and the layout is about to be copied.
     drop(body);
-    Ok(upload.into_spec(settings, max_cells)?)
+    upload.settings = settings.or(upload.settings);
+    Ok(upload.into_spec(max_cells)?)
 }
 
-fn parse_upload(text: &str, max_cells: u64) -> Result<MapUpload, Problem> {
-    let (limits, is_bare_grid) = (ReadLimits { max_cells, ..ReadLimits::NONE }, text.trim_start().starts_with('['));
-    let upload = if is_bare_grid {
-        parse(text, "the grid", limits).map(|grid| MapUpload { grid: Some(grid), ..MapUpload::default() })
-    } else {
-        parse(text, "the body", limits)
-    };
-    upload.map_err(|problem| {
-        let in_shape = is_bare_grid || matches!(problem.field(), Some("grid" | "width" | "height"));
-        if in_shape { as_invalid_map(problem) } else { problem }
-    })
+/// A [`MapUpload`] that has been read whole, and no longer needs its text.
+#[derive(Default)]
+struct JsonMap {
+    grid: Option<Grid>,
+    width: Option<Side>,
+    height: Option<Side>,
+    blocked: Vec<Area>,
+    origin: Point,
+    settings: Settings,
+    profiles: Profiles,
+    links: Vec<Link>,
+    fences: Vec<Fence>,
 }
 
-impl MapUpload {
-    fn into_spec(mut self, given: Settings, max_cells: u64) -> Result<(MapSpec, u64), Fault> {
-        let shape = given.shape_over(Shape { kind: self.topology.unwrap_or_default(), wrap: self.wrap });
-        let has_walls = self.blocked.as_ref().is_some_and(|areas| !areas.is_empty());
-        let layout = self.take_layout(shape, max_cells)?;
-        let Self { diagonal, straight_cost, diagonal_cost, size, transparent, opaque, obstacles_stop_sight, .. } = self;
-        let movement = Movement {
-            diagonal,
-            straight_cost,
-            diagonal_cost,
-            size,
-            transparent,
-            opaque,
-            obstacles_stop_sight,
-            ..Movement::default()
+impl JsonMap {
+    fn read(text: &str, max_cells: u64) -> Result<Self, Problem> {
+        let read_grid = |grid| read_shape(grid, GridSeed { max_cells });
+        if text.trim_start().starts_with('[') {
+            return Ok(Self { grid: Some(read_grid(Document::new(text, "the grid"))?), ..Self::default() });
+        }
+        let mut body: MapUpload = Document::new(text, "the body").read()?;
+        let grid =
+            body.grid.map(|grid| read_grid(Document::of_field(grid, "grid")).map_err(|problem| problem.at("/grid")));
+        let side = |name: &str, value: Option<&RawValue>| {
+            let side = value.map(|value| read_shape(Document::of_field(value, name), PhantomData)).transpose();
+            side.map_err(|problem| problem.at(format!("/{name}")))
         };
-        let mut costs = given.costs.or(self.costs);
-        if let Some(costs) = costs.as_mut().filter(|costs| has_walls && costs.other.is_some() && !costs.values) {
+        let (costs, movement) = (body.costs.take(), body.take_movement());
+        Ok(Self {
+            grid: grid.transpose()?,
+            width: side("width", body.width)?,
+            height: side("height", body.height)?,
+            blocked: body.blocked.unwrap_or_default(),
+            origin: body.origin.unwrap_or_default(),
+            settings: Settings {
+                costs,
+                topology: body.topology,
+                wrap: body.wrap,
+                movement,
+                ttl_seconds: body.ttl_seconds,
+            },
+            profiles: body.profiles.unwrap_or_default().0,
+            links: converted(body.links),
+            fences: converted(body.fences),
+        })
+    }
+
+    fn into_spec(mut self, max_cells: u64) -> Result<(MapSpec, u64), Fault> {
+        let layout = self.take_layout(max_cells)?;
+        let Self { blocked, mut settings, profiles, links, fences, .. } = self;
+        if let Some(costs) =
+            settings.costs.as_mut().filter(|costs| !blocked.is_empty() && costs.other.is_some() && !costs.values)
+        {
             // So that `other` does not cover the areas that the upload calls blocked.
             costs.table.entry(Terrain::Number(1.0)).or_insert(Cost::Blocked);
         }
-        let settings = Settings {
-            costs,
-            movement: given.movement.or(&movement),
-            ttl_seconds: given.ttl_seconds.or(self.ttl_seconds),
-            ..given
-        };
         let (spec, ttl_seconds) = settings.into_spec(layout);
-        let (links, fences) = (converted(self.links), converted(self.fences));
-        Ok((MapSpec { profiles: self.profiles.unwrap_or_default().0, links, fences, ..spec }, ttl_seconds))
+        Ok((MapSpec { profiles, links, fences, ..spec }, ttl_seconds))
     }
 
-    fn take_layout(&mut self, shape: Shape, max_cells: u64) -> Result<Layout, Fault> {
-        let (origin, blocked) = (self.origin.unwrap_or_default(), self.blocked.take().unwrap_or_default());
+    fn take_layout(&mut self, max_cells: u64) -> Result<Layout, Fault> {
+        let (origin, blocked, shape) = (self.origin, &self.blocked, self.settings.shape_over(Shape::default()));
         match (self.grid.take(), self.width, self.height) {
             (Some(_), ..) if !blocked.is_empty() => {
                 Err(Fault::field("/blocked", "`blocked` is for a map without `grid`; give one or the other"))
@@ -183,7 +187,7 @@ impl MapUpload {
                 grid.into_layout(width, height, max_cells)?.with_shape(shape).at_origin(origin)
             }
             (None, Some(Side(width)), Some(Side(height))) => {
-                Layout::open(width, height, origin, &[], max_cells)?.with_shape(shape).with_blocked(&blocked, max_cells)
+                Layout::open(width, height, origin, &[], max_cells)?.with_shape(shape).with_blocked(blocked, max_cells)
             }
             (None, width, height) => {
                 let missing = if width.is_some() { "height" } else { height.map_or("grid", |_| "width") };

@@ -49,10 +49,6 @@ pub(in crate::import) struct Rule {
 }
 
 impl Rule {
-    pub fn options() -> [&'static str; RULES.len()] {
-        RULES.map(|(option, ..)| option)
-    }
-
     /// Reads a parameter of a query string. Returns `None` if `option` is no rule's.
     pub fn new(option: &str, value: &str) -> Option<Self> {
         let (option, mark, selector) = RULES.into_iter().find(|(known, ..)| *known == option)?;

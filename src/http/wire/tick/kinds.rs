@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::answers::TickAnswer;
 use super::request::{Request, batch, crowd, question};
-use crate::http::json::{Isolable, ReadLimits, schema};
+use crate::http::json::{Document, schema};
 use crate::http::problem::{Code, Problem};
 use crate::http::wire::batch::{BatchRequest, BatchResult};
 use crate::http::wire::crowd::{MovesRequest, MovesResult};
@@ -27,15 +27,16 @@ macro_rules! kinds {
         #[serde(deny_unknown_fields)]
         // OpenAPI Generator's TypeScript client has a `TickRequest` of its own.
         #[schema(as = TickQuestion)]
-        pub struct RequestBody {
-            $(#[schema(value_type = Option<$body>)] $key: Option<Box<RawValue>>,)+
+        pub struct RequestBody<'a> {
+            $(#[serde(borrow)] #[schema(value_type = Option<$body>)] $key: Option<&'a RawValue>,)+
         }
 
-        impl RequestBody {
-            pub(super) fn read(&self, limits: ReadLimits) -> Result<Request, Problem> {
+        impl RequestBody<'_> {
+            /// Reads the request, which is part of `tick`.
+            pub(super) fn read(&self, tick: Document<'_>) -> Result<Request, Problem> {
                 let key = only_key(&[$((stringify!($key), self.$key.is_some())),+])?;
                 let request = match self {
-                    $(Self { $key: Some(value), .. } => $reader(key, value.get(), limits),)+
+                    $(Self { $key: Some(value), .. } => $reader(key, tick.part(value, "the request's value")),)+
                     _ => unreachable!("it has one key"),
                 };
                 request.map_err(|problem| problem.at(format!("/{key}")))
@@ -64,10 +65,6 @@ kinds! {
     visible: VisibleRequest => VisibleResult, question(VisibleRequest::into_question);
     nearest: NearestRequest => NearestResult, question(NearestRequest::into_question);
     check: CheckRequest => CheckResult, question(CheckRequest::into_question);
-}
-
-impl Isolable for RequestBody {
-    const NAME: &str = "the request";
 }
 
 /// Takes each key with whether a request has it. Returns the one that it has.

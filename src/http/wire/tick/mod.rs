@@ -15,28 +15,29 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use super::edit::MapEdit;
-use crate::engine::Edit;
+use crate::engine::{Edit, Fault};
 use crate::http::auth::Access;
-use crate::http::json::{Isolated, ReadLimits, parse};
+use crate::http::json::Document;
 use crate::http::problem::Problem;
 use crate::service::{Batch, Limits, MapVersion};
 
 /// An edit, and questions about the version that it makes.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(examples(json!({
+#[schema(bound = "", examples(json!({
     "edit": {"set": [{"area": [2, 0], "terrain": "."}]},
     "requests": [
         {"path": {"start": [0, 0], "goal": [3, 0], "stats": false}},
         {"line_of_sight": {"from": [0, 0], "to": [[3, 0]]}}
     ]
 })))]
-pub struct TickBody {
+pub struct TickBody<'a, R = RequestBody<'a>> {
     /// Applied as by `PATCH`, and stored before the answer. If it is refused, so is the tick.
     #[schema(value_type = Option<MapEdit>)]
-    edit: Option<Box<RawValue>>,
+    #[serde(borrow)]
+    edit: Option<&'a RawValue>,
     #[schema(value_type = Option<Vec<RequestBody>>)]
-    requests: Option<Vec<Isolated<RequestBody>>>,
+    requests: Option<Vec<R>>,
     /// For all the requests, from the tick's arrival. A request's own can only shorten it. It never stops the edit.
     #[schema(example = 40)]
     timeout_ms: Option<u64>,
@@ -55,18 +56,32 @@ pub struct Tick {
 impl Tick {
     /// Reads the body of a caller who has been `granted` that access. A fault in a request is kept as its answer.
     pub fn read(text: &str, granted: Access, limits: &Limits) -> Result<Self, Problem> {
-        let TickBody { edit, requests, timeout_ms, min_version } =
-            parse(text, "the body", ReadLimits::of_query(limits))?;
-        let read_edit = |edit: Box<RawValue>| {
+        let document = Document::new(text, "the body").with_max_items(limits.max_batch);
+        if let Some(body) = document.read_if_sound() {
+            return Self::new(body, Ok, document, granted, limits);
+        }
+        // The requests are left unread at first, so that each can fail alone.
+        let read_keys = |request| document.part(request, "the request").read_fields();
+        Self::new(document.read()?, read_keys, document, granted, limits)
+    }
+
+    fn new<'a, R>(
+        TickBody { edit, requests, timeout_ms, min_version }: TickBody<'a, R>,
+        read_keys: impl Fn(R) -> Result<RequestBody<'a>, Fault>,
+        document: Document<'a>,
+        granted: Access,
+        limits: &Limits,
+    ) -> Result<Self, Problem> {
+        let read_edit = |edit: &RawValue| {
             granted.require(Access::Write)?;
-            MapEdit::read(edit.get(), "the edit")
+            MapEdit::read(Document::new(edit.get(), "the edit"))
         };
         let edit = edit.map(read_edit).transpose().map_err(|problem| problem.at("/edit"))?;
 
         let mut totals = Totals::new(limits);
-        let read_request = |Isolated(body): Isolated<RequestBody>| {
+        let read_request = |request: R| {
             totals.check_may_read()?;
-            let mut request = body?.read(ReadLimits::of_query(limits))?;
+            let mut request = read_keys(request)?.read(document)?;
             totals.add(&request).map_err(|fault| fault.at(request.pointer()))?;
             request.limit_time(timeout_ms);
             Ok(request)

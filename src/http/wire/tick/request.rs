@@ -4,16 +4,13 @@ use std::time::Instant;
 
 use super::answers::{AnswerForm, AnswerKind};
 use crate::engine::{Fault, FaultKind, Question};
-use crate::http::json::{ReadLimits, parse};
+use crate::http::json::Document;
 use crate::http::problem::{Code, Problem};
-use crate::http::wire::batch::{BatchRequest, MergedBatch};
+use crate::http::wire::batch::MergedBatch;
 use crate::http::wire::context::QueryBody;
 use crate::http::wire::crowd::{MergedCrowd, MovesRequest};
 use crate::http::wire::units::check_copied_costs;
 use crate::service::{Batch, Limits};
-
-/// What errors call a request's value.
-const DOCUMENT: &str = "the request's value";
 
 pub struct Request {
     pub batch: Batch,
@@ -25,9 +22,9 @@ pub struct Request {
 /// Returns the reader of a route that asks one question.
 pub fn question<B: QueryBody>(
     into_question: fn(B) -> Result<Question, Fault>,
-) -> impl Fn(&'static str, &str, ReadLimits) -> Result<Request, Problem> {
-    move |key, text, limits| {
-        let mut body: B = parse(text, DOCUMENT, limits)?;
+) -> impl Fn(&'static str, Document<'_>) -> Result<Request, Problem> {
+    move |key, document| {
+        let mut body: B = document.read()?;
         let context = body.take_context();
         let (min_version, query) = (context.min_version, context.into_query(into_question(body)?));
         Ok(Request {
@@ -40,15 +37,14 @@ pub fn question<B: QueryBody>(
 }
 
 /// Reads a batch of path queries.
-pub fn batch(key: &'static str, text: &str, limits: ReadLimits) -> Result<Request, Problem> {
-    let body: BatchRequest = parse(text, DOCUMENT, limits)?;
-    let MergedBatch { batch, min_version, sources, copied_costs } = body.merge()?;
+pub fn batch(key: &'static str, document: Document<'_>) -> Result<Request, Problem> {
+    let MergedBatch { batch, min_version, sources, copied_costs } = MergedBatch::read(document)?;
     Ok(Request { batch, min_version, form: AnswerForm { key, kind: AnswerKind::Batch(sources) }, copied_costs })
 }
 
 /// Reads a crowd's units.
-pub fn crowd(key: &'static str, text: &str, limits: ReadLimits) -> Result<Request, Problem> {
-    let body: MovesRequest = parse(text, DOCUMENT, limits)?;
+pub fn crowd(key: &'static str, document: Document<'_>) -> Result<Request, Problem> {
+    let body: MovesRequest = document.read()?;
     let MergedCrowd { query, min_version, sources, copied_costs } = body.merge()?;
     Ok(Request {
         batch: query.into(),
