@@ -1,10 +1,12 @@
-"""Writes the wire types of both clients from openapi.yaml. With --check, fails if they are out of date instead."""
+"""Runs openapi-typescript and datamodel-code-generator to write both clients' wire types from openapi.yaml.
+
+With --check, it fails if the types are out of date instead. docs/clients.md says what to install first.
+"""
 
 import json
-import keyword
+import re
+import subprocess
 import sys
-import textwrap
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,23 +14,33 @@ import yaml
 
 Schema = dict[str, Any]
 
-CLIENTS = Path(__file__).parent
-NOTICE = "Written by clients/generate_types.py from openapi.yaml. Do not edit."
-WIDTH = 120
+CLIENTS = Path(__file__).resolve().parent
+NOTICE = "Generated from openapi.yaml by clients/generate_types.py. Do not edit."
 
-# What openapi.yaml leaves loose for the sake of other generators, as TypeScript and as Python.
-EXACT = {
-    "Point": ("readonly [x: number, y: number]", "Sequence[int]"),
-    "Area": ("Point | readonly [x: number, y: number, width: number, height: number]", "Sequence[int]"),
-    "Terrain": ("string | number | boolean", "str | float | bool"),
-    "Terrains": ("readonly Terrain[]", "Sequence[Terrain]"),
-    "Grid": ("readonly Terrains[] | Terrains", "Sequence[Terrains] | Terrains"),
-    "Costs": (
-        '{ readonly [terrain: string]: number | "blocked" | boolean | null } | "values"',
-        'Mapping[str, float | Literal["blocked"] | None] | Literal["values"]',
-    ),
-    "ReachedCell": ("readonly [x: number, y: number, cost: number, parent?: number | null]", "Sequence[Any]"),
+
+def ref(name: str) -> Schema:
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
+def tuple_of(*kinds: str | list[str]) -> Schema:
+    return {"type": "array", "prefixItems": [{"type": kind} for kind in kinds]}
+
+
+# What openapi.yaml leaves loose, because the generators for Java, C# and Go cannot read a union.
+COST = {"anyOf": [{"type": ["number", "boolean", "null"]}, {"type": "string", "enum": ["blocked"]}]}
+EXACT: dict[str, Schema] = {
+    "Terrain": {"type": ["string", "number", "boolean"]},
+    "Terrains": {"type": "array", "items": ref("Terrain")},
+    "Grid": {"anyOf": [{"type": "array", "items": ref("Terrains")}, ref("Terrains")]},
+    "Costs": {"anyOf": [{"type": "object", "additionalProperties": COST}, {"type": "string", "enum": ["values"]}]},
 }
+EXACT_IN_TYPESCRIPT: dict[str, Schema] = {
+    "Point": tuple_of("integer", "integer"),
+    "Area": {"anyOf": [ref("Point"), tuple_of(*["integer"] * 4)]},
+    "Grid": {"anyOf": [*EXACT["Grid"]["anyOf"], {"type": "string"}]},
+    "ReachedCell": {"anyOf": [tuple_of(*["number"] * 3), tuple_of(*["number"] * 3, ["integer", "null"])]},
+}
+EXACT_IN_PYTHON: dict[str, Schema] = {"ReachedCell": {"type": "array", "items": {}}}
 
 # The options of a method are its request, less the fields that are its arguments.
 OPTIONS = {
@@ -45,144 +57,66 @@ OPTIONS = {
 }
 
 # The clients name these, and get all that these refer to as well.
-WANTED = [*EXACT, *OPTIONS, "FileOptions", "MapUpload", "MapEdit", "CloneRequest", "MapList", "TickResult"]
+WANTED = [*OPTIONS, "FileOptions", "MapUpload", "MapEdit", "CloneRequest", "MapList", "TickResult"]
 
 
-@dataclass
-class Language:
-    """How a language spells types. Each text has `{}` where the inner type goes."""
-
-    scalars: dict[str, str]
-    array: str
-    table: str
-    literals: str
-    between_literals: str
-
-    def spell(self, schema: Schema) -> str:
-        kind = schema.get("type")
-        if "$ref" in schema:
-            return referred_name(schema)
-        if "oneOf" in schema or isinstance(kind, list):
-            cases = schema.get("oneOf") or [schema | {"type": case} for case in schema["type"]]
-            return " | ".join(map(self.spell, cases))
-        if "enum" in schema:
-            return self.literals.format(self.between_literals.join(map(json.dumps, schema["enum"])))
-        if kind == "array":
-            return self.array.format(self.spell(schema["items"]))
-        if kind == "object":
-            return self.table.format(self.spell(schema["additionalProperties"]))
-        return self.scalars[schema["type"]]
-
-
-TYPESCRIPT = Language(
-    {"integer": "number", "number": "number", "string": "string", "boolean": "boolean", "null": "null"},
-    array="ReadonlyArray<{}>",
-    table="Readonly<Record<string, {}>>",
-    literals="{}",
-    between_literals=" | ",
-)
-PYTHON = Language(
-    {"integer": "int", "number": "float", "string": "str", "boolean": "bool", "null": "None"},
-    array="Sequence[{}]",
-    table="Mapping[str, {}]",
-    literals="Literal[{}]",
-    between_literals=", ",
-)
-
-
-def referred_name(reference: Schema) -> str:
-    return str(reference["$ref"]).rpartition("/")[2]
-
-
-def references(value: object) -> list[str]:
-    if isinstance(value, dict):
-        return [referred_name(value)] if "$ref" in value else references(list(value.values()))
-    return [name for item in value for name in references(item)] if isinstance(value, list) else []
-
-
-def read_schemas() -> dict[str, Schema]:
-    """Returns the wanted schemas, each after those that it refers to."""
+def description_for_clients(exact: dict[str, Schema]) -> str:
+    """Returns an OpenAPI document that has only the wanted schemas, as the clients' methods take them."""
     api = yaml.safe_load((CLIENTS.parent / "openapi.yaml").read_text(encoding="utf-8"))
     schemas = api["components"]["schemas"]
+    for name, schema in (EXACT | exact).items():
+        schemas[name] = schema | {"description": schemas[name]["description"]}
     for name, (request, arguments) in OPTIONS.items():
-        fields = schemas[request]["properties"].items()
-        schemas[name] = {"properties": {field: schema for field, schema in fields if field not in arguments.split()}}
-    # A setting of a file has the type of the same field of a JSON upload. The clients write it into the query string.
-    settings = schemas["MapUpload"]["properties"]
-    schemas["FileOptions"] = {
-        "properties": {
-            option["name"]: settings.get(option["name"], option["schema"] | {"description": option["description"]})
-            for option in api["paths"]["/maps"]["post"]["parameters"]
-            if option["in"] == "query"
+        fields = {
+            field: kind for field, kind in schemas[request]["properties"].items() if field not in arguments.split()
         }
+        schemas[name] = {"type": "object", "properties": fields}
+    schemas["Goal"] = {
+        "description": "A cell, a rectangle, or a list of them of which the cheapest to reach counts.",
+        "anyOf": [ref("Area"), {"type": "array", "items": ref("Area")}],
     }
-    ordered: dict[str, Schema] = {}
+    schemas["UnitOptions"]["properties"]["goal"] |= ref("Goal")
+    # An option that the query string has as JSON has the type of the same field of a JSON upload.
+    fields = {}
+    for option in api["paths"]["/maps"]["post"]["parameters"]:
+        if option["in"] == "query":
+            as_field = schemas["MapUpload"]["properties"].get(option["name"], option["schema"])
+            fields[option["name"]] = {"description": option["description"]} | as_field
+    schemas["FileOptions"] = {"type": "object", "properties": fields}
 
-    def add(name: str) -> None:
-        for inner in references(schemas[name]):
-            add(inner)
-        ordered.setdefault(name, schemas[name])
-
-    for name in WANTED:
-        add(name)
-    return ordered
-
-
-def comment(schema: Schema, prefix: str) -> list[str]:
-    return textwrap.wrap(schema.get("description", ""), WIDTH, initial_indent=prefix, subsequent_indent=prefix)
-
-
-def typescript_comment(schema: Schema, indent: str) -> list[str]:
-    lines = comment(schema, f"{indent} * ")
-    if len(lines) == 1:
-        return [f"{indent}/*{lines[0].lstrip()} */"]
-    return [f"{indent}/**", *lines, f"{indent} */"] if lines else []
+    names = list(WANTED)
+    for name in names:
+        names += sorted(set(re.findall(r"#/components/schemas/(\w+)", json.dumps(schemas[name]))) - set(names))
+        schemas[name].pop("examples", None)
+    wanted = {name: schemas[name] for name in sorted(names)}
+    return json.dumps({"openapi": api["openapi"], "info": api["info"], "paths": {}, "components": {"schemas": wanted}})
 
 
-def typescript(schemas: dict[str, Schema]) -> str:
-    lines = [f"// {NOTICE}"]
-    for name, schema in schemas.items():
-        lines += ["", *typescript_comment(schema, "")]
-        if "properties" not in schema:
-            lines.append(f"export type {name} = {EXACT[name][0] if name in EXACT else TYPESCRIPT.spell(schema)};")
-            continue
-        lines.append(f"export interface {name} {{")
-        for field, inner in schema["properties"].items():
-            mark = "" if field in schema.get("required", []) else "?"
-            lines += [*typescript_comment(inner, "  "), f"  {field}{mark}: {TYPESCRIPT.spell(inner)};"]
-        lines.append("}")
-    return "\n".join(lines) + "\n"
+def run(command: list[str], document: str) -> str:
+    return subprocess.run(command, input=document, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
 
 
-def python(schemas: dict[str, Schema]) -> str:
-    lines = [f'"""{NOTICE}"""', "", "from collections.abc import Mapping, Sequence"]
-    lines.append("from typing import Any, Literal, NotRequired, TypeAlias, TypedDict")
-    for name, schema in schemas.items():
-        lines += ["", *comment(schema, "# ")]
-        if "properties" not in schema:
-            lines.append(f"{name}: TypeAlias = {EXACT[name][1] if name in EXACT else PYTHON.spell(schema)}")
-            continue
-        # A class cannot have a field that is named `from`.
-        is_class = not any(map(keyword.iskeyword, schema["properties"]))
-        lines.append(f"class {name}(TypedDict):" if is_class else f'{name} = TypedDict("{name}", {{')
-        for field, inner in schema["properties"].items():
-            kind = PYTHON.spell(inner) if field in schema.get("required", []) else f"NotRequired[{PYTHON.spell(inner)}]"
-            lines += [*comment(inner, "    # "), f"    {field}: {kind}" if is_class else f'    "{field}": {kind},']
-        lines += [] if is_class else ["})"]
-    return "\n".join(lines) + "\n"
+def typescript() -> str:
+    tool = str(CLIENTS / "typescript/node_modules/openapi-typescript/bin/cli.js")
+    flags = ["--immutable", "--root-types", "--root-types-no-schema-prefix"]
+    types = run(["node", tool, *flags], description_for_clients(EXACT_IN_TYPESCRIPT))
+    # Lists stay read-only, so that a constant can be passed. Fields do not, so that a game can build its options.
+    # Without its tag, a description is what an editor shows first.
+    return f"// {NOTICE}\n" + re.sub(r"readonly (?=\w+\??:)|@description ", "", types[types.index("export") :])
 
 
-def main() -> None:
-    schemas = read_schemas()
-    for name, text in [
-        ("typescript/src/wire.ts", typescript(schemas)),
-        ("python/src/gridway/wire.py", python(schemas)),
-    ]:
-        if "--check" not in sys.argv:
-            (CLIENTS / name).write_text(text, encoding="utf-8")
-        elif (CLIENTS / name).read_text(encoding="utf-8") != text:
-            raise SystemExit(f"clients/{name} is out of date; run: python3 clients/generate_types.py")
+def python() -> str:
+    flags = """--input-file-type openapi --output-model-type typing.TypedDict --target-python-version 3.11
+        --enum-field-as-literal all --use-generic-container-types --use-standard-collections --use-union-operator
+        --no-use-closed-typed-dict --use-field-description --use-schema-description --use-single-line-docstring
+        --disable-future-imports --strict-nullable --no-formatters --ignore-pyproject"""
+    command = [sys.executable, "-m", "datamodel_code_generator", *flags.split(), "--custom-file-header", f"# {NOTICE}"]
+    return run(command, description_for_clients(EXACT_IN_PYTHON))
 
 
 if __name__ == "__main__":
-    main()
+    for name, text in [("typescript/src/wire.ts", typescript()), ("python/src/gridway/wire.py", python())]:
+        if "--check" not in sys.argv:
+            (CLIENTS / name).write_text(text, encoding="utf-8")
+        elif (CLIENTS / name).read_text(encoding="utf-8") != text:
+            raise SystemExit(f"clients/{name} is out of date; run clients/generate_types.py")

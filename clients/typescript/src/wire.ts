@@ -1,861 +1,1224 @@
-// Written by clients/generate_types.py from openapi.yaml. Do not edit.
-
-/** A cell, `[x, y]`. x grows to the right, and y downwards. A request may also have `{"x": 3, "y": 4}`. */
-export type Point = readonly [x: number, y: number];
-
-/** One cell, written as a point is, or the rectangle `[x, y, width, height]`. */
-export type Area = Point | readonly [x: number, y: number, width: number, height: number];
-
-/**
- * What a cell holds: a character, a name of up to 64 characters, a number or a boolean. The last two may go without
- * quotes: `1`, `1.0` and `"1"` are the same. `other` and `values` are not names.
- */
-export type Terrain = string | number | boolean;
-
-/** Terrains: strings, numbers or booleans. */
-export type Terrains = readonly Terrain[];
-
-/**
- * The rows, from the top: each a string with a character a cell, or each a list of terrains. An upload may also have
- * one flat list of terrains, or one string, which `width` cuts into rows.
- */
-export type Grid = readonly Terrains[] | Terrains;
-
-/**
- * An object from terrain to the cost of entering it: 0.01 to 10,000, or `"blocked"` or null. The key `other` covers the
- * terrains that no table names. With `"values"` in place of the object, each number is its own cost and 0 or less is
- * blocked; `"values": true` in the object says so of those that it does not name.
- */
-export type Costs = { readonly [terrain: string]: number | "blocked" | boolean | null } | "values";
-
-/** `[x, y, cost]`. `with_parents` adds the index in `cells` of the position before it, or null for the start. */
-export type ReachedCell = readonly [x: number, y: number, cost: number, parent?: number | null];
-
-/**
- * How far apart two cells are. `square` (the default): the larger of dx and dy. `diamond`: dx + dy. `circle`: in a
- * straight line. It is refused on hexagons, where a range counts steps.
- */
-export type RangeShape = "square" | "diamond" | "circle";
-
-/**
- * All find the least cost, and `auto` picks the quickest. `jps` is refused unless the cells are squares, every free one
- * costs the same, and no link, fence or penalty is in play.
- */
-export type Algorithm = "auto" | "astar" | "dijkstra" | "jps";
-
-/**
- * `cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. `smooth`:
- * the path pulled taut, into walkable lines at any angle. `digits`: a string of steps in `digits`, and no `path`.
- * `none`: no `path`. The server also takes `directions`, which puts that string in `path`, where a typed client cannot
- * read it.
- */
-export type PathFormat = "cells" | "waypoints" | "smooth" | "digits" | "none";
-
-/** Makes an area dearer for this request alone. Overlaps add up. */
-export interface Penalty {
-  area: Area;
-  /** Added to the cost of each cell. */
-  cost: number;
+// Generated from openapi.yaml by clients/generate_types.py. Do not edit.
+export type paths = Record<string, never>;
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        /**
+         * All find the least cost, and `auto` picks the quickest. `jps` is refused unless the cells are squares, every free one costs the same, and no link, fence or penalty is in play.
+         * @enum {string}
+         */
+        Algorithm: "auto" | "astar" | "dijkstra" | "jps";
+        /** One cell, written as a point is, or the rectangle `[x, y, width, height]`. */
+        Area: components["schemas"]["Point"] | readonly [
+            number,
+            number,
+            number,
+            number
+        ];
+        /** The answer to one query of a batch, or only `status` and `error`. */
+        BatchEntry: {
+            /**
+             * As for one path, or `error` if the query was refused.
+             * @enum {string}
+             */
+            status: "found" | "no_path" | "closest" | "gave_up" | "error";
+            /** Left out if `status` is `found`. */
+            reason?: components["schemas"]["Reason"];
+            /** Empty if there is no path, and left out with the formats `digits` and `none`. */
+            path?: components["schemas"]["Path"];
+            /** With `format: digits`: a digit a step (`1` is up, then clockwise to `8`), and `(x,y)` for the far end of a link. */
+            digits?: string;
+            /**
+             * Format: double
+             * Null if there is no path.
+             */
+            cost?: number | null;
+            /**
+             * Format: int64
+             * Null if there is no path.
+             */
+            steps?: number | null;
+            /**
+             * Format: double
+             * With `format: smooth`: the summed length of the lines of `path` in cells, or null if there is no path.
+             */
+            length?: number | null;
+            /** Which of `goals` the path leads to. */
+            goal_index?: number;
+            /**
+             * Format: int64
+             * The version of the map that was searched.
+             */
+            map_version?: number;
+            /** Left out with `stats: false`. */
+            stats?: components["schemas"]["Stats"];
+            error?: components["schemas"]["Problem"];
+        };
+        /** One result for each query, in the same order. */
+        BatchResult: {
+            /** Format: int64 */
+            map_version: number;
+            results: readonly components["schemas"]["BatchEntry"][];
+        };
+        /**
+         * What joins a point to the next, unless a link does. `cells` (the default): one step. `waypoints`: steps in one direction. `smooth`: a straight line at any angle.
+         * @enum {string}
+         */
+        CheckFormat: "cells" | "waypoints" | "smooth";
+        CheckOptions: {
+            /** The `format` that the paths were asked for in. */
+            format?: components["schemas"]["CheckFormat"];
+            /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
+            obstacles?: readonly components["schemas"]["Area"][] | null;
+            penalties?: readonly components["schemas"]["Penalty"][] | null;
+            /**
+             * Format: int64
+             * Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+             * @example 40
+             */
+            timeout_ms?: number | null;
+            /**
+             * Format: int64
+             * Answers from this version of the map or a later one, such as that of a write to another replica.
+             */
+            min_version?: number | null;
+            /** One of the map's profiles. The request's own movement fields win over it. */
+            profile?: string | null;
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step. A step costs its length times the cost of the position entered.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
+             */
+            diagonal_cost?: number | null;
+            /** Laid over the map's costs, key by key. */
+            costs?: components["schemas"]["Costs"];
+            /**
+             * Format: int32
+             * The unit covers a square of this many cells a side. Its position is the top left one.
+             */
+            size?: number | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
+            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            opaque?: components["schemas"]["Terrains"];
+            /** `false` lets sight pass through `obstacles`. */
+            obstacles_stop_sight?: boolean | null;
+        };
+        CheckResult: {
+            /** Format: int64 */
+            map_version: number;
+            /** For each path, the index of the first point that cannot be reached from the one before; null if all can. */
+            broken_at: readonly (number | null)[];
+        };
+        CloneRequest: {
+            /** The copy's id, which must be free; a random one if not given. */
+            id?: string | null;
+            /**
+             * Format: int64
+             * Deletes the copy this long after its last write or query. The source's expiry is not inherited.
+             */
+            ttl_seconds?: number | null;
+        };
+        /** An object from terrain to the cost of entering it: 0.01 to 10,000, or `"blocked"` or null. The key `other` covers the terrains that no table names. With `"values"` in place of the object, each number is its own cost and 0 or less is blocked; `"values": true` in the object says so of those that it does not name. */
+        Costs: {
+            readonly [key: string]: (number | boolean | null) | "blocked";
+        } | "values";
+        /**
+         * When a diagonal step may pass the two cells beside it: if both are free (the default), if one is, whatever they hold, or never.
+         * @enum {string}
+         */
+        Diagonal: "only_when_no_obstacles" | "if_at_most_one_obstacle" | "always" | "never";
+        /** Names a link or a fence. The one that was added may be sent back as it is: only its ends count. */
+        Ends: {
+            from: components["schemas"]["Point"];
+            to: components["schemas"]["Point"];
+            /**
+             * Format: double
+             * Ignored.
+             */
+            cost?: number | null;
+            /** Ignored. */
+            one_way?: boolean | null;
+        };
+        /** A thin wall between two cells that share a side. */
+        Fence: {
+            from: components["schemas"]["Point"];
+            to: components["schemas"]["Point"];
+            /** Stops only the step from `from` to `to`. */
+            one_way?: boolean | null;
+        };
+        FileOptions: {
+            /**
+             * The file's format, if its bytes do not tell.
+             * @enum {string}
+             */
+            format?: "json" | "movingai" | "csv" | "text" | "png" | "ldtk" | "tiled";
+            /** Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked. */
+            costs?: components["schemas"]["Costs"];
+            /** As in a JSON body. A hexagonal Tiled map has its own, and refuses another. */
+            topology?: components["schemas"]["Topology"];
+            /** As in a JSON body. */
+            wrap?: components["schemas"]["Wrap"];
+            /** As in a JSON body. */
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step; 1 if not given.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given.
+             */
+            diagonal_cost?: number | null;
+            /**
+             * Format: int32
+             * The side of the square of cells that a unit covers; 1 if not given.
+             */
+            size?: number | null;
+            /** Terrains that never stop sight, whatever they cost. */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, whatever they cost. */
+            opaque?: components["schemas"]["Terrains"];
+            /** Whether a request's `obstacles` stop sight; true if not given. */
+            obstacles_stop_sight?: boolean | null;
+            /**
+             * Format: int64
+             * Deletes the map this long after its last write or query. 0, the default, keeps it for good.
+             */
+            ttl_seconds?: number | null;
+            /** PNG: a pixel darker than this is terrain 1; 128 if not given. */
+            threshold?: number;
+            /** PNG: swaps terrain 0 and 1. */
+            invert?: boolean;
+            /** PNG: a pixel's terrain is its colour, as `#rrggbb`. */
+            colors?: boolean;
+            /** PNG: `true` tells clear pixels from all others, and `false` lays them over white. */
+            alpha?: boolean;
+            /**
+             * Format: int32
+             * Needed with a `grid` that is a flat list or one string, or with none.
+             */
+            width?: number | null;
+            /** CSV and text: the first line to read, counted from 1. */
+            first_line?: number;
+            /** CSV and text: the last line to read. */
+            last_line?: number;
+            /** LDtk: the level to read, if there are several, or `*` for all as one map. */
+            level?: string;
+            /** LDtk: the IntGrid layer to read, if there are several. */
+            layer?: string;
+            /** Tiled: the tiles or shapes of this layer are walls. */
+            blocked_layer?: readonly string[];
+            /** Tiled: whatever no such layer covers is a wall. */
+            walkable_layer?: readonly string[];
+            /** Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall. `A.B` is a member. */
+            blocked_property?: readonly string[];
+            /** Tiled: layers, tiles and objects of this class are walls. */
+            blocked_class?: readonly string[];
+            /** Tiled: tiles with collision shapes are walls. */
+            blocked_shapes?: boolean;
+            /** Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall. */
+            walkable_property?: readonly string[];
+            /** Tiled: no rule blocks what this layer covers. */
+            free_layer?: readonly string[];
+            /** Tiled: layers, tiles and objects of this class count as not there. */
+            ignore_class?: readonly string[];
+            /** Tiled: a cell's terrain is this property of its topmost tile or shape. */
+            terrain_property?: string;
+            /** Tiled: a cell's terrain is the class of its topmost tile or shape. */
+            terrain_class?: boolean;
+            /** Tiled: a cell's terrain is the id of its topmost tile, as `7` or `TILESET:7`. */
+            terrain_tile?: boolean;
+            /** Tiled: a cell's terrain is the colour of its topmost tile in this terrain set. */
+            terrain_set?: string;
+            /** Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1. */
+            cost_property?: string;
+        };
+        FlowFieldOptions: {
+            /**
+             * Format: int32
+             * A position this many cells from a goal has arrived.
+             */
+            range?: number | null;
+            /**
+             * Format: int32
+             * It must also be at least this far from every goal. Without `range`, the field leads away.
+             */
+            min_range?: number | null;
+            range_shape?: components["schemas"]["RangeShape"];
+            /** The part of the map to answer for. Paths may still leave it. */
+            area?: components["schemas"]["Area"];
+            /**
+             * Format: double
+             * Positions dearer than this get no direction.
+             */
+            max_cost?: number | null;
+            /** Adds `costs` to the answer. */
+            with_costs?: boolean | null;
+            /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
+            obstacles?: readonly components["schemas"]["Area"][] | null;
+            penalties?: readonly components["schemas"]["Penalty"][] | null;
+            /**
+             * Format: int64
+             * Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+             * @example 40
+             */
+            timeout_ms?: number | null;
+            /**
+             * Format: int64
+             * Answers from this version of the map or a later one, such as that of a write to another replica.
+             */
+            min_version?: number | null;
+            /** One of the map's profiles. The request's own movement fields win over it. */
+            profile?: string | null;
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step. A step costs its length times the cost of the position entered.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
+             */
+            diagonal_cost?: number | null;
+            /** Laid over the map's costs, key by key. */
+            costs?: components["schemas"]["Costs"];
+            /**
+             * Format: int32
+             * The unit covers a square of this many cells a side. Its position is the top left one.
+             */
+            size?: number | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
+            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            opaque?: components["schemas"]["Terrains"];
+            /** `false` lets sight pass through `obstacles`. */
+            obstacles_stop_sight?: boolean | null;
+        };
+        FlowFieldResult: {
+            /** Format: int64 */
+            map_version: number;
+            /**
+             * A string a row and a character a position: `1` for up, then clockwise to `8`; `0` for arrived; `L` for a
+             *     link; `.` for blocked or no path.
+             */
+            directions: readonly string[];
+            links: readonly components["schemas"]["LinkStep"][];
+            /** With `with_costs`: by row, the cost from each position to the goal, or null where there is no path. */
+            costs?: readonly (readonly (number | null)[])[];
+        };
+        /** A cell, a rectangle, or a list of them of which the cheapest to reach counts. */
+        Goal: components["schemas"]["Area"] | readonly components["schemas"]["Area"][];
+        /** The rows, from the top: each a string with a character a cell, or each a list of terrains. An upload may also have one flat list of terrains, or one string, which `width` cuts into rows. */
+        Grid: readonly components["schemas"]["Terrains"][] | components["schemas"]["Terrains"] | string;
+        /** One way to say what to read from a map file. */
+        ImportChoice: {
+            /**
+             * The query parameter. A `blocked_layer` value also serves for `walkable_layer`.
+             * @example blocked_layer
+             */
+            option: string;
+            /** @example Walls */
+            value: string;
+            /**
+             * Format: int64
+             * The tiles and objects that it selects, or null for a level.
+             */
+            count: number | null;
+        };
+        /**
+         * Whether this version has an index for the map's own movement rules. Answers are exact in every state; with one, long paths come sooner.
+         * @enum {string}
+         */
+        IndexState: "ready" | "building" | "none";
+        /** Stairs, a portal or a ledge: one step between any two cells. */
+        Link: {
+            from: components["schemas"]["Point"];
+            to: components["schemas"]["Point"];
+            /**
+             * Format: double
+             * The whole cost of the step: 0, or from 0.001.
+             */
+            cost: number;
+            /** Leads only from `from` to `to`. */
+            one_way?: boolean | null;
+        };
+        /** The link to take from a position marked `L`. */
+        LinkStep: {
+            from: components["schemas"]["Point"];
+            to: components["schemas"]["Point"];
+        };
+        /** Changes to a map, applied whole or not at all. Removals come before additions. */
+        MapEdit: {
+            /** Applied in order. */
+            set?: readonly components["schemas"]["Paint"][] | null;
+            /** Merged into the map's, before `set`. */
+            costs?: components["schemas"]["Costs"];
+            /** Replaces all of the map's profiles. */
+            profiles?: components["schemas"]["Profiles"];
+            remove_links?: readonly components["schemas"]["Ends"][] | null;
+            /** Each replaces any link with the same ends. */
+            add_links?: readonly components["schemas"]["Link"][] | null;
+            remove_fences?: readonly components["schemas"]["Ends"][] | null;
+            /** Each replaces any fence with the same ends. */
+            add_fences?: readonly components["schemas"]["Fence"][] | null;
+            /**
+             * Format: int64
+             * The map's new lifetime after its last write or query; 0 keeps it for good.
+             */
+            ttl_seconds?: number | null;
+        };
+        /** One version of a stored map, without its cells. */
+        MapInfo: {
+            id: string;
+            /**
+             * Format: int64
+             * Rises with each write and is never used again. It is also the `ETag`.
+             */
+            version: number;
+            /** Format: int32 */
+            width: number;
+            /** Format: int32 */
+            height: number;
+            origin: components["schemas"]["Point"];
+            topology: components["schemas"]["Topology"];
+            wrap?: components["schemas"]["Wrap"] | null;
+            /**
+             * Format: int64
+             * How many cells the map's own costs block.
+             */
+            blocked_cells: number;
+            /** Left out of listings. */
+            costs?: components["schemas"]["Costs"];
+            diagonal: components["schemas"]["Diagonal"];
+            /** Format: double */
+            straight_cost: number;
+            /** Format: double */
+            diagonal_cost: number;
+            /** Format: int32 */
+            size: number;
+            /** Left out if it is empty, and out of listings. */
+            transparent?: components["schemas"]["Terrains"];
+            /** Left out if it is empty, and out of listings. */
+            opaque?: components["schemas"]["Terrains"];
+            /** Left out if it is true, and out of listings. */
+            obstacles_stop_sight?: boolean;
+            /** Left out of listings. */
+            profiles?: components["schemas"]["Profiles"];
+            /**
+             * Format: date-time
+             * When the map will be deleted unless it is written or queried first.
+             */
+            expires_at: string | null;
+            index: components["schemas"]["IndexState"];
+        };
+        /** One page of the stored maps, in the order of their ids. */
+        MapList: {
+            maps: readonly components["schemas"]["MapInfo"][];
+            /** Pass it as `after` for the next page; null on the last. */
+            next: string | null;
+        };
+        /** A map: `grid`, or else `width` and `height`. */
+        MapUpload: {
+            /** The cells. */
+            grid?: components["schemas"]["Grid"];
+            /**
+             * Format: int32
+             * Needed with a `grid` that is a flat list or one string, or with none.
+             */
+            width?: number | null;
+            /**
+             * Format: int32
+             * Needed without `grid`.
+             */
+            height?: number | null;
+            /** Without `grid`: these areas hold terrain 1, and all else terrain 0. */
+            blocked?: readonly components["schemas"]["Area"][] | null;
+            /** The coordinates of the first cell; `[0, 0]` if not given. */
+            origin?: components["schemas"]["Point"];
+            topology?: components["schemas"]["Topology"];
+            wrap?: components["schemas"]["Wrap"];
+            /** Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked. */
+            costs?: components["schemas"]["Costs"];
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step; 1 if not given.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given.
+             */
+            diagonal_cost?: number | null;
+            /**
+             * Format: int32
+             * The side of the square of cells that a unit covers; 1 if not given.
+             */
+            size?: number | null;
+            /** Terrains that never stop sight, whatever they cost. */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, whatever they cost. */
+            opaque?: components["schemas"]["Terrains"];
+            /** Whether a request's `obstacles` stop sight; true if not given. */
+            obstacles_stop_sight?: boolean | null;
+            /** Movement rules by name, which a query picks with `profile`. */
+            profiles?: components["schemas"]["Profiles"];
+            links?: readonly components["schemas"]["Link"][] | null;
+            fences?: readonly components["schemas"]["Fence"][] | null;
+            /**
+             * Format: int64
+             * Deletes the map this long after its last write or query. 0, the default, keeps it for good.
+             */
+            ttl_seconds?: number | null;
+        };
+        MatrixOptions: {
+            /**
+             * Format: int32
+             * A path may end this many cells from its goal.
+             */
+            range?: number | null;
+            /**
+             * Format: int32
+             * It ends at least this far from its goal.
+             */
+            min_range?: number | null;
+            range_shape?: components["schemas"]["RangeShape"];
+            /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
+            obstacles?: readonly components["schemas"]["Area"][] | null;
+            penalties?: readonly components["schemas"]["Penalty"][] | null;
+            /**
+             * Format: int64
+             * Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+             * @example 40
+             */
+            timeout_ms?: number | null;
+            /**
+             * Format: int64
+             * Answers from this version of the map or a later one, such as that of a write to another replica.
+             */
+            min_version?: number | null;
+            /** One of the map's profiles. The request's own movement fields win over it. */
+            profile?: string | null;
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step. A step costs its length times the cost of the position entered.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
+             */
+            diagonal_cost?: number | null;
+            /** Laid over the map's costs, key by key. */
+            costs?: components["schemas"]["Costs"];
+            /**
+             * Format: int32
+             * The unit covers a square of this many cells a side. Its position is the top left one.
+             */
+            size?: number | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
+            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            opaque?: components["schemas"]["Terrains"];
+            /** `false` lets sight pass through `obstacles`. */
+            obstacles_stop_sight?: boolean | null;
+        };
+        MatrixResult: {
+            /** Format: int64 */
+            map_version: number;
+            /** A row for each start and a column for each goal; null where there is no path. */
+            costs: readonly (readonly (number | null)[])[];
+        };
+        /**
+         * The search that ran.
+         * @enum {string}
+         */
+        Method: "astar" | "dijkstra" | "jps" | "index";
+        Move: {
+            /** Where the unit stands now, and after each step. A wait repeats a position. */
+            path: readonly components["schemas"]["Point"][];
+            status: components["schemas"]["MoveStatus"];
+            /** To be sent back with the unit in the next call. */
+            memo: string;
+        };
+        /**
+         * After the last step. `arrived`: it is at its goal, holds, or has no goal. `near`: its goal is full, and it stands as near as there is room. `moving`: it is on its way, though it may have had to wait. `no_path`: it cannot get there, and acts as one with no goal.
+         * @enum {string}
+         */
+        MoveStatus: "arrived" | "near" | "moving" | "no_path";
+        /** A move for each unit, in the same order. */
+        MovesResult: {
+            /** Format: int64 */
+            map_version: number;
+            moves: readonly components["schemas"]["Move"][];
+        };
+        NearestOptions: {
+            /** Counts only positions that a unit can walk to from here. */
+            reachable_from?: components["schemas"]["Point"];
+            /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
+            obstacles?: readonly components["schemas"]["Area"][] | null;
+            penalties?: readonly components["schemas"]["Penalty"][] | null;
+            /**
+             * Format: int64
+             * Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+             * @example 40
+             */
+            timeout_ms?: number | null;
+            /**
+             * Format: int64
+             * Answers from this version of the map or a later one, such as that of a write to another replica.
+             */
+            min_version?: number | null;
+            /** One of the map's profiles. The request's own movement fields win over it. */
+            profile?: string | null;
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step. A step costs its length times the cost of the position entered.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
+             */
+            diagonal_cost?: number | null;
+            /** Laid over the map's costs, key by key. */
+            costs?: components["schemas"]["Costs"];
+            /**
+             * Format: int32
+             * The unit covers a square of this many cells a side. Its position is the top left one.
+             */
+            size?: number | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
+            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            opaque?: components["schemas"]["Terrains"];
+            /** `false` lets sight pass through `obstacles`. */
+            obstacles_stop_sight?: boolean | null;
+        };
+        NearestResult: {
+            /** Format: int64 */
+            map_version: number;
+            at: components["schemas"]["Point"] | null;
+        };
+        /** Gives cells new terrain, which the map's costs must cover. It has `area` and `terrain`, or else `at` and `grid`. */
+        Paint: {
+            /** Is filled with `terrain`. */
+            area?: components["schemas"]["Area"];
+            terrain?: components["schemas"]["Terrain"];
+            /** Where the first cell of `grid` goes. */
+            at?: components["schemas"]["Point"];
+            /** A block of rows. */
+            grid?: components["schemas"]["Grid"];
+        };
+        /** Positions from the start to the end, both included. */
+        Path: readonly components["schemas"]["Point"][];
+        /**
+         * `cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. `smooth`: the path pulled taut, into walkable lines at any angle. `digits`: a string of steps in `digits`, and no `path`. `none`: no `path`. The server also takes `directions`, which puts that string in `path`, where a typed client cannot read it.
+         * @enum {string}
+         */
+        PathFormat: "cells" | "waypoints" | "smooth" | "digits" | "none";
+        PathOptions: {
+            /**
+             * Format: int32
+             * Stops within this many cells of a goal. The goal may then be blocked.
+             */
+            range?: number | null;
+            /**
+             * Format: int32
+             * Ends at least this far from every goal. Without `range`, the unit flees.
+             */
+            min_range?: number | null;
+            range_shape?: components["schemas"]["RangeShape"];
+            /** With `range`: stops only where there is a line of sight to the goal. */
+            in_sight?: boolean | null;
+            /** If no goal can be reached, goes as near to one as possible. */
+            closest?: boolean | null;
+            /** Areas that may be crossed, but where the path does not end, such as allies. The start is exempt. */
+            pass_only?: readonly components["schemas"]["Area"][] | null;
+            /** Areas that may be entered but not left, such as zones of control. The start is exempt. */
+            stop_at?: readonly components["schemas"]["Area"][] | null;
+            /**
+             * Format: double
+             * Added to `cost` at each change of direction. `jps` and a trace refuse it.
+             */
+            turn_cost?: number | null;
+            /**
+             * Format: int64
+             * Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.
+             */
+            heading?: number | null;
+            /**
+             * Format: double
+             * Finds no path dearer than this.
+             */
+            max_cost?: number | null;
+            /**
+             * Format: int64
+             * Gives up after expanding this many nodes.
+             */
+            max_expanded?: number | null;
+            algorithm?: components["schemas"]["Algorithm"];
+            /**
+             * Format: double
+             * Accepts a path up to this many times the least cost, to search less.
+             */
+            weight?: number | null;
+            format?: components["schemas"]["PathFormat"];
+            /**
+             * Format: int64
+             * Cuts `path` after this many steps. `cost` and `steps` still describe all of it.
+             */
+            max_steps?: number | null;
+            /** `false` leaves `stats` out of the answer. */
+            stats?: boolean | null;
+            /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
+            obstacles?: readonly components["schemas"]["Area"][] | null;
+            penalties?: readonly components["schemas"]["Penalty"][] | null;
+            /**
+             * Format: int64
+             * Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+             * @example 40
+             */
+            timeout_ms?: number | null;
+            /**
+             * Format: int64
+             * Answers from this version of the map or a later one, such as that of a write to another replica.
+             */
+            min_version?: number | null;
+            /** One of the map's profiles. The request's own movement fields win over it. */
+            profile?: string | null;
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step. A step costs its length times the cost of the position entered.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
+             */
+            diagonal_cost?: number | null;
+            /** Laid over the map's costs, key by key. */
+            costs?: components["schemas"]["Costs"];
+            /**
+             * Format: int32
+             * The unit covers a square of this many cells a side. Its position is the top left one.
+             */
+            size?: number | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
+            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            opaque?: components["schemas"]["Terrains"];
+            /** `false` lets sight pass through `obstacles`. */
+            obstacles_stop_sight?: boolean | null;
+        };
+        /** A path, or why there is none. */
+        PathResult: {
+            status: components["schemas"]["Status"];
+            /** Left out if `status` is `found`. */
+            reason?: components["schemas"]["Reason"];
+            /** Empty if there is no path, and left out with the formats `digits` and `none`. */
+            path?: components["schemas"]["Path"];
+            /** With `format: digits`: a digit a step (`1` is up, then clockwise to `8`), and `(x,y)` for the far end of a link. */
+            digits?: string;
+            /**
+             * Format: double
+             * Null if there is no path.
+             */
+            cost: number | null;
+            /**
+             * Format: int64
+             * Null if there is no path.
+             */
+            steps: number | null;
+            /**
+             * Format: double
+             * With `format: smooth`: the summed length of the lines of `path` in cells, or null if there is no path.
+             */
+            length?: number | null;
+            /** Which of `goals` the path leads to. */
+            goal_index?: number;
+            /**
+             * Format: int64
+             * The version of the map that was searched.
+             */
+            map_version: number;
+            /** Left out with `stats: false`. */
+            stats?: components["schemas"]["Stats"];
+        };
+        /** Makes an area dearer for this request alone. Overlaps add up. */
+        Penalty: {
+            area: components["schemas"]["Area"];
+            /**
+             * Format: double
+             * Added to the cost of each cell.
+             */
+            cost: number;
+        };
+        /** A cell, `[x, y]`. x grows to the right, and y downwards. A request may also have `{"x": 3, "y": 4}`. */
+        Point: readonly [
+            number,
+            number
+        ];
+        /** Why a request was refused (RFC 9457). A refused request changes nothing. */
+        Problem: {
+            /**
+             * Format: int32
+             * The HTTP status.
+             */
+            status: number;
+            code: components["schemas"]["ProblemCode"];
+            /** The code in words. */
+            title: string;
+            /** The cause, for a person to read. */
+            detail: string;
+            /** A JSON pointer into the request, if one field is at fault. */
+            pointer?: string;
+            /** With `import_rule_needed`: the query parameters that would select something in the file. */
+            choices?: readonly components["schemas"]["ImportChoice"][];
+        };
+        /**
+         * What went wrong. Unlike `title` and `detail`, it never changes.
+         * @enum {string}
+         */
+        ProblemCode: "malformed_body" | "unauthorized" | "forbidden" | "map_not_found" | "route_not_found" | "method_not_allowed" | "request_timeout" | "map_exists" | "version_not_reached" | "version_mismatch" | "too_large" | "invalid_map" | "invalid_field" | "unknown_terrain" | "out_of_bounds" | "unsupported_algorithm" | "import_rule_needed" | "internal" | "overloaded" | "store_unavailable" | "shutting_down" | "store_full";
+        /** How one kind of unit moves. What it leaves out comes from the map. */
+        Profile: {
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step. A step costs its length times the cost of the position entered.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
+             */
+            diagonal_cost?: number | null;
+            /** Laid over the map's costs, key by key. */
+            costs?: components["schemas"]["Costs"];
+            /**
+             * Format: int32
+             * The unit covers a square of this many cells a side. Its position is the top left one.
+             */
+            size?: number | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
+            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            opaque?: components["schemas"]["Terrains"];
+            /** `false` lets sight pass through `obstacles`. */
+            obstacles_stop_sight?: boolean | null;
+        };
+        /** Movement rules by name, which a query picks with `profile`. */
+        Profiles: {
+            readonly [key: string]: components["schemas"]["Profile"];
+        };
+        /**
+         * How far apart two cells are. `square` (the default): the larger of dx and dy. `diamond`: dx + dy. `circle`: in a straight line. It is refused on hexagons, where a range counts steps.
+         * @enum {string}
+         */
+        RangeShape: "square" | "diamond" | "circle";
+        ReachableOptions: {
+            /** Adds to each cell the index of the one before it on a cheapest path. */
+            with_parents?: boolean | null;
+            /** Areas that may be entered but not left, such as zones of control. The start is exempt. */
+            stop_at?: readonly components["schemas"]["Area"][] | null;
+            /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
+            obstacles?: readonly components["schemas"]["Area"][] | null;
+            penalties?: readonly components["schemas"]["Penalty"][] | null;
+            /**
+             * Format: int64
+             * Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+             * @example 40
+             */
+            timeout_ms?: number | null;
+            /**
+             * Format: int64
+             * Answers from this version of the map or a later one, such as that of a write to another replica.
+             */
+            min_version?: number | null;
+            /** One of the map's profiles. The request's own movement fields win over it. */
+            profile?: string | null;
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step. A step costs its length times the cost of the position entered.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
+             */
+            diagonal_cost?: number | null;
+            /** Laid over the map's costs, key by key. */
+            costs?: components["schemas"]["Costs"];
+            /**
+             * Format: int32
+             * The unit covers a square of this many cells a side. Its position is the top left one.
+             */
+            size?: number | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
+            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            opaque?: components["schemas"]["Terrains"];
+            /** `false` lets sight pass through `obstacles`. */
+            obstacles_stop_sight?: boolean | null;
+        };
+        ReachableResult: {
+            /** Format: int64 */
+            map_version: number;
+            /** Cheapest first, then in reading order. The start is one of them. */
+            cells: readonly components["schemas"]["ReachedCell"][];
+        };
+        /** `[x, y, cost]`. `with_parents` adds the index in `cells` of the position before it, or null for the start. */
+        ReachedCell: readonly [
+            number,
+            number,
+            number
+        ] | readonly [
+            number,
+            number,
+            number,
+            number | null
+        ];
+        /**
+         * Why no goal was reached. `unreachable` is proved; after `over_max_cost` a dearer path may exist.
+         * @enum {string}
+         */
+        Reason: "goal_blocked" | "start_blocked" | "unreachable" | "over_max_cost" | "max_expanded" | "timeout";
+        SightOptions: {
+            /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
+            obstacles?: readonly components["schemas"]["Area"][] | null;
+            penalties?: readonly components["schemas"]["Penalty"][] | null;
+            /**
+             * Format: int64
+             * Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+             * @example 40
+             */
+            timeout_ms?: number | null;
+            /**
+             * Format: int64
+             * Answers from this version of the map or a later one, such as that of a write to another replica.
+             */
+            min_version?: number | null;
+            /** One of the map's profiles. The request's own movement fields win over it. */
+            profile?: string | null;
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step. A step costs its length times the cost of the position entered.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
+             */
+            diagonal_cost?: number | null;
+            /** Laid over the map's costs, key by key. */
+            costs?: components["schemas"]["Costs"];
+            /**
+             * Format: int32
+             * The unit covers a square of this many cells a side. Its position is the top left one.
+             */
+            size?: number | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
+            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            opaque?: components["schemas"]["Terrains"];
+            /** `false` lets sight pass through `obstacles`. */
+            obstacles_stop_sight?: boolean | null;
+        };
+        SightResult: {
+            /** Format: int64 */
+            map_version: number;
+            /** For each of `to`, whether no fence and no cell that stops sight lies on the line to it. */
+            clear: readonly boolean[];
+        };
+        /** The work that a search took. */
+        Stats: {
+            algorithm: components["schemas"]["Method"];
+            /**
+             * Format: int64
+             * Nodes taken from the open list.
+             */
+            expanded: number;
+            /**
+             * Format: int64
+             * Different nodes put on it.
+             */
+            generated: number;
+            /**
+             * Format: double
+             * The search alone, in microseconds.
+             */
+            search_us: number;
+        };
+        /**
+         * `found`: the path reaches a goal. `closest`: it ends as near to one as it can. `no_path`: there is none within the limits. `gave_up`: the search was stopped first.
+         * @enum {string}
+         */
+        Status: "found" | "no_path" | "closest" | "gave_up";
+        StepOptions: {
+            /**
+             * Format: int32
+             * How many steps to plan; 1 by default. The answer equals that of so many calls.
+             */
+            steps?: number | null;
+            /** Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`. */
+            obstacles?: readonly components["schemas"]["Area"][] | null;
+            penalties?: readonly components["schemas"]["Penalty"][] | null;
+            /**
+             * Format: int64
+             * Counted from the request's arrival. The server's own timeout caps it.
+             * @example 40
+             */
+            timeout_ms?: number | null;
+            /**
+             * Format: int64
+             * Answers from this version of the map or a later one, such as that of a write to another replica.
+             */
+            min_version?: number | null;
+        };
+        /** What a cell holds: a character, a name of up to 64 characters, a number or a boolean. The last two may go without quotes: `1`, `1.0` and `"1"` are the same. `other` and `values` are not names. */
+        Terrain: string | number | boolean;
+        /** Terrains: strings, numbers or booleans. */
+        Terrains: readonly components["schemas"]["Terrain"][];
+        /** Has one key: the request's, with the answer of the route of that name, or else `error`. */
+        TickAnswer: {
+            check?: components["schemas"]["CheckResult"];
+            error?: components["schemas"]["Problem"];
+            flow_field?: components["schemas"]["FlowFieldResult"];
+            line_of_sight?: components["schemas"]["SightResult"];
+            matrix?: components["schemas"]["MatrixResult"];
+            moves?: components["schemas"]["MovesResult"];
+            nearest?: components["schemas"]["NearestResult"];
+            path?: components["schemas"]["PathResult"];
+            paths?: components["schemas"]["BatchResult"];
+            reachable?: components["schemas"]["ReachableResult"];
+            visible?: components["schemas"]["VisibleResult"];
+        };
+        /** One answer for each request, in the same order. */
+        TickResult: {
+            /**
+             * Format: int64
+             * The version that the edit made, if there was one. Every answer is of this version.
+             */
+            map_version: number;
+            answers: readonly components["schemas"]["TickAnswer"][];
+        };
+        /**
+         * The kind of cells: squares (the default), or hexagons. Of those, the rows with an odd or an even y lie half a cell to the right, or the columns with an odd or an even x lie half a cell lower. It is fixed for a map's life.
+         * @enum {string}
+         */
+        Topology: "square" | "hex_odd_rows" | "hex_even_rows" | "hex_odd_columns" | "hex_even_columns";
+        UnitOptions: {
+            /** Without this or `goals` the unit stays, but steps aside for others. */
+            goal?: components["schemas"]["Goal"];
+            /** It heads for whichever is cheapest to reach. */
+            goals?: readonly components["schemas"]["Area"][] | null;
+            /**
+             * Format: int32
+             * It has arrived within this many cells of a goal.
+             */
+            range?: number | null;
+            /**
+             * Format: int32
+             * It must also be at least this far from every goal. Without `range`, it flees.
+             */
+            min_range?: number | null;
+            range_shape?: components["schemas"]["RangeShape"];
+            /** With `range`: only where it has a line of sight to the goal. */
+            in_sight?: boolean | null;
+            /** It does not move in this call. Others queue behind it, and go round it if it goes on holding. */
+            hold?: boolean | null;
+            /** One of the map's profiles. The unit's own movement fields win over it. */
+            profile?: string | null;
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step. A step costs its length times the cost of the position entered.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
+             */
+            diagonal_cost?: number | null;
+            /** Laid over the map's costs, key by key. */
+            costs?: components["schemas"]["Costs"];
+            /**
+             * Format: int32
+             * The unit covers a square of this many cells a side. Its position is the top left one.
+             */
+            size?: number | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
+            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            opaque?: components["schemas"]["Terrains"];
+            /** `false` lets sight pass through `obstacles`. */
+            obstacles_stop_sight?: boolean | null;
+        };
+        /** What is seen from one point. */
+        View: {
+            /** `[x, y, width, height]` of the square around the point, clipped to the map. It may run over a seam. */
+            area: readonly number[];
+            /** A string a row and a character a cell: `1` if it is within the radius and in sight, else `0`. */
+            rows: readonly string[];
+        };
+        VisibleOptions: {
+            range_shape?: components["schemas"]["RangeShape"];
+            /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
+            obstacles?: readonly components["schemas"]["Area"][] | null;
+            penalties?: readonly components["schemas"]["Penalty"][] | null;
+            /**
+             * Format: int64
+             * Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+             * @example 40
+             */
+            timeout_ms?: number | null;
+            /**
+             * Format: int64
+             * Answers from this version of the map or a later one, such as that of a write to another replica.
+             */
+            min_version?: number | null;
+            /** One of the map's profiles. The request's own movement fields win over it. */
+            profile?: string | null;
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step. A step costs its length times the cost of the position entered.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
+             */
+            diagonal_cost?: number | null;
+            /** Laid over the map's costs, key by key. */
+            costs?: components["schemas"]["Costs"];
+            /**
+             * Format: int32
+             * The unit covers a square of this many cells a side. Its position is the top left one.
+             */
+            size?: number | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
+            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            opaque?: components["schemas"]["Terrains"];
+            /** `false` lets sight pass through `obstacles`. */
+            obstacles_stop_sight?: boolean | null;
+        };
+        VisibleResult: {
+            /** Format: int64 */
+            map_version: number;
+            /** One for each point of `from`. */
+            views: readonly components["schemas"]["View"][];
+        };
+        /**
+         * Along which axes the last cell is beside the first. It is fixed for a map's life.
+         * @enum {string}
+         */
+        Wrap: "x" | "y" | "both";
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
 }
-
-/**
- * When a diagonal step may pass the two cells beside it: if both are free (the default), if one is, whatever they hold,
- * or never.
- */
-export type Diagonal = "only_when_no_obstacles" | "if_at_most_one_obstacle" | "always" | "never";
-
-export interface PathOptions {
-  /** Stops within this many cells of a goal. The goal may then be blocked. */
-  range?: number | null;
-  /** Ends at least this far from every goal. Without `range`, the unit flees. */
-  min_range?: number | null;
-  range_shape?: RangeShape;
-  /** With `range`: stops only where there is a line of sight to the goal. */
-  in_sight?: boolean | null;
-  /** If no goal can be reached, goes as near to one as possible. */
-  closest?: boolean | null;
-  /** Areas that may be crossed, but where the path does not end, such as allies. The start is exempt. */
-  pass_only?: ReadonlyArray<Area> | null;
-  /** Areas that may be entered but not left, such as zones of control. The start is exempt. */
-  stop_at?: ReadonlyArray<Area> | null;
-  /** Added to `cost` at each change of direction. `jps` and a trace refuse it. */
-  turn_cost?: number | null;
-  /** Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn. */
-  heading?: number | null;
-  /** Finds no path dearer than this. */
-  max_cost?: number | null;
-  /** Gives up after expanding this many nodes. */
-  max_expanded?: number | null;
-  algorithm?: Algorithm;
-  /** Accepts a path up to this many times the least cost, to search less. */
-  weight?: number | null;
-  format?: PathFormat;
-  /** Cuts `path` after this many steps. `cost` and `steps` still describe all of it. */
-  max_steps?: number | null;
-  /** `false` leaves `stats` out of the answer. */
-  stats?: boolean | null;
-  /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area> | null;
-  penalties?: ReadonlyArray<Penalty> | null;
-  /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number | null;
-  /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number | null;
-  /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string | null;
-  diagonal?: Diagonal;
-  /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number | null;
-  /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number | null;
-  /** Laid over the map's costs, key by key. */
-  costs?: Costs;
-  /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number | null;
-  /** `false` keeps the unit off the map's links. */
-  use_links?: boolean | null;
-  /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
-  transparent?: Terrains;
-  /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
-  opaque?: Terrains;
-  /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean | null;
-}
-
-export interface ReachableOptions {
-  /** Adds to each cell the index of the one before it on a cheapest path. */
-  with_parents?: boolean | null;
-  /** Areas that may be entered but not left, such as zones of control. The start is exempt. */
-  stop_at?: ReadonlyArray<Area> | null;
-  /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area> | null;
-  penalties?: ReadonlyArray<Penalty> | null;
-  /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number | null;
-  /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number | null;
-  /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string | null;
-  diagonal?: Diagonal;
-  /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number | null;
-  /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number | null;
-  /** Laid over the map's costs, key by key. */
-  costs?: Costs;
-  /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number | null;
-  /** `false` keeps the unit off the map's links. */
-  use_links?: boolean | null;
-  /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
-  transparent?: Terrains;
-  /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
-  opaque?: Terrains;
-  /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean | null;
-}
-
-export interface FlowFieldOptions {
-  /** A position this many cells from a goal has arrived. */
-  range?: number | null;
-  /** It must also be at least this far from every goal. Without `range`, the field leads away. */
-  min_range?: number | null;
-  range_shape?: RangeShape;
-  /** The part of the map to answer for. Paths may still leave it. */
-  area?: Area;
-  /** Positions dearer than this get no direction. */
-  max_cost?: number | null;
-  /** Adds `costs` to the answer. */
-  with_costs?: boolean | null;
-  /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area> | null;
-  penalties?: ReadonlyArray<Penalty> | null;
-  /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number | null;
-  /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number | null;
-  /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string | null;
-  diagonal?: Diagonal;
-  /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number | null;
-  /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number | null;
-  /** Laid over the map's costs, key by key. */
-  costs?: Costs;
-  /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number | null;
-  /** `false` keeps the unit off the map's links. */
-  use_links?: boolean | null;
-  /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
-  transparent?: Terrains;
-  /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
-  opaque?: Terrains;
-  /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean | null;
-}
-
-export interface MatrixOptions {
-  /** A path may end this many cells from its goal. */
-  range?: number | null;
-  /** It ends at least this far from its goal. */
-  min_range?: number | null;
-  range_shape?: RangeShape;
-  /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area> | null;
-  penalties?: ReadonlyArray<Penalty> | null;
-  /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number | null;
-  /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number | null;
-  /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string | null;
-  diagonal?: Diagonal;
-  /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number | null;
-  /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number | null;
-  /** Laid over the map's costs, key by key. */
-  costs?: Costs;
-  /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number | null;
-  /** `false` keeps the unit off the map's links. */
-  use_links?: boolean | null;
-  /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
-  transparent?: Terrains;
-  /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
-  opaque?: Terrains;
-  /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean | null;
-}
-
-export interface SightOptions {
-  /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area> | null;
-  penalties?: ReadonlyArray<Penalty> | null;
-  /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number | null;
-  /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number | null;
-  /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string | null;
-  diagonal?: Diagonal;
-  /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number | null;
-  /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number | null;
-  /** Laid over the map's costs, key by key. */
-  costs?: Costs;
-  /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number | null;
-  /** `false` keeps the unit off the map's links. */
-  use_links?: boolean | null;
-  /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
-  transparent?: Terrains;
-  /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
-  opaque?: Terrains;
-  /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean | null;
-}
-
-export interface VisibleOptions {
-  range_shape?: RangeShape;
-  /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area> | null;
-  penalties?: ReadonlyArray<Penalty> | null;
-  /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number | null;
-  /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number | null;
-  /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string | null;
-  diagonal?: Diagonal;
-  /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number | null;
-  /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number | null;
-  /** Laid over the map's costs, key by key. */
-  costs?: Costs;
-  /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number | null;
-  /** `false` keeps the unit off the map's links. */
-  use_links?: boolean | null;
-  /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
-  transparent?: Terrains;
-  /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
-  opaque?: Terrains;
-  /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean | null;
-}
-
-export interface NearestOptions {
-  /** Counts only positions that a unit can walk to from here. */
-  reachable_from?: Point;
-  /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area> | null;
-  penalties?: ReadonlyArray<Penalty> | null;
-  /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number | null;
-  /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number | null;
-  /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string | null;
-  diagonal?: Diagonal;
-  /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number | null;
-  /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number | null;
-  /** Laid over the map's costs, key by key. */
-  costs?: Costs;
-  /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number | null;
-  /** `false` keeps the unit off the map's links. */
-  use_links?: boolean | null;
-  /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
-  transparent?: Terrains;
-  /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
-  opaque?: Terrains;
-  /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean | null;
-}
-
-/**
- * What joins a point to the next, unless a link does. `cells` (the default): one step. `waypoints`: steps in one
- * direction. `smooth`: a straight line at any angle.
- */
-export type CheckFormat = "cells" | "waypoints" | "smooth";
-
-export interface CheckOptions {
-  /** The `format` that the paths were asked for in. */
-  format?: CheckFormat;
-  /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
-  obstacles?: ReadonlyArray<Area> | null;
-  penalties?: ReadonlyArray<Penalty> | null;
-  /** Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it. */
-  timeout_ms?: number | null;
-  /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number | null;
-  /** One of the map's profiles. The request's own movement fields win over it. */
-  profile?: string | null;
-  diagonal?: Diagonal;
-  /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number | null;
-  /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number | null;
-  /** Laid over the map's costs, key by key. */
-  costs?: Costs;
-  /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number | null;
-  /** `false` keeps the unit off the map's links. */
-  use_links?: boolean | null;
-  /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
-  transparent?: Terrains;
-  /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
-  opaque?: Terrains;
-  /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean | null;
-}
-
-export interface StepOptions {
-  /** How many steps to plan; 1 by default. The answer equals that of so many calls. */
-  steps?: number | null;
-  /** Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`. */
-  obstacles?: ReadonlyArray<Area> | null;
-  penalties?: ReadonlyArray<Penalty> | null;
-  /** Counted from the request's arrival. The server's own timeout caps it. */
-  timeout_ms?: number | null;
-  /** Answers from this version of the map or a later one, such as that of a write to another replica. */
-  min_version?: number | null;
-}
-
-export interface UnitOptions {
-  /** Without this or `goals` the unit stays, but steps aside for others. */
-  goal?: Area;
-  /** It heads for whichever is cheapest to reach. */
-  goals?: ReadonlyArray<Area> | null;
-  /** It has arrived within this many cells of a goal. */
-  range?: number | null;
-  /** It must also be at least this far from every goal. Without `range`, it flees. */
-  min_range?: number | null;
-  range_shape?: RangeShape;
-  /** With `range`: only where it has a line of sight to the goal. */
-  in_sight?: boolean | null;
-  /** It does not move in this call. Others queue behind it, and go round it if it goes on holding. */
-  hold?: boolean | null;
-  /** One of the map's profiles. The unit's own movement fields win over it. */
-  profile?: string | null;
-  diagonal?: Diagonal;
-  /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number | null;
-  /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number | null;
-  /** Laid over the map's costs, key by key. */
-  costs?: Costs;
-  /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number | null;
-  /** `false` keeps the unit off the map's links. */
-  use_links?: boolean | null;
-  /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
-  transparent?: Terrains;
-  /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
-  opaque?: Terrains;
-  /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean | null;
-}
-
-/**
- * The kind of cells: squares (the default), or hexagons. Of those, the rows with an odd or an even y lie half a cell to
- * the right, or the columns with an odd or an even x lie half a cell lower. It is fixed for a map's life.
- */
-export type Topology = "square" | "hex_odd_rows" | "hex_even_rows" | "hex_odd_columns" | "hex_even_columns";
-
-/** Along which axes the last cell is beside the first. It is fixed for a map's life. */
-export type Wrap = "x" | "y" | "both";
-
-export interface FileOptions {
-  /** The file's format, if its bytes do not tell. */
-  format?: "json" | "movingai" | "csv" | "text" | "png" | "ldtk" | "tiled";
-  /** Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked. */
-  costs?: Costs;
-  topology?: Topology;
-  wrap?: Wrap;
-  diagonal?: Diagonal;
-  /** The length of a straight step; 1 if not given. */
-  straight_cost?: number | null;
-  /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given. */
-  diagonal_cost?: number | null;
-  /** The side of the square of cells that a unit covers; 1 if not given. */
-  size?: number | null;
-  /** Terrains that never stop sight, whatever they cost. */
-  transparent?: Terrains;
-  /** Terrains that always stop sight, whatever they cost. */
-  opaque?: Terrains;
-  /** Whether a request's `obstacles` stop sight; true if not given. */
-  obstacles_stop_sight?: boolean | null;
-  /** Deletes the map this long after its last write or query. 0, the default, keeps it for good. */
-  ttl_seconds?: number | null;
-  /** PNG: a pixel darker than this is terrain 1; 128 if not given. */
-  threshold?: number;
-  /** PNG: swaps terrain 0 and 1. */
-  invert?: boolean;
-  /** PNG: a pixel's terrain is its colour, as `#rrggbb`. */
-  colors?: boolean;
-  /** PNG: `true` tells clear pixels from all others, and `false` lays them over white. */
-  alpha?: boolean;
-  /** Needed with a `grid` that is a flat list or one string, or with none. */
-  width?: number | null;
-  /** CSV and text: the first line to read, counted from 1. */
-  first_line?: number;
-  /** CSV and text: the last line to read. */
-  last_line?: number;
-  /** LDtk: the level to read, if there are several, or `*` for all as one map. */
-  level?: string;
-  /** LDtk: the IntGrid layer to read, if there are several. */
-  layer?: string;
-  /** Tiled: the tiles or shapes of this layer are walls. */
-  blocked_layer?: ReadonlyArray<string>;
-  /** Tiled: whatever no such layer covers is a wall. */
-  walkable_layer?: ReadonlyArray<string>;
-  /** Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall. `A.B` is a member. */
-  blocked_property?: ReadonlyArray<string>;
-  /** Tiled: layers, tiles and objects of this class are walls. */
-  blocked_class?: ReadonlyArray<string>;
-  /** Tiled: tiles with collision shapes are walls. */
-  blocked_shapes?: boolean;
-  /** Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall. */
-  walkable_property?: ReadonlyArray<string>;
-  /** Tiled: no rule blocks what this layer covers. */
-  free_layer?: ReadonlyArray<string>;
-  /** Tiled: layers, tiles and objects of this class count as not there. */
-  ignore_class?: ReadonlyArray<string>;
-  /** Tiled: a cell's terrain is this property of its topmost tile or shape. */
-  terrain_property?: string;
-  /** Tiled: a cell's terrain is the class of its topmost tile or shape. */
-  terrain_class?: boolean;
-  /** Tiled: a cell's terrain is the id of its topmost tile, as `7` or `TILESET:7`. */
-  terrain_tile?: boolean;
-  /** Tiled: a cell's terrain is the colour of its topmost tile in this terrain set. */
-  terrain_set?: string;
-  /** Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1. */
-  cost_property?: string;
-}
-
-/** How one kind of unit moves. What it leaves out comes from the map. */
-export interface Profile {
-  diagonal?: Diagonal;
-  /** The length of a straight step. A step costs its length times the cost of the position entered. */
-  straight_cost?: number | null;
-  /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given. */
-  diagonal_cost?: number | null;
-  /** Laid over the map's costs, key by key. */
-  costs?: Costs;
-  /** The unit covers a square of this many cells a side. Its position is the top left one. */
-  size?: number | null;
-  /** `false` keeps the unit off the map's links. */
-  use_links?: boolean | null;
-  /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
-  transparent?: Terrains;
-  /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
-  opaque?: Terrains;
-  /** `false` lets sight pass through `obstacles`. */
-  obstacles_stop_sight?: boolean | null;
-}
-
-/** Movement rules by name, which a query picks with `profile`. */
-export type Profiles = Readonly<Record<string, Profile>>;
-
-/** Stairs, a portal or a ledge: one step between any two cells. */
-export interface Link {
-  from: Point;
-  to: Point;
-  /** The whole cost of the step: 0, or from 0.001. */
-  cost: number;
-  /** Leads only from `from` to `to`. */
-  one_way?: boolean | null;
-}
-
-/** A thin wall between two cells that share a side. */
-export interface Fence {
-  from: Point;
-  to: Point;
-  /** Stops only the step from `from` to `to`. */
-  one_way?: boolean | null;
-}
-
-/** A map: `grid`, or else `width` and `height`. */
-export interface MapUpload {
-  /** The cells. */
-  grid?: Grid;
-  /** Needed with a `grid` that is a flat list or one string, or with none. */
-  width?: number | null;
-  /** Needed without `grid`. */
-  height?: number | null;
-  /** Without `grid`: these areas hold terrain 1, and all else terrain 0. */
-  blocked?: ReadonlyArray<Area> | null;
-  /** The coordinates of the first cell; `[0, 0]` if not given. */
-  origin?: Point;
-  topology?: Topology;
-  wrap?: Wrap;
-  /** Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked. */
-  costs?: Costs;
-  diagonal?: Diagonal;
-  /** The length of a straight step; 1 if not given. */
-  straight_cost?: number | null;
-  /** The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given. */
-  diagonal_cost?: number | null;
-  /** The side of the square of cells that a unit covers; 1 if not given. */
-  size?: number | null;
-  /** Terrains that never stop sight, whatever they cost. */
-  transparent?: Terrains;
-  /** Terrains that always stop sight, whatever they cost. */
-  opaque?: Terrains;
-  /** Whether a request's `obstacles` stop sight; true if not given. */
-  obstacles_stop_sight?: boolean | null;
-  /** Movement rules by name, which a query picks with `profile`. */
-  profiles?: Profiles;
-  links?: ReadonlyArray<Link> | null;
-  fences?: ReadonlyArray<Fence> | null;
-  /** Deletes the map this long after its last write or query. 0, the default, keeps it for good. */
-  ttl_seconds?: number | null;
-}
-
-/** Gives cells new terrain, which the map's costs must cover. It has `area` and `terrain`, or else `at` and `grid`. */
-export interface Paint {
-  /** Is filled with `terrain`. */
-  area?: Area;
-  terrain?: Terrain;
-  /** Where the first cell of `grid` goes. */
-  at?: Point;
-  /** A block of rows. */
-  grid?: Grid;
-}
-
-/** Names a link or a fence. The one that was added may be sent back as it is: only its ends count. */
-export interface Ends {
-  from: Point;
-  to: Point;
-  /** Ignored. */
-  cost?: number | null;
-  /** Ignored. */
-  one_way?: boolean | null;
-}
-
-/** Changes to a map, applied whole or not at all. Removals come before additions. */
-export interface MapEdit {
-  /** Applied in order. */
-  set?: ReadonlyArray<Paint> | null;
-  /** Merged into the map's, before `set`. */
-  costs?: Costs;
-  /** Replaces all of the map's profiles. */
-  profiles?: Profiles;
-  remove_links?: ReadonlyArray<Ends> | null;
-  /** Each replaces any link with the same ends. */
-  add_links?: ReadonlyArray<Link> | null;
-  remove_fences?: ReadonlyArray<Ends> | null;
-  /** Each replaces any fence with the same ends. */
-  add_fences?: ReadonlyArray<Fence> | null;
-  /** The map's new lifetime after its last write or query; 0 keeps it for good. */
-  ttl_seconds?: number | null;
-}
-
-export interface CloneRequest {
-  /** The copy's id, which must be free; a random one if not given. */
-  id?: string | null;
-  /** Deletes the copy this long after its last write or query. The source's expiry is not inherited. */
-  ttl_seconds?: number | null;
-}
-
-/**
- * Whether this version has an index for the map's own movement rules. Answers are exact in every state; with one, long
- * paths come sooner.
- */
-export type IndexState = "ready" | "building" | "none";
-
-/** One version of a stored map, without its cells. */
-export interface MapInfo {
-  id: string;
-  /** Rises with each write and is never used again. It is also the `ETag`. */
-  version: number;
-  width: number;
-  height: number;
-  origin: Point;
-  topology: Topology;
-  wrap?: Wrap | null;
-  /** How many cells the map's own costs block. */
-  blocked_cells: number;
-  /** Left out of listings. */
-  costs?: Costs;
-  diagonal: Diagonal;
-  straight_cost: number;
-  diagonal_cost: number;
-  size: number;
-  /** Left out if it is empty, and out of listings. */
-  transparent?: Terrains;
-  /** Left out if it is empty, and out of listings. */
-  opaque?: Terrains;
-  /** Left out if it is true, and out of listings. */
-  obstacles_stop_sight?: boolean;
-  /** Left out of listings. */
-  profiles?: Profiles;
-  /** When the map will be deleted unless it is written or queried first. */
-  expires_at: string | null;
-  index: IndexState;
-}
-
-/** One page of the stored maps, in the order of their ids. */
-export interface MapList {
-  maps: ReadonlyArray<MapInfo>;
-  /** Pass it as `after` for the next page; null on the last. */
-  next: string | null;
-}
-
-export interface CheckResult {
-  map_version: number;
-  /** For each path, the index of the first point that cannot be reached from the one before; null if all can. */
-  broken_at: ReadonlyArray<number | null>;
-}
-
-/** What went wrong. Unlike `title` and `detail`, it never changes. */
-export type ProblemCode = "malformed_body" | "unauthorized" | "forbidden" | "map_not_found" | "route_not_found" | "method_not_allowed" | "request_timeout" | "map_exists" | "version_not_reached" | "version_mismatch" | "too_large" | "invalid_map" | "invalid_field" | "unknown_terrain" | "out_of_bounds" | "unsupported_algorithm" | "import_rule_needed" | "internal" | "overloaded" | "store_unavailable" | "shutting_down" | "store_full";
-
-/** One way to say what to read from a map file. */
-export interface ImportChoice {
-  /** The query parameter. A `blocked_layer` value also serves for `walkable_layer`. */
-  option: string;
-  value: string;
-  /** The tiles and objects that it selects, or null for a level. */
-  count: number | null;
-}
-
-/** Why a request was refused (RFC 9457). A refused request changes nothing. */
-export interface Problem {
-  /** The HTTP status. */
-  status: number;
-  code: ProblemCode;
-  /** The code in words. */
-  title: string;
-  /** The cause, for a person to read. */
-  detail: string;
-  /** A JSON pointer into the request, if one field is at fault. */
-  pointer?: string;
-  /** With `import_rule_needed`: the query parameters that would select something in the file. */
-  choices?: ReadonlyArray<ImportChoice>;
-}
-
-/** The link to take from a position marked `L`. */
-export interface LinkStep {
-  from: Point;
-  to: Point;
-}
-
-export interface FlowFieldResult {
-  map_version: number;
-  /**
-   * A string a row and a character a position: `1` for up, then clockwise to `8`; `0` for arrived; `L` for a link; `.`
-   * for blocked or no path.
-   */
-  directions: ReadonlyArray<string>;
-  links: ReadonlyArray<LinkStep>;
-  /** With `with_costs`: by row, the cost from each position to the goal, or null where there is no path. */
-  costs?: ReadonlyArray<ReadonlyArray<number | null>>;
-}
-
-export interface SightResult {
-  map_version: number;
-  /** For each of `to`, whether no fence and no cell that stops sight lies on the line to it. */
-  clear: ReadonlyArray<boolean>;
-}
-
-export interface MatrixResult {
-  map_version: number;
-  /** A row for each start and a column for each goal; null where there is no path. */
-  costs: ReadonlyArray<ReadonlyArray<number | null>>;
-}
-
-/**
- * After the last step. `arrived`: it is at its goal, holds, or has no goal. `near`: its goal is full, and it stands as
- * near as there is room. `moving`: it is on its way, though it may have had to wait. `no_path`: it cannot get there,
- * and acts as one with no goal.
- */
-export type MoveStatus = "arrived" | "near" | "moving" | "no_path";
-
-export interface Move {
-  /** Where the unit stands now, and after each step. A wait repeats a position. */
-  path: ReadonlyArray<Point>;
-  status: MoveStatus;
-  /** To be sent back with the unit in the next call. */
-  memo: string;
-}
-
-/** A move for each unit, in the same order. */
-export interface MovesResult {
-  map_version: number;
-  moves: ReadonlyArray<Move>;
-}
-
-export interface NearestResult {
-  map_version: number;
-  at: Point | null;
-}
-
-/**
- * `found`: the path reaches a goal. `closest`: it ends as near to one as it can. `no_path`: there is none within the
- * limits. `gave_up`: the search was stopped first.
- */
-export type Status = "found" | "no_path" | "closest" | "gave_up";
-
-/** Why no goal was reached. `unreachable` is proved; after `over_max_cost` a dearer path may exist. */
-export type Reason = "goal_blocked" | "start_blocked" | "unreachable" | "over_max_cost" | "max_expanded" | "timeout";
-
-/** Positions from the start to the end, both included. */
-export type Path = ReadonlyArray<Point>;
-
-/** The search that ran. */
-export type Method = "astar" | "dijkstra" | "jps" | "index";
-
-/** The work that a search took. */
-export interface Stats {
-  algorithm: Method;
-  /** Nodes taken from the open list. */
-  expanded: number;
-  /** Different nodes put on it. */
-  generated: number;
-  /** The search alone, in microseconds. */
-  search_us: number;
-}
-
-/** A path, or why there is none. */
-export interface PathResult {
-  status: Status;
-  /** Left out if `status` is `found`. */
-  reason?: Reason;
-  /** Empty if there is no path, and left out with the formats `digits` and `none`. */
-  path?: Path;
-  /** With `format: digits`: a digit a step (`1` is up, then clockwise to `8`), and `(x,y)` for the far end of a link. */
-  digits?: string;
-  /** Null if there is no path. */
-  cost: number | null;
-  /** Null if there is no path. */
-  steps: number | null;
-  /** With `format: smooth`: the summed length of the lines of `path` in cells, or null if there is no path. */
-  length?: number | null;
-  /** Which of `goals` the path leads to. */
-  goal_index?: number;
-  /** The version of the map that was searched. */
-  map_version: number;
-  /** Left out with `stats: false`. */
-  stats?: Stats;
-}
-
-/** The answer to one query of a batch, or only `status` and `error`. */
-export interface BatchEntry {
-  /** As for one path, or `error` if the query was refused. */
-  status: "found" | "no_path" | "closest" | "gave_up" | "error";
-  /** Left out if `status` is `found`. */
-  reason?: Reason;
-  /** Empty if there is no path, and left out with the formats `digits` and `none`. */
-  path?: Path;
-  /** With `format: digits`: a digit a step (`1` is up, then clockwise to `8`), and `(x,y)` for the far end of a link. */
-  digits?: string;
-  /** Null if there is no path. */
-  cost?: number | null;
-  /** Null if there is no path. */
-  steps?: number | null;
-  /** With `format: smooth`: the summed length of the lines of `path` in cells, or null if there is no path. */
-  length?: number | null;
-  /** Which of `goals` the path leads to. */
-  goal_index?: number;
-  /** The version of the map that was searched. */
-  map_version?: number;
-  /** Left out with `stats: false`. */
-  stats?: Stats;
-  error?: Problem;
-}
-
-/** One result for each query, in the same order. */
-export interface BatchResult {
-  map_version: number;
-  results: ReadonlyArray<BatchEntry>;
-}
-
-export interface ReachableResult {
-  map_version: number;
-  /** Cheapest first, then in reading order. The start is one of them. */
-  cells: ReadonlyArray<ReachedCell>;
-}
-
-/** What is seen from one point. */
-export interface View {
-  /** `[x, y, width, height]` of the square around the point, clipped to the map. It may run over a seam. */
-  area: ReadonlyArray<number>;
-  /** A string a row and a character a cell: `1` if it is within the radius and in sight, else `0`. */
-  rows: ReadonlyArray<string>;
-}
-
-export interface VisibleResult {
-  map_version: number;
-  /** One for each point of `from`. */
-  views: ReadonlyArray<View>;
-}
-
-/** Has one key: the request's, with the answer of the route of that name, or else `error`. */
-export interface TickAnswer {
-  check?: CheckResult;
-  error?: Problem;
-  flow_field?: FlowFieldResult;
-  line_of_sight?: SightResult;
-  matrix?: MatrixResult;
-  moves?: MovesResult;
-  nearest?: NearestResult;
-  path?: PathResult;
-  paths?: BatchResult;
-  reachable?: ReachableResult;
-  visible?: VisibleResult;
-}
-
-/** One answer for each request, in the same order. */
-export interface TickResult {
-  /** The version that the edit made, if there was one. Every answer is of this version. */
-  map_version: number;
-  answers: ReadonlyArray<TickAnswer>;
-}
+export type Algorithm = components['schemas']['Algorithm'];
+export type Area = components['schemas']['Area'];
+export type BatchEntry = components['schemas']['BatchEntry'];
+export type BatchResult = components['schemas']['BatchResult'];
+export type CheckFormat = components['schemas']['CheckFormat'];
+export type CheckOptions = components['schemas']['CheckOptions'];
+export type CheckResult = components['schemas']['CheckResult'];
+export type CloneRequest = components['schemas']['CloneRequest'];
+export type Costs = components['schemas']['Costs'];
+export type Diagonal = components['schemas']['Diagonal'];
+export type Ends = components['schemas']['Ends'];
+export type Fence = components['schemas']['Fence'];
+export type FileOptions = components['schemas']['FileOptions'];
+export type FlowFieldOptions = components['schemas']['FlowFieldOptions'];
+export type FlowFieldResult = components['schemas']['FlowFieldResult'];
+export type Goal = components['schemas']['Goal'];
+export type Grid = components['schemas']['Grid'];
+export type ImportChoice = components['schemas']['ImportChoice'];
+export type IndexState = components['schemas']['IndexState'];
+export type Link = components['schemas']['Link'];
+export type LinkStep = components['schemas']['LinkStep'];
+export type MapEdit = components['schemas']['MapEdit'];
+export type MapInfo = components['schemas']['MapInfo'];
+export type MapList = components['schemas']['MapList'];
+export type MapUpload = components['schemas']['MapUpload'];
+export type MatrixOptions = components['schemas']['MatrixOptions'];
+export type MatrixResult = components['schemas']['MatrixResult'];
+export type Method = components['schemas']['Method'];
+export type Move = components['schemas']['Move'];
+export type MoveStatus = components['schemas']['MoveStatus'];
+export type MovesResult = components['schemas']['MovesResult'];
+export type NearestOptions = components['schemas']['NearestOptions'];
+export type NearestResult = components['schemas']['NearestResult'];
+export type Paint = components['schemas']['Paint'];
+export type Path = components['schemas']['Path'];
+export type PathFormat = components['schemas']['PathFormat'];
+export type PathOptions = components['schemas']['PathOptions'];
+export type PathResult = components['schemas']['PathResult'];
+export type Penalty = components['schemas']['Penalty'];
+export type Point = components['schemas']['Point'];
+export type Problem = components['schemas']['Problem'];
+export type ProblemCode = components['schemas']['ProblemCode'];
+export type Profile = components['schemas']['Profile'];
+export type Profiles = components['schemas']['Profiles'];
+export type RangeShape = components['schemas']['RangeShape'];
+export type ReachableOptions = components['schemas']['ReachableOptions'];
+export type ReachableResult = components['schemas']['ReachableResult'];
+export type ReachedCell = components['schemas']['ReachedCell'];
+export type Reason = components['schemas']['Reason'];
+export type SightOptions = components['schemas']['SightOptions'];
+export type SightResult = components['schemas']['SightResult'];
+export type Stats = components['schemas']['Stats'];
+export type Status = components['schemas']['Status'];
+export type StepOptions = components['schemas']['StepOptions'];
+export type Terrain = components['schemas']['Terrain'];
+export type Terrains = components['schemas']['Terrains'];
+export type TickAnswer = components['schemas']['TickAnswer'];
+export type TickResult = components['schemas']['TickResult'];
+export type Topology = components['schemas']['Topology'];
+export type UnitOptions = components['schemas']['UnitOptions'];
+export type View = components['schemas']['View'];
+export type VisibleOptions = components['schemas']['VisibleOptions'];
+export type VisibleResult = components['schemas']['VisibleResult'];
+export type Wrap = components['schemas']['Wrap'];
+export type $defs = Record<string, never>;
+export type operations = Record<string, never>;

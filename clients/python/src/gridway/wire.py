@@ -1,787 +1,900 @@
-"""Written by clients/generate_types.py from openapi.yaml. Do not edit."""
+# Generated from openapi.yaml by clients/generate_types.py. Do not edit.
 
-from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+from collections.abc import Mapping, Sequence
 
-# A cell, `[x, y]`. x grows to the right, and y downwards. A request may also have `{"x": 3, "y": 4}`.
-Point: TypeAlias = Sequence[int]
 
-# One cell, written as a point is, or the rectangle `[x, y, width, height]`.
+
+Algorithm: TypeAlias = Literal['auto', 'astar', 'dijkstra', 'jps']
+"""All find the least cost, and `auto` picks the quickest. `jps` is refused unless the cells are squares, every free one costs the same, and no link, fence or penalty is in play."""
+
+
+
 Area: TypeAlias = Sequence[int]
+"""One cell, written as a point is, or the rectangle `[x, y, width, height]`."""
 
-# What a cell holds: a character, a name of up to 64 characters, a number or a boolean. The last two may go without
-# quotes: `1`, `1.0` and `"1"` are the same. `other` and `values` are not names.
-Terrain: TypeAlias = str | float | bool
 
-# Terrains: strings, numbers or booleans.
-Terrains: TypeAlias = Sequence[Terrain]
 
-# The rows, from the top: each a string with a character a cell, or each a list of terrains. An upload may also have one
-# flat list of terrains, or one string, which `width` cuts into rows.
-Grid: TypeAlias = Sequence[Terrains] | Terrains
+CheckFormat: TypeAlias = Literal['cells', 'waypoints', 'smooth']
+"""What joins a point to the next, unless a link does. `cells` (the default): one step. `waypoints`: steps in one direction. `smooth`: a straight line at any angle."""
 
-# An object from terrain to the cost of entering it: 0.01 to 10,000, or `"blocked"` or null. The key `other` covers the
-# terrains that no table names. With `"values"` in place of the object, each number is its own cost and 0 or less is
-# blocked; `"values": true` in the object says so of those that it does not name.
-Costs: TypeAlias = Mapping[str, float | Literal["blocked"] | None] | Literal["values"]
 
-# `[x, y, cost]`. `with_parents` adds the index in `cells` of the position before it, or null for the start.
-ReachedCell: TypeAlias = Sequence[Any]
-
-# How far apart two cells are. `square` (the default): the larger of dx and dy. `diamond`: dx + dy. `circle`: in a
-# straight line. It is refused on hexagons, where a range counts steps.
-RangeShape: TypeAlias = Literal["square", "diamond", "circle"]
-
-# All find the least cost, and `auto` picks the quickest. `jps` is refused unless the cells are squares, every free one
-# costs the same, and no link, fence or penalty is in play.
-Algorithm: TypeAlias = Literal["auto", "astar", "dijkstra", "jps"]
-
-# `cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. `smooth`:
-# the path pulled taut, into walkable lines at any angle. `digits`: a string of steps in `digits`, and no `path`.
-# `none`: no `path`. The server also takes `directions`, which puts that string in `path`, where a typed client cannot
-# read it.
-PathFormat: TypeAlias = Literal["cells", "waypoints", "smooth", "digits", "none"]
-
-# Makes an area dearer for this request alone. Overlaps add up.
-class Penalty(TypedDict):
-    area: Area
-    # Added to the cost of each cell.
-    cost: float
-
-# When a diagonal step may pass the two cells beside it: if both are free (the default), if one is, whatever they hold,
-# or never.
-Diagonal: TypeAlias = Literal["only_when_no_obstacles", "if_at_most_one_obstacle", "always", "never"]
-
-class PathOptions(TypedDict):
-    # Stops within this many cells of a goal. The goal may then be blocked.
-    range: NotRequired[int | None]
-    # Ends at least this far from every goal. Without `range`, the unit flees.
-    min_range: NotRequired[int | None]
-    range_shape: NotRequired[RangeShape]
-    # With `range`: stops only where there is a line of sight to the goal.
-    in_sight: NotRequired[bool | None]
-    # If no goal can be reached, goes as near to one as possible.
-    closest: NotRequired[bool | None]
-    # Areas that may be crossed, but where the path does not end, such as allies. The start is exempt.
-    pass_only: NotRequired[Sequence[Area] | None]
-    # Areas that may be entered but not left, such as zones of control. The start is exempt.
-    stop_at: NotRequired[Sequence[Area] | None]
-    # Added to `cost` at each change of direction. `jps` and a trace refuse it.
-    turn_cost: NotRequired[float | None]
-    # Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.
-    heading: NotRequired[int | None]
-    # Finds no path dearer than this.
-    max_cost: NotRequired[float | None]
-    # Gives up after expanding this many nodes.
-    max_expanded: NotRequired[int | None]
-    algorithm: NotRequired[Algorithm]
-    # Accepts a path up to this many times the least cost, to search less.
-    weight: NotRequired[float | None]
-    format: NotRequired[PathFormat]
-    # Cuts `path` after this many steps. `cost` and `steps` still describe all of it.
-    max_steps: NotRequired[int | None]
-    # `false` leaves `stats` out of the answer.
-    stats: NotRequired[bool | None]
-    # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area] | None]
-    penalties: NotRequired[Sequence[Penalty] | None]
-    # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int | None]
-    # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int | None]
-    # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str | None]
-    diagonal: NotRequired[Diagonal]
-    # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float | None]
-    # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float | None]
-    # Laid over the map's costs, key by key.
-    costs: NotRequired[Costs]
-    # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int | None]
-    # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool | None]
-    # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
-    transparent: NotRequired[Terrains]
-    # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
-    opaque: NotRequired[Terrains]
-    # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool | None]
-
-class ReachableOptions(TypedDict):
-    # Adds to each cell the index of the one before it on a cheapest path.
-    with_parents: NotRequired[bool | None]
-    # Areas that may be entered but not left, such as zones of control. The start is exempt.
-    stop_at: NotRequired[Sequence[Area] | None]
-    # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area] | None]
-    penalties: NotRequired[Sequence[Penalty] | None]
-    # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int | None]
-    # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int | None]
-    # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str | None]
-    diagonal: NotRequired[Diagonal]
-    # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float | None]
-    # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float | None]
-    # Laid over the map's costs, key by key.
-    costs: NotRequired[Costs]
-    # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int | None]
-    # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool | None]
-    # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
-    transparent: NotRequired[Terrains]
-    # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
-    opaque: NotRequired[Terrains]
-    # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool | None]
-
-class FlowFieldOptions(TypedDict):
-    # A position this many cells from a goal has arrived.
-    range: NotRequired[int | None]
-    # It must also be at least this far from every goal. Without `range`, the field leads away.
-    min_range: NotRequired[int | None]
-    range_shape: NotRequired[RangeShape]
-    # The part of the map to answer for. Paths may still leave it.
-    area: NotRequired[Area]
-    # Positions dearer than this get no direction.
-    max_cost: NotRequired[float | None]
-    # Adds `costs` to the answer.
-    with_costs: NotRequired[bool | None]
-    # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area] | None]
-    penalties: NotRequired[Sequence[Penalty] | None]
-    # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int | None]
-    # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int | None]
-    # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str | None]
-    diagonal: NotRequired[Diagonal]
-    # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float | None]
-    # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float | None]
-    # Laid over the map's costs, key by key.
-    costs: NotRequired[Costs]
-    # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int | None]
-    # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool | None]
-    # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
-    transparent: NotRequired[Terrains]
-    # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
-    opaque: NotRequired[Terrains]
-    # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool | None]
-
-class MatrixOptions(TypedDict):
-    # A path may end this many cells from its goal.
-    range: NotRequired[int | None]
-    # It ends at least this far from its goal.
-    min_range: NotRequired[int | None]
-    range_shape: NotRequired[RangeShape]
-    # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area] | None]
-    penalties: NotRequired[Sequence[Penalty] | None]
-    # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int | None]
-    # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int | None]
-    # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str | None]
-    diagonal: NotRequired[Diagonal]
-    # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float | None]
-    # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float | None]
-    # Laid over the map's costs, key by key.
-    costs: NotRequired[Costs]
-    # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int | None]
-    # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool | None]
-    # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
-    transparent: NotRequired[Terrains]
-    # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
-    opaque: NotRequired[Terrains]
-    # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool | None]
-
-class SightOptions(TypedDict):
-    # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area] | None]
-    penalties: NotRequired[Sequence[Penalty] | None]
-    # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int | None]
-    # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int | None]
-    # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str | None]
-    diagonal: NotRequired[Diagonal]
-    # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float | None]
-    # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float | None]
-    # Laid over the map's costs, key by key.
-    costs: NotRequired[Costs]
-    # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int | None]
-    # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool | None]
-    # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
-    transparent: NotRequired[Terrains]
-    # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
-    opaque: NotRequired[Terrains]
-    # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool | None]
-
-class VisibleOptions(TypedDict):
-    range_shape: NotRequired[RangeShape]
-    # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area] | None]
-    penalties: NotRequired[Sequence[Penalty] | None]
-    # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int | None]
-    # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int | None]
-    # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str | None]
-    diagonal: NotRequired[Diagonal]
-    # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float | None]
-    # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float | None]
-    # Laid over the map's costs, key by key.
-    costs: NotRequired[Costs]
-    # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int | None]
-    # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool | None]
-    # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
-    transparent: NotRequired[Terrains]
-    # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
-    opaque: NotRequired[Terrains]
-    # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool | None]
-
-class NearestOptions(TypedDict):
-    # Counts only positions that a unit can walk to from here.
-    reachable_from: NotRequired[Point]
-    # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area] | None]
-    penalties: NotRequired[Sequence[Penalty] | None]
-    # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int | None]
-    # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int | None]
-    # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str | None]
-    diagonal: NotRequired[Diagonal]
-    # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float | None]
-    # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float | None]
-    # Laid over the map's costs, key by key.
-    costs: NotRequired[Costs]
-    # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int | None]
-    # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool | None]
-    # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
-    transparent: NotRequired[Terrains]
-    # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
-    opaque: NotRequired[Terrains]
-    # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool | None]
-
-# What joins a point to the next, unless a link does. `cells` (the default): one step. `waypoints`: steps in one
-# direction. `smooth`: a straight line at any angle.
-CheckFormat: TypeAlias = Literal["cells", "waypoints", "smooth"]
-
-class CheckOptions(TypedDict):
-    # The `format` that the paths were asked for in.
-    format: NotRequired[CheckFormat]
-    # Blocked for this request alone, such as by other units. The cells under a start are exempt.
-    obstacles: NotRequired[Sequence[Area] | None]
-    penalties: NotRequired[Sequence[Penalty] | None]
-    # Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
-    timeout_ms: NotRequired[int | None]
-    # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int | None]
-    # One of the map's profiles. The request's own movement fields win over it.
-    profile: NotRequired[str | None]
-    diagonal: NotRequired[Diagonal]
-    # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float | None]
-    # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float | None]
-    # Laid over the map's costs, key by key.
-    costs: NotRequired[Costs]
-    # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int | None]
-    # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool | None]
-    # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
-    transparent: NotRequired[Terrains]
-    # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
-    opaque: NotRequired[Terrains]
-    # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool | None]
-
-class StepOptions(TypedDict):
-    # How many steps to plan; 1 by default. The answer equals that of so many calls.
-    steps: NotRequired[int | None]
-    # Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`.
-    obstacles: NotRequired[Sequence[Area] | None]
-    penalties: NotRequired[Sequence[Penalty] | None]
-    # Counted from the request's arrival. The server's own timeout caps it.
-    timeout_ms: NotRequired[int | None]
-    # Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: NotRequired[int | None]
-
-class UnitOptions(TypedDict):
-    # Without this or `goals` the unit stays, but steps aside for others.
-    goal: NotRequired[Area]
-    # It heads for whichever is cheapest to reach.
-    goals: NotRequired[Sequence[Area] | None]
-    # It has arrived within this many cells of a goal.
-    range: NotRequired[int | None]
-    # It must also be at least this far from every goal. Without `range`, it flees.
-    min_range: NotRequired[int | None]
-    range_shape: NotRequired[RangeShape]
-    # With `range`: only where it has a line of sight to the goal.
-    in_sight: NotRequired[bool | None]
-    # It does not move in this call. Others queue behind it, and go round it if it goes on holding.
-    hold: NotRequired[bool | None]
-    # One of the map's profiles. The unit's own movement fields win over it.
-    profile: NotRequired[str | None]
-    diagonal: NotRequired[Diagonal]
-    # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float | None]
-    # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float | None]
-    # Laid over the map's costs, key by key.
-    costs: NotRequired[Costs]
-    # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int | None]
-    # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool | None]
-    # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
-    transparent: NotRequired[Terrains]
-    # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
-    opaque: NotRequired[Terrains]
-    # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool | None]
-
-# The kind of cells: squares (the default), or hexagons. Of those, the rows with an odd or an even y lie half a cell to
-# the right, or the columns with an odd or an even x lie half a cell lower. It is fixed for a map's life.
-Topology: TypeAlias = Literal["square", "hex_odd_rows", "hex_even_rows", "hex_odd_columns", "hex_even_columns"]
-
-# Along which axes the last cell is beside the first. It is fixed for a map's life.
-Wrap: TypeAlias = Literal["x", "y", "both"]
-
-class FileOptions(TypedDict):
-    # The file's format, if its bytes do not tell.
-    format: NotRequired[Literal["json", "movingai", "csv", "text", "png", "ldtk", "tiled"]]
-    # Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked.
-    costs: NotRequired[Costs]
-    topology: NotRequired[Topology]
-    wrap: NotRequired[Wrap]
-    diagonal: NotRequired[Diagonal]
-    # The length of a straight step; 1 if not given.
-    straight_cost: NotRequired[float | None]
-    # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given.
-    diagonal_cost: NotRequired[float | None]
-    # The side of the square of cells that a unit covers; 1 if not given.
-    size: NotRequired[int | None]
-    # Terrains that never stop sight, whatever they cost.
-    transparent: NotRequired[Terrains]
-    # Terrains that always stop sight, whatever they cost.
-    opaque: NotRequired[Terrains]
-    # Whether a request's `obstacles` stop sight; true if not given.
-    obstacles_stop_sight: NotRequired[bool | None]
-    # Deletes the map this long after its last write or query. 0, the default, keeps it for good.
-    ttl_seconds: NotRequired[int | None]
-    # PNG: a pixel darker than this is terrain 1; 128 if not given.
-    threshold: NotRequired[float]
-    # PNG: swaps terrain 0 and 1.
-    invert: NotRequired[bool]
-    # PNG: a pixel's terrain is its colour, as `#rrggbb`.
-    colors: NotRequired[bool]
-    # PNG: `true` tells clear pixels from all others, and `false` lays them over white.
-    alpha: NotRequired[bool]
-    # Needed with a `grid` that is a flat list or one string, or with none.
-    width: NotRequired[int | None]
-    # CSV and text: the first line to read, counted from 1.
-    first_line: NotRequired[int]
-    # CSV and text: the last line to read.
-    last_line: NotRequired[int]
-    # LDtk: the level to read, if there are several, or `*` for all as one map.
-    level: NotRequired[str]
-    # LDtk: the IntGrid layer to read, if there are several.
-    layer: NotRequired[str]
-    # Tiled: the tiles or shapes of this layer are walls.
-    blocked_layer: NotRequired[Sequence[str]]
-    # Tiled: whatever no such layer covers is a wall.
-    walkable_layer: NotRequired[Sequence[str]]
-    # Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall. `A.B` is a member.
-    blocked_property: NotRequired[Sequence[str]]
-    # Tiled: layers, tiles and objects of this class are walls.
-    blocked_class: NotRequired[Sequence[str]]
-    # Tiled: tiles with collision shapes are walls.
-    blocked_shapes: NotRequired[bool]
-    # Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall.
-    walkable_property: NotRequired[Sequence[str]]
-    # Tiled: no rule blocks what this layer covers.
-    free_layer: NotRequired[Sequence[str]]
-    # Tiled: layers, tiles and objects of this class count as not there.
-    ignore_class: NotRequired[Sequence[str]]
-    # Tiled: a cell's terrain is this property of its topmost tile or shape.
-    terrain_property: NotRequired[str]
-    # Tiled: a cell's terrain is the class of its topmost tile or shape.
-    terrain_class: NotRequired[bool]
-    # Tiled: a cell's terrain is the id of its topmost tile, as `7` or `TILESET:7`.
-    terrain_tile: NotRequired[bool]
-    # Tiled: a cell's terrain is the colour of its topmost tile in this terrain set.
-    terrain_set: NotRequired[str]
-    # Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1.
-    cost_property: NotRequired[str]
-
-# How one kind of unit moves. What it leaves out comes from the map.
-class Profile(TypedDict):
-    diagonal: NotRequired[Diagonal]
-    # The length of a straight step. A step costs its length times the cost of the position entered.
-    straight_cost: NotRequired[float | None]
-    # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
-    diagonal_cost: NotRequired[float | None]
-    # Laid over the map's costs, key by key.
-    costs: NotRequired[Costs]
-    # The unit covers a square of this many cells a side. Its position is the top left one.
-    size: NotRequired[int | None]
-    # `false` keeps the unit off the map's links.
-    use_links: NotRequired[bool | None]
-    # Terrains that never stop sight, such as water. It replaces the list of the profile or the map.
-    transparent: NotRequired[Terrains]
-    # Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map.
-    opaque: NotRequired[Terrains]
-    # `false` lets sight pass through `obstacles`.
-    obstacles_stop_sight: NotRequired[bool | None]
-
-# Movement rules by name, which a query picks with `profile`.
-Profiles: TypeAlias = Mapping[str, Profile]
-
-# Stairs, a portal or a ledge: one step between any two cells.
-Link = TypedDict("Link", {
-    "from": Point,
-    "to": Point,
-    # The whole cost of the step: 0, or from 0.001.
-    "cost": float,
-    # Leads only from `from` to `to`.
-    "one_way": NotRequired[bool | None],
-})
-
-# A thin wall between two cells that share a side.
-Fence = TypedDict("Fence", {
-    "from": Point,
-    "to": Point,
-    # Stops only the step from `from` to `to`.
-    "one_way": NotRequired[bool | None],
-})
-
-# A map: `grid`, or else `width` and `height`.
-class MapUpload(TypedDict):
-    # The cells.
-    grid: NotRequired[Grid]
-    # Needed with a `grid` that is a flat list or one string, or with none.
-    width: NotRequired[int | None]
-    # Needed without `grid`.
-    height: NotRequired[int | None]
-    # Without `grid`: these areas hold terrain 1, and all else terrain 0.
-    blocked: NotRequired[Sequence[Area] | None]
-    # The coordinates of the first cell; `[0, 0]` if not given.
-    origin: NotRequired[Point]
-    topology: NotRequired[Topology]
-    wrap: NotRequired[Wrap]
-    # Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked.
-    costs: NotRequired[Costs]
-    diagonal: NotRequired[Diagonal]
-    # The length of a straight step; 1 if not given.
-    straight_cost: NotRequired[float | None]
-    # The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given.
-    diagonal_cost: NotRequired[float | None]
-    # The side of the square of cells that a unit covers; 1 if not given.
-    size: NotRequired[int | None]
-    # Terrains that never stop sight, whatever they cost.
-    transparent: NotRequired[Terrains]
-    # Terrains that always stop sight, whatever they cost.
-    opaque: NotRequired[Terrains]
-    # Whether a request's `obstacles` stop sight; true if not given.
-    obstacles_stop_sight: NotRequired[bool | None]
-    # Movement rules by name, which a query picks with `profile`.
-    profiles: NotRequired[Profiles]
-    links: NotRequired[Sequence[Link] | None]
-    fences: NotRequired[Sequence[Fence] | None]
-    # Deletes the map this long after its last write or query. 0, the default, keeps it for good.
-    ttl_seconds: NotRequired[int | None]
-
-# Gives cells new terrain, which the map's costs must cover. It has `area` and `terrain`, or else `at` and `grid`.
-class Paint(TypedDict):
-    # Is filled with `terrain`.
-    area: NotRequired[Area]
-    terrain: NotRequired[Terrain]
-    # Where the first cell of `grid` goes.
-    at: NotRequired[Point]
-    # A block of rows.
-    grid: NotRequired[Grid]
-
-# Names a link or a fence. The one that was added may be sent back as it is: only its ends count.
-Ends = TypedDict("Ends", {
-    "from": Point,
-    "to": Point,
-    # Ignored.
-    "cost": NotRequired[float | None],
-    # Ignored.
-    "one_way": NotRequired[bool | None],
-})
-
-# Changes to a map, applied whole or not at all. Removals come before additions.
-class MapEdit(TypedDict):
-    # Applied in order.
-    set: NotRequired[Sequence[Paint] | None]
-    # Merged into the map's, before `set`.
-    costs: NotRequired[Costs]
-    # Replaces all of the map's profiles.
-    profiles: NotRequired[Profiles]
-    remove_links: NotRequired[Sequence[Ends] | None]
-    # Each replaces any link with the same ends.
-    add_links: NotRequired[Sequence[Link] | None]
-    remove_fences: NotRequired[Sequence[Ends] | None]
-    # Each replaces any fence with the same ends.
-    add_fences: NotRequired[Sequence[Fence] | None]
-    # The map's new lifetime after its last write or query; 0 keeps it for good.
-    ttl_seconds: NotRequired[int | None]
-
-class CloneRequest(TypedDict):
-    # The copy's id, which must be free; a random one if not given.
-    id: NotRequired[str | None]
-    # Deletes the copy this long after its last write or query. The source's expiry is not inherited.
-    ttl_seconds: NotRequired[int | None]
-
-# Whether this version has an index for the map's own movement rules. Answers are exact in every state; with one, long
-# paths come sooner.
-IndexState: TypeAlias = Literal["ready", "building", "none"]
-
-# One version of a stored map, without its cells.
-class MapInfo(TypedDict):
-    id: str
-    # Rises with each write and is never used again. It is also the `ETag`.
-    version: int
-    width: int
-    height: int
-    origin: Point
-    topology: Topology
-    wrap: NotRequired[Wrap | None]
-    # How many cells the map's own costs block.
-    blocked_cells: int
-    # Left out of listings.
-    costs: NotRequired[Costs]
-    diagonal: Diagonal
-    straight_cost: float
-    diagonal_cost: float
-    size: int
-    # Left out if it is empty, and out of listings.
-    transparent: NotRequired[Terrains]
-    # Left out if it is empty, and out of listings.
-    opaque: NotRequired[Terrains]
-    # Left out if it is true, and out of listings.
-    obstacles_stop_sight: NotRequired[bool]
-    # Left out of listings.
-    profiles: NotRequired[Profiles]
-    # When the map will be deleted unless it is written or queried first.
-    expires_at: str | None
-    index: IndexState
-
-# One page of the stored maps, in the order of their ids.
-class MapList(TypedDict):
-    maps: Sequence[MapInfo]
-    # Pass it as `after` for the next page; null on the last.
-    next: str | None
 
 class CheckResult(TypedDict):
     map_version: int
-    # For each path, the index of the first point that cannot be reached from the one before; null if all can.
     broken_at: Sequence[int | None]
+    """For each path, the index of the first point that cannot be reached from the one before; null if all can."""
 
-# What went wrong. Unlike `title` and `detail`, it never changes.
-ProblemCode: TypeAlias = Literal["malformed_body", "unauthorized", "forbidden", "map_not_found", "route_not_found", "method_not_allowed", "request_timeout", "map_exists", "version_not_reached", "version_mismatch", "too_large", "invalid_map", "invalid_field", "unknown_terrain", "out_of_bounds", "unsupported_algorithm", "import_rule_needed", "internal", "overloaded", "store_unavailable", "shutting_down", "store_full"]
 
-# One way to say what to read from a map file.
+
+class CloneRequest(TypedDict):
+    id: NotRequired[str | None]
+    """The copy's id, which must be free; a random one if not given."""
+    ttl_seconds: NotRequired[int | None]
+    """Deletes the copy this long after its last write or query. The source's expiry is not inherited."""
+
+
+
+Costs: TypeAlias = Mapping[str, float | bool | Literal['blocked'] | None] | Literal['values']
+"""An object from terrain to the cost of entering it: 0.01 to 10,000, or `"blocked"` or null. The key `other` covers the terrains that no table names. With `"values"` in place of the object, each number is its own cost and 0 or less is blocked; `"values": true` in the object says so of those that it does not name."""
+
+
+
+Diagonal: TypeAlias = Literal['only_when_no_obstacles', 'if_at_most_one_obstacle', 'always', 'never']
+"""When a diagonal step may pass the two cells beside it: if both are free (the default), if one is, whatever they hold, or never."""
+
+
+
+Goal: TypeAlias = Area | Sequence[Area]
+"""A cell, a rectangle, or a list of them of which the cheapest to reach counts."""
+
+
+
 class ImportChoice(TypedDict):
-    # The query parameter. A `blocked_layer` value also serves for `walkable_layer`.
+    """One way to say what to read from a map file."""
     option: str
+    """The query parameter. A `blocked_layer` value also serves for `walkable_layer`."""
     value: str
-    # The tiles and objects that it selects, or null for a level.
     count: int | None
+    """The tiles and objects that it selects, or null for a level."""
 
-# Why a request was refused (RFC 9457). A refused request changes nothing.
-class Problem(TypedDict):
-    # The HTTP status.
-    status: int
-    code: ProblemCode
-    # The code in words.
-    title: str
-    # The cause, for a person to read.
-    detail: str
-    # A JSON pointer into the request, if one field is at fault.
-    pointer: NotRequired[str]
-    # With `import_rule_needed`: the query parameters that would select something in the file.
-    choices: NotRequired[Sequence[ImportChoice]]
 
-# The link to take from a position marked `L`.
-LinkStep = TypedDict("LinkStep", {
-    "from": Point,
-    "to": Point,
-})
 
-class FlowFieldResult(TypedDict):
-    map_version: int
-    # A string a row and a character a position: `1` for up, then clockwise to `8`; `0` for arrived; `L` for a link; `.`
-    # for blocked or no path.
-    directions: Sequence[str]
-    links: Sequence[LinkStep]
-    # With `with_costs`: by row, the cost from each position to the goal, or null where there is no path.
-    costs: NotRequired[Sequence[Sequence[float | None]]]
+IndexState: TypeAlias = Literal['ready', 'building', 'none']
+"""Whether this version has an index for the map's own movement rules. Answers are exact in every state; with one, long paths come sooner."""
 
-class SightResult(TypedDict):
-    map_version: int
-    # For each of `to`, whether no fence and no cell that stops sight lies on the line to it.
-    clear: Sequence[bool]
+
 
 class MatrixResult(TypedDict):
     map_version: int
-    # A row for each start and a column for each goal; null where there is no path.
     costs: Sequence[Sequence[float | None]]
+    """A row for each start and a column for each goal; null where there is no path."""
 
-# After the last step. `arrived`: it is at its goal, holds, or has no goal. `near`: its goal is full, and it stands as
-# near as there is room. `moving`: it is on its way, though it may have had to wait. `no_path`: it cannot get there, and
-# acts as one with no goal.
-MoveStatus: TypeAlias = Literal["arrived", "near", "moving", "no_path"]
+
+
+Method: TypeAlias = Literal['astar', 'dijkstra', 'jps', 'index']
+"""The search that ran."""
+
+
+
+MoveStatus: TypeAlias = Literal['arrived', 'near', 'moving', 'no_path']
+"""After the last step. `arrived`: it is at its goal, holds, or has no goal. `near`: its goal is full, and it stands as near as there is room. `moving`: it is on its way, though it may have had to wait. `no_path`: it cannot get there, and acts as one with no goal."""
+
+
+
+PathFormat: TypeAlias = Literal['cells', 'waypoints', 'smooth', 'digits', 'none']
+"""`cells`: every position. `waypoints`: the ends, the turns and both ends of each link or step over a seam. `smooth`: the path pulled taut, into walkable lines at any angle. `digits`: a string of steps in `digits`, and no `path`. `none`: no `path`. The server also takes `directions`, which puts that string in `path`, where a typed client cannot read it."""
+
+
+
+class Penalty(TypedDict):
+    """Makes an area dearer for this request alone. Overlaps add up."""
+    area: Area
+    cost: float
+    """Added to the cost of each cell."""
+
+
+
+Point: TypeAlias = Sequence[int]
+"""A cell, `[x, y]`. x grows to the right, and y downwards. A request may also have `{"x": 3, "y": 4}`."""
+
+
+
+ProblemCode: TypeAlias = Literal['malformed_body', 'unauthorized', 'forbidden', 'map_not_found', 'route_not_found', 'method_not_allowed', 'request_timeout', 'map_exists', 'version_not_reached', 'version_mismatch', 'too_large', 'invalid_map', 'invalid_field', 'unknown_terrain', 'out_of_bounds', 'unsupported_algorithm', 'import_rule_needed', 'internal', 'overloaded', 'store_unavailable', 'shutting_down', 'store_full']
+"""What went wrong. Unlike `title` and `detail`, it never changes."""
+
+
+
+RangeShape: TypeAlias = Literal['square', 'diamond', 'circle']
+"""How far apart two cells are. `square` (the default): the larger of dx and dy. `diamond`: dx + dy. `circle`: in a straight line. It is refused on hexagons, where a range counts steps."""
+
+
+
+ReachedCell: TypeAlias = Sequence[Any]
+"""`[x, y, cost]`. `with_parents` adds the index in `cells` of the position before it, or null for the start."""
+
+
+
+Reason: TypeAlias = Literal['goal_blocked', 'start_blocked', 'unreachable', 'over_max_cost', 'max_expanded', 'timeout']
+"""Why no goal was reached. `unreachable` is proved; after `over_max_cost` a dearer path may exist."""
+
+
+
+class SightResult(TypedDict):
+    map_version: int
+    clear: Sequence[bool]
+    """For each of `to`, whether no fence and no cell that stops sight lies on the line to it."""
+
+
+
+class Stats(TypedDict):
+    """The work that a search took."""
+    algorithm: Method
+    expanded: int
+    """Nodes taken from the open list."""
+    generated: int
+    """Different nodes put on it."""
+    search_us: float
+    """The search alone, in microseconds."""
+
+
+
+Status: TypeAlias = Literal['found', 'no_path', 'closest', 'gave_up']
+"""`found`: the path reaches a goal. `closest`: it ends as near to one as it can. `no_path`: there is none within the limits. `gave_up`: the search was stopped first."""
+
+
+
+class StepOptions(TypedDict):
+    steps: NotRequired[int | None]
+    """How many steps to plan; 1 by default. The answer equals that of so many calls."""
+    obstacles: NotRequired[Sequence[Area] | None]
+    """Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`."""
+    penalties: NotRequired[Sequence[Penalty] | None]
+    timeout_ms: NotRequired[int | None]
+    """Counted from the request's arrival. The server's own timeout caps it."""
+    min_version: NotRequired[int | None]
+    """Answers from this version of the map or a later one, such as that of a write to another replica."""
+
+
+
+Terrain: TypeAlias = str | float | bool
+"""What a cell holds: a character, a name of up to 64 characters, a number or a boolean. The last two may go without quotes: `1`, `1.0` and `"1"` are the same. `other` and `values` are not names."""
+
+
+
+Terrains: TypeAlias = Sequence[Terrain]
+"""Terrains: strings, numbers or booleans."""
+
+
+
+Topology: TypeAlias = Literal['square', 'hex_odd_rows', 'hex_even_rows', 'hex_odd_columns', 'hex_even_columns']
+"""The kind of cells: squares (the default), or hexagons. Of those, the rows with an odd or an even y lie half a cell to the right, or the columns with an odd or an even x lie half a cell lower. It is fixed for a map's life."""
+
+
+
+class UnitOptions(TypedDict):
+    goal: NotRequired[Goal]
+    """Without this or `goals` the unit stays, but steps aside for others."""
+    goals: NotRequired[Sequence[Area] | None]
+    """It heads for whichever is cheapest to reach."""
+    range: NotRequired[int | None]
+    """It has arrived within this many cells of a goal."""
+    min_range: NotRequired[int | None]
+    """It must also be at least this far from every goal. Without `range`, it flees."""
+    range_shape: NotRequired[RangeShape]
+    in_sight: NotRequired[bool | None]
+    """With `range`: only where it has a line of sight to the goal."""
+    hold: NotRequired[bool | None]
+    """It does not move in this call. Others queue behind it, and go round it if it goes on holding."""
+    profile: NotRequired[str | None]
+    """One of the map's profiles. The unit's own movement fields win over it."""
+    diagonal: NotRequired[Diagonal]
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
+    costs: NotRequired[Costs]
+    """Laid over the map's costs, key by key."""
+    size: NotRequired[int | None]
+    """The unit covers a square of this many cells a side. Its position is the top left one."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
+    transparent: NotRequired[Terrains]
+    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """`false` lets sight pass through `obstacles`."""
+
+
+
+class View(TypedDict):
+    """What is seen from one point."""
+    area: Sequence[int]
+    """`[x, y, width, height]` of the square around the point, clipped to the map. It may run over a seam."""
+    rows: Sequence[str]
+    """A string a row and a character a cell: `1` if it is within the radius and in sight, else `0`."""
+
+
+
+class VisibleOptions(TypedDict):
+    range_shape: NotRequired[RangeShape]
+    obstacles: NotRequired[Sequence[Area] | None]
+    """Blocked for this request alone, such as by other units. The cells under a start are exempt."""
+    penalties: NotRequired[Sequence[Penalty] | None]
+    timeout_ms: NotRequired[int | None]
+    """Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it."""
+    min_version: NotRequired[int | None]
+    """Answers from this version of the map or a later one, such as that of a write to another replica."""
+    profile: NotRequired[str | None]
+    """One of the map's profiles. The request's own movement fields win over it."""
+    diagonal: NotRequired[Diagonal]
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
+    costs: NotRequired[Costs]
+    """Laid over the map's costs, key by key."""
+    size: NotRequired[int | None]
+    """The unit covers a square of this many cells a side. Its position is the top left one."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
+    transparent: NotRequired[Terrains]
+    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """`false` lets sight pass through `obstacles`."""
+
+
+
+class VisibleResult(TypedDict):
+    map_version: int
+    views: Sequence[View]
+    """One for each point of `from`."""
+
+
+
+Wrap: TypeAlias = Literal['x', 'y', 'both']
+"""Along which axes the last cell is beside the first. It is fixed for a map's life."""
+
+
+
+class CheckOptions(TypedDict):
+    format: NotRequired[CheckFormat]
+    """The `format` that the paths were asked for in."""
+    obstacles: NotRequired[Sequence[Area] | None]
+    """Blocked for this request alone, such as by other units. The cells under a start are exempt."""
+    penalties: NotRequired[Sequence[Penalty] | None]
+    timeout_ms: NotRequired[int | None]
+    """Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it."""
+    min_version: NotRequired[int | None]
+    """Answers from this version of the map or a later one, such as that of a write to another replica."""
+    profile: NotRequired[str | None]
+    """One of the map's profiles. The request's own movement fields win over it."""
+    diagonal: NotRequired[Diagonal]
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
+    costs: NotRequired[Costs]
+    """Laid over the map's costs, key by key."""
+    size: NotRequired[int | None]
+    """The unit covers a square of this many cells a side. Its position is the top left one."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
+    transparent: NotRequired[Terrains]
+    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """`false` lets sight pass through `obstacles`."""
+
+
+
+
+Ends = TypedDict('Ends', {
+    'from': Point,
+    'to': Point,
+    'cost': NotRequired[float | None],
+    'one_way': NotRequired[bool | None],})
+
+
+
+
+
+Fence = TypedDict('Fence', {
+    'from': Point,
+    'to': Point,
+    'one_way': NotRequired[bool | None],})
+
+
+
+
+class FileOptions(TypedDict):
+    format: NotRequired[Literal['json', 'movingai', 'csv', 'text', 'png', 'ldtk', 'tiled']]
+    """The file's format, if its bytes do not tell."""
+    costs: NotRequired[Costs]
+    """Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked."""
+    topology: NotRequired[Topology]
+    """As in a JSON body. A hexagonal Tiled map has its own, and refuses another."""
+    wrap: NotRequired[Wrap]
+    """As in a JSON body."""
+    diagonal: NotRequired[Diagonal]
+    """As in a JSON body."""
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step; 1 if not given."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given."""
+    size: NotRequired[int | None]
+    """The side of the square of cells that a unit covers; 1 if not given."""
+    transparent: NotRequired[Terrains]
+    """Terrains that never stop sight, whatever they cost."""
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, whatever they cost."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """Whether a request's `obstacles` stop sight; true if not given."""
+    ttl_seconds: NotRequired[int | None]
+    """Deletes the map this long after its last write or query. 0, the default, keeps it for good."""
+    threshold: NotRequired[float]
+    """PNG: a pixel darker than this is terrain 1; 128 if not given."""
+    invert: NotRequired[bool]
+    """PNG: swaps terrain 0 and 1."""
+    colors: NotRequired[bool]
+    """PNG: a pixel's terrain is its colour, as `#rrggbb`."""
+    alpha: NotRequired[bool]
+    """PNG: `true` tells clear pixels from all others, and `false` lays them over white."""
+    width: NotRequired[int | None]
+    """Needed with a `grid` that is a flat list or one string, or with none."""
+    first_line: NotRequired[int]
+    """CSV and text: the first line to read, counted from 1."""
+    last_line: NotRequired[int]
+    """CSV and text: the last line to read."""
+    level: NotRequired[str]
+    """LDtk: the level to read, if there are several, or `*` for all as one map."""
+    layer: NotRequired[str]
+    """LDtk: the IntGrid layer to read, if there are several."""
+    blocked_layer: NotRequired[Sequence[str]]
+    """Tiled: the tiles or shapes of this layer are walls."""
+    walkable_layer: NotRequired[Sequence[str]]
+    """Tiled: whatever no such layer covers is a wall."""
+    blocked_property: NotRequired[Sequence[str]]
+    """Tiled: `NAME` or `NAME=VALUE`; whatever has that property is a wall. `A.B` is a member."""
+    blocked_class: NotRequired[Sequence[str]]
+    """Tiled: layers, tiles and objects of this class are walls."""
+    blocked_shapes: NotRequired[bool]
+    """Tiled: tiles with collision shapes are walls."""
+    walkable_property: NotRequired[Sequence[str]]
+    """Tiled: `NAME` or `NAME=VALUE`; a cell where nothing has it is a wall."""
+    free_layer: NotRequired[Sequence[str]]
+    """Tiled: no rule blocks what this layer covers."""
+    ignore_class: NotRequired[Sequence[str]]
+    """Tiled: layers, tiles and objects of this class count as not there."""
+    terrain_property: NotRequired[str]
+    """Tiled: a cell's terrain is this property of its topmost tile or shape."""
+    terrain_class: NotRequired[bool]
+    """Tiled: a cell's terrain is the class of its topmost tile or shape."""
+    terrain_tile: NotRequired[bool]
+    """Tiled: a cell's terrain is the id of its topmost tile, as `7` or `TILESET:7`."""
+    terrain_set: NotRequired[str]
+    """Tiled: a cell's terrain is the colour of its topmost tile in this terrain set."""
+    cost_property: NotRequired[str]
+    """Tiled: as `terrain_property`, but a number is its own cost and `none` costs 1."""
+
+
+
+class FlowFieldOptions(TypedDict):
+    range: NotRequired[int | None]
+    """A position this many cells from a goal has arrived."""
+    min_range: NotRequired[int | None]
+    """It must also be at least this far from every goal. Without `range`, the field leads away."""
+    range_shape: NotRequired[RangeShape]
+    area: NotRequired[Area]
+    """The part of the map to answer for. Paths may still leave it."""
+    max_cost: NotRequired[float | None]
+    """Positions dearer than this get no direction."""
+    with_costs: NotRequired[bool | None]
+    """Adds `costs` to the answer."""
+    obstacles: NotRequired[Sequence[Area] | None]
+    """Blocked for this request alone, such as by other units. The cells under a start are exempt."""
+    penalties: NotRequired[Sequence[Penalty] | None]
+    timeout_ms: NotRequired[int | None]
+    """Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it."""
+    min_version: NotRequired[int | None]
+    """Answers from this version of the map or a later one, such as that of a write to another replica."""
+    profile: NotRequired[str | None]
+    """One of the map's profiles. The request's own movement fields win over it."""
+    diagonal: NotRequired[Diagonal]
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
+    costs: NotRequired[Costs]
+    """Laid over the map's costs, key by key."""
+    size: NotRequired[int | None]
+    """The unit covers a square of this many cells a side. Its position is the top left one."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
+    transparent: NotRequired[Terrains]
+    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """`false` lets sight pass through `obstacles`."""
+
+
+
+Grid: TypeAlias = Sequence[Terrains] | Terrains
+"""The rows, from the top: each a string with a character a cell, or each a list of terrains. An upload may also have one flat list of terrains, or one string, which `width` cuts into rows."""
+
+
+
+
+Link = TypedDict('Link', {
+    'from': Point,
+    'to': Point,
+    'cost': float,
+    'one_way': NotRequired[bool | None],})
+
+
+
+
+
+LinkStep = TypedDict('LinkStep', {
+    'from': Point,
+    'to': Point,})
+
+
+
+
+class MatrixOptions(TypedDict):
+    range: NotRequired[int | None]
+    """A path may end this many cells from its goal."""
+    min_range: NotRequired[int | None]
+    """It ends at least this far from its goal."""
+    range_shape: NotRequired[RangeShape]
+    obstacles: NotRequired[Sequence[Area] | None]
+    """Blocked for this request alone, such as by other units. The cells under a start are exempt."""
+    penalties: NotRequired[Sequence[Penalty] | None]
+    timeout_ms: NotRequired[int | None]
+    """Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it."""
+    min_version: NotRequired[int | None]
+    """Answers from this version of the map or a later one, such as that of a write to another replica."""
+    profile: NotRequired[str | None]
+    """One of the map's profiles. The request's own movement fields win over it."""
+    diagonal: NotRequired[Diagonal]
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
+    costs: NotRequired[Costs]
+    """Laid over the map's costs, key by key."""
+    size: NotRequired[int | None]
+    """The unit covers a square of this many cells a side. Its position is the top left one."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
+    transparent: NotRequired[Terrains]
+    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """`false` lets sight pass through `obstacles`."""
+
+
 
 class Move(TypedDict):
-    # Where the unit stands now, and after each step. A wait repeats a position.
     path: Sequence[Point]
+    """Where the unit stands now, and after each step. A wait repeats a position."""
     status: MoveStatus
-    # To be sent back with the unit in the next call.
     memo: str
+    """To be sent back with the unit in the next call."""
 
-# A move for each unit, in the same order.
+
+
 class MovesResult(TypedDict):
+    """A move for each unit, in the same order."""
     map_version: int
     moves: Sequence[Move]
+
+
+
+class NearestOptions(TypedDict):
+    reachable_from: NotRequired[Point]
+    """Counts only positions that a unit can walk to from here."""
+    obstacles: NotRequired[Sequence[Area] | None]
+    """Blocked for this request alone, such as by other units. The cells under a start are exempt."""
+    penalties: NotRequired[Sequence[Penalty] | None]
+    timeout_ms: NotRequired[int | None]
+    """Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it."""
+    min_version: NotRequired[int | None]
+    """Answers from this version of the map or a later one, such as that of a write to another replica."""
+    profile: NotRequired[str | None]
+    """One of the map's profiles. The request's own movement fields win over it."""
+    diagonal: NotRequired[Diagonal]
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
+    costs: NotRequired[Costs]
+    """Laid over the map's costs, key by key."""
+    size: NotRequired[int | None]
+    """The unit covers a square of this many cells a side. Its position is the top left one."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
+    transparent: NotRequired[Terrains]
+    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """`false` lets sight pass through `obstacles`."""
+
+
 
 class NearestResult(TypedDict):
     map_version: int
     at: Point | None
 
-# `found`: the path reaches a goal. `closest`: it ends as near to one as it can. `no_path`: there is none within the
-# limits. `gave_up`: the search was stopped first.
-Status: TypeAlias = Literal["found", "no_path", "closest", "gave_up"]
 
-# Why no goal was reached. `unreachable` is proved; after `over_max_cost` a dearer path may exist.
-Reason: TypeAlias = Literal["goal_blocked", "start_blocked", "unreachable", "over_max_cost", "max_expanded", "timeout"]
 
-# Positions from the start to the end, both included.
+class Paint(TypedDict):
+    """Gives cells new terrain, which the map's costs must cover. It has `area` and `terrain`, or else `at` and `grid`."""
+    area: NotRequired[Area]
+    """Is filled with `terrain`."""
+    terrain: NotRequired[Terrain]
+    at: NotRequired[Point]
+    """Where the first cell of `grid` goes."""
+    grid: NotRequired[Grid]
+    """A block of rows."""
+
+
+
 Path: TypeAlias = Sequence[Point]
+"""Positions from the start to the end, both included."""
 
-# The search that ran.
-Method: TypeAlias = Literal["astar", "dijkstra", "jps", "index"]
 
-# The work that a search took.
-class Stats(TypedDict):
-    algorithm: Method
-    # Nodes taken from the open list.
-    expanded: int
-    # Different nodes put on it.
-    generated: int
-    # The search alone, in microseconds.
-    search_us: float
 
-# A path, or why there is none.
+class PathOptions(TypedDict):
+    range: NotRequired[int | None]
+    """Stops within this many cells of a goal. The goal may then be blocked."""
+    min_range: NotRequired[int | None]
+    """Ends at least this far from every goal. Without `range`, the unit flees."""
+    range_shape: NotRequired[RangeShape]
+    in_sight: NotRequired[bool | None]
+    """With `range`: stops only where there is a line of sight to the goal."""
+    closest: NotRequired[bool | None]
+    """If no goal can be reached, goes as near to one as possible."""
+    pass_only: NotRequired[Sequence[Area] | None]
+    """Areas that may be crossed, but where the path does not end, such as allies. The start is exempt."""
+    stop_at: NotRequired[Sequence[Area] | None]
+    """Areas that may be entered but not left, such as zones of control. The start is exempt."""
+    turn_cost: NotRequired[float | None]
+    """Added to `cost` at each change of direction. `jps` and a trace refuse it."""
+    heading: NotRequired[int | None]
+    """Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn."""
+    max_cost: NotRequired[float | None]
+    """Finds no path dearer than this."""
+    max_expanded: NotRequired[int | None]
+    """Gives up after expanding this many nodes."""
+    algorithm: NotRequired[Algorithm]
+    weight: NotRequired[float | None]
+    """Accepts a path up to this many times the least cost, to search less."""
+    format: NotRequired[PathFormat]
+    max_steps: NotRequired[int | None]
+    """Cuts `path` after this many steps. `cost` and `steps` still describe all of it."""
+    stats: NotRequired[bool | None]
+    """`false` leaves `stats` out of the answer."""
+    obstacles: NotRequired[Sequence[Area] | None]
+    """Blocked for this request alone, such as by other units. The cells under a start are exempt."""
+    penalties: NotRequired[Sequence[Penalty] | None]
+    timeout_ms: NotRequired[int | None]
+    """Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it."""
+    min_version: NotRequired[int | None]
+    """Answers from this version of the map or a later one, such as that of a write to another replica."""
+    profile: NotRequired[str | None]
+    """One of the map's profiles. The request's own movement fields win over it."""
+    diagonal: NotRequired[Diagonal]
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
+    costs: NotRequired[Costs]
+    """Laid over the map's costs, key by key."""
+    size: NotRequired[int | None]
+    """The unit covers a square of this many cells a side. Its position is the top left one."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
+    transparent: NotRequired[Terrains]
+    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """`false` lets sight pass through `obstacles`."""
+
+
+
 class PathResult(TypedDict):
+    """A path, or why there is none."""
     status: Status
-    # Left out if `status` is `found`.
     reason: NotRequired[Reason]
-    # Empty if there is no path, and left out with the formats `digits` and `none`.
+    """Left out if `status` is `found`."""
     path: NotRequired[Path]
-    # With `format: digits`: a digit a step (`1` is up, then clockwise to `8`), and `(x,y)` for the far end of a link.
+    """Empty if there is no path, and left out with the formats `digits` and `none`."""
     digits: NotRequired[str]
-    # Null if there is no path.
+    """With `format: digits`: a digit a step (`1` is up, then clockwise to `8`), and `(x,y)` for the far end of a link."""
     cost: float | None
-    # Null if there is no path.
+    """Null if there is no path."""
     steps: int | None
-    # With `format: smooth`: the summed length of the lines of `path` in cells, or null if there is no path.
+    """Null if there is no path."""
     length: NotRequired[float | None]
-    # Which of `goals` the path leads to.
+    """With `format: smooth`: the summed length of the lines of `path` in cells, or null if there is no path."""
     goal_index: NotRequired[int]
-    # The version of the map that was searched.
+    """Which of `goals` the path leads to."""
     map_version: int
-    # Left out with `stats: false`.
+    """The version of the map that was searched."""
     stats: NotRequired[Stats]
+    """Left out with `stats: false`."""
 
-# The answer to one query of a batch, or only `status` and `error`.
-class BatchEntry(TypedDict):
-    # As for one path, or `error` if the query was refused.
-    status: Literal["found", "no_path", "closest", "gave_up", "error"]
-    # Left out if `status` is `found`.
-    reason: NotRequired[Reason]
-    # Empty if there is no path, and left out with the formats `digits` and `none`.
-    path: NotRequired[Path]
-    # With `format: digits`: a digit a step (`1` is up, then clockwise to `8`), and `(x,y)` for the far end of a link.
-    digits: NotRequired[str]
-    # Null if there is no path.
-    cost: NotRequired[float | None]
-    # Null if there is no path.
-    steps: NotRequired[int | None]
-    # With `format: smooth`: the summed length of the lines of `path` in cells, or null if there is no path.
-    length: NotRequired[float | None]
-    # Which of `goals` the path leads to.
-    goal_index: NotRequired[int]
-    # The version of the map that was searched.
-    map_version: NotRequired[int]
-    # Left out with `stats: false`.
-    stats: NotRequired[Stats]
-    error: NotRequired[Problem]
 
-# One result for each query, in the same order.
-class BatchResult(TypedDict):
-    map_version: int
-    results: Sequence[BatchEntry]
+
+class Problem(TypedDict):
+    """Why a request was refused (RFC 9457). A refused request changes nothing."""
+    status: int
+    """The HTTP status."""
+    code: ProblemCode
+    title: str
+    """The code in words."""
+    detail: str
+    """The cause, for a person to read."""
+    pointer: NotRequired[str]
+    """A JSON pointer into the request, if one field is at fault."""
+    choices: NotRequired[Sequence[ImportChoice]]
+    """With `import_rule_needed`: the query parameters that would select something in the file."""
+
+
+
+class Profile(TypedDict):
+    """How one kind of unit moves. What it leaves out comes from the map."""
+    diagonal: NotRequired[Diagonal]
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
+    costs: NotRequired[Costs]
+    """Laid over the map's costs, key by key."""
+    size: NotRequired[int | None]
+    """The unit covers a square of this many cells a side. Its position is the top left one."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
+    transparent: NotRequired[Terrains]
+    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """`false` lets sight pass through `obstacles`."""
+
+
+
+Profiles: TypeAlias = Mapping[str, Profile]
+"""Movement rules by name, which a query picks with `profile`."""
+
+
+
+class ReachableOptions(TypedDict):
+    with_parents: NotRequired[bool | None]
+    """Adds to each cell the index of the one before it on a cheapest path."""
+    stop_at: NotRequired[Sequence[Area] | None]
+    """Areas that may be entered but not left, such as zones of control. The start is exempt."""
+    obstacles: NotRequired[Sequence[Area] | None]
+    """Blocked for this request alone, such as by other units. The cells under a start are exempt."""
+    penalties: NotRequired[Sequence[Penalty] | None]
+    timeout_ms: NotRequired[int | None]
+    """Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it."""
+    min_version: NotRequired[int | None]
+    """Answers from this version of the map or a later one, such as that of a write to another replica."""
+    profile: NotRequired[str | None]
+    """One of the map's profiles. The request's own movement fields win over it."""
+    diagonal: NotRequired[Diagonal]
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
+    costs: NotRequired[Costs]
+    """Laid over the map's costs, key by key."""
+    size: NotRequired[int | None]
+    """The unit covers a square of this many cells a side. Its position is the top left one."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
+    transparent: NotRequired[Terrains]
+    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """`false` lets sight pass through `obstacles`."""
+
+
 
 class ReachableResult(TypedDict):
     map_version: int
-    # Cheapest first, then in reading order. The start is one of them.
     cells: Sequence[ReachedCell]
+    """Cheapest first, then in reading order. The start is one of them."""
 
-# What is seen from one point.
-class View(TypedDict):
-    # `[x, y, width, height]` of the square around the point, clipped to the map. It may run over a seam.
-    area: Sequence[int]
-    # A string a row and a character a cell: `1` if it is within the radius and in sight, else `0`.
-    rows: Sequence[str]
 
-class VisibleResult(TypedDict):
+
+class SightOptions(TypedDict):
+    obstacles: NotRequired[Sequence[Area] | None]
+    """Blocked for this request alone, such as by other units. The cells under a start are exempt."""
+    penalties: NotRequired[Sequence[Penalty] | None]
+    timeout_ms: NotRequired[int | None]
+    """Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it."""
+    min_version: NotRequired[int | None]
+    """Answers from this version of the map or a later one, such as that of a write to another replica."""
+    profile: NotRequired[str | None]
+    """One of the map's profiles. The request's own movement fields win over it."""
+    diagonal: NotRequired[Diagonal]
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
+    costs: NotRequired[Costs]
+    """Laid over the map's costs, key by key."""
+    size: NotRequired[int | None]
+    """The unit covers a square of this many cells a side. Its position is the top left one."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
+    transparent: NotRequired[Terrains]
+    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """`false` lets sight pass through `obstacles`."""
+
+
+
+class BatchEntry(TypedDict):
+    """The answer to one query of a batch, or only `status` and `error`."""
+    status: Literal['found', 'no_path', 'closest', 'gave_up', 'error']
+    """As for one path, or `error` if the query was refused."""
+    reason: NotRequired[Reason]
+    """Left out if `status` is `found`."""
+    path: NotRequired[Path]
+    """Empty if there is no path, and left out with the formats `digits` and `none`."""
+    digits: NotRequired[str]
+    """With `format: digits`: a digit a step (`1` is up, then clockwise to `8`), and `(x,y)` for the far end of a link."""
+    cost: NotRequired[float | None]
+    """Null if there is no path."""
+    steps: NotRequired[int | None]
+    """Null if there is no path."""
+    length: NotRequired[float | None]
+    """With `format: smooth`: the summed length of the lines of `path` in cells, or null if there is no path."""
+    goal_index: NotRequired[int]
+    """Which of `goals` the path leads to."""
+    map_version: NotRequired[int]
+    """The version of the map that was searched."""
+    stats: NotRequired[Stats]
+    """Left out with `stats: false`."""
+    error: NotRequired[Problem]
+
+
+
+class BatchResult(TypedDict):
+    """One result for each query, in the same order."""
     map_version: int
-    # One for each point of `from`.
-    views: Sequence[View]
+    results: Sequence[BatchEntry]
 
-# Has one key: the request's, with the answer of the route of that name, or else `error`.
+
+
+class FlowFieldResult(TypedDict):
+    map_version: int
+    directions: Sequence[str]
+    """
+    A string a row and a character a position: `1` for up, then clockwise to `8`; `0` for arrived; `L` for a
+    link; `.` for blocked or no path.
+    """
+    links: Sequence[LinkStep]
+    costs: NotRequired[Sequence[Sequence[float | None]]]
+    """With `with_costs`: by row, the cost from each position to the goal, or null where there is no path."""
+
+
+
+class MapEdit(TypedDict):
+    """Changes to a map, applied whole or not at all. Removals come before additions."""
+    set: NotRequired[Sequence[Paint] | None]
+    """Applied in order."""
+    costs: NotRequired[Costs]
+    """Merged into the map's, before `set`."""
+    profiles: NotRequired[Profiles]
+    """Replaces all of the map's profiles."""
+    remove_links: NotRequired[Sequence[Ends] | None]
+    add_links: NotRequired[Sequence[Link] | None]
+    """Each replaces any link with the same ends."""
+    remove_fences: NotRequired[Sequence[Ends] | None]
+    add_fences: NotRequired[Sequence[Fence] | None]
+    """Each replaces any fence with the same ends."""
+    ttl_seconds: NotRequired[int | None]
+    """The map's new lifetime after its last write or query; 0 keeps it for good."""
+
+
+
+class MapInfo(TypedDict):
+    """One version of a stored map, without its cells."""
+    id: str
+    version: int
+    """Rises with each write and is never used again. It is also the `ETag`."""
+    width: int
+    height: int
+    origin: Point
+    topology: Topology
+    wrap: NotRequired[Wrap | None]
+    blocked_cells: int
+    """How many cells the map's own costs block."""
+    costs: NotRequired[Costs]
+    """Left out of listings."""
+    diagonal: Diagonal
+    straight_cost: float
+    diagonal_cost: float
+    size: int
+    transparent: NotRequired[Terrains]
+    """Left out if it is empty, and out of listings."""
+    opaque: NotRequired[Terrains]
+    """Left out if it is empty, and out of listings."""
+    obstacles_stop_sight: NotRequired[bool]
+    """Left out if it is true, and out of listings."""
+    profiles: NotRequired[Profiles]
+    """Left out of listings."""
+    expires_at: str | None
+    """When the map will be deleted unless it is written or queried first."""
+    index: IndexState
+
+
+
+class MapList(TypedDict):
+    """One page of the stored maps, in the order of their ids."""
+    maps: Sequence[MapInfo]
+    next: str | None
+    """Pass it as `after` for the next page; null on the last."""
+
+
+
+class MapUpload(TypedDict):
+    """A map: `grid`, or else `width` and `height`."""
+    grid: NotRequired[Grid]
+    """The cells."""
+    width: NotRequired[int | None]
+    """Needed with a `grid` that is a flat list or one string, or with none."""
+    height: NotRequired[int | None]
+    """Needed without `grid`."""
+    blocked: NotRequired[Sequence[Area] | None]
+    """Without `grid`: these areas hold terrain 1, and all else terrain 0."""
+    origin: NotRequired[Point]
+    """The coordinates of the first cell; `[0, 0]` if not given."""
+    topology: NotRequired[Topology]
+    wrap: NotRequired[Wrap]
+    costs: NotRequired[Costs]
+    """Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked."""
+    diagonal: NotRequired[Diagonal]
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step; 1 if not given."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given."""
+    size: NotRequired[int | None]
+    """The side of the square of cells that a unit covers; 1 if not given."""
+    transparent: NotRequired[Terrains]
+    """Terrains that never stop sight, whatever they cost."""
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, whatever they cost."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """Whether a request's `obstacles` stop sight; true if not given."""
+    profiles: NotRequired[Profiles]
+    """Movement rules by name, which a query picks with `profile`."""
+    links: NotRequired[Sequence[Link] | None]
+    fences: NotRequired[Sequence[Fence] | None]
+    ttl_seconds: NotRequired[int | None]
+    """Deletes the map this long after its last write or query. 0, the default, keeps it for good."""
+
+
+
 class TickAnswer(TypedDict):
+    """Has one key: the request's, with the answer of the route of that name, or else `error`."""
     check: NotRequired[CheckResult]
     error: NotRequired[Problem]
     flow_field: NotRequired[FlowFieldResult]
@@ -794,8 +907,10 @@ class TickAnswer(TypedDict):
     reachable: NotRequired[ReachableResult]
     visible: NotRequired[VisibleResult]
 
-# One answer for each request, in the same order.
+
+
 class TickResult(TypedDict):
-    # The version that the edit made, if there was one. Every answer is of this version.
+    """One answer for each request, in the same order."""
     map_version: int
+    """The version that the edit made, if there was one. Every answer is of this version."""
     answers: Sequence[TickAnswer]
