@@ -8,7 +8,7 @@ import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type GameMap, Gridway, type Point, type Unit } from "gridway";
 import PF from "pathfinding";
-import { Server } from "../test/server.js";
+import { startServer } from "./server.js";
 
 const [PLAYERS, CHASERS, WANDERERS] = [10, 150, 150];
 const WANDER_CELLS = 20;
@@ -133,7 +133,7 @@ function timePathFinding(rows: string[], samples: Search[][]): number[] {
 
 const file = process.argv[2] ?? assert.fail("name a Moving AI map");
 const rows = (await readFile(file, "utf8")).trim().split(/\r?\n/).slice(4);
-const server = await Server.start();
+const server = await startServer();
 try {
   const level = await new Gridway({ url: server.url }).uploadFile(file);
   const middle = await level.nearest([rows[0].length >> 1, rows.length >> 1]);

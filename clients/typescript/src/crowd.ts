@@ -1,54 +1,60 @@
-import type { MoveStatus, MovesResult, Point, StepOptions, UnitOptions } from "./wire.js";
+import { toJson } from "./json.js";
+import { type Ask, askForMoves } from "./moves.js";
+import type { TickQueue } from "./tick-queue.js";
+import { beginStep, endStep, forRequest, Unit } from "./unit.js";
+import type { Point, StepOptions, UnitOptions } from "./wire.js";
 
-/** One member of a crowd. Set its fields between steps: `goal` to send it somewhere, `at` to put it there. */
-export interface Unit extends UnitOptions {
-  at: Point;
-  /** After the last step; `moving` before the first. */
-  readonly status: MoveStatus;
-  /** Where it stood before the last step, and where that took it. */
-  readonly path: readonly Point[];
-}
-
-/** Units that move together, and never collide. */
-export class Crowd {
+/** Units that move together, and never collide. `Data` is the type of each unit's `data`. */
+export class Crowd<Data = unknown> {
   /** Delete a unit from here to take it out of the crowd. */
-  readonly units = new Set<Unit>();
-  readonly #ask: (request: object) => Promise<MovesResult>;
+  readonly units = new Set<Unit<Data>>();
+  readonly #queue: TickQueue;
+  readonly #deadlineMs: number;
+  /** Ends with the last of the steps that are under way. */
+  #lastStep?: Promise<void>;
 
   /** Use `map.crowd()`. */
   constructor(
-    ask: (request: object) => Promise<MovesResult>,
+    queue: TickQueue,
+    deadlineMs: number,
     /** What a unit has unless it has its own, such as the `goal` of all. */
     public defaults: UnitOptions,
   ) {
-    this.#ask = ask;
+    this.#queue = queue;
+    this.#deadlineMs = deadlineMs;
   }
 
-  add(at: Point, options: UnitOptions = {}): Unit {
-    // A unit is sent as it is, so what the server does not take is not enumerable.
-    const unit = Object.defineProperties(
-      { at, memo: undefined, ...options },
-      { status: { value: "moving", writable: true }, path: { value: [at], writable: true } },
-    ) as Unit & { memo: undefined };
+  add(at: Point, options: UnitOptions & { data?: Data } = {}): Unit<Data> {
+    const unit = new Unit(at, options);
     this.units.add(unit);
     return unit;
   }
 
-  /** Moves every unit by a step, or by `options.steps`. One that the game moves in the meantime stays where it was put. */
+  /** Moves every unit by a step, or by `options.steps`. A step that is called during another follows it. */
   async step(options: StepOptions = {}): Promise<void> {
-    const units: Writable[] = [...this.units];
-    const starts = units.map((unit) => unit.at);
-    const { moves } = await this.#ask({ ...options, defaults: this.defaults, units });
-    units.forEach((unit, index) => {
-      if (unit.at !== starts[index]) return;
-      const { path, status, memo } = moves[index];
-      unit.at = path[path.length - 1];
-      unit.path = path;
-      unit.status = status;
-      unit.memo = memo;
-    });
+    // The earlier step has an earlier deadline, so the wait for it needs no timer.
+    const deadline = performance.now() + this.#deadlineMs;
+    const earlier = this.#lastStep;
+    const own: StepOptions = earlier ? JSON.parse(toJson(options)) : options;
+    const step = earlier ? earlier.then(() => this.#step(own, deadline)) : this.#step(own, deadline);
+    const end = () => {
+      if (this.#lastStep === ended) this.#lastStep = undefined;
+    };
+    const ended = step.then(end, end);
+    this.#lastStep = ended;
+    await step;
+  }
+
+  async #step(options: StepOptions, deadline: number): Promise<void> {
+    const units = [...this.units];
+    // Loops in callbacks are compiled by themselves. One in this method would have all that it calls compiled too.
+    units.forEach((unit) => void beginStep(unit, this));
+    const ask: Ask = (request) => {
+      // An empty object would send the request down the slow way of `toJson`.
+      const defaults = Object.keys(this.defaults).length > 0 ? forRequest(this.defaults) : undefined;
+      return this.#queue.ask("moves", { ...request, defaults, units: request.units.map(forRequest) }, deadline);
+    };
+    const { moves, errors } = await askForMoves(ask, options, units);
+    units.forEach((unit, index) => void endStep(unit, moves[index], errors[index]));
   }
 }
-
-/** A unit as its crowd sees it. The memo is all that the server remembers of it from step to step. */
-type Writable = { -readonly [Name in keyof Unit]: Unit[Name] } & { memo?: string };

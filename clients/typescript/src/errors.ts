@@ -5,22 +5,33 @@ export class GridwayError extends Error {
   override name = this.constructor.name;
 }
 
-/** The server refused the call. */
+/** The call was refused. */
 export class ProblemError extends GridwayError {
   /** The HTTP status. */
   readonly status: number;
   readonly code: ProblemCode;
+  /** The cause, for a person to read. */
+  readonly detail: string;
   /** The field at fault, such as `/start`. */
   readonly pointer?: string;
   /** With `import_rule_needed`: the options that would select something in the file. */
   readonly choices: readonly ImportChoice[];
 
-  constructor({ status, code, detail, pointer, choices = [] }: Problem) {
+  constructor({ status, code, detail, pointer, choices = [] }: Omit<Problem, "title">) {
     super(`${code}: ${detail}`);
     this.status = status;
     this.code = code;
+    this.detail = detail;
     this.pointer = pointer;
     this.choices = choices;
+  }
+}
+
+/** The map has gone back to an older version, as after a restore. The call changed nothing, and later calls work. */
+export class RollbackError extends ProblemError {
+  constructor(lostVersion: number) {
+    const detail = `the map has gone back to before version ${lostVersion}; repeat the edits that it lacks`;
+    super({ status: 409, code: "version_not_reached", detail });
   }
 }
 
@@ -32,4 +43,9 @@ export class DeadlineError extends GridwayError {
   constructor() {
     super("gridway did not answer within the deadline");
   }
+}
+
+/** Returns a problem as its caller sees it: the pointer loses the `place` that the call had in a larger request. */
+export function seenFrom(place: RegExp, { status, code, detail, pointer }: Omit<Problem, "title">): ProblemError {
+  return new ProblemError({ status, code, detail, pointer: pointer?.replace(place, "") || undefined });
 }

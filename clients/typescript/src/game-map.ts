@@ -1,65 +1,57 @@
 import { Crowd } from "./crowd.js";
-import type { PathResult } from "./path-result.js";
-import { type Kind, TickQueue } from "./tick-queue.js";
-import type { Request, Transport } from "./transport.js";
+import { checkedDeadlineMs } from "./deadline.js";
+import { toJson } from "./json.js";
+import type { PathFormat, PathResult } from "./path-result.js";
+import { goalField } from "./places.js";
+import type { Queues } from "./queues.js";
+import type { Kind, QuestionBody } from "./tick.js";
+import type { TickQueue } from "./tick-queue.js";
 import type * as wire from "./wire.js";
-import type { Area, Point } from "./wire.js";
-
-/** A cell, a rectangle, or a list of them of which the cheapest to reach counts. */
-export type Goal = Area | readonly Area[];
-
-function goalField(goal: Goal) {
-  return typeof goal[0] === "number" ? { goal } : { goals: goal };
-}
-
-export function pathOf(id: string): string {
-  return `/maps/${encodeURIComponent(id)}`;
-}
+import type { Area, Goal, Point } from "./wire.js";
 
 /**
  * A map on the server. The edits and questions of one turn of the event loop travel as one request, in which the edits
  * come first. A call that fails spoils no other.
  */
 export class GameMap {
+  readonly #queues: Queues;
   readonly #queue: TickQueue;
   readonly #deadlineMs: number;
 
-  private constructor(
-    readonly id: string,
-    queue: TickQueue,
-    deadlineMs: number,
-  ) {
-    this.#queue = queue;
-    this.#deadlineMs = deadlineMs;
-  }
-
   /** Use the methods of `Gridway`. */
-  static open(transport: Transport, { id, version }: Pick<wire.MapInfo, "id" | "version">, deadlineMs: number) {
-    return new GameMap(id, new TickQueue(transport, pathOf(id), version), deadlineMs);
+  constructor(
+    readonly id: string,
+    queues: Queues,
+    deadlineMs: number,
+    queue = queues.of(id),
+  ) {
+    this.#queues = queues;
+    this.#queue = queue;
+    this.#deadlineMs = checkedDeadlineMs(deadlineMs);
   }
 
-  /** The version of this object's last write, or 0. Every answer is from this version or a later one. */
+  /** The newest version that this client has written or seen, or 0. Every answer is from this version or a later one. */
   get version(): number {
     return this.#queue.version;
   }
 
   /** The same map with another deadline for each call. Its calls travel with this one's. */
   within(deadlineMs: number): GameMap {
-    return new GameMap(this.id, this.#queue, deadlineMs);
+    return new GameMap(this.id, this.#queues, deadlineMs, this.#queue);
   }
 
   /** Finds a cheapest path. That there is none is an answer, not an error. */
-  path<Format extends wire.PathFormat = "cells">(
+  path<Format extends PathFormat = "cells">(
     start: Point,
     goal: Goal,
-    options?: wire.PathOptions & { format?: Format },
+    options?: Omit<wire.PathOptions, "format"> & { format?: Format },
   ): Promise<PathResult<Format>> {
     return this.#ask("path", { stats: false, ...options, start, ...goalField(goal) }) as Promise<PathResult<Format>>;
   }
 
   /** Starts a crowd that has no units yet. */
-  crowd(defaults: wire.UnitOptions = {}): Crowd {
-    return new Crowd((request) => this.#ask("moves", request), { ...defaults });
+  crowd<Data = unknown>(defaults: wire.UnitOptions = {}): Crowd<Data> {
+    return new Crowd(this.#queue, this.#deadlineMs, { ...defaults });
   }
 
   /** Lists the cells that a unit can get to for at most `maxCost`, cheapest first. */
@@ -104,37 +96,45 @@ export class GameMap {
 
   /** Applies all of an edit, or none of it. Returns the new version. */
   edit(edit: wire.MapEdit): Promise<number> {
-    return this.#queue.edit(edit, this.#deadlineMs);
+    return this.#queue.edit(edit, this.#deadline());
   }
 
-  info(): Promise<wire.MapInfo> {
-    return this.#send("GET", "");
+  async info(): Promise<wire.MapInfo> {
+    const info = await this.#queue.read<wire.MapInfo>("", this.#deadline());
+    this.#queue.saw(info.version);
+    return info;
   }
 
   /** Returns the map as `upload` takes it. */
   download(): Promise<wire.MapUpload> {
-    return this.#send("GET", "/grid");
+    return this.#queue.read("/grid", this.#deadline());
   }
 
   /** Makes a copy that changes on its own, such as an instance of a dungeon. */
   async clone(options: wire.CloneRequest = {}): Promise<GameMap> {
-    const info = await this.#send<wire.MapInfo>("POST", "/clones", JSON.stringify(options));
-    return GameMap.open(this.#queue.transport, info, this.#deadlineMs);
+    const { id, version } = await this.#write<wire.MapInfo>("POST", "/clones", toJson(options));
+    this.#queues.of(id).saw(version);
+    return new GameMap(id, this.#queues, this.#deadlineMs);
   }
 
   async delete(): Promise<void> {
-    await this.#send("DELETE", "");
+    await this.#write("DELETE", "");
+    // A replica that still has the map must now ask the store for a later version, and so learns that it is gone.
+    this.#queue.saw(this.version + 1);
   }
 
-  #ask<K extends Kind, Body extends object>(kind: K, body: Body) {
-    return this.#queue.ask(kind, body, this.#deadlineMs);
+  #deadline(): number {
+    return performance.now() + this.#deadlineMs;
   }
 
-  /** Makes a request that a tick cannot carry, after the edits that came before it. */
-  async #send<T>(method: Request["method"], route: string, body?: string): Promise<T> {
-    const deadline = performance.now() + this.#deadlineMs;
-    await this.#queue.flush();
-    const path = this.#queue.path + route;
-    return this.#queue.transport.send({ method, path, body, isWrite: method !== "GET", deadline });
+  #ask<K extends Kind>(kind: K, body: QuestionBody) {
+    return this.#queue.ask(kind, body, this.#deadline());
+  }
+
+  /** Makes a write that a tick cannot carry, after the edits that came before it. */
+  async #write<T>(method: "POST" | "DELETE", route: string, body?: string): Promise<T> {
+    const deadline = this.#deadline();
+    await this.#queue.written(deadline);
+    return this.#queue.transport.send({ method, path: this.#queue.path + route, body, isWrite: true, deadline });
   }
 }

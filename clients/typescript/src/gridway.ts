@@ -1,6 +1,9 @@
 import { readFile } from "node:fs/promises";
-import { basename } from "node:path";
-import { GameMap, pathOf } from "./game-map.js";
+import { dirname, relative, sep } from "node:path";
+import { checkedDeadlineMs } from "./deadline.js";
+import { GameMap } from "./game-map.js";
+import { toJson } from "./json.js";
+import { Queues } from "./queues.js";
 import { Transport } from "./transport.js";
 import type { FileOptions, MapInfo, MapList, MapUpload } from "./wire.js";
 
@@ -26,24 +29,24 @@ export interface UploadOptions {
 /** A gridway server. Connections stay open between calls, but do not keep the process alive. */
 export class Gridway {
   readonly #transport: Transport;
+  readonly #queues: Queues;
   readonly #deadlineMs: number;
 
-  constructor({
-    url = process.env.GRIDWAY_URL ?? "http://127.0.0.1:8080",
-    key = process.env.GRIDWAY_KEY,
-    deadlineMs = 10_000,
-  }: GridwayOptions = {}) {
-    this.#transport = new Transport(url, key);
-    this.#deadlineMs = deadlineMs;
+  constructor(options: GridwayOptions = {}) {
+    if (typeof options !== "object") throw new TypeError("the argument must be an object, such as { url, key }");
+    const { url, key = process.env.GRIDWAY_KEY, deadlineMs = 10_000 } = options;
+    this.#transport = new Transport(url || process.env.GRIDWAY_URL || "http://127.0.0.1:8080", key ?? "");
+    this.#queues = new Queues(this.#transport);
+    this.#deadlineMs = checkedDeadlineMs(deadlineMs);
   }
 
-  /** A map that is on the server already. Keep the object: it gathers calls, and remembers its last write. */
+  /** A map that is on the server already. This makes no request. */
   map(id: string): GameMap {
-    return GameMap.open(this.#transport, { id, version: 0 }, this.#deadlineMs);
+    return new GameMap(id, this.#queues, this.#deadlineMs);
   }
 
   async upload(map: MapUpload, options: UploadOptions = {}): Promise<GameMap> {
-    return this.#store(options, "", JSON.stringify(map));
+    return this.#store(options, "", toJson(map));
   }
 
   /** Uploads a Tiled, LDtk, CSV, text, PNG or Moving AI file. `beside` lists those that it names, such as tilesets. */
@@ -52,8 +55,10 @@ export class Gridway {
     { id, deadlineMs, beside = [], ...options }: UploadOptions & FileOptions & { beside?: readonly string[] } = {},
   ): Promise<GameMap> {
     const form = new FormData();
-    for (const [index, path] of [file, ...beside].entries()) {
-      form.append(index === 0 ? "map" : "files", new Blob([await readFile(path)]), basename(path));
+    for (const [index, path] of [file, beside].flat().entries()) {
+      // The map names a file by the way to it from the map's own folder.
+      const name = relative(dirname(file), path).replaceAll(sep, "/");
+      form.append(index === 0 ? "map" : "files", new Blob([await readFile(path)]), name);
     }
     const encoded = new Response(form);
     const body = new Uint8Array(await encoded.arrayBuffer());
@@ -78,30 +83,30 @@ export class Gridway {
     return maps;
   }
 
-  /** Closes the connections. A later call opens another. */
+  /** Closes the idle connections. A later call opens another. */
   close(): void {
     this.#transport.close();
   }
 
   async #store(options: UploadOptions, query: string, body: string | Uint8Array, contentType?: string) {
     const { id, deadlineMs = this.#deadlineMs } = options;
-    const info = await this.#transport.send<MapInfo>({
-      method: id === undefined ? "POST" : "PUT",
-      path: (id === undefined ? "/maps" : pathOf(id)) + query,
-      body,
-      contentType,
-      isWrite: true,
-      deadline: performance.now() + deadlineMs,
-    });
-    return GameMap.open(this.#transport, info, this.#deadlineMs);
+    const deadline = performance.now() + checkedDeadlineMs(deadlineMs);
+    const replaced = id === undefined ? undefined : this.#queues.of(id);
+    await replaced?.written(deadline);
+    const [method, path] = replaced ? (["PUT", replaced.path] as const) : (["POST", "/maps"] as const);
+    const request = { method, path: path + query, body, contentType, isWrite: true, deadline };
+    const info = await this.#transport.send<MapInfo>(request);
+    this.#queues.of(info.id).saw(info.version);
+    return this.map(info.id);
   }
 }
 
 function queryString(options: object): string {
   const query = new URLSearchParams();
-  for (const [name, value] of Object.entries(options)) {
-    if (value === undefined) continue;
-    for (const item of JSON_OPTIONS.includes(name) ? [JSON.stringify(value)] : [value].flat()) query.append(name, item);
+  for (const [name, value] of Object.entries(JSON.parse(toJson(options)))) {
+    if (value === null) continue;
+    const items = JSON_OPTIONS.includes(name) ? [JSON.stringify(value)] : [value].flat();
+    for (const item of items) query.append(name, String(item));
   }
   return `?${query}`;
 }

@@ -1,6 +1,7 @@
-export { Crowd, type Unit } from "./crowd.js";
-export { DeadlineError, GridwayError, ProblemError, UnreachableError } from "./errors.js";
-export { GameMap, type Goal } from "./game-map.js";
+export { Crowd } from "./crowd.js";
+export { DeadlineError, GridwayError, ProblemError, RollbackError, UnreachableError } from "./errors.js";
+export { GameMap } from "./game-map.js";
 export { Gridway, type GridwayOptions, type UploadOptions } from "./gridway.js";
-export type { PathResult } from "./path-result.js";
+export type { PathFormat, PathResult } from "./path-result.js";
+export type { Unit, UnitStatus } from "./unit.js";
 export type * from "./wire.js";

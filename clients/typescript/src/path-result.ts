@@ -12,16 +12,19 @@ interface Outcomes {
   gave_up: (Measured | Unmeasured) & Field<"reason">;
 }
 
+export type PathFormat = wire.PathFormat | "directions";
+
 /** The fields that go with each format. */
 interface Formats {
   cells: Field<"path">;
   waypoints: Field<"path">;
   smooth: Field<"path"> & Required<Pick<wire.PathResult, "length">>;
+  directions: { path: string };
   digits: Field<"digits">;
   none: unknown;
 }
 
 /** A path, or why there is none. Once `status` is known to be `found` or `closest`, `cost` and `steps` are numbers. */
-export type PathResult<Format extends wire.PathFormat = "cells"> = Pick<wire.PathResult, "map_version" | "stats"> &
+export type PathResult<Format extends PathFormat = "cells"> = Pick<wire.PathResult, "map_version" | "stats"> &
   Formats[Format] &
   { [Status in wire.Status]: { status: Status } & Outcomes[Status] }[wire.Status];

@@ -2,14 +2,16 @@
 
 import http from "node:http";
 import https from "node:https";
+import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { urlToHttpOptions } from "node:url";
-import { DeadlineError, type GridwayError, ProblemError, UnreachableError } from "./errors.js";
+import { Call } from "./deadline.js";
+import { type GridwayError, ProblemError, UnreachableError } from "./errors.js";
 
-/** Less than the server's 75 s, so that no request meets a connection as it closes. */
-const IDLE_MS = 60_000;
+/** Together they are less than the server's 75 s, so that no request meets a connection as it closes. */
+const IDLE_MS = 50_000;
+const SWEEP_MS = 10_000;
 const RECONNECT_MS = 50;
-const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"];
 
 export interface Request {
   method: "GET" | "POST" | "PUT" | "DELETE";
@@ -18,7 +20,6 @@ export interface Request {
   contentType?: string;
   /** A write is repeated only if the last attempt is known to have changed nothing. */
   isWrite: boolean;
-  /** On the clock of `performance.now()`. */
   deadline: number;
 }
 
@@ -29,74 +30,114 @@ interface Failure {
   changedNothing?: boolean;
 }
 
-type Outcome = { text: string } | Failure;
+type Outcome = { answer: unknown } | Failure;
 
 export class Transport {
   readonly #protocol: typeof http | typeof https;
   readonly #agent: http.Agent;
-  readonly #url: URL;
+  /** The server as errors name it, which is without a password. */
+  readonly #origin: string;
   readonly #server: http.RequestOptions;
   readonly #prefix: string;
-  readonly #authorization: http.OutgoingHttpHeaders;
+  /** Names and values in turn, which Node.js sends as they are, at less cost than an object. */
+  readonly #headers: string[];
+  /** When each connection was last used. The agent's own `timeout` would add a twentieth to a tick's CPU time. */
+  readonly #lastUsed = new WeakMap<Socket, number>();
+  #nextSweep = 0;
 
-  constructor(url: string, key?: string) {
-    this.#url = new URL(url);
-    const { protocol, hostname, port } = urlToHttpOptions(this.#url);
+  constructor(address: string, key = "") {
+    // No message repeats the URL or the key, as either may be secret.
+    const url = URL.canParse(address) ? new URL(address) : undefined;
+    if (!url || !/^https?:$/.test(url.protocol) || (url.pathname + url.search + url.hash).includes("@")) {
+      throw new TypeError("the URL must be like http://host:8080, with any password percent-encoded");
+    }
+    if (!/^[ -~]*$/.test(key.trim())) throw new TypeError("the key must be printable ASCII on one line");
+    const { protocol, hostname, port, auth } = urlToHttpOptions(url);
     this.#protocol = protocol === "https:" ? https : http;
-    this.#agent = new this.#protocol.Agent({ keepAlive: true, timeout: IDLE_MS });
-    this.#server = { protocol, hostname, port, agent: this.#agent };
-    this.#prefix = this.#url.pathname.replace(/\/$/, "");
-    this.#authorization = key ? { authorization: `Bearer ${key}` } : {};
+    this.#agent = new this.#protocol.Agent({ keepAlive: true });
+    this.#origin = url.origin;
+    this.#server = { hostname, port };
+    this.#prefix = url.pathname.replace(/\/+$/, "");
+    const authorization = key.trim() ? `Bearer ${key.trim()}` : auth && `Basic ${Buffer.from(auth).toString("base64")}`;
+    this.#headers = ["host", url.host, ...(authorization ? ["authorization", authorization] : [])];
   }
 
   /** Returns the answer's JSON. Tries again while that is safe and there is time. */
   async send<T>(request: Request): Promise<T> {
     for (;;) {
       const outcome = await this.#attempt(request);
-      if ("text" in outcome) return JSON.parse(outcome.text || "null");
+      if ("answer" in outcome) return outcome.answer as T;
       const { error, retryMs = Infinity, changedNothing } = outcome;
       if ((request.isWrite && !changedNothing) || performance.now() + retryMs >= request.deadline) throw error;
       await sleep(retryMs);
     }
   }
 
-  close(): void {
-    this.#agent.destroy();
+  /** Closes the idle connections, or those that were last used before a time. */
+  close(usedBefore = Infinity): void {
+    for (const socket of Object.values(this.#agent.freeSockets).flat()) {
+      if (socket && (this.#lastUsed.get(socket) ?? 0) < usedBefore) socket.destroy();
+    }
   }
 
-  #attempt({ method, path, body, contentType = "application/json", deadline }: Request): Promise<Outcome> {
-    return new Promise((resolve) => {
-      const finish = (outcome: Outcome) => {
-        clearTimeout(timer);
-        resolve(outcome);
-      };
-      const broken = (cause: NodeJS.ErrnoException) => {
-        const error = new UnreachableError(`${this.#url.origin}: ${cause.message || cause.code}`, { cause });
-        finish({ error, retryMs: RECONNECT_MS, changedNothing: NEVER_CONNECTED.includes(cause.code ?? "") });
-      };
-      const headers = { ...this.#authorization, "content-type": contentType };
-      const request = this.#protocol.request({ ...this.#server, method, path: this.#prefix + path, headers });
-      const timer = setTimeout(() => {
-        finish({ error: new DeadlineError() });
-        request.destroy();
-      }, deadline - performance.now());
-      request.on("error", broken).end(body);
-      request.on("response", (response) => {
-        const chunks: Buffer[] = [];
-        response.on("error", broken).on("data", (chunk) => chunks.push(chunk));
-        response.on("end", () => finish(outcomeOf(response, Buffer.concat(chunks).toString())));
+  async #attempt({ method, path, body = "", contentType = "application/json", deadline }: Request): Promise<Outcome> {
+    const now = performance.now();
+    if (now > this.#nextSweep) {
+      this.#nextSweep = now + SWEEP_MS;
+      this.close(now - IDLE_MS);
+    }
+    const headers = [...this.#headers, "content-type", contentType, "content-length", `${Buffer.byteLength(body)}`];
+    const { hostname, port } = this.#server;
+    // Node.js copies the options several times, which is quickest for a short literal.
+    const request = this.#protocol.request({
+      host: hostname,
+      port,
+      agent: this.#agent,
+      method,
+      path: this.#prefix + path,
+      headers,
+    });
+    const attempt = new Call<Outcome>(deadline);
+    const broken = (cause: NodeJS.ErrnoException) => {
+      const error = new UnreachableError(`${this.#origin}: ${cause.message || cause.code}`, { cause });
+      attempt.resolve({ error, retryMs: RECONNECT_MS, changedNothing: neverConnected(cause) });
+    };
+    request.on("error", broken).end(body);
+    request.on("response", (response) => {
+      this.#lastUsed.set(response.socket, now);
+      const chunks: Buffer[] = [];
+      response.on("error", broken).on("data", (chunk) => chunks.push(chunk));
+      response.on("end", () => {
+        attempt.resolve(outcomeOf(response, (chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)).toString()));
       });
     });
+    try {
+      return await attempt.promise;
+    } catch (error) {
+      request.destroy();
+      throw error;
+    }
   }
 }
 
-function outcomeOf({ statusCode = 0, headers }: http.IncomingMessage, text: string): Outcome {
-  if (statusCode < 300) return { text };
-  const retryMs = statusCode === 503 ? 1000 * (Number(headers["retry-after"]) || 1) : undefined;
-  if (headers["content-type"] !== "application/problem+json") {
-    return { error: new UnreachableError(`something other than gridway answered with HTTP ${statusCode}`), retryMs };
+/** A host that has several addresses fails with an error for each. */
+function neverConnected(error: NodeJS.ErrnoException): boolean {
+  return error instanceof AggregateError || error.syscall === "connect" || error.syscall === "getaddrinfo";
+}
+
+function outcomeOf({ statusCode: status = 0, headers }: http.IncomingMessage, text: string): Outcome {
+  const retryMs = status === 503 ? 1000 * (Number(headers["retry-after"]) || 1) : undefined;
+  try {
+    if (status < 300) return { answer: status === 204 ? null : JSON.parse(text) };
+    if (headers["content-type"]?.startsWith("application/problem+json")) {
+      const error = new ProblemError(JSON.parse(text));
+      // After any other 503, a store may have failed in the middle of a commit, or a shutdown may have cut one off.
+      return { error, retryMs, changedNothing: error.code === "overloaded" };
+    }
+  } catch {
+    // What is not JSON does not come from gridway.
   }
-  const error = new ProblemError(JSON.parse(text));
-  // A store may have failed in the middle of a commit, and a shutdown may have cut one off.
-  return { error, retryMs, changedNothing: error.code === "overloaded" };
+  const detail = `something other than gridway answered with HTTP ${status}`;
+  if (status === 413) return { error: new ProblemError({ status, code: "too_large", detail }) };
+  return { error: new UnreachableError(detail), retryMs: status === 502 || status === 504 ? RECONNECT_MS : retryMs };
 }

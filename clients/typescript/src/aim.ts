@@ -1,0 +1,56 @@
+import { isSame, snapshot } from "./places.js";
+import type { UnitOptions } from "./wire.js";
+
+/**
+ * Where a unit wanted to be when a step was sent. The step's status is true only while the unit still wants that.
+ *
+ * It is noted for every unit at every tick, so a goal that is one cell is kept without making an object.
+ */
+export class Aim {
+  #goalX = 0;
+  #goalY = 0;
+  /** The snapshot of a goal that is not one cell, or null if there was no goal. */
+  #otherGoal: unknown = null;
+  #range: unknown;
+  #minRange: unknown;
+  #rangeShape: unknown;
+  #inSight: unknown;
+  #held: unknown;
+
+  note(own: UnitOptions, defaults: UnitOptions): void {
+    const goal = goalOf(own, defaults);
+    if (isCell(goal)) {
+      this.#goalX = goal[0];
+      this.#goalY = goal[1];
+      this.#otherGoal = undefined;
+    } else {
+      this.#otherGoal = snapshot(goal);
+    }
+    this.#range = own.range ?? defaults.range;
+    this.#minRange = own.min_range ?? defaults.min_range;
+    this.#rangeShape = own.range_shape ?? defaults.range_shape;
+    this.#inSight = own.in_sight ?? defaults.in_sight;
+    this.#held = own.hold ?? defaults.hold;
+  }
+
+  isStillThatOf(own: UnitOptions, defaults: UnitOptions): boolean {
+    const goal = this.#otherGoal === undefined ? [this.#goalX, this.#goalY] : this.#otherGoal;
+    const wasLetGo = this.#held && !(own.hold ?? defaults.hold);
+    return (
+      !wasLetGo &&
+      isSame(snapshot(goalOf(own, defaults)), goal) &&
+      isSame(own.range ?? defaults.range, this.#range) &&
+      isSame(own.min_range ?? defaults.min_range, this.#minRange) &&
+      isSame(own.range_shape ?? defaults.range_shape, this.#rangeShape) &&
+      isSame(own.in_sight ?? defaults.in_sight, this.#inSight)
+    );
+  }
+}
+
+function goalOf(own: UnitOptions, defaults: UnitOptions): unknown {
+  return own.goal ?? own.goals ?? defaults.goal ?? defaults.goals ?? null;
+}
+
+function isCell(goal: unknown): goal is [number, number] {
+  return Array.isArray(goal) && goal.length === 2 && typeof goal[0] === "number" && typeof goal[1] === "number";
+}
