@@ -1,11 +1,13 @@
 """The client of gridway, a pathfinding service for game servers. Start with `Gridway` or `AsyncGridway`."""
 
 from .client import AsyncGridway
-from .crowd import AsyncCrowd, Unit
-from .errors import DeadlineError, GridwayError, ProblemError, UnreachableError
-from .game_map import AsyncGameMap, Goal
+from .crowd import AsyncCrowd
+from .errors import DeadlineError, GridwayError, ProblemError, RollbackError, UnreachableError
+from .game_map import AsyncGameMap
 from .plain import Crowd, GameMap, Gridway
 from .results import Cell, Closest, Found, GaveUp, NoPath, PathResult
+from .unit import Unit, UnitStatus
+from .wire import Goal
 
 __all__ = [
     "AsyncCrowd",
@@ -24,6 +26,8 @@ __all__ = [
     "NoPath",
     "PathResult",
     "ProblemError",
+    "RollbackError",
     "Unit",
+    "UnitStatus",
     "UnreachableError",
 ]

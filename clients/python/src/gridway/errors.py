@@ -1,5 +1,7 @@
 """The errors that a call can end in."""
 
+import re
+
 from . import wire
 
 
@@ -8,7 +10,7 @@ class GridwayError(Exception):
 
 
 class ProblemError(GridwayError):
-    """The server refused the call."""
+    """The call was refused."""
 
     def __init__(self, problem: wire.Problem) -> None:
         super().__init__(problem)
@@ -24,6 +26,10 @@ class ProblemError(GridwayError):
         return f"{self.code}: {self.detail}"
 
 
+class RollbackError(ProblemError):
+    """The map has gone back to an older version, as after a restore. The call changed nothing, and later calls work."""
+
+
 class UnreachableError(GridwayError, ConnectionError):
     """The server could not be reached, or the connection broke. A write may have been stored all the same."""
 
@@ -33,3 +39,14 @@ class DeadlineError(GridwayError, TimeoutError):
 
     def __str__(self) -> str:
         return "gridway did not answer within the deadline"
+
+
+def problem(status: int, code: wire.ProblemCode, detail: str, pointer: str | None = None) -> wire.Problem:
+    """Writes a problem that the client has found by itself, as the server would."""
+    found: wire.Problem = {"status": status, "code": code, "title": code, "detail": detail}
+    return {**found, "pointer": pointer} if pointer else found
+
+
+def seen_from(place: re.Pattern[str], error: ProblemError) -> ProblemError:
+    """Returns an error as its caller sees it: the pointer loses the `place` that the call had in a larger request."""
+    return ProblemError(problem(error.status, error.code, error.detail, place.sub("", error.pointer or "", count=1)))

@@ -1,26 +1,17 @@
 """A map on the server, for asyncio."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias, Unpack
-from urllib.parse import quote
+from collections.abc import Callable, Collection, Mapping, Sequence
+from time import monotonic
+from typing import Any, Unpack
 
 from . import wire
 from .crowd import AsyncCrowd
+from .encoding import to_json
+from .places import goal_fields
 from .results import Cell, PathResult, path_result
-from .tick_queue import TickQueue, to_json
-from .transport import Request, Transport, now
-from .wire import Area, Point
-
-# A cell, a rectangle, or a list of them of which the cheapest to reach counts.
-Goal: TypeAlias = Area | Sequence[Area]
-
-
-def goal_field(goal: Goal) -> dict[str, Goal]:
-    return {"goal" if goal and not isinstance(goal[0], Sequence) else "goals": goal}
-
-
-def path_of(id: str) -> str:
-    return f"/maps/{quote(id, safe='')}"
+from .tick_queue import TickQueue
+from .transport import Request, checked_deadline
+from .wire import Area, Goal, Point
 
 
 class AsyncGameMap:
@@ -30,26 +21,33 @@ class AsyncGameMap:
     request, in which the edits come first. A call that fails spoils no other.
     """
 
-    def __init__(self, id: str, queue: TickQueue, deadline: float) -> None:
-        self.id, self._queue, self._deadline = id, queue, deadline
+    def __init__(self, id: str, queue: TickQueue, queue_of: Callable[[str], TickQueue], deadline: float) -> None:
+        self.id, self._queue, self._queue_of, self._deadline = id, queue, queue_of, checked_deadline(deadline)
 
     @property
     def version(self) -> int:
-        """The version of this object's last write, or 0. Every answer is from this version or a later one."""
+        """The newest version that this client has written or seen, or 0. No answer is from an older one."""
         return self._queue.version
 
     def within(self, deadline: float) -> "AsyncGameMap":
         """The same map with another deadline for each call, in seconds. Its calls travel with this one's."""
-        return AsyncGameMap(self.id, self._queue, deadline)
+        return AsyncGameMap(self.id, self._queue, self._queue_of, deadline)
 
-    async def path(self, start: Point, goal: Goal, **options: Unpack[wire.PathOptions]) -> PathResult:
+    async def path(
+        self,
+        start: Point,
+        goal: Goal | None = None,
+        *,
+        goals: Collection[Area] | None = None,
+        **options: Unpack[wire.PathOptions],
+    ) -> PathResult:
         """Finds a cheapest path. That there is none is an answer, not an error."""
-        answer = await self._ask("path", {"stats": False, **options, "start": start, **goal_field(goal)})
+        answer = await self._ask("path", {"stats": False, **options, "start": start, **goal_fields(goal, goals)})
         return path_result(answer["path"])
 
     def crowd(self, **defaults: Unpack[wire.UnitOptions]) -> AsyncCrowd:
         """Starts a crowd that has no units yet."""
-        return AsyncCrowd(lambda request: self._ask("moves", request), defaults)
+        return AsyncCrowd(self._queue, self._deadline, defaults)
 
     async def reachable(
         self, start: Point, max_cost: float, **options: Unpack[wire.ReachableOptions]
@@ -57,9 +55,15 @@ class AsyncGameMap:
         """Lists the cells that a unit can get to for at most `max_cost`, cheapest first, as `[x, y, cost]`."""
         return (await self._ask("reachable", {**options, "start": start, "max_cost": max_cost}))["reachable"]["cells"]
 
-    async def flow_field(self, goal: Goal, **options: Unpack[wire.FlowFieldOptions]) -> wire.FlowFieldResult:
+    async def flow_field(
+        self,
+        goal: Goal | None = None,
+        *,
+        goals: Collection[Area] | None = None,
+        **options: Unpack[wire.FlowFieldOptions],
+    ) -> wire.FlowFieldResult:
         """Finds the first step toward `goal` from every cell."""
-        return (await self._ask("flow_field", {**options, **goal_field(goal)}))["flow_field"]
+        return (await self._ask("flow_field", {**options, **goal_fields(goal, goals)}))["flow_field"]
 
     async def matrix(
         self, starts: Sequence[Point], goals: Sequence[Area], **options: Unpack[wire.MatrixOptions]
@@ -96,34 +100,35 @@ class AsyncGameMap:
 
     async def edit(self, **edit: Unpack[wire.MapEdit]) -> int:
         """Applies all of an edit, or none of it. Returns the new version."""
-        return await self._queue.edit(edit, self._deadline)
+        return await self._queue.edit(edit, monotonic() + self._deadline)
 
     async def info(self) -> wire.MapInfo:
-        info: wire.MapInfo = await self._send("GET", "")
+        info: wire.MapInfo = await self._queue.read("", monotonic() + self._deadline)
+        self._queue.saw(info["version"])
         return info
 
     async def download(self) -> wire.MapUpload:
         """Returns the map as `upload` takes it."""
-        upload: wire.MapUpload = await self._send("GET", "/grid")
+        upload: wire.MapUpload = await self._queue.read("/grid", monotonic() + self._deadline)
         return upload
 
     async def clone(self, **options: Unpack[wire.CloneRequest]) -> "AsyncGameMap":
         """Makes a copy that changes on its own, such as an instance of a dungeon."""
-        info: wire.MapInfo = await self._send("POST", "/clones", to_json(options).encode())
-        return open_map(self._queue.transport, info["id"], info["version"], self._deadline)
+        info: wire.MapInfo = await self._write("POST", "/clones", to_json(options).encode())
+        queue = self._queue_of(info["id"])
+        queue.saw(info["version"])
+        return AsyncGameMap(info["id"], queue, self._queue_of, self._deadline)
 
     async def delete(self) -> None:
-        await self._send("DELETE", "")
+        await self._write("DELETE", "")
+        # A replica that still has the map must now ask the store for a later version, and so learns that it is gone.
+        self._queue.saw(self.version + 1)
 
     async def _ask(self, kind: str, body: Mapping[str, object]) -> wire.TickAnswer:
-        return await self._queue.ask(kind, body, self._deadline)
+        return await self._queue.ask(kind, body, monotonic() + self._deadline)
 
-    async def _send(self, method: str, route: str, body: bytes = b"") -> Any:
-        """Makes a request that a tick cannot carry, after the edits that came before it."""
-        request = Request(method, self._queue.path + route, now() + self._deadline, method != "GET", body)
-        await self._queue.written()
+    async def _write(self, method: str, route: str, body: bytes = b"") -> Any:
+        """Makes a write that a tick cannot carry, after the edits that came before it."""
+        request = Request(method, self._queue.path + route, monotonic() + self._deadline, is_write=True, body=body)
+        await self._queue.written(request.deadline)
         return await self._queue.transport.send(request)
-
-
-def open_map(transport: Transport, id: str, version: int, deadline: float) -> AsyncGameMap:
-    return AsyncGameMap(id, TickQueue(transport, path_of(id), version), deadline)

@@ -1,33 +1,22 @@
-"""The client for code that has no event loop. It runs the asyncio one on a thread, and waits for each answer."""
+"""The client for code that has no event loop. It runs the asyncio one until each answer is there."""
 
 import asyncio
 import functools
-import os
-import threading
+import inspect
 from collections.abc import Callable, Coroutine
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, Unpack
 
 from . import wire
 from .client import AsyncGridway
-from .crowd import AsyncCrowd, Unit
+from .crowd import AsyncCrowd
 from .game_map import AsyncGameMap
+from .loops import on_idle_loops, wait_for
 from .results import Cell
+from .unit import Unit
 
 Inner = TypeVar("Inner")
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
-
-
-@functools.cache
-def background_loop(_process: int) -> asyncio.AbstractEventLoop:
-    """Starts the loop of a process. A forked child has none of its parent's threads, so it gets its own."""
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="gridway", daemon=True).start()
-    return loop
-
-
-def wait_for(call: Coroutine[Any, Any, Result]) -> Result:
-    return asyncio.run_coroutine_threadsafe(call, background_loop(os.getpid())).result()
 
 
 class Plain(Generic[Inner]):
@@ -68,13 +57,21 @@ class Crowd(Plain[AsyncCrowd]):
         """What a unit has unless it has its own, such as the `goal` of all."""
         return self.later.defaults
 
+    @defaults.setter
+    def defaults(self, defaults: wire.UnitOptions) -> None:
+        self.later.defaults = defaults
+
     @property
     def units(self) -> list[Unit]:
         """Remove a unit from here to take it out of the crowd."""
         return self.later.units
 
-    def add(self, at: Cell, **options: Unpack[wire.UnitOptions]) -> Unit:
-        return self.later.add(at, **options)
+    @units.setter
+    def units(self, units: list[Unit]) -> None:
+        self.later.units = units
+
+    def add(self, at: Cell, *, data: Any = None, **options: Unpack[wire.UnitOptions]) -> Unit:
+        return self.later.add(at, data=data, **options)
 
     step = waiting(AsyncCrowd.step)
 
@@ -88,7 +85,7 @@ class GameMap(Plain[AsyncGameMap]):
 
     @property
     def version(self) -> int:
-        """The version of this object's last write, or 0. Every answer is from this version or a later one."""
+        """The newest version that this client has written or seen, or 0. No answer is from an older one."""
         return self.later.version
 
     def within(self, deadline: float) -> "GameMap":
@@ -118,31 +115,47 @@ class GameMap(Plain[AsyncGameMap]):
 class Gridway(Plain[AsyncGridway]):
     """A gridway server. `url` and `key` default to `GRIDWAY_URL`, or else port 8080 here, and to `GRIDWAY_KEY`.
 
-    A call may take `deadline` seconds, retries included. Connections stay open between calls, and threads may share
-    the object.
+    A call may take `deadline` seconds, retries included. Connections stay open between calls, and threads and
+    forked processes may share the object.
     """
 
     def __init__(self, url: str | None = None, key: str | None = None, deadline: float = 10) -> None:
         super().__init__(AsyncGridway(url, key, deadline))
-        # Before any threads can race for it.
-        background_loop(os.getpid())
 
     def map(self, id: str) -> GameMap:
-        """A map that is on the server already. Keep the object: it remembers its last write."""
+        """A map that is on the server already. This makes no request."""
         return GameMap(self.later.map(id))
 
     def together(self, *calls: Coroutine[Any, Any, Any], return_exceptions: bool = False) -> list[Any]:
-        """Makes calls such as `level.later.path(a, b)` in one request a map. Returns as `asyncio.gather` does."""
+        """Makes calls such as `level.later.path(a, b)` in one request a map, and returns their results in order.
+
+        Once all have ended it raises the first one's error, unless `return_exceptions` puts errors among the results.
+        """
+        for place, call in enumerate(calls, 1):
+            if not inspect.iscoroutine(call):
+                for other in filter(inspect.iscoroutine, calls):
+                    other.close()
+                raise TypeError(
+                    f"argument {place} of together() is a {type(call).__name__}, and no call to be made later; "
+                    "write level.later.path(a, b) in place of level.path(a, b)"
+                )
 
         async def gather() -> list[Any]:
-            return await asyncio.gather(*calls, return_exceptions=return_exceptions)
+            return await asyncio.gather(*calls, return_exceptions=True)
 
-        return wait_for(gather())
+        results = wait_for(gather())
+        for result in results:
+            if isinstance(result, BaseException) and not return_exceptions:
+                raise result
+        return [GameMap(result) if isinstance(result, AsyncGameMap) else result for result in results]
+
+    def close(self) -> None:
+        """Closes the idle connections. A later call opens another."""
+        on_idle_loops(self.later.close)
 
     upload = waiting_for_map(AsyncGridway.upload)
     upload_file = waiting_for_map(AsyncGridway.upload_file)
     maps = waiting(AsyncGridway.maps)
-    close = waiting(AsyncGridway.close)
 
     def __enter__(self) -> Self:
         return self

@@ -15,9 +15,9 @@ def cells(points: Sequence[wire.Point]) -> list[Cell]:
 
 @dataclass(frozen=True, kw_only=True)
 class Searched:
-    # Empty if there is none, and with the formats `digits` and `none`.
+    # Empty if there is none, and with the formats `digits` and `none`. With `directions` it is the string `digits`.
     path: list[Cell]
-    # With the format `digits`: a digit a step.
+    # With the formats `digits` and `directions`: a digit a step.
     digits: str
     # With the format `smooth`: the summed length of the lines of `path`.
     length: float | None
@@ -63,9 +63,11 @@ PathResult: TypeAlias = Found | Closest | NoPath | GaveUp
 
 
 def path_result(result: wire.PathResult) -> PathResult:
+    # The format `directions` is not in the wire types, as generated clients cannot read a union.
+    path: Any = result.get("path", [])
     fields: dict[str, Any] = {
-        "path": cells(result.get("path", [])),
-        "digits": result.get("digits", ""),
+        "path": path if isinstance(path, str) else cells(path),
+        "digits": path if isinstance(path, str) else result.get("digits", ""),
         "length": result.get("length"),
         "map_version": result["map_version"],
         "stats": result.get("stats"),

@@ -1,25 +1,37 @@
-"""HTTP with open connections, deadlines and retries."""
+"""HTTP with deadlines and retries. It uses aiohttp, which takes a fraction of the CPU time that httpx does."""
 
 import asyncio
-import json
-import ssl
-import time
-from dataclasses import dataclass, field
+import base64
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from io import BytesIO
+from time import monotonic
 from typing import Any
-from urllib.parse import urlsplit
 
-import h11
+import aiohttp
+import orjson
+from yarl import URL
 
-from .errors import DeadlineError, GridwayError, ProblemError, UnreachableError
+from .errors import DeadlineError, GridwayError, ProblemError, UnreachableError, problem
+from .sessions import Sessions
 
-# Less than the server's 75 s, so that no request meets a connection as it closes.
-IDLE_SECONDS = 60
 RECONNECT_SECONDS = 0.05
+# aiohttp warns of a longer body unless it can send it in pieces.
+LONG_BODY = 1 << 20
 
 
-def now() -> float:
-    """The clock of all deadlines."""
-    return asyncio.get_running_loop().time()
+def checked_deadline(seconds: float) -> float:
+    """Returns the time that a call may take, if it is one."""
+    if math.isnan(seconds):
+        raise ValueError("a deadline is a number of seconds, not nan")
+    return seconds
+
+
+def seconds_until(deadline: float) -> float | None:
+    """Returns the delay for a timer. A deadline is a time on the clock of `monotonic`, and may be infinite."""
+    return None if deadline == math.inf else deadline - monotonic()
 
 
 @dataclass
@@ -38,100 +50,91 @@ class Failure:
     """An attempt that failed. It is worth repeating if `retry_seconds` is finite."""
 
     error: GridwayError
-    retry_seconds: float
+    retry_seconds: float = math.inf
     changed_nothing: bool = False
 
 
-@dataclass
-class Connection:
-    reader: asyncio.StreamReader
-    writer: asyncio.StreamWriter
-    protocol: h11.Connection = field(default_factory=lambda: h11.Connection(h11.CLIENT))
-    last_used: float = 0
-
-    def is_usable(self) -> bool:
-        is_closed = self.reader.at_eof() or self.writer.is_closing()
-        return not is_closed and time.monotonic() - self.last_used < IDLE_SECONDS
-
-    async def exchange(self, head: h11.Request, body: bytes) -> tuple[h11.Response, bytes]:
-        send = self.protocol.send
-        self.writer.write(send(head) + send(h11.Data(body)) + send(h11.EndOfMessage()))
-        pieces = []
-        while not isinstance(event := self.protocol.next_event(), h11.EndOfMessage):
-            if event is h11.NEED_DATA:
-                self.protocol.receive_data(await self.reader.read(1 << 16))
-            elif isinstance(event, h11.Response):
-                response = event
-            elif isinstance(event, h11.Data):
-                pieces.append(event.data)
-        self.last_used = time.monotonic()
-        return response, b"".join(pieces)
-
-
 class Transport:
-    def __init__(self, url: str, key: str | None) -> None:
-        self._url = urlsplit(url)
-        if self._url.scheme not in ("http", "https"):
-            raise ValueError(f"{url!r} must start with http:// or https://")
-        self._tls = ssl.create_default_context() if self._url.scheme == "https" else None
-        self._headers = [("host", self._url.netloc), *([("authorization", f"Bearer {key}")] if key else [])]
-        self._idle: list[Connection] = []
+    def __init__(self, address: str, key: str | None) -> None:
+        # No message repeats the URL or the key, as either may be secret.
+        url, key = URL(), (key or "").strip()
+        with suppress(ValueError):
+            url = URL(address)
+        if url.scheme not in ("http", "https") or not url.host or "@" in url.raw_path_qs + url.raw_fragment:
+            raise ValueError("the URL must be like http://host:8080, with any password percent-encoded")
+        if not (key.isascii() and key.isprintable()):
+            raise ValueError("the key must be printable ASCII on one line")
+        self._origin = str(url.origin())
+        self._base = self._origin + url.raw_path.rstrip("/")
+        # On a fast network, gzip takes longer than it saves.
+        self._headers = {"accept-encoding": "identity"}
+        if key:
+            self._headers["authorization"] = f"Bearer {key}"
+        elif url.user or url.password:
+            login = f"{url.user or ''}:{url.password or ''}"
+            self._headers["authorization"] = f"Basic {base64.b64encode(login.encode()).decode()}"
+        self.sessions = Sessions()
 
     async def send(self, request: Request) -> Any:
         """Returns the answer's JSON. Tries again while that is safe and there is time."""
         try:
-            async with asyncio.timeout_at(request.deadline):
+            async with asyncio.timeout(seconds_until(request.deadline)):
                 while isinstance(outcome := await self._attempt(request), Failure):
                     is_safe = outcome.changed_nothing or not request.is_write
-                    if not is_safe or now() + outcome.retry_seconds >= request.deadline:
+                    if not is_safe or monotonic() + outcome.retry_seconds >= request.deadline:
                         raise outcome.error
                     await asyncio.sleep(outcome.retry_seconds)
         except TimeoutError:
             raise DeadlineError from None
-        return json.loads(outcome or b"null")
+        return outcome
 
-    def close(self) -> None:
-        while self._idle:
-            self._idle.pop().writer.close()
-
-    async def _attempt(self, request: Request) -> bytes | Failure:
-        headers = [*self._headers, ("content-type", request.content_type), ("content-length", str(len(request.body)))]
-        head = h11.Request(method=request.method, target=self._url.path.rstrip("/") + request.path, headers=headers)
-        connection = None
+    async def _attempt(self, request: Request) -> Any:
+        """Returns the answer's JSON, or a `Failure`."""
+        # This lets a loop that has stood still notice the connections that the server has closed meanwhile.
+        await asyncio.sleep(0)
+        session = await self.sessions.current()
+        session.requests_under_way += 1
         try:
-            connection = await self._connect()
-            return outcome_of(*await connection.exchange(head, request.body))
-        except (OSError, h11.RemoteProtocolError) as cause:
-            error = UnreachableError(f"{self._url.netloc}: {cause}")
-            return Failure(error, RECONNECT_SECONDS, changed_nothing=connection is None)
+            async with session.http.request(
+                request.method,
+                URL(self._base + request.path, encoded=True),
+                data=BytesIO(request.body) if len(request.body) > LONG_BODY else request.body,
+                headers={**self._headers, "content-type": request.content_type},
+                allow_redirects=False,
+                middlewares=(send_once,) if request.method in ("PUT", "DELETE") else (),
+            ) as response:
+                return outcome_of(response.status, response.headers, await response.read())
+        except (aiohttp.ClientError, OSError) as cause:
+            # The cause is not chained, as it may hold the request's headers.
+            reason = cause.message if isinstance(cause, aiohttp.ClientResponseError) else cause
+            error = UnreachableError(f"{self._origin}: {reason}")
+            return Failure(error, RECONNECT_SECONDS, changed_nothing=isinstance(cause, aiohttp.ClientConnectorError))
         finally:
-            if connection:
-                self._release(connection)
-
-    async def _connect(self) -> Connection:
-        while self._idle:
-            if (connection := self._idle.pop()).is_usable():
-                return connection
-            connection.writer.close()
-        port = self._url.port or (443 if self._tls else 80)
-        return Connection(*await asyncio.open_connection(self._url.hostname, port, ssl=self._tls))
-
-    def _release(self, connection: Connection) -> None:
-        if connection.protocol.our_state is connection.protocol.their_state is h11.DONE:
-            connection.protocol.start_next_cycle()
-            self._idle.append(connection)
-        else:
-            connection.writer.transport.abort()
+            session.requests_under_way -= 1
 
 
-def outcome_of(response: h11.Response, body: bytes) -> bytes | Failure:
-    status, headers = response.status_code, dict(response.headers)
-    if status < 300:
-        return body
-    advice = headers.get(b"retry-after", b"")
-    retry_seconds = (int(advice) if advice.isdigit() else 1) if status == 503 else float("inf")
-    if headers.get(b"content-type") != b"application/problem+json":
-        return Failure(UnreachableError(f"something other than gridway answered with HTTP {status}"), retry_seconds)
-    error = ProblemError(json.loads(body))
-    # A store may have failed in the middle of a commit, and a shutdown may have cut one off.
-    return Failure(error, retry_seconds, changed_nothing=error.code == "overloaded")
+async def send_once(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+    """Keeps aiohttp from repeating a PUT or a DELETE whose connection broke, since it may have been stored."""
+    try:
+        return await send(request)
+    except aiohttp.ClientConnectorError:
+        raise
+    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as cause:
+        raise aiohttp.ClientConnectionError(str(cause)) from None
+
+
+def outcome_of(status: int, headers: Mapping[str, str], body: bytes) -> Any:
+    advice = headers.get("retry-after", "")
+    retry_seconds = (int(advice) if advice.isdecimal() else 1) if status == 503 else math.inf
+    # What is not JSON does not come from gridway.
+    with suppress(ValueError):
+        if status < 300:
+            return None if status == 204 else orjson.loads(body)
+        if headers.get("content-type", "").startswith("application/problem+json"):
+            error = ProblemError(orjson.loads(body))
+            # After any other 503, a store may have failed in the middle of a commit, or a shutdown may have cut one off.
+            return Failure(error, retry_seconds, changed_nothing=error.code == "overloaded")
+    detail = f"something other than gridway answered with HTTP {status}"
+    if status == 413:
+        return Failure(ProblemError(problem(status, "too_large", detail)))
+    return Failure(UnreachableError(detail), RECONNECT_SECONDS if status in (502, 504) else retry_seconds)
