@@ -84,10 +84,12 @@ export interface components {
             min_version?: number | null;
             /** One of the map's profiles. The request's own movement fields win over it. */
             profile?: string | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
-             * The length of a straight step. A step costs its length times the cost of the position entered.
+             * The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
              */
             straight_cost?: number | null;
             /**
@@ -95,18 +97,22 @@ export interface components {
              * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
              */
             diagonal_cost?: number | null;
-            /** Laid over the map's costs, key by key. */
+            /**
+             * A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+             *     Any other costs are laid over the map's, key by key.
+             */
             costs?: components["schemas"]["Costs"];
             /**
              * Format: int32
-             * The unit covers a square of this many cells a side. Its position is the top left one.
+             * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
              */
             size?: number | null;
-            /** `false` keeps the unit off the map's links. */
-            use_links?: boolean | null;
-            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            /**
+             * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+             *     map's.
+             */
             transparent?: components["schemas"]["Terrains"];
-            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
             opaque?: components["schemas"]["Terrains"];
             /** `false` lets sight pass through `obstacles`. */
             obstacles_stop_sight?: boolean | null;
@@ -156,44 +162,50 @@ export interface components {
         };
         FileOptions: {
             /**
-             * The file's format, if its bytes do not tell.
-             * @enum {string}
+             * A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+             *     Any other costs are laid over the map's, key by key.
              */
-            format?: "json" | "movingai" | "csv" | "text" | "png" | "ldtk" | "tiled";
-            /** Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked. */
             costs?: components["schemas"]["Costs"];
-            /** As in a JSON body. A hexagonal Tiled map has its own, and refuses another. */
-            topology?: components["schemas"]["Topology"];
-            /** As in a JSON body. */
-            wrap?: components["schemas"]["Wrap"];
             /** As in a JSON body. */
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
-             * The length of a straight step; 1 if not given.
-             */
-            straight_cost?: number | null;
-            /**
-             * Format: double
-             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given.
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
              */
             diagonal_cost?: number | null;
+            /** `false` lets sight pass through `obstacles`. */
+            obstacles_stop_sight?: boolean | null;
+            /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
+            opaque?: components["schemas"]["Terrains"];
             /**
              * Format: int32
-             * The side of the square of cells that a unit covers; 1 if not given.
+             * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
              */
             size?: number | null;
-            /** Terrains that never stop sight, whatever they cost. */
+            /**
+             * Format: double
+             * The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
+             */
+            straight_cost?: number | null;
+            /** As in a JSON body. */
+            topology?: components["schemas"]["Topology"];
+            /**
+             * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+             *     map's.
+             */
             transparent?: components["schemas"]["Terrains"];
-            /** Terrains that always stop sight, whatever they cost. */
-            opaque?: components["schemas"]["Terrains"];
-            /** Whether a request's `obstacles` stop sight; true if not given. */
-            obstacles_stop_sight?: boolean | null;
             /**
              * Format: int64
              * Deletes the map this long after its last write or query. 0, the default, keeps it for good.
              */
             ttl_seconds?: number | null;
+            /** As in a JSON body. */
+            wrap?: components["schemas"]["Wrap"];
+            /**
+             * The file's format, if its bytes do not tell.
+             * @enum {string}
+             */
+            format?: "json" | "movingai" | "csv" | "text" | "png" | "ldtk" | "tiled";
             /** PNG: a pixel darker than this is terrain 1; 128 if not given. */
             threshold?: number;
             /** PNG: swaps terrain 0 and 1. */
@@ -279,10 +291,12 @@ export interface components {
             min_version?: number | null;
             /** One of the map's profiles. The request's own movement fields win over it. */
             profile?: string | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
-             * The length of a straight step. A step costs its length times the cost of the position entered.
+             * The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
              */
             straight_cost?: number | null;
             /**
@@ -290,18 +304,22 @@ export interface components {
              * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
              */
             diagonal_cost?: number | null;
-            /** Laid over the map's costs, key by key. */
+            /**
+             * A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+             *     Any other costs are laid over the map's, key by key.
+             */
             costs?: components["schemas"]["Costs"];
             /**
              * Format: int32
-             * The unit covers a square of this many cells a side. Its position is the top left one.
+             * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
              */
             size?: number | null;
-            /** `false` keeps the unit off the map's links. */
-            use_links?: boolean | null;
-            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            /**
+             * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+             *     map's.
+             */
             transparent?: components["schemas"]["Terrains"];
-            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
             opaque?: components["schemas"]["Terrains"];
             /** `false` lets sight pass through `obstacles`. */
             obstacles_stop_sight?: boolean | null;
@@ -449,30 +467,6 @@ export interface components {
             origin?: components["schemas"]["Point"];
             topology?: components["schemas"]["Topology"];
             wrap?: components["schemas"]["Wrap"];
-            /** Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked. */
-            costs?: components["schemas"]["Costs"];
-            diagonal?: components["schemas"]["Diagonal"];
-            /**
-             * Format: double
-             * The length of a straight step; 1 if not given.
-             */
-            straight_cost?: number | null;
-            /**
-             * Format: double
-             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given.
-             */
-            diagonal_cost?: number | null;
-            /**
-             * Format: int32
-             * The side of the square of cells that a unit covers; 1 if not given.
-             */
-            size?: number | null;
-            /** Terrains that never stop sight, whatever they cost. */
-            transparent?: components["schemas"]["Terrains"];
-            /** Terrains that always stop sight, whatever they cost. */
-            opaque?: components["schemas"]["Terrains"];
-            /** Whether a request's `obstacles` stop sight; true if not given. */
-            obstacles_stop_sight?: boolean | null;
             /** Movement rules by name, which a query picks with `profile`. */
             profiles?: components["schemas"]["Profiles"];
             links?: readonly components["schemas"]["Link"][] | null;
@@ -482,6 +476,36 @@ export interface components {
              * Deletes the map this long after its last write or query. 0, the default, keeps it for good.
              */
             ttl_seconds?: number | null;
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
+             */
+            diagonal_cost?: number | null;
+            /**
+             * A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+             *     Any other costs are laid over the map's, key by key.
+             */
+            costs?: components["schemas"]["Costs"];
+            /**
+             * Format: int32
+             * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
+             */
+            size?: number | null;
+            /**
+             * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+             *     map's.
+             */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
+            opaque?: components["schemas"]["Terrains"];
+            /** `false` lets sight pass through `obstacles`. */
+            obstacles_stop_sight?: boolean | null;
         };
         MatrixOptions: {
             /**
@@ -511,10 +535,12 @@ export interface components {
             min_version?: number | null;
             /** One of the map's profiles. The request's own movement fields win over it. */
             profile?: string | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
-             * The length of a straight step. A step costs its length times the cost of the position entered.
+             * The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
              */
             straight_cost?: number | null;
             /**
@@ -522,18 +548,22 @@ export interface components {
              * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
              */
             diagonal_cost?: number | null;
-            /** Laid over the map's costs, key by key. */
+            /**
+             * A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+             *     Any other costs are laid over the map's, key by key.
+             */
             costs?: components["schemas"]["Costs"];
             /**
              * Format: int32
-             * The unit covers a square of this many cells a side. Its position is the top left one.
+             * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
              */
             size?: number | null;
-            /** `false` keeps the unit off the map's links. */
-            use_links?: boolean | null;
-            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            /**
+             * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+             *     map's.
+             */
             transparent?: components["schemas"]["Terrains"];
-            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
             opaque?: components["schemas"]["Terrains"];
             /** `false` lets sight pass through `obstacles`. */
             obstacles_stop_sight?: boolean | null;
@@ -586,10 +616,12 @@ export interface components {
             min_version?: number | null;
             /** One of the map's profiles. The request's own movement fields win over it. */
             profile?: string | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
-             * The length of a straight step. A step costs its length times the cost of the position entered.
+             * The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
              */
             straight_cost?: number | null;
             /**
@@ -597,18 +629,22 @@ export interface components {
              * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
              */
             diagonal_cost?: number | null;
-            /** Laid over the map's costs, key by key. */
+            /**
+             * A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+             *     Any other costs are laid over the map's, key by key.
+             */
             costs?: components["schemas"]["Costs"];
             /**
              * Format: int32
-             * The unit covers a square of this many cells a side. Its position is the top left one.
+             * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
              */
             size?: number | null;
-            /** `false` keeps the unit off the map's links. */
-            use_links?: boolean | null;
-            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            /**
+             * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+             *     map's.
+             */
             transparent?: components["schemas"]["Terrains"];
-            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
             opaque?: components["schemas"]["Terrains"];
             /** `false` lets sight pass through `obstacles`. */
             obstacles_stop_sight?: boolean | null;
@@ -705,10 +741,12 @@ export interface components {
             min_version?: number | null;
             /** One of the map's profiles. The request's own movement fields win over it. */
             profile?: string | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
-             * The length of a straight step. A step costs its length times the cost of the position entered.
+             * The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
              */
             straight_cost?: number | null;
             /**
@@ -716,18 +754,22 @@ export interface components {
              * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
              */
             diagonal_cost?: number | null;
-            /** Laid over the map's costs, key by key. */
+            /**
+             * A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+             *     Any other costs are laid over the map's, key by key.
+             */
             costs?: components["schemas"]["Costs"];
             /**
              * Format: int32
-             * The unit covers a square of this many cells a side. Its position is the top left one.
+             * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
              */
             size?: number | null;
-            /** `false` keeps the unit off the map's links. */
-            use_links?: boolean | null;
-            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            /**
+             * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+             *     map's.
+             */
             transparent?: components["schemas"]["Terrains"];
-            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
             opaque?: components["schemas"]["Terrains"];
             /** `false` lets sight pass through `obstacles`. */
             obstacles_stop_sight?: boolean | null;
@@ -804,10 +846,12 @@ export interface components {
         ProblemCode: "malformed_body" | "unauthorized" | "forbidden" | "map_not_found" | "route_not_found" | "method_not_allowed" | "request_timeout" | "map_exists" | "version_not_reached" | "version_mismatch" | "too_large" | "invalid_map" | "invalid_field" | "unknown_terrain" | "out_of_bounds" | "unsupported_algorithm" | "import_rule_needed" | "internal" | "overloaded" | "store_unavailable" | "shutting_down" | "store_full";
         /** How one kind of unit moves. What it leaves out comes from the map. */
         Profile: {
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
-             * The length of a straight step. A step costs its length times the cost of the position entered.
+             * The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
              */
             straight_cost?: number | null;
             /**
@@ -815,18 +859,22 @@ export interface components {
              * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
              */
             diagonal_cost?: number | null;
-            /** Laid over the map's costs, key by key. */
+            /**
+             * A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+             *     Any other costs are laid over the map's, key by key.
+             */
             costs?: components["schemas"]["Costs"];
             /**
              * Format: int32
-             * The unit covers a square of this many cells a side. Its position is the top left one.
+             * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
              */
             size?: number | null;
-            /** `false` keeps the unit off the map's links. */
-            use_links?: boolean | null;
-            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            /**
+             * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+             *     map's.
+             */
             transparent?: components["schemas"]["Terrains"];
-            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
             opaque?: components["schemas"]["Terrains"];
             /** `false` lets sight pass through `obstacles`. */
             obstacles_stop_sight?: boolean | null;
@@ -861,10 +909,12 @@ export interface components {
             min_version?: number | null;
             /** One of the map's profiles. The request's own movement fields win over it. */
             profile?: string | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
-             * The length of a straight step. A step costs its length times the cost of the position entered.
+             * The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
              */
             straight_cost?: number | null;
             /**
@@ -872,18 +922,22 @@ export interface components {
              * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
              */
             diagonal_cost?: number | null;
-            /** Laid over the map's costs, key by key. */
+            /**
+             * A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+             *     Any other costs are laid over the map's, key by key.
+             */
             costs?: components["schemas"]["Costs"];
             /**
              * Format: int32
-             * The unit covers a square of this many cells a side. Its position is the top left one.
+             * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
              */
             size?: number | null;
-            /** `false` keeps the unit off the map's links. */
-            use_links?: boolean | null;
-            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            /**
+             * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+             *     map's.
+             */
             transparent?: components["schemas"]["Terrains"];
-            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
             opaque?: components["schemas"]["Terrains"];
             /** `false` lets sight pass through `obstacles`. */
             obstacles_stop_sight?: boolean | null;
@@ -927,10 +981,12 @@ export interface components {
             min_version?: number | null;
             /** One of the map's profiles. The request's own movement fields win over it. */
             profile?: string | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
-             * The length of a straight step. A step costs its length times the cost of the position entered.
+             * The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
              */
             straight_cost?: number | null;
             /**
@@ -938,18 +994,22 @@ export interface components {
              * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
              */
             diagonal_cost?: number | null;
-            /** Laid over the map's costs, key by key. */
+            /**
+             * A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+             *     Any other costs are laid over the map's, key by key.
+             */
             costs?: components["schemas"]["Costs"];
             /**
              * Format: int32
-             * The unit covers a square of this many cells a side. Its position is the top left one.
+             * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
              */
             size?: number | null;
-            /** `false` keeps the unit off the map's links. */
-            use_links?: boolean | null;
-            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            /**
+             * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+             *     map's.
+             */
             transparent?: components["schemas"]["Terrains"];
-            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
             opaque?: components["schemas"]["Terrains"];
             /** `false` lets sight pass through `obstacles`. */
             obstacles_stop_sight?: boolean | null;
@@ -1059,10 +1119,12 @@ export interface components {
             hold?: boolean | null;
             /** One of the map's profiles. The unit's own movement fields win over it. */
             profile?: string | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
-             * The length of a straight step. A step costs its length times the cost of the position entered.
+             * The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
              */
             straight_cost?: number | null;
             /**
@@ -1070,18 +1132,22 @@ export interface components {
              * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
              */
             diagonal_cost?: number | null;
-            /** Laid over the map's costs, key by key. */
+            /**
+             * A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+             *     Any other costs are laid over the map's, key by key.
+             */
             costs?: components["schemas"]["Costs"];
             /**
              * Format: int32
-             * The unit covers a square of this many cells a side. Its position is the top left one.
+             * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
              */
             size?: number | null;
-            /** `false` keeps the unit off the map's links. */
-            use_links?: boolean | null;
-            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            /**
+             * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+             *     map's.
+             */
             transparent?: components["schemas"]["Terrains"];
-            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
             opaque?: components["schemas"]["Terrains"];
             /** `false` lets sight pass through `obstacles`. */
             obstacles_stop_sight?: boolean | null;
@@ -1111,10 +1177,12 @@ export interface components {
             min_version?: number | null;
             /** One of the map's profiles. The request's own movement fields win over it. */
             profile?: string | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
-             * The length of a straight step. A step costs its length times the cost of the position entered.
+             * The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
              */
             straight_cost?: number | null;
             /**
@@ -1122,18 +1190,22 @@ export interface components {
              * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
              */
             diagonal_cost?: number | null;
-            /** Laid over the map's costs, key by key. */
+            /**
+             * A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+             *     Any other costs are laid over the map's, key by key.
+             */
             costs?: components["schemas"]["Costs"];
             /**
              * Format: int32
-             * The unit covers a square of this many cells a side. Its position is the top left one.
+             * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
              */
             size?: number | null;
-            /** `false` keeps the unit off the map's links. */
-            use_links?: boolean | null;
-            /** Terrains that never stop sight, such as water. It replaces the list of the profile or the map. */
+            /**
+             * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+             *     map's.
+             */
             transparent?: components["schemas"]["Terrains"];
-            /** Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map. */
+            /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
             opaque?: components["schemas"]["Terrains"];
             /** `false` lets sight pass through `obstacles`. */
             obstacles_stop_sight?: boolean | null;

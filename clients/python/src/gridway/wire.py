@@ -188,21 +188,27 @@ class UnitOptions(TypedDict):
     """It does not move in this call. Others queue behind it, and go round it if it goes on holding."""
     profile: NotRequired[str | None]
     """One of the map's profiles. The unit's own movement fields win over it."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
-    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
     diagonal_cost: NotRequired[float | None]
     """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
     costs: NotRequired[Costs]
-    """Laid over the map's costs, key by key."""
+    """
+    A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+    Any other costs are laid over the map's, key by key.
+    """
     size: NotRequired[int | None]
-    """The unit covers a square of this many cells a side. Its position is the top left one."""
-    use_links: NotRequired[bool | None]
-    """`false` keeps the unit off the map's links."""
+    """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
-    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    """
+    Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+    map's.
+    """
     opaque: NotRequired[Terrains]
-    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
     obstacles_stop_sight: NotRequired[bool | None]
     """`false` lets sight pass through `obstacles`."""
 
@@ -228,21 +234,27 @@ class VisibleOptions(TypedDict):
     """Answers from this version of the map or a later one, such as that of a write to another replica."""
     profile: NotRequired[str | None]
     """One of the map's profiles. The request's own movement fields win over it."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
-    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
     diagonal_cost: NotRequired[float | None]
     """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
     costs: NotRequired[Costs]
-    """Laid over the map's costs, key by key."""
+    """
+    A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+    Any other costs are laid over the map's, key by key.
+    """
     size: NotRequired[int | None]
-    """The unit covers a square of this many cells a side. Its position is the top left one."""
-    use_links: NotRequired[bool | None]
-    """`false` keeps the unit off the map's links."""
+    """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
-    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    """
+    Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+    map's.
+    """
     opaque: NotRequired[Terrains]
-    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
     obstacles_stop_sight: NotRequired[bool | None]
     """`false` lets sight pass through `obstacles`."""
 
@@ -272,21 +284,27 @@ class CheckOptions(TypedDict):
     """Answers from this version of the map or a later one, such as that of a write to another replica."""
     profile: NotRequired[str | None]
     """One of the map's profiles. The request's own movement fields win over it."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
-    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
     diagonal_cost: NotRequired[float | None]
     """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
     costs: NotRequired[Costs]
-    """Laid over the map's costs, key by key."""
+    """
+    A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+    Any other costs are laid over the map's, key by key.
+    """
     size: NotRequired[int | None]
-    """The unit covers a square of this many cells a side. Its position is the top left one."""
-    use_links: NotRequired[bool | None]
-    """`false` keeps the unit off the map's links."""
+    """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
-    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    """
+    Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+    map's.
+    """
     opaque: NotRequired[Terrains]
-    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
     obstacles_stop_sight: NotRequired[bool | None]
     """`false` lets sight pass through `obstacles`."""
 
@@ -312,30 +330,36 @@ Fence = TypedDict('Fence', {
 
 
 class FileOptions(TypedDict):
-    format: NotRequired[Literal['json', 'movingai', 'csv', 'text', 'png', 'ldtk', 'tiled']]
-    """The file's format, if its bytes do not tell."""
     costs: NotRequired[Costs]
-    """Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked."""
-    topology: NotRequired[Topology]
-    """As in a JSON body. A hexagonal Tiled map has its own, and refuses another."""
-    wrap: NotRequired[Wrap]
-    """As in a JSON body."""
+    """
+    A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+    Any other costs are laid over the map's, key by key.
+    """
     diagonal: NotRequired[Diagonal]
     """As in a JSON body."""
-    straight_cost: NotRequired[float | None]
-    """The length of a straight step; 1 if not given."""
     diagonal_cost: NotRequired[float | None]
-    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given."""
-    size: NotRequired[int | None]
-    """The side of the square of cells that a unit covers; 1 if not given."""
-    transparent: NotRequired[Terrains]
-    """Terrains that never stop sight, whatever they cost."""
-    opaque: NotRequired[Terrains]
-    """Terrains that always stop sight, whatever they cost."""
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
     obstacles_stop_sight: NotRequired[bool | None]
-    """Whether a request's `obstacles` stop sight; true if not given."""
+    """`false` lets sight pass through `obstacles`."""
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
+    size: NotRequired[int | None]
+    """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
+    topology: NotRequired[Topology]
+    """As in a JSON body."""
+    transparent: NotRequired[Terrains]
+    """
+    Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+    map's.
+    """
     ttl_seconds: NotRequired[int | None]
     """Deletes the map this long after its last write or query. 0, the default, keeps it for good."""
+    wrap: NotRequired[Wrap]
+    """As in a JSON body."""
+    format: NotRequired[Literal['json', 'movingai', 'csv', 'text', 'png', 'ldtk', 'tiled']]
+    """The file's format, if its bytes do not tell."""
     threshold: NotRequired[float]
     """PNG: a pixel darker than this is terrain 1; 128 if not given."""
     invert: NotRequired[bool]
@@ -404,21 +428,27 @@ class FlowFieldOptions(TypedDict):
     """Answers from this version of the map or a later one, such as that of a write to another replica."""
     profile: NotRequired[str | None]
     """One of the map's profiles. The request's own movement fields win over it."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
-    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
     diagonal_cost: NotRequired[float | None]
     """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
     costs: NotRequired[Costs]
-    """Laid over the map's costs, key by key."""
+    """
+    A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+    Any other costs are laid over the map's, key by key.
+    """
     size: NotRequired[int | None]
-    """The unit covers a square of this many cells a side. Its position is the top left one."""
-    use_links: NotRequired[bool | None]
-    """`false` keeps the unit off the map's links."""
+    """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
-    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    """
+    Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+    map's.
+    """
     opaque: NotRequired[Terrains]
-    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
     obstacles_stop_sight: NotRequired[bool | None]
     """`false` lets sight pass through `obstacles`."""
 
@@ -462,21 +492,27 @@ class MatrixOptions(TypedDict):
     """Answers from this version of the map or a later one, such as that of a write to another replica."""
     profile: NotRequired[str | None]
     """One of the map's profiles. The request's own movement fields win over it."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
-    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
     diagonal_cost: NotRequired[float | None]
     """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
     costs: NotRequired[Costs]
-    """Laid over the map's costs, key by key."""
+    """
+    A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+    Any other costs are laid over the map's, key by key.
+    """
     size: NotRequired[int | None]
-    """The unit covers a square of this many cells a side. Its position is the top left one."""
-    use_links: NotRequired[bool | None]
-    """`false` keeps the unit off the map's links."""
+    """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
-    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    """
+    Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+    map's.
+    """
     opaque: NotRequired[Terrains]
-    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
     obstacles_stop_sight: NotRequired[bool | None]
     """`false` lets sight pass through `obstacles`."""
 
@@ -510,21 +546,27 @@ class NearestOptions(TypedDict):
     """Answers from this version of the map or a later one, such as that of a write to another replica."""
     profile: NotRequired[str | None]
     """One of the map's profiles. The request's own movement fields win over it."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
-    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
     diagonal_cost: NotRequired[float | None]
     """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
     costs: NotRequired[Costs]
-    """Laid over the map's costs, key by key."""
+    """
+    A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+    Any other costs are laid over the map's, key by key.
+    """
     size: NotRequired[int | None]
-    """The unit covers a square of this many cells a side. Its position is the top left one."""
-    use_links: NotRequired[bool | None]
-    """`false` keeps the unit off the map's links."""
+    """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
-    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    """
+    Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+    map's.
+    """
     opaque: NotRequired[Terrains]
-    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
     obstacles_stop_sight: NotRequired[bool | None]
     """`false` lets sight pass through `obstacles`."""
 
@@ -592,21 +634,27 @@ class PathOptions(TypedDict):
     """Answers from this version of the map or a later one, such as that of a write to another replica."""
     profile: NotRequired[str | None]
     """One of the map's profiles. The request's own movement fields win over it."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
-    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
     diagonal_cost: NotRequired[float | None]
     """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
     costs: NotRequired[Costs]
-    """Laid over the map's costs, key by key."""
+    """
+    A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+    Any other costs are laid over the map's, key by key.
+    """
     size: NotRequired[int | None]
-    """The unit covers a square of this many cells a side. Its position is the top left one."""
-    use_links: NotRequired[bool | None]
-    """`false` keeps the unit off the map's links."""
+    """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
-    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    """
+    Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+    map's.
+    """
     opaque: NotRequired[Terrains]
-    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
     obstacles_stop_sight: NotRequired[bool | None]
     """`false` lets sight pass through `obstacles`."""
 
@@ -654,21 +702,27 @@ class Problem(TypedDict):
 
 class Profile(TypedDict):
     """How one kind of unit moves. What it leaves out comes from the map."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
-    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
     diagonal_cost: NotRequired[float | None]
     """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
     costs: NotRequired[Costs]
-    """Laid over the map's costs, key by key."""
+    """
+    A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+    Any other costs are laid over the map's, key by key.
+    """
     size: NotRequired[int | None]
-    """The unit covers a square of this many cells a side. Its position is the top left one."""
-    use_links: NotRequired[bool | None]
-    """`false` keeps the unit off the map's links."""
+    """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
-    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    """
+    Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+    map's.
+    """
     opaque: NotRequired[Terrains]
-    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
     obstacles_stop_sight: NotRequired[bool | None]
     """`false` lets sight pass through `obstacles`."""
 
@@ -693,21 +747,27 @@ class ReachableOptions(TypedDict):
     """Answers from this version of the map or a later one, such as that of a write to another replica."""
     profile: NotRequired[str | None]
     """One of the map's profiles. The request's own movement fields win over it."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
-    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
     diagonal_cost: NotRequired[float | None]
     """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
     costs: NotRequired[Costs]
-    """Laid over the map's costs, key by key."""
+    """
+    A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+    Any other costs are laid over the map's, key by key.
+    """
     size: NotRequired[int | None]
-    """The unit covers a square of this many cells a side. Its position is the top left one."""
-    use_links: NotRequired[bool | None]
-    """`false` keeps the unit off the map's links."""
+    """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
-    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    """
+    Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+    map's.
+    """
     opaque: NotRequired[Terrains]
-    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
     obstacles_stop_sight: NotRequired[bool | None]
     """`false` lets sight pass through `obstacles`."""
 
@@ -730,21 +790,27 @@ class SightOptions(TypedDict):
     """Answers from this version of the map or a later one, such as that of a write to another replica."""
     profile: NotRequired[str | None]
     """One of the map's profiles. The request's own movement fields win over it."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
-    """The length of a straight step. A step costs its length times the cost of the position entered."""
+    """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
     diagonal_cost: NotRequired[float | None]
     """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
     costs: NotRequired[Costs]
-    """Laid over the map's costs, key by key."""
+    """
+    A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+    Any other costs are laid over the map's, key by key.
+    """
     size: NotRequired[int | None]
-    """The unit covers a square of this many cells a side. Its position is the top left one."""
-    use_links: NotRequired[bool | None]
-    """`false` keeps the unit off the map's links."""
+    """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
-    """Terrains that never stop sight, such as water. It replaces the list of the profile or the map."""
+    """
+    Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+    map's.
+    """
     opaque: NotRequired[Terrains]
-    """Terrains that always stop sight, such as tall grass. It replaces the list of the profile or the map."""
+    """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
     obstacles_stop_sight: NotRequired[bool | None]
     """`false` lets sight pass through `obstacles`."""
 
@@ -869,27 +935,33 @@ class MapUpload(TypedDict):
     """The coordinates of the first cell; `[0, 0]` if not given."""
     topology: NotRequired[Topology]
     wrap: NotRequired[Wrap]
-    costs: NotRequired[Costs]
-    """Must cover every terrain of the grid. If not given, `0` and `.` cost 1, and `1` and `#` are blocked."""
-    diagonal: NotRequired[Diagonal]
-    straight_cost: NotRequired[float | None]
-    """The length of a straight step; 1 if not given."""
-    diagonal_cost: NotRequired[float | None]
-    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if not given."""
-    size: NotRequired[int | None]
-    """The side of the square of cells that a unit covers; 1 if not given."""
-    transparent: NotRequired[Terrains]
-    """Terrains that never stop sight, whatever they cost."""
-    opaque: NotRequired[Terrains]
-    """Terrains that always stop sight, whatever they cost."""
-    obstacles_stop_sight: NotRequired[bool | None]
-    """Whether a request's `obstacles` stop sight; true if not given."""
     profiles: NotRequired[Profiles]
     """Movement rules by name, which a query picks with `profile`."""
     links: NotRequired[Sequence[Link] | None]
     fences: NotRequired[Sequence[Fence] | None]
     ttl_seconds: NotRequired[int | None]
     """Deletes the map this long after its last write or query. 0, the default, keeps it for good."""
+    diagonal: NotRequired[Diagonal]
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
+    costs: NotRequired[Costs]
+    """
+    A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+    Any other costs are laid over the map's, key by key.
+    """
+    size: NotRequired[int | None]
+    """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
+    transparent: NotRequired[Terrains]
+    """
+    Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+    map's.
+    """
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """`false` lets sight pass through `obstacles`."""
 
 
 
