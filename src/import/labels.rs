@@ -69,16 +69,22 @@ impl Edge<'_> {
         counts.into_keys().filter(|id| !self.costs.table.contains_key(self.terrain(*id))).collect()
     }
 
-    /// Says what a row's `line` could be, if it is two numbers: the `size` of the rest of the map or, in a text, any.
+    /// Says what a row's `line` could be if it gives numbers: the `size` of the rest of the map or, in a text, any two
+    /// numbers or a setting such as `w=3`.
     fn measures(&self, line: &str, size: Option<[u32; 2]>) -> Option<&'static str> {
         let parts = line.split([' ', '\t', ',', ';', 'x']).filter(|part| !part.is_empty());
-        let numbers: Vec<u32> = parts.take(3).map(|number| number.parse().ok()).collect::<Option<_>>()?;
-        let [a, b] = numbers.try_into().ok()?;
-        if size.is_some_and(|size| size == [a, b] || size == [b, a]) && self.strays().contains(&self.ids[0]) {
+        let numbers: Option<Vec<u32>> = parts.take(3).map(|number| number.parse().ok()).collect();
+        let pair = numbers.and_then(|numbers| <[u32; 2]>::try_from(numbers).ok());
+        if pair.is_some_and(|[a, b]| size == Some([a, b]) || size == Some([b, a]))
+            && self.strays().contains(&self.ids[0])
+        {
             return Some("the map's size");
         }
+        let is_setting = line
+            .split_once('=')
+            .is_some_and(|(key, value)| key.starts_with(char::is_alphabetic) && value.trim().parse::<u32>().is_ok());
         let is_unnamed = !self.costs.table.contains_key(self.terrain(self.ids[0]));
-        (self.layout.from_text && is_unnamed).then_some("a size or a position")
+        (self.layout.from_text && is_unnamed && (pair.is_some() || is_setting)).then_some("a size or a position")
     }
 
     /// Says which labels the cells could be: `least_numbers` or more that count up, or mostly stray names or letters.

@@ -105,6 +105,7 @@ fn other_additions_are_refused_by_line_and_cause() {
         ("    ..#\n    #..", "line 1 and every row below it start with spaces"),
         ("\"..#\"\n\"#..\"", "is in quotes"),
         ("\"..#\",\n\"#..\"", "is no name of a terrain"),
+        ("w=3\nh=2\n..#\n#..", "line 1, \"w=3\", could be a size"),
         ("rows=3\ncols=6\n..#...\n..#...", "line 1, \"rows=3\""),
         ("t0000=\"..#\"\nt0001=\"#..\"", "is in quotes"),
         ("GWG\nWGG\nGGW\n1 1\n2 0", "line 5, \"2 0\", could be a size or a position"),
