@@ -1,86 +1,132 @@
-//! Requests that could cost far more than they look, each beside one that is plainly cheap.
+//! Pairs of workloads that differ in one setting. A cliff is a pair in which the second costs far more than the first.
 
 use std::path::Path;
 
-use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::baseline::{Baseline, assert_same};
-use crate::level::{Cell, Level, UNIFORM};
-use crate::served::Served;
+use crate::workload::{CELL_IN_ROOM, Route, Workload};
 
-const REPEATS: usize = 50;
+type Change = (&'static str, fn(&mut Workload));
 
-pub fn fields(_: &Path) {
-    println!("\n## Open fields\n\n| map | `auto` µs | `jps` µs | `auto` against `jps` |\n|---|--:|--:|--:|");
-    for level in [4, 20].map(|walls| Level::field(512, walls)) {
-        let (rounds, served) = (level.random_rounds(), Served::start());
-        let baseline = Baseline::new(&level).time(&rounds);
-        served.upload_and_index("map", &level);
-        let [auto, jps] =
-            ["auto", "jps"].map(|name| served.time("map", &rounds, &json!({"algorithm": name})).checked(&baseline));
-        println!("| {} | {auto:.1} | {jps:.1} | {:.2}× |", level.name, auto / jps);
+/// The search for further cliffs marks the ratios above this.
+const STEEP: f64 = 5.0;
+
+const CHASE: Route = Route::Moves { units: 40, goals: 40 };
+const SQUADS: Route = Route::Moves { units: 100, goals: 10 };
+
+const PENALTY: Change = ("one penalised cell in a corner", |it| it.overlay["penalties"] = penalty(0, 1, 5.0));
+const OBSTACLE: Change = ("one obstacle in a corner", |it| it.overlay["obstacles"] = json!([[0, 0]]));
+const FREE_LINK: Change =
+    ("one link of cost 0", |it| it.map["links"] = json!([{"from": [0, 0], "to": [3, 0], "cost": 0}]));
+const THREE_DECIMALS: Change = ("a cost of 1.333", |it| it.set_costs([1.333, 5.0, 8.0]));
+const SEVENTHS: Change = ("a cost of 1/0.7", |it| it.set_costs([1.0 / 0.7, 5.0, 8.0]));
+const SIX_DECIMALS: Change = ("costs with six decimals", |it| it.set_costs([3.141593, 5.436564, 7.853982]));
+const UNUSED_STOP: Change = ("one unused `stop_at` cell", |it| it.fields["stop_at"] = json!([[0, 0]]));
+const LONG_RANGE: Change = ("a range of 8", |it| it.fields["range"] = json!(8));
+const DOOR: Change = ("a door opens or shuts at each tick", |it| it.has_door = true);
+
+fn penalty(corner: i32, side: i32, cost: f64) -> Value {
+    json!([{"area": [corner, corner, side, side], "cost": cost}])
+}
+
+fn archers(range: u32) -> impl Fn(&mut Workload) {
+    move |it| it.fields = json!({"range": range, "in_sight": true})
+}
+
+/// Prints what each change costs beside `base`, and the most that it should.
+fn rows(name: &str, base: &Workload, target: Option<f64>, changes: &[Change]) {
+    let before = base.micros();
+    for (what, change) in changes {
+        let after = base.with(change).micros();
+        let verdict = target.map_or(String::new(), |most| {
+            format!("{most}×{}", if after > most * before { ", **missed**" } else { "" })
+        });
+        println!("| {name} | {what} | {before:.0} | {after:.0} | {:.1}× | {verdict} |", after / before);
     }
 }
 
-/// Sends a batch many times. Returns the server's mean CPU microseconds, and the last reply.
-fn repeat(served: &Served, id: &str, body: &Value) -> (f64, Value) {
-    let send = || served.client.post(&format!("/maps/{id}/paths"), body).expect(200);
-    let (reply, before) = (send(), served.server.cpu_time());
-    (0..REPEATS).for_each(|_| drop(send()));
-    ((served.server.cpu_time() - before).as_secs_f64() * 1e6 / REPEATS as f64, reply)
+fn heading(title: &str, last: &str) {
+    println!("\n## {title}\n\n| workload | the one change | µs before | µs after | ratio | {last} |");
+    println!("|---|---|--:|--:|--:|--:|");
 }
 
-fn starts(cells: &[Cell]) -> Vec<Value> {
-    cells.iter().map(|start| json!({"start": start})).collect()
+pub fn table(_: &Path) {
+    heading("Cliffs", "at most");
+    let (crowd, paths) = (Some(4.0), Some(3.0));
+    let (chase, squads) = (Workload::weighted(CHASE), Workload::uniform(SQUADS));
+    let trapped: Change = ("five units trapped behind a one-way link", |it| {
+        it.map["links"] = json!([{"from": [0, 0], "to": CELL_IN_ROOM, "cost": 1000, "one_way": true}]);
+        it.trapped = 5;
+    });
+    let shared: [Change; 2] = [
+        ("they share 20 goals", |it| it.route = Route::Moves { units: 40, goals: 20 }),
+        ("they share 4 goals", |it| it.route = Route::Moves { units: 40, goals: 4 }),
+    ];
+    let changes = [shared[0], shared[1], PENALTY, OBSTACLE, FREE_LINK, THREE_DECIMALS, SEVENTHS, trapped];
+    rows("40 units, weighted", &chase, crowd, &changes);
+    rows("40 archers of range 1, weighted", &chase.with(archers(1)), crowd, &[LONG_RANGE]);
+    rows("100 units, uniform", &squads, crowd, &[PENALTY, OBSTACLE]);
+    rows("100 archers of range 1, uniform", &squads.with(archers(1)), crowd, &[LONG_RANGE]);
+
+    let weighted = Workload::weighted(Route::Paths);
+    let penalised = weighted.with(|it| it.overlay["penalties"] = penalty(230, 60, 0.35));
+    let odd_penalty: Change = ("a penalty of 0.33", |it| it.overlay["penalties"] = penalty(230, 60, 0.33));
+    rows("paths with a penalty of 0.35", &penalised, paths, &[odd_penalty]);
+    rows("paths, weighted", &weighted, paths, &[SIX_DECIMALS, UNUSED_STOP]);
+    rows("paths after an edit, weighted", &weighted.with(DOOR.1), paths, &[SIX_DECIMALS]);
+    rows("paths, uniform", &Workload::uniform(Route::Paths), paths, &[UNUSED_STOP]);
+    let farther: Change = ("a range of 16", |it| it.fields["range"] = json!(16));
+    rows("paths `in_sight` at range 15", &weighted.with(archers(15)), paths, &[farther]);
+    let as_matrix: Change = ("a 5 × 5 matrix", |it| it.route = Route::Matrix { as_paths: false });
+    rows("25 paths, weighted", &Workload::weighted(Route::Matrix { as_paths: true }), paths, &[as_matrix]);
+
+    let settled = Workload::weighted(Route::Moves { units: 200, goals: 10 }).with(|it| it.goals_move = false);
+    rows("200 units with 10 fixed goals", &settled, None, &[DOOR]);
 }
 
-pub fn rooms(_: &Path) {
-    let apart = |(x, y): Cell| (x - 256).abs().max((y - 256).abs());
-    let field = Level::field(512, 20);
-    let within = |steps: std::ops::RangeInclusive<i32>| {
-        field.cells().filter(|cell| steps.contains(&apart(*cell))).collect::<Vec<_>>()
-    };
-    let level = field.with(&within(0..=6), b'.').with(&within(5..=5), b'@');
-    let mobs = Rng::with_seed(1).choose_multiple(within(8..=25).into_iter().filter(|cell| level.cost(*cell) > 0), 20);
-    let served = Served::start();
-    served.upload_and_index("shut", &level);
-    served.upload_and_index("linked", &level);
-    let link = json!({"from": [254, 254], "to": [250, 256], "cost": 1, "one_way": true});
-    served.client.patch("/maps/linked", &json!({"add_links": [link]})).expect(200);
-    println!("\n## 20 mobs and a player in a shut room\n\n| | µs | against the plain chase |\n|---|--:|--:|");
-    let mut plain = None;
-    for (name, id, range, in_sight) in [
-        ("the plain chase", "shut", 1, false),
-        ("a one-way link leads out", "linked", 1, false),
-        ("archers", "shut", 6, true),
-    ] {
-        let defaults =
-            json!({"goal": [256, 256], "range": range, "in_sight": in_sight, "closest": true, "max_steps": 3});
-        let (micros, reply) = repeat(&served, id, &json!({"defaults": defaults, "queries": starts(&mobs)}));
-        let results = reply["results"].as_array().expect("a list of results");
-        assert!(results.iter().all(|result| result["status"] == "closest" && result["reason"] == "unreachable"));
-        println!("| {name} | {micros:.0} | {:.1}× |", micros / *plain.get_or_insert(micros));
+/// Settings that every route takes.
+const OF_ANY_ROUTE: &[Change] = &[
+    PENALTY,
+    OBSTACLE,
+    FREE_LINK,
+    LONG_RANGE,
+    DOOR,
+    ("one fence", |it| it.map["fences"] = json!([{"from": [0, 0], "to": [1, 0]}])),
+    ("a terrain that costs 10,000", |it| it.map["costs"]["W"] = json!(10_000)),
+    ("a penalty of 10,000 on 100 × 100 cells", |it| it.overlay["penalties"] = penalty(200, 100, 1e4)),
+    ("four directions", |it| it.map["diagonal"] = json!("never")),
+    ("a diagonal of 1", |it| it.map["diagonal_cost"] = json!(1)),
+    ("a diagonal of 1.41421356", |it| it.map["diagonal_cost"] = json!(141_421_356.0 / 1e8)),
+    ("size 2", |it| it.fields["size"] = json!(2)),
+    ("a circle of range 3", |it| it.fields = json!({"range": 3, "range_shape": "circle"})),
+    ("a range of 3 to 5", |it| it.fields = json!({"range": 5, "min_range": 3})),
+];
+
+const OF_PATHS: &[Change] = &[
+    UNUSED_STOP,
+    ("`stop_at` on 60 × 60 cells", |it| it.fields["stop_at"] = json!([[300, 100, 60, 60]])),
+    ("`pass_only`", |it| it.fields["pass_only"] = json!([[0, 0]])),
+    ("`closest`", |it| it.fields["closest"] = json!(true)),
+    ("`max_cost`", |it| it.fields["max_cost"] = json!(300)),
+    ("`weight`", |it| it.fields["weight"] = json!(1.5)),
+];
+
+/// Tries each setting on each kind of workload, and prints the worst ratios.
+pub fn search(_: &Path) {
+    let mut found = Vec::new();
+    let routes = [("paths", Route::Paths), ("a crowd", SQUADS), ("a matrix", Route::Matrix { as_paths: false })];
+    for (name, route) in routes {
+        for (ground, base) in [("uniform", Workload::uniform(route)), ("weighted", Workload::weighted(route))] {
+            let before = base.micros();
+            for (what, change) in OF_ANY_ROUTE.iter().chain(OF_PATHS.iter().filter(|_| route == Route::Paths)) {
+                found.push((format!("{name}, {ground} | {what}"), before, base.with(change).micros()));
+            }
+        }
     }
-}
-
-pub fn goals(folder: &Path) {
-    let level = Level::read(&folder.join("Aftershock.map"), UNIFORM);
-    let (land, mut rng, served) = (level.regions().swap_remove(0), Rng::with_seed(1), Served::start());
-    let [units, goals] = [50, 2000].map(|count| rng.choose_multiple(land.iter().copied(), count));
-    served.upload_and_index("map", &level);
-    let body = json!({"defaults": {"goals": goals, "format": "waypoints"}, "queries": starts(&units)});
-    let (micros, reply) = repeat(&served, "map", &body);
-    let baseline = Baseline::new(&level);
-    for (unit, result) in units.iter().zip(reply["results"].as_array().expect("a list of results")) {
-        let cost = result["cost"].as_f64().expect("a cost");
-        let near = goals.iter().filter(|(x, y)| f64::from((x - unit.0).abs().max((y - unit.1).abs())) <= cost);
-        let least = near.filter_map(|goal| baseline.path((*unit, *goal))).reduce(f64::min);
-        assert_same(&[Some(cost)], &[least]);
+    found.sort_by(|a, b| (b.2 / b.1).total_cmp(&(a.2 / a.1)));
+    heading(&format!("The steepest of {} pairs", found.len()), "");
+    for (pair, before, after) in found.iter().take(25) {
+        let mark = if *after > STEEP * before { format!("over {STEEP}×") } else { String::new() };
+        println!("| {pair} | {before:.0} | {after:.0} | {:.1}× | {mark} |", after / before);
     }
-    // The goals are read all the same if each unit has one of its own, and stands on it.
-    let idle = json!({"defaults": body["defaults"], "queries": vec![json!({"start": goals[0], "goal": goals[0]}); units.len()]});
-    let (reading, _) = repeat(&served, "map", &idle);
-    println!("\n## 50 units seek the nearest of 2,000 goals\n");
-    println!("The batch takes {micros:.0} µs, {:.1} times the {reading:.0} µs of reading it.", micros / reading);
 }

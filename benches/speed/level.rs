@@ -71,6 +71,23 @@ impl Level {
         Self::new(&format!("{side}² of noise"), side as i32, characters.collect(), NOISE)
     }
 
+    /// Open ground with 150 patches of dearer terrain and 150 straight walls, each up to 40 cells long.
+    pub fn patches(side: i32) -> Self {
+        let (mut rng, mut characters) = (Rng::with_seed(3), vec![b'.'; (side * side) as usize]);
+        for patch in 0..300 {
+            let (long, other) = (rng.i32(8..=40), rng.i32(8..=40));
+            let (character, width, height) = match patch {
+                ..150 => (b"STW"[patch % 3], long, other),
+                _ if rng.bool() => (b'@', long, 2),
+                _ => (b'@', 2, long),
+            };
+            let (left, top) = (rng.i32(8..side - width), rng.i32(8..side - height));
+            (top..top + height)
+                .for_each(|y| characters[(y * side + left) as usize..][..width as usize].fill(character));
+        }
+        Self::new(&format!("{side}² of patches"), side, characters, WEIGHTED)
+    }
+
     /// Open ground, with so many cells in a thousand walled at random.
     pub fn field(side: i32, walls: u32) -> Self {
         let mut rng = Rng::with_seed(1);

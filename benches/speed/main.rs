@@ -20,6 +20,8 @@ mod smooth;
 mod support;
 mod table;
 mod tactics;
+mod traps;
+mod workload;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -36,9 +38,11 @@ const PARTS: &[Part] = &[
     ("edited", changing::edited),
     ("dug", changing::dug),
     ("penalties", changing::penalties),
-    ("fields", cliffs::fields),
-    ("rooms", cliffs::rooms),
-    ("goals", cliffs::goals),
+    ("fields", traps::fields),
+    ("rooms", traps::rooms),
+    ("goals", traps::goals),
+    ("cliffs", cliffs::table),
+    ("pairs", cliffs::search),
     ("stale", paths::stale),
     ("natural", tactics::natural),
     ("turns", tactics::turns),
