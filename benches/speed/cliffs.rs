@@ -11,8 +11,8 @@ type Change = (&'static str, fn(&mut Workload));
 /// The search for further cliffs marks the ratios above this.
 const STEEP: f64 = 5.0;
 
-const CHASE: Route = Route::Moves { units: 40, goals: 40 };
-const SQUADS: Route = Route::Moves { units: 100, goals: 10 };
+pub const CHASE: Route = Route::Moves { units: 40, goals: 40 };
+pub const SQUADS: Route = Route::Moves { units: 100, goals: 10 };
 
 const PENALTY: Change = ("one penalised cell in a corner", |it| it.overlay["penalties"] = penalty(0, 1, 5.0));
 const OBSTACLE: Change = ("one obstacle in a corner", |it| it.overlay["obstacles"] = json!([[0, 0]]));

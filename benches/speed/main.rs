@@ -16,6 +16,7 @@ mod served;
 mod shapes;
 mod sight;
 mod smooth;
+mod speedups;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 mod table;
@@ -43,6 +44,7 @@ const PARTS: &[Part] = &[
     ("goals", traps::goals),
     ("cliffs", cliffs::table),
     ("pairs", cliffs::search),
+    ("speedups", speedups::table),
     ("stale", paths::stale),
     ("natural", tactics::natural),
     ("turns", tactics::turns),

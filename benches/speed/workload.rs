@@ -1,19 +1,20 @@
-//! Ordinary requests on one map of 512², each described by a few settings so that one setting can be changed.
+//! Ordinary requests on one map, each described by a few settings so that one setting can be changed.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::level::{Cell, Level, WEIGHTED};
+use crate::level::{Cell, Level};
 use crate::served::{BATCH, Served, costs};
+use crate::support::Server;
 
 /// These ticks are not timed. The server has then built whatever the workload makes it want.
 const FIRST_TICKS: usize = 3;
 const TIMED_TICKS: usize = 12;
 /// A shut room of 7 × 7 cells lies around this cell, and holds the units that are `trapped`.
 pub const CELL_IN_ROOM: Cell = (256, 256);
-const DOOR: Cell = (200, 300);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Route {
@@ -27,6 +28,7 @@ pub enum Route {
 
 #[derive(Clone)]
 pub struct Workload {
+    pub ground: Rc<Ground>,
     pub route: Route,
     /// Fields of the upload, beside its grid.
     pub map: Value,
@@ -40,12 +42,39 @@ pub struct Workload {
     pub has_door: bool,
     /// So many units of a crowd start in the shut room.
     pub trapped: usize,
+    /// Whether an edit frees another wall cell before each tick.
+    pub digs: bool,
+    /// So many random cells are `obstacles`.
+    pub obstacles: usize,
+    /// Each path's goal lies within so many cells of its start.
+    pub reach: i32,
+    /// The speedup that the server is to do without.
+    pub without: Option<&'static str>,
 }
 
 impl Workload {
+    pub fn on(ground: &Rc<Ground>, route: Route) -> Self {
+        let (map, fields, overlay) = (json!({"costs": costs(ground.level.terrain)}), json!({}), json!({}));
+        let (goals_move, has_door, digs, reach) = (true, false, false, i32::MAX);
+        let ground = Rc::clone(ground);
+        Self {
+            ground,
+            route,
+            map,
+            fields,
+            overlay,
+            goals_move,
+            has_door,
+            trapped: 0,
+            digs,
+            obstacles: 0,
+            reach,
+            without: None,
+        }
+    }
+
     pub fn weighted(route: Route) -> Self {
-        let (map, fields, overlay) = (json!({"costs": costs(WEIGHTED)}), json!({}), json!({}));
-        Self { route, map, fields, overlay, goals_move: true, has_door: false, trapped: 0 }
+        Self::on(&Ground::patches(), route)
     }
 
     pub fn uniform(route: Route) -> Self {
@@ -65,11 +94,14 @@ impl Workload {
 
     /// Plays it on a new server. Returns the mean CPU microseconds of a tick, with its edit.
     pub fn micros(&self) -> f64 {
-        let (ground, served) = (Ground::new(), Served::start());
+        let variables = self.without.map(|name| ("GRIDWAY_WITHOUT", name));
+        let (ground, server) = (&*self.ground, Server::start_with_env(&[], variables.as_slice()));
+        let served = Served { client: server.client(), server };
         let mut map = self.map.clone();
-        map["grid"] = ground.level.characters.chunks(512).map(String::from_utf8_lossy).collect();
+        map["grid"] =
+            ground.level.characters.chunks(ground.level.width as usize).map(String::from_utf8_lossy).collect();
         served.client.put("/maps/map", &map).expect(201);
-        let (mut game, mut seconds) = (Game::new(self, &ground), 0.0);
+        let (mut game, mut seconds) = (Game::new(self, ground), 0.0);
         for tick in 0..FIRST_TICKS + TIMED_TICKS {
             if tick == 0 || tick == FIRST_TICKS {
                 wait_until_idle(&served);
@@ -77,7 +109,10 @@ impl Workload {
             let (route, body) = game.request();
             let (cpu, reply) = served.timed(|| {
                 if self.has_door && tick >= FIRST_TICKS {
-                    served.set("map", &[DOOR], ['.', '@'][tick % 2]);
+                    served.set("map", &[ground.land[ground.land.len() / 2]], ['.', '@'][tick % 2]);
+                }
+                if self.digs {
+                    served.set("map", &ground.thin_walls[tick..=tick], '.');
                 }
                 served.client.post(&format!("/maps/map/{route}"), &body)
             });
@@ -93,22 +128,30 @@ fn wait_until_idle(served: &Served) {
     while served.timed(|| std::thread::sleep(Duration::from_millis(250))).0 > 0.005 {}
 }
 
-struct Ground {
-    level: Level,
+pub struct Ground {
+    pub level: Level,
     /// The cells of the largest region that have no wall within two cells, so that a large unit fits too.
     land: Vec<Cell>,
+    /// Wall cells beside free ground, in a random order.
+    thin_walls: Vec<Cell>,
 }
 
 impl Ground {
-    fn new() -> Self {
+    pub fn patches() -> Rc<Self> {
         let square = |(x, y): Cell, reach: i32| -> Vec<Cell> {
             (y - reach..=y + reach).flat_map(|y| (x - reach..=x + reach).map(move |x| (x, y))).collect()
         };
-        let level = Level::patches(512).with(&square(CELL_IN_ROOM, 4), b'@').with(&square(CELL_IN_ROOM, 3), b'.');
-        let level = level.with(&[DOOR], b'.');
+        Self::of(Level::patches(512).with(&square(CELL_IN_ROOM, 4), b'@').with(&square(CELL_IN_ROOM, 3), b'.'))
+    }
+
+    pub fn of(level: Level) -> Rc<Self> {
         let mut land = level.regions().swap_remove(0);
         land.retain(|&(x, y)| x.min(y) >= 8 && (-2..=2).all(|dy| (-2..=2).all(|dx| level.cost((x + dx, y + dy)) > 0)));
-        Self { level, land }
+        let is_thin =
+            |&(x, y): &Cell| level.cost((x, y)) == 0 && level.cost((x - 1, y)).max(level.cost((x, y - 1))) > 0;
+        let mut thin_walls: Vec<Cell> = level.cells().filter(is_thin).collect();
+        Rng::with_seed(2).shuffle(&mut thin_walls);
+        Rc::new(Self { level, land, thin_walls })
     }
 }
 
@@ -136,9 +179,19 @@ impl<'a> Game<'a> {
         (0..count).map(|_| self.ground.land[self.rng.usize(..self.ground.land.len())]).collect()
     }
 
+    fn pair(&mut self) -> (Cell, Cell) {
+        let (start, reach) = (self.cells(1)[0], self.workload.reach);
+        let is_near = |goal: &Cell| (goal.0 - start.0).abs().max((goal.1 - start.1).abs()) <= reach;
+        (start, std::iter::repeat_with(|| self.cells(1)[0]).find(is_near).expect("the start itself is near"))
+    }
+
     /// Returns the route and the body of the next request.
     fn request(&mut self) -> (&'static str, Value) {
         let (mut body, mut defaults) = (self.workload.overlay.clone(), self.workload.fields.clone());
+        if self.workload.obstacles > 0 {
+            let cells = Rng::with_seed(3).choose_multiple(&self.ground.land, self.workload.obstacles);
+            body["obstacles"] = json!(cells);
+        }
         let pairs: Vec<(Cell, Cell)> = match self.workload.route {
             Route::Moves { .. } => {
                 self.units
@@ -156,7 +209,7 @@ impl<'a> Game<'a> {
                 }
                 starts.iter().flat_map(|start| goals.iter().map(|goal| (*start, *goal))).collect()
             }
-            Route::Paths => self.cells(BATCH).into_iter().zip(self.cells(BATCH)).collect(),
+            Route::Paths => (0..BATCH).map(|_| self.pair()).collect(),
         };
         defaults = merged(merged(json!({"format": "waypoints"}), defaults), body);
         let queries: Vec<Value> = pairs.iter().map(|(start, goal)| json!({"start": start, "goal": goal})).collect();

@@ -87,10 +87,13 @@ impl<'a> Budget<'a> {
         if self.spent < self.next_check { Ok(()) } else { self.check(Instant::now()) }
     }
 
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
     /// Fails if the budget has run out at the time `now`.
     pub(super) fn check(&mut self, now: Instant) -> Result<(), Stop> {
-        let cancelled = self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed));
-        if cancelled || self.deadline.is_some_and(|deadline| now >= deadline) {
+        if self.is_cancelled() || self.deadline.is_some_and(|deadline| now >= deadline) {
             self.next_check = 0;
             return Err(Stop::Timeout);
         }

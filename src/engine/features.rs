@@ -10,7 +10,6 @@ pub(crate) struct Features(u16);
 
 impl Features {
     pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(u16::MAX);
 
     /// Free cells differ in cost.
     pub const WEIGHTS: Self = Self(1);

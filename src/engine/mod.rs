@@ -3,10 +3,12 @@
 mod budget;
 mod cpu;
 mod crowd;
+mod distance;
 mod fault;
 mod features;
 mod geometry;
 mod goal;
+mod handover;
 mod index;
 mod map;
 mod memory;
@@ -17,6 +19,7 @@ mod prepared;
 mod query;
 mod search;
 mod shape;
+mod switches;
 mod topology;
 mod view;
 

@@ -1,6 +1,7 @@
 //! Every kind of index in every state that it can be in: fresh, stale, patched, half built and evicted.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -47,7 +48,7 @@ fn indexed(world: &World, bytes: usize) -> PreparedMap {
     map
 }
 
-/// Whether `map` has hub labels or landmarks. Unlike blocks, those are not ready after an edit.
+/// Whether `map` has hub labels. Unlike blocks, those are not ready after an edit.
 fn is_built_whole(map: &PreparedMap, world: &World) -> bool {
     let area = Area { height: world.area.height.min(2), ..world.area };
     let set = vec![Paint::Fill { area, terrain: random::terrain(random::WALL) }];
@@ -78,6 +79,14 @@ fn shaped_world(rng: &mut Rng) -> World {
     let shape = random::other_shape(rng, size);
     let world = random::any_world_of(rng, size, shape);
     if rng.bool() { with_weights(rng, world) } else { world }
+}
+
+fn world_of_any_index(rng: &mut Rng) -> World {
+    match (rng.u32(..3), long_size(rng)) {
+        (0, _) => weighted_world(rng),
+        (1, _) => shaped_world(rng),
+        (_, size) => random::plain_world(rng, size),
+    }
 }
 
 fn size_of_several_blocks(rng: &mut Rng) -> (i32, i32) {
@@ -148,22 +157,158 @@ fn hub_labels_are_exact_while_walls_are_dug_away() {
     assert!(share(&ran, Method::Index) > 0.1, "the index was hardly used");
 }
 
+/// Gives the terrains costs that have no common divisor worth the name, so that blocks need wide lanes.
+pub fn with_odd_costs(rng: &mut Rng, mut world: World) -> World {
+    world.costs[0] = Some(random::pick(rng, &[10.0, 1.0, 1.0 / 1.1]));
+    world.costs[2..].fill_with(|| Some(0.1 + 3.0 * rng.f64()));
+    (0..3).for_each(|_| random::add_terrain(rng, &mut world));
+    world
+}
+
 #[test]
-fn landmarks_are_exact_fresh_and_stale() {
-    let (mut ran, mut kinds) = (Ran::default(), Vec::new());
-    for_each_seed(16, |rng, scratch| {
-        let size = long_size(rng);
-        let mut world = random::any_world(rng, size);
-        // No factor makes all these whole numbers and leaves a block search room to cross the map.
-        world.costs[0] = Some(10.0);
-        world.costs[2..].fill_with(|| Some(0.1 + rng.f64() / 10.0));
-        (0..3).for_each(|_| random::add_terrain(rng, &mut world));
-        let map = indexed(&world, world.terrain.len() * random::pick(rng, &[60, 100, 200]));
-        kinds.push(is_built_whole(&map, &world));
+fn blocks_are_exact_with_any_costs() {
+    let mut ran = Ran::default();
+    let mut check = |rng: &mut Rng, scratch: &mut Scratch| {
+        let world = if random::one_in(rng, 3) { shaped_world(rng) } else { weighted_world(rng) };
+        let world = with_odd_costs(rng, world);
+        let map = indexed(&world, usize::MAX);
+        assert!(map.index_state() == IndexState::Ready && !is_built_whole(&map, &world));
         ran.check(rng, world, map, scratch);
+    };
+    for_each_seed(16, &mut check);
+    with_portable_code(|| for_each_seed(3, &mut check));
+    ran.assert_indexed(0.15);
+}
+
+#[test]
+fn odd_penalties_and_stops_keep_the_index_in_use() {
+    let mut ran = Vec::new();
+    for_each_seed(24, |rng, scratch| {
+        let world = world_of_any_index(rng);
+        let (map, start) = (indexed(&world, usize::MAX), random::open_point(rng, &world));
+        let penalty =
+            |_| Penalty { area: random::area(rng, &world, 30), cost: random::pick(rng, &[0.33, 1.0 / 1.3, 1e4]) };
+        let overlay = Overlay { obstacles: Vec::new(), penalties: (0..world.terrain.len() % 3).map(penalty).collect() };
+        let zones: Vec<Area> = (0..random::pick(rng, &[1, 5, 40])).map(|_| random::area(rng, &world, 6)).collect();
+        let tactics = Tactics { stop_at: Some(zones.into()), ..Tactics::default() };
+        let oracle = Oracle::new(&world, &overlay, Some(start));
+        let least = oracle.dijkstra_with(start, &tactics);
+        // The second round has the tables that the first has asked for.
+        for _ in 0..2 {
+            let pathfinder = verify::pathfinder(&map, Movement::default(), &overlay);
+            for _ in 0..8 {
+                let query = PathQuery::new(start, Goals::One(random::open_point(rng, &world).into()));
+                ran.extend(verify::path(
+                    &pathfinder,
+                    &oracle,
+                    &least,
+                    &PathQuery { tactics: tactics.clone(), ..query },
+                    scratch,
+                ));
+            }
+            build_what_is_wanted(&map, usize::MAX);
+        }
     });
-    assert!(kinds.iter().filter(|is_whole| **is_whole).count() > kinds.len() / 2, "most maps got blocks");
-    ran.assert_indexed(0.03);
+    assert!(share(&ran, Method::Index) > 0.2, "the index was hardly used");
+}
+
+#[test]
+fn a_matrix_of_far_pairs_is_exact_with_any_index() {
+    for_each_seed(30, |rng, scratch| {
+        let mut world = world_of_any_index(rng);
+        if random::one_in(rng, 4) {
+            world = with_odd_costs(rng, world);
+        }
+        let (starts, goals) =
+            ([(); 4].map(|()| random::point(rng, &world)), [(); 3].map(|()| random::area(rng, &world, 2)));
+        let overlay = random::overlay(rng, &world, starts[0], goals[0]);
+        let pathfinder = verify::pathfinder(&indexed(&world, usize::MAX), Movement::default(), &overlay);
+        let query = MatrixQuery { starts: starts.into(), goals: goals.into(), range: GoalRange::default() };
+        let rows = verify::in_small_budgets(|budget| query.answer(&pathfinder, scratch, budget)).unwrap();
+        for (start, row) in starts.into_iter().zip(rows) {
+            let least = Oracle::new(&world, &overlay, Some(start)).dijkstra(start);
+            for (goal, cost) in goals.into_iter().zip(row) {
+                let expected =
+                    world.cells_in(goal).into_iter().filter_map(|at| least[world.index(at)]).reduce(f64::min);
+                assert!(verify::same_or_none(cost, expected), "{start} to {goal}: {cost:?}, not {expected:?}");
+            }
+        }
+    });
+}
+
+#[test]
+fn queries_edits_builds_and_evictions_may_all_happen_at_once() {
+    for wall in [None, Some(20.0)] {
+        let mut world = crate::crowds::game::field((96, 96), &[Area::new(48, 0, 1, 90)], Diagonal::Never);
+        world.costs[1] = wall;
+        let (newest, is_over) = (Mutex::new((Arc::new(random::map(&world)), false)), AtomicBool::new(false));
+        let current = || newest.lock().unwrap().clone();
+        let ask = |scratch: &mut Scratch| {
+            let (map, is_open) = current();
+            let on = verify::pathfinder(&map, Movement::default(), &Overlay::default());
+            let answer =
+                crate::examples::query((2, 12), (93, 12)).answer(&on, scratch, &mut Budget::unlimited()).unwrap();
+            assert_eq!(answer.cost, Some(if is_open { 95.0 } else { wall.map_or(247.0, |cost| 90.0 + cost) }));
+            answer.stats.algorithm
+        };
+        std::thread::scope(|threads| {
+            let until_over = |work: &mut dyn FnMut()| {
+                while !is_over.load(Ordering::Relaxed) {
+                    work();
+                    std::thread::yield_now();
+                }
+            };
+            threads.spawn(move || until_over(&mut || _ = ask(&mut Scratch::default())));
+            let caps = IndexCaps::of_bytes(usize::MAX);
+            threads.spawn(move || {
+                until_over(&mut || current().0.build_index(Urgency::OncePaused, &caps, &AtomicBool::new(false)))
+            });
+            for tick in 0..200 {
+                let (map, is_open) = current();
+                let set = vec![Paint::Fill { area: Area::new(48, 10, 1, 1), terrain: random::terrain(is_open.into()) }];
+                *newest.lock().unwrap() =
+                    (Arc::new(map.edited(&Edit { set, ..Edit::default() }, u64::MAX).unwrap()), !is_open);
+                if tick % 7 == 0 {
+                    current().0.shed_indexes();
+                }
+                std::thread::sleep(Duration::from_micros(300));
+            }
+            is_over.store(true, Ordering::Relaxed);
+        });
+        ask(&mut Scratch::default());
+        build_what_is_wanted(&current().0, usize::MAX);
+        assert_eq!((ask(&mut Scratch::default()), current().0.index_state()), (Method::Index, IndexState::Ready));
+    }
+}
+
+#[test]
+fn rules_have_an_index_for_as_long_as_they_are_a_profiles() {
+    let world = crate::crowds::game::field((96, 96), &[Area::new(48, 0, 1, 90)], Diagonal::Never);
+    let costs = Costs { table: [(random::terrain(1), Cost::Enter(20.0))].into(), ..Costs::default() };
+    let digger = Movement { costs, ..Movement::default() };
+    let is_indexed = |map: &PreparedMap| {
+        let ask = || {
+            let on = verify::pathfinder(map, digger.clone(), &Overlay::default());
+            let answer = crate::examples::query((2, 12), (93, 12)).answer(
+                &on,
+                &mut Scratch::default(),
+                &mut Budget::unlimited(),
+            );
+            build_what_is_wanted(map, usize::MAX);
+            answer.unwrap().stats.algorithm
+        };
+        [ask(), ask()][1] == Method::Index
+    };
+    let with_profile = |map: &PreparedMap, movement: Movement| {
+        let profiles = Some([("digger".to_owned(), movement)].into());
+        map.edited(&Edit { profiles, ..Edit::default() }, u64::MAX).unwrap()
+    };
+    let stated = random::map(&world);
+    assert!(!is_indexed(&stated));
+    let stored = with_profile(&stated, digger.clone());
+    assert!(is_indexed(&stored));
+    let replaced = with_profile(&stored, Movement::default());
+    assert!(!is_indexed(&replaced) && replaced.index_bytes() == 0);
 }
 
 fn check_blocks(seeds: u64, bytes: impl Fn(&World) -> usize) {

@@ -1,6 +1,6 @@
 //! What an agent is about in this step.
 
-use super::distance::Outlook;
+use super::outlook::Outlook;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Role {

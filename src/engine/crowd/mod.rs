@@ -2,19 +2,19 @@
 //!
 //! A step goes through three stages:
 //!
-//! 1. `situation` works out where each agent is heading, with the help of `distance`, and `gather` finds room for those
-//!    whose goal is full.
+//! 1. `situation` works out where each agent is heading, and `outlook` how good each of its steps is.
+//!    `gather` finds room for those whose goal is full.
 //! 2. `pibt` has them choose in order of priority, from steps that `preference` and `swap` put in order.
 //! 3. They move, and `outcome` gives each a new `memo`, which is all that the next step knows of this one.
 
 mod agent;
-mod distance;
 mod errand;
 mod gather;
 mod intent;
 mod memo;
 mod occupancy;
 mod outcome;
+mod outlook;
 mod pibt;
 mod preference;
 mod situation;
@@ -24,7 +24,6 @@ use std::cmp::Reverse;
 
 pub(super) use agent::Agent;
 pub use agent::MoveStatus;
-pub(super) use distance::{DistanceOracle, Distances, FieldCache};
 pub(super) use errand::Errand;
 use gather::gather;
 use intent::Role;
@@ -36,6 +35,7 @@ use preference::Ranking;
 use situation::Situation;
 
 use super::budget::{Budget, Stop};
+use super::distance::{DistanceOracle, GoalDistances};
 use super::geometry::Pos;
 
 pub(crate) struct Crowd<'a> {
@@ -55,7 +55,7 @@ impl<'a> Crowd<'a> {
     }
 
     /// Moves each agent by a step, or has it wait.
-    pub fn step(&mut self, distances: &mut Distances<'a>, budget: &mut Budget) -> Result<(), Stop> {
+    pub fn step(&mut self, distances: &mut GoalDistances<'a>, budget: &mut Budget) -> Result<(), Stop> {
         let occupancy = Occupancy::of(&self.agents, budget)?;
         let mut situation =
             Situation::new((&self.agents, &self.errands, &self.oracles), &occupancy, distances, budget)?;

@@ -1,14 +1,16 @@
 //! The steps that a unit can take, and how good each is on the way to its goal.
 
-use super::metric::Metric;
+use smallvec::SmallVec;
+
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::distance::{Destination, GoalDistances, LOOK_BEYOND, Purpose};
 use crate::engine::geometry::Pos;
-use crate::engine::index::hubs::NO_PATH;
+use crate::engine::goal::Bound;
 use crate::engine::topology::Topology;
 use crate::engine::view::scene::Scene;
 
 /// Steps that lose more than this many straight steps are all as bad. On even ground no step loses as much.
-const MOST_REGRET: u64 = 5;
+const MOST_REGRET: u64 = LOOK_BEYOND;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
@@ -28,43 +30,51 @@ pub(crate) struct Outlook {
     /// The sum of the directions of its best steps, along x and y.
     pub heading: (i32, i32),
     pub topology: Topology,
-    pub(super) from: Pos,
+    from: Pos,
     /// What a straight step costs hereabouts.
     wait: u64,
 }
 
-/// What is known of the distance from a position to a goal.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Bound {
-    Exactly(u64),
-    AtLeast(u64),
-}
-
 impl Outlook {
     /// Lists the steps from `from`, with no goal in mind.
-    pub fn aimless(scene: &Scene, metric: Metric, from: Pos, budget: &mut Budget) -> Result<Self, Stop> {
+    pub fn aimless(scene: &Scene, from: Pos, budget: &mut Budget) -> Result<Self, Stop> {
+        let scene = scene.leaving(from, budget)?;
         let (topology, mut steps) = (scene.topology(), Vec::with_capacity(8));
-        let step = |to: Pos, cost: u64| Step { to, cost: metric.convert(cost), regret: 0, advances: false };
+        let step = |to: Pos, cost: u64| Step { to, cost, regret: 0, advances: false };
         for dir in scene.move_rules().steps_from(from) {
             let to = topology.step(from, dir);
             steps.push(step(to, topology.step_cost(scene.costs_onto(to), dir)));
         }
-        steps.extend(scene.links_from(from).map(|link| step(link.there, scene.scale().units(link.cost))));
+        let link_cost = |cost: f64| scene.scale().units(cost).max(Purpose::Steps.free_link());
+        steps.extend(scene.links_from(from).map(|link| step(link.there, link_cost(link.cost))));
         budget.spend(1 + scene.view.links_from(from).len() as u64 + scene.take_work())?;
-        Ok(Self { distance: None, steps, heading: (0, 0), topology, from, wait: wait_at(scene, metric, from) })
+        Ok(Self { distance: None, steps, heading: (0, 0), topology, from, wait: scene.straight_step_at(from) })
     }
 
-    /// Rates each step by `known`, which tells the distance from a position to the goal. Returns false, and leaves the
-    /// outlook as it is, if that knows too little.
-    pub(super) fn rate(&mut self, is_at_goal: bool, known: &[Bound]) -> bool {
-        let through =
-            |step: &Step, (Bound::Exactly(rest) | Bound::AtLeast(rest)): Bound| rest.saturating_add(step.cost);
+    /// Lists the steps from `from`, and rates them for the way to a destination.
+    pub fn toward(
+        to: Destination,
+        from: Pos,
+        distances: &mut GoalDistances,
+        budget: &mut Budget,
+    ) -> Result<Self, Stop> {
+        let mut rated = Self::aimless(&to.oracle.scene, from, budget)?;
+        let ends: SmallVec<[Pos; 8]> = rated.steps.iter().map(|step| step.to).collect();
+        distances.ask(to, from, &ends, |known| rated.rate(to.goal.contains(from), known), budget)?;
+        Ok(rated)
+    }
+
+    /// Rates each step by what is `known` of the distance from where it leads. Returns false, and rates none, if that
+    /// is too little.
+    fn rate(&mut self, is_at_goal: bool, known: &[Bound]) -> bool {
+        const NO_PATH: u64 = u64::MAX;
+        let through = |step: &Step, rest: Bound| rest.least().map_or(NO_PATH, |rest| rest + step.cost);
         let ways = || self.steps.iter().zip(known);
         let least =
             if is_at_goal { 0 } else { ways().map(|(step, rest)| through(step, *rest)).min().unwrap_or(NO_PATH) };
         let most_regret = MOST_REGRET * self.wait;
         let could_matter = |(step, rest): (&Step, &Bound)| {
-            matches!(rest, Bound::AtLeast(_)) && through(step, *rest) < least.saturating_add(most_regret)
+            !rest.is_exact() && through(step, *rest) < least.saturating_add(most_regret)
         };
         if ways().any(could_matter) {
             return false;
@@ -103,17 +113,4 @@ impl Outlook {
     pub fn best(&self) -> impl Iterator<Item = Pos> {
         self.steps.iter().filter(|step| step.advances && step.regret == 0).map(|step| step.to)
     }
-}
-
-fn wait_at(scene: &Scene, metric: Metric, pos: Pos) -> u64 {
-    if scene.passability().is_free(pos) {
-        metric.convert(scene.costs_onto(pos).straight)
-    } else {
-        metric.cheapest.straight
-    }
-}
-
-/// How far beyond its own distance the distances around `pos` must be known.
-pub(super) fn horizon(scene: &Scene, metric: Metric, pos: Pos) -> u64 {
-    MOST_REGRET * wait_at(scene, metric, pos)
 }

@@ -7,9 +7,9 @@
 
 use smallvec::SmallVec;
 
-use super::distance::{Outlook, Step};
 use super::errand::mix;
 use super::intent::Role;
+use super::outlook::{Outlook, Step};
 use super::pibt::{Cause, Pibt, Positions, Preferences, Wishes};
 use super::situation::Situation;
 use super::swap::swap_partner;

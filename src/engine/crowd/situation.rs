@@ -3,11 +3,12 @@
 use smallvec::SmallVec;
 
 use super::agent::Agent;
-use super::distance::{Destination, DistanceOracle, Distances, Outlook, Step};
 use super::errand::Errand;
 use super::intent::{Intent, Role};
 use super::occupancy::Occupancy;
+use super::outlook::{Outlook, Step};
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::distance::{Destination, DistanceOracle, GoalDistances};
 use crate::engine::geometry::Pos;
 use crate::engine::goal::Rects;
 
@@ -25,7 +26,7 @@ pub(super) struct Situation<'a, 'b> {
     pub oracles: &'a [DistanceOracle<'b>],
     pub occupancy: &'a Occupancy,
     pub intents: Vec<Intent>,
-    pub distances: &'a mut Distances<'b>,
+    pub distances: &'a mut GoalDistances<'b>,
     /// By errand, the positions of its agents.
     starts: Vec<SmallVec<[Pos; 2]>>,
     diversions: Vec<Diversion>,
@@ -39,7 +40,7 @@ impl<'a, 'b> Situation<'a, 'b> {
     pub fn new(
         (agents, errands, oracles): (&'a [Agent], &'a [Errand], &'a [DistanceOracle<'b>]),
         occupancy: &'a Occupancy,
-        distances: &'a mut Distances<'b>,
+        distances: &'a mut GoalDistances<'b>,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
         distances.forget();
@@ -75,13 +76,14 @@ impl<'a, 'b> Situation<'a, 'b> {
     /// Rates the steps of an errand's agents that have not arrived.
     fn look_ahead(&mut self, errand: usize, budget: &mut Budget) -> Result<(), Stop> {
         let Errand { kind, agents, goal, .. } = &self.errands[errand];
+        let step = self.oracles[*kind].scene.scale().cheapest.straight;
         budget.spend((agents.len() * goal.all().len()) as u64 / 16)?;
         for &agent in agents {
             if self.intents[agent].role == Role::Walking {
                 let outlook = self.outlook_from(agent, self.agents[agent].at, budget)?;
                 let intent = &mut self.intents[agent];
                 match outlook.distance {
-                    Some(distance) => intent.steps_left = self.oracles[*kind].metric.whole_steps(distance),
+                    Some(distance) => intent.steps_left = u16::try_from(distance / step).unwrap_or(u16::MAX),
                     None => intent.role = Role::Stranded,
                 }
                 intent.outlook = Some(outlook);
@@ -97,10 +99,10 @@ impl<'a, 'b> Situation<'a, 'b> {
         let is_safe =
             |errand: &Errand| errand.flees_from.is_some() && errand.is_done_at(from) && !errand.goal.contains(from);
         let Some(id) = self.agents[agent].errand.filter(|id| !is_safe(&self.errands[*id])) else {
-            return oracle.steps_from(from, budget);
+            return Outlook::aimless(&oracle.scene, from, budget);
         };
         let destination = Destination { id, oracle, goal: &self.errands[id].goal, starts: &self.starts[id] };
-        self.distances.outlook(destination, from, budget)
+        Outlook::toward(destination, from, self.distances, budget)
     }
 
     /// Makes sure that `agent` has an outlook, and that it is rated for the agent's diversion if it has one.
@@ -114,7 +116,7 @@ impl<'a, 'b> Situation<'a, 'b> {
             let Diversion { kind, vacancies, starts } = &self.diversions[number];
             let oracle = self.obstructed[*kind].as_ref().unwrap_or(&self.oracles[*kind]);
             let destination = Destination { id: self.errands.len() + number, oracle, goal: vacancies, starts };
-            let diverted = self.distances.outlook(destination, at, budget)?;
+            let diverted = Outlook::toward(destination, at, self.distances, budget)?;
             // With no way round, it queues.
             if diverted.distance.is_some() {
                 outlook.rate_as(diverted);

@@ -15,6 +15,27 @@ enum Onward {
     Junction,
 }
 
+/// Notices that a walk along a corridor goes round a ring. Behind one-way fences, that need not lead back to where the
+/// walk began (Brent, "An Improved Monte Carlo Factorization Algorithm", 1980).
+#[derive(Default)]
+struct RingWatch {
+    steps: u32,
+    /// The last step whose number was a power of two.
+    marked: Option<(Pos, Pos)>,
+}
+
+impl RingWatch {
+    /// Notes the next step of the walk. Returns whether it has come round.
+    fn repeats(&mut self, from: Pos, to: Pos) -> bool {
+        let is_repeated = self.marked == Some((from, to));
+        self.steps += 1;
+        if self.steps.is_power_of_two() {
+            self.marked = Some((from, to));
+        }
+        is_repeated
+    }
+}
+
 /// Returns the agent for which `agent` should back away, instead of stepping to `first`.
 pub(super) fn swap_partner(
     situation: &mut Situation,
@@ -70,13 +91,13 @@ fn must_swap(
     let is_goal_of =
         |agent: usize, pos: Pos| agents[agent].errand.is_some_and(|errand| errands[errand].is_done_at(pos));
     let (entrance, first) = (behind, ahead);
-    let mut has_passed_its_goal = false;
+    let (mut has_passed_its_goal, mut ring) = (false, RingWatch::default());
     while !is_goal_of(pusher, behind) {
         budget.spend(2)?;
         match onward(situation, pusher, behind, ahead) {
             Onward::Junction => return Ok(false),
             Onward::DeadEnd => return Ok(true),
-            Onward::To(next) if next == entrance => return Ok(false),
+            Onward::To(next) if next == entrance || ring.repeats(ahead, next) => return Ok(false),
             Onward::To(next) => {
                 has_passed_its_goal |= is_goal_of(pushed, ahead);
                 (behind, ahead) = (ahead, next);
@@ -96,8 +117,8 @@ fn leads_to_junction(
     mut at: Pos,
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
-    let origin = from;
-    while at != origin {
+    let (origin, mut ring) = (from, RingWatch::default());
+    while at != origin && !ring.repeats(from, at) {
         budget.spend(2)?;
         match onward(situation, agent, from, at) {
             Onward::To(next) => (from, at) = (at, next),

@@ -1,10 +1,12 @@
-//! How far units are from their goals. That is read from the hub labels where they still hold. Elsewhere it takes one
-//! search for each goal: among blocks for a lone unit, and else by steps. All give the same [`Outlook`].
+//! How far positions are from a goal: all that crowds and matrices ask of a map.
+//!
+//! [`GoalDistances`] is aimed at one goal after another. The planner chooses where its answers come from: lookups in the
+//! hub labels, or a `field` that one search from the goal leaves, among blocks or by steps. All count in the scene's
+//! units, so no answer depends on the choice. A crowd's fields are kept in a `cache`.
 
 mod cache;
 mod field;
-mod metric;
-mod outlook;
+mod search;
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -13,213 +15,216 @@ use std::sync::Arc;
 
 pub(crate) use cache::FieldCache;
 use cache::SceneFields;
-use field::DistanceField;
-pub(crate) use metric::{Converted, Metric};
-use metric::{PER_INDEX_UNIT, Rate};
-use outlook::Bound;
-pub(super) use outlook::{Outlook, Step};
+use field::KeptField;
+use search::FieldSearch;
+pub(crate) use search::{LOOK_BEYOND, Purpose};
 
-use crate::engine::budget::{Budget, Stop};
-use crate::engine::features::Features;
-use crate::engine::geometry::{Pos, Rect};
-use crate::engine::goal::Rects;
-use crate::engine::index::blocks::{BlockScratch, Blocks};
-use crate::engine::index::hubs::{CurrentDistances, HubScratch, NO_PATH};
-use crate::engine::search::SearchMemory;
-use crate::engine::view::scene::Scene;
+use super::budget::{Budget, Stop};
+use super::geometry::{Pos, Rect};
+use super::goal::{Bound, Rects};
+use super::index::blocks::BlockScratch;
+use super::index::hubs::{CurrentDistances, HubScratch};
+use super::index::{IndexKind, IndexSlot, VersionHubs};
+use super::plan::distances::{DistanceFacts, Source};
+use super::search::SearchMemory;
+use super::view::scene::Scene;
 
-/// A search covers about this many positions in the time that the index takes to rate one unit's steps.
-const POSITIONS_A_LOOKUP: u64 = 128;
-
-/// A scene, with what knows its distances.
+/// A scene, with all that may know its distances.
 pub(crate) struct DistanceOracle<'a> {
     pub scene: Scene,
-    pub metric: Metric,
-    hubs: Option<Rc<RefCell<CurrentDistances<'a>>>>,
-    /// Only if they count in proportion to the metric.
-    blocks: Option<(Rate, Arc<Blocks>)>,
-    cache: &'a FieldCache,
-    fields: Arc<SceneFields>,
+    purpose: Purpose,
+    hubs: Option<(IndexKind, Rc<RefCell<CurrentDistances<'a>>>)>,
+    index: &'a IndexSlot,
+    has_tables: bool,
+    /// Only a crowd keeps its fields.
+    fields: Option<SceneFields<'a>>,
 }
 
 impl<'a> DistanceOracle<'a> {
-    /// `hubs` must be those of the scene, and `blocks` those of its view.
+    /// The `hubs`, the `index` and the `cache` must be those of the scene's view.
     pub fn new(
-        scene: Scene,
-        (hubs, blocks): (Option<CurrentDistances<'a>>, Option<Arc<Blocks>>),
+        scene: &'a Scene,
+        purpose: Purpose,
+        hubs: Option<&'a VersionHubs>,
+        index: &'a IndexSlot,
         cache: &'a FieldCache,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
-        budget.spend(4 + (scene.view.terrain_costs.len() + scene.view.links().len()) as u64 / 2)?;
-        let metric = Metric::of(&scene, budget)?;
-        let blocks = blocks
-            .filter(|_| !scene.has(Features::PENALTIES))
-            .and_then(|blocks| Some((metric.rate_of(&blocks)?, blocks)));
-        let hubs = hubs.map(|hubs| Rc::new(RefCell::new(hubs)));
-        Ok(Self { metric, fields: cache.for_scene(&scene), scene, hubs, blocks, cache })
+        budget.spend(4)?;
+        let mut current = None;
+        if let Some(hubs) = hubs {
+            let distances = CurrentDistances::new(hubs.hubs(), scene, hubs.staleness(&scene.view, budget)?, budget)?;
+            current = distances.map(|distances| (hubs.kind(), Rc::new(RefCell::new(distances))));
+        }
+        let fields = (purpose == Purpose::Steps).then(|| cache.for_scene(scene));
+        Ok(Self { scene: scene.clone(), purpose, hubs: current, index, has_tables: index.has_tables(), fields })
     }
 
     /// This oracle with more of its cells blocked.
     pub fn obstructed(&self, cells: Vec<Rect>, budget: &mut Budget) -> Result<Self, Stop> {
         let (hubs, scene) = (self.hubs.clone().filter(|_| cells.is_empty()), self.scene.obstructed(cells, budget)?);
-        Ok(Self { fields: self.cache.for_scene(&scene), scene, hubs, blocks: self.blocks.clone(), ..*self })
+        Ok(Self { fields: self.fields.as_ref().map(|fields| fields.cache.for_scene(&scene)), scene, hubs, ..*self })
     }
 
-    /// The steps of a unit at `from` that has no goal.
-    pub fn steps_from(&self, from: Pos, budget: &mut Budget) -> Result<Outlook, Stop> {
-        Outlook::aimless(&*self.scene.leaving(from, budget)?, self.metric, from, budget)
+    /// What the planner needs to know of some `starts`, and of goals that lie within the rectangle `goals`.
+    pub fn facts(&self, goals: Rect, starts: &[Pos]) -> DistanceFacts {
+        DistanceFacts {
+            index: self.hubs.as_ref().map(|(kind, _)| *kind),
+            has_tables: self.has_tables,
+            starts: starts.len() as u64,
+            span: starts.iter().fold(goals, |span, start| span.hull((*start).into())).cells(),
+        }
     }
 }
 
-/// Where some units are heading.
+/// A goal, and the starts whose distances to it are wanted.
 #[derive(Clone, Copy)]
-pub(super) struct Destination<'a, 'b> {
-    /// Tells it from the others that one [`Distances`] is asked about.
+pub(crate) struct Destination<'a, 'b> {
+    /// Tells it from the others that one [`GoalDistances`] is asked about.
     pub id: usize,
     pub oracle: &'a DistanceOracle<'b>,
     pub goal: &'a Rects,
-    /// Where those units stand. If a search is needed, it serves them all.
+    /// If a search is needed, it serves them all.
     pub starts: &'a [Pos],
 }
 
-/// What knows the distances to one destination.
-enum Source {
-    /// The goal is marked in the scratch memory of the index.
-    Index,
-    Field(Arc<DistanceField>),
+/// What knows the distances to the destination that is aimed at.
+enum Aim {
+    /// The goal is marked in the scratch memory of the hub labels.
+    HubLabels,
+    Field(KeptField),
     Nothing,
 }
 
-/// Rates steps. It is quickest if it is asked about one destination after another.
-pub(crate) struct Distances<'a> {
+/// Finds distances. It is quickest if it is asked about one destination after another.
+pub(crate) struct GoalDistances<'a> {
     pub memory: &'a mut SearchMemory<Pos>,
     hub_scratch: &'a mut HubScratch,
     block_scratch: &'a mut BlockScratch,
-    /// The destination that was asked about last.
-    last: Option<usize>,
-    source: Source,
+    /// The id of the destination that is aimed at.
+    aimed_at: Option<usize>,
+    aim: Aim,
     known: Vec<Bound>,
 }
 
-impl<'a> Distances<'a> {
+impl<'a> GoalDistances<'a> {
     pub fn new(
         memory: &'a mut SearchMemory<Pos>,
         hub_scratch: &'a mut HubScratch,
         block_scratch: &'a mut BlockScratch,
     ) -> Self {
-        Self { memory, hub_scratch, block_scratch, last: None, source: Source::Nothing, known: Vec::new() }
+        Self { memory, hub_scratch, block_scratch, aimed_at: None, aim: Aim::Nothing, known: Vec::new() }
     }
 
     /// Forgets the ids of destinations, so that they can be given to others.
-    pub(super) fn forget(&mut self) {
-        self.last = None;
+    pub fn forget(&mut self) {
+        self.aimed_at = None;
     }
 
-    /// Returns the steps from `from`, rated for the way to a destination.
-    pub(super) fn outlook(&mut self, to: Destination, from: Pos, budget: &mut Budget) -> Result<Outlook, Stop> {
-        let (oracle, scene) = (to.oracle, to.oracle.scene.leaving(from, budget)?);
-        let mut outlook = Outlook::aimless(&scene, oracle.metric, from, budget)?;
+    /// Returns the distance from `start`, which must be among the [`Scene::shared_starts`], if there is a path.
+    pub fn distance(&mut self, to: Destination, start: Pos, budget: &mut Budget) -> Result<Option<u64>, Stop> {
+        let mut distance = to.goal.contains(start).then_some(0);
+        if distance.is_none() {
+            let take = |known: &[Bound]| known[0].is_exact().then(|| distance = known[0].least()).is_some();
+            self.ask(to, start, &[start], take, budget)?;
+        }
+        Ok(distance)
+    }
+
+    /// Offers `take` what is known of the distance from each of `positions`, which are `from` or a step from it, until
+    /// that returns true. It is not called if `from` is known to have no path.
+    ///
+    /// For [`Purpose::Steps`], the last offer is exact for every step that loses less than [`LOOK_BEYOND`] steps.
+    pub fn ask(
+        &mut self,
+        to: Destination,
+        from: Pos,
+        positions: &[Pos],
+        mut take: impl FnMut(&[Bound]) -> bool,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
         budget.spend(to.goal.all().len() as u64 / 16)?;
         // A large unit that stands on an obstacle has a scene of its own, which neither index nor cache knows.
+        let scene = to.oracle.scene.leaving(from, budget)?;
         let is_shared = matches!(scene, Cow::Borrowed(_));
         if is_shared {
-            if self.last != Some(to.id) {
-                (self.last, self.source) = (None, self.source_for(to, budget)?);
-                self.last = Some(to.id);
+            if self.aimed_at != Some(to.id) {
+                (self.aimed_at, self.aim) = (None, self.aim_at(to, budget)?);
+                self.aimed_at = Some(to.id);
             }
-            if self.look_up(to, &outlook, budget)? && outlook.rate(to.goal.contains(from), &self.known) {
-                return Ok(outlook);
+            if self.look_up(to, from, positions, budget)? && take(&self.known) {
+                return Ok(());
             }
         }
         if !to.goal.may_be_reached(&scene, from, budget)? {
-            return Ok(outlook);
+            return Ok(());
         }
-        let field = Arc::new(self.search(to, (&scene, is_shared), from, budget)?);
-        if is_shared {
-            oracle.fields.insert(to.goal.all(), &field);
+        let field =
+            self.search(if is_shared { to } else { Destination { starts: &[], ..to } }, &scene, from, budget)?;
+        if let Some(fields) = to.oracle.fields.as_ref().filter(|_| is_shared) {
+            fields.insert(to.goal, &field);
         }
-        (self.last, self.source) = (is_shared.then_some(to.id), Source::Field(field));
-        let is_rated = self.look_up(to, &outlook, budget)? && outlook.rate(to.goal.contains(from), &self.known);
-        debug_assert!(is_rated, "a field covers the steps from each of its starts");
-        Ok(outlook)
+        (self.aimed_at, self.aim) = (is_shared.then_some(to.id), Aim::Field(field));
+        let is_taken = self.look_up(to, from, positions, budget)? && take(&self.known);
+        debug_assert!(is_taken, "a field knows enough of each of its starts");
+        Ok(())
     }
 
-    /// Makes a field that covers `from`, which has a path, and the destination's other starts if it `is_shared`.
-    fn search(
-        &mut self,
-        to: Destination,
-        (scene, is_shared): (&Scene, bool),
-        from: Pos,
-        budget: &mut Budget,
-    ) -> Result<DistanceField, Stop> {
-        let (on, max_bytes) = ((scene, to.oracle.metric), self.memory.max_bytes.unwrap_or(usize::MAX));
-        if let Some((rate, blocks)) = to.oracle.blocks.as_ref().filter(|_| is_shared && to.starts.len() == 1)
-            && let Some(field) = DistanceField::from_blocks(
-                on,
-                (blocks, *rate),
-                (to.goal, from),
-                (self.block_scratch, max_bytes),
-                budget,
-            )?
-        {
-            return Ok(field);
+    /// Finds what knows the distances to a destination without a search.
+    fn aim_at(&mut self, to: Destination, budget: &mut Budget) -> Result<Aim, Stop> {
+        budget.spend(to.starts.len() as u64 / 16)?;
+        let is_planned = |_: &_| to.oracle.facts(to.goal.hull, to.starts).sources().next() == Some(Source::HubLabels);
+        let hubs = to.oracle.hubs.as_ref().map(|(_, hubs)| hubs).filter(is_planned);
+        let mut aim_hubs = |budget: &mut Budget| match hubs {
+            Some(hubs) => hubs.borrow_mut().aim_at(to.goal, self.hub_scratch, budget),
+            None => Ok(false),
+        };
+        // Beside labels that may not hold everywhere, a field is a sign that they have failed for this goal.
+        let is_fresh = hubs.is_some_and(|hubs| hubs.borrow().is_fresh());
+        if is_fresh && aim_hubs(budget)? {
+            return Ok(Aim::HubLabels);
         }
+        if let Some(fields) = &to.oracle.fields
+            && let Some(field) = fields.get(to.goal, budget)?
+        {
+            return Ok(Aim::Field(field));
+        }
+        Ok(if !is_fresh && aim_hubs(budget)? { Aim::HubLabels } else { Aim::Nothing })
+    }
+
+    /// Notes what is known of each of `positions`. Returns false if that is nothing.
+    fn look_up(&mut self, to: Destination, from: Pos, positions: &[Pos], budget: &mut Budget) -> Result<bool, Stop> {
+        self.known.clear();
+        match (&self.aim, &to.oracle.hubs) {
+            (Aim::Field(field), _) => {
+                self.known.extend(positions.iter().map(|pos| field.distance(&to.oracle.scene, *pos, to.goal)));
+                Ok(true)
+            }
+            (Aim::HubLabels, Some((_, hubs))) => {
+                hubs.borrow_mut().look_up(from, positions, to.goal, &mut self.known, self.hub_scratch, budget)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Makes a field for `from`, which may have a path, and for the destination's other starts.
+    fn search(&mut self, to: Destination, scene: &Scene, from: Pos, budget: &mut Budget) -> Result<KeptField, Stop> {
         let mut starts = vec![from];
-        for &start in to.starts.iter().filter(|start| is_shared && scene.passability().is_free(**start)) {
+        for &start in to.starts.iter().filter(|start| **start != from && scene.shared_starts().is_free(**start)) {
             starts.extend(to.goal.may_be_reached(scene, start, budget)?.then_some(start));
         }
-        DistanceField::search(on, to.goal, &starts, self.memory, budget)
-    }
-
-    fn source_for(&mut self, to: Destination, budget: &mut Budget) -> Result<Source, Stop> {
-        budget.spend(to.starts.len() as u64 / 16)?;
-        let span = to.starts.iter().fold(to.goal.hull, |span, start| span.hull((*start).into()));
-        let search_is_quicker = to.starts.len() > 1 && span.cells() < POSITIONS_A_LOOKUP * to.starts.len() as u64;
-        let field = || to.oracle.fields.get(to.goal.all()).map(Source::Field);
-        if let Some(hubs) = to.oracle.hubs.as_ref().filter(|_| !search_is_quicker) {
-            // Beside stale labels, a field is a sign that they have failed for this goal.
-            if !hubs.borrow().is_fresh()
-                && let Some(field) = field()
-            {
-                return Ok(field);
-            }
-            if hubs.borrow_mut().aim_at(to.goal, self.hub_scratch, budget)? {
-                return Ok(Source::Index);
+        let search = FieldSearch { scene, purpose: to.oracle.purpose, goal: to.goal, starts: &starts };
+        let max_bytes = self.memory.max_bytes.unwrap_or(usize::MAX);
+        for source in to.oracle.facts(to.goal.hull, &starts).sources() {
+            let field = match source {
+                Source::HubLabels => None,
+                Source::Blocks => search.among_blocks(to.oracle.index, self.block_scratch, max_bytes, budget)?,
+                Source::Steps => Some(search.by_steps(self.memory, budget)?),
+            };
+            if let Some(field) = field {
+                return Ok(KeptField::of(Arc::new(field)));
             }
         }
-        Ok(field().unwrap_or(Source::Nothing))
-    }
-
-    /// Notes what the source knows of where each step leads. Returns false if that is nothing.
-    fn look_up(&mut self, to: Destination, outlook: &Outlook, budget: &mut Budget) -> Result<bool, Stop> {
-        self.known.clear();
-        match (&self.source, &to.oracle.hubs) {
-            (Source::Field(field), _) => self.known.extend(outlook.steps.iter().map(|step| field.distance(step.to))),
-            (Source::Index, Some(hubs)) => {
-                // Two steps from a free position are at most two diagonals apart.
-                let apart = if to.oracle.scene.passability().is_free(outlook.from) {
-                    2 * to.oracle.metric.cheapest.diagonal
-                } else {
-                    NO_PATH
-                };
-                let mut at_least = 0;
-                for step in &outlook.steps {
-                    let found = match to.goal.contains(step.to) {
-                        true => Some(0),
-                        false => {
-                            let from = (step.to, at_least / PER_INDEX_UNIT);
-                            hubs.borrow_mut().look_up(from, to.goal, self.hub_scratch, budget)?
-                        }
-                    };
-                    let Some(distance) = found.map(|distance| distance.saturating_mul(PER_INDEX_UNIT)) else {
-                        return Ok(false);
-                    };
-                    self.known.push(Bound::Exactly(distance));
-                    at_least = at_least.max(distance.saturating_sub(apart));
-                }
-            }
-            _ => return Ok(false),
-        }
-        Ok(true)
+        unreachable!("a search by steps always decides")
     }
 }

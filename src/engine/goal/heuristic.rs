@@ -35,21 +35,13 @@ impl OpenGround {
         Ok(Self { topology, costs, first, more })
     }
 
-    /// The same for a search that runs backward, until it has met the units that stand within `starts`. Its steps
-    /// cost `costs`, and `convert` turns the scene's units into its own.
-    pub fn back_to(
-        scene: &Scene,
-        starts: Rect,
-        (costs, convert): (StepCosts, impl Fn(u64) -> u64),
-        budget: &mut Budget,
-    ) -> Result<Self, Stop> {
-        let (topology, mut more) = (scene.topology(), Vec::new());
+    /// The same for a search that runs backward, until it has met the units that stand within `starts`.
+    pub fn back_to(scene: &Scene, starts: Rect, budget: &mut Budget) -> Result<Self, Stop> {
+        let (topology, costs, mut more) = (scene.topology(), scene.scale().cheapest, Vec::new());
         if let Some(teleports) = scene.view.teleports(budget)? {
             let on_foot = |entrances: &Rect| topology.distance_between(costs, starts, *entrances);
             let to_entrance = teleports.entrances.iter().map(on_foot).min().unwrap_or(0);
-            more.extend(
-                teleports.exits.iter().map(|(rect, cost)| (*rect, to_entrance + convert(scene.scale().units(*cost)))),
-            );
+            more.extend(teleports.exits.iter().map(|(rect, cost)| (*rect, to_entrance + scene.scale().units(*cost))));
         }
         Ok(Self { topology, costs, first: starts, more })
     }

@@ -1,5 +1,6 @@
 //! Where a path may end, how far off that is at the least, and whether it is walled in.
 
+mod bound;
 pub(super) mod heuristic;
 pub(super) mod nearest;
 pub(super) mod pocket;
@@ -10,6 +11,7 @@ pub(super) mod sight;
 
 use std::sync::{Arc, OnceLock};
 
+pub(super) use bound::Bound;
 pub use range::GoalRange;
 pub(super) use range::{Arrivals, ways_out};
 pub(super) use region::Region;

@@ -4,7 +4,13 @@ use super::Rects;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::topology::Radius;
+use crate::engine::view::field_of_view::Shadowcaster;
 use crate::engine::view::scene::Scene;
+use crate::engine::view::seen::{Seen, square_around};
+
+/// Shadows are cast from each cell of a goal that has at most this many for each cell of range. For a larger goal it is
+/// quicker to follow lines, as the first one that is clear will do.
+const CASTS_A_CELL_OF_RANGE: u64 = 2;
 
 /// Whether a unit at `pos` has a cell of `goal` within `range` and in sight.
 pub(crate) fn has_in_sight(
@@ -13,13 +19,21 @@ pub(crate) fn has_in_sight(
     (goal, range): (Rect, Radius),
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
-    let topology = scene.topology();
     for eye in scene.passability().footprint(pos).positions() {
-        budget.spend(1 + topology.radius_work(eye.into(), range, goal))?;
-        for cell in topology.within_radius(eye.into(), range, goal).into_iter().flat_map(Rect::positions) {
-            if scene.sees(eye, cell, budget)? {
-                return Ok(true);
-            }
+        if cell_has_in_sight(scene, eye, goal, range, budget)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The same for one cell of a unit.
+fn cell_has_in_sight(scene: &Scene, eye: Pos, goal: Rect, range: Radius, budget: &mut Budget) -> Result<bool, Stop> {
+    let topology = scene.topology();
+    budget.spend(1 + topology.radius_work(eye.into(), range, goal))?;
+    for cell in topology.within_radius(eye.into(), range, goal).into_iter().flat_map(Rect::positions) {
+        if scene.sees(eye, cell, budget)? {
+            return Ok(true);
         }
     }
     Ok(false)
@@ -27,19 +41,26 @@ pub(crate) fn has_in_sight(
 
 /// All the positions from which a unit has one of `cells` within `range` and in sight.
 pub(crate) fn in_sight_of(cells: &Rects, range: Radius, scene: &Scene, budget: &mut Budget) -> Result<Rects, Stop> {
-    // A unit sees the cells that it covers.
-    let mut runs = cells.covering(scene).all().to_vec();
-    for goal in cells.all() {
-        let arrivals = Rects::one(*goal).within(range, scene, budget)?;
-        for pos in arrivals.all().iter().flat_map(|rect| rect.positions()) {
-            if !has_in_sight(scene, pos, (*goal, range), budget)? {
-                continue;
+    let (mut viewers, mut caster, reach) = (Vec::new(), Shadowcaster::default(), range.reach_in_row(0));
+    for &goal in cells.all() {
+        let square = square_around(goal, reach, scene.frame());
+        budget.spend(1 + square.cells() / 32)?;
+        let (mut seen, lines) = (Seen::nothing_of(square, scene.topology().seams()), scene.sightlines(budget)?);
+        if goal.cells() <= CASTS_A_CELL_OF_RANGE * reach as u64 {
+            for cell in goal.positions() {
+                caster.for_each_seen(lines.reversed(), (cell, range), budget, |eye| seen.mark(eye))?;
             }
-            match runs.last_mut() {
-                Some(run) if run.height() == 1 && run.max == Pos::new(pos.x - 1, pos.y) => run.max = pos,
-                _ => runs.push(pos.into()),
+        } else {
+            budget.spend(scene.topology().radius_work(goal, range, scene.bounds()))?;
+            for eye in scene.topology().within_radius(goal, range, scene.bounds()).into_iter().flat_map(Rect::positions)
+            {
+                budget.spend(1)?;
+                if goal.contains(eye) || cell_has_in_sight(scene, eye, goal, range, budget)? {
+                    seen.mark(eye);
+                }
             }
         }
+        viewers.extend(seen.rects(scene.frame()).into_iter().map(|eyes| scene.passability().covering(eyes)));
     }
-    Ok(Rects::several(runs).expect("a goal has a cell"))
+    Ok(Rects::several(viewers).expect("a goal sees itself"))
 }

@@ -1,58 +1,70 @@
-//! The place of a view's blocks, which are made when a search first needs them.
+//! The place of a view's blocks of one width, which are made when a search first needs them.
 
-use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock};
 
-use super::blocks::Blocks;
+use super::blocks::{Blocks, Width};
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::handover::Handover;
 use crate::engine::view::View;
 
-#[derive(Debug, Default)]
-struct State {
-    /// Once they have been made for this version: `None` if its costs do not fit the lanes.
-    own: Option<Option<Arc<Blocks>>>,
-    /// The blocks of another version, to be patched. Versions share an empty one until any of them has made its
-    /// blocks, so a build that outlasts some edits still serves the versions after them.
-    seed: Arc<OnceLock<Arc<Blocks>>>,
+#[derive(Clone, Debug)]
+enum Own {
+    Unmade,
+    Made(Arc<Blocks>),
+    /// The costs of this version do not fit the lanes.
+    Unfit,
 }
 
-#[derive(Debug, Default)]
-pub(super) struct BlockSlot(RwLock<State>);
+#[derive(Debug)]
+pub(super) struct BlockSlot {
+    width: Width,
+    own: RwLock<Own>,
+    /// This version's blocks or, until they are made, those that they will be patched from.
+    newest: Handover<Blocks>,
+}
 
 impl BlockSlot {
-    fn read(&self) -> RwLockReadGuard<'_, State> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    pub fn new(width: Width) -> Self {
+        Self { width, own: Own::Unmade.into(), newest: Handover::default() }
     }
 
     /// The slot of the next version.
     pub fn after(&self) -> Self {
-        Self(State { own: None, seed: Arc::clone(&self.read().seed) }.into())
+        Self { newest: self.newest.after(), ..Self::new(self.width) }
     }
 
-    /// Whether `test` holds for this version's blocks or, until they are made, for those that they will be patched from.
-    pub fn is(&self, test: impl FnOnce(&Blocks) -> bool) -> bool {
-        self.read().seed.get().is_some_and(|blocks| test(blocks))
+    /// Returns what `look` makes of this version's blocks or, until they are made, of those that they will be patched from.
+    pub fn look<T>(&self, look: impl FnOnce(&Blocks) -> T) -> Option<T> {
+        match &*self.own.read().unwrap_or_else(PoisonError::into_inner) {
+            Own::Unmade => self.newest.map(|blocks| look(blocks)),
+            Own::Made(blocks) => Some(look(blocks)),
+            Own::Unfit => None,
+        }
     }
 
     /// Returns the blocks of `view`, whose slot this is. Returns `None` if its costs do not fit the lanes.
     pub fn get(&self, view: &Arc<View>, budget: &mut Budget) -> Result<Option<Arc<Blocks>>, Stop> {
-        let seed = match &*self.read() {
-            State { own: Some(own), .. } => return Ok(own.clone()),
-            State { seed, .. } => Arc::clone(seed),
-        };
-        let made = Blocks::new(view, seed.get().map(Arc::as_ref), budget)?.map(Arc::new);
-        let mut state = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        let own = state.own.get_or_insert(made).clone();
-        if let Some(own) = &own {
-            seed.get_or_init(|| Arc::clone(own));
+        let mut known = self.own.read().unwrap_or_else(PoisonError::into_inner).clone();
+        if let Own::Unmade = known {
+            let made = Blocks::new(view, self.width, self.newest.get().as_deref(), budget)?.map(Arc::new);
+            let mut own = self.own.write().unwrap_or_else(PoisonError::into_inner);
+            // Another query may have made them meanwhile.
+            if let Own::Unmade = *own {
+                made.as_ref().map_or_else(|| self.newest.clear(), |blocks| self.newest.put(blocks));
+                *own = made.map_or(Own::Unfit, Own::Made);
+            }
+            known = own.clone();
         }
-        state.seed = Arc::new(own.clone().map_or_else(OnceLock::new, OnceLock::from));
-        Ok(own)
+        Ok(if let Own::Made(blocks) = known { Some(blocks) } else { None })
     }
 
     /// Lets go of the blocks and their tables.
     pub fn shed(&self) {
-        let old = std::mem::take(&mut *self.0.write().unwrap_or_else(PoisonError::into_inner));
+        let mut own = self.own.write().unwrap_or_else(PoisonError::into_inner);
+        let old = (self.newest.get(), std::mem::replace(&mut *own, Own::Unmade));
+        self.newest.clear();
         // Freeing them takes time, for which queries should not be locked out.
+        drop(own);
         drop(old);
     }
 }

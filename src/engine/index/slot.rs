@@ -1,38 +1,77 @@
 //! The place of a view's indexes, from wanted to built to handed on to the next version.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
+use super::IndexCaps;
 use super::block_slot::BlockSlot;
-use super::blocks::Blocks;
-use super::staleness::Staleness;
-use super::version::VersionIndex;
-use super::{Index, IndexCaps, IndexKind, IndexState, Urgency};
+use super::blocks::{Blocks, Interruption, Width};
+use super::hubs::Hubs;
+use super::schedule::{Build, HubStatus, Status, TableStatus, Urgency};
+use super::staleness::{IndexedMap, Staleness};
+use super::version::VersionHubs;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
+use crate::engine::handover::Handover;
 use crate::engine::map::Changes;
+use crate::engine::switches::Speedup;
 use crate::engine::view::View;
-use crate::engine::view::scene::Scene;
 
 /// What a unit of work takes in a build, which misses the caches more than a search does.
 const WORK_UNIT: Duration = Duration::from_nanos(80);
 /// By the clock, a build may take this many times its processor time.
 const PATIENCE: u32 = 6;
 
-/// The hub labels or landmarks of one version.
-#[derive(Clone, Debug, Default)]
-struct WholeIndex {
-    current: Option<Arc<VersionIndex>>,
-    /// Whether `current` was of no use to the last version that tried it.
-    was_useless: bool,
-    /// Where a build leaves its index for the versions that edits have made meanwhile.
-    handover: Arc<OnceLock<Arc<Index>>>,
+/// The hub labels of one version.
+#[derive(Clone, Debug)]
+enum HubState {
+    Unbuilt,
+    Built(Arc<VersionHubs>),
+    /// A build has passed its caps, so another would too. It may have left stale labels in use.
+    TooLarge(Option<Arc<VersionHubs>>),
 }
 
-impl WholeIndex {
-    fn is_lacking(&self) -> bool {
-        self.current.as_ref().is_none_or(|current| current.is_useless().unwrap_or(self.was_useless))
+impl HubState {
+    fn in_use(&self) -> Option<&Arc<VersionHubs>> {
+        match self {
+            Self::Built(hubs) | Self::TooLarge(Some(hubs)) => Some(hubs),
+            Self::Unbuilt | Self::TooLarge(None) => None,
+        }
+    }
+
+    fn status(&self) -> HubStatus {
+        match self {
+            Self::Unbuilt => HubStatus::Lacking,
+            Self::Built(hubs) => hubs.status(),
+            Self::TooLarge(_) => HubStatus::Unsuitable,
+        }
+    }
+}
+
+/// What has been asked of a slot, a bit for each of the constants. Queries set them without a lock.
+#[derive(Debug, Default)]
+struct Demand(AtomicU8);
+
+impl Demand {
+    /// An upload or a long query wants an index.
+    const INDEX: u8 = 1;
+    /// A query has wanted one, on this version or an earlier one.
+    const QUERIED: u8 = 2;
+    /// By width: a search has used those blocks.
+    const TABLES: [u8; 2] = [4, 8];
+
+    #[inline]
+    fn has(&self, bits: u8) -> bool {
+        self.0.load(Ordering::Relaxed) & bits == bits
+    }
+
+    /// Reading first keeps the cache line shared between the threads that search.
+    #[inline]
+    fn add(&self, bits: u8) {
+        if !self.has(bits) {
+            self.0.fetch_or(bits, Ordering::Relaxed);
+        }
     }
 }
 
@@ -40,204 +79,209 @@ impl WholeIndex {
 pub(crate) struct IndexSlot {
     /// Whether the view's rules are ones that get an index at all.
     pub eligible: bool,
-    wanted: AtomicBool,
-    /// Whether a query has wanted one, on this version or an earlier one.
-    queried: AtomicBool,
-    /// Whether a search has used the blocks, which plain ground has no other need of.
-    tables_wanted: AtomicBool,
-    /// Whether a build of hub labels or landmarks has passed its caps, so that another would too.
-    aborted: AtomicBool,
-    held: RwLock<WholeIndex>,
-    blocks: BlockSlot,
+    demand: Demand,
+    hubs: RwLock<HubState>,
+    /// Where a build leaves its labels for the versions that edits have made meanwhile.
+    arriving_hubs: Handover<IndexedMap>,
+    /// By width.
+    blocks: [BlockSlot; 2],
 }
 
-/// Sets a flag. Reading it first keeps its cache line shared between the threads that search.
-#[inline]
-fn raise(flag: &AtomicBool) {
-    if !flag.load(Ordering::Relaxed) {
-        flag.store(true, Ordering::Relaxed);
-    }
-}
-
+/// What queries use.
 impl IndexSlot {
     pub fn new(eligible: bool) -> Self {
-        let [wanted, queried, tables_wanted, aborted] = Default::default();
-        Self {
-            eligible,
-            wanted,
-            queried,
-            tables_wanted,
-            aborted,
-            held: RwLock::default(),
-            blocks: BlockSlot::default(),
-        }
+        let (hubs, blocks) = (HubState::Unbuilt.into(), Width::BOTH.map(BlockSlot::new));
+        Self { eligible, demand: Demand::default(), hubs, arriving_hubs: Handover::default(), blocks }
     }
 
-    /// Takes over an index that was built for another version, if this one lacks any. Returns what it then holds.
-    fn held(&self) -> RwLockReadGuard<'_, WholeIndex> {
-        let read = || self.held.read().unwrap_or_else(PoisonError::into_inner);
-        let held = read();
-        let Some(handed) = held.handover.get() else { return held };
-        let current =
-            if held.is_lacking() { Some(VersionIndex::of(handed, OnceLock::new())) } else { held.current.clone() };
-        drop(held);
-        self.set(WholeIndex { current, ..WholeIndex::default() });
-        read()
+    pub fn hubs(&self) -> Option<Arc<VersionHubs>> {
+        self.hub_state().in_use().cloned()
     }
 
-    pub fn current(&self) -> Option<Arc<VersionIndex>> {
-        self.held().current.clone()
+    /// Takes over labels that were built for another version, if this one lacks any. Returns what it then has.
+    fn hub_state(&self) -> HubState {
+        let state = self.hubs.read().unwrap_or_else(PoisonError::into_inner).clone();
+        let Some(arrived) = self.arriving_hubs.get() else { return state };
+        let is_lacking = state.status() == HubStatus::Lacking;
+        let state =
+            if is_lacking { self.set(HubState::Built(VersionHubs::of(arrived, OnceLock::new()))) } else { state };
+        self.arriving_hubs.clear();
+        state
     }
 
-    fn set(&self, held: WholeIndex) {
-        let old = std::mem::replace(&mut *self.held.write().unwrap_or_else(PoisonError::into_inner), held);
-        // Freeing an index takes time, for which queries should not be locked out.
+    /// Returns the new `state`.
+    fn set(&self, state: HubState) -> HubState {
+        let old = std::mem::replace(&mut *self.hubs.write().unwrap_or_else(PoisonError::into_inner), state.clone());
+        // Freeing labels takes time, for which queries should not be locked out.
         drop(old);
+        state
     }
 
-    /// Returns the blocks of `view`, whose slot this is, and wants their tables. Returns `None` if its costs do not
-    /// fit their lanes.
-    pub fn blocks(&self, view: &Arc<View>, budget: &mut Budget) -> Result<Option<Arc<Blocks>>, Stop> {
-        if self.eligible {
-            raise(&self.tables_wanted);
+    /// Runs `search` on the narrow blocks of `view`, whose slot this is, and if it must on the wide ones. Their tables
+    /// are wanted from then on. Returns `None` if another kind of search must answer.
+    pub fn search_blocks<T>(
+        &self,
+        view: &Arc<View>,
+        budget: &mut Budget,
+        mut search: impl FnMut(&Blocks, &mut Budget) -> Result<T, Interruption>,
+    ) -> Result<Option<T>, Stop> {
+        for (slot, tables) in self.blocks.iter().zip(Demand::TABLES) {
+            let Some(blocks) = slot.get(view, budget)? else { continue };
+            if self.eligible {
+                self.demand.add(tables);
+            }
+            match search(&blocks, budget) {
+                Ok(found) => return Ok(Some(found)),
+                Err(Interruption::Stopped(stop)) => return Err(stop),
+                Err(Interruption::Declined) => break,
+                Err(Interruption::TooNarrow) => {}
+            }
         }
-        self.blocks.get(view, budget)
+        Ok(None)
+    }
+
+    /// Returns what `look` makes of the blocks that suit the view's own costs, if there are any yet.
+    fn own_blocks<T>(&self, look: impl Fn(&Blocks) -> T) -> Option<T> {
+        self.blocks.iter().find_map(|slot| slot.look(&look))
     }
 
     pub fn has_tables(&self) -> bool {
-        self.blocks.is(|blocks| blocks.bytes() > 0)
-    }
-
-    /// The slot of the version that `changes` lead to.
-    pub fn after(&self, changes: &Changes) -> Self {
-        let mut held = self.held().clone();
-        let (is_same, is_lacking) = (changes.is_empty(), held.is_lacking());
-        if !is_same {
-            held.current = held.current.map(|current| VersionIndex::of(&current.index, OnceLock::new()));
-            held.was_useless = is_lacking;
-        }
-        let kept = |flag: &AtomicBool, if_edited: bool| ((is_same || if_edited) && flag.load(Ordering::Relaxed)).into();
-        Self {
-            eligible: self.eligible,
-            // A wish that has not been met outlasts an edit, or a map that is edited every tick would never get its index.
-            wanted: kept(&self.wanted, is_lacking),
-            queried: kept(&self.queried, true),
-            tables_wanted: kept(&self.tables_wanted, true),
-            aborted: kept(&self.aborted, self.has_tables()),
-            held: held.into(),
-            blocks: self.blocks.after(),
-        }
-    }
-
-    /// Wants an index before any query has.
-    pub fn request(&self) {
-        raise(&self.wanted);
+        self.own_blocks(|blocks| blocks.bytes() > 0) == Some(true)
     }
 
     /// Notes that a query has come which an index would speed up.
     #[inline]
     pub fn want(&self) {
         if self.eligible {
-            raise(&self.wanted);
-            raise(&self.queried);
+            self.demand.add(Demand::INDEX | Demand::QUERIED);
         }
+    }
+}
+
+/// What its owner does with it.
+impl IndexSlot {
+    /// The slot of the version that `changes` lead to.
+    pub fn after(&self, changes: &Changes) -> Self {
+        // Labels that arrive from now on must reach the next version by one way or the other.
+        let (arriving_hubs, state) = (self.arriving_hubs.after(), self.hub_state());
+        let (mut demand, edited) = (self.demand.0.load(Ordering::Relaxed), state.in_use().map(|it| it.after_edit()));
+        // A wish that has not been met outlasts an edit, or a map that is edited every tick would never get its index.
+        if !changes.is_empty() && edited.as_ref().is_some_and(|hubs| hubs.status() != HubStatus::Lacking) {
+            demand &= !Demand::INDEX;
+        }
+        let hubs = match state {
+            _ if changes.is_empty() => state,
+            HubState::TooLarge(_) if self.has_tables() => HubState::TooLarge(edited),
+            _ => edited.map_or(HubState::Unbuilt, HubState::Built),
+        };
+        let blocks = self.blocks.each_ref().map(BlockSlot::after);
+        Self { eligible: self.eligible, demand: Demand(demand.into()), hubs: hubs.into(), arriving_hubs, blocks }
+    }
+
+    /// Wants an index before any query has.
+    pub fn request(&self) {
+        self.demand.add(Demand::INDEX);
     }
 
     pub fn is_queried(&self) -> bool {
-        self.queried.load(Ordering::Relaxed)
+        self.demand.has(Demand::QUERIED)
     }
 
     /// Frees the indexes, and forgets that any was wanted.
     pub fn shed(&self) {
-        [&self.wanted, &self.tables_wanted, &self.aborted].iter().for_each(|flag| flag.store(false, Ordering::Relaxed));
-        self.set(WholeIndex::default());
-        self.blocks.shed();
+        self.demand.0.fetch_and(Demand::QUERIED, Ordering::Relaxed);
+        self.arriving_hubs.clear();
+        self.set(HubState::Unbuilt);
+        self.blocks.iter().for_each(BlockSlot::shed);
     }
 
-    /// Whether the blocks are the index of `view`, and not just what its hub labels fall back on.
-    fn relies_on_blocks(&self, view: Option<&View>) -> bool {
-        self.aborted.load(Ordering::Relaxed) || view.is_some_and(|view| view.features != Features::NONE)
+    /// What its indexes take, but for labels that are about to be replaced.
+    pub fn lasting_bytes(&self) -> usize {
+        let hubs = self.hubs().filter(|hubs| matches!(hubs.status(), HubStatus::Fresh | HubStatus::Slow));
+        let tables = self.blocks.iter().filter_map(|slot| slot.look(Blocks::bytes));
+        hubs.map_or(0, |hubs| hubs.hubs().bytes()) + tables.sum::<usize>()
+    }
+
+    /// The blocks that searches have used, and whose tables have not been built.
+    fn lacking_tables(&self) -> impl Iterator<Item = &BlockSlot> {
+        let used = self.blocks.iter().zip(Demand::TABLES).filter(|(_, tables)| self.demand.has(*tables));
+        used.map(|(slot, _)| slot).filter(|slot| slot.look(Blocks::is_filled) == Some(false))
     }
 
     /// `view` is the slot's own, if it has been built.
-    pub fn state(&self, view: Option<&View>) -> IndexState {
-        let is_ready = |current: &Arc<VersionIndex>| {
-            current.is_fresh() && (current.index.kind() != IndexKind::SlowHubs || self.blocks.is(Blocks::is_filled))
-        };
-        if self.held().current.as_ref().is_some_and(is_ready) {
-            IndexState::Ready
-        } else if self.relies_on_blocks(view) && self.blocks.is(Blocks::is_filled) {
-            if self.has_tables() { IndexState::Ready } else { IndexState::None }
-        } else if self.wanted.load(Ordering::Relaxed) && (!self.aborted.load(Ordering::Relaxed) || self.lacks_tables())
-        {
-            IndexState::Building
-        } else {
-            IndexState::None
+    pub fn status(&self, view: Option<&View>) -> Status {
+        let tables = self.own_blocks(|blocks| match blocks.bytes() {
+            _ if !blocks.is_filled() => TableStatus::Unbuilt,
+            0 => TableStatus::NoRoom,
+            _ => TableStatus::Built,
+        });
+        let is_plain = view.is_none_or(|view| view.features == Features::NONE) && Speedup::HubLabels.is_on();
+        Status {
+            is_wanted: self.demand.has(Demand::INDEX),
+            searches_lack_tables: self.lacking_tables().next().is_some(),
+            hubs: if is_plain { self.hub_state().status() } else { HubStatus::Unsuitable },
+            tables: tables.unwrap_or(TableStatus::Unbuilt),
         }
-    }
-
-    fn lacks_tables(&self) -> bool {
-        self.tables_wanted.load(Ordering::Relaxed) && self.blocks.is(|blocks| !blocks.is_filled())
-    }
-
-    /// How soon a build is wanted, if at all.
-    pub fn urgency(&self, view: Option<&View>) -> Option<Urgency> {
-        if self.lacks_tables() {
-            return Some(Urgency::Now);
-        }
-        let is_waiting = self.wanted.load(Ordering::Relaxed) && self.state(view) == IndexState::Building;
-        is_waiting.then(|| if self.held().is_lacking() { Urgency::Now } else { Urgency::OncePaused })
     }
 
     /// Builds what is wanted for `view`, whose slot this is, with at least the urgency `least`. Returns the bytes
     /// that it took.
     pub fn build(&self, view: &Arc<View>, least: Urgency, caps: &IndexCaps, cancel: &AtomicBool) -> usize {
         let work = (caps.time.as_nanos() / WORK_UNIT.as_nanos()) as u64;
-        let budget = || Budget::until(Instant::now() + PATIENCE * caps.time).cancelled_by(cancel).with_allowance(work);
-        let blocks = || self.blocks(view, &mut Budget::unlimited()).ok().flatten();
-        let is_due = self.state(Some(view)) == IndexState::Building
-            && !self.aborted.load(Ordering::Relaxed)
-            && (least == Urgency::OncePaused || self.held().is_lacking());
         let mut bytes = 0;
-        if is_due && (view.features == Features::NONE || blocks().is_none()) {
-            bytes = self.build_whole(view, caps.bytes, &mut budget()).unwrap_or_else(|| {
-                self.aborted.store(!cancel.load(Ordering::Relaxed), Ordering::Relaxed);
-                0
-            });
-        }
-        let has_slow_hubs = self.current().is_some_and(|current| current.index.kind() == IndexKind::SlowHubs);
-        let needs_tables = self.relies_on_blocks(Some(view)) || has_slow_hubs || self.lacks_tables();
-        if let Some(blocks) = needs_tables.then(blocks).flatten().filter(|blocks| !blocks.is_filled()) {
-            let before = blocks.bytes();
-            // Searches build what there was no time for.
-            if blocks.fill(before.saturating_add(caps.bytes.saturating_sub(bytes)), &mut budget()).is_ok()
-                || !cancel.load(Ordering::Relaxed)
-            {
-                blocks.finish();
-            }
-            bytes += blocks.bytes().saturating_sub(before);
+        // There are hub labels, and tables of two widths.
+        for _ in 0..3 {
+            let next = self.status(Some(view)).next_build(least);
+            let Some(build) = next.filter(|_| !cancel.load(Ordering::Relaxed)) else { break };
+            let budget =
+                &mut Budget::until(Instant::now() + PATIENCE * caps.time).cancelled_by(cancel).with_allowance(work);
+            let room = caps.bytes.saturating_sub(bytes);
+            bytes += match build {
+                Build::Hubs => self.build_hubs(view, room, budget),
+                Build::Tables => self.build_tables(view, room, budget),
+            };
         }
         bytes
     }
 
-    /// Builds hub labels or landmarks. Returns the bytes that they took, or `None` if the build was aborted.
-    fn build_whole(&self, view: &Arc<View>, max_bytes: usize, budget: &mut Budget) -> Option<usize> {
-        let (handover, was_lacking) = Some(self.held()).map(|held| (Arc::clone(&held.handover), held.is_lacking()))?;
-        if self.current().is_some_and(|current| current.staleness(view, budget) == Ok(Staleness::Fresh)) {
-            return Some(0);
+    /// Returns the bytes that the new labels take.
+    fn build_hubs(&self, view: &View, room: usize, budget: &mut Budget) -> usize {
+        let mut stale = self.hubs();
+        if stale.as_ref().is_some_and(|hubs| hubs.staleness(view, budget) == Ok(Staleness::Fresh)) {
+            return 0;
         }
-        if was_lacking {
-            // An index that proves nothing makes room for its successor.
-            self.set(WholeIndex { handover: Arc::clone(&handover), ..WholeIndex::default() });
+        // Labels that prove nothing make room for their successors.
+        if stale.take_if(|hubs| hubs.status() == HubStatus::Lacking).is_some() {
+            self.set(HubState::Unbuilt);
         }
-        let index = Arc::new(Index::build(&Scene::new(Arc::clone(view)), max_bytes, budget).ok()?);
-        self.set(WholeIndex {
-            current: Some(VersionIndex::of(&index, Staleness::Fresh.into())),
-            ..WholeIndex::default()
-        });
-        if was_lacking {
-            handover.get_or_init(|| Arc::clone(&index));
+        let Ok(hubs) = Hubs::build(view, room, budget) else {
+            if !budget.is_cancelled() {
+                self.set(HubState::TooLarge(stale));
+            }
+            return 0;
+        };
+        let indexed = Arc::new(IndexedMap::new(hubs, view));
+        self.set(HubState::Built(VersionHubs::of(Arc::clone(&indexed), Staleness::Fresh.into())));
+        if stale.is_none() {
+            self.arriving_hubs.put(&indexed);
+            self.arriving_hubs.clear();
         }
-        Some(index.bytes())
+        indexed.hubs.bytes()
+    }
+
+    /// Fills the blocks that suit the view's own costs, or else those that searches have used. Returns the bytes that
+    /// the new tables take.
+    fn build_tables(&self, view: &Arc<View>, room: usize, budget: &mut Budget) -> usize {
+        let made = |slot: &BlockSlot| slot.get(view, &mut Budget::unlimited()).ok().flatten();
+        let own = self.blocks.iter().find_map(made).filter(|blocks| !blocks.is_filled());
+        let Some(blocks) = own.or_else(|| self.lacking_tables().find_map(made)) else { return 0 };
+        let before = blocks.bytes();
+        // Searches build what there was no time for.
+        if blocks.fill(if Speedup::Tables.is_on() { before.saturating_add(room) } else { 0 }, budget).is_ok()
+            || !budget.is_cancelled()
+        {
+            blocks.finish();
+        }
+        blocks.bytes().saturating_sub(before)
     }
 }

@@ -1,8 +1,10 @@
 //! How a map has changed since an index was built.
 
-use super::Index;
+use std::sync::Arc;
+
+use super::hubs::Hubs;
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::map::Changes;
+use crate::engine::map::{Changes, MapData};
 use crate::engine::view::View;
 
 /// The work of comparing one chunk.
@@ -28,9 +30,21 @@ impl Staleness {
     }
 }
 
-impl Index {
+/// Hub labels, with the version that they were built from and the cost of each terrain id there.
+#[derive(Debug)]
+pub(super) struct IndexedMap {
+    pub hubs: Hubs,
+    map: Arc<MapData>,
+    terrain_costs: Arc<[f64]>,
+}
+
+impl IndexedMap {
+    pub fn new(hubs: Hubs, view: &View) -> Self {
+        Self { hubs, map: Arc::clone(&view.map), terrain_costs: Arc::clone(&view.terrain_costs) }
+    }
+
     /// Compares `view` with the indexed version, in the chunks that have changed.
-    pub(super) fn staleness(&self, view: &View, budget: &mut Budget) -> Result<Staleness, Stop> {
+    pub fn staleness(&self, view: &View, budget: &mut Budget) -> Result<Staleness, Stop> {
         let (then, now) = (&*self.map, &*view.map);
         let changes = Changes::between(then, now);
         budget.spend((self.terrain_costs.len() + if changes.links { now.links.list.len() } else { 0 }) as u64 / 4)?;

@@ -35,6 +35,8 @@ pub(crate) struct Neighbours<'a, const BACKWARD: bool> {
     longest_run: u32,
     /// Where runs must stop.
     goal: Option<&'a Region>,
+    /// What a free link costs.
+    free_link: u64,
 }
 
 impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
@@ -51,6 +53,7 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
             work: if scene.has(Features::FENCES) { 3 } else { 1 },
             longest_run: 0,
             goal: None,
+            free_link: 0,
         }
     }
 
@@ -70,6 +73,11 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
         };
         let longest_run = longest_run.min(scene.topology().longest_run() - 1);
         Self { longest_run, goal, work: pruned.work + u64::from(longest_run / 8), ..pruned }
+    }
+
+    /// Charges so many `units` for a free link.
+    pub fn with_free_links_at(self, units: u64) -> Self {
+        Self { free_link: units, ..self }
     }
 
     /// The terrain around `pos`, if it is quick to read and matters.
@@ -179,7 +187,7 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
         for link in
             links.iter().filter(|link| passability.is_free(link.there) && (!BACKWARD || self.rules.free.get(pos)))
         {
-            frontier.reach(link.there, scene.scale().units(link.cost), true);
+            frontier.reach(link.there, scene.scale().units(link.cost).max(self.free_link), true);
         }
         links.len() as u64 + scene.take_work()
     }

@@ -10,8 +10,10 @@ use crate::engine::view::scene::Scene;
 /// No way costs less than such a line to the nearest end, as long as every step costs the same.
 pub(crate) const ABILITIES: Features = Features::OBSTACLES.and(Features::ORDERED_ENDS);
 
-/// On other grids, the nearest end that a line is tried to need not be the first in reading order.
-pub(crate) const STEPPED_ABILITIES: Features = Features::OBSTACLES.and(Features::HEXAGONS).and(Features::WRAP);
+/// On other grids, the nearest end that a line is tried to need not be the first in reading order. Stops only take
+/// steps away, so a line that leaves none is still a cheapest path.
+pub(crate) const STEPPED_ABILITIES: Features =
+    Features::OBSTACLES.and(Features::HEXAGONS).and(Features::WRAP).and(Features::STOPS);
 
 /// Tries the two ways from `from` to `to` that have one turn at most, and returns the first that is clear.
 pub(crate) fn straight_path(scene: &Scene, from: Pos, to: Pos, budget: &mut Budget) -> Result<Option<Path>, Stop> {

@@ -1,13 +1,16 @@
 //! Chooses how to find a path: a pure function from facts about a query to the ways to try, in order.
 //!
 //! A way is listed only if its `ABILITIES` include all the query's [`Features`]. Search by steps has every ability,
-//! so the last way always decides.
+//! so the last way always decides. `distances` chooses in the same manner for crowds and matrices.
+
+pub(super) mod distances;
 
 use super::fault::{Fault, FaultKind};
 use super::features::Features;
-use super::index::{IndexKind, blocks, hubs, landmarks};
+use super::index::{IndexKind, blocks, hubs};
 use super::moves::{bounded_jumps, jumps};
 use super::path::straight;
+use super::switches::Speedup;
 
 /// A goal within this many steps is searched for without the index, at first.
 const NEAR: i32 = 32;
@@ -18,8 +21,6 @@ const LONG_STEPPING: u64 = 512;
 const MAX_LOOKUPS: u64 = 6;
 /// A search that needs a jump for every so many steps to the goal is left to the blocks.
 const STEPS_A_JUMP: u64 = 2;
-/// Blocks test each position of a goal for a line of sight, which is worth it up to this many.
-const MAX_SIGHT_TESTS: u64 = 1024;
 
 /// What a query asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,7 +61,6 @@ pub(crate) enum Strategy {
     /// Block A* that sweeps every block.
     BlockSweeps,
     Astar(Order),
-    AstarWithLandmarks(Order),
     Dijkstra,
 }
 
@@ -77,7 +77,7 @@ impl Strategy {
     pub fn method(self) -> Method {
         match self {
             Self::StraightLine | Self::Jumps | Self::BoundedJumps => Method::Jps,
-            Self::HubLabels | Self::JumpsWithHubs | Self::BlockTables | Self::AstarWithLandmarks(_) => Method::Index,
+            Self::HubLabels | Self::JumpsWithHubs | Self::BlockTables => Method::Index,
             Self::SteppedLine | Self::BlockSweeps | Self::Astar(_) => Method::Astar,
             Self::Dijkstra => Method::Dijkstra,
         }
@@ -92,7 +92,6 @@ impl Strategy {
             Self::BoundedJumps => bounded_jumps::ABILITIES.include(features),
             Self::JumpsWithHubs => jumps::ABILITIES.include(features) && hubs::ABILITIES.include(features),
             Self::BlockTables | Self::BlockSweeps => blocks::ABILITIES.include(features),
-            Self::AstarWithLandmarks(_) => landmarks::ABILITIES.include(features),
             Self::Astar(_) | Self::Dijkstra => true,
         }
     }
@@ -168,27 +167,34 @@ pub(crate) fn plan(facts: &Facts) -> Result<impl Iterator<Item = Attempt> + use<
     let has = |kind: IndexKind| facts.may_use_index() && facts.index == Some(kind);
     let has_hubs = has(IndexKind::Hubs) || (has(IndexKind::SlowHubs) && !facts.has_tables);
     let needs_sight = facts.features.include(Features::SIGHT);
-    let (patience, order) = match last {
-        Strategy::Astar(order) => (LONG_STEPPING, Some(order)),
-        _ if needs_sight => (LONG_JUMPING, None),
-        _ => (LONG_JUMPING * facts.goal_positions.min(MAX_LOOKUPS), None),
+    let patience = match last {
+        Strategy::Astar(_) => LONG_STEPPING,
+        _ if needs_sight => LONG_JUMPING,
+        _ => LONG_JUMPING * facts.goal_positions.min(MAX_LOOKUPS),
     };
     let blocks_help = match last {
-        _ if !facts.may_use_index() || (needs_sight && facts.goal_positions > MAX_SIGHT_TESTS) => false,
+        _ if !facts.may_use_index() => false,
         Strategy::Jumps => needs_sight || facts.has_tables,
         _ => facts.has_tables || !facts.is_greedy,
     };
     let jumps_first = last == Strategy::Jumps && !facts.is_near() && !has(IndexKind::SlowHubs);
     let attempts = [
-        attempt(Strategy::StraightLine, None, last == Strategy::Jumps),
-        attempt(Strategy::SteppedLine, None, last != Strategy::Jumps && facts.algorithm == Algorithm::Auto),
-        attempt(last, Some(patience), facts.may_use_index() && facts.is_near()),
+        attempt(Strategy::StraightLine, None, last == Strategy::Jumps && Speedup::Lines.is_on()),
+        attempt(
+            Strategy::SteppedLine,
+            None,
+            last != Strategy::Jumps && facts.algorithm == Algorithm::Auto && Speedup::Lines.is_on(),
+        ),
+        attempt(last, Some(patience), facts.may_use_index() && facts.is_near() && Speedup::ShortSearch.is_on()),
         attempt(Strategy::HubLabels, None, has_hubs),
-        attempt(Strategy::JumpsWithHubs, None, has_hubs),
+        attempt(Strategy::JumpsWithHubs, None, has_hubs && Speedup::Guide.is_on()),
         // Where walls are long and few, jumps are quicker than blocks.
-        attempt(last, Some(facts.steps_to_goal as u64 / STEPS_A_JUMP), blocks_help && jumps_first),
+        attempt(
+            last,
+            Some(facts.steps_to_goal as u64 / STEPS_A_JUMP),
+            blocks_help && jumps_first && Speedup::JumpsFirst.is_on(),
+        ),
         attempt(if facts.has_tables { Strategy::BlockTables } else { Strategy::BlockSweeps }, None, blocks_help),
-        order.and_then(|order| attempt(Strategy::AstarWithLandmarks(order), None, has(IndexKind::Landmarks))),
         attempt(last, None, true),
     ];
     Ok(attempts.into_iter().flatten())
@@ -217,10 +223,8 @@ mod tests {
         assert_eq!(planned(auto, Features::OBSTACLES, hubs), [StraightLine, HubLabels, JumpsWithHubs, Jumps]);
         assert_eq!(planned(auto, Features::PENALTIES, hubs), [HubLabels, BlockSweeps, Astar(quick)]);
         assert_eq!(planned(auto, Features::SIGHT, hubs), [Jumps, BlockSweeps, Jumps]);
-        assert_eq!(
-            planned(auto, Features::LINKS, Some(IndexKind::Landmarks)),
-            [BlockSweeps, AstarWithLandmarks(quick), Astar(quick)]
-        );
+        assert_eq!(planned(auto, Features::LINKS, hubs), [BlockSweeps, Astar(quick)]);
+        assert_eq!(planned(auto, Features::STOPS, hubs), [SteppedLine, HubLabels, BlockSweeps, Astar(quick)]);
         assert_eq!(planned(auto, Features::HEXAGONS | Features::WRAP, None), [SteppedLine, BlockSweeps, Astar(quick)]);
         assert_eq!(planned(Algorithm::Jps, Features::NONE, hubs), [StraightLine, Jumps]);
     }

@@ -52,10 +52,18 @@ impl PreparedMap {
     pub fn edited(&self, edit: &Edit, max_area: u64) -> Result<Self, Fault> {
         let (map, changes) = self.map.edited(edit, max_area)?;
         let now = Instant::now();
-        let others = self.others().clone().into_iter();
-        let kept = others.filter(|(_, (slot, used))| slot.index.eligible || now - *used < RECENTLY);
-        let others = kept.map(|(rules, (slot, used))| (rules, (Arc::new(slot.after(&changes)), used))).collect();
-        let next = Self { map: Arc::new(map), own: Arc::new(self.own.after(&changes)), others: Mutex::new(others) };
+        let (same_profiles, mut others) = (Arc::ptr_eq(&self.map.tables, &map.tables), self.others().clone());
+        others.retain(|rules, (slot, used)| {
+            // Rules get an index for as long as they are a profile's, whether or not a query stated them first.
+            let gets_index = if same_profiles { slot.index.eligible } else { map.has_stored(rules) };
+            let is_kept = gets_index || now - *used < RECENTLY;
+            if is_kept {
+                *slot = Arc::new(slot.after(&changes, gets_index));
+            }
+            is_kept
+        });
+        let next =
+            Self { map: Arc::new(map), own: Arc::new(self.own.after(&changes, true)), others: Mutex::new(others) };
         if self.is_prepared() {
             // A view that needs more work is left to `prepare`.
             drop(next.own.view(&next.map, Vec::new, &mut Budget::unlimited().with_allowance(PATCH_WORK)));
@@ -199,6 +207,11 @@ impl PreparedMap {
     /// Frees every index, and forgets that any was wanted.
     pub fn shed_indexes(&self) {
         self.indexed_slots().iter().for_each(|slot| slot.index.shed());
+    }
+
+    /// What its indexes take under all rules, but for those that a build would replace.
+    pub fn index_bytes(&self) -> usize {
+        self.indexed_slots().iter().map(|slot| slot.index.lasting_bytes()).sum()
     }
 
     /// Wants an index for the map's own rules, as a long query does for those that it uses.

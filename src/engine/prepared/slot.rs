@@ -1,25 +1,23 @@
 //! What one version of a map has for one set of movement rules: a view, and an index.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::crowd::FieldCache;
+use crate::engine::distance::FieldCache;
 use crate::engine::fault::Fault;
+use crate::engine::handover::Handover;
 use crate::engine::index::{IndexSlot, IndexState, Urgency};
 use crate::engine::map::{Changes, MapData, Rules};
 use crate::engine::memory::MemoryCharge;
 use crate::engine::view::View;
-
-/// A view of another version under the same rules, to be patched. Versions share an empty one until any of them has
-/// built its view, so a build that outlasts some edits still serves the versions after them.
-type Seed = Arc<OnceLock<Arc<View>>>;
 
 #[derive(Debug)]
 pub(super) struct ViewSlot {
     pub rules: Arc<Rules>,
     /// Or why these rules cannot be used on this version.
     view: OnceLock<Result<Arc<View>, Fault>>,
-    seed: Mutex<Seed>,
+    /// A view of another version under the same rules, to be patched.
+    seed: Handover<View>,
     pub index: Arc<IndexSlot>,
     /// The distances that crowds have needed.
     pub fields: Arc<FieldCache>,
@@ -28,28 +26,19 @@ pub(super) struct ViewSlot {
 
 impl ViewSlot {
     pub fn new(rules: Rules, gets_index: bool) -> Self {
-        Self::of(Arc::new(rules), Seed::default(), IndexSlot::new(gets_index))
+        Self::of(Arc::new(rules), Handover::default(), IndexSlot::new(gets_index), FieldCache::default())
     }
 
-    fn of(rules: Arc<Rules>, seed: Seed, index: IndexSlot) -> Self {
+    fn of(rules: Arc<Rules>, seed: Handover<View>, index: IndexSlot, fields: FieldCache) -> Self {
         let charge = MemoryCharge::new(2 * size_of::<Self>() + size_of::<Rules>() + rules.costs.bytes());
-        Self {
-            rules,
-            view: OnceLock::new(),
-            seed: Mutex::new(seed),
-            index: Arc::new(index),
-            fields: Arc::default(),
-            _charge: charge,
-        }
+        Self { rules, view: OnceLock::new(), seed, index: Arc::new(index), fields: Arc::new(fields), _charge: charge }
     }
 
     /// The slot of the version that `changes` lead to. Its view is patched when it is first needed.
-    pub fn after(&self, changes: &Changes) -> Self {
-        Self::of(Arc::clone(&self.rules), self.seed(), self.index.after(changes))
-    }
-
-    fn seed(&self) -> Seed {
-        Arc::clone(&self.seed.lock().unwrap_or_else(PoisonError::into_inner))
+    pub fn after(&self, changes: &Changes, gets_index: bool) -> Self {
+        let index =
+            if gets_index == self.index.eligible { self.index.after(changes) } else { IndexSlot::new(gets_index) };
+        Self::of(Arc::clone(&self.rules), self.seed.after(), index, self.fields.after())
     }
 
     pub fn built(&self) -> Option<&Arc<View>> {
@@ -57,11 +46,11 @@ impl ViewSlot {
     }
 
     pub fn index_state(&self) -> IndexState {
-        self.index.state(self.built().map(Arc::as_ref))
+        self.index.status(self.built().map(Arc::as_ref)).state()
     }
 
     pub fn index_urgency(&self) -> Option<Urgency> {
-        self.index.urgency(self.built().map(Arc::as_ref))
+        self.index.status(self.built().map(Arc::as_ref)).urgency()
     }
 
     /// Returns the view of `map`. The first time, it builds that from its seed, or else from one of `siblings`: views
@@ -75,8 +64,8 @@ impl ViewSlot {
         if let Some(known) = self.view.get() {
             return Ok(known.clone()?);
         }
-        let (seed, siblings, unchanged) = (self.seed(), siblings(), Changes::default());
-        let earlier = seed.get().map(|view| (view, Changes::between(&view.map, map)));
+        let (seed, siblings, unchanged) = (self.seed.get(), siblings(), Changes::default());
+        let earlier = seed.as_ref().map(|view| (view, Changes::between(&view.map, map)));
         let relatives = earlier.iter().map(|(view, changes)| (&***view, changes));
         let relatives = relatives.chain(siblings.iter().map(|view| (&**view, &unchanged)));
         let built = match View::new(map, &self.rules, relatives, budget) {
@@ -85,8 +74,7 @@ impl ViewSlot {
             Err(stop) => return Err(stop),
         };
         let view = self.view.get_or_init(|| built).clone()?;
-        seed.get_or_init(|| Arc::clone(&view));
-        *self.seed.lock().unwrap_or_else(PoisonError::into_inner) = Arc::new(Arc::clone(&view).into());
+        self.seed.put(&view);
         Ok(view)
     }
 }

@@ -7,7 +7,8 @@ use foldhash::{HashMap, HashMapExt};
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::crowd::{Agent, Crowd, Distances, Errand, Memo, MoveStatus};
+use crate::engine::crowd::{Agent, Crowd, Errand, Memo, MoveStatus};
+use crate::engine::distance::{GoalDistances, Purpose};
 use crate::engine::fault::{Fault, FaultKind};
 use crate::engine::geometry::{Area, Point};
 use crate::engine::goal::sight::in_sight_of;
@@ -72,7 +73,7 @@ impl CrowdQuery {
         budget.spend(units * steps * STEP_WORK)?;
         let mut crowd = self.muster(on, budget)?;
         let mut paths: Vec<Vec<Point>> = self.units.iter().map(|unit| vec![unit.at; steps as usize + 1]).collect();
-        let mut distances = Distances::new(&mut scratch.search, &mut scratch.hubs, &mut scratch.blocks);
+        let mut distances = GoalDistances::new(&mut scratch.search, &mut scratch.hubs, &mut scratch.blocks);
         for step in 1..=steps as usize {
             crowd.step(&mut distances, budget)?;
             for (path, agent) in paths.iter_mut().zip(&crowd.agents) {
@@ -116,7 +117,8 @@ impl CrowdQuery {
             });
         }
         errands.make_room_to_flee(&distinct, budget)?;
-        let oracles = distinct.iter().map(|pathfinder| pathfinder.oracle(budget)).collect::<Result<_, _>>()?;
+        let oracles =
+            distinct.iter().map(|pathfinder| pathfinder.oracle(Purpose::Steps, budget)).collect::<Result<_, _>>()?;
         Ok(Crowd::new(agents, errands.list, oracles))
     }
 }

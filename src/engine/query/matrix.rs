@@ -4,18 +4,15 @@ use super::flood::{FloodStart, flood};
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::distance::{Destination, DistanceOracle, GoalDistances, Purpose};
 use crate::engine::fault::for_each;
-use crate::engine::features::Features;
-use crate::engine::geometry::{Area, Point, Pos, Rect};
+use crate::engine::geometry::{Area, Point, Pos};
 use crate::engine::goal::{GoalRange, Rects, Region};
 use crate::engine::moves::jumps::{self, Jumps};
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::search::best_first::{BestFirst, Observer};
 use crate::engine::search::nodes::Spread;
 use crate::engine::view::scene::Scene;
-
-/// A search by jumps is about this many times quicker than one by steps.
-const JUMP_GAIN: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct MatrixQuery {
@@ -24,12 +21,12 @@ pub struct MatrixQuery {
     pub range: GoalRange,
 }
 
-/// A row or a column of the matrix, in the scene's units.
+/// A row of the matrix, in the scene's units.
 type Line = Vec<Option<u64>>;
 
 impl MatrixQuery {
-    /// Returns a row for each start, with the cost to each goal. It takes one search for each start or for
-    /// each goal, or none if the index is ready.
+    /// Returns a row for each start, with the cost to each goal. It asks for the distances to one goal after
+    /// another, or floods from each start if the planner expects that to be quicker.
     pub fn answer(
         &self,
         on: &Pathfinder,
@@ -50,13 +47,14 @@ impl MatrixQuery {
         let (ends, too_near): (Vec<_>, Vec<_>) =
             arrivals.map(|found| found.map(|it| (it.ends, it.too_near))).collect::<Result<_, _>>()?;
         let goals = Region::new(Rects::joined(&ends)?, budget)?;
-        let gain = if jumps::ABILITIES.include(scene.features()) { JUMP_GAIN } else { 1 };
-        let mut rows = match by_index(on, &starts, &goals, scratch, budget)? {
-            Some(rows) => rows,
-            None if starts.len() > gain * self.goals.len() && can_search_back_to(scene, &starts) => {
-                by_columns(scene, &starts, &goals, scratch, budget)?
+        let oracle = on.oracle(Purpose::Costs, budget)?;
+        let can_jump = jumps::ABILITIES.include(scene.features());
+        let favours_goals = oracle.facts(goals.rects.hull, &starts).favours_goals(ends.len() as u64, can_jump);
+        let mut rows = match favours_goals {
+            true => by_goals(&oracle, &starts, &ends, &goals, scratch, budget)?,
+            false => {
+                starts.iter().map(|start| row(scene, *start, &goals, scratch, budget)).collect::<Result<_, _>>()?
             }
-            None => starts.iter().map(|start| row(scene, *start, &goals, scratch, budget)).collect::<Result<_, _>>()?,
         };
         for (row, start) in rows.iter_mut().zip(&starts).filter(|_| self.range.flees()) {
             for (cost, too_near) in row.iter_mut().zip(&too_near) {
@@ -101,22 +99,30 @@ impl Observer<Pos> for Collect<'_> {
     }
 }
 
-fn by_index(
-    on: &Pathfinder,
+/// Asks for the distances to each of `ends`, which together are the `goals`.
+fn by_goals(
+    oracle: &DistanceOracle,
     starts: &[Pos],
+    ends: &[Rects],
     goals: &Region,
     scratch: &mut Scratch,
     budget: &mut Budget,
-) -> Result<Option<Vec<Line>>, Stop> {
-    let has_one_part_each = goals.rects.all().len() == goals.rects.goal_count();
-    let Some(hubs) = on.exact_hubs(budget)?.filter(|_| has_one_part_each) else { return Ok(None) };
-    hubs.matrix(starts, goals.rects.all(), on.scene.scale().cheapest, &mut scratch.hubs, budget)
-}
-
-/// A backward search meets only starts that are free on the map, and exempts none from obstacles.
-fn can_search_back_to(scene: &Scene, starts: &[Pos]) -> bool {
-    (scene.passability().size == 1 || !scene.has(Features::OBSTACLES))
-        && starts.iter().all(|start| scene.view.passability.is_free(*start))
+) -> Result<Vec<Line>, Stop> {
+    let scene = &oracle.scene;
+    let ground = scene.shared_starts();
+    let (mut rows, mut met) = (Vec::with_capacity(starts.len()), Vec::new());
+    for &start in starts {
+        met.extend(ground.is_free(start).then_some(start));
+        rows.push(if ground.is_free(start) { Line::new() } else { row(scene, start, goals, scratch, budget)? });
+    }
+    let mut distances = GoalDistances::new(&mut scratch.search, &mut scratch.hubs, &mut scratch.blocks);
+    for (id, goal) in ends.iter().enumerate() {
+        for (row, start) in rows.iter_mut().zip(starts).filter(|(_, start)| ground.is_free(**start)) {
+            budget.spend(1)?;
+            row.push(distances.distance(Destination { id, oracle, goal, starts: &met }, *start, budget)?);
+        }
+    }
+    Ok(rows)
 }
 
 /// Searches from one start until it has met every goal.
@@ -132,7 +138,12 @@ fn row(scene: &Scene, start: Pos, goals: &Region, scratch: &mut Scratch, budget:
     // Jumps break ties by changing a step's cost, which would show in the matrix.
     if jumps::ABILITIES.include(scene.features()) && scene.topology().is_canonical_by_walls(scene.scale().cheapest) {
         let jumps = Jumps::new(scene, start, goals, &mut scratch.jumps);
-        let space = scratch.search.bucketed(scene.bounds(), u64::MAX, jumps.costs.straight, Spread::Sparse);
+        let space = scratch.search.bucketed(
+            scene.bounds(),
+            u64::MAX,
+            scene.scale().bucket_width(jumps.costs.straight),
+            Spread::Sparse,
+        );
         let mut search = BestFirst::new(space, jumps, (), collect);
         search.seed(start);
         search.run(u64::MAX, budget)?;
@@ -146,33 +157,4 @@ fn row(scene: &Scene, start: Pos, goals: &Region, scratch: &mut Scratch, budget:
         )?;
     }
     Ok(costs)
-}
-
-/// Searches backward from each goal until it has met every start.
-fn by_columns(
-    scene: &Scene,
-    starts: &[Pos],
-    goals: &Region,
-    scratch: &mut Scratch,
-    budget: &mut Budget,
-) -> Result<Vec<Line>, Stop> {
-    let mut rows = vec![Vec::new(); starts.len()];
-    let Some(ends) = Rects::several(starts.iter().map(|start| Rect::from(*start)).collect()) else { return Ok(rows) };
-    let ends = Region::new(ends, budget)?;
-    for goal in (0..goals.rects.goal_count()).map(|goal| goals.rects.only(goal)) {
-        let hoped_for = starts.iter().map(|start| goal.may_be_reached(scene, *start, budget));
-        let mut costs = vec![None; starts.len()];
-        let collect = Collect::new(&ends, hoped_for.collect::<Result<_, _>>()?, &mut costs);
-        if collect.missing > 0 {
-            flood(
-                (scene, Neighbours::<true>::pruned(scene)),
-                (FloodStart::Region(goal.all()), u64::MAX),
-                collect,
-                scratch,
-                budget,
-            )?;
-        }
-        rows.iter_mut().zip(costs).for_each(|(row, cost)| row.push(cost));
-    }
-    Ok(rows)
 }

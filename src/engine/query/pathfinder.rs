@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::crowd::{DistanceOracle, FieldCache};
-use crate::engine::features::Features;
+use crate::engine::distance::{DistanceOracle, FieldCache, Purpose};
 use crate::engine::goal::shared::SharedGoals;
-use crate::engine::index::blocks::Blocks;
-use crate::engine::index::hubs::{Bypass, CurrentDistances, Hubs};
-use crate::engine::index::{IndexData, IndexKind, IndexSlot, Staleness, VersionIndex};
+use crate::engine::index::blocks::{Blocks, Interruption};
+use crate::engine::index::hubs::{Bypass, Hubs};
+use crate::engine::index::{IndexKind, IndexSlot, Staleness, VersionHubs};
 use crate::engine::view::Overlay;
 use crate::engine::view::scene::Scene;
 
@@ -18,7 +17,7 @@ use crate::engine::view::scene::Scene;
 pub struct Pathfinder {
     pub(super) scene: Scene,
     pub(super) goals: Arc<SharedGoals>,
-    index: Option<Arc<VersionIndex>>,
+    hubs: Option<Arc<VersionHubs>>,
     /// Whether any of the blocks had a table.
     has_tables: bool,
     slot: Arc<IndexSlot>,
@@ -27,7 +26,7 @@ pub struct Pathfinder {
 
 impl Pathfinder {
     pub(in crate::engine) fn new(scene: Scene, slot: Arc<IndexSlot>, fields: Arc<FieldCache>) -> Self {
-        Self { scene, goals: Arc::default(), index: slot.current(), has_tables: slot.has_tables(), slot, fields }
+        Self { scene, goals: Arc::default(), hubs: slot.hubs(), has_tables: slot.has_tables(), slot, fields }
     }
 
     /// This one with more obstacles and penalties.
@@ -36,60 +35,40 @@ impl Pathfinder {
     }
 
     pub(super) fn index_kind(&self) -> Option<IndexKind> {
-        self.index.as_ref().map(|current| current.index.kind())
+        self.hubs.as_ref().map(|current| current.kind())
     }
 
-    /// The index and how stale it is, if its distances are at least lower bounds on this version.
+    /// The hub labels and how stale they are, if their distances are at least lower bounds on this version.
     #[inline]
-    pub(super) fn usable_index(&self, budget: &mut Budget) -> Result<Option<(&IndexData, Staleness)>, Stop> {
-        let Some(current) = &self.index else { return Ok(None) };
+    pub(super) fn usable_hubs(&self, budget: &mut Budget) -> Result<Option<(&Hubs, Staleness)>, Stop> {
+        let Some(current) = &self.hubs else { return Ok(None) };
         let staleness = current.staleness(&self.scene.view, budget)?;
-        Ok((staleness != Staleness::Lowered).then_some((&current.index.data, staleness)))
-    }
-
-    /// The hub labels, if their distances are exactly those of the scene. Notes that they are wanted.
-    pub(super) fn exact_hubs(&self, budget: &mut Budget) -> Result<Option<&Hubs>, Stop> {
-        self.want_index();
-        if self.scene.features() != Features::NONE {
-            return Ok(None);
-        }
-        Ok(match self.usable_index(budget)? {
-            Some((IndexData::Hubs(hubs), Staleness::Fresh)) => Some(hubs),
-            _ => None,
-        })
+        Ok((staleness != Staleness::Lowered).then_some((current.hubs(), staleness)))
     }
 
     /// Hub labels that are stale by freed cells, with the bypass that keeps them in use.
     pub(super) fn bypassed_hubs(&self, budget: &mut Budget) -> Result<Option<(&Hubs, &Bypass)>, Stop> {
-        let Some(current) = &self.index else { return Ok(None) };
-        Ok(match (&current.index.data, current.bypass(&self.scene.view, budget)?) {
-            (IndexData::Hubs(hubs), Some(bypass)) => Some((hubs, bypass)),
-            _ => None,
-        })
+        let Some(current) = &self.hubs else { return Ok(None) };
+        Ok(current.bypass(&self.scene.view, budget)?.map(|bypass| (current.hubs(), bypass)))
     }
 
-    /// The view's blocks, whose tables are wanted from now on. Returns `None` if its costs do not fit their lanes.
-    pub(super) fn blocks(&self, budget: &mut Budget) -> Result<Option<Arc<Blocks>>, Stop> {
-        self.slot.blocks(&self.scene.view, budget)
+    /// As [`IndexSlot::search_blocks`].
+    pub(super) fn search_blocks<T>(
+        &self,
+        budget: &mut Budget,
+        search: impl FnMut(&Blocks, &mut Budget) -> Result<T, Interruption>,
+    ) -> Result<Option<T>, Stop> {
+        self.slot.search_blocks(&self.scene.view, budget, search)
     }
 
     pub(super) fn has_tables(&self) -> bool {
         self.has_tables
     }
 
-    /// What knows the distances for a crowd's units of this kind.
-    pub(super) fn oracle(&self, budget: &mut Budget) -> Result<DistanceOracle<'_>, Stop> {
+    /// What knows the distances in its scene. An index is wanted from now on.
+    pub(super) fn oracle(&self, purpose: Purpose, budget: &mut Budget) -> Result<DistanceOracle<'_>, Stop> {
         self.want_index();
-        let mut hubs = None;
-        if self.scene.features() == Features::NONE
-            && let Some(current) = &self.index
-            && let IndexData::Hubs(labels) = &current.index.data
-        {
-            let view = &*self.scene.view;
-            hubs = CurrentDistances::new(labels, (view, current.staleness(view, budget)?), budget)?;
-        }
-        let blocks = if hubs.as_ref().is_some_and(CurrentDistances::is_fresh) { None } else { self.blocks(budget)? };
-        DistanceOracle::new(self.scene.clone(), (hubs, blocks), &self.fields, budget)
+        DistanceOracle::new(&self.scene, purpose, self.hubs.as_deref(), &self.slot, &self.fields, budget)
     }
 
     /// Notes that a query has come which an index would speed up.

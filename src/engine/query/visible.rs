@@ -3,9 +3,10 @@
 use super::pathfinder::Pathfinder;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::for_each;
-use crate::engine::geometry::{Area, Frame, Period, Point, Pos, Rect, Seams};
+use crate::engine::geometry::{Area, Point, Pos, Rect};
 use crate::engine::topology::{Radius, RangeShape};
 use crate::engine::view::field_of_view::Shadowcaster;
+use crate::engine::view::seen::{Seen, square_around};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct VisibleQuery {
@@ -38,7 +39,7 @@ impl VisibleQuery {
         let radius = Radius::up_to(self.radius, self.shape.unwrap_or_default());
         let mut eyes = Vec::with_capacity(self.from.len());
         for_each("from", &self.from, |point| {
-            frame.pos(*point).map(|eye| eyes.push((eye, square_around(eye, radius.reach_in_row(0), frame))))
+            frame.pos(*point).map(|eye| eyes.push((eye, square_around(eye.into(), radius.reach_in_row(0), frame))))
         })?;
         let all_cells = eyes.iter().map(|(_, square)| square.cells()).sum();
         budget.fit_answer(all_cells)?;
@@ -70,68 +71,4 @@ impl VisibleQuery {
         };
         eyes.into_iter().map(field).collect()
     }
-}
-
-/// The cells of one view that have been seen so far.
-struct Seen {
-    /// It is unrolled.
-    square: Rect,
-    seams: Seams,
-    /// As in [`FieldOfView::cells`].
-    digits: Vec<u8>,
-}
-
-impl Seen {
-    fn nothing_of(square: Rect, seams: Seams) -> Self {
-        Self { square, seams, digits: vec![b'0'; square.cells() as usize] }
-    }
-
-    /// The place of a cell of the map among the digits, if it is in the square.
-    #[inline]
-    fn index(&self, cell: Pos) -> Option<usize> {
-        let Pos { x, y } = self.seams.fold(Pos::new(cell.x - self.square.min.x, cell.y - self.square.min.y));
-        let (width, height) = (self.square.width(), self.square.height());
-        ((0..width).contains(&x) && (0..height).contains(&y)).then(|| y as usize * width as usize + x as usize)
-    }
-
-    #[inline]
-    fn mark(&mut self, cell: Pos) {
-        if let Some(index) = self.index(cell) {
-            self.digits[index] = b'1';
-        }
-    }
-
-    #[inline]
-    fn has(&self, cell: Pos) -> bool {
-        self.index(cell).is_some_and(|index| self.digits[index] == b'1')
-    }
-
-    /// The cells in row `y` of the square that are not seen, but may touch one that is.
-    fn fringe(&self, y: usize) -> impl Iterator<Item = Pos> {
-        let (width, height) = (self.square.width() as usize, self.square.height() as usize);
-        // The sides of a square that goes all the way round are neighbours.
-        let [above, row, below] = [y + height - 1, y, y + 1].map(|y| &self.digits[y % height * width..][..width]);
-        let has_seen = move |x: usize| above[x] | row[x] | below[x] == b'1';
-        let is_beside_seen = move |x: usize| {
-            has_seen(x.checked_sub(1).unwrap_or(width - 1))
-                || has_seen(x)
-                || has_seen(if x + 1 < width { x + 1 } else { 0 })
-        };
-        let cell =
-            move |x: usize| self.seams.fold(Pos::new(self.square.min.x + x as i32, self.square.min.y + y as i32));
-        (0..width).filter(move |x| row[*x] == b'0' && is_beside_seen(*x)).map(cell)
-    }
-}
-
-/// The columns and rows of the map that lie up to `reach` from `centre`, as an unrolled rectangle that starts on the
-/// map. Where they go all the way round, they start at the map's edge.
-fn square_around(centre: Pos, reach: i32, frame: &Frame) -> Rect {
-    let span = |middle: i32, side: i32, period: Period| match period.0 {
-        0 => ((middle - reach).max(0), (middle + reach).min(side - 1)),
-        _ if 2 * reach + 1 >= side => (0, side - 1),
-        _ => (period.fold(middle - reach), period.fold(middle - reach) + 2 * reach),
-    };
-    let (left, right) = span(centre.x, frame.width, frame.seams().x());
-    let (top, bottom) = span(centre.y, frame.height, frame.seams().y());
-    Rect::new(Pos::new(left, top), Pos::new(right, bottom))
 }

@@ -100,7 +100,16 @@ pub(crate) struct Workspace<'a, S: State, O> {
     pub(super) open: &'a mut O,
     /// No node is opened whose F is higher.
     pub(super) max_cost: u64,
+    /// What the whole query may take, and how much of that these nodes may.
     pub(super) max_bytes: usize,
+    pub(super) max_node_bytes: usize,
+}
+
+impl<S: State, O> Workspace<'_, S, O> {
+    /// Leaves the nodes so many `parts` of the `whole` of the query's memory.
+    pub fn with_share(self, parts: usize, whole: usize) -> Self {
+        Self { max_node_bytes: self.max_bytes / whole * parts, ..self }
+    }
 }
 
 pub(crate) struct BestFirst<'a, S: State, O, X, H, W> {
@@ -183,7 +192,7 @@ impl<'a, S: State, O: OpenList<S>, X: Successors<S>, H: Heuristic<S>, W: Observe
     #[inline]
     fn check_memory(&self) -> Result<(), Stop> {
         let most = self.tree.space.max_bytes;
-        if self.tree.space.nodes.bytes_in_use() <= most {
+        if self.tree.space.nodes.bytes_in_use() <= self.tree.space.max_node_bytes {
             return Ok(());
         }
         let detail = format!("the search needs more than {} MB, unless max_cost bounds it", most >> 20);

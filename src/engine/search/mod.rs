@@ -31,7 +31,7 @@ impl<S: State> SearchMemory<S> {
         self.nodes.reset(bounds, Spread::Dense);
         self.heap.reset();
         let max_bytes = self.max_bytes.unwrap_or(usize::MAX);
-        Workspace { nodes: &mut self.nodes, open: &mut self.heap, max_cost, max_bytes }
+        Workspace { nodes: &mut self.nodes, open: &mut self.heap, max_cost, max_bytes, max_node_bytes: max_bytes }
     }
 
     /// For a search that may take nodes whose F differs by less than `width` in any order.
@@ -45,7 +45,7 @@ impl<S: State> SearchMemory<S> {
         self.nodes.reset(bounds, spread);
         self.buckets.reset(width);
         let max_bytes = self.max_bytes.unwrap_or(usize::MAX);
-        Workspace { nodes: &mut self.nodes, open: &mut self.buckets, max_cost, max_bytes }
+        Workspace { nodes: &mut self.nodes, open: &mut self.buckets, max_cost, max_bytes, max_node_bytes: max_bytes }
     }
 
     pub fn bytes(&self) -> usize {

@@ -62,7 +62,8 @@ struct Entry<K> {
 /// and a dive toward the goal where F is level.
 #[derive(Debug)]
 pub(crate) struct Buckets<S: State> {
-    shift: u32,
+    /// 2⁶⁴ over the width of a range.
+    ranges_a_unit: u64,
     /// The range being emptied. The ring holds it and those that follow.
     current: u64,
     /// The first entry of each range, valid where `occupied` has its bit.
@@ -78,7 +79,7 @@ pub(crate) struct Buckets<S: State> {
 impl<S: State> Default for Buckets<S> {
     fn default() -> Self {
         Self {
-            shift: 0,
+            ranges_a_unit: 0,
             current: 0,
             heads: Box::new([NONE; RING]),
             occupied: [0; RING / 64],
@@ -90,9 +91,9 @@ impl<S: State> Default for Buckets<S> {
 }
 
 impl<S: State> Buckets<S> {
-    /// Ranges will be at most `width` wide.
+    /// Ranges will be `width` wide.
     pub fn reset(&mut self, width: u64) {
-        self.shift = width.max(1).ilog2();
+        self.ranges_a_unit = u64::MAX / width.max(1);
         self.current = 0;
         self.occupied = [0; RING / 64];
         self.entries.clear();
@@ -102,6 +103,12 @@ impl<S: State> Buckets<S> {
 
     pub fn bytes(&self) -> usize {
         (self.entries.capacity() + self.beyond.capacity()) * size_of::<Entry<S::Key>>()
+    }
+
+    /// The number of the range that holds `f`.
+    #[inline(always)]
+    fn range(&self, f: u64) -> u64 {
+        ((u128::from(f) * u128::from(self.ranges_a_unit)) >> 64) as u64
     }
 
     #[inline(always)]
@@ -135,13 +142,13 @@ impl<S: State> Buckets<S> {
         // Whatever is beyond the ring is later than all that is in it.
         self.current = match in_ring {
             Some(ahead) => self.current + ahead,
-            None => self.beyond.peek()?.0.0 >> self.shift,
+            None => self.range(self.beyond.peek()?.0.0),
         };
         while let Some(&Reverse((f, key))) = self.beyond.peek()
-            && (f >> self.shift) - self.current < RING as u64
+            && self.range(f) - self.current < RING as u64
         {
             self.beyond.pop();
-            self.insert(f >> self.shift, f, key);
+            self.insert(self.range(f), f, key);
         }
         Some(())
     }
@@ -153,7 +160,7 @@ impl<S: State> OpenList<S> for Buckets<S> {
 
     #[inline(always)]
     fn push(&mut self, state: S, f: u64, _: u64, _: u32) {
-        let range = (f >> self.shift).max(self.current);
+        let range = self.range(f).max(self.current);
         if range - self.current < RING as u64 {
             self.insert(range, f, state.key());
         } else {
@@ -167,7 +174,7 @@ impl<S: State> OpenList<S> for Buckets<S> {
             let mut slot = self.current as usize % RING;
             if self.occupied[slot / 64] >> (slot % 64) & 1 == 0 {
                 self.advance()?;
-                if self.current << self.shift >= bound {
+                if self.current > self.range(bound.saturating_sub(1)) {
                     return None;
                 }
                 slot = self.current as usize % RING;

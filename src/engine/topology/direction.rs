@@ -105,12 +105,28 @@ impl StepCosts {
         }
         best
     }
+}
 
-    /// The smallest whole costs in the same ratio, to two parts in ten million: 2378 and 3363 for √2.
-    pub fn smallest(self) -> Self {
-        let ratio = self.diagonal as f64 / self.straight as f64;
-        let near = |straight: u64| Self { straight, diagonal: (straight as f64 * ratio).round() as u64 };
-        let close_enough = |small: &Self| (small.diagonal as f64 / small.straight as f64 - ratio).abs() < 2e-7;
-        (1..).map(near).find(close_enough).unwrap_or(self)
+#[cfg(test)]
+mod tests {
+    use super::StepCosts;
+
+    #[test]
+    fn ratios_are_the_smallest_fractions_that_will_do() {
+        let sqrt_2 = std::f64::consts::SQRT_2;
+        for (ratio, straight, diagonal) in [
+            (1.0, 1, 1),
+            (2.0, 1, 2),
+            (1.4, 5, 7),
+            (4.0 / 3.0, 3, 4),
+            (sqrt_2, 13_860, 19_601),
+            (1.000_000_3, 3_333_333, 3_333_334),
+        ] {
+            assert_eq!(StepCosts::in_ratio(ratio), StepCosts { straight, diagonal });
+        }
+        for parts in 100_000..=200_000 {
+            let found = StepCosts::in_ratio(parts as f64 / 1e5);
+            assert_eq!(found.diagonal * 100_000, found.straight * parts);
+        }
     }
 }

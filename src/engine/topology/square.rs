@@ -52,7 +52,7 @@ impl SquareGrid for Pos {
 impl StepCosts {
     /// The octile distance: the cost of going this far along the two axes on open ground.
     #[inline]
-    pub(super) fn across(self, (dx, dy): (u32, u32)) -> u64 {
+    pub fn across(self, (dx, dy): (u32, u32)) -> u64 {
         self.straight * u64::from(dx.max(dy)) + (self.diagonal - self.straight) * u64::from(dx.min(dy))
     }
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::View;
-use super::cost_scale::{CostScale, FRACTIONS};
+use super::cost_scale::{Added, CostScale, FRACTIONS, common_divisor};
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::memory::MemoryCharge;
 
@@ -21,6 +21,8 @@ pub(super) struct CellCosts {
     pub penalties: Vec<(Rect, f64)>,
     /// The view's scale, made coarser if the penalties need the room.
     pub scale: CostScale,
+    /// The greatest number of units that divides all that a penalty adds to a step.
+    pub divisor: u64,
     /// Penalties are summed as integers of this many to 1, so that they cancel exactly.
     parts: f64,
     rows: Vec<OnceLock<TileRow>>,
@@ -48,11 +50,18 @@ struct Tile {
 }
 
 impl CellCosts {
+    /// A penalty on no cell makes the scale leave room for it at every step.
     pub fn new(view: &View, penalties: Vec<(Rect, f64)>) -> Self {
+        let positions = |cells: Rect| if cells.is_empty() { view.bounds() } else { view.passability.covering(cells) };
         let most: f64 = penalties.iter().map(|(_, cost)| cost).sum();
+        let to_all = penalties.iter().map(|(cells, cost)| positions(*cells).cells() as f64 * cost).sum();
+        let scale = CostScale::new(&view.map, &view.rules, &view.terrain_costs, Added { to_one: most, to_all });
+        let different = penalties.chunk_by(|a, b| a.1 == b.1).filter(|same| same.iter().any(|it| !it.0.is_empty()));
+        let steps = different.map(|same| scale.on_cost(same[0].1)).flat_map(|it| [it.straight, it.diagonal]);
         Self {
+            divisor: steps.fold(0, common_divisor),
             penalties,
-            scale: CostScale::new(&view.map, &view.rules, &view.terrain_costs, most),
+            scale,
             parts: FRACTIONS * 10_f64.powi(16 - most.max(1.0).log10().ceil() as i32),
             rows: (0..view.bounds().blocks(TILE_SHIFT).height()).map(|_| OnceLock::new()).collect(),
             unpaid: AtomicU64::new(0),

@@ -22,7 +22,7 @@ pub(crate) struct CostScale {
     /// The units in a cost of 1.
     per_cost: f64,
     /// The lengths of a straight and a diagonal step, as the smallest whole numbers in their ratio.
-    ratio: StepCosts,
+    pub ratio: StepCosts,
     /// Units for a step of each kind onto terrain of cost 1.
     lengths: [f64; 2],
     by_terrain: Vec<StepCosts>,
@@ -34,21 +34,30 @@ pub(crate) struct CostScale {
     rounding: f64,
     /// A power of ten: answers round a cost to one part in so many.
     precision: f64,
+    /// The units in a cost that is a power of ten, of which the cheapest step or link has some 10¹⁰.
+    bucket_part: f64,
+}
+
+/// What penalties may add to the costs of positions.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Added {
+    pub to_one: f64,
+    pub to_all: f64,
 }
 
 impl CostScale {
-    /// `terrain_costs` are by terrain id, and `penalty` is the most that any cell may have added.
-    pub fn new(map: &MapData, rules: &Rules, terrain_costs: &[f64], penalty: f64) -> Self {
+    /// `terrain_costs` are by terrain id.
+    pub(super) fn new(map: &MapData, rules: &Rules, terrain_costs: &[f64], added: Added) -> Self {
         let free = terrain_costs.iter().copied().filter(|cost| cost.is_finite());
         let cheapest = free.clone().reduce(f64::min).unwrap_or(1.0);
         let cheapest_step = rules.straight_cost * cheapest;
-        let dearest_step = 2.0 * rules.straight_cost * (free.fold(cheapest, f64::max) + penalty);
+        let (longest_step, dearest) = (2.0 * rules.straight_cost, free.fold(cheapest, f64::max));
         let links = if rules.use_links { map.links.costs } else { Default::default() };
         let least = links.least.map_or(cheapest_step, |link| link.min(cheapest_step));
         let bounds = map.layout.frame.bounds();
-        let dearest_path = dearest_step * bounds.cells() as f64 + links.sum;
+        let dearest_path = longest_step * (dearest * bounds.cells() as f64 + added.to_all) + links.sum;
         let crossing = cheapest_step * f64::from(bounds.width() + bounds.height());
-        let must_fit = 2.0 * dearest_step.max(links.most).max(crossing);
+        let must_fit = 2.0 * (longest_step * (dearest + added.to_one)).max(links.most).max(crossing);
 
         let diagonal = map.topology(rules).diagonal_length(rules.straight_cost, rules.diagonal_cost);
         let ratio = StepCosts::in_ratio((diagonal / rules.straight_cost).min(2.0));
@@ -71,6 +80,7 @@ impl CostScale {
             cheapest: steps(lengths, cheapest),
             least: (least * per_cost + 0.5) as u64,
             rounding: 1.0 / (least * per_cost).clamp(2.0 * COARSE, FINE),
+            bucket_part: per_cost / 10_f64.powi((10.0 - least.log10()).ceil() as i32),
             precision: 10_f64.powi(8 - least.log10().floor().min(0.0) as i32),
         }
     }
@@ -90,6 +100,14 @@ impl CostScale {
     #[inline]
     pub fn units(&self, cost: f64) -> u64 {
         (cost * self.per_cost + 0.5) as u64
+    }
+
+    /// The width of an open list's buckets, from half of `most` up to that. It decides which of several cheapest paths
+    /// a search finds. So it is taken from a fixed series of costs, and does not depend on how fine the units are.
+    #[inline]
+    pub fn bucket_width(&self, most: u64) -> u64 {
+        let parts = ((most as f64 / self.bucket_part) as u64).max(1);
+        ((1_u64 << parts.ilog2()) as f64 * self.bucket_part) as u64
     }
 
     /// The most units that are within `max_cost`.
@@ -119,6 +137,14 @@ impl CostScale {
             rounded(self.precision)
         }
     }
+}
+
+/// The greatest common divisor.
+pub(crate) fn common_divisor(mut a: u64, mut b: u64) -> u64 {
+    while a != 0 {
+        (a, b) = (b % a, a);
+    }
+    b
 }
 
 /// Adjusts the units in a cost of 1, if it must, so that steps of the cost `step` are a whole multiple of `ratio`.

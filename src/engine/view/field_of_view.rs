@@ -135,8 +135,8 @@ impl SectorGround<'_> {
     #[inline(always)]
     fn shade_exits(&self, place: Place, shadows: &mut Vec<Slopes>) {
         let (lines, sector) = (self.lines, self.sector);
-        if let Some(marks) = lines.fences
-            && let fenced @ Dirs(1..) = Dirs(marks.get(lines.topology.seams().fold(sector.pos(place))))
+        if lines.fences.is_some()
+            && let fenced @ Dirs(1..) = lines.fenced_sides(lines.topology.seams().fold(sector.pos(place)))
         {
             shadows.extend(sector.side_exits(place).filter(|(dir, _)| fenced.has(*dir)).map(|(_, slopes)| slopes));
         }

@@ -8,6 +8,7 @@ pub(super) mod bitmap;
 mod cell_costs;
 pub(super) mod components;
 pub(super) mod cost_scale;
+mod edits;
 pub(super) mod field_of_view;
 mod footprint;
 mod line;
@@ -15,13 +16,14 @@ pub(super) mod move_rules;
 mod obstructed;
 pub(super) mod passability;
 pub(super) mod scene;
+pub(super) mod seen;
 pub(super) mod sight;
 pub(super) mod teleports;
 
 use std::sync::{Arc, OnceLock};
 
 use components::Components;
-use cost_scale::CostScale;
+use cost_scale::{Added, CostScale};
 use footprint::{AnyFence, Dearest, blended};
 use move_rules::MoveRules;
 use passability::Passability;
@@ -92,7 +94,7 @@ impl View {
             topology: map.topology(rules),
             features,
             passability: passability(map, rules, &passable, base, budget)?,
-            scale: CostScale::new(map, rules, &terrain_costs, 0.0),
+            scale: CostScale::new(map, rules, &terrain_costs, Added::default()),
             terrain: match rules.size > 1 && features.include(Features::WEIGHTS) {
                 true => dearest_terrain(map, rules, &terrain_costs, base, budget)?,
                 false => map.layout.cells.clone(),

@@ -43,13 +43,13 @@ impl Overlay {
     }
 }
 
-/// Each obstacle and penalty of a scene, with the bits of its cost.
+/// Each obstacle and penalty of a scene, with the bits of its cost, and then two entries that tell its scale.
 pub(crate) type OverlayKey = Box<[(Rect, u64)]>;
 
 /// The ground that a query is answered on. Copies are cheap, and share all that is worked out on the way.
 #[derive(Clone, Debug)]
 pub(crate) struct Scene {
-    /// Only its copies have the same.
+    /// A unique id, which clones share.
     pub id: u64,
     pub view: Arc<View>,
     /// Its rules of sight, unless they are the default ones.
@@ -98,7 +98,6 @@ impl Scene {
     /// This scene, in units coarse enough for a path that pays `turn_cost` thousands of times.
     pub fn with_room_for(&self, turn_cost: f64) -> Option<Self> {
         (self.scale().units(turn_cost) > MAX_COST >> 14).then(|| {
-            // A penalty on no cell makes the scale leave room for it at each step.
             let mut penalties = vec![(Rect::EMPTY, turn_cost / self.view.rules.straight_cost)];
             penalties.extend(self.penalised.iter().flat_map(|costs| &costs.penalties));
             Self { id: new_id(), penalised: Some(Arc::new(CellCosts::new(&self.view, penalties))), ..self.clone() }
@@ -122,17 +121,18 @@ impl Scene {
         Self { id: new_id(), obstructed: Some(Arc::new(obstructed)), ..self.clone() }
     }
 
-    /// Tells it from the other scenes of its view, apart from those that [`Self::cleared_at`] makes.
+    /// Tells it from the other scenes of its view, and from scenes of other versions that count in other units, apart from those that [`Self::cleared_at`] makes.
     pub fn overlay_key(&self) -> OverlayKey {
         let obstacles = self.obstructed.iter().flat_map(|layer| layer.obstacles()).map(|rect| (*rect, f64::INFINITY));
         let penalties = self.penalised.iter().flat_map(|costs| &costs.penalties).copied();
-        obstacles.chain(penalties).map(|(rect, cost)| (rect, cost.to_bits())).collect()
+        let scale = [self.scale().cost(1).to_bits(), self.scale().cheapest.straight].map(|units| (Rect::EMPTY, units));
+        obstacles.chain(penalties).map(|(rect, cost)| (rect, cost.to_bits())).chain(scale).collect()
     }
 
     /// The scene for a unit at `start`: no obstacle lies on the cells that it covers.
     pub fn cleared_at(&self, start: Pos, budget: &mut Budget) -> Result<Cow<'_, Self>, Stop> {
         let (footprint, base) = (self.passability().footprint(start), &self.view.passability);
-        // An obstacle on blocked terrain is nothing to a unit's feet, but it may be to its eyes.
+        // An obstacle on blocked terrain does not affect movement, but can block sight.
         let may_hide = || self.sight.is_some() && footprint.positions().any(|cell| !base.cells().get(cell));
         if self.obstructed.is_none() || !(self.passability().blocks_more(base, footprint) || may_hide()) {
             return Ok(Cow::Borrowed(self));
@@ -148,6 +148,13 @@ impl Scene {
     #[inline]
     pub fn leaving(&self, start: Pos, budget: &mut Budget) -> Result<Cow<'_, Self>, Stop> {
         if self.passability().size == 1 { Ok(Cow::Borrowed(self)) } else { self.cleared_at(start, budget) }
+    }
+
+    /// The starts that one search from a goal can serve. That never meets a start on a wall, and a large unit on an
+    /// obstacle needs a scene of its own.
+    #[inline]
+    pub fn shared_starts(&self) -> &Passability {
+        if self.passability().size == 1 { &self.view.passability } else { self.passability() }
     }
 
     #[inline]
@@ -291,6 +298,25 @@ impl Scene {
         }
     }
 
+    /// The greatest number of units that divides all that a penalty adds to a step, or 0 if there is no penalty.
+    #[inline]
+    pub fn penalty_divisor(&self) -> u64 {
+        self.penalised.as_ref().map_or(0, |costs| costs.divisor)
+    }
+
+    /// For each obstacle and penalty, the positions that it bears on.
+    pub fn overlaid(&self) -> impl Iterator<Item = Rect> {
+        let obstacles = self.obstructed.iter().flat_map(|layer| layer.obstacles());
+        let penalties = self.penalised.iter().flat_map(|costs| &costs.penalties).map(|(cells, _)| cells);
+        obstacles.chain(penalties).map(|cells| self.passability().covering(*cells))
+    }
+
+    /// What a straight step onto `pos` costs, or one onto the cheapest terrain if `pos` is blocked.
+    #[inline]
+    pub fn straight_step_at(&self, pos: Pos) -> u64 {
+        if self.passability().is_free(pos) { self.costs_onto(pos) } else { self.scale().cheapest }.straight
+    }
+
     /// Returns the work that applying penalties has taken since the last call.
     #[inline]
     pub fn take_work(&self) -> u64 {
@@ -316,6 +342,7 @@ impl Scene {
             fences,
             open: open.map(Passability::cells),
             terrain,
+            is_reversed: false,
         })
     }
 

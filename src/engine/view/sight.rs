@@ -62,6 +62,8 @@ pub(crate) struct Sightlines<'a> {
     pub(super) open: Option<&'a Bitmap>,
     /// A cell is clear only if the table says so of its terrain id.
     pub(super) terrain: Option<(&'a Cells, &'a [bool])>,
+    /// Whether each line is looked along from its far end, which one-way fences make a difference to.
+    pub(super) is_reversed: bool,
 }
 
 impl Sightlines<'_> {
@@ -73,8 +75,30 @@ impl Sightlines<'_> {
             && self.terrain.is_none_or(|(cells, is_clear)| is_clear[usize::from(cells.get(pos))])
     }
 
+    /// The same lines looked along from their far ends, so that a field of view holds the cells that see its centre.
+    pub fn reversed(self) -> Self {
+        Self { is_reversed: self.fences.is_some(), ..self }
+    }
+
+    /// The sides of a cell through which a fence lets no line leave.
+    #[inline(always)]
+    pub(super) fn fenced_sides(&self, cell: Pos) -> Dirs {
+        let Some(marks) = self.fences else { return Dirs(0) };
+        if !self.is_reversed {
+            return Dirs(marks.get(cell));
+        }
+        self.topology.sides().retain(|dir| {
+            let next = self.topology.step(cell, dir);
+            self.bounds.contains(next) && Dirs(marks.get(next)).has(dir.opposite())
+        })
+    }
+
     /// Whether nothing stops the line from one cell to another, which is unrolled.
-    pub fn line_is_clear(&self, from: Pos, to: Pos) -> bool {
+    pub fn line_is_clear(&self, mut from: Pos, mut to: Pos) -> bool {
+        if self.is_reversed {
+            let end = self.topology.seams().fold(to);
+            (from, to) = (end, Pos::new(from.x + end.x - to.x, from.y + end.y - to.y));
+        }
         line_stop((self.topology, self.fences), (from, to), |pos| self.is_clear(pos), |_| true).is_none()
     }
 

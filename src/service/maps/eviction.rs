@@ -18,6 +18,8 @@ const CHECK: Duration = Duration::from_millis(200);
 const UNUSED: Duration = Duration::from_secs(30);
 /// One map's indexes may take one part in this many of the budget.
 const INDEX_SHARE: usize = 2;
+/// Indexes leave one part in this many of the budget free, for views and for the distances of crowds.
+const SPARE: usize = 16;
 /// Few indexes need more for each cell of their map. Others give way for that much.
 const INDEX_BYTES_A_CELL: usize = 128;
 /// Freed memory goes back to the system once there is this much of it.
@@ -58,8 +60,10 @@ impl Evictor {
         if is_queried && !self.shed_idle_indexes(self.budget - needed) {
             self.evict(self.budget - needed.min(self.budget / 4), self.cache.time_before(UNUSED));
         }
+        // A cache that is filled to the brim would soon shed the new index, and build it again.
         let free = self.budget.saturating_sub(self.cache.bytes());
-        (is_queried || free >= needed).then_some(free.min(share))
+        let room = free.saturating_sub(self.budget / SPARE).min(share.saturating_sub(map.index_bytes()));
+        (is_queried || free >= needed).then_some(room)
     }
 
     /// Drops the indexes that no query has needed, or none lately, until the total is `down_to` that many bytes.

@@ -7,7 +7,7 @@ use gridway::engine::*;
 
 use super::game::{field, idle, walker};
 use super::referee::{Stride, assert_no_collision};
-use crate::indexes::build_index;
+use crate::indexes::{build_index, with_odd_costs};
 use crate::oracle::{Oracle, World, cells};
 use crate::random::{self, one_in, pick};
 use crate::{seeds, verify};
@@ -148,6 +148,114 @@ fn cells_that_changed_since_the_index_was_built_change_no_answer() {
             units.extend((0..8).map(|_| stage.walker(rng)));
             let stale = [verify::pathfinder(&map, Movement::default(), &stage.overlay)];
             assert_eq!(ask(&stale, &units, 6), ask(&stage.pathfinders(None), &units, 6), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_few_obstacles_and_penalties_beside_hub_labels_change_no_answer() {
+    for seed in seeds(150) {
+        let rng = &mut Rng::with_seed(seed);
+        let size = pick(rng, &[(9, 9), (20, 14), (70, 6), (70, 70)]);
+        let world = World { size: pick(rng, &[1, 1, 1, 2]), ..random::plain_world(rng, size) };
+        let (obstacles, penalties, longest) = (rng.u32(..3), rng.u32(..3), pick(rng, &[1, 1, 3, 25]));
+        let obstacles = (0..obstacles).map(|_| random::area(rng, &world, longest)).collect();
+        let penalty = |_| Penalty { area: random::area(rng, &world, longest), cost: pick(rng, &[0.33, 5.0]) };
+        let stage = Stage {
+            overlay: Overlay { obstacles, penalties: (0..penalties).map(penalty).collect() },
+            worlds: vec![world],
+        };
+        let mut units: Vec<CrowdUnit> = (0..8).map(|_| stage.walker(rng)).collect();
+        let goals = Some(Goals::One(random::open_point(rng, &stage.worlds[0]).into()));
+        let archer = CrowdUnit { goals, range: Some(9).into(), in_sight: rng.bool(), ..units[0].clone() };
+        units.extend((0..3).map(|_| CrowdUnit { at: random::open_point(rng, &stage.worlds[0]), ..archer.clone() }));
+        let indexed = ask(&stage.pathfinders(Some(usize::MAX)), &units, 6);
+        assert_eq!(indexed, ask(&stage.pathfinders(None), &units, 6), "seed {seed}");
+    }
+}
+
+#[test]
+fn distances_that_are_kept_across_edits_change_no_answer() {
+    for seed in seeds(60) {
+        let rng = &mut Rng::with_seed(seed);
+        let size = pick(rng, &[(20, 14), (140, 8), (100, 70)]);
+        let world = random::any_world(rng, size);
+        let world = if one_in(rng, 3) { with_odd_costs(rng, world) } else { world };
+        let (mut map, mut stage) = (random::map(&world), Stage { worlds: vec![world], overlay: Overlay::default() });
+        build_index(&map, usize::MAX);
+        let mut units: Vec<CrowdUnit> = (0..4).map(|_| stage.walker(rng)).collect();
+        for number in [0, 0, 0, 1] {
+            units.push(CrowdUnit { at: random::open_point(rng, &stage.worlds[0]), ..units[number].clone() });
+        }
+        let door = random::area(rng, &stage.worlds[0], 2);
+        for tick in 0..8 {
+            let moves = ask(&[verify::pathfinder(&map, Movement::default(), &stage.overlay)], &units, 1);
+            assert_eq!(moves, ask(&stage.pathfinders(None), &units, 1), "seed {seed}, tick {tick}");
+            apply(&mut units, &moves);
+            let mut edit =
+                if one_in(rng, 3) { random::edit(rng, &mut stage.worlds[0], false) } else { Edit::default() };
+            random::paint(&mut stage.worlds[0], door, tick % 2);
+            edit.set.push(Paint::Fill { area: door, terrain: random::terrain(tick % 2) });
+            map = map.edited(&edit, u64::MAX).unwrap();
+        }
+    }
+}
+
+/// The work of one step of `units`.
+fn work(map: &PreparedMap, units: &[CrowdUnit]) -> u64 {
+    let (on, mut budget) = (verify::pathfinder(map, Movement::default(), &Overlay::default()), Budget::unlimited());
+    let query = CrowdQuery { steps: 1, kinds: vec![Arc::default()], units: units.to_vec() };
+    query.answer(&[on], &mut Scratch::default(), &mut budget).unwrap();
+    budget.spent()
+}
+
+#[test]
+fn a_door_that_is_out_of_the_way_or_shuts_again_causes_no_search_on_weighted_ground() {
+    let mut world = field((200, 200), &[Area::new(100, 0, 1, 120)], Diagonal::OnlyWhenNoObstacles);
+    world.costs[1] = Some(30.0);
+    let units = [10, 40, 70].map(|y| walker(Point::new(10, y), Point::new(190, 30)));
+    let with = |map: &PreparedMap, y: i32, terrain: usize| {
+        let set = vec![Paint::Fill { area: Area::new(100, y, 1, 1), terrain: random::terrain(terrain) }];
+        map.edited(&Edit { set, ..Edit::default() }, u64::MAX).unwrap()
+    };
+    let shut = random::map(&world);
+    let searching = work(&shut, &units);
+    assert!(5 * work(&with(&shut, 199, 1), &units) < searching);
+    let open = with(&shut, 30, 0);
+    assert!(5 * work(&open, &units) > searching);
+    assert!(5 * work(&with(&open, 30, 1), &units) < searching);
+}
+
+#[test]
+fn an_archer_costs_work_in_proportion_to_the_cells_in_its_range() {
+    let map = random::map(&field((401, 401), &[], Diagonal::OnlyWhenNoObstacles));
+    let archer =
+        CrowdUnit { range: Some(200).into(), in_sight: true, ..walker(Point::new(3, 3), Point::new(200, 200)) };
+    assert!(work(&map, &[archer]) < 401 * 401);
+}
+
+#[test]
+fn a_ring_that_does_not_lead_back_to_its_entrance_is_followed_only_once() {
+    let mut world = super::game::world(&["###...##", "....#...", "###...##"], Diagonal::OnlyWhenNoObstacles);
+    world.fences.extend([(2, 1), (3, 2)].map(|(x, y)| (Point::new(3, 1), Point::new(x, y))));
+    let (first, second) = (walker(Point::new(0, 1), Point::new(7, 1)), walker(Point::new(1, 1), Point::new(5, 0)));
+    let units = vec![first, second, super::game::holder(Point::new(6, 1))];
+    let on = [verify::pathfinder(&random::map(&world), Movement::default(), &Overlay::default())];
+    let query = CrowdQuery { steps: 12, kinds: vec![Arc::default()], units };
+    let moves = query.answer(&on, &mut Scratch::default(), &mut Budget::unlimited().with_allowance(100_000)).unwrap();
+    assert_eq!(moves[1].path[1], Point::new(2, 1));
+}
+
+#[test]
+fn a_dear_link_that_nobody_needs_does_not_refuse_a_crowd() {
+    let mut world = field((40, 40), &[Area::new(20, 0, 1, 35)], Diagonal::OnlyWhenNoObstacles);
+    world.costs[0] = Some(0.01);
+    world.links = vec![Link { from: Point::new(38, 1), to: Point::new(0, 39), cost: 1e9, one_way: false }];
+    for diagonal_cost in [std::f64::consts::SQRT_2, 1.000_000_3] {
+        let stage = Stage { worlds: vec![World { diagonal_cost, ..world.clone() }], overlay: Overlay::default() };
+        for count in [1, 2, 12] {
+            let units: Vec<CrowdUnit> = (0..count).map(|y| walker(Point::new(2, y), Point::new(38, 2))).collect();
+            assert!(ask(&stage.pathfinders(None), &units, 1).iter().all(|moved| moved.status == MoveStatus::Moving));
         }
     }
 }

@@ -164,3 +164,25 @@ fn an_index_keeps_within_the_cache_and_gives_way_to_maps() {
     };
     assert_eq!(fitting(true), fitting(false));
 }
+
+#[test]
+fn profiles_whose_indexes_outgrow_the_cache_are_not_built_again_and_again() {
+    let (server, mut map) = (Server::start(&["--cache-mb", "4"]), littered(220));
+    let profile = |cost: u32| (format!("p{cost}"), json!({"costs": {"1": cost}}));
+    map["profiles"] = (2..7).map(profile).collect();
+    server.put(MAP, &map).expect(201);
+    let builds_after = |rounds: usize| {
+        for cost in (2..7).cycle().take(5 * rounds) {
+            let query = json!({"start": [0, 0], "goal": [219, 219], "profile": profile(cost).0, "format": "none"});
+            server.post(&format!("{MAP}/path"), &query).expect(200);
+            sleep(Duration::from_millis(60));
+        }
+        server.metric(BUILDS)
+    };
+    let mut builds = builds_after(3);
+    eventually("the builds to end", || {
+        let before = std::mem::replace(&mut builds, builds_after(4));
+        (before == builds).then_some(())
+    });
+    assert!(server.metric("gridway_cache_bytes") <= 4.0 * 1_048_576.0);
+}

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::crowd::distance::{Converted, DistanceOracle};
+use crate::engine::distance::{DistanceOracle, Purpose};
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::Rects;
 use crate::engine::moves::steps::Neighbours;
@@ -62,7 +62,7 @@ pub(super) fn hand_out_spots(
         ring: (0, Vec::new()),
         allotted: HashSet::default(),
     };
-    let steps = Converted(Neighbours::<true>::all(scene), oracle.metric);
+    let steps = Neighbours::<true>::all(scene).with_free_links_at(Purpose::Steps.free_link());
     let mut search = BestFirst::new(memory.ordered(scene.bounds(), u64::MAX), steps, (), &mut allotment);
     search.seed_all(goal.all(), |pos| scene.passability().is_free(pos), budget)?;
     search.run(u64::MAX, budget)?;

@@ -1,20 +1,21 @@
 //! The expansion of a block: by its table if only its rim matters, and by a sweep of its cells if not.
 
 use super::ground::overlaid_positions;
-use super::scratch::{BlockScratch, Distrust, NONE, Visit};
+use super::lane::Lane;
+use super::scratch::{BlockScratch, Distrust, NONE, NOT_QUEUED, Visit};
 use super::search::{Interruption, Search};
 use super::table::Rim;
 use super::tiling::Side;
-use super::vector::{INFINITE, Vector, WIDTH, vectorised};
+use super::vector::{Vector, WIDTH, vectorised};
 use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
 use crate::engine::view::bitmap::set_bits;
 
-impl<const N: usize> Search<'_, '_, N> {
+impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
     pub fn expand(&mut self, number: usize) -> Result<(), Interruption> {
         let needs_cells = self.needs_cells(&self.memory.visits[number], &self.memory.distrust);
         let block = self.memory.visits[number].block;
-        (self.memory.visits[number].key, self.memory.visits[number].least_inside) = (NONE, INFINITE);
+        (self.memory.visits[number].key, self.memory.visits[number].least_inside) = (NOT_QUEUED, u64::MAX);
         if !needs_cells && self.index.is_table_due(block) && !self.has_built_table {
             (self.has_built_table, self.loaded) = (true, None);
             self.index.build(block, self.ground, &mut self.memory.rim_costs, self.budget)?;
@@ -22,34 +23,39 @@ impl<const N: usize> Search<'_, '_, N> {
         if let Some(table) = self.index.table(block).filter(|_| !needs_cells) {
             let BlockScratch { visits, rims, reads, .. } = self.memory;
             visits[number].used_table = true;
-            let strips = table.relax::<N>(rims.rows_mut(number), std::mem::take(&mut visits[number].lowered), reads);
+            let strips = table.relax::<L, N>(rims.rows_mut(number), std::mem::take(&mut visits[number].lowered), reads);
             self.budget.spend((N + strips) as u64 / 4 + self.query.scene.take_work())?;
         } else {
             self.sweep(number)?;
             self.follow_links(number)?;
         }
-        vectorised!(V => self.share_rim::<V>(number));
+        vectorised!(V => self.share_rim::<V<L>>(number));
         self.check_memory()
     }
 
     /// Whether more than the rim of a block matters, or its table is not to be trusted.
     fn needs_cells(&self, visit: &Visit, distrust: &Distrust) -> bool {
         let (scene, window) = (self.query.scene, self.index.tiling.window(visit.block));
-        let is_distrusted =
-            || distrust.blocks.contains(&visit.block) || overlaid_positions::<N>(scene, window) >= distrust.overlaid;
+        let is_distrusted = || {
+            distrust.blocks.contains(&visit.block)
+                || overlaid_positions::<N>(scene, self.query.stops, window) >= distrust.overlaid
+        };
         !self.uses_tables
             || visit.grid.is_some()
             || visit.holds_departure
             || visit.last_part != NONE
             || !self.index.links_into(visit.block).is_empty()
-            || (!visit.used_table && scene.is_overlaid() && is_distrusted())
+            || (!visit.used_table && self.query.is_overlaid() && is_distrusted())
     }
 
     /// Reads `block` into the ground, unless it is there.
     pub fn load(&mut self, block: Pos) -> Result<(), Interruption> {
         if self.loaded.replace(block) != Some(block) {
             let (scene, window) = (self.query.scene, self.index.tiling.window(block));
-            self.ground.read::<N>(scene, &self.index.scale, window).ok_or(Interruption::Declined)?;
+            self.ground.read::<L, N>(scene, &self.scale, window).ok_or(Interruption::TooNarrow)?;
+            if let Some(stops) = self.query.stops {
+                self.ground.stop_at::<N>(stops, scene.bounds());
+            }
             self.budget.spend((N * N / 128) as u64 + scene.take_work())?;
         }
         Ok(())
@@ -62,16 +68,16 @@ impl<const N: usize> Search<'_, '_, N> {
         if let Some(grid) = visit.grid {
             return Ok(grid as usize);
         }
-        let grid = memory.grids.len() / (N * N);
-        memory.grids.resize((grid + 1) * N * N);
+        let grid = memory.grids.lanes::<L>().len() / (N * N);
+        memory.grids.resize::<L>((grid + 1) * N * N);
         (visit.grid, visit.lowered) = (Some(grid as u32), [u64::MAX >> (64 - N); 4]);
-        let (costs, mut entry) = (memory.grids.rows_mut::<N, N>(grid), visit.last_part);
+        let (costs, mut entry) = (memory.grids.rows_mut::<L, N, N>(grid), visit.last_part);
         while let Some(&(part, before)) = memory.parts.get(entry as usize) {
             self.budget.spend(1 + part.cells() / 16)?;
             for pos in part.positions().filter(|pos| self.query.scene.passability().is_free(*pos)) {
                 let (x, y) = tiling.window(visit.block).cell(pos);
-                if costs[y][x] != 0 && self.query.is_end.map_or(Ok(true), |is_end| is_end(pos, self.budget))? {
-                    costs[y][x] = 0;
+                if costs[y][x] != L::ZERO && self.query.is_end.map_or(Ok(true), |is_end| is_end(pos, self.budget))? {
+                    costs[y][x] = L::ZERO;
                     visit.lowered_rows |= 1 << y;
                 }
             }
@@ -85,7 +91,8 @@ impl<const N: usize> Search<'_, '_, N> {
         let grid = self.grid(number)?;
         self.load(self.memory.visits[number].block)?;
         let BlockScratch { visits, rims, grids, .. } = self.memory;
-        let (visit, rim, grid) = (&mut visits[number], rims.rows_mut::<N, 4>(number), grids.rows_mut::<N, N>(grid));
+        let (visit, rim, grid) =
+            (&mut visits[number], rims.rows_mut::<L, N, 4>(number), grids.rows_mut::<L, N, N>(grid));
         let (window, mut rows) = (self.ground.window, std::mem::take(&mut visit.lowered_rows));
         for side in Side::ALL {
             for lane in set_bits(std::mem::take(&mut visit.lowered[side as usize])) {
@@ -111,17 +118,19 @@ impl<const N: usize> Search<'_, '_, N> {
         for link in index.links_into(block) {
             self.budget.spend(1)?;
             let (x, y) = index.tiling.window(block).cell(link.there);
-            let onward = self.memory.grids.rows::<N, N>(grid)[y][x];
-            let cost = onward + index.scale.link(link.cost);
-            if cost >= INFINITE || !scene.passability().is_free(link.here) || !scene.passability().is_free(link.there) {
+            let onward = self.memory.grids.rows::<L, N, N>(grid)[y][x].get();
+            let cost = onward + self.link_cost(link.cost)?;
+            let is_open = [link.here, link.there].into_iter().all(|end| scene.passability().is_free(end))
+                && !self.query.stops.is_some_and(|stops| stops.holds(link.here));
+            if cost >= L::INFINITE.get() || !is_open {
                 continue;
             }
             let home = index.tiling.home(link.here);
             let (visit, (x, y)) = (self.visit(home), index.tiling.window(home).cell(link.here));
             let grid = self.grid(visit)?;
-            let known = &mut self.memory.grids.rows_mut::<N, N>(grid)[y][x];
-            if cost < *known {
-                *known = cost;
+            let known = &mut self.memory.grids.rows_mut::<L, N, N>(grid)[y][x];
+            if cost < known.get() {
+                *known = L::of(cost);
                 let Visit { lowered_rows, least_inside, .. } = &mut self.memory.visits[visit];
                 (*lowered_rows, *least_inside) = (*lowered_rows | 1 << y, cost.min(*least_inside));
                 self.memory.links.insert(link.here, (link.there, [cost, onward]));
@@ -134,17 +143,17 @@ impl<const N: usize> Search<'_, '_, N> {
 
     /// Hands each side of a block's rim to the neighbour that shares it, and queues those that gain.
     #[inline(always)]
-    fn share_rim<V: Vector>(&mut self, number: usize) {
+    fn share_rim<V: Vector<Lane = L>>(&mut self, number: usize) {
         let (tiling, block) = (self.index.tiling, self.memory.visits[number].block);
-        let rim: Rim<N> = *self.memory.rims.rows(number);
+        let rim: Rim<L, N> = *self.memory.rims.rows(number);
         for side in Side::ALL {
             let Some(neighbour) = tiling.neighbour(block, side) else { continue };
             let costs = &rim[side as usize];
-            if costs.iter().fold(INFINITE, |least, cost| least.min(*cost)) == INFINITE {
+            if costs.iter().fold(L::INFINITE, |least, cost| least.min(*cost)) == L::INFINITE {
                 continue;
             }
             let (visit, mut lowered) = (self.visit(neighbour), 0);
-            let theirs = &mut self.memory.rims.rows_mut::<N, 4>(visit)[side.opposite() as usize];
+            let theirs = &mut self.memory.rims.rows_mut::<L, N, 4>(visit)[side.opposite() as usize];
             for index in 0..N / WIDTH {
                 let (new, old) = (V::load(costs, index), V::load(theirs, index));
                 lowered |= new.less(old) << (index * WIDTH);
@@ -152,7 +161,7 @@ impl<const N: usize> Search<'_, '_, N> {
             }
             if lowered != 0 {
                 self.memory.visits[visit].lowered[side.opposite() as usize] |= lowered;
-                self.enqueue(visit, self.estimate.least_total::<V, N>((tiling.window(block), side), costs, lowered));
+                self.enqueue(visit, self.estimate.least_total::<V, L, N>((tiling.window(block), side), costs, lowered));
             }
         }
     }

@@ -2,64 +2,64 @@
 
 use super::Blocks;
 use super::estimate::Estimate;
+use super::lane::Lane;
 use super::scratch::BlockScratch;
 use super::search::{BlockQuery, Interruption, Search, with_search};
-use super::vector::INFINITE;
-use crate::engine::budget::{Budget, Stop};
+use super::tiling::Tiling;
+use crate::engine::budget::Budget;
 use crate::engine::geometry::Pos;
 use crate::engine::search::best_first::Heuristic;
 
-/// Lanes are rounded, and a lower bound must stay one.
-const ALLOW_FOR_ROUNDING: f64 = 1.0 - 1e-6;
-
-pub(crate) struct GoalCosts<'a> {
-    blocks: &'a Blocks,
-    memory: &'a BlockScratch,
+/// How far a search has swept. The costs that it found are in its scratch memory.
+pub(crate) struct SweptWays {
+    tiling: Tiling,
     from_start: Estimate,
     /// A cost is exact if it and the estimate from the start add up to less than this.
-    bound: u32,
-    units_per_lane: f64,
+    bound: u64,
+    quantum: u64,
 }
 
+/// The costs of a search, with the scratch memory as that search has left it.
+pub(crate) struct GoalCosts<'a>(pub SweptWays, pub &'a BlockScratch);
+
 impl Blocks {
-    /// Sweeps all the blocks on ways that cost at most `slack(cheapest)` more than the cheapest. Returns `None` if there
-    /// is no way, or if the blocks cannot tell.
-    pub fn goal_costs<'a>(
-        &'a self,
+    /// Sweeps all the blocks on ways that cost at most `slack(cheapest)` more than the cheapest, in the scene's units.
+    /// It declines if there is no way.
+    pub fn sweep_ways(
+        &self,
         query: BlockQuery,
-        slack: impl FnOnce(f64) -> f64,
-        memory: &'a mut BlockScratch,
+        slack: &dyn Fn(u64) -> u64,
+        memory: &mut BlockScratch,
         budget: &mut Budget,
-    ) -> Result<Option<GoalCosts<'a>>, Stop> {
+    ) -> Result<SweptWays, Interruption> {
         if !query.scene.passability().is_free(query.start) {
-            return Ok(None);
+            return Err(Interruption::Declined);
         }
-        let found = with_search!((self, query, memory, budget), search => search.sweep_ways(slack))?;
-        let units_per_lane = ALLOW_FOR_ROUNDING / (query.scene.scale().cost(1) * self.scale.per_cost);
-        Ok(found.map(|(from_start, bound)| GoalCosts { blocks: self, memory, from_start, bound, units_per_lane }))
+        with_search!((self, query, memory, budget), search => search.sweep_ways(slack))
     }
 }
 
-impl<const N: usize> Search<'_, '_, N> {
-    /// Returns its estimate, and the bound up to which it has searched.
-    fn sweep_ways(mut self, slack: impl FnOnce(f64) -> f64) -> Result<(Estimate, u32), Interruption> {
-        let scale = &self.index.scale;
+impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
+    fn sweep_ways(mut self, slack: &dyn Fn(u64) -> u64) -> Result<SweptWays, Interruption> {
         (self.memory.scene, self.uses_tables) = (None, false);
         self.begin()?;
-        let limit = self.query.max_cost.map_or(INFINITE, |cost| scale.above(cost));
-        let (cost, _) = self.run(limit)?.ok_or(Interruption::Declined)?;
-        let bound = cost.saturating_add(scale.above(slack(f64::from(cost) / scale.per_cost))).min(limit);
+        let (limit, quantum) = (self.scale.above(self.query.max_cost), self.scale.quantum);
+        let Some((cost, _)) = self.run(limit)? else {
+            let is_certain = limit < self.scale.most() || self.has_seen_all()?;
+            return Err(if is_certain { Interruption::Declined } else { Interruption::TooNarrow });
+        };
+        let bound = (cost + self.scale.above(slack(cost * quantum))).min(limit);
         self.memory.departures.clear();
         self.run(bound)?;
-        Ok((self.estimate, bound))
+        Ok(SweptWays { tiling: self.index.tiling, from_start: self.estimate, bound, quantum })
     }
 }
 
 impl Heuristic<Pos> for GoalCosts<'_> {
     #[inline(always)]
     fn estimate(&self, pos: Pos) -> u64 {
-        let found = self.memory.swept_cost(self.blocks.tiling, pos).unwrap_or(INFINITE);
-        let lanes = found.min(self.bound.saturating_sub(self.from_start.to(pos.into())));
-        (f64::from(lanes) * self.units_per_lane) as u64
+        let Self(SweptWays { tiling, from_start, bound, quantum }, memory) = self;
+        let found = memory.swept_cost(*tiling, pos).unwrap_or(u64::MAX);
+        found.min(bound.saturating_sub(from_start.at(pos))) * quantum
     }
 }

@@ -2,12 +2,14 @@
 //!
 //! A [`Dir`] is a way in columns and rows here, also on hexagons. So what works on a block need not know its topology.
 
+use super::lane::{CostVec, Lane};
 use super::scale::LaneScale;
 use super::tiling::{BlockWindow, Cell, LARGE};
-use super::vector::{Lanes, Vector, WIDTH, vectorised};
+use super::vector::{Vector, WIDTH, vectorised};
 use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::map::cells::Cells;
+use crate::engine::moves::stops::StopZones;
 use crate::engine::topology::{Diagonal, Dir, Dirs};
 use crate::engine::view::bitmap::{Bitmap, set_bits};
 use crate::engine::view::scene::Scene;
@@ -18,7 +20,7 @@ type Bits = [u64; LARGE + 2];
 /// What tells one block of open ground at one cost from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct EvenGround {
-    costs: [u32; 2],
+    costs: [u64; 2],
     /// The steps down and to the right from the first row, which on hexagons depend on where the block begins.
     slant: u64,
 }
@@ -27,19 +29,20 @@ pub(super) struct EvenGround {
 pub(super) struct BlockGround {
     pub window: BlockWindow,
     /// What a straight step onto each cell costs, and then what a diagonal one does.
-    costs: Lanes,
-    ids: Lanes,
+    costs: CostVec,
+    /// The terrain id or the fence marks of each cell, while the block is read.
+    ids: CostVec,
     free: Bits,
     has_fences: bool,
     /// By direction and row, the free cells from which that step leads to a free cell of the block.
     steps: [[u64; LARGE]; 9],
     /// The dearest step that a penalty has made, in any block that was read.
-    pub dearest_penalised: u32,
+    pub dearest_penalised: u64,
 }
 
 impl Default for BlockGround {
     fn default() -> Self {
-        let (costs, ids) = (Lanes::infinite(2 * LARGE * LARGE), Lanes::infinite(LARGE * LARGE));
+        let (costs, ids) = (CostVec::infinite::<u64>(2 * LARGE * LARGE), CostVec::infinite::<u32>(LARGE * LARGE));
         let (free, steps) = ([0; LARGE + 2], [[0; LARGE]; 9]);
         Self { window: BlockWindow::default(), costs, ids, free, has_fences: false, steps, dearest_penalised: 0 }
     }
@@ -93,22 +96,32 @@ fn penalised<const N: usize>(scene: &Scene, window: BlockWindow) -> [u64; N] {
     rows
 }
 
-/// Counts the free positions of `window` that the scene's obstacles or penalties bear on.
-pub(super) fn overlaid_positions<const N: usize>(scene: &Scene, window: BlockWindow) -> u32 {
+/// Returns a bit for each position of `window` that may not be left.
+fn stopping<const N: usize>(stops: &StopZones, map: Rect, window: BlockWindow) -> [u64; N] {
+    let Pos { x, y } = window.corner;
+    let pair = |y: i32| u128::from(stops.word(y, x >> 6)) | u128::from(stops.word(y, (x >> 6) + 1)) << 64;
+    let mut rows = std::array::from_fn(|row| (pair(y + row as i32) >> (x & 63)) as u64 & u64::MAX >> (64 - N));
+    for_each_beyond_seams(window, map, |(x, y), pos| rows[y] |= u64::from(stops.holds(pos)) << x);
+    rows
+}
+
+/// Counts the free positions of `window` that `stops`, or the scene's obstacles or penalties, bear on.
+pub(super) fn overlaid_positions<const N: usize>(scene: &Scene, stops: Option<&StopZones>, window: BlockWindow) -> u32 {
     let [before, after] =
         [&scene.view.passability, scene.passability()].map(|it| read_bits::<N>(&it.free.rows, window));
-    let rows = penalised::<N>(scene, window).into_iter().zip(1..);
-    rows.map(|(dearer, y)| (before[y] & (dearer | !after[y])).count_ones()).sum()
+    let (dearer, stopping) =
+        (penalised::<N>(scene, window), stops.map_or([0; N], |stops| stopping(stops, scene.bounds(), window)));
+    (0..N).map(|y| (before[y + 1] & (dearer[y] | stopping[y] | !after[y + 1])).count_ones()).sum()
 }
 
 impl BlockGround {
     #[inline(always)]
-    pub fn straight<const N: usize>(&self) -> &[[u32; N]; N] {
+    pub fn straight<L: Lane, const N: usize>(&self) -> &[[L; N]; N] {
         self.costs.rows(0)
     }
 
     #[inline(always)]
-    pub fn diagonal<const N: usize>(&self) -> &[[u32; N]; N] {
+    pub fn diagonal<L: Lane, const N: usize>(&self) -> &[[L; N]; N] {
         self.costs.rows(1)
     }
 
@@ -124,24 +137,29 @@ impl BlockGround {
 
     /// Returns the cell that a step leads to and the step's cost, if it is allowed.
     #[inline(always)]
-    pub fn step<const N: usize>(&self, (x, y): Cell, dir: Dir) -> Option<(Cell, u32)> {
+    pub fn step<L: Lane, const N: usize>(&self, (x, y): Cell, dir: Dir) -> Option<(Cell, L)> {
         if self.steps(dir, y) >> x & 1 == 0 {
             return None;
         }
         let (x, y) = (x.wrapping_add_signed(dir.dx() as isize) % N, y.wrapping_add_signed(dir.dy() as isize) % N);
-        Some(((x, y), if dir.is_diagonal() { self.diagonal::<N>() } else { self.straight() }[y][x]))
+        Some(((x, y), if dir.is_diagonal() { self.diagonal::<L, N>() } else { self.straight() }[y][x]))
     }
 
     /// Describes the block, if it is open ground of one cost.
-    pub fn even<const N: usize>(&self) -> Option<EvenGround> {
+    pub fn even<L: Lane, const N: usize>(&self) -> Option<EvenGround> {
         let is_open = !self.has_fences && (0..N).all(|y| self.free(y).count_ones() as usize == N);
-        let only = |costs: &[[u32; N]; N]| costs.iter().all(|row| *row == [costs[0][0]; N]).then_some(costs[0][0]);
+        let only = |costs: &[[L; N]; N]| costs.iter().all(|row| *row == [costs[0][0]; N]).then_some(costs[0][0].get());
         let costs = is_open.then(|| Some([only(self.straight())?, only(self.diagonal())?]))??;
         Some(EvenGround { costs, slant: self.steps(Dir::new(1, 1), 0) })
     }
 
-    /// Reads the block that shows `window`. Returns `None` if a penalty there cannot be counted exactly.
-    pub fn read<const N: usize>(&mut self, scene: &Scene, scale: &LaneScale, window: BlockWindow) -> Option<()> {
+    /// Reads the block that shows `window`. Returns `None` if a penalty there is no whole number of lanes.
+    pub fn read<L: Lane, const N: usize>(
+        &mut self,
+        scene: &Scene,
+        scale: &LaneScale,
+        window: BlockWindow,
+    ) -> Option<()> {
         self.window = window;
         vectorised!(V => {
             self.free = read_bits::<N>(&scene.passability().free.rows, window);
@@ -149,9 +167,15 @@ impl BlockGround {
                 Dirs::STRAIGHT => self.read_square_steps::<N>(scene),
                 _ => self.read_hex_steps::<N>(scene),
             }
-            self.read_terrain::<V, N>(scene, scale);
+            self.read_terrain::<V<L>, L, N>(scene, scale);
         });
-        if scene.has(Features::PENALTIES) { self.read_penalties::<N>(scene, scale) } else { Some(()) }
+        if scene.has(Features::PENALTIES) { self.read_penalties::<L, N>(scene, scale) } else { Some(()) }
+    }
+
+    /// Takes away the steps that leave one of the `stops`.
+    pub fn stop_at<const N: usize>(&mut self, stops: &StopZones, map: Rect) {
+        let stopping = stopping::<N>(stops, map, self.window);
+        self.steps.iter_mut().for_each(|steps| steps.iter_mut().zip(stopping).for_each(|(row, stops)| *row &= !stops));
     }
 
     /// Works out the steps of a whole row at a time, by the rules of `MoveRules::steps_from`.
@@ -204,8 +228,8 @@ impl BlockGround {
         let (rules, mut open) = (scene.move_rules(), [[u64::MAX; LARGE + 2]; SIDES]);
         self.has_fences = false;
         if let Some(fences) = rules.fences.filter(|_| rules.may_be_fenced(self.window.positions())) {
-            read_cells(fences, self.window, self.ids.rows_mut::<N, N>(0));
-            for (y, marks) in self.ids.rows::<N, N>(0).iter().enumerate().filter(|(_, marks)| **marks != [0; N]) {
+            read_cells(fences, self.window, self.ids.rows_mut::<u32, N, N>(0));
+            for (y, marks) in self.ids.rows::<u32, N, N>(0).iter().enumerate().filter(|(_, marks)| **marks != [0; N]) {
                 self.has_fences = true;
                 for (open, dir) in open.iter_mut().zip(rules.topology.sides()) {
                     open[y + 1] = !(0..N).fold(0, |row, x| row | u64::from(marks[x] >> dir.0 & 1) << x);
@@ -216,39 +240,39 @@ impl BlockGround {
     }
 
     #[inline(always)]
-    fn read_terrain<V: Vector, const N: usize>(&mut self, scene: &Scene, scale: &LaneScale) {
+    fn read_terrain<V: Vector<Lane = L>, L: Lane, const N: usize>(&mut self, scene: &Scene, scale: &LaneScale) {
         if scene.has(Features::WEIGHTS) {
-            read_cells(&scene.view.terrain, self.window, self.ids.rows_mut::<N, N>(0));
+            read_cells(&scene.view.terrain, self.window, self.ids.rows_mut::<u32, N, N>(0));
         }
-        let (ids, terrains) = (&self.ids[..N * N], &scale.by_terrain[..]);
+        let (ids, terrains) = (&self.ids.lanes::<u32>()[..N * N], &scale.by_terrain[..]);
         for kind in 0..2 {
-            let costs = self.costs.rows_mut::<N, N>(kind).as_flattened_mut();
+            let costs = self.costs.rows_mut::<L, N, N>(kind).as_flattened_mut();
             if !scene.has(Features::WEIGHTS) {
-                costs.fill(scale.cheapest[kind]);
+                costs.fill(L::of(scale.cheapest[kind]));
             } else if terrains.len() <= WIDTH {
-                let mut palette = [0; WIDTH];
-                palette.iter_mut().zip(terrains).for_each(|(cost, steps)| *cost = steps[kind]);
+                let mut palette = [L::ZERO; WIDTH];
+                palette.iter_mut().zip(terrains).for_each(|(cost, steps)| *cost = L::of(steps[kind]));
                 for index in 0..N * N / WIDTH {
-                    V::load(&palette, 0).pick(V::load(ids, index)).store(costs, index);
+                    V::pick(&palette, ids, index).store(costs, index);
                 }
             } else {
                 // Beyond the map's edge, an id may be any number.
                 let cost = |id: u32| terrains[(id as usize).min(terrains.len() - 1)][kind];
-                costs.iter_mut().zip(ids).for_each(|(slot, id)| *slot = cost(*id));
+                costs.iter_mut().zip(ids).for_each(|(slot, id)| *slot = L::of(cost(*id)));
             }
         }
     }
 
-    fn read_penalties<const N: usize>(&mut self, scene: &Scene, scale: &LaneScale) -> Option<()> {
+    fn read_penalties<L: Lane, const N: usize>(&mut self, scene: &Scene, scale: &LaneScale) -> Option<()> {
         let mut last = None;
         for (y, row) in penalised::<N>(scene, self.window).into_iter().enumerate() {
             for x in set_bits(row & self.free(y)) {
                 let costs = scene.costs_onto(scene.topology().seams().fold(self.window.position((x as usize, y))));
                 let lanes = match last {
                     Some((known, lanes)) if known == costs => lanes,
-                    _ => last.insert((costs, scale.steps(costs, scene.scale())?)).1,
+                    _ => last.insert((costs, scale.steps(costs)?)).1,
                 };
-                (0..2).for_each(|kind| self.costs.rows_mut::<N, N>(kind)[y][x as usize] = lanes[kind]);
+                (0..2).for_each(|kind| self.costs.rows_mut::<L, N, N>(kind)[y][x as usize] = L::of(lanes[kind]));
                 self.dearest_penalised = self.dearest_penalised.max(lanes[1]);
             }
         }

@@ -5,10 +5,13 @@
 //! its own block alone, so versions of a map share all those that an edit has not touched. No table is ever needed:
 //! a search sweeps the cells of a block that has none, and builds the table once that has happened often enough.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod estimate;
 mod expand;
 mod goal_costs;
 mod ground;
+mod lane;
 mod patch;
 mod rim_costs;
 mod room;
@@ -16,7 +19,7 @@ mod route;
 mod scale;
 mod scratch;
 mod search;
-mod surroundings;
+mod survey;
 mod sweep;
 mod table;
 mod tiling;
@@ -26,15 +29,19 @@ mod vector;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use goal_costs::GoalCosts;
 use ground::BlockGround;
+use lane::Lane;
+pub(crate) use lane::Width;
 use rim_costs::RimCosts;
 use room::{Stored, TableRoom};
 pub(crate) use route::{Routed, Verdict};
 use scale::LaneScale;
 pub(crate) use scratch::BlockScratch;
-pub(crate) use search::BlockQuery;
+pub(crate) use search::{BlockQuery, Interruption};
+pub(crate) use survey::Surroundings;
 use table::Table;
-use tiling::{LARGE, SMALL, Tiling};
+use tiling::Tiling;
 
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
@@ -51,12 +58,35 @@ pub(crate) const ABILITIES: Features = Features::WEIGHTS
     .and(Features::PENALTIES)
     .and(Features::OBSTACLES)
     .and(Features::SIGHT)
+    .and(Features::STOPS)
     .and(Features::LEVEL_ENDS)
     .and(Features::HEXAGONS)
     .and(Features::WRAP);
 
 /// The sweeps of a block that cost about as much as building its table.
 const SWEEPS_A_TABLE: u32 = 32;
+
+/// Evaluates an expression with `$lane` as the kind of lane that some blocks have, and `$side` as their size.
+macro_rules! with_layout {
+    ($blocks:expr, $lane:ident, $side:ident => $work:expr) => {{
+        use $crate::engine::index::blocks::lane::Width;
+        use $crate::engine::index::blocks::tiling::{LARGE, SMALL};
+        macro_rules! with {
+            ($kind:ty, $size:expr) => {{
+                type $lane = $kind;
+                const $side: usize = $size;
+                $work
+            }};
+        }
+        match ($blocks.scale.width, $blocks.tiling.side) {
+            (Width::Narrow, SMALL) => with!(u32, SMALL),
+            (Width::Narrow, _) => with!(u32, LARGE),
+            (Width::Wide, SMALL) => with!(u64, SMALL),
+            (Width::Wide, _) => with!(u64, LARGE),
+        }
+    }};
+}
+use with_layout;
 
 /// The place of one block's table, shared by all the versions in which that block is the same.
 #[derive(Debug)]
@@ -90,10 +120,13 @@ impl SlotRow {
 #[derive(Debug)]
 struct IncomingLinks {
     links: Box<[DirectedLink]>,
+    has_free_link: bool,
+    /// What the dearest of the links costs.
+    dearest: f64,
     _charge: MemoryCharge,
 }
 
-/// The blocks of one view.
+/// The blocks of one view, in lanes of one width.
 #[derive(Debug)]
 pub(crate) struct Blocks {
     view: Arc<View>,
@@ -158,13 +191,10 @@ impl Blocks {
         costs: &mut RimCosts,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
-        match self.tiling.side {
-            SMALL => self.build_sized::<SMALL>(block, ground, costs, budget),
-            _ => self.build_sized::<LARGE>(block, ground, costs, budget),
-        }
+        with_layout!(self, L, N => self.build_sized::<L, N>(block, ground, costs, budget))
     }
 
-    fn build_sized<const N: usize>(
+    fn build_sized<L: Lane, const N: usize>(
         &self,
         block: Pos,
         ground: &mut BlockGround,
@@ -173,15 +203,18 @@ impl Blocks {
     ) -> Result<(), Stop> {
         budget.spend(N as u64)?;
         // Only a penalty can fail to fit the lanes, and this scene has none.
-        ground.read::<N>(&Scene::new(Arc::clone(&self.view)), &self.scale, self.tiling.window(block));
-        let even = ground.even::<N>();
+        ground.read::<L, N>(&Scene::new(Arc::clone(&self.view)), &self.scale, self.tiling.window(block));
+        let even = ground.even::<L, N>();
         let stored = match even.and_then(|even| self.room.even_table(even)) {
             Some(stored) => stored,
             None => {
-                budget.spend((0..N).map(|y| u64::from(ground.free(y).count_ones())).sum::<u64>() * N as u64 / 10)?;
+                budget.spend(
+                    (0..N).map(|y| u64::from(ground.free(y).count_ones())).sum::<u64>() * (N * size_of::<L>()) as u64
+                        / 40,
+                )?;
                 // Other searches go on sweeping the block, rather than build it too.
                 self.slot(block).sweeps.store(0, Ordering::Relaxed);
-                self.room.store(Table::build::<N>(ground, costs), even)
+                self.room.store(Table::build::<L, N>(ground, costs), even)
             }
         };
         self.slot(block).table.get_or_init(|| stored);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::lane::Width;
 use super::scale::LaneScale;
 use super::tiling::Tiling;
 use super::{Blocks, IncomingLinks, Slot, SlotRow};
@@ -19,19 +20,18 @@ const FEW_BLOCKS: u64 = 64;
 
 impl Blocks {
     /// Makes the blocks of `view`. They share the tables that still hold with `relative`, which is of the same rules
-    /// on another version, and have no others yet. Returns `None` if the view's costs do not fit the lanes.
+    /// on another version, and have no others yet. Returns `None` if the view's costs do not fit lanes of this `width`.
     pub(in crate::engine::index) fn new(
         view: &Arc<View>,
+        width: Width,
         relative: Option<&Self>,
         budget: &mut Budget,
     ) -> Result<Option<Self>, Stop> {
-        if !super::ABILITIES.include(view.features) {
-            return Ok(None);
-        }
-        let Some(scale) = LaneScale::find(view, relative.map(|blocks| blocks.scale.per_cost), budget)? else {
+        let Some(scale) = LaneScale::find(view, width, relative.map(|blocks| &blocks.scale), budget)? else {
             return Ok(None);
         };
-        let (tiling, relative) = (Tiling::new(view.frame()), relative.filter(|it| it.scale.per_cost == scale.per_cost));
+        let counts_alike = |relative: &&Self| (relative.scale.per_cost / scale.per_cost - 1.0).abs() < 1e-9;
+        let (tiling, relative) = (Tiling::new(view.frame()), relative.filter(counts_alike));
         let changed = relative.map_or(Ok(Vec::new()), |relative| relative.changed_blocks(view, &scale, budget))?;
         // If most tables are gone, the background builds them sooner than searches would.
         let relative = relative.filter(|_| changed.len() as u64 <= FEW_BLOCKS.max(tiling.blocks.cells() / 2));
@@ -51,6 +51,8 @@ impl Blocks {
                 links.sort_by_cached_key(|link| tiling.home(link.there));
                 Arc::new(IncomingLinks {
                     _charge: MemoryCharge::shared(size_of::<IncomingLinks>() + size_of_val(&*links)),
+                    has_free_link: links.iter().any(|link| link.cost == 0.0),
+                    dearest: links.iter().map(|link| link.cost).fold(0.0, f64::max),
                     links,
                 })
             }

@@ -1,8 +1,9 @@
 //! The cost from each rim cell of a block to each other, found by sweeps in which a lane stands for an end.
 
 use super::ground::BlockGround;
+use super::lane::{CostVec, Lane};
 use super::tiling::Side;
-use super::vector::{INFINITE, Lanes, Vector, WIDTH, vectorised};
+use super::vector::{Vector, WIDTH, vectorised};
 use crate::engine::topology::Dir;
 use crate::engine::view::bitmap::set_bits;
 
@@ -10,13 +11,13 @@ use crate::engine::view::bitmap::set_bits;
 const ENDS: usize = 32;
 
 /// For each cell of a block, its cost to each of [`ENDS`] rim cells.
-type Cells<const N: usize> = [[[u32; ENDS]; N]; N];
+type Cells<L, const N: usize> = [[[L; ENDS]; N]; N];
 
 #[derive(Debug, Default)]
 pub(super) struct RimCosts {
-    cells: Lanes,
+    cells: CostVec,
     /// By the lane from which, the side to which and the lane to which. Infinite lanes lie between the sides.
-    costs: Lanes,
+    costs: CostVec,
 }
 
 impl RimCosts {
@@ -32,32 +33,33 @@ impl RimCosts {
     /// Returns the costs from the rim lane `from` (counted through all four sides) to the lanes of a side, moved by
     /// `shift`, which is at most one lane either way.
     #[inline(always)]
-    pub fn row<const N: usize>(&self, from: usize, to: Side, shift: isize) -> &[u32; N] {
-        &self.costs[Self::place::<N>(from, to).wrapping_add_signed(shift)..].as_chunks().0[0]
+    pub fn row<L: Lane, const N: usize>(&self, from: usize, to: Side, shift: isize) -> &[L; N] {
+        &self.costs.lanes()[Self::place::<N>(from, to).wrapping_add_signed(shift)..].as_chunks().0[0]
     }
 
     /// Works out the costs within `ground`.
-    pub fn find<const N: usize>(&mut self, ground: &BlockGround) {
-        self.cells.resize(N * N * ENDS);
-        self.costs.resize(0);
-        self.costs.resize(Self::place::<N>(4 * N, Side::Top));
+    pub fn find<L: Lane, const N: usize>(&mut self, ground: &BlockGround) {
+        self.cells.resize::<L>(N * N * ENDS);
+        self.costs.clear();
+        self.costs.resize::<L>(Self::place::<N>(4 * N, Side::Top));
         for (to, first) in Side::ALL.into_iter().flat_map(|to| (0..N).step_by(ENDS).map(move |first| (to, first))) {
             let ends = (0..ENDS).map(|end| (end, ground.window.rim_cell(to, first + end)));
             let mut ends = ends.filter(|(_, (x, y))| ground.free(*y) >> x & 1 != 0).peekable();
             if ends.peek().is_none() {
                 continue;
             }
-            self.cells.fill(INFINITE);
-            let cells: &mut Cells<N> = &mut self.cells.as_chunks_mut().0.as_chunks_mut().0.as_chunks_mut().0[0];
+            self.cells.lanes_mut().fill(L::INFINITE);
+            let cells: &mut Cells<L, N> =
+                &mut self.cells.lanes_mut().as_chunks_mut().0.as_chunks_mut().0.as_chunks_mut().0[0];
             let mut lowered = [0; N];
             for (end, (x, y)) in ends {
-                cells[y][x][end] = 0;
+                cells[y][x][end] = L::ZERO;
                 lowered[y] |= 1 << x;
             }
-            vectorised!(V => spread::<V, N>(ground, cells, lowered, to != Side::Bottom));
+            vectorised!(V => spread::<V<L>, L, N>(ground, cells, lowered, to != Side::Bottom));
             for from in 0..4 * N {
                 let (x, y) = ground.window.rim_cell(Side::ALL[from / N], from % N);
-                self.costs[Self::place::<N>(from, to) + first..][..ENDS].copy_from_slice(&cells[y][x]);
+                self.costs.lanes_mut()[Self::place::<N>(from, to) + first..][..ENDS].copy_from_slice(&cells[y][x]);
             }
         }
     }
@@ -65,14 +67,14 @@ impl RimCosts {
 
 /// Spreads the costs of the cells `lowered` over the block. Only the neighbours of a cell that has changed are read.
 #[inline(always)]
-fn spread<V: Vector, const N: usize>(
+fn spread<V: Vector<Lane = L>, L: Lane, const N: usize>(
     ground: &BlockGround,
-    cells: &mut Cells<N>,
+    cells: &mut Cells<L, N>,
     mut lowered: [u64; N],
     mut downward: bool,
 ) {
     for (y, row) in lowered.iter_mut().enumerate() {
-        *row = along::<V, N>(ground, &mut cells[y], y, *row);
+        *row = along::<V, L, N>(ground, &mut cells[y], y, *row);
     }
     // The cells that have something to hand up, and down.
     let mut unsent = [lowered; 2];
@@ -84,21 +86,21 @@ fn spread<V: Vector, const N: usize>(
             let sent = std::mem::take(&mut unsent[usize::from(downward)][from]);
             let (left, ahead, right) =
                 (ground.steps(Dir::new(-1, dy), y), ground.steps(Dir::new(0, dy), y), ground.steps(Dir::new(1, dy), y));
-            let (straight, diagonal) = (&ground.straight::<N>()[from], &ground.diagonal::<N>()[from]);
+            let (straight, diagonal) = (&ground.straight::<L, N>()[from], &ground.diagonal::<L, N>()[from]);
             let Ok([row, source]) = cells.get_disjoint_mut([y, from]) else { continue };
             let mut fell = 0;
             for x in set_bits((sent << 1 & left) | (sent & ahead) | (sent >> 1 & right)) {
                 let (before, x, after) = ((x as usize + N - 1) % N, x as usize % N, (x as usize + 1) % N);
-                let allowed = |steps: u64, cost: u32| if steps >> x & 1 != 0 { cost } else { INFINITE };
+                let allowed = |steps: u64, cost: L| if steps >> x & 1 != 0 { cost } else { L::INFINITE };
                 let ways = [
                     (&source[before], allowed(left, diagonal[before])),
                     (&source[x], allowed(ahead, straight[x])),
                     (&source[after], allowed(right, diagonal[after])),
                 ];
-                fell |= u64::from(lower::<V, 3>(&mut row[x], ways)) << x;
+                fell |= u64::from(lower::<V, L, 3>(&mut row[x], ways)) << x;
             }
             if fell != 0 {
-                let fell = along::<V, N>(ground, row, y, fell);
+                let fell = along::<V, L, N>(ground, row, y, fell);
                 unsent.iter_mut().for_each(|unsent| unsent[y] |= fell);
                 idle_passes = 1;
             }
@@ -109,19 +111,19 @@ fn spread<V: Vector, const N: usize>(
 
 /// Spreads the costs of the cells `lowered` along row `y`. Returns those cells, and all others that fell.
 #[inline(always)]
-fn along<V: Vector, const N: usize>(
+fn along<V: Vector<Lane = L>, L: Lane, const N: usize>(
     ground: &BlockGround,
-    row: &mut [[u32; ENDS]; N],
+    row: &mut [[L; ENDS]; N],
     y: usize,
     mut lowered: u64,
 ) -> u64 {
-    let (onto, left, right) = (&ground.straight::<N>()[y], ground.steps(Dir::LEFT, y), ground.steps(Dir::RIGHT, y));
+    let (onto, left, right) = (&ground.straight::<L, N>()[y], ground.steps(Dir::LEFT, y), ground.steps(Dir::RIGHT, y));
     let (mut rightward, mut leftward) = (lowered << 1 & left, lowered >> 1 & right);
     while rightward != 0 {
         let x = rightward.trailing_zeros() as usize;
         let Ok([cell, next]) = row.get_disjoint_mut([x, x - 1]) else { break };
         rightward ^= 1 << x;
-        if lower::<V, 1>(cell, [(next, onto[x - 1])]) {
+        if lower::<V, L, 1>(cell, [(next, onto[x - 1])]) {
             (lowered, rightward) = (lowered | 1 << x, rightward | (2 << x & left));
         }
     }
@@ -129,7 +131,7 @@ fn along<V: Vector, const N: usize>(
         let x = leftward.ilog2() as usize;
         let Ok([cell, next]) = row.get_disjoint_mut([x, x + 1]) else { break };
         leftward ^= 1 << x;
-        if lower::<V, 1>(cell, [(next, onto[x + 1])]) {
+        if lower::<V, L, 1>(cell, [(next, onto[x + 1])]) {
             (lowered, leftward) = (lowered | 1 << x, leftward | (1 << x >> 1 & right));
         }
     }
@@ -138,7 +140,7 @@ fn along<V: Vector, const N: usize>(
 
 /// Lowers the costs of `cell` by `ways`: a neighbour's costs, and the step there. Returns whether any fell.
 #[inline(always)]
-fn lower<V: Vector, const WAYS: usize>(cell: &mut [u32; ENDS], ways: [(&[u32; ENDS], u32); WAYS]) -> bool {
+fn lower<V: Vector<Lane = L>, L: Lane, const WAYS: usize>(cell: &mut [L; ENDS], ways: [(&[L; ENDS], L); WAYS]) -> bool {
     let mut fell = 0;
     for index in 0..ENDS / WIDTH {
         let old = V::load(cell, index);

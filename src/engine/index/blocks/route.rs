@@ -1,21 +1,21 @@
 //! Answers a query with as few searches as its scene allows.
 //!
-//! Obstacles and penalties only make steps dearer, so tables that know nothing of them give lower bounds. If the
+//! Obstacles, penalties and stops only make steps dearer, so tables that know nothing of them give lower bounds. If the
 //! path that they lead to can be walked at that cost, it is a cheapest one. If not, the search is made again and
 //! sweeps the blocks that let it down; the third sweeps every block that the overlay touches.
 
 use super::Blocks;
+use super::lane::Lane;
 use super::scratch::BlockScratch;
 use super::search::{BlockQuery, Interruption, Search, with_search};
-use super::vector::INFINITE;
-use crate::engine::budget::{Budget, Stop};
+use crate::engine::budget::Budget;
 use crate::engine::path::Path;
 
 /// A block with this many obstructed or penalised positions is swept from the first.
 const CROWDED: u32 = 24;
 
 pub(crate) enum Verdict {
-    /// A cheapest path, which may cost a hair more than `max_cost`.
+    /// A cheapest path.
     Found(Path),
     /// There is none within `max_cost`.
     TooDear,
@@ -30,23 +30,24 @@ pub(crate) struct Routed {
 }
 
 impl Blocks {
-    /// Searches for a cheapest path. Returns `None` if that takes more than the query allows, or if its costs do not
-    /// fit the lanes.
+    /// Searches for a cheapest path. It declines if that takes more than the query allows.
     pub fn route(
         &self,
         query: BlockQuery,
         memory: &mut BlockScratch,
         budget: &mut Budget,
-    ) -> Result<Option<Routed>, Stop> {
+    ) -> Result<Routed, Interruption> {
         with_search!((self, query, memory, budget), search => search.route())
     }
 }
 
-impl<const N: usize> Search<'_, '_, N> {
+impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
     fn route(mut self) -> Result<Routed, Interruption> {
-        let BlockQuery { scene, goals, is_end, .. } = self.query;
+        let BlockQuery { scene, goals, is_end, stops, .. } = self.query;
         self.budget.spend(goals.len() as u64 / 64)?;
-        let can_resume = self.memory.scene.take() == Some(scene.id) && self.memory.goals == goals && is_end.is_none();
+        let suits_any_start = is_end.is_none() && stops.is_none();
+        let is_same = self.memory.scene.take() == Some(scene.id) && self.memory.goals == goals;
+        let can_resume = suits_any_start && is_same && self.memory.width == L::WIDTH;
         let mut verdict = None;
         if can_resume {
             self.resume()?;
@@ -67,18 +68,18 @@ impl<const N: usize> Search<'_, '_, N> {
             self.begin()?;
             verdict = self.attempt()?;
         };
-        self.memory.scene = is_end.is_none().then_some(scene.id);
+        self.memory.scene = suits_any_start.then_some(scene.id);
         Ok(Routed { verdict, expanded: self.expanded, reached: self.memory.visits.len() as u64 })
     }
 
     /// Runs the search to its end. Returns `None` if it trusted a table that it should not have.
     fn attempt(&mut self) -> Result<Option<Verdict>, Interruption> {
-        let limit = self.query.max_cost.map_or(INFINITE, |cost| self.index.scale.above(cost));
+        let limit = self.scale.above(self.query.max_cost);
         match self.run(limit)? {
             Some(best) => Ok(self.trace(best)?.map(Verdict::Found)),
             None if self.has_seen_all()? => Ok(Some(Verdict::Unreachable)),
-            None if limit < INFINITE => Ok(Some(Verdict::TooDear)),
-            None => Err(Interruption::Declined),
+            None if limit < self.scale.most() => Ok(Some(Verdict::TooDear)),
+            None => Err(Interruption::TooNarrow),
         }
     }
 }

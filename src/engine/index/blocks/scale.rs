@@ -1,100 +1,114 @@
-//! Costs in 31 bits, for the lanes of a vector.
+//! A scene's costs as lanes hold them.
 //!
-//! Each step and link costs its true cost times one factor, rounded. The factor is chosen so that rounding moves
-//! no cost by more than [`TOLERANCE`], and so a path that is cheapest in lanes is cheapest to one part in a million.
+//! This is no second scale: a lane counts the scene's own units, divided by a number that divides them all. So a block
+//! search finds exactly the costs that a search by steps does.
 
-use super::vector::INFINITE;
+use std::borrow::Cow;
+
+use super::lane::Width;
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::switches::Speedup;
 use crate::engine::topology::StepCosts;
 use crate::engine::view::View;
-use crate::engine::view::cost_scale::CostScale;
+use crate::engine::view::cost_scale::{CostScale, common_divisor};
+use crate::engine::view::scene::Scene;
 
-const TOLERANCE: f64 = 4e-7;
-/// A cost of this many lanes or more is within the tolerance, whatever its digits.
-const ALWAYS_EXACT: f64 = 0.5 / TOLERANCE + 1.0;
-/// The multiples of the smallest steps that are tried for costs that are not decimals, such as thirds.
-const MULTIPLES: u32 = 4096;
+/// Where there is room, lanes are made finer by these factors, for the costs that edits and penalties bring later.
+const REFINEMENTS: [u64; 13] = [2, 5, 2, 5, 3, 2, 5, 2, 5, 2, 5, 3, 7];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct LaneScale {
+    pub width: Width,
+    /// The scene's units in one lane.
+    pub quantum: u64,
     /// The lanes in a cost of 1.
     pub per_cost: f64,
     /// By terrain id, a straight and a diagonal step.
-    pub by_terrain: Vec<[u32; 2]>,
-    pub cheapest: [u32; 2],
-    /// The dearest step or link.
-    pub dearest: u32,
-}
-
-/// Returns `lanes` rounded, or `None` if that moves it too far.
-#[inline]
-fn rounded(lanes: f64) -> Option<u32> {
-    let whole = (lanes + 0.5) as u64;
-    (lanes >= ALWAYS_EXACT || (whole as f64 - lanes).abs() <= TOLERANCE * lanes)
-        .then_some(whole.min(INFINITE.into()) as u32)
+    pub by_terrain: Vec<[u64; 2]>,
+    pub cheapest: [u64; 2],
+    /// The dearest step.
+    pub dearest: u64,
 }
 
 impl LaneScale {
-    /// Finds a scale for `view`, and tries the factor `earlier` first. Returns `None` if exact costs leave no room
-    /// for a path across the map.
-    pub fn find(view: &View, earlier: Option<f64>, budget: &mut Budget) -> Result<Option<Self>, Stop> {
-        let (scale, map) = (&view.scale, view.bounds());
-        let ids = 0..view.terrain_costs.len();
-        budget.spend((ids.len() + view.links().len()) as u64 / 2)?;
-        let steps = ids.map(|id| scale.on_terrain(id as u16)).flat_map(|costs| [costs.straight, costs.diagonal]);
-        let costs = steps.map(|units| scale.cost(units)).chain(view.links().iter().map(|link| link.cost));
-        let costs: Vec<f64> = costs.collect();
-        let (cheapest, mean) = (scale.cost(scale.cheapest.straight), mean_step(view));
-        let most = |step: f64| f64::from(INFINITE) / (step * f64::from(map.width() + map.height() + 128));
-        let mut is_exact = |per_cost: f64| {
-            let inexact = costs.iter().position(|cost| rounded(cost * per_cost).is_none());
-            budget.spend(1 + inexact.unwrap_or(costs.len()) as u64 / 16).map(|()| inexact.is_none())
-        };
-        // The same steps as those of the hub labels, so that a crowd may go by either.
-        let smallest = || scale.cheapest.smallest().straight as f64 / view.rules.straight_cost;
-        // A round factor also suits the decimals of costs that edits and penalties bring later.
-        let round = |smallest: f64| {
-            let all = (-4..=9).flat_map(move |power| [1.0, 2.0].map(|digit| smallest * digit * 10_f64.powi(power)));
-            let roomy = most((16.0 * cheapest).max(4.0 * mean));
-            let finest = all.clone().rfind(|per_cost| *per_cost <= roomy);
-            let multiples = (1..=MULTIPLES).map(move |times| smallest * f64::from(times));
-            finest.into_iter().chain(multiples).chain(all)
-        };
-        let last = costs.iter().filter(|cost| **cost > 0.0).fold(0.0, |most, cost| f64::max(most, ALWAYS_EXACT / cost));
-        let candidates = earlier.into_iter().chain(std::iter::once_with(smallest).flat_map(round)).chain([last]);
-        // A cost that few paths pay, as that of a near wall, must not count for much in the room.
-        let cramped = most(mean.min(64.0 * cheapest));
-        for per_cost in candidates.filter(|per_cost| *per_cost <= cramped) {
-            if is_exact(per_cost)? {
-                let lanes: Vec<u32> = costs.iter().filter_map(|cost| rounded(cost * per_cost)).collect();
-                let by_terrain = lanes.as_chunks().0[..view.terrain_costs.len()].to_vec();
-                let cheapest = by_terrain.iter().copied().min().unwrap_or([1, 1]);
-                return Ok(Some(Self { per_cost, by_terrain, cheapest, dearest: lanes.into_iter().fold(0, u32::max) }));
-            }
+    /// Finds a scale for `view`, as like the `earlier` one as it can be. Returns `None` if narrow lanes would leave no
+    /// room for a path across the map.
+    pub fn find(view: &View, width: Width, earlier: Option<&Self>, budget: &mut Budget) -> Result<Option<Self>, Stop> {
+        let (scale, terrains) = (&view.scale, view.terrain_costs.len());
+        budget.spend((terrains + view.links().len()) as u64 / 2)?;
+        if width == Width::Wide {
+            return Ok(Self::of(scale, terrains, width, 1));
         }
-        Ok(None)
+        let steps = (0..terrains).map(|id| scale.on_terrain(id as u16)).flat_map(|it| [it.straight, it.diagonal]);
+        let divisor = steps.chain(view.links().iter().map(|link| scale.units(link.cost))).fold(0, common_divisor);
+        let (mean, map) = (mean_step(view), view.bounds());
+        let crosses_map = |step: f64, quantum: u64| {
+            step * f64::from(map.width() + map.height() + 128) <= scale.cost(quantum) * width.infinite() as f64
+        };
+        let refined = |quantum: u64, factor: u64| {
+            let is_roomy = quantum.is_multiple_of(factor) && crosses_map(4.0 * mean, quantum / factor);
+            if is_roomy { quantum / factor } else { quantum }
+        };
+        let same = earlier.map(|earlier| scale.units(earlier.per_cost.recip())).filter(|quantum| *quantum > 0);
+        let mut candidates = same.into_iter().chain([REFINEMENTS.into_iter().fold(divisor, refined)]);
+        let fits = |quantum: &u64| {
+            Speedup::NarrowLanes.is_on() && divisor.is_multiple_of(*quantum) && crosses_map(mean, *quantum)
+        };
+        Ok(candidates.find(fits).and_then(|quantum| Self::of(scale, terrains, width, quantum)))
     }
 
-    /// Converts steps in the units of `scale`. Returns `None` if they cannot be counted exactly.
-    pub fn steps(&self, costs: StepCosts, scale: &CostScale) -> Option<[u32; 2]> {
-        let lanes = |units: u64| rounded(scale.cost(units) * self.per_cost);
-        Some([lanes(costs.straight)?, lanes(costs.diagonal)?])
+    /// Returns `None` unless `quantum` divides each step onto so many `terrains`.
+    fn of(scale: &CostScale, terrains: usize, width: Width, quantum: u64) -> Option<Self> {
+        let per_cost = scale.cost(quantum).recip();
+        let empty = Self { width, quantum, per_cost, by_terrain: Vec::new(), cheapest: [0; 2], dearest: 0 };
+        let by_terrain: Vec<_> =
+            (0..terrains).map(|id| empty.steps(scale.on_terrain(id as u16))).collect::<Option<_>>()?;
+        let dearest = by_terrain.iter().map(|steps| steps[1]).max()?;
+        Some(Self { cheapest: empty.steps(scale.cheapest)?, by_terrain, dearest, ..empty })
     }
 
-    /// Converts the cost of one of the view's links.
-    pub fn link(&self, cost: f64) -> u32 {
-        rounded(cost * self.per_cost).unwrap_or(INFINITE)
+    /// This scale of a view, for one of its scenes, whose units may be coarser. Returns `None` if narrow lanes cannot
+    /// count those.
+    #[inline]
+    pub fn in_scene(&self, scene: &Scene) -> Option<Cow<'_, Self>> {
+        let scale = scene.scale();
+        if scale.cheapest == scene.view.scale.cheapest {
+            return Some(Cow::Borrowed(self));
+        }
+        let quantum = if self.width == Width::Wide { 1 } else { (scale.cheapest.straight / self.cheapest[0]).max(1) };
+        let rescaled = Self::of(scale, self.by_terrain.len(), self.width, quantum)?;
+        (self.width == Width::Wide || rescaled.by_terrain == self.by_terrain).then_some(Cow::Owned(rescaled))
     }
 
-    /// Returns a number of lanes that is above every path which costs at most `cost`.
-    pub fn above(&self, cost: f64) -> u32 {
-        ((cost * self.per_cost * (1.0 + 2.0 * TOLERANCE) + 2.0) as u32).min(INFINITE)
+    /// Converts a cost in the scene's units. Returns `None` if it is no whole number of lanes.
+    #[inline]
+    pub fn lanes(&self, units: u64) -> Option<u64> {
+        units.is_multiple_of(self.quantum).then(|| (units / self.quantum).min(self.width.infinite()))
+    }
+
+    #[inline]
+    pub fn steps(&self, costs: StepCosts) -> Option<[u64; 2]> {
+        Some([self.lanes(costs.straight)?, self.lanes(costs.diagonal)?])
+    }
+
+    /// The fewest lanes that are above so many of the scene's units, or else [`Self::most`].
+    pub fn above(&self, units: u64) -> u64 {
+        (units / self.quantum).saturating_add(1).min(self.most())
+    }
+
+    /// A search finds only paths that cost fewer lanes than this, so that both a lane and the scene's units hold them.
+    pub fn most(&self) -> u64 {
+        self.width.infinite().min(Width::Wide.infinite() / self.quantum)
     }
 }
 
-/// The mean cost of a straight step onto a free cell.
+/// The mean cost of a straight step onto a free cell, where none counts for more than 64 of the cheapest.
+/// Few paths pay the cost of terrain that is nearly a wall.
 fn mean_step(view: &View) -> f64 {
+    let cheapest = view.scale.cost(view.scale.cheapest.straight);
     let free = view.terrain_costs.iter().zip(view.map.layout.counts.iter()).filter(|(cost, _)| cost.is_finite());
-    let (sum, cells) = free.fold((0.0, 0), |(sum, cells), (cost, count)| (sum + cost * *count as f64, cells + count));
-    (view.rules.straight_cost * sum / cells.max(1) as f64).max(view.scale.cost(view.scale.cheapest.straight))
+    let step = |cost: f64| (view.rules.straight_cost * cost).min(64.0 * cheapest);
+    let (sum, cells) =
+        free.fold((0.0, 0), |(sum, cells), (cost, count)| (sum + step(*cost) * *count as f64, cells + count));
+    (sum / cells.max(1) as f64).max(cheapest)
 }

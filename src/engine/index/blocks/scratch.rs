@@ -4,24 +4,26 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use super::ground::BlockGround;
+use super::lane::{CostVec, Lane, Width};
 use super::rim_costs::RimCosts;
 use super::table::Read;
 use super::tiling::Tiling;
-use super::vector::{INFINITE, Lanes};
 use crate::engine::geometry::{Pos, Rect};
 
 pub(super) const NONE: u32 = u32::MAX;
+/// The key of a visit that is not in the queue.
+pub(super) const NOT_QUEUED: u64 = u64::MAX;
 
 /// What a search knows of a block that it has reached.
 #[derive(Debug)]
 pub(super) struct Visit {
     pub block: Pos,
-    /// Its place in the queue, or [`NONE`].
-    pub key: u32,
+    /// Its place in the queue, or [`NOT_QUEUED`].
+    pub key: u64,
     /// The lanes of each side that have improved since its last expansion.
     pub lowered: [u64; 4],
-    /// The least cost that a goal or a link has given any of its cells since then.
-    pub least_inside: u32,
+    /// The least cost that a goal or a link has given any of its cells since then, if any has.
+    pub least_inside: u64,
     /// The number of its grid, once its cells have costs of their own, and the rows of that which have improved.
     pub grid: Option<u32>,
     pub lowered_rows: u64,
@@ -35,9 +37,9 @@ impl Visit {
     pub fn new(block: Pos) -> Self {
         Self {
             block,
-            key: NONE,
+            key: NOT_QUEUED,
             lowered: [0; 4],
-            least_inside: INFINITE,
+            least_inside: u64::MAX,
             grid: None,
             lowered_rows: 0,
             last_part: NONE,
@@ -51,7 +53,7 @@ impl Visit {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Departure {
     pub pos: Pos,
-    pub cost: u32,
+    pub cost: u64,
     pub by_link: bool,
 }
 
@@ -74,15 +76,18 @@ pub(crate) struct BlockScratch {
     /// By a block's number, that of its visit. It is never cleared, so an entry counts only if that visit is of the block.
     pub(super) visit_of: Vec<u32>,
     /// A rim for each visit.
-    pub(super) rims: Lanes,
-    pub(super) grids: Lanes,
+    pub(super) rims: CostVec,
+    /// The costs of all cells, for each visit that has been swept.
+    pub(super) grids: CostVec,
+    /// The lanes that rims and grids hold now.
+    pub(super) width: Width,
     /// A visit's key, its distance from the start, and its number.
     pub(super) queue: BinaryHeap<Reverse<u128>>,
     /// Each part of a goal that lies in one block, with the entry of the block's part before it.
     pub(super) parts: Vec<(Rect, u32)>,
     pub(super) departures: Vec<Departure>,
     /// By the position that it leaves, the last link that lowered a cost: where it leads, and the costs at both ends.
-    pub(super) links: HashMap<Pos, (Pos, [u32; 2])>,
+    pub(super) links: HashMap<Pos, (Pos, [u64; 2])>,
     pub(super) reads: Vec<Read>,
     pub(super) ground: Option<Box<BlockGround>>,
     pub(super) rim_costs: RimCosts,
@@ -92,12 +97,13 @@ impl BlockScratch {
     pub fn bytes(&self) -> usize {
         let lists = self.visits.capacity() * size_of::<Visit>() + self.parts.capacity() * size_of::<(Rect, u32)>();
         let costs = self.rims.bytes() + self.grids.bytes() + self.rim_costs.bytes();
-        lists + costs + size_of_val(&*self.visit_of) + self.links.capacity() * size_of::<(Pos, Pos, [u32; 2])>()
+        lists + costs + size_of_val(&*self.visit_of) + self.links.capacity() * size_of::<(Pos, Pos, [u64; 2])>()
     }
 
     /// What the current search takes.
+    #[inline]
     pub(super) fn bytes_in_use(&self) -> usize {
-        size_of_val(&*self.rims) + size_of_val(&*self.grids) + size_of_val(&*self.parts)
+        self.rims.bytes_in_use() + self.grids.bytes_in_use() + size_of_val(&*self.parts)
     }
 
     /// The number of the visit of `block`, if the search has reached it.
@@ -109,18 +115,24 @@ impl BlockScratch {
 
     /// The cost from `pos` to the goal as far as it is known, if a sweep has reached it.
     #[inline]
-    pub(super) fn swept_cost(&self, tiling: Tiling, pos: Pos) -> Option<u32> {
+    pub(super) fn swept_cost(&self, tiling: Tiling, pos: Pos) -> Option<u64> {
         let block = tiling.home(pos);
         let (grid, (x, y)) = (self.visits[self.visited(tiling, block)?].grid?, tiling.window(block).cell(pos));
-        Some(self.grids[(grid as usize * tiling.side + y) * tiling.side + x]).filter(|cost| *cost < INFINITE)
+        let place = (grid as usize * tiling.side + y) * tiling.side + x;
+        let cost = match self.width {
+            Width::Narrow => self.grids.lanes::<u32>()[place].get(),
+            Width::Wide => self.grids.lanes::<u64>()[place],
+        };
+        (cost < self.width.infinite()).then_some(cost)
     }
 
     /// Empties it for a search among so many blocks.
-    pub(super) fn reset(&mut self, blocks: usize) {
+    pub(super) fn reset(&mut self, blocks: usize, width: Width) {
+        self.width = width;
         self.visit_of.resize(self.visit_of.len().max(blocks), 0);
         self.visits.clear();
-        self.rims.resize(0);
-        self.grids.resize(0);
+        self.rims.clear();
+        self.grids.clear();
         self.queue.clear();
         self.parts.clear();
         self.links.clear();

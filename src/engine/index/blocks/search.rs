@@ -3,16 +3,21 @@
 //! A block is queued by the least G + H of the rim cells that have improved since its last expansion, and may be
 //! expanded again. Costs to the goal hold for any start, so a search can be taken up again for another.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::marker::PhantomData;
 
 use super::Blocks;
 use super::estimate::Estimate;
 use super::ground::BlockGround;
-use super::scratch::{BlockScratch, Departure, NONE, Visit};
+use super::lane::Lane;
+use super::scale::LaneScale;
+use super::scratch::{BlockScratch, Departure, NOT_QUEUED, Visit};
 use super::tiling::Side;
-use super::vector::{INFINITE, vectorised};
+use super::vector::vectorised;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
+use crate::engine::moves::stops::StopZones;
 use crate::engine::view::scene::Scene;
 
 /// Says whether a path may end at a position of the goal.
@@ -28,28 +33,48 @@ pub(crate) struct BlockQuery<'a> {
     pub is_end: Option<EndTest<'a>>,
     /// Positions at which the overlay is likely to be in the way. Their blocks are swept from the first.
     pub suspects: &'a [Pos],
-    pub max_cost: Option<f64>,
+    pub stops: Option<&'a StopZones>,
+    /// What a free link costs, in the scene's units.
+    pub free_link: u64,
+    /// In the scene's units.
+    pub max_cost: u64,
     pub max_expanded: u64,
     /// The most that the swept blocks may take.
     pub max_bytes: usize,
 }
 
-/// Why a search ended without a path.
-pub(super) enum Interruption {
-    Stopped(Stop),
-    /// Another kind of search must answer.
-    Declined,
-}
-
-impl Interruption {
-    /// Returns what a search has found, or `None` if it declined.
-    pub fn unless_declined<T>(found: Result<T, Self>) -> Result<Option<T>, Stop> {
-        match found {
-            Ok(found) => Ok(Some(found)),
-            Err(Self::Declined) => Ok(None),
-            Err(Self::Stopped(stop)) => Err(stop),
+impl<'a> BlockQuery<'a> {
+    /// For a path to any free position of `goals`, at any cost.
+    pub fn new(scene: &'a Scene, start: Pos, goals: &'a [Rect], max_bytes: usize) -> Self {
+        let (max_cost, max_expanded) = (u64::MAX, u64::MAX);
+        Self {
+            scene,
+            start,
+            goals,
+            is_end: None,
+            suspects: &[],
+            stops: None,
+            free_link: 0,
+            max_cost,
+            max_expanded,
+            max_bytes,
         }
     }
+
+    /// Whether anything makes steps dearer than the tables know, or takes steps away.
+    #[inline]
+    pub(super) fn is_overlaid(&self) -> bool {
+        self.scene.is_overlaid() || self.stops.is_some()
+    }
+}
+
+/// Why a search ended without an answer.
+pub(crate) enum Interruption {
+    Stopped(Stop),
+    /// A cost does not fit the lanes.
+    TooNarrow,
+    /// Another kind of search must answer.
+    Declined,
 }
 
 impl From<Stop> for Interruption {
@@ -58,26 +83,23 @@ impl From<Stop> for Interruption {
     }
 }
 
-/// Makes a [`Search`] for the size that the blocks have, and evaluates an expression that takes it as `$search`. Gives
-/// `None` if it declines.
+/// Makes a [`Search`] for the lanes and the size that the blocks have, and evaluates an expression that takes it as
+/// `$search`.
 macro_rules! with_search {
     (($blocks:ident, $query:ident, $memory:ident, $budget:ident), $search:ident => $work:expr) => {{
-        use $crate::engine::index::blocks::search::{Interruption, Search};
-        use $crate::engine::index::blocks::tiling::{LARGE, SMALL};
         let mut ground = $memory.ground.take().unwrap_or_default();
-        let parts = (&mut *$memory, &mut *ground);
-        let found = match $blocks.tiling.side {
-            SMALL => Search::<SMALL>::new($blocks, $query, parts, $budget).and_then(|$search| $work),
-            _ => Search::<LARGE>::new($blocks, $query, parts, $budget).and_then(|$search| $work),
-        };
+        let found = $crate::engine::index::blocks::with_layout!($blocks, L, N => {
+            Search::<L, N>::new($blocks, $query, $memory, &mut ground, $budget).and_then(|$search| $work)
+        });
         $memory.ground = Some(ground);
-        Interruption::unless_declined(found)
+        found
     }};
 }
 pub(super) use with_search;
 
-/// One search among blocks of `N` × `N` positions.
-pub(super) struct Search<'a, 'b, const N: usize> {
+/// One search among blocks of `N` × `N` positions. All its costs are counted in lanes of the kind `L`.
+pub(super) struct Search<'a, 'b, L, const N: usize> {
+    pub scale: Cow<'a, LaneScale>,
     pub index: &'a Blocks,
     pub query: BlockQuery<'a>,
     pub memory: &'a mut BlockScratch,
@@ -93,36 +115,50 @@ pub(super) struct Search<'a, 'b, const N: usize> {
     pub has_built_table: bool,
     /// Whether it has found a path at any cost.
     has_met_start: bool,
+    lanes: PhantomData<L>,
 }
 
-impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
+impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
     pub fn new(
         index: &'a Blocks,
         query: BlockQuery<'a>,
-        (memory, ground): (&'a mut BlockScratch, &'a mut BlockGround),
+        memory: &'a mut BlockScratch,
+        ground: &'a mut BlockGround,
         budget: &'a mut Budget<'b>,
     ) -> Result<Self, Interruption> {
-        let estimate = Estimate::new(&query.scene.view, &index.scale, query.start, budget)?;
+        let scale = index.scale.in_scene(query.scene).ok_or(Interruption::TooNarrow)?;
+        scale.lanes(query.scene.penalty_divisor()).ok_or(Interruption::TooNarrow)?;
+        if index.arrivals.has_free_link {
+            scale.lanes(query.free_link).ok_or(Interruption::TooNarrow)?;
+        }
         Ok(Self {
+            estimate: Estimate::new(query.scene, &scale, query.start, budget)?,
+            uses_tables: scale.cheapest == index.scale.cheapest,
+            scale,
             index,
             query,
             memory,
             ground,
             loaded: None,
             budget,
-            estimate,
             expanded: 0,
-            uses_tables: true,
             has_built_table: false,
             has_met_start: false,
+            lanes: PhantomData,
         })
     }
 
+    /// What one of the view's links costs.
+    #[inline]
+    pub fn link_cost(&self, cost: f64) -> Result<u64, Interruption> {
+        self.scale.lanes(self.query.scene.scale().units(cost).max(self.query.free_link)).ok_or(Interruption::TooNarrow)
+    }
+
     /// Searches for a path that costs less than `limit`. Returns its cost, and where it meets the start.
-    pub fn run(&mut self, limit: u32) -> Result<Option<(u32, Departure)>, Interruption> {
+    pub fn run(&mut self, limit: u64) -> Result<Option<(u64, Departure)>, Interruption> {
         let (mut bound, mut best) = (limit, None);
         while let Some(&Reverse(entry)) = self.memory.queue.peek() {
-            let (key, visit) = ((entry >> 64) as u32, entry as u32 as usize);
+            let (key, visit) = ((entry >> 64) as u64, entry as u32 as usize);
             if key >= bound {
                 break;
             }
@@ -136,7 +172,7 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
             self.expanded += 1;
             self.expand(visit)?;
             let found = self.cheapest_departure(visit)?;
-            self.has_met_start |= found.is_some_and(|(cost, _)| cost < INFINITE);
+            self.has_met_start |= found.is_some_and(|(cost, _)| cost < L::INFINITE.get());
             if let Some((cost, departure)) = found.filter(|(cost, _)| *cost < bound) {
                 (bound, best) = (cost, Some((cost, departure)));
             }
@@ -152,16 +188,19 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
             return Ok(false);
         }
         self.budget.spend(memory.bytes_in_use() as u64 / 256)?;
-        let highest = memory.rims.iter().chain(&*memory.grids).filter(|cost| **cost < INFINITE).max().unwrap_or(&0);
-        let unseen_steps = if memory.visits.iter().any(|visit| visit.used_table) { N * N } else { 1 };
-        let dearest = self.index.scale.dearest.max(self.ground.dearest_penalised);
-        Ok(u64::from(*highest) + unseen_steps as u64 * u64::from(dearest) < INFINITE.into())
+        let costs = memory.rims.lanes::<L>().iter().chain(memory.grids.lanes());
+        let highest = costs.filter(|cost| **cost < L::INFINITE).max().map_or(0, |cost| cost.get());
+        let tables = memory.visits.iter().filter(|visit| visit.used_table).filter_map(|it| self.index.table(it.block));
+        let dearest_link = self.query.scene.scale().units(self.index.arrivals.dearest) / self.scale.quantum;
+        let dearest_step = self.scale.dearest.max(self.ground.dearest_penalised).max(dearest_link);
+        let dearest = tables.map(|table| table.longest_way).fold(dearest_step, u64::max);
+        Ok(highest.saturating_add(dearest) < L::INFINITE.get())
     }
 
     /// Empties the memory, and queues the blocks of the goals.
     pub fn begin(&mut self) -> Result<(), Interruption> {
         let tiling = self.index.tiling;
-        self.memory.reset(tiling.blocks.cells() as usize);
+        self.memory.reset(tiling.blocks.cells() as usize, L::WIDTH);
         (self.ground.dearest_penalised, self.has_met_start) = (0, false);
         for goal in self.query.goals {
             let blocks = Rect::new(tiling.home(goal.min), tiling.home(goal.max));
@@ -178,6 +217,13 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
         self.note_departures()
     }
 
+    /// Goes on for another start.
+    pub fn turn_to(&mut self, start: Pos) -> Result<(), Interruption> {
+        (self.query.start, self.has_met_start) = (start, false);
+        self.estimate = Estimate::new(self.query.scene, &self.scale, start, self.budget)?;
+        self.resume()
+    }
+
     /// Takes up the last search, which had the same goals and another start.
     pub fn resume(&mut self) -> Result<(), Interruption> {
         self.budget.spend(self.memory.visits.len() as u64 / 4)?;
@@ -185,12 +231,13 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
         for number in 0..self.memory.visits.len() {
             let visit = &mut self.memory.visits[number];
             visit.holds_departure = false;
-            if std::mem::replace(&mut visit.key, NONE) != NONE {
-                let (window, rim) = (self.index.tiling.window(visit.block), self.memory.rims.rows::<N, 4>(number));
-                let mut key = visit.least_inside + self.estimate.to(window.positions());
+            if std::mem::replace(&mut visit.key, NOT_QUEUED) != NOT_QUEUED {
+                let (window, rim) = (self.index.tiling.window(visit.block), self.memory.rims.rows::<L, N, 4>(number));
+                let mut key = visit.least_inside.saturating_add(self.estimate.to(window.positions()));
                 for side in Side::ALL.into_iter().filter(|side| visit.lowered[*side as usize] != 0) {
                     let (costs, lanes) = (&rim[side as usize], visit.lowered[side as usize]);
-                    key = key.min(vectorised!(V => self.estimate.least_total::<V, N>((window, side), costs, lanes)));
+                    key = key
+                        .min(vectorised!(V => self.estimate.least_total::<V<L>, L, N>((window, side), costs, lanes)));
                 }
                 self.enqueue(number, key);
             }
@@ -200,23 +247,25 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
 
     /// Lists the departures, and queues those of their blocks that have been reached already.
     fn note_departures(&mut self) -> Result<(), Interruption> {
-        let (BlockQuery { scene, start, .. }, Blocks { tiling, scale, .. }) = (self.query, self.index);
-        let departures = &mut self.memory.departures;
+        let (BlockQuery { scene, start, .. }, tiling) = (self.query, self.index.tiling);
+        let mut departures = std::mem::take(&mut self.memory.departures);
         departures.clear();
         if scene.passability().is_free(start) {
             departures.push(Departure { pos: start, cost: 0, by_link: false });
         } else {
             for dir in scene.move_rules().steps_from(start) {
                 let pos = scene.topology().step(start, dir);
-                let costs = scale.steps(scene.costs_onto(pos), scene.scale()).ok_or(Interruption::Declined)?;
+                let costs = self.scale.steps(scene.costs_onto(pos)).ok_or(Interruption::TooNarrow)?;
                 self.ground.dearest_penalised = self.ground.dearest_penalised.max(costs[1]);
                 departures.push(Departure { pos, cost: costs[usize::from(dir.is_diagonal())], by_link: false });
             }
-            let links = scene.links_from(start).map(|link| (link.there, scale.link(link.cost)));
-            departures.extend(links.map(|(pos, cost)| Departure { pos, cost, by_link: true }));
+            for link in scene.links_from(start) {
+                departures.push(Departure { pos: link.there, cost: self.link_cost(link.cost)?, by_link: true });
+            }
         }
-        self.budget.spend(departures.len() as u64)?;
-        for index in 0..departures.len() {
+        self.memory.departures = departures;
+        self.budget.spend(self.memory.departures.len() as u64)?;
+        for index in 0..self.memory.departures.len() {
             let number = self.visit(tiling.home(self.memory.departures[index].pos));
             let visit = &mut self.memory.visits[number];
             visit.holds_departure = true;
@@ -243,13 +292,13 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
             let (memory, number) = (&mut *self.memory, self.index.tiling.number(block));
             memory.visit_of[number] = memory.visits.len() as u32;
             memory.visits.push(Visit::new(block));
-            memory.rims.resize(memory.visits.len() * 4 * N);
+            memory.rims.resize::<L>(memory.visits.len() * 4 * N);
             memory.visits.len() - 1
         })
     }
 
     #[inline]
-    pub fn enqueue(&mut self, number: usize, key: u32) {
+    pub fn enqueue(&mut self, number: usize, key: u64) {
         let visit = &mut self.memory.visits[number];
         if key < visit.key {
             visit.key = key;
@@ -261,13 +310,13 @@ impl<'a, 'b, const N: usize> Search<'a, 'b, N> {
     }
 
     /// Returns the cheapest whole path by way of a departure in a block that has just been expanded.
-    fn cheapest_departure(&mut self, number: usize) -> Result<Option<(u32, Departure)>, Stop> {
+    fn cheapest_departure(&mut self, number: usize) -> Result<Option<(u64, Departure)>, Stop> {
         let (tiling, visit) = (self.index.tiling, &self.memory.visits[number]);
         let Some(grid) = visit.grid.filter(|_| visit.holds_departure) else { return Ok(None) };
         self.budget.spend(self.memory.departures.len() as u64 / 8)?;
         let total = |departure: &Departure| {
             let (x, y) = tiling.window(visit.block).cell(departure.pos);
-            (departure.cost + self.memory.grids.rows::<N, N>(grid as usize)[y][x], *departure)
+            (departure.cost + self.memory.grids.rows::<L, N, N>(grid as usize)[y][x].get(), *departure)
         };
         let here = self.memory.departures.iter().filter(|departure| tiling.home(departure.pos) == visit.block);
         Ok(here.map(total).min_by_key(|(cost, _)| *cost))

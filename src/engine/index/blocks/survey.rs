@@ -1,70 +1,114 @@
-//! The costs to a goal from all the positions around a start, which is what a crowd asks of the blocks.
+//! The costs to one goal from many starts, and from the positions around each. One search serves them all.
 
 use super::Blocks;
-use super::scale::LaneScale;
+use super::lane::Lane;
 use super::scratch::BlockScratch;
 use super::search::{BlockQuery, Interruption, Search, with_search};
-use super::vector::INFINITE;
-use crate::engine::budget::{Budget, Stop};
+use crate::engine::budget::Budget;
 use crate::engine::geometry::{Pos, Rect};
-use crate::engine::view::View;
+use crate::engine::goal::Bound;
 
-/// What a search has found around its start, in lanes.
+/// What is asked about one start.
 pub(crate) struct Surroundings {
-    /// A cost is exact if it and the estimate from the start add up to less than this.
-    pub bound: u32,
-    /// For each of the areas that were asked for, in reading order. `None` where the search did not get.
-    pub costs: Vec<Option<u32>>,
+    pub start: Pos,
+    /// The positions whose costs are wanted. Without any, that of the start alone is, which may be blocked.
+    pub areas: Vec<Rect>,
+    /// Costs must be exact on all ways from the start that lose less than this, in the scene's units.
+    pub margin: u64,
 }
+
+/// Takes an area, and what is known of the cost from each of its positions in reading order.
+pub(crate) type Findings<'a> = &'a mut dyn FnMut(Rect, &[Bound]);
 
 impl Blocks {
-    /// The lanes that blocks made afresh for `view` would have to a cost of 1, if its costs fit them.
-    pub fn lanes_per_cost(view: &View, budget: &mut Budget) -> Result<Option<f64>, Stop> {
-        Ok(LaneScale::find(view, None, budget)?.map(|scale| scale.per_cost))
-    }
-
-    /// What each step and link costs, in the view's units and in lanes. The cheapest straight step comes first.
-    pub fn costs(&self) -> impl Iterator<Item = (u64, u32)> {
-        let (units, lanes) = (&self.view.scale, &self.scale);
-        let steps = lanes.by_terrain.iter().zip(0..=u16::MAX).flat_map(|([straight, diagonal], id)| {
-            [(units.on_terrain(id).straight, *straight), (units.on_terrain(id).diagonal, *diagonal)]
-        });
-        let links = self.view.links().iter().map(|link| (units.units(link.cost), lanes.link(link.cost)));
-        [(units.cheapest.straight, lanes.cheapest[0])].into_iter().chain(steps).chain(links)
-    }
-
-    /// Searches on until it is `beyond` the cost of the query, and reads the costs from the positions of `areas`.
-    /// Returns `None` if there is no path, or if another kind of search must answer.
-    pub fn surroundings(
+    /// Searches for each of `all` in turn. The first must be that of the query's start.
+    pub fn survey(
         &self,
         query: BlockQuery,
-        (areas, beyond): (&[Rect], u32),
+        all: &mut dyn Iterator<Item = Surroundings>,
+        findings: Findings,
         memory: &mut BlockScratch,
         budget: &mut Budget,
-    ) -> Result<Option<Surroundings>, Stop> {
-        with_search!((self, query, memory, budget), search => search.survey(areas, beyond))
+    ) -> Result<(), Interruption> {
+        with_search!((self, query, memory, budget), search => search.survey(all, findings))
     }
 }
 
-impl<const N: usize> Search<'_, '_, N> {
-    fn survey(mut self, areas: &[Rect], beyond: u32) -> Result<Surroundings, Interruption> {
-        let tiling = self.index.tiling;
+impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
+    fn survey(mut self, all: &mut dyn Iterator<Item = Surroundings>, findings: Findings) -> Result<(), Interruption> {
         // No path is traced that would show up a table, so every block that the overlay touches is swept.
         (self.memory.scene, self.memory.distrust.overlaid) = (None, 1);
         self.memory.distrust.blocks.clear();
         self.begin()?;
-        for area in areas {
-            self.budget.spend(area.cells() / 16)?;
-            for block in Rect::new(tiling.home(area.min), tiling.home(area.max)).positions() {
-                let visit = self.visit(block);
-                self.memory.visits[visit].holds_departure = true;
+        let (mut costs, quantum) = (Vec::new(), self.scale.quantum);
+        for (number, Surroundings { start, areas, margin }) in all.enumerate() {
+            if number > 0 {
+                self.turn_to(start)?;
+            }
+            areas.iter().try_for_each(|area| self.want_cells(*area))?;
+            let cost = self.run(self.scale.most())?.map(|(cost, _)| cost);
+            let bound = match cost {
+                Some(_) if areas.is_empty() => None,
+                Some(cost) => Some(self.run_on(cost + self.scale.above(margin))?),
+                None if self.has_seen_all()? => None,
+                None => return Err(Interruption::TooNarrow),
+            };
+            if areas.is_empty() {
+                findings(start.into(), &[Bound::found(cost.map(|cost| cost * quantum), None)]);
+            }
+            for area in areas {
+                self.read_costs(area, bound, &mut costs);
+                findings(area, &costs);
             }
         }
-        let (cost, _) = self.run(INFINITE)?.ok_or(Interruption::Declined)?;
-        let bound = cost.checked_add(beyond).filter(|bound| *bound < INFINITE).ok_or(Interruption::Declined)?;
+        Ok(())
+    }
+
+    /// Has the blocks of `area` swept, so that the search learns the costs of their cells.
+    fn want_cells(&mut self, area: Rect) -> Result<(), Interruption> {
+        self.budget.spend(area.cells() / 16)?;
+        let tiling = self.index.tiling;
+        for block in Rect::new(tiling.home(area.min), tiling.home(area.max)).positions() {
+            let number = self.visit(block);
+            let visit = &mut self.memory.visits[number];
+            visit.holds_departure = true;
+            if visit.used_table && visit.grid.is_none() {
+                self.enqueue(number, 0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces `costs` with what is known of each position of `area`, in reading order. The search has found every way
+    /// whose cost and estimate add up to less than `bound`, or without one every way there is.
+    fn read_costs(&self, area: Rect, bound: Option<u64>, costs: &mut Vec<Bound>) {
+        let (tiling, quantum, width) = (self.index.tiling, self.scale.quantum, area.width() as usize);
+        costs.clear();
+        costs.resize(area.cells() as usize, Bound::UNKNOWN);
+        for block in Rect::new(tiling.home(area.min), tiling.home(area.max)).positions() {
+            let grid = self.visited(block).and_then(|number| self.memory.visits[number].grid);
+            let (grid, window) =
+                (grid.map(|grid| self.memory.grids.rows::<L, N, N>(grid as usize)), tiling.window(block));
+            // A shared row or column is written again by the later block, which is its home.
+            let Rect { min, max } = area.clip(window.positions());
+            for y in min.y..=max.y {
+                for x in min.x..=max.x {
+                    let (pos, place) = (Pos { x, y }, (y - area.min.y) as usize * width + (x - area.min.x) as usize);
+                    let found = grid.map(|grid| grid[window.cell(pos).1 % N][window.cell(pos).0 % N]);
+                    let found = found.filter(|cost| *cost < L::INFINITE).map(|cost| cost.get().saturating_mul(quantum));
+                    costs[place] =
+                        Bound::found(found, bound.map(|it| it.saturating_sub(self.estimate.at(pos)) * quantum));
+                }
+            }
+        }
+    }
+
+    /// Searches on beyond the start, up to `bound`, which it returns.
+    fn run_on(&mut self, bound: u64) -> Result<u64, Interruption> {
+        if bound >= self.scale.most() {
+            return Err(Interruption::TooNarrow);
+        }
         self.memory.departures.clear();
-        self.run(bound)?;
-        let cost_from = |pos: Pos| self.memory.swept_cost(tiling, pos);
-        Ok(Surroundings { bound, costs: areas.iter().flat_map(|area| area.positions()).map(cost_from).collect() })
+        self.run(bound).map(|_| bound)
     }
 }

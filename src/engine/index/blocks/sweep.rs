@@ -2,29 +2,30 @@
 //! below, down the block and up again until nothing changes.
 
 use super::ground::BlockGround;
+use super::lane::Lane;
 use super::tiling::Cell;
-use super::vector::{INFINITE, Vector, WIDTH, vectorised};
+use super::vector::{Vector, WIDTH, vectorised};
 use crate::engine::topology::Dir;
 
 /// For each cell of a block, the least cost to the goal that is known.
-pub(super) type Grid<const N: usize> = [[u32; N]; N];
+pub(super) type Grid<L, const N: usize> = [[L; N]; N];
 
 /// The steps along a line of cells.
 #[derive(Clone, Copy)]
-pub(super) struct Walk<'a, const N: usize> {
+pub(super) struct Walk<'a, L, const N: usize> {
     /// What a step onto each cell costs.
-    pub onto: &'a [u32; N],
+    pub onto: &'a [L; N],
     /// The cells from which a step leads to the one before, and to the one after.
     pub back: u64,
     pub on: u64,
 }
 
-impl<const N: usize> Walk<'_, N> {
+impl<L: Lane, const N: usize> Walk<'_, L, N> {
     /// Lowers the `costs` of the cells from which it is cheaper to walk along the line. Returns a bit for each.
     #[inline(always)]
-    pub fn relax<V: Vector>(self, costs: &mut [u32; N]) -> u64 {
+    pub fn relax<V: Vector<Lane = L>>(self, costs: &mut [L; N]) -> u64 {
         let (mut by_back, mut by_on) = (0, 0);
-        let (mut before, mut here) = (V::splat(INFINITE), V::load(costs, 0).add(V::load(self.onto, 0)));
+        let (mut before, mut here) = (V::splat(L::INFINITE), V::load(costs, 0).add(V::load(self.onto, 0)));
         for index in 0..N / WIDTH {
             let next = (index + 1).min(N / WIDTH - 1);
             let (old, after) = (V::load(costs, index), V::load(costs, next).add(V::load(self.onto, next)));
@@ -39,7 +40,7 @@ impl<const N: usize> Walk<'_, N> {
             let mut cost = costs[(x - 1) % N];
             by_back &= by_back - 1;
             while x < N && self.back >> x & 1 != 0 && cost + self.onto[(x - 1) % N] < costs[x] {
-                cost += self.onto[(x - 1) % N];
+                cost = cost + self.onto[(x - 1) % N];
                 (costs[x], lowered, x) = (cost, lowered | 1 << x, x + 1);
             }
             by_back &= !lowered;
@@ -49,7 +50,7 @@ impl<const N: usize> Walk<'_, N> {
             let mut cost = costs[(x + 1) % N];
             by_on ^= 1 << x;
             while x < N && self.on >> x & 1 != 0 && cost + self.onto[(x + 1) % N] < costs[x] {
-                cost += self.onto[(x + 1) % N];
+                cost = cost + self.onto[(x + 1) % N];
                 (costs[x], lowered, by_on, x) = (cost, lowered | 1 << x, by_on & !(1 << x), x.wrapping_sub(1));
             }
         }
@@ -59,20 +60,30 @@ impl<const N: usize> Walk<'_, N> {
 
 /// A cell whose least cost is known beforehand. A sweep may stop once it has found a way that costs that.
 #[derive(Clone, Copy)]
-pub(super) struct KnownCost {
+pub(super) struct KnownCost<L> {
     pub cell: Cell,
-    pub cost: u32,
+    pub cost: L,
 }
 
 impl BlockGround {
     /// Spreads the costs of the rows `lowered` over the block. Returns the number of rows that it worked on.
-    pub fn sweep<const N: usize>(&self, grid: &mut Grid<N>, lowered: u64, until: Option<KnownCost>) -> u64 {
-        vectorised!(V => self.sweep_with::<V, N>(grid, lowered, until))
+    pub fn sweep<L: Lane, const N: usize>(
+        &self,
+        grid: &mut Grid<L, N>,
+        lowered: u64,
+        until: Option<KnownCost<L>>,
+    ) -> u64 {
+        vectorised!(V => self.sweep_with::<V<L>, L, N>(grid, lowered, until))
     }
 
     #[inline(always)]
-    fn sweep_with<V: Vector, const N: usize>(&self, grid: &mut Grid<N>, lowered: u64, until: Option<KnownCost>) -> u64 {
-        let KnownCost { cell: (end_x, end_y), cost } = until.unwrap_or(KnownCost { cell: (0, 0), cost: u32::MAX });
+    fn sweep_with<V: Vector<Lane = L>, L: Lane, const N: usize>(
+        &self,
+        grid: &mut Grid<L, N>,
+        lowered: u64,
+        until: Option<KnownCost<L>>,
+    ) -> u64 {
+        let KnownCost { cell: (end_x, end_y), cost } = until.unwrap_or(KnownCost { cell: (0, 0), cost: L::ABOVE_ALL });
         let mut rows = lowered;
         while rows != 0 {
             let y = rows.trailing_zeros() as usize % N;
@@ -92,7 +103,7 @@ impl BlockGround {
             let (y, dy) = if downward { (from + 1, -1) } else { (from - 1, 1) };
             *if downward { &mut down } else { &mut up } ^= 1 << from;
             work += 1;
-            if self.pull::<V, N>(grid, y % N, dy) {
+            if self.pull::<V, L, N>(grid, y % N, dy) {
                 self.along(y % N).relax::<V>(&mut grid[y % N]);
                 (down, up) = (down | 1 << y, up | 1 << y);
             }
@@ -100,18 +111,18 @@ impl BlockGround {
     }
 
     #[inline(always)]
-    fn along<const N: usize>(&self, y: usize) -> Walk<'_, N> {
+    fn along<L: Lane, const N: usize>(&self, y: usize) -> Walk<'_, L, N> {
         Walk { onto: &self.straight()[y], back: self.steps(Dir::LEFT, y), on: self.steps(Dir::RIGHT, y) }
     }
 
     /// Lowers the costs of row `y` by the steps into row `y + dy`. Returns whether any fell.
     #[inline(always)]
-    fn pull<V: Vector, const N: usize>(&self, grid: &mut Grid<N>, y: usize, dy: i32) -> bool {
+    fn pull<V: Vector<Lane = L>, L: Lane, const N: usize>(&self, grid: &mut Grid<L, N>, y: usize, dy: i32) -> bool {
         let from = y.wrapping_add_signed(dy as isize) % N;
-        let (straight, diagonal) = (&self.straight::<N>()[from], &self.diagonal::<N>()[from]);
+        let (straight, diagonal) = (&self.straight::<L, N>()[from], &self.diagonal::<L, N>()[from]);
         let (left, ahead, right) =
             (self.steps(Dir::new(-1, dy), y), self.steps(Dir::new(0, dy), y), self.steps(Dir::new(1, dy), y));
-        let (mut before, mut here) = (V::splat(INFINITE), V::load(&grid[from], 0).add(V::load(diagonal, 0)));
+        let (mut before, mut here) = (V::splat(L::INFINITE), V::load(&grid[from], 0).add(V::load(diagonal, 0)));
         let mut fell = 0;
         for index in 0..N / WIDTH {
             let next = (index + 1).min(N / WIDTH - 1);

@@ -4,38 +4,38 @@
 //! found by a sweep if not. Both look at the scene, so they also find out where a table was too hopeful for it.
 
 use super::ground::BlockGround;
+use super::lane::Lane;
 use super::scratch::Departure;
 use super::search::{Interruption, Search};
 use super::sweep::{Grid, KnownCost};
 use super::tiling::{Cell, Side};
-use super::vector::INFINITE;
 use crate::engine::geometry::Pos;
 use crate::engine::path::Path;
 use crate::engine::topology::{Dir, StepCosts, Topology};
 
 /// A position on the path, with its cost to the goal.
-type Place = (Pos, u32);
+type Place<L> = (Pos, L);
 
-impl<const N: usize> Search<'_, '_, N> {
+impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
     /// Follows the path that costs `cost` and begins with `departure`. Returns `None` if it cannot be walked in the
     /// scene, and from then on distrusts the blocks that are to blame.
-    pub fn trace(&mut self, (cost, departure): (u32, Departure)) -> Result<Option<Path>, Interruption> {
+    pub fn trace(&mut self, (cost, departure): (u64, Departure)) -> Result<Option<Path>, Interruption> {
         let (tiling, known_broken) = (self.index.tiling, self.memory.distrust.blocks.len());
         let mut path = Path::at(self.query.scene.topology(), self.query.start);
         if departure.by_link {
             path.take_link(departure.pos);
         }
         path.go(departure.pos);
-        let (mut here, mut last) = ((departure.pos, cost - departure.cost), None);
+        let (mut here, mut last) = ((departure.pos, L::of(cost - departure.cost)), None);
         'path: loop {
             self.budget.spend(4)?;
-            let link = self.memory.links.get(&here.0).filter(|(_, [cost, _])| *cost == here.1);
+            let link = self.memory.links.get(&here.0).filter(|(_, [cost, _])| *cost == here.1.get());
             if let Some(&(there, [_, onward])) = link {
                 path.take_link(there);
-                (here, last) = ((there, onward), None);
+                (here, last) = ((there, L::of(onward)), None);
                 continue;
             }
-            if here.1 == 0 {
+            if here.1 == L::ZERO {
                 return Ok((self.memory.distrust.blocks.len() == known_broken).then_some(path));
             }
             // The path most likely leaves the block that it has just crossed.
@@ -46,17 +46,22 @@ impl<const N: usize> Search<'_, '_, N> {
                     continue 'path;
                 }
             }
-            debug_assert!(self.query.scene.is_overlaid(), "every cost comes from a neighbour");
+            debug_assert!(self.query.is_overlaid(), "every cost comes from a neighbour");
             return Ok(None);
         }
     }
 
     /// Takes the path on from a cell of `block`. Returns where it has got to, or `None` if it does not go that way.
-    fn cross(&mut self, block: Pos, (cell, cost): (Cell, u32), path: &mut Path) -> Result<Option<Place>, Interruption> {
+    fn cross(
+        &mut self,
+        block: Pos,
+        (cell, cost): (Cell, L),
+        path: &mut Path,
+    ) -> Result<Option<Place<L>>, Interruption> {
         let (topology, Some(number)) = (self.query.scene.topology(), self.visited(block)) else { return Ok(None) };
         if let Some(grid) = self.memory.visits[number].grid {
             self.load(block)?;
-            let grid = self.memory.grids.rows::<N, N>(grid as usize);
+            let grid = self.memory.grids.rows::<L, N, N>(grid as usize);
             let left = descend(self.ground, grid, topology, (cell, cost), path);
             if left < cost {
                 return Ok(Some((path.end(), left)));
@@ -65,7 +70,7 @@ impl<const N: usize> Search<'_, '_, N> {
         let Some(table) = self.index.table(block).filter(|_| self.memory.visits[number].used_table) else {
             return Ok(None);
         };
-        let (window, rim) = (self.index.tiling.window(block), self.memory.rims.rows::<N, 4>(number));
+        let (window, rim) = (self.index.tiling.window(block), self.memory.rims.rows::<L, N, 4>(number));
         let mut sources = Side::ALL.into_iter().filter_map(|side| Some((side, window.lane(side, cell)?)));
         let Some((side, lane)) = sources.find_map(|source| table.exit(rim, source, cost)) else { return Ok(None) };
         let (ends, left) = ([cell, window.rim_cell(side, lane)], rim[side as usize][lane]);
@@ -85,20 +90,23 @@ impl<const N: usize> Search<'_, '_, N> {
     /// Takes `path` to `to` in a line with at most one turn, if there is one over even ground that costs `cost` and
     /// crosses no seam. The ends and the `topology` are unrolled.
     #[inline(always)]
-    fn go_straight(&self, topology: Topology, (from, to): (Pos, Pos), cost: u32, path: &mut Path) -> bool {
+    fn go_straight(&self, topology: Topology, (from, to): (Pos, Pos), cost: L, path: &mut Path) -> bool {
         let scene = self.query.scene;
         if from != path.end() || !scene.passability().is_free(to) {
             return false;
         }
         let costs = scene.costs_onto(to);
-        let Some([straight, diagonal]) = self.index.scale.steps(costs, scene.scale()) else { return false };
-        let lanes = StepCosts { straight: straight.into(), diagonal: diagonal.into() };
+        let Some([straight, diagonal]) = self.scale.steps(costs) else { return false };
+        let lanes = StepCosts { straight, diagonal };
         let line_cost = |from: Pos, to: Pos| {
             topology.steps_between(from, to) as u64 * topology.step_cost(lanes, topology.direction(from, to))
         };
-        let is_clear = |from: Pos, to: Pos| from == to || scene.is_line_at(costs, from, to);
+        let is_clear = |from: Pos, to: Pos| {
+            let is_stopped = || self.query.stops.is_some_and(|stops| stops.cut_line(topology, from, to));
+            from == to || (scene.is_line_at(costs, from, to) && !is_stopped())
+        };
         let mut turns = [topology.bend(from, to), topology.bend(to, from)];
-        if line_cost(from, turns[0]) + line_cost(turns[0], to) != u64::from(cost) {
+        if line_cost(from, turns[0]) + line_cost(turns[0], to) != cost.get() {
             return false;
         }
         // Going on in the same direction saves a turn.
@@ -119,17 +127,17 @@ impl<const N: usize> Search<'_, '_, N> {
         &mut self,
         block: Pos,
         [from, (x, y)]: [Cell; 2],
-        cost: u32,
+        cost: L,
         path: &mut Path,
     ) -> Result<bool, Interruption> {
         self.load(block)?;
-        let spare = self.memory.grids.len() / (N * N);
-        self.memory.grids.resize((spare + 1) * N * N);
-        let grid = self.memory.grids.rows_mut::<N, N>(spare);
-        grid[y][x] = 0;
+        let spare = self.memory.grids.lanes::<L>().len() / (N * N);
+        self.memory.grids.resize::<L>((spare + 1) * N * N);
+        let grid = self.memory.grids.rows_mut::<L, N, N>(spare);
+        grid[y][x] = L::ZERO;
         let work = self.ground.sweep(grid, 1 << y, Some(KnownCost { cell: from, cost }));
-        let arrived = descend(self.ground, grid, self.query.scene.topology(), (from, cost), path) == 0;
-        self.memory.grids.resize(spare * N * N);
+        let arrived = descend(self.ground, grid, self.query.scene.topology(), (from, cost), path) == L::ZERO;
+        self.memory.grids.resize::<L>(spare * N * N);
         self.budget.spend(work * N as u64 / 32)?;
         Ok(arrived)
     }
@@ -137,20 +145,20 @@ impl<const N: usize> Search<'_, '_, N> {
 
 /// Takes `path` on from a cell, with its cost to the goal, by steps that lose nothing, for as long as the block has
 /// any. Returns the cost that is left.
-fn descend<const N: usize>(
+fn descend<L: Lane, const N: usize>(
     ground: &BlockGround,
-    grid: &Grid<N>,
+    grid: &Grid<L, N>,
     topology: Topology,
-    (mut cell, mut cost): (Cell, u32),
+    (mut cell, mut cost): (Cell, L),
     path: &mut Path,
-) -> u32 {
-    debug_assert!(cost < INFINITE);
+) -> L {
+    debug_assert!(cost < L::INFINITE);
     let (mut heading, mut run) = (path.heading(), 0);
     topology.specialised(
         #[inline(always)]
         |topology| loop {
             let step = |dir: Dir| {
-                let ((x, y), step) = ground.step::<N>(cell, topology.in_block(ground.window.position(cell), dir))?;
+                let ((x, y), step) = ground.step::<L, N>(cell, topology.in_block(ground.window.position(cell), dir))?;
                 (grid[y][x] + step == cost).then_some((dir, (x, y), grid[y][x]))
             };
             let next = step(heading).or_else(|| {

@@ -14,7 +14,7 @@ use crate::engine::geometry::Pos;
 use crate::engine::goal::Rects;
 
 /// The distance of a position that has no path to the goal.
-pub(crate) const NO_PATH: u64 = u64::MAX;
+pub(super) const NO_PATH: u64 = u64::MAX;
 
 /// One crowd's use of the index. It has what the index remembers to itself, and hands that back when it is dropped.
 pub(super) struct HubDistances<'a> {
@@ -46,7 +46,7 @@ impl<'a> HubDistances<'a> {
     /// Takes `goal` as that of the lookups that follow. Returns false if a search will do better.
     pub fn aim_at(&mut self, goal: &Rects, scratch: &mut HubScratch, budget: &mut Budget) -> Result<bool, Stop> {
         let hubs = self.hubs;
-        let mut is_usable = scratch.from.side.outline(goal.all(), |pos| hubs.free.rows.get(pos)).is_some();
+        let mut is_usable = scratch.from.side.border_of(goal, |pos| hubs.free.rows.get(pos), budget)?;
         if is_usable && hubs.is_fully_labelled() {
             (self.goal, self.is_marked) = (self.remembered.place_of(goal), false);
         } else if is_usable {

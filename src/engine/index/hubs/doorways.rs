@@ -1,4 +1,5 @@
-//! Keeps a crowd's lookups exact while a few cells differ from what was indexed, as when doors open and shut.
+//! Keeps lookups exact while a few cells differ from what was indexed, as when doors open and shut, or a request has a
+//! few obstacles or penalties.
 //!
 //! Distances are right if each is the least, over its position's steps, of the step's cost plus the distance from where
 //! it leads. Only positions beside a changed cell have other steps than they had, and their distances are worked out
@@ -9,14 +10,19 @@ use super::Hubs;
 use super::distances::{HubDistances, NO_PATH};
 use super::query::HubScratch;
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
-use crate::engine::goal::Rects;
+use crate::engine::goal::{Bound, Rects};
 use crate::engine::index::Staleness;
-use crate::engine::view::View;
-use crate::engine::view::move_rules::MoveRules;
+use crate::engine::switches::Speedup;
+use crate::engine::view::scene::Scene;
 
 /// With more lookups than this for each goal, a search is quicker. A door of one cell takes about 25.
 const MAX_LOOKUPS: u64 = 400;
+/// Each lookup asks of each doorway whether it may matter, so with more of them a search is quicker.
+const MAX_DOORWAYS: usize = 32;
+/// More changed cells, obstacles and penalties than this are not even sorted into doorways.
+const MAX_CHANGES: usize = 200;
 
 /// Changed cells that lie together.
 struct Doorway {
@@ -65,33 +71,46 @@ impl Doorway {
     }
 }
 
-/// The distances on a version of the map that may differ a little from the indexed one.
+/// The distances in a scene that may differ a little from the indexed ground. They are in the scene's units.
 pub(crate) struct CurrentDistances<'a> {
     hubs: &'a Hubs,
     indexed: HubDistances<'a>,
-    rules: MoveRules<'a>,
+    scene: &'a Scene,
+    /// The scene's units in one of the labels'.
+    quantum: u64,
     doorways: Vec<Doorway>,
+    /// The lookups that doorways may still take for the goal that is aimed at.
+    lookups_left: u64,
 }
 
 impl<'a> CurrentDistances<'a> {
-    /// `view` must be plain ground. Returns `None` if it differs too much.
+    /// Returns `None` if `scene` differs too much.
     pub fn new(
         hubs: &'a Hubs,
-        (view, staleness): (&'a View, Staleness),
+        scene: &'a Scene,
+        staleness: Staleness,
         budget: &mut Budget,
     ) -> Result<Option<Self>, Stop> {
-        let rules = view.move_rules(&view.passability);
-        let changed = match staleness {
+        let (costs, steps) = (scene.scale().cheapest, hubs.steps);
+        let quantum = costs.straight / steps.straight;
+        let is_multiple = (steps.straight * quantum, steps.diagonal * quantum) == (costs.straight, costs.diagonal);
+        if scene.view.features != Features::NONE || !is_multiple {
+            return Ok(None);
+        }
+        let edited = match staleness {
             Staleness::Fresh => Some(Vec::new()),
-            _ => hubs.differences(rules.free, |then, now| then ^ now, MAX_LOOKUPS as usize / 2, budget)?,
+            _ => hubs.differences(&scene.view.passability.free.rows, |then, now| then ^ now, MAX_CHANGES, budget)?,
         };
-        let Some(changed) = changed.filter(|_| view.scale.cheapest.smallest() == hubs.steps) else { return Ok(None) };
+        let Some(edited) = edited else { return Ok(None) };
+        let changed: Vec<Rect> =
+            edited.into_iter().map(Rect::from).chain(scene.overlaid()).take(MAX_CHANGES + 1).collect();
         let doorway = |area| Doorway { area, is_examined: false, distances: Vec::new(), inconsistent: Vec::new() };
-        let doorways: Vec<Doorway> = areas_around(&changed, view.bounds()).into_iter().map(doorway).collect();
-        let lookups: u64 = doorways.iter().map(|doorway| doorway.surroundings().cells()).sum();
+        let doorways: Vec<Doorway> = areas_around(&changed, scene.bounds()).into_iter().map(doorway).collect();
         budget.spend((changed.len() * doorways.len()) as u64 / 16)?;
-        let is_worth_it = lookups <= if hubs.is_slow { 0 } else { MAX_LOOKUPS };
-        Ok(is_worth_it.then(|| Self { hubs, indexed: HubDistances::new(hubs), rules, doorways }))
+        let is_worth_it = changed.len() <= MAX_CHANGES
+            && doorways.len() <= if hubs.is_slow || !Speedup::Doorways.is_on() { 0 } else { MAX_DOORWAYS };
+        let current = || Self { hubs, indexed: HubDistances::new(hubs), scene, quantum, doorways, lookups_left: 0 };
+        Ok(is_worth_it.then(current))
     }
 
     /// Whether nothing differs, so that no lookup has to be checked.
@@ -102,43 +121,76 @@ impl<'a> CurrentDistances<'a> {
     /// As [`HubDistances::aim_at`].
     pub fn aim_at(&mut self, goal: &Rects, scratch: &mut HubScratch, budget: &mut Budget) -> Result<bool, Stop> {
         self.doorways.iter_mut().for_each(|doorway| doorway.is_examined = false);
+        self.lookups_left = MAX_LOOKUPS;
         self.indexed.aim_at(goal, scratch, budget)
     }
 
-    /// As [`HubDistances::look_up`], for the `goal` that is aimed at. Also returns `None` if a change may matter.
+    /// Adds to `known` the distance to the `goal` that is aimed at from each of `positions`, which are `from` or a step
+    /// from it. Returns false if the labels cannot tell, or if a change may matter.
     #[inline]
     pub fn look_up(
         &mut self,
-        (pos, at_least): (Pos, u64),
+        from: Pos,
+        positions: &[Pos],
+        goal: &Rects,
+        known: &mut Vec<Bound>,
+        scratch: &mut HubScratch,
+        budget: &mut Budget,
+    ) -> Result<bool, Stop> {
+        let doorway_at =
+            |doorways: &[Doorway], pos: Pos| doorways.iter().position(|doorway| doorway.area.contains(pos));
+        // On the indexed ground, two steps from a free position are at most two diagonals apart.
+        let is_as_indexed = self.hubs.free.rows.get(from) && doorway_at(&self.doorways, from).is_none();
+        let (apart, mut at_least) = (if is_as_indexed { 2 * self.hubs.steps.diagonal } else { NO_PATH }, 0);
+        for &pos in positions {
+            if goal.contains(pos) {
+                known.push(Bound::exactly(0));
+                continue;
+            }
+            let distance = match doorway_at(&self.doorways, pos) {
+                _ if pos == from && !self.scene.passability().is_free(pos) => None,
+                Some(number) => self.examined(number, goal, scratch, budget)?.map(|it| it.distances[it.place(pos)]),
+                None => self.indexed.look_up((pos, at_least), scratch, budget)?.map(|distance| {
+                    at_least = at_least.max(distance.saturating_sub(apart));
+                    distance.saturating_mul(self.quantum)
+                }),
+            };
+            match distance {
+                Some(distance) if self.is_fresh() || self.holds(pos, distance, goal, scratch, budget)? => {
+                    known.push(Bound::exactly(distance));
+                }
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether no doorway can change the `distance` from `pos`.
+    fn holds(
+        &mut self,
+        pos: Pos,
+        distance: u64,
         goal: &Rects,
         scratch: &mut HubScratch,
         budget: &mut Budget,
-    ) -> Result<Option<u64>, Stop> {
-        if self.is_fresh() {
-            return self.indexed.look_up((pos, at_least), scratch, budget);
-        }
-        let distance = match self.doorways.iter().position(|doorway| doorway.area.contains(pos)) {
-            Some(number) => {
-                self.examined(number, goal, scratch, budget)?.map(|found| found.distances[found.place(pos)])
-            }
-            None => self.indexed.look_up((pos, 0), scratch, budget)?,
-        };
-        let Some(distance) = distance else { return Ok(None) };
-        let (topology, steps) = (self.hubs.topology(), self.hubs.steps);
+    ) -> Result<bool, Stop> {
+        let (topology, steps) = (self.hubs.topology(), self.scene.scale().cheapest);
         for number in 0..self.doorways.len() {
             let area = self.doorways[number].surroundings();
             if topology.distance(steps, pos, area) + topology.distance_between(steps, area, goal.hull) > distance {
                 continue;
             }
-            let Some(doorway) = self.examined(number, goal, scratch, budget)? else { return Ok(None) };
-            if doorway.inconsistent.iter().any(|&(by, onward)| steps.octile(pos, by) + onward <= distance) {
-                return Ok(None);
+            let Some(doorway) = self.examined(number, goal, scratch, budget)? else { return Ok(false) };
+            if doorway.inconsistent.iter().any(|&(by, onward)| steps.octile(pos, by).saturating_add(onward) <= distance)
+            {
+                return Ok(false);
             }
         }
-        Ok(Some(distance))
+        Ok(true)
     }
 
-    /// Fills in a doorway's lists, the first time for each goal. Returns `None` if the index cannot tell.
+    /// Fills in a doorway's lists, the first time for each goal. Returns `None` if the index cannot tell, or would take
+    /// too long.
     fn examined(
         &mut self,
         number: usize,
@@ -146,19 +198,25 @@ impl<'a> CurrentDistances<'a> {
         scratch: &mut HubScratch,
         budget: &mut Budget,
     ) -> Result<Option<&Doorway>, Stop> {
-        let (hubs, rules, doorway) = (self.hubs, self.rules, &mut self.doorways[number]);
+        let (hubs, scene, quantum, doorway) = (self.hubs, self.scene, self.quantum, &mut self.doorways[number]);
         if doorway.is_examined {
             return Ok(Some(doorway));
         }
+        let Some(left) = self.lookups_left.checked_sub(doorway.surroundings().cells()) else { return Ok(None) };
+        self.lookups_left = left;
+        let (rules, topology) = (scene.move_rules(), scene.topology());
         let is_free = |pos: Pos| rules.free.bounds().contains(pos) && rules.free.get(pos);
         let steps_from = |pos: Pos| {
-            rules
-                .steps_from(pos)
-                .map(move |dir| (rules.topology.step(pos, dir), rules.topology.step_cost(hubs.steps, dir)))
+            let step = move |dir| {
+                (topology.step(pos, dir), topology.step_cost(scene.costs_onto(topology.step(pos, dir)), dir))
+            };
+            rules.steps_from(pos).map(step)
         };
         let mut indexed = |pos: Pos, budget: &mut Budget| match is_free(pos) {
             true if goal.contains(pos) => Ok(Some(0)),
-            true if hubs.free.rows.get(pos) => self.indexed.look_up((pos, 0), scratch, budget),
+            true if hubs.free.rows.get(pos) => {
+                Ok(self.indexed.look_up((pos, 0), scratch, budget)?.map(|distance| distance.saturating_mul(quantum)))
+            }
             _ => Ok(Some(NO_PATH)),
         };
         let old = doorway.surroundings().positions().map(|pos| indexed(pos, budget));
@@ -193,11 +251,11 @@ impl<'a> CurrentDistances<'a> {
     }
 }
 
-/// Covers `cells` and the positions beside them with rectangles whose rings do not overlap.
-fn areas_around(cells: &[Pos], map: Rect) -> Vec<Rect> {
+/// Covers the `changed` positions and those beside them with rectangles whose rings do not overlap.
+fn areas_around(changed: &[Rect], map: Rect) -> Vec<Rect> {
     let mut areas: Vec<Rect> = Vec::new();
-    for &cell in cells {
-        let mut area = Rect::from(cell).grown(1, 1).clip(map);
+    for positions in changed {
+        let mut area = positions.grown(1, 1).clip(map);
         while let Some(place) = areas.iter().position(|other| other.grown(2, 2).overlaps(area)) {
             area = area.hull(areas.swap_remove(place));
         }

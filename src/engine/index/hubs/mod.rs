@@ -28,7 +28,6 @@ use std::sync::Mutex;
 
 pub(crate) use bypass::Bypass;
 use diagonal_skips::DiagonalSkips;
-pub(crate) use distances::NO_PATH;
 pub(crate) use doorways::CurrentDistances;
 use hierarchy::Hierarchy;
 use labels::HubLabels;
@@ -46,12 +45,16 @@ use crate::engine::view::View;
 use crate::engine::view::bit_grid::BitGrid;
 use crate::engine::view::bitmap::{Bitmap, set_bits};
 
-/// It is built on plain ground. Whatever was made dearer or blocked since, its paths are checked against.
-pub(crate) const ABILITIES: Features =
-    Features::WEIGHTS.and(Features::FENCES).and(Features::PENALTIES).and(Features::OBSTACLES).and(Features::LEVEL_ENDS);
+/// It is built on plain ground. Its paths are checked against stops, and whatever was made dearer or blocked since.
+pub(crate) const ABILITIES: Features = Features::WEIGHTS
+    .and(Features::FENCES)
+    .and(Features::PENALTIES)
+    .and(Features::OBSTACLES)
+    .and(Features::LEVEL_ENDS)
+    .and(Features::STOPS);
 
-/// Distances take 32 bits, and a few of them must add up within those.
-const MAX_DISTANCE: u32 = 1 << 29;
+/// Distances take 32 bits, and four of them must add up within those.
+const MAX_DISTANCE: u32 = (1 << 30) - 1;
 /// A lookup that reaches this many nodes from each end takes as long as a block search across a map of 512².
 const SLOW_VISITS: usize = 100;
 /// The positions from which that is measured.
@@ -64,7 +67,7 @@ pub(crate) struct Hubs {
     rule: Diagonal,
     /// What every free cell cost.
     terrain_cost: f64,
-    /// The step costs that its distances are in.
+    /// The step costs that its distances are in: a scene's own, divided by their greatest common divisor.
     steps: StepCosts,
     skips: DiagonalSkips,
     ids: SubgoalIds,
@@ -98,7 +101,7 @@ impl Hubs {
     pub(super) fn build(view: &View, max_bytes: usize, budget: &mut Budget) -> Result<Self, BuildAborted> {
         let rule = view.topology.rule();
         let terrain_cost = view.terrain_costs.iter().copied().fold(f64::INFINITY, f64::min);
-        let (free, steps) = (view.passability.free.clone(), view.scale.cheapest.smallest());
+        let (free, steps) = (view.passability.free.clone(), view.scale.ratio);
         let map = view.bounds();
         if steps.octile(map.min, map.max) > MAX_DISTANCE.into() {
             return Err(BuildAborted);

@@ -1,4 +1,4 @@
-//! What can be asked of the index: a path, a matrix, or lower bounds for a search.
+//! What can be asked of the index: a path, or lower bounds for a search.
 
 use super::Hubs;
 use super::bypass::{Arrival, Bypass};
@@ -6,7 +6,7 @@ use super::meeting::Marked;
 use super::repair::repaired;
 use super::side::{Climb, Side};
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::geometry::{Pos, Rect};
+use crate::engine::geometry::Pos;
 use crate::engine::goal::Rects;
 use crate::engine::goal::heuristic::OpenGround;
 use crate::engine::path::Path;
@@ -16,8 +16,6 @@ use crate::engine::view::scene::Scene;
 
 /// What a lookup costs before it reads any label.
 pub(super) const LOOKUP_WORK: u64 = 32;
-/// The visits that a matrix may keep for its goals.
-const MAX_KEPT_VISITS: usize = 1 << 20;
 
 /// The scratch memory of queries on the index.
 #[derive(Debug, Default)]
@@ -107,46 +105,6 @@ impl Hubs {
         let per_unit = (costs.straight / self.steps.straight).min(costs.diagonal / self.steps.diagonal);
         let open_ground = OpenGround::new(scene, goal, costs, budget)?;
         Ok(Some(Guide { hubs: self, goal: &scratch.from, per_unit, open_ground }))
-    }
-
-    /// Looks up the cost from each start to each goal, where steps cost `steps`. Returns `None` if searches will do better.
-    pub fn matrix(
-        &self,
-        starts: &[Pos],
-        goals: &[Rect],
-        steps: StepCosts,
-        scratch: &mut HubScratch,
-        budget: &mut Budget,
-    ) -> Result<Option<Vec<Vec<Option<u64>>>>, Stop> {
-        let (mut sides, mut kept) = (Vec::new(), 0);
-        for goal in goals {
-            let mut side = Side::default();
-            let outlined = side.outline(&[*goal], |pos| self.free.rows.get(pos));
-            if outlined.and_then(|()| self.join(&mut side, &mut scratch.climb)).is_none() || kept > MAX_KEPT_VISITS {
-                return Ok(None);
-            }
-            scratch.pay(LOOKUP_WORK, budget)?;
-            kept += side.visits.len();
-            sides.push(side);
-        }
-        let mut rows = Vec::new();
-        for start in starts {
-            if self.depart(*start, scratch).is_none() {
-                return Ok(None);
-            }
-            scratch.pay(LOOKUP_WORK, budget)?;
-            let cost = |(goal, side): (&Rect, &Side)| {
-                let apart = self.topology().steps_between(*start, goal.min) as u64;
-                budget.spend(LOOKUP_WORK + 2 * side.tops.len() as u64 + side.ends.len() as u64 * apart / 16)?;
-                Ok(if goal.contains(*start) {
-                    Some(0)
-                } else {
-                    self.path(&scratch.from, side).map(|path| path.length(steps))
-                })
-            };
-            rows.push(goals.iter().zip(&sides).map(cost).collect::<Result<_, Stop>>()?);
-        }
-        Ok(Some(rows))
     }
 }
 

@@ -6,6 +6,7 @@
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 use crate::engine::path::Path;
+use crate::engine::switches::Speedup;
 use crate::engine::topology::canonical::bend;
 use crate::engine::topology::square::SquareGrid;
 use crate::engine::topology::{Diagonal, Dir, StepCosts};
@@ -55,7 +56,8 @@ pub(super) fn repaired(
             continue;
         }
         let mut tries = 0;
-        let passed = repair.dodge(&mut mended, &path.corners[leg + 1..], &mut tries);
+        let passed =
+            Speedup::Repair.is_on().then(|| repair.dodge(&mut mended, &path.corners[leg + 1..], &mut tries)).flatten();
         budget.spend(tries / 4 + scene.take_work())?;
         let Some(passed) = passed else {
             for leg in path.legs().filter(|leg| !plain && !repair.is_intact(leg.from, leg.to)).take(MAX_FAULTS) {

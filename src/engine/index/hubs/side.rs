@@ -7,12 +7,17 @@ use super::diagonal_skips::DiagonalSkips;
 use super::hierarchy::Up;
 use super::subgoals::is_subgoal;
 use super::{Hubs, MAX_DISTANCE};
+use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
+use crate::engine::goal::{Rects, Region};
 use crate::engine::moves::scanner::{Scanner, Stops};
 use crate::engine::topology::{Dir, Dirs};
+use crate::engine::view::bitmap::set_bits;
 
 /// A goal with more positions on its outline is searched for instead.
 const MAX_ENDS: usize = 48;
+/// The same for a goal that many lookups share.
+const MAX_SHARED_ENDS: usize = 256;
 /// The number of a visit takes this many bits.
 pub(super) const VISIT_BITS: u32 = 20;
 pub(super) const JOINED: u32 = u32::MAX;
@@ -134,6 +139,36 @@ impl Side {
             self.ends.extend(rect.positions().filter(|pos| !inside.contains(*pos) && is_free(*pos)));
         }
         (self.ends.len() <= MAX_ENDS).then_some(())
+    }
+
+    /// As [`Self::outline`], for a goal that many lookups share. It may be larger, and its ends are only the positions
+    /// that have a neighbour outside all of its rectangles. Returns false if they are too many.
+    pub fn border_of(
+        &mut self,
+        goal: &Rects,
+        is_free: impl Fn(Pos) -> bool,
+        budget: &mut Budget,
+    ) -> Result<bool, Stop> {
+        if self.outline(goal.all(), &is_free).is_some() {
+            return Ok(true);
+        }
+        let hull = goal.hull;
+        if (hull.width() + hull.height()) as usize > MAX_SHARED_ENDS {
+            return Ok(false);
+        }
+        budget.spend(hull.cells() / 16)?;
+        let region = Region::new(goal.clone(), budget)?;
+        self.ends.clear();
+        for y in hull.min.y..=hull.max.y {
+            let all_three = |column: i32| (y - 1..=y + 1).fold(u64::MAX, |all, y| all & region.word(y, column));
+            for column in hull.min.x >> 6..=hull.max.x >> 6 {
+                let (before, here, after) = (all_three(column - 1), all_three(column), all_three(column + 1));
+                let inside = here & (here << 1 | before >> 63) & (here >> 1 | after << 63);
+                let border = set_bits(region.word(y, column) & !inside).map(|x| Pos::new(column * 64 + x, y));
+                self.ends.extend(border.filter(|pos| is_free(*pos)));
+            }
+        }
+        Ok(self.ends.len() <= MAX_SHARED_ENDS)
     }
 }
 

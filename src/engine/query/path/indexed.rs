@@ -6,17 +6,17 @@ use super::target::Target;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
+use crate::engine::index::Staleness;
 use crate::engine::index::blocks::{BlockQuery, Routed, Verdict};
 use crate::engine::index::hubs::HubScratch;
-use crate::engine::index::{IndexData, Staleness};
 use crate::engine::path::Path;
 use crate::engine::query::scratch::Scratch;
 
 impl<'a> PathSearch<'a, '_> {
     pub fn by_hub_labels(&mut self, target: Target, scratch: &mut HubScratch) -> Attempted {
-        let (hubs, is_fresh, bypass) = match self.pathfinder.usable_index(self.budget)? {
-            Some((IndexData::Hubs(hubs), staleness)) => (&**hubs, staleness == Staleness::Fresh, None),
-            _ => match self.pathfinder.bypassed_hubs(self.budget)? {
+        let (hubs, is_fresh, bypass) = match self.pathfinder.usable_hubs(self.budget)? {
+            Some((hubs, staleness)) => (hubs, staleness == Staleness::Fresh, None),
+            None => match self.pathfinder.bypassed_hubs(self.budget)? {
                 Some((hubs, bypass)) => (hubs, false, Some(bypass)),
                 None => return Ok(None),
             },
@@ -24,22 +24,24 @@ impl<'a> PathSearch<'a, '_> {
         let scene = (self.scene, is_fresh && self.scene.features() == Features::NONE);
         let found = hubs.route((self.start, &target.goal.rects), scene, bypass, scratch, self.budget)?;
         self.suspects = std::mem::take(&mut scratch.faults);
-        let Some((path, read)) = found.filter(|(_, read)| *read <= self.expansions_left()) else { return Ok(None) };
+        let is_usable =
+            |(path, read): &(Path, u64)| *read <= self.expansions_left() && self.tactics.lets_pass(path, self.scene);
+        let Some((path, read)) = found.filter(is_usable) else { return Ok(None) };
         let outcome = self.within_max_cost(path)?;
         Ok(Some(self.count(outcome, read, read)))
     }
 
     pub fn by_blocks(&mut self, target: Target, scratch: &mut Scratch) -> Attempted {
-        let Some(blocks) = self.pathfinder.blocks(self.budget)? else { return Ok(None) };
         let scene = self.scene;
         let sees_goal = |pos: Pos, budget: &mut Budget| target.is_reached(scene, pos, budget);
         let is_end = target.sight.map(|_| &sees_goal as _);
         let query = BlockQuery { is_end, suspects: &self.suspects, ..self.block_query(target, scratch) };
-        let Some(Routed { verdict, expanded, reached }) = blocks.route(query, &mut scratch.blocks, self.budget)? else {
-            return Ok(None);
-        };
+        let routed = self
+            .pathfinder
+            .search_blocks(self.budget, |blocks, budget| blocks.route(query, &mut scratch.blocks, budget));
+        let Some(Routed { verdict, expanded, reached }) = routed? else { return Ok(None) };
         let outcome = match verdict {
-            Verdict::Found(path) => self.within_max_cost(path)?,
+            Verdict::Found(path) => Outcome::Found(path),
             Verdict::TooDear => Outcome::Missed(Reason::OverMaxCost),
             Verdict::Unreachable => Outcome::Missed(Reason::Unreachable),
         };
@@ -51,15 +53,13 @@ impl<'a> PathSearch<'a, '_> {
     where
         'a: 't,
     {
+        let max_bytes = scratch.search.max_bytes.unwrap_or(usize::MAX);
+        let query = BlockQuery::new(self.scene, self.start, target.goal.rects.all(), max_bytes);
         BlockQuery {
-            scene: self.scene,
-            start: self.start,
-            goals: target.goal.rects.all(),
-            is_end: None,
-            suspects: &[],
-            max_cost: self.query.max_cost,
+            stops: self.tactics.stops(),
+            max_cost: self.max_cost,
             max_expanded: self.expansions_left(),
-            max_bytes: scratch.search.max_bytes.unwrap_or(usize::MAX),
+            ..query
         }
     }
 

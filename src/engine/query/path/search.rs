@@ -11,7 +11,6 @@ use crate::engine::geometry::Pos;
 use crate::engine::goal::Region;
 use crate::engine::goal::heuristic::OpenGround;
 use crate::engine::goal::pocket::is_walled_in;
-use crate::engine::index::IndexData;
 use crate::engine::map::cells::CHUNK_SHIFT;
 use crate::engine::moves::bounded_jumps::BoundedJumps;
 use crate::engine::moves::jumps::Jumps;
@@ -167,19 +166,21 @@ impl<'a, 'b> PathSearch<'a, 'b> {
     ) -> Attempted {
         let (scene, goal, Attempt { strategy, patience }) = (self.scene, target.goal, attempt);
         let Scratch { search: memory, jumps: jump_buffer, hubs: hub_scratch, .. } = scratch;
-        let is_guided = matches!(strategy, Strategy::JumpsWithHubs | Strategy::AstarWithLandmarks(_));
-        let index = if is_guided { self.pathfinder.usable_index(self.budget)? } else { None };
-        match (strategy, index) {
-            (Strategy::StraightLine | Strategy::SteppedLine, _)
-                if distance <= self.max_cost && self.expansions_left() > 0 =>
+        match strategy {
+            Strategy::StraightLine | Strategy::SteppedLine
+                if distance > self.max_cost || self.expansions_left() == 0 =>
             {
+                Ok(None)
+            }
+            Strategy::StraightLine | Strategy::SteppedLine => {
                 let line = if strategy == Strategy::StraightLine { straight_path } else { stepped_path };
-                let path = line(scene, self.start, end, self.budget)?;
+                let path =
+                    line(scene, self.start, end, self.budget)?.filter(|path| self.tactics.lets_pass(path, scene));
                 Ok(path.map(|path| self.count(Outcome::Found(path), 1, 2)))
             }
-            (Strategy::HubLabels, _) => self.by_hub_labels(target, hub_scratch),
-            (Strategy::BlockTables | Strategy::BlockSweeps, _) => self.by_blocks(target, scratch),
-            (Strategy::Jumps, _) => {
+            Strategy::HubLabels => self.by_hub_labels(target, hub_scratch),
+            Strategy::BlockTables | Strategy::BlockSweeps => self.by_blocks(target, scratch),
+            Strategy::Jumps => {
                 let jumps = Jumps::new(scene, self.start, goal, jump_buffer);
                 let heuristic = OpenGround::new(scene, &goal.rects, jumps.costs, self.budget)?;
                 if self.query.trace {
@@ -187,10 +188,15 @@ impl<'a, 'b> PathSearch<'a, 'b> {
                     let space = memory.ordered(scene.bounds(), self.max_cost);
                     return self.search(space, (self.start, jumps), heuristic, (Some(target), patience));
                 }
-                let space = memory.bucketed(scene.bounds(), self.max_cost, 2 * jumps.costs.straight, Spread::Sparse);
+                let space = memory.bucketed(
+                    scene.bounds(),
+                    self.max_cost,
+                    scene.scale().bucket_width(2 * jumps.costs.straight),
+                    Spread::Sparse,
+                );
                 self.search(space, (self.start, jumps), heuristic, (Some(target), patience))
             }
-            (Strategy::BoundedJumps, _) => {
+            Strategy::BoundedJumps => {
                 let jumps = BoundedJumps::new(scene, goal);
                 let heuristic = OpenGround::new(scene, &goal.rects, jumps.costs, self.budget)?;
                 self.search(
@@ -200,26 +206,27 @@ impl<'a, 'b> PathSearch<'a, 'b> {
                     (Some(target), patience),
                 )
             }
-            (Strategy::JumpsWithHubs, Some((IndexData::Hubs(hubs), _))) => {
+            Strategy::JumpsWithHubs => {
+                let Some((hubs, _)) = self.pathfinder.usable_hubs(self.budget)? else { return Ok(None) };
                 let jumps = Jumps::new(scene, self.start, goal, jump_buffer);
                 let Some(guide) = hubs.guide(&goal.rects, (scene, jumps.costs), hub_scratch, self.budget)? else {
                     return Ok(None);
                 };
-                let space = memory.bucketed(scene.bounds(), self.max_cost, jumps.costs.straight / 8, Spread::Sparse);
+                let space = memory.bucketed(
+                    scene.bounds(),
+                    self.max_cost,
+                    scene.scale().bucket_width(jumps.costs.straight / 8),
+                    Spread::Sparse,
+                );
                 self.search(space, (self.start, jumps), guide, (Some(target), patience))
             }
-            (Strategy::Astar(order), _) => {
+            Strategy::Astar(order) => {
                 let costs = surcharged(scene).filter(|_| order == Order::Buckets && self.query.is_natural());
                 let heuristic =
                     OpenGround::new(scene, &goal.rects, costs.unwrap_or(scene.scale().cheapest), self.budget)?;
                 self.astar(order, heuristic, (target, patience), scratch)
             }
-            (Strategy::AstarWithLandmarks(order), Some((IndexData::Landmarks(landmarks), _))) => {
-                let Some(heuristic) = landmarks.toward(&goal.rects, scene, self.budget)? else { return Ok(None) };
-                self.astar(order, heuristic, (target, patience), scratch)
-            }
-            (Strategy::Dijkstra, _) => self.astar(Order::Textbook, (), (target, patience), scratch),
-            _ => Ok(None),
+            Strategy::Dijkstra => self.astar(Order::Textbook, (), (target, patience), scratch),
         }
     }
 

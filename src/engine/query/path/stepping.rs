@@ -3,9 +3,10 @@
 use super::answer::Reason;
 use super::search::{Attempted, Outcome, PathSearch};
 use super::target::Target;
-use crate::engine::budget::Stop;
+use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 use crate::engine::goal::heuristic::{Higher, Weighted};
+use crate::engine::index::blocks::{BlockQuery, Blocks, GoalCosts};
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::moves::stops::Stopping;
 use crate::engine::moves::straight_first::StraightFirst;
@@ -19,6 +20,9 @@ use crate::engine::search::nodes::Spread;
 /// A guess at the turns of a path. If it has more, its search is slower but no less exact.
 const LEAST_TURNS: f64 = 4.0;
 const STEPS_A_TURN: f64 = 12.0;
+/// A search with turns divides its memory into so many parts. One is for the blocks that guide it, one for its open
+/// list and its costs by position, and the others for its poses.
+const MEMORY_PARTS: usize = 6;
 
 impl PathSearch<'_, '_> {
     /// Runs A*, which with the heuristic `()` is Dijkstra's algorithm.
@@ -48,7 +52,12 @@ impl PathSearch<'_, '_> {
                 outcome => Ok(outcome),
             };
         }
-        let space = scratch.search.bucketed(scene.bounds(), self.max_cost, scene.scale().least / 2, Spread::Dense);
+        let space = scratch.search.bucketed(
+            scene.bounds(),
+            self.max_cost,
+            scene.scale().bucket_width(scene.scale().least / 2),
+            Spread::Dense,
+        );
         let neighbours = match stops {
             Some(_) => Neighbours::<false>::all(scene),
             // A trace must show every position that the search passes.
@@ -68,7 +77,12 @@ impl PathSearch<'_, '_> {
         let flooded = if self.tactics.turn_cost > 0 {
             self.with_turns((), (None, None), (&mut scratch.poses, &mut scratch.search))?
         } else {
-            let space = scratch.search.bucketed(scene.bounds(), self.max_cost, scene.scale().least, Spread::Dense);
+            let space = scratch.search.bucketed(
+                scene.bounds(),
+                self.max_cost,
+                scene.scale().bucket_width(scene.scale().least),
+                Spread::Dense,
+            );
             let neighbours = if stops.is_some() { Neighbours::<false>::all(scene) } else { Neighbours::pruned(scene) };
             self.search(space, (self.start, Stopping(neighbours, stops)), (), (None, None))?
         };
@@ -84,14 +98,16 @@ impl PathSearch<'_, '_> {
     ) -> Attempted {
         let (scene, aim) = (self.scene, (Some(target), patience));
         let is_long = patience.is_none() && self.query.algorithm == Algorithm::Auto;
-        if is_long && let Some(blocks) = self.pathfinder.blocks(self.budget)? {
-            let query = self.block_query(target, scratch);
-            let [turn, step] =
-                [self.tactics.turn_cost, scene.scale().cheapest.straight].map(|it| scene.scale().cost(it));
-            let turns_may_cost = |cost: f64| (turn * (LEAST_TURNS + cost / step / STEPS_A_TURN)).min(cost);
-            if let Some(costs) = blocks.goal_costs(query, turns_may_cost, &mut scratch.blocks, self.budget)? {
-                return self.with_turns(Higher(costs, heuristic), aim, (&mut scratch.poses, &mut scratch.search));
-            }
+        let query = self.block_query(target, scratch);
+        let query = BlockQuery { max_bytes: query.max_bytes / MEMORY_PARTS, ..query };
+        let (turn, step) = (self.tactics.turn_cost as f64, scene.scale().cheapest.straight as f64);
+        let turns_may_cost = |cost: u64| cost.min((turn * (LEAST_TURNS + cost as f64 / step / STEPS_A_TURN)) as u64);
+        let sweep = |blocks: &Blocks, budget: &mut Budget| {
+            blocks.sweep_ways(query, &turns_may_cost, &mut scratch.blocks, budget)
+        };
+        if is_long && let Some(ways) = self.pathfinder.search_blocks(self.budget, sweep)? {
+            let heuristic = Higher(GoalCosts(ways, &scratch.blocks), heuristic);
+            return self.with_turns(heuristic, aim, (&mut scratch.poses, &mut scratch.search));
         }
         self.with_turns(heuristic, aim, (&mut scratch.poses, &mut scratch.search))
     }
@@ -104,7 +120,13 @@ impl PathSearch<'_, '_> {
         (poses, positions): (&mut SearchMemory<Pose>, &mut SearchMemory<Pos>),
     ) -> Attempted {
         let (scene, tactics) = (self.scene, self.tactics);
-        let space = poses.bucketed(scene.bounds(), self.max_cost, scene.scale().least / 2, Spread::Dense);
+        let space = poses.bucketed(
+            scene.bounds(),
+            self.max_cost,
+            scene.scale().bucket_width(scene.scale().least / 2),
+            Spread::Dense,
+        );
+        let space = space.with_share(MEMORY_PARTS - 2, MEMORY_PARTS);
         positions.nodes.reset(scene.bounds(), Spread::Dense);
         let steps = Stopping(Turning::new(scene, tactics.turn_cost, &mut positions.nodes), tactics.stops());
         self.search(space, (Pose { pos: self.start, heading: tactics.heading }, steps), AnyHeading(heuristic), aim)

@@ -82,6 +82,11 @@ impl PlacedTactics {
         self.stops.as_deref()
     }
 
+    /// Whether a path without links, which was found with no regard to the stops, leaves none of them.
+    pub fn lets_pass(&self, path: &Path, scene: &Scene) -> bool {
+        self.stops().is_none_or(|stops| path.legs().all(|leg| !stops.cut_line(scene.topology(), leg.from, leg.to)))
+    }
+
     /// Where a path from `start` may end.
     #[inline]
     pub fn ends<'a>(
