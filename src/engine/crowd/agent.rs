@@ -10,7 +10,9 @@ pub(super) const LONG_HOLD: u8 = 6;
 /// How a unit is doing after a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MoveStatus {
+    /// It is at its goal, or it holds or has no goal.
     Arrived,
+    /// Other units fill the goal, so this one has stopped on the nearest free cell.
     Near,
     Moving,
     NoPath,
@@ -21,10 +23,10 @@ pub(crate) struct Agent {
     pub at: Pos,
     pub size: i32,
     pub topology: Topology,
-    /// The number of its movement rules.
+    /// The number of its set of movement rules.
     pub kind: usize,
-    /// The number of its errand, if it has a goal.
-    pub errand: Option<usize>,
+    /// The number of its group, if it has a goal.
+    pub group: Option<usize>,
     pub holds: bool,
     /// Whether it came with a memo. Without one, nobody knows how long it has held.
     pub is_known: bool,
@@ -54,6 +56,6 @@ impl Agent {
     /// Whether it holds, and there is no sign that it will walk on. No way is made for it, and detours avoid it.
     #[inline]
     pub fn is_fixed(&self) -> bool {
-        self.holds && (self.memo.held >= LONG_HOLD || self.errand.is_none() || !self.is_known)
+        self.holds && (self.memo.held >= LONG_HOLD || self.group.is_none() || !self.is_known)
     }
 }

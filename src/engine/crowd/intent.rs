@@ -1,6 +1,6 @@
 //! What an agent is about in this step.
 
-use super::outlook::Outlook;
+use super::rated_moves::RatedMoves;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Role {
@@ -19,12 +19,12 @@ pub(super) enum Role {
 pub(super) struct Intent {
     pub role: Role,
     /// Toward its goal. That of an agent that has arrived is left until it is pushed.
-    pub outlook: Option<Outlook>,
+    pub moves: Option<RatedMoves>,
     /// To its goal, in whole steps.
     pub steps_left: u16,
-    /// The number of the diversion that it is to follow if it moves, until its outlook is rated for that.
+    /// The number of the diversion that it is to follow if it moves, until its moves are rated for that.
     pub diversion: Option<usize>,
-    /// Whether its outlook leads to a vacancy in place of the goal.
+    /// Whether its moves lead to a vacancy in place of the goal.
     pub is_diverted: bool,
     /// Whether it looks for room among those that fill its goal.
     pub is_gathering: bool,

@@ -2,21 +2,21 @@
 //!
 //! A step goes through three stages:
 //!
-//! 1. `situation` works out where each agent is heading, and `outlook` how good each of its steps is.
+//! 1. `situation` works out where each agent is heading, and `rated_moves` how good each of its steps is.
 //!    `gather` finds room for those whose goal is full.
 //! 2. `pibt` has them choose in order of priority, from steps that `preference` and `swap` put in order.
 //! 3. They move, and `outcome` gives each a new `memo`, which is all that the next step knows of this one.
 
 mod agent;
-mod errand;
 mod gather;
+mod goal_group;
 mod intent;
 mod memo;
 mod occupancy;
 mod outcome;
-mod outlook;
 mod pibt;
 mod preference;
+mod rated_moves;
 mod situation;
 mod swap;
 
@@ -24,8 +24,8 @@ use std::cmp::Reverse;
 
 pub(super) use agent::Agent;
 pub use agent::MoveStatus;
-pub(super) use errand::Errand;
 use gather::gather;
+pub(super) use goal_group::GoalGroup;
 use intent::Role;
 pub use memo::Memo;
 use occupancy::Occupancy;
@@ -40,26 +40,25 @@ use super::geometry::Pos;
 
 pub(crate) struct Crowd<'a> {
     pub agents: Vec<Agent>,
-    errands: Vec<Errand>,
+    groups: Vec<GoalGroup>,
     /// By kind.
     oracles: Vec<DistanceOracle<'a>>,
 }
 
 impl<'a> Crowd<'a> {
-    pub fn new(mut agents: Vec<Agent>, errands: Vec<Errand>, oracles: Vec<DistanceOracle<'a>>) -> Self {
-        let hashes: Vec<u16> = errands.iter().map(Errand::goal_hash).collect();
+    pub fn new(mut agents: Vec<Agent>, groups: Vec<GoalGroup>, oracles: Vec<DistanceOracle<'a>>) -> Self {
+        let hashes: Vec<u16> = groups.iter().map(GoalGroup::goal_hash).collect();
         for agent in &mut agents {
-            agent.memo = agent.memo.for_goal(agent.errand.map_or(0, |errand| hashes[errand]));
+            agent.memo = agent.memo.for_goal(agent.group.map_or(0, |group| hashes[group]));
         }
-        Self { agents, errands, oracles }
+        Self { agents, groups, oracles }
     }
 
     /// Moves each agent by a step, or has it wait.
     pub fn step(&mut self, distances: &mut GoalDistances<'a>, budget: &mut Budget) -> Result<(), Stop> {
         let occupancy = Occupancy::of(&self.agents, budget)?;
-        let mut situation =
-            Situation::new((&self.agents, &self.errands, &self.oracles), &occupancy, distances, budget)?;
-        (0..self.errands.len()).try_for_each(|errand| gather(&mut situation, errand, budget))?;
+        let mut situation = Situation::new((&self.agents, &self.groups, &self.oracles), &occupancy, distances, budget)?;
+        (0..self.groups.len()).try_for_each(|group| gather(&mut situation, group, budget))?;
         let plan = plan(&mut situation, budget)?;
         let after = |(agent, end): (usize, Pos)| after_step(&situation, agent, end, plan.thwarted[agent]);
         let moved = plan.finish().into_iter().enumerate().map(after).collect();

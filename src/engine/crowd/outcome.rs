@@ -12,7 +12,7 @@ const PATIENCE: u8 = 12;
 /// Returns the agent of this `number` once it has stepped to `end`. It `was_thwarted` if it has pushed in vain.
 pub(super) fn after_step(situation: &Situation, number: usize, end: Pos, was_thwarted: bool) -> Agent {
     let (agent, intent) = (&situation.agents[number], &situation.intents[number]);
-    let has_arrived = agent.errand.is_none_or(|errand| situation.errands[errand].is_done_at(end));
+    let has_arrived = agent.group.is_none_or(|group| situation.groups[group].is_done_at(end));
     let has_advanced = situation.steps_of(number).iter().any(|step| step.to == end && step.advances);
     let (old, is_walking) = (agent.memo, intent.role == Role::Walking);
     let is_set_back = !has_arrived && !has_advanced && (end != agent.at || (was_thwarted && is_walking));

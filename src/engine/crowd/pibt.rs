@@ -30,21 +30,21 @@ pub(super) type Positions = SmallVec<[Pos; 9]>;
 
 /// What an agent would like to do.
 #[derive(Default)]
-pub(super) struct Wishes {
+pub(super) struct Candidates {
     /// Where it may go, best first. Its own position stands for staying.
     pub positions: Positions,
-    /// An agent that is to follow into its place, if it gets its first wish.
+    /// An agent that is to follow into its place, if it gets its first candidate.
     pub pulls: Option<usize>,
 }
 
 pub(super) trait Preferences {
-    fn wishes(&mut self, agent: usize, cause: Cause, plan: &Pibt, budget: &mut Budget) -> Result<Wishes, Stop>;
+    fn candidates(&mut self, agent: usize, cause: Cause, plan: &Pibt, budget: &mut Budget) -> Result<Candidates, Stop>;
 }
 
 /// An agent that is choosing.
 struct Choice {
     agent: usize,
-    wishes: Wishes,
+    candidates: Candidates,
     tried: usize,
     has_failed: bool,
 }
@@ -62,7 +62,7 @@ pub(super) struct Pibt<'a> {
     /// Whether each agent is in the chain of pushes that is being decided.
     is_in_chain: Vec<bool>,
     slow_in_chain: usize,
-    /// The agents whose first wish failed because they could not push another aside.
+    /// The agents whose first candidate failed because they could not push another aside.
     pub thwarted: Vec<bool>,
 }
 
@@ -109,7 +109,8 @@ impl<'a> Pibt<'a> {
             self.is_in_chain[choice.agent] = false;
             self.chain_length -= 1;
             self.slow_in_chain -= usize::from(holds_up(&self.agents[choice.agent]));
-            if let Some(pulled) = choice.wishes.pulls.filter(|pulled| choice.tried == 1 && self.next[*pulled].is_none())
+            if let Some(pulled) =
+                choice.candidates.pulls.filter(|pulled| choice.tried == 1 && self.next[*pulled].is_none())
             {
                 self.claim(pulled, self.agents[choice.agent].at);
             }
@@ -127,7 +128,12 @@ impl<'a> Pibt<'a> {
         self.is_in_chain[agent] = true;
         self.chain_length += 1;
         self.slow_in_chain += usize::from(holds_up(&self.agents[agent]));
-        Ok(Choice { agent, wishes: preferences.wishes(agent, cause, self, budget)?, tried: 0, has_failed: false })
+        Ok(Choice {
+            agent,
+            candidates: preferences.candidates(agent, cause, self, budget)?,
+            tried: 0,
+            has_failed: false,
+        })
     }
 
     /// The agents in the chain of pushes that is being decided, the one that is choosing included.
@@ -140,7 +146,7 @@ impl<'a> Pibt<'a> {
         self.slow_in_chain > 0
     }
 
-    /// Goes on through an agent's wishes until one works out or none is left. Returns an agent that must be pushed first.
+    /// Goes on through an agent's candidates until one works out or none is left. Returns an agent that must be pushed first.
     fn pursue(&mut self, choice: &mut Choice, budget: &mut Budget) -> Result<Option<usize>, Stop> {
         let agent = choice.agent;
         loop {
@@ -161,9 +167,9 @@ impl<'a> Pibt<'a> {
                 choice.has_failed = true;
                 self.release(agent);
             }
-            let Some(&to) = choice.wishes.positions.get(choice.tried) else {
+            let Some(&to) = choice.candidates.positions.get(choice.tried) else {
                 self.next[agent] = Some(self.agents[agent].at);
-                choice.wishes.pulls = None;
+                choice.candidates.pulls = None;
                 return Ok(None);
             };
             choice.tried += 1;

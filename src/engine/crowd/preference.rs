@@ -7,10 +7,10 @@
 
 use smallvec::SmallVec;
 
-use super::errand::mix;
+use super::goal_group::mix;
 use super::intent::Role;
-use super::outlook::{Outlook, Step};
-use super::pibt::{Cause, Pibt, Positions, Preferences, Wishes};
+use super::pibt::{Candidates, Cause, Pibt, Positions, Preferences};
+use super::rated_moves::{RatedMoves, Step};
 use super::situation::Situation;
 use super::swap::swap_partner;
 use crate::engine::budget::{Budget, Stop};
@@ -18,21 +18,21 @@ use crate::engine::geometry::{Pos, Rect};
 
 /// Traffic counts within this many straight steps of where a step leads.
 const TRAFFIC_REACH: i32 = 2;
-/// What an agent there counts for at the edge of that reach, in twentieths of a step. It counts more when it is nearer.
+/// What an oncoming or a standing agent costs at the edge of that reach, in twentieths of a step. A nearer one costs more.
 const ONCOMING: u64 = 4;
 const STANDING: u64 = 2;
-/// An agent that has had this many setbacks drops its habits now and then, as they may be what goes round in a circle.
+/// After this many setbacks, an agent sometimes ignores its tie-breakers, to escape a livelock.
 const SETBACKS_TO_DOUBT: u8 = 24;
-/// While it doubts, steps that fall back by no more than this many twentieths of a step are all as good.
+/// While an agent ignores them, steps that fall back by no more than this many twentieths of a step are all as good.
 const SMALL_LOSS: u64 = 60;
 /// The ticks for which chance stays the same where a plan takes several ticks to carry out.
-const SPELL: u16 = 16;
+const RESEED_TICKS: u16 = 16;
 
 pub(super) struct Ranking<'a, 'b, 'c> {
     situation: &'a mut Situation<'b, 'c>,
-    /// Chance, which differs with each tick, and with each spell of ticks, for as long as anyone walks.
+    /// Chance, which differs with each tick, and with each run of [`RESEED_TICKS`], for as long as anyone walks.
     tick_seed: u64,
-    spell_seed: u64,
+    lasting_seed: u64,
 }
 
 /// How good a step is. Lower is better, and an earlier field counts for more.
@@ -47,12 +47,12 @@ struct Rank {
     /// Its regret and, if it advances, its traffic.
     loss: u64,
     hinders_pusher: bool,
-    habits: Option<Habits>,
+    tie_breakers: Option<TieBreakers>,
     chance: u64,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Habits {
+struct TieBreakers {
     turns_back: bool,
     pushes: bool,
     traffic: u64,
@@ -67,16 +67,16 @@ struct Neighbour {
 }
 
 impl Preferences for Ranking<'_, '_, '_> {
-    fn wishes(&mut self, agent: usize, cause: Cause, plan: &Pibt, budget: &mut Budget) -> Result<Wishes, Stop> {
+    fn candidates(&mut self, agent: usize, cause: Cause, plan: &Pibt, budget: &mut Budget) -> Result<Candidates, Stop> {
         let at = self.situation.agents[agent].at;
         if cause == Cause::Priority && self.situation.intents[agent].role == Role::Settled {
-            return Ok(Wishes { positions: self.empty_and_nearer(agent).chain([at]).collect(), pulls: None });
+            return Ok(Candidates { positions: self.empty_and_nearer(agent).chain([at]).collect(), pulls: None });
         }
-        self.situation.complete_outlook(agent, budget)?;
+        self.situation.complete_moves(agent, budget)?;
         // One that is not pushed can always stay, and so has no use for the steps that fall back.
         let mut positions = self.ranked(agent, cause, cause != Cause::Priority, plan, budget)?;
         if cause == Cause::Overlap {
-            return Ok(Wishes { positions, pulls: None });
+            return Ok(Candidates { positions, pulls: None });
         }
         let advancing = self.situation.steps_of(agent).iter().filter(|step| step.advances).count();
         let may_swap = advancing > 0 && !self.is_in_doubt(agent);
@@ -91,7 +91,7 @@ impl Preferences for Ranking<'_, '_, '_> {
                 positions.sort_by_key(|to| *to == at || *to == self.situation.agents[partner].at);
             }
         }
-        Ok(Wishes { positions, pulls })
+        Ok(Candidates { positions, pulls })
     }
 }
 
@@ -99,12 +99,12 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
     pub fn new(situation: &'a mut Situation<'b, 'c>) -> Self {
         let ages = situation.agents.iter().map(|agent| agent.memo.age);
         let tick_seed = mix(ages.clone().map(u64::from).sum::<u64>());
-        Self { tick_seed, spell_seed: mix(u64::from(ages.max().unwrap_or(0) / SPELL)), situation }
+        Self { tick_seed, lasting_seed: mix(u64::from(ages.max().unwrap_or(0) / RESEED_TICKS)), situation }
     }
 
     fn is_in_doubt(&self, agent: usize) -> bool {
         self.situation.agents[agent].memo.setbacks >= SETBACKS_TO_DOUBT
-            && mix(self.spell_seed ^ agent as u64).is_multiple_of(4)
+            && mix(self.lasting_seed ^ agent as u64).is_multiple_of(4)
     }
 
     /// The steps that take a settled agent nearer to its goal without pushing anyone.
@@ -124,18 +124,18 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
     ) -> Result<Positions, Stop> {
         let pushers_way = self.pushers_way(cause, plan, budget)?;
         let Situation { agents, occupancy, intents, .. } = &*self.situation;
-        let (me, Some(outlook)) = (&agents[agent], &intents[agent].outlook) else { return Ok(Positions::new()) };
-        budget.spend(outlook.steps.len() as u64 * me.footprint().cells() / 2)?;
-        let mut steps = outlook.steps.iter().filter(|step| all || step.advances);
+        let (me, Some(moves)) = (&agents[agent], &intents[agent].moves) else { return Ok(Positions::new()) };
+        budget.spend(moves.steps.len() as u64 * me.footprint().cells() / 2)?;
+        let mut steps = moves.steps.iter().filter(|step| all || step.advances);
         if let (Some(only), None, Cause::Priority) = (steps.next(), steps.next(), cause) {
             return Ok([only.to].into_iter().collect());
         }
-        let (neighbours, (across, down)) = (self.neighbours(agent), outlook.heading);
-        let seed = if plan.is_held_up() { self.spell_seed } else { self.tick_seed } ^ agent as u64;
-        let keeps_habits = !self.is_in_doubt(agent);
+        let (neighbours, (across, down)) = (self.neighbours(agent), moves.heading);
+        let seed = if plan.is_held_up() { self.lasting_seed } else { self.tick_seed } ^ agent as u64;
+        let breaks_ties = !self.is_in_doubt(agent);
         let rank = |step: &Step| {
             let (cells, others) = (me.footprint_at(step.to), || self.situation.others_at(agent, step.to));
-            let ((dx, dy), traffic) = (me.topology.offset(me.at, step.to), traffic(outlook, step.to, &neighbours));
+            let ((dx, dy), traffic) = (me.topology.offset(me.at, step.to), traffic(moves, step.to, &neighbours));
             let shared = |cell: Pos| occupancy.stacked_on(cell) + u32::from(occupancy.at(cell).is_some()) - 1;
             let occupant = others().next();
             Rank {
@@ -147,13 +147,13 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
                 lengthens_slow_chain: occupant.is_some() && plan.is_held_up() && plan.chain_length() > 2,
                 falls_back: !step.advances,
                 meets_slow_agent: occupant.is_some() && step.advances && others().any(|other| agents[other].is_slow()),
-                loss: match outlook.twentieths_lost(step) {
+                loss: match moves.twentieths_lost(step) {
                     lost if step.advances => lost + traffic,
-                    lost if keeps_habits => lost,
+                    lost if breaks_ties => lost,
                     lost => lost.max(SMALL_LOSS),
                 },
                 hinders_pusher: pushers_way.iter().any(|way| way.overlaps(cells)),
-                habits: keeps_habits.then(|| Habits {
+                tie_breakers: breaks_ties.then(|| TieBreakers {
                     turns_back: me.memo.heading.is_some_and(|dir| (dir.dx(), dir.dy()) == (-dx, -dy)),
                     pushes: occupant.is_some() && others().any(|other| plan.next(other).is_none()),
                     traffic,
@@ -168,7 +168,7 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
             let overlaps = |other: usize| agents[other].footprint().overlaps(me.footprint());
             cause != Cause::Overlap || !entered.any(|cell| occupancy.at(cell).is_some_and(overlaps))
         };
-        let mut ranked: SmallVec<[(Rank, Pos); 8]> = outlook
+        let mut ranked: SmallVec<[(Rank, Pos); 8]> = moves
             .steps
             .iter()
             .filter(|step| all || step.advances)
@@ -186,14 +186,14 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
         let Some(next) = plan.next(pusher).filter(|_| intent.role == Role::Walking && !intent.is_diverted) else {
             return Ok(Vec::new());
         };
-        let ahead = self.situation.outlook_from(pusher, next, budget)?;
+        let ahead = self.situation.moves_from(pusher, next, budget)?;
         Ok(ahead.best().map(|to| self.situation.agents[pusher].footprint_at(to)).collect())
     }
 
     /// The cells near `agent` on which others stand, or come its way.
     fn neighbours(&self, agent: usize) -> SmallVec<[Neighbour; 16]> {
         let Situation { agents, occupancy, intents, oracles, .. } = &*self.situation;
-        let heading = |agent: usize| intents[agent].outlook.as_ref().map_or((0, 0), |outlook| outlook.heading);
+        let heading = |agent: usize| intents[agent].moves.as_ref().map_or((0, 0), |moves| moves.heading);
         let (across, down) = heading(agent);
         let neighbour = |(cell, other): (Pos, usize)| match heading(other) {
             _ if other == agent => None,
@@ -211,10 +211,10 @@ impl<'a, 'b, 'c> Ranking<'a, 'b, 'c> {
 }
 
 /// How much is in the way just ahead of `to`.
-fn traffic(outlook: &Outlook, to: Pos, neighbours: &[Neighbour]) -> u64 {
-    let (across, down) = outlook.heading;
+fn traffic(moves: &RatedMoves, to: Pos, neighbours: &[Neighbour]) -> u64 {
+    let (across, down) = moves.heading;
     let weight = |neighbour: &Neighbour| {
-        let (dx, dy) = outlook.topology.offset(to, neighbour.cell);
+        let (dx, dy) = moves.topology.offset(to, neighbour.cell);
         let nearness = (TRAFFIC_REACH + 1 - dx.abs() - dy.abs()).max(0);
         if dx * across + dy * down < 0 { 0 } else { neighbour.weight * nearness as u64 }
     };

@@ -3,16 +3,16 @@
 use smallvec::SmallVec;
 
 use super::agent::Agent;
-use super::errand::Errand;
+use super::goal_group::GoalGroup;
 use super::intent::{Intent, Role};
 use super::occupancy::Occupancy;
-use super::outlook::{Outlook, Step};
+use super::rated_moves::{RatedMoves, Step};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::distance::{Destination, DistanceOracle, GoalDistances};
 use crate::engine::geometry::Pos;
 use crate::engine::goal::Rects;
 
-/// The way to the vacancies of one errand, round those that hold for good.
+/// The way to the vacancies of one group, round those that hold for good.
 struct Diversion {
     kind: usize,
     vacancies: Rects,
@@ -21,13 +21,13 @@ struct Diversion {
 
 pub(super) struct Situation<'a, 'b> {
     pub agents: &'a [Agent],
-    pub errands: &'a [Errand],
+    pub groups: &'a [GoalGroup],
     /// By kind.
     pub oracles: &'a [DistanceOracle<'b>],
     pub occupancy: &'a Occupancy,
     pub intents: Vec<Intent>,
     pub distances: &'a mut GoalDistances<'b>,
-    /// By errand, the positions of its agents.
+    /// By group, the positions of its agents.
     starts: Vec<SmallVec<[Pos; 2]>>,
     diversions: Vec<Diversion>,
     /// By kind, once it is needed: its oracle with those that a diversion avoids as obstacles.
@@ -38,98 +38,95 @@ pub(super) struct Situation<'a, 'b> {
 impl<'a, 'b> Situation<'a, 'b> {
     /// Has each agent head for its goal.
     pub fn new(
-        (agents, errands, oracles): (&'a [Agent], &'a [Errand], &'a [DistanceOracle<'b>]),
+        (agents, groups, oracles): (&'a [Agent], &'a [GoalGroup], &'a [DistanceOracle<'b>]),
         occupancy: &'a Occupancy,
         distances: &'a mut GoalDistances<'b>,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
         distances.forget();
         let intent = |agent: &Agent| {
-            let role = match agent.errand.filter(|_| !agent.is_fixed()) {
+            let role = match agent.group.filter(|_| !agent.is_fixed()) {
                 None => Role::Idle,
-                Some(errand) if errands[errand].is_done_at(agent.at) => Role::Arrived,
+                Some(group) if groups[group].is_done_at(agent.at) => Role::Arrived,
                 Some(_) => Role::Walking,
             };
             Intent { role, ..Intent::default() }
         };
         let mut situation = Self {
             agents,
-            errands,
+            groups,
             oracles,
             occupancy,
             intents: agents.iter().map(intent).collect(),
             distances,
-            starts: errands
-                .iter()
-                .map(|errand| errand.agents.iter().map(|agent| agents[*agent].at).collect())
-                .collect(),
+            starts: groups.iter().map(|group| group.agents.iter().map(|agent| agents[*agent].at).collect()).collect(),
             diversions: Vec::new(),
             obstructed: oracles.iter().map(|_| None).collect(),
             has_fixed_agents: agents.iter().any(Agent::is_fixed),
         };
-        for errand in 0..errands.len() {
-            situation.look_ahead(errand, budget)?;
+        for group in 0..groups.len() {
+            situation.look_ahead(group, budget)?;
         }
         Ok(situation)
     }
 
-    /// Rates the steps of an errand's agents that have not arrived.
-    fn look_ahead(&mut self, errand: usize, budget: &mut Budget) -> Result<(), Stop> {
-        let Errand { kind, agents, goal, .. } = &self.errands[errand];
+    /// Rates the steps of a group's agents that have not arrived.
+    fn look_ahead(&mut self, group: usize, budget: &mut Budget) -> Result<(), Stop> {
+        let GoalGroup { kind, agents, goal, .. } = &self.groups[group];
         let step = self.oracles[*kind].scene.scale().cheapest.straight;
         budget.spend((agents.len() * goal.all().len()) as u64 / 16)?;
         for &agent in agents {
             if self.intents[agent].role == Role::Walking {
-                let outlook = self.outlook_from(agent, self.agents[agent].at, budget)?;
+                let moves = self.moves_from(agent, self.agents[agent].at, budget)?;
                 let intent = &mut self.intents[agent];
-                match outlook.distance {
+                match moves.distance {
                     Some(distance) => intent.steps_left = u16::try_from(distance / step).unwrap_or(u16::MAX),
                     None => intent.role = Role::Stranded,
                 }
-                intent.outlook = Some(outlook);
+                intent.moves = Some(moves);
             }
         }
         Ok(())
     }
 
     /// Rates the steps that `agent` would have at `from`, for the way to its goal.
-    pub fn outlook_from(&mut self, agent: usize, from: Pos, budget: &mut Budget) -> Result<Outlook, Stop> {
+    pub fn moves_from(&mut self, agent: usize, from: Pos, budget: &mut Budget) -> Result<RatedMoves, Stop> {
         let oracle = &self.oracles[self.agents[agent].kind];
         // One that has fled far enough has nowhere to go.
         let is_safe =
-            |errand: &Errand| errand.flees_from.is_some() && errand.is_done_at(from) && !errand.goal.contains(from);
-        let Some(id) = self.agents[agent].errand.filter(|id| !is_safe(&self.errands[*id])) else {
-            return Outlook::aimless(&oracle.scene, from, budget);
+            |group: &GoalGroup| group.flees_from.is_some() && group.is_done_at(from) && !group.goal.contains(from);
+        let Some(id) = self.agents[agent].group.filter(|id| !is_safe(&self.groups[*id])) else {
+            return RatedMoves::aimless(&oracle.scene, from, budget);
         };
-        let destination = Destination { id, oracle, goal: &self.errands[id].goal, starts: &self.starts[id] };
-        Outlook::toward(destination, from, self.distances, budget)
+        let destination = Destination { id, oracle, goal: &self.groups[id].goal, starts: &self.starts[id] };
+        RatedMoves::toward(destination, from, self.distances, budget)
     }
 
-    /// Makes sure that `agent` has an outlook, and that it is rated for the agent's diversion if it has one.
-    pub fn complete_outlook(&mut self, agent: usize, budget: &mut Budget) -> Result<(), Stop> {
+    /// Makes sure that `agent` has its moves, and that they are rated for the agent's diversion if it has one.
+    pub fn complete_moves(&mut self, agent: usize, budget: &mut Budget) -> Result<(), Stop> {
         let at = self.agents[agent].at;
-        let mut outlook = match self.intents[agent].outlook.take() {
-            Some(outlook) => outlook,
-            None => self.outlook_from(agent, at, budget)?,
+        let mut moves = match self.intents[agent].moves.take() {
+            Some(moves) => moves,
+            None => self.moves_from(agent, at, budget)?,
         };
         if let Some(number) = self.intents[agent].diversion.take() {
             let Diversion { kind, vacancies, starts } = &self.diversions[number];
             let oracle = self.obstructed[*kind].as_ref().unwrap_or(&self.oracles[*kind]);
-            let destination = Destination { id: self.errands.len() + number, oracle, goal: vacancies, starts };
-            let diverted = Outlook::toward(destination, at, self.distances, budget)?;
+            let destination = Destination { id: self.groups.len() + number, oracle, goal: vacancies, starts };
+            let diverted = RatedMoves::toward(destination, at, self.distances, budget)?;
             // With no way round, it queues.
             if diverted.distance.is_some() {
-                outlook.rate_as(diverted);
+                moves.rate_as(diverted);
                 self.intents[agent].is_diverted = true;
             }
         }
-        self.intents[agent].outlook = Some(outlook);
+        self.intents[agent].moves = Some(moves);
         Ok(())
     }
 
-    /// The steps of `agent`, if it has an outlook.
+    /// The steps of `agent`, if it has its moves.
     pub fn steps_of(&self, agent: usize) -> &[Step] {
-        self.intents[agent].outlook.as_ref().map_or(&[], |outlook| &outlook.steps)
+        self.intents[agent].moves.as_ref().map_or(&[], |moves| &moves.steps)
     }
 
     /// Whether an agent stays where it is unless it is pushed, as far as is known before room is found.
@@ -139,7 +136,7 @@ impl<'a, 'b> Situation<'a, 'b> {
 
     /// The others that stand where the cheapest paths of `agent` lead.
     pub fn blockers(&self, agent: usize) -> impl Iterator<Item = usize> {
-        let best = self.intents[agent].outlook.iter().flat_map(Outlook::best);
+        let best = self.intents[agent].moves.iter().flat_map(RatedMoves::best);
         best.flat_map(move |to| self.others_at(agent, to))
     }
 
@@ -155,7 +152,7 @@ impl<'a, 'b> Situation<'a, 'b> {
         self.has_fixed_agents && until > 0 && self.intents[agent].steps_left >= until - 1
     }
 
-    /// Sends some agents of one errand to `vacancies` in place of their goal.
+    /// Sends some agents of one group to `vacancies` in place of their goal.
     pub fn divert(&mut self, agents: &[usize], vacancies: Rects, budget: &mut Budget) -> Result<(), Stop> {
         let kind = self.agents[agents[0]].kind;
         if self.obstructed[kind].is_none() {
@@ -173,7 +170,7 @@ impl<'a, 'b> Situation<'a, 'b> {
         for &agent in agents {
             self.intents[agent].diversion = Some(self.diversions.len() - 1);
             if self.intents[agent].role == Role::Walking {
-                self.complete_outlook(agent, budget)?;
+                self.complete_moves(agent, budget)?;
             }
         }
         Ok(())

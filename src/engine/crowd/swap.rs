@@ -50,7 +50,7 @@ pub(super) fn swap_partner(
     }
     // Agents with one goal need not pass each other.
     let may_swap = |other: &usize| {
-        agents[*other].size == 1 && !agents[*other].is_fixed() && agents[*other].errand != agents[agent].errand
+        agents[*other].size == 1 && !agents[*other].is_fixed() && agents[*other].group != agents[agent].group
     };
     let mut partner = None;
     if let Some(ahead) = situation.occupancy.at(first).filter(may_swap).filter(|ahead| plan.next(*ahead).is_none())
@@ -66,7 +66,7 @@ pub(super) fn swap_partner(
         if let Some(behind) = behind.filter(|behind| partner.is_none() && agents[*behind].at != first)
             && situation.intents[behind].role == Role::Walking
             && situation.steps_of(behind).iter().any(|step| step.to == at && step.advances)
-            && situation.outlook_from(behind, at, budget)?.best().any(|to| to == first)
+            && situation.moves_from(behind, at, budget)?.best().any(|to| to == first)
             && must_swap(situation, (behind, at), (agent, first), budget)?
         {
             partner = Some(behind);
@@ -74,7 +74,7 @@ pub(super) fn swap_partner(
     }
     let Some(partner) = partner else { return Ok(None) };
     // It may have other rules, or the step may go one way only.
-    situation.complete_outlook(partner, budget)?;
+    situation.complete_moves(partner, budget)?;
     let can_follow = situation.steps_of(partner).iter().any(|step| step.to == at);
     Ok((can_follow && leads_to_junction(situation, agent, first, at, budget)?).then_some(partner))
 }
@@ -87,9 +87,8 @@ fn must_swap(
     (pushed, mut ahead): (usize, Pos),
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
-    let (agents, errands) = (situation.agents, situation.errands);
-    let is_goal_of =
-        |agent: usize, pos: Pos| agents[agent].errand.is_some_and(|errand| errands[errand].is_done_at(pos));
+    let (agents, groups) = (situation.agents, situation.groups);
+    let is_goal_of = |agent: usize, pos: Pos| agents[agent].group.is_some_and(|group| groups[group].is_done_at(pos));
     let (entrance, first) = (behind, ahead);
     let (mut has_passed_its_goal, mut ring) = (false, RingWatch::default());
     while !is_goal_of(pusher, behind) {
@@ -107,7 +106,7 @@ fn must_swap(
     if is_goal_of(pushed, ahead) {
         return Ok(false);
     }
-    Ok(has_passed_its_goal || situation.outlook_from(pushed, first, budget)?.best().any(|to| to == entrance))
+    Ok(has_passed_its_goal || situation.moves_from(pushed, first, budget)?.best().any(|to| to == entrance))
 }
 
 fn leads_to_junction(

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashMapExt};
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::crowd::{Agent, Crowd, Errand, Memo, MoveStatus};
+use crate::engine::crowd::{Agent, Crowd, GoalGroup, Memo, MoveStatus};
 use crate::engine::distance::{GoalDistances, Purpose};
 use crate::engine::fault::{Fault, FaultKind};
 use crate::engine::geometry::{Area, Point};
@@ -71,7 +71,7 @@ impl CrowdQuery {
         budget.fit_answer(units * (steps + 1))?;
         // Paying first sends a large crowd straight to a lane that has time for it.
         budget.spend(units * steps * STEP_WORK)?;
-        let mut crowd = self.muster(on, budget)?;
+        let mut crowd = self.build_agents(on, budget)?;
         let mut paths: Vec<Vec<Point>> = self.units.iter().map(|unit| vec![unit.at; steps as usize + 1]).collect();
         let mut distances = GoalDistances::new(&mut scratch.search, &mut scratch.hubs, &mut scratch.blocks);
         for step in 1..=steps as usize {
@@ -88,7 +88,7 @@ impl CrowdQuery {
     }
 
     /// Checks each unit, and makes an agent of it.
-    fn muster<'a>(&self, on: &'a [Pathfinder], budget: &mut Budget) -> Result<Crowd<'a>, Stop> {
+    fn build_agents<'a>(&self, on: &'a [Pathfinder], budget: &mut Budget) -> Result<Crowd<'a>, Stop> {
         // Kinds that are stated differently may come to the same rules.
         let mut distinct: Vec<&Pathfinder> = Vec::new();
         let mut place_of = |kind: &'a Pathfinder| {
@@ -97,7 +97,7 @@ impl CrowdQuery {
                 distinct.len() - 1
             })
         };
-        let (mut agents, mut errands) = (Vec::with_capacity(self.units.len()), Errands::for_units(self.units.len()));
+        let (mut agents, mut groups) = (Vec::with_capacity(self.units.len()), GoalGroups::for_units(self.units.len()));
         for (number, unit) in self.units.iter().enumerate() {
             let (kind, scene) = (place_of(&on[unit.kind]), &on[unit.kind].scene);
             let located = |stop: Stop| match stop {
@@ -109,32 +109,32 @@ impl CrowdQuery {
                 size: scene.passability().size,
                 topology: scene.topology(),
                 kind,
-                errand: errands.assign(number, unit, (kind, scene), budget).map_err(located)?,
+                group: groups.assign(number, unit, (kind, scene), budget).map_err(located)?,
                 holds: unit.hold,
                 is_known: unit.memo.is_some(),
                 memo: unit.memo.unwrap_or_default(),
                 status: MoveStatus::Moving,
             });
         }
-        errands.make_room_to_flee(&distinct, budget)?;
+        groups.make_room_to_flee(&distinct, budget)?;
         let oracles =
             distinct.iter().map(|pathfinder| pathfinder.oracle(Purpose::Steps, budget)).collect::<Result<_, _>>()?;
-        Ok(Crowd::new(agents, errands.list, oracles))
+        Ok(Crowd::new(agents, groups.list, oracles))
     }
 }
 
 /// A kind, a range, the rules of sight by their number if the goal must be in sight, and the goal's areas.
-type ErrandKey<'a> = (usize, GoalRange, Option<usize>, &'a [Area]);
+type GroupKey<'a> = (usize, GoalRange, Option<usize>, &'a [Area]);
 
-/// Gives units of one kind that have the same goal the same errand.
-struct Errands<'a> {
-    list: Vec<Errand>,
-    numbers: HashMap<ErrandKey<'a>, usize>,
+/// Gives units of one kind that have the same goal the same group.
+struct GoalGroups<'a> {
+    list: Vec<GoalGroup>,
+    numbers: HashMap<GroupKey<'a>, usize>,
     sights: Vec<Option<Arc<Sight>>>,
     areas: usize,
 }
 
-impl<'a> Errands<'a> {
+impl<'a> GoalGroups<'a> {
     fn for_units(count: usize) -> Self {
         Self { list: Vec::with_capacity(count), numbers: HashMap::with_capacity(count), sights: Vec::new(), areas: 0 }
     }
@@ -147,7 +147,7 @@ impl<'a> Errands<'a> {
         })
     }
 
-    /// Adds the unit of this `number` to its errand, and returns the errand's number.
+    /// Adds the unit of this `number` to its group, and returns the group's number.
     fn assign(
         &mut self,
         number: usize,
@@ -158,8 +158,8 @@ impl<'a> Errands<'a> {
         let Some(goals) = &unit.goals else { return Ok(None) };
         budget.spend(goals.areas().len() as u64 / 4)?;
         let sight = unit.in_sight.then(|| self.sight_number(scene));
-        let errand = *self.numbers.entry((kind, unit.range, sight, goals.areas())).or_insert(self.list.len());
-        if errand == self.list.len() {
+        let group = *self.numbers.entry((kind, unit.range, sight, goals.areas())).or_insert(self.list.len());
+        if group == self.list.len() {
             let cells = Rects::of_goals(goals, scene.frame(), budget)?;
             Fault::unless_sight_has_range(unit.in_sight, unit.range.max)?;
             let Arrivals { ends, too_near } = unit.range.arrivals(&cells, 1, scene, budget)?;
@@ -174,20 +174,20 @@ impl<'a> Errands<'a> {
                 );
                 return Err(Fault::new(FaultKind::TooLarge, detail).into());
             }
-            self.list.push(Errand {
+            self.list.push(GoalGroup {
                 kind,
                 goal,
                 flees_from: unit.range.flees().then_some(too_near),
                 agents: Default::default(),
             });
         }
-        self.list[errand].agents.push(number);
-        Ok(Some(errand))
+        self.list[group].agents.push(number);
+        Ok(Some(group))
     }
 
     /// Widens the goal of those that flee together, so that the first do not stop in the way of the rest.
     fn make_room_to_flee(&mut self, kinds: &[&Pathfinder], budget: &mut Budget) -> Result<(), Stop> {
-        for Errand { kind, goal, flees_from, agents } in &mut self.list {
+        for GoalGroup { kind, goal, flees_from, agents } in &mut self.list {
             if let Some(too_near) = flees_from.as_ref().filter(|_| agents.len() > 1) {
                 *goal = ways_out(too_near, agents.len().min(DEEPEST_FLIGHT) as i32, &kinds[*kind].scene, budget)?;
             }

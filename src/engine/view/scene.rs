@@ -351,7 +351,7 @@ impl Scene {
         Self { id: new_id(), obstructed: None, ..self.clone() }
     }
 
-    /// Whether one cell sees another, whatever the size of the unit. Of ways round that are equally short, one will do.
+    /// Whether one cell sees another, whatever the size of the unit.
     pub fn sees(&self, from: Pos, to: Pos, budget: &mut Budget) -> Result<bool, Stop> {
         self.sightlines(budget)?.sees(from, to, budget)
     }

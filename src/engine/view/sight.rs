@@ -123,7 +123,7 @@ impl Sightlines<'_> {
         })
     }
 
-    /// Whether one cell sees another. Of ways round that are equally short, one will do.
+    /// Whether one cell sees another. A cell that is equally far both ways round is seen if either line is clear.
     pub fn sees(&self, from: Pos, to: Pos, budget: &mut Budget) -> Result<bool, Stop> {
         for to in self.topology.nearest_copies(from, to) {
             budget.spend(1 + self.topology.unrolled().steps_between(from, to) as u64 / 4)?;

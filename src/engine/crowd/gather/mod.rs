@@ -21,11 +21,11 @@ const MOST_SETBACKS: u8 = 40;
 /// Farther from its goal than this many steps, an agent takes those that rest in its way for strangers.
 const NEARBY: u16 = 32;
 
-/// Settles those of an errand's agents that have found room, and diverts those that look for it.
-pub(super) fn gather(situation: &mut Situation, errand: usize, budget: &mut Budget) -> Result<(), Stop> {
-    let seekers = find_seekers(situation, errand, budget)?;
+/// Settles those of a group's agents that have found room, and diverts those that look for it.
+pub(super) fn gather(situation: &mut Situation, group: usize, budget: &mut Budget) -> Result<(), Stop> {
+    let seekers = find_seekers(situation, group, budget)?;
     let Some(&first) = seekers.first() else { return Ok(()) };
-    let Situation { agents, errands, oracles, occupancy, intents, distances, .. } = situation;
+    let Situation { agents, groups, oracles, occupancy, intents, distances, .. } = situation;
     let tenant = |other: usize, pos: Pos| match (seekers.binary_search(&other), intents[other].role) {
         (Ok(_), _) if agents[other].at == pos => Tenant::Seeker(other),
         (Ok(_), _) => Tenant::None,
@@ -37,7 +37,7 @@ pub(super) fn gather(situation: &mut Situation, errand: usize, budget: &mut Budg
         let tenants = occupancy.within(agents[first].footprint_at(pos)).map(|other| tenant(other, pos));
         tenants.max().unwrap_or(Tenant::None)
     };
-    let (goal, oracle) = (&errands[errand].goal, &oracles[errands[errand].kind]);
+    let (goal, oracle) = (&groups[group].goal, &oracles[groups[group].kind]);
     let spots = hand_out_spots((goal, oracle), seekers.len(), tenant_at, distances.memory, budget)?;
 
     for &agent in &spots.settled {
@@ -60,13 +60,13 @@ pub(super) fn gather(situation: &mut Situation, errand: usize, budget: &mut Budg
     Ok(())
 }
 
-/// Returns the agents of an errand that need a spot, in order: none, unless some of them still have to walk to one.
-fn find_seekers(situation: &mut Situation, errand: usize, budget: &mut Budget) -> Result<Vec<usize>, Stop> {
-    let members = &situation.errands[errand].agents;
+/// Returns the agents of a group that need a spot, in order: none, unless some of them still have to walk to one.
+fn find_seekers(situation: &mut Situation, group: usize, budget: &mut Budget) -> Result<Vec<usize>, Stop> {
+    let members = &situation.groups[group].agents;
     let has_role = |situation: &Situation, agent: usize, role: Role| situation.intents[agent].role == role;
-    let meets = |agent: &usize| has_role(situation, *agent, Role::Walking) && meets_crowd(situation, *agent, errand);
+    let meets = |agent: &usize| has_role(situation, *agent, Role::Walking) && meets_crowd(situation, *agent, group);
     let gathering: Vec<usize> = members.iter().copied().filter(meets).collect();
-    if !gathering.is_empty() && is_contested(situation, errand, budget)? {
+    if !gathering.is_empty() && is_contested(situation, group, budget)? {
         for agent in gathering {
             let (memo, intent) = (situation.agents[agent].memo, &mut situation.intents[agent]);
             intent.is_gathering = true;
@@ -86,13 +86,13 @@ fn find_seekers(situation: &mut Situation, errand: usize, budget: &mut Budget) -
 }
 
 /// Whether `agent` has come up against those that fill its goal or stand around it.
-fn meets_crowd(situation: &Situation, agent: usize, errand: usize) -> bool {
+fn meets_crowd(situation: &Situation, agent: usize, group: usize) -> bool {
     let is_of_crowd = |number: usize| {
         let other = &situation.agents[number];
         if other.is_fixed() {
-            let (dx, dy) = other.topology.seams().gap(situation.errands[errand].goal.hull, other.footprint());
+            let (dx, dy) = other.topology.seams().gap(situation.groups[group].goal.hull, other.footprint());
             dx.max(dy) <= 1
-        } else if other.errand == Some(errand) {
+        } else if other.group == Some(group) {
             other.memo.is_gathering || situation.is_resting(number)
         } else {
             situation.intents[agent].steps_left <= NEARBY && situation.is_resting(number)
@@ -101,12 +101,12 @@ fn meets_crowd(situation: &Situation, agent: usize, errand: usize) -> bool {
     situation.agents[agent].memo.is_gathering || situation.blockers(agent).any(is_of_crowd)
 }
 
-/// Whether any agent stays on a position of the errand's goal.
-fn is_contested(situation: &Situation, errand: usize, budget: &mut Budget) -> Result<bool, Stop> {
-    let errand = &situation.errands[errand];
-    let passability = situation.oracles[errand.kind].scene.passability();
+/// Whether any agent stays on a position of the group's goal.
+fn is_contested(situation: &Situation, group: usize, budget: &mut Budget) -> Result<bool, Stop> {
+    let group = &situation.groups[group];
+    let passability = situation.oracles[group.kind].scene.passability();
     let stays = |agent: usize| situation.intents[agent].role == Role::Arrived || situation.agents[agent].is_fixed();
-    for pos in errand.goal.all().iter().flat_map(|rect| rect.positions()) {
+    for pos in group.goal.all().iter().flat_map(|rect| rect.positions()) {
         budget.spend(passability.size.pow(2) as u64)?;
         if passability.is_free(pos) && situation.occupancy.within(passability.footprint(pos)).any(stays) {
             return Ok(true);

@@ -1,8 +1,8 @@
 //! The expansion of a block: by its table if only its rim matters, and by a sweep of its cells if not.
 
-use super::ground::overlaid_positions;
+use super::block_cells::overlaid_positions;
 use super::lane::Lane;
-use super::scratch::{BlockScratch, Distrust, NONE, NOT_QUEUED, Visit};
+use super::scratch::{BlockScratch, BlocksToSweep, NONE, NOT_QUEUED, Visit};
 use super::search::{Interruption, Search};
 use super::table::Rim;
 use super::tiling::Side;
@@ -13,12 +13,12 @@ use crate::engine::view::bitmap::set_bits;
 
 impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
     pub fn expand(&mut self, number: usize) -> Result<(), Interruption> {
-        let needs_cells = self.needs_cells(&self.memory.visits[number], &self.memory.distrust);
+        let needs_cells = self.needs_cells(&self.memory.visits[number], &self.memory.to_sweep);
         let block = self.memory.visits[number].block;
         (self.memory.visits[number].key, self.memory.visits[number].least_inside) = (NOT_QUEUED, u64::MAX);
         if !needs_cells && self.index.is_table_due(block) && !self.has_built_table {
             (self.has_built_table, self.loaded) = (true, None);
-            self.index.build(block, self.ground, &mut self.memory.rim_costs, self.budget)?;
+            self.index.build(block, self.block_cells, &mut self.memory.rim_costs, self.budget)?;
         }
         if let Some(table) = self.index.table(block).filter(|_| !needs_cells) {
             let BlockScratch { visits, rims, reads, .. } = self.memory;
@@ -34,27 +34,27 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
     }
 
     /// Whether more than the rim of a block matters, or its table is not to be trusted.
-    fn needs_cells(&self, visit: &Visit, distrust: &Distrust) -> bool {
+    fn needs_cells(&self, visit: &Visit, to_sweep: &BlocksToSweep) -> bool {
         let (scene, window) = (self.query.scene, self.index.tiling.window(visit.block));
-        let is_distrusted = || {
-            distrust.blocks.contains(&visit.block)
-                || overlaid_positions::<N>(scene, self.query.stops, window) >= distrust.overlaid
+        let must_sweep = || {
+            to_sweep.blocks.contains(&visit.block)
+                || overlaid_positions::<N>(scene, self.query.stops, window) >= to_sweep.overlaid
         };
         !self.uses_tables
             || visit.grid.is_some()
             || visit.holds_departure
             || visit.last_part != NONE
             || !self.index.links_into(visit.block).is_empty()
-            || (!visit.used_table && self.query.is_overlaid() && is_distrusted())
+            || (!visit.used_table && self.query.is_overlaid() && must_sweep())
     }
 
-    /// Reads `block` into the ground, unless it is there.
+    /// Reads `block` into `block_cells`, unless it is there.
     pub fn load(&mut self, block: Pos) -> Result<(), Interruption> {
         if self.loaded.replace(block) != Some(block) {
             let (scene, window) = (self.query.scene, self.index.tiling.window(block));
-            self.ground.read::<L, N>(scene, &self.scale, window).ok_or(Interruption::TooNarrow)?;
+            self.block_cells.read::<L, N>(scene, &self.scale, window).ok_or(Interruption::TooNarrow)?;
             if let Some(stops) = self.query.stops {
-                self.ground.stop_at::<N>(stops, scene.bounds());
+                self.block_cells.stop_at::<N>(stops, scene.bounds());
             }
             self.budget.spend((N * N / 128) as u64 + scene.take_work())?;
         }
@@ -93,7 +93,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
         let BlockScratch { visits, rims, grids, .. } = self.memory;
         let (visit, rim, grid) =
             (&mut visits[number], rims.rows_mut::<L, N, 4>(number), grids.rows_mut::<L, N, N>(grid));
-        let (window, mut rows) = (self.ground.window, std::mem::take(&mut visit.lowered_rows));
+        let (window, mut rows) = (self.block_cells.window, std::mem::take(&mut visit.lowered_rows));
         for side in Side::ALL {
             for lane in set_bits(std::mem::take(&mut visit.lowered[side as usize])) {
                 let ((x, y), cost) = (window.rim_cell(side, lane as usize), rim[side as usize][lane as usize % N]);
@@ -102,7 +102,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
                 grid[y][x] = grid[y][x].min(cost);
             }
         }
-        let work = self.ground.sweep(grid, rows, None);
+        let work = self.block_cells.sweep(grid, rows, None);
         let column = |x: usize| std::array::from_fn(|y| grid[y][x % N]);
         *rim = [grid[0], grid[window.last.1 % N], column(0), column(window.last.0)];
         Ok(self.budget.spend(work * N as u64 / 32)?)

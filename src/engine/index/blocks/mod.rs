@@ -7,14 +7,13 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod block_cells;
 mod estimate;
 mod expand;
 mod goal_costs;
-mod ground;
 mod lane;
 mod patch;
 mod rim_costs;
-mod room;
 mod route;
 mod scale;
 mod scratch;
@@ -22,6 +21,7 @@ mod search;
 mod survey;
 mod sweep;
 mod table;
+mod table_budget;
 mod tiling;
 mod trace;
 mod vector;
@@ -29,18 +29,18 @@ mod vector;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use block_cells::BlockCells;
 pub(crate) use goal_costs::GoalCosts;
-use ground::BlockGround;
 use lane::Lane;
 pub(crate) use lane::Width;
 use rim_costs::RimCosts;
-use room::{Stored, TableRoom};
 pub(crate) use route::{Routed, Verdict};
 use scale::LaneScale;
 pub(crate) use scratch::BlockScratch;
 pub(crate) use search::{BlockQuery, Interruption};
 pub(crate) use survey::Surroundings;
 use table::Table;
+use table_budget::{Stored, TableBudget};
 use tiling::Tiling;
 
 use crate::engine::budget::{Budget, Stop};
@@ -134,34 +134,34 @@ pub(crate) struct Blocks {
     scale: LaneScale,
     bands: Vec<Arc<SlotRow>>,
     arrivals: Arc<IncomingLinks>,
-    room: Arc<TableRoom>,
+    table_budget: Arc<TableBudget>,
     _charge: MemoryCharge,
 }
 
 impl Blocks {
     /// Whether a build has gone through all blocks, of this version or of a related one.
     pub(super) fn is_filled(&self) -> bool {
-        self.room.is_filled()
+        self.table_budget.is_filled()
     }
 
     /// The bytes of the tables, those of related versions included.
     pub(super) fn bytes(&self) -> usize {
-        self.room.used()
+        self.table_budget.used()
     }
 
     /// Builds the tables that are missing, for as long as all take less than `max_bytes` and the budget lasts.
     /// Searches may build others within the same room later.
     pub(super) fn fill(&self, max_bytes: usize, budget: &mut Budget) -> Result<(), Stop> {
-        self.room.grant(max_bytes);
-        let (mut ground, mut costs) = (Box::<BlockGround>::default(), RimCosts::default());
+        self.table_budget.grant(max_bytes);
+        let (mut block_cells, mut costs) = (Box::<BlockCells>::default(), RimCosts::default());
         let missing = self.tiling.blocks.positions().filter(|block| self.table(*block).is_none());
-        let mut missing = missing.take_while(|_| self.room.has_space());
-        missing.try_for_each(|block| self.build(block, &mut ground, &mut costs, budget))
+        let mut missing = missing.take_while(|_| self.table_budget.has_space());
+        missing.try_for_each(|block| self.build(block, &mut block_cells, &mut costs, budget))
     }
 
     /// Notes that no more of the tables will be built in the background.
     pub(super) fn finish(&self) {
-        self.room.set_filled();
+        self.table_budget.set_filled();
     }
 
     #[inline]
@@ -179,42 +179,43 @@ impl Blocks {
     fn is_table_due(&self, block: Pos) -> bool {
         let slot = self.slot(block);
         slot.table.get().is_none()
-            && self.room.has_space()
+            && self.table_budget.has_space()
             && slot.sweeps.fetch_add(1, Ordering::Relaxed) >= SWEEPS_A_TABLE
     }
 
-    /// Builds the table of `block`. `ground` and `costs` are scratch.
+    /// Builds the table of `block`. `block_cells` and `costs` are scratch.
     fn build(
         &self,
         block: Pos,
-        ground: &mut BlockGround,
+        block_cells: &mut BlockCells,
         costs: &mut RimCosts,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
-        with_layout!(self, L, N => self.build_sized::<L, N>(block, ground, costs, budget))
+        with_layout!(self, L, N => self.build_sized::<L, N>(block, block_cells, costs, budget))
     }
 
     fn build_sized<L: Lane, const N: usize>(
         &self,
         block: Pos,
-        ground: &mut BlockGround,
+        block_cells: &mut BlockCells,
         costs: &mut RimCosts,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
         budget.spend(N as u64)?;
         // Only a penalty can fail to fit the lanes, and this scene has none.
-        ground.read::<L, N>(&Scene::new(Arc::clone(&self.view)), &self.scale, self.tiling.window(block));
-        let even = ground.even::<L, N>();
-        let stored = match even.and_then(|even| self.room.even_table(even)) {
+        block_cells.read::<L, N>(&Scene::new(Arc::clone(&self.view)), &self.scale, self.tiling.window(block));
+        let even = block_cells.even::<L, N>();
+        let stored = match even.and_then(|even| self.table_budget.even_table(even)) {
             Some(stored) => stored,
             None => {
                 budget.spend(
-                    (0..N).map(|y| u64::from(ground.free(y).count_ones())).sum::<u64>() * (N * size_of::<L>()) as u64
+                    (0..N).map(|y| u64::from(block_cells.free(y).count_ones())).sum::<u64>()
+                        * (N * size_of::<L>()) as u64
                         / 40,
                 )?;
                 // Other searches go on sweeping the block, rather than build it too.
                 self.slot(block).sweeps.store(0, Ordering::Relaxed);
-                self.room.store(Table::build::<L, N>(ground, costs), even)
+                self.table_budget.store(Table::build::<L, N>(block_cells, costs), even)
             }
         };
         self.slot(block).table.get_or_init(|| stored);

@@ -59,9 +59,10 @@ impl Blocks {
         };
         // Blocks that were given no room ask for it again.
         let has_room = |relative: &&Self| !relative.is_filled() || relative.bytes() > 0;
-        let room = relative.filter(has_room).map(|relative| Arc::clone(&relative.room)).unwrap_or_default();
+        let table_budget =
+            relative.filter(has_room).map(|relative| Arc::clone(&relative.table_budget)).unwrap_or_default();
         let charge = MemoryCharge::shared(size_of::<Self>() + size_of_val(&*bands) + size_of_val(&*scale.by_terrain));
-        Ok(Some(Self { view: Arc::clone(view), tiling, scale, bands, arrivals, room, _charge: charge }))
+        Ok(Some(Self { view: Arc::clone(view), tiling, scale, bands, arrivals, table_budget, _charge: charge }))
     }
 
     /// Returns the blocks in which a step differs between this version and `view`, in reading order.

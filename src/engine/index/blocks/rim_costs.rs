@@ -1,6 +1,6 @@
 //! The cost from each rim cell of a block to each other, found by sweeps in which a lane stands for an end.
 
-use super::ground::BlockGround;
+use super::block_cells::BlockCells;
 use super::lane::{CostVec, Lane};
 use super::tiling::Side;
 use super::vector::{Vector, WIDTH, vectorised};
@@ -37,14 +37,14 @@ impl RimCosts {
         &self.costs.lanes()[Self::place::<N>(from, to).wrapping_add_signed(shift)..].as_chunks().0[0]
     }
 
-    /// Works out the costs within `ground`.
-    pub fn find<L: Lane, const N: usize>(&mut self, ground: &BlockGround) {
+    /// Works out the costs within `block_cells`.
+    pub fn find<L: Lane, const N: usize>(&mut self, block_cells: &BlockCells) {
         self.cells.resize::<L>(N * N * ENDS);
         self.costs.clear();
         self.costs.resize::<L>(Self::place::<N>(4 * N, Side::Top));
         for (to, first) in Side::ALL.into_iter().flat_map(|to| (0..N).step_by(ENDS).map(move |first| (to, first))) {
-            let ends = (0..ENDS).map(|end| (end, ground.window.rim_cell(to, first + end)));
-            let mut ends = ends.filter(|(_, (x, y))| ground.free(*y) >> x & 1 != 0).peekable();
+            let ends = (0..ENDS).map(|end| (end, block_cells.window.rim_cell(to, first + end)));
+            let mut ends = ends.filter(|(_, (x, y))| block_cells.free(*y) >> x & 1 != 0).peekable();
             if ends.peek().is_none() {
                 continue;
             }
@@ -56,9 +56,9 @@ impl RimCosts {
                 cells[y][x][end] = L::ZERO;
                 lowered[y] |= 1 << x;
             }
-            vectorised!(V => spread::<V<L>, L, N>(ground, cells, lowered, to != Side::Bottom));
+            vectorised!(V => spread::<V<L>, L, N>(block_cells, cells, lowered, to != Side::Bottom));
             for from in 0..4 * N {
-                let (x, y) = ground.window.rim_cell(Side::ALL[from / N], from % N);
+                let (x, y) = block_cells.window.rim_cell(Side::ALL[from / N], from % N);
                 self.costs.lanes_mut()[Self::place::<N>(from, to) + first..][..ENDS].copy_from_slice(&cells[y][x]);
             }
         }
@@ -68,13 +68,13 @@ impl RimCosts {
 /// Spreads the costs of the cells `lowered` over the block. Only the neighbours of a cell that has changed are read.
 #[inline(always)]
 fn spread<V: Vector<Lane = L>, L: Lane, const N: usize>(
-    ground: &BlockGround,
+    block_cells: &BlockCells,
     cells: &mut Cells<L, N>,
     mut lowered: [u64; N],
     mut downward: bool,
 ) {
     for (y, row) in lowered.iter_mut().enumerate() {
-        *row = along::<V, L, N>(ground, &mut cells[y], y, *row);
+        *row = along::<V, L, N>(block_cells, &mut cells[y], y, *row);
     }
     // The cells that have something to hand up, and down.
     let mut unsent = [lowered; 2];
@@ -84,9 +84,12 @@ fn spread<V: Vector<Lane = L>, L: Lane, const N: usize>(
         for step in 1..N {
             let (y, from, dy) = if downward { (step, step - 1, -1) } else { (N - 1 - step, N - step, 1) };
             let sent = std::mem::take(&mut unsent[usize::from(downward)][from]);
-            let (left, ahead, right) =
-                (ground.steps(Dir::new(-1, dy), y), ground.steps(Dir::new(0, dy), y), ground.steps(Dir::new(1, dy), y));
-            let (straight, diagonal) = (&ground.straight::<L, N>()[from], &ground.diagonal::<L, N>()[from]);
+            let (left, ahead, right) = (
+                block_cells.steps(Dir::new(-1, dy), y),
+                block_cells.steps(Dir::new(0, dy), y),
+                block_cells.steps(Dir::new(1, dy), y),
+            );
+            let (straight, diagonal) = (&block_cells.straight::<L, N>()[from], &block_cells.diagonal::<L, N>()[from]);
             let Ok([row, source]) = cells.get_disjoint_mut([y, from]) else { continue };
             let mut fell = 0;
             for x in set_bits((sent << 1 & left) | (sent & ahead) | (sent >> 1 & right)) {
@@ -100,7 +103,7 @@ fn spread<V: Vector<Lane = L>, L: Lane, const N: usize>(
                 fell |= u64::from(lower::<V, L, 3>(&mut row[x], ways)) << x;
             }
             if fell != 0 {
-                let fell = along::<V, L, N>(ground, row, y, fell);
+                let fell = along::<V, L, N>(block_cells, row, y, fell);
                 unsent.iter_mut().for_each(|unsent| unsent[y] |= fell);
                 idle_passes = 1;
             }
@@ -112,12 +115,13 @@ fn spread<V: Vector<Lane = L>, L: Lane, const N: usize>(
 /// Spreads the costs of the cells `lowered` along row `y`. Returns those cells, and all others that fell.
 #[inline(always)]
 fn along<V: Vector<Lane = L>, L: Lane, const N: usize>(
-    ground: &BlockGround,
+    block_cells: &BlockCells,
     row: &mut [[L; ENDS]; N],
     y: usize,
     mut lowered: u64,
 ) -> u64 {
-    let (onto, left, right) = (&ground.straight::<L, N>()[y], ground.steps(Dir::LEFT, y), ground.steps(Dir::RIGHT, y));
+    let (onto, left, right) =
+        (&block_cells.straight::<L, N>()[y], block_cells.steps(Dir::LEFT, y), block_cells.steps(Dir::RIGHT, y));
     let (mut rightward, mut leftward) = (lowered << 1 & left, lowered >> 1 & right);
     while rightward != 0 {
         let x = rightward.trailing_zeros() as usize;

@@ -54,8 +54,8 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
             verdict = self.attempt()?;
         } else {
             let suspects = self.query.suspects.iter().flat_map(|pos| self.index.tiling.holding((*pos).into()));
-            self.memory.distrust.blocks.clear();
-            self.memory.distrust.blocks.extend(suspects);
+            self.memory.to_sweep.blocks.clear();
+            self.memory.to_sweep.blocks.extend(suspects);
             goals.clone_into(&mut self.memory.goals);
         }
         // A search that is shared is worth making right for all starts at once.
@@ -64,7 +64,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
             if let Some(verdict) = verdict {
                 break verdict;
             }
-            self.memory.distrust.overlaid = tries.next().ok_or(Interruption::Declined)?;
+            self.memory.to_sweep.overlaid = tries.next().ok_or(Interruption::Declined)?;
             self.begin()?;
             verdict = self.attempt()?;
         };

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use super::ground::BlockGround;
+use super::block_cells::BlockCells;
 use super::lane::{CostVec, Lane, Width};
 use super::rim_costs::RimCosts;
 use super::table::Read;
@@ -59,7 +59,7 @@ pub(super) struct Departure {
 
 /// The blocks whose tables a search must not use, because the scene's obstacles or penalties bear on them.
 #[derive(Debug, Default)]
-pub(super) struct Distrust {
+pub(super) struct BlocksToSweep {
     /// Those with this many such positions.
     pub overlaid: u32,
     pub blocks: Vec<Pos>,
@@ -71,7 +71,7 @@ pub(crate) struct BlockScratch {
     /// The scene that all this holds for, if the last search ended in good order, and the goals of that search.
     pub(super) scene: Option<u64>,
     pub(super) goals: Vec<Rect>,
-    pub(super) distrust: Distrust,
+    pub(super) to_sweep: BlocksToSweep,
     pub(super) visits: Vec<Visit>,
     /// By a block's number, that of its visit. It is never cleared, so an entry counts only if that visit is of the block.
     pub(super) visit_of: Vec<u32>,
@@ -89,7 +89,7 @@ pub(crate) struct BlockScratch {
     /// By the position that it leaves, the last link that lowered a cost: where it leads, and the costs at both ends.
     pub(super) links: HashMap<Pos, (Pos, [u64; 2])>,
     pub(super) reads: Vec<Read>,
-    pub(super) ground: Option<Box<BlockGround>>,
+    pub(super) block_cells: Option<Box<BlockCells>>,
     pub(super) rim_costs: RimCosts,
 }
 

@@ -8,8 +8,8 @@ use std::cmp::Reverse;
 use std::marker::PhantomData;
 
 use super::Blocks;
+use super::block_cells::BlockCells;
 use super::estimate::Estimate;
-use super::ground::BlockGround;
 use super::lane::Lane;
 use super::scale::LaneScale;
 use super::scratch::{BlockScratch, Departure, NOT_QUEUED, Visit};
@@ -87,11 +87,11 @@ impl From<Stop> for Interruption {
 /// `$search`.
 macro_rules! with_search {
     (($blocks:ident, $query:ident, $memory:ident, $budget:ident), $search:ident => $work:expr) => {{
-        let mut ground = $memory.ground.take().unwrap_or_default();
+        let mut block_cells = $memory.block_cells.take().unwrap_or_default();
         let found = $crate::engine::index::blocks::with_layout!($blocks, L, N => {
-            Search::<L, N>::new($blocks, $query, $memory, &mut ground, $budget).and_then(|$search| $work)
+            Search::<L, N>::new($blocks, $query, $memory, &mut block_cells, $budget).and_then(|$search| $work)
         });
-        $memory.ground = Some(ground);
+        $memory.block_cells = Some(block_cells);
         found
     }};
 }
@@ -103,8 +103,8 @@ pub(super) struct Search<'a, 'b, L, const N: usize> {
     pub index: &'a Blocks,
     pub query: BlockQuery<'a>,
     pub memory: &'a mut BlockScratch,
-    pub ground: &'a mut BlockGround,
-    /// The block that `ground` holds.
+    pub block_cells: &'a mut BlockCells,
+    /// The block that `block_cells` holds.
     pub loaded: Option<Pos>,
     pub budget: &'a mut Budget<'b>,
     pub estimate: Estimate,
@@ -123,7 +123,7 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
         index: &'a Blocks,
         query: BlockQuery<'a>,
         memory: &'a mut BlockScratch,
-        ground: &'a mut BlockGround,
+        block_cells: &'a mut BlockCells,
         budget: &'a mut Budget<'b>,
     ) -> Result<Self, Interruption> {
         let scale = index.scale.in_scene(query.scene).ok_or(Interruption::TooNarrow)?;
@@ -138,7 +138,7 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
             index,
             query,
             memory,
-            ground,
+            block_cells,
             loaded: None,
             budget,
             expanded: 0,
@@ -192,7 +192,7 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
         let highest = costs.filter(|cost| **cost < L::INFINITE).max().map_or(0, |cost| cost.get());
         let tables = memory.visits.iter().filter(|visit| visit.used_table).filter_map(|it| self.index.table(it.block));
         let dearest_link = self.query.scene.scale().units(self.index.arrivals.dearest) / self.scale.quantum;
-        let dearest_step = self.scale.dearest.max(self.ground.dearest_penalised).max(dearest_link);
+        let dearest_step = self.scale.dearest.max(self.block_cells.dearest_penalised).max(dearest_link);
         let dearest = tables.map(|table| table.longest_way).fold(dearest_step, u64::max);
         Ok(highest.saturating_add(dearest) < L::INFINITE.get())
     }
@@ -201,7 +201,7 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
     pub fn begin(&mut self) -> Result<(), Interruption> {
         let tiling = self.index.tiling;
         self.memory.reset(tiling.blocks.cells() as usize, L::WIDTH);
-        (self.ground.dearest_penalised, self.has_met_start) = (0, false);
+        (self.block_cells.dearest_penalised, self.has_met_start) = (0, false);
         for goal in self.query.goals {
             let blocks = Rect::new(tiling.home(goal.min), tiling.home(goal.max));
             self.budget.spend(blocks.cells())?;
@@ -256,7 +256,7 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
             for dir in scene.move_rules().steps_from(start) {
                 let pos = scene.topology().step(start, dir);
                 let costs = self.scale.steps(scene.costs_onto(pos)).ok_or(Interruption::TooNarrow)?;
-                self.ground.dearest_penalised = self.ground.dearest_penalised.max(costs[1]);
+                self.block_cells.dearest_penalised = self.block_cells.dearest_penalised.max(costs[1]);
                 departures.push(Departure { pos, cost: costs[usize::from(dir.is_diagonal())], by_link: false });
             }
             for link in scene.links_from(start) {

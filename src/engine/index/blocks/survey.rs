@@ -37,8 +37,8 @@ impl Blocks {
 impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
     fn survey(mut self, all: &mut dyn Iterator<Item = Surroundings>, findings: Findings) -> Result<(), Interruption> {
         // No path is traced that would show up a table, so every block that the overlay touches is swept.
-        (self.memory.scene, self.memory.distrust.overlaid) = (None, 1);
-        self.memory.distrust.blocks.clear();
+        (self.memory.scene, self.memory.to_sweep.overlaid) = (None, 1);
+        self.memory.to_sweep.blocks.clear();
         self.begin()?;
         let (mut costs, quantum) = (Vec::new(), self.scale.quantum);
         for (number, Surroundings { start, areas, margin }) in all.enumerate() {

@@ -1,7 +1,7 @@
 //! Finds the costs to the goal within one block without a queue: each row takes what it can from the row above or
 //! below, down the block and up again until nothing changes.
 
-use super::ground::BlockGround;
+use super::block_cells::BlockCells;
 use super::lane::Lane;
 use super::tiling::Cell;
 use super::vector::{Vector, WIDTH, vectorised};
@@ -65,7 +65,7 @@ pub(super) struct KnownCost<L> {
     pub cost: L,
 }
 
-impl BlockGround {
+impl BlockCells {
     /// Spreads the costs of the rows `lowered` over the block. Returns the number of rows that it worked on.
     pub fn sweep<L: Lane, const N: usize>(
         &self,

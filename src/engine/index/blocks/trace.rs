@@ -3,7 +3,7 @@
 //! Tables hold no paths. The way across a block is a line with one turn if that costs what the table says, and is
 //! found by a sweep if not. Both look at the scene, so they also find out where a table was too hopeful for it.
 
-use super::ground::BlockGround;
+use super::block_cells::BlockCells;
 use super::lane::Lane;
 use super::scratch::Departure;
 use super::search::{Interruption, Search};
@@ -18,9 +18,9 @@ type Place<L> = (Pos, L);
 
 impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
     /// Follows the path that costs `cost` and begins with `departure`. Returns `None` if it cannot be walked in the
-    /// scene, and from then on distrusts the blocks that are to blame.
+    /// scene, and from then on sweeps the blocks that are to blame.
     pub fn trace(&mut self, (cost, departure): (u64, Departure)) -> Result<Option<Path>, Interruption> {
-        let (tiling, known_broken) = (self.index.tiling, self.memory.distrust.blocks.len());
+        let (tiling, known_broken) = (self.index.tiling, self.memory.to_sweep.blocks.len());
         let mut path = Path::at(self.query.scene.topology(), self.query.start);
         if departure.by_link {
             path.take_link(departure.pos);
@@ -36,7 +36,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
                 continue;
             }
             if here.1 == L::ZERO {
-                return Ok((self.memory.distrust.blocks.len() == known_broken).then_some(path));
+                return Ok((self.memory.to_sweep.blocks.len() == known_broken).then_some(path));
             }
             // The path most likely leaves the block that it has just crossed.
             let (places, is_last) = (tiling.places(here.0), move |(block, _): &(Pos, Cell)| Some(*block) == last);
@@ -62,7 +62,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
         if let Some(grid) = self.memory.visits[number].grid {
             self.load(block)?;
             let grid = self.memory.grids.rows::<L, N, N>(grid as usize);
-            let left = descend(self.ground, grid, topology, (cell, cost), path);
+            let left = descend(self.block_cells, grid, topology, (cell, cost), path);
             if left < cost {
                 return Ok(Some((path.end(), left)));
             }
@@ -81,7 +81,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
         );
         if !is_straight && !self.go_by_sweep(block, ends, cost - left, path)? {
             // The rest of the path is still followed, to find all its faults at once.
-            self.memory.distrust.blocks.push(block);
+            self.memory.to_sweep.blocks.push(block);
             *path = Path::at(topology, topology.seams().fold(to));
         }
         Ok(Some((path.end(), left)))
@@ -135,8 +135,8 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
         self.memory.grids.resize::<L>((spare + 1) * N * N);
         let grid = self.memory.grids.rows_mut::<L, N, N>(spare);
         grid[y][x] = L::ZERO;
-        let work = self.ground.sweep(grid, 1 << y, Some(KnownCost { cell: from, cost }));
-        let arrived = descend(self.ground, grid, self.query.scene.topology(), (from, cost), path) == L::ZERO;
+        let work = self.block_cells.sweep(grid, 1 << y, Some(KnownCost { cell: from, cost }));
+        let arrived = descend(self.block_cells, grid, self.query.scene.topology(), (from, cost), path) == L::ZERO;
         self.memory.grids.resize::<L>(spare * N * N);
         self.budget.spend(work * N as u64 / 32)?;
         Ok(arrived)
@@ -146,7 +146,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
 /// Takes `path` on from a cell, with its cost to the goal, by steps that lose nothing, for as long as the block has
 /// any. Returns the cost that is left.
 fn descend<L: Lane, const N: usize>(
-    ground: &BlockGround,
+    block_cells: &BlockCells,
     grid: &Grid<L, N>,
     topology: Topology,
     (mut cell, mut cost): (Cell, L),
@@ -158,7 +158,8 @@ fn descend<L: Lane, const N: usize>(
         #[inline(always)]
         |topology| loop {
             let step = |dir: Dir| {
-                let ((x, y), step) = ground.step::<L, N>(cell, topology.in_block(ground.window.position(cell), dir))?;
+                let ((x, y), step) =
+                    block_cells.step::<L, N>(cell, topology.in_block(block_cells.window.position(cell), dir))?;
                 (grid[y][x] + step == cost).then_some((dir, (x, y), grid[y][x]))
             };
             let next = step(heading).or_else(|| {

@@ -1,4 +1,4 @@
-//! Takes the nodes out of a graph one by one, least important first, and adds the shortcuts that
+//! Contracts the nodes of a graph one by one, least important first: removes each, and adds the shortcuts that
 //! keep the distances between the rest.
 
 use std::cmp::Reverse;
@@ -12,7 +12,7 @@ use crate::engine::index::BuildAborted;
 use crate::engine::topology::Dirs;
 use crate::engine::topology::StepCosts;
 
-/// The lines that a search for a way around a node may read: to rank the node, and to take it out.
+/// The lines that a search for a way around a node may read: to rank the node, and to contract it.
 const GLANCE: u64 = 1;
 const THOROUGH: u64 = 1000;
 /// The fractions in a priority are summed in this many parts.
@@ -23,7 +23,7 @@ pub(super) type Halves = [u32; 2];
 /// In place of the halves of an edge of the first graph.
 pub(super) const WHOLE: Halves = [u32::MAX; 2];
 
-/// An edge as it was when its lower end was taken out.
+/// An edge as it was when its lower end was contracted.
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
     pub upper: u32,
@@ -33,7 +33,7 @@ pub(super) struct Edge {
 }
 
 pub(super) struct Contracted {
-    /// The nodes as they were taken out, each with the number of its edges.
+    /// The nodes as they were contracted, each with the number of its edges.
     pub order: Vec<(u32, u32)>,
     /// In the same order, so that halves come before their shortcut.
     pub edges: Vec<Edge>,
@@ -53,7 +53,7 @@ struct Contraction<'a> {
     lines: Vec<Vec<Line>>,
     details: Vec<Vec<LineDetails>>,
     slack: Vec<Slack>,
-    /// One more than the highest level among the neighbours that were taken out.
+    /// One more than the highest level among the neighbours that were contracted.
     levels: Vec<u32>,
     /// The pairs of a node's lines that need a shortcut.
     shortcuts: Vec<(u32, u32)>,
@@ -63,7 +63,7 @@ struct Contraction<'a> {
 }
 
 impl Contraction<'_> {
-    /// Finds the shortcuts that taking out `node` needs, looking for each way around it with `effort`.
+    /// Finds the shortcuts that contracting `node` needs, looking for each way around it with `effort`.
     fn find_shortcuts(&mut self, node: u32, effort: u64, budget: &mut Budget) -> Result<(), BuildAborted> {
         let (lines, details) = (&self.lines[node as usize], &self.details[node as usize]);
         self.by_length.clear();
@@ -89,7 +89,7 @@ impl Contraction<'_> {
         Ok(())
     }
 
-    /// How much taking out `node` should wait: its level, and by how much its shortcuts outnumber
+    /// How much contracting `node` should wait: its level, and by how much its shortcuts outnumber
     /// its lines. Whole numbers leave many ties, which are taken in reading order, as caches like.
     fn priority(&mut self, node: u32, budget: &mut Budget) -> Result<u32, BuildAborted> {
         self.find_shortcuts(node, GLANCE, budget)?;
@@ -102,8 +102,8 @@ impl Contraction<'_> {
         Ok(self.levels[node as usize] + (growth / LEVEL) as u32)
     }
 
-    /// Takes out the node whose priority was worked out last.
-    fn take_out(&mut self, node: u32, out: &mut Contracted, budget: &mut Budget) -> Result<(), BuildAborted> {
+    /// Contracts the node whose priority was worked out last.
+    fn contract_node(&mut self, node: u32, out: &mut Contracted, budget: &mut Budget) -> Result<(), BuildAborted> {
         if !self.shortcuts.is_empty() {
             self.find_shortcuts(node, THOROUGH, budget)?;
         }
@@ -188,13 +188,13 @@ pub(super) fn contract(
         queue.push(Reverse((rest.priority(node, budget)?, node)));
     }
     let mut out = Contracted { order: Vec::with_capacity(count), edges: Vec::new() };
-    // Priorities go stale as neighbours are taken out, so each is worked out again in its turn.
+    // Priorities go stale as neighbours are contracted, so each is worked out again in its turn.
     while let Some(Reverse((_, node))) = queue.pop() {
         let priority = rest.priority(node, budget)?;
         if queue.peek().is_some_and(|Reverse((next, _))| priority > *next) {
             queue.push(Reverse((priority, node)));
         } else {
-            rest.take_out(node, &mut out, budget)?;
+            rest.contract_node(node, &mut out, budget)?;
             memory.hold(rest.bytes(&out))?;
         }
     }

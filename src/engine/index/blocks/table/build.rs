@@ -2,7 +2,7 @@
 
 use super::{Group, Rim, STRIP, Table};
 use crate::engine::cpu::with_avx2;
-use crate::engine::index::blocks::ground::BlockGround;
+use crate::engine::index::blocks::block_cells::BlockCells;
 use crate::engine::index::blocks::lane::{CostVec, Lane};
 use crate::engine::index::blocks::rim_costs::RimCosts;
 use crate::engine::index::blocks::tiling::{LARGE, Side};
@@ -10,17 +10,18 @@ use crate::engine::topology::Dir;
 use crate::engine::view::bitmap::set_bits;
 
 impl Table {
-    /// Makes the table of `ground`. `costs` is scratch.
-    pub fn build<L: Lane, const N: usize>(ground: &BlockGround, costs: &mut RimCosts) -> Self {
-        costs.find::<L, N>(ground);
-        let cell = |side: Side, lane: usize| ground.window.rim_cell(side, lane);
+    /// Makes the table of `block_cells`. `costs` is scratch.
+    pub fn build<L: Lane, const N: usize>(block_cells: &BlockCells, costs: &mut RimCosts) -> Self {
+        costs.find::<L, N>(block_cells);
+        let cell = |side: Side, lane: usize| block_cells.window.rim_cell(side, lane);
         let steps = Side::ALL.map(|side| {
             let dirs = if side.is_row() { [Dir::LEFT, Dir::RIGHT] } else { [Dir::UP, Dir::DOWN] };
-            let allows = |dir: Dir, lane: usize| u64::from(ground.step::<L, N>(cell(side, lane), dir).is_some());
+            let allows = |dir: Dir, lane: usize| u64::from(block_cells.step::<L, N>(cell(side, lane), dir).is_some());
             dirs.map(|dir| (0..N).fold(0, |bits, lane| bits | allows(dir, lane) << lane))
         });
-        let onto: Rim<L, N> = Side::ALL
-            .map(|side| std::array::from_fn(|lane| cell(side, lane)).map(|(x, y)| ground.straight::<L, N>()[y][x]));
+        let onto: Rim<L, N> = Side::ALL.map(|side| {
+            std::array::from_fn(|lane| cell(side, lane)).map(|(x, y)| block_cells.straight::<L, N>()[y][x])
+        });
         let rim_steps = Side::ALL.map(|side| RimSteps::of(&onto[side as usize], steps[side as usize]));
         let (mut rows, mut groups, mut starts) = (onto.to_vec(), Vec::new(), [0; 5]);
         for exits in Side::ALL {
@@ -41,8 +42,9 @@ impl Table {
         for group in &mut groups {
             (group.first_strip, strips) = (strips, strips + group.kept.count_ones());
         }
-        let free_cells = (0..N).flat_map(|y| set_bits(ground.free(y)).map(move |x| (x as usize, y)));
-        let longest_way = free_cells.map(|(x, y)| ground.diagonal::<L, N>()[y][x].get()).fold(0, u64::saturating_add);
+        let free_cells = (0..N).flat_map(|y| set_bits(block_cells.free(y)).map(move |x| (x as usize, y)));
+        let longest_way =
+            free_cells.map(|(x, y)| block_cells.diagonal::<L, N>()[y][x].get()).fold(0, u64::saturating_add);
         let lanes = CostVec::infinite::<L>(strips as usize * STRIP);
         let mut table = Self { lanes, groups: groups.into(), starts, steps, longest_way };
         table.lanes.lanes_mut()[..rows.len() * N].copy_from_slice(rows.as_flattened());

@@ -26,7 +26,7 @@ pub(super) struct EvenGround {
 }
 
 #[derive(Debug)]
-pub(super) struct BlockGround {
+pub(super) struct BlockCells {
     pub window: BlockWindow,
     /// What a straight step onto each cell costs, and then what a diagonal one does.
     costs: CostVec,
@@ -40,7 +40,7 @@ pub(super) struct BlockGround {
     pub dearest_penalised: u64,
 }
 
-impl Default for BlockGround {
+impl Default for BlockCells {
     fn default() -> Self {
         let (costs, ids) = (CostVec::infinite::<u64>(2 * LARGE * LARGE), CostVec::infinite::<u32>(LARGE * LARGE));
         let (free, steps) = ([0; LARGE + 2], [[0; LARGE]; 9]);
@@ -114,7 +114,7 @@ pub(super) fn overlaid_positions<const N: usize>(scene: &Scene, stops: Option<&S
     (0..N).map(|y| (before[y + 1] & (dearer[y] | stopping[y] | !after[y + 1])).count_ones()).sum()
 }
 
-impl BlockGround {
+impl BlockCells {
     #[inline(always)]
     pub fn straight<L: Lane, const N: usize>(&self) -> &[[L; N]; N] {
         self.costs.rows(0)

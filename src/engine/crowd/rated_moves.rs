@@ -23,7 +23,7 @@ pub(crate) struct Step {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Outlook {
+pub(crate) struct RatedMoves {
     /// To the goal, if there is a path.
     pub distance: Option<u64>,
     pub steps: Vec<Step>,
@@ -35,7 +35,7 @@ pub(crate) struct Outlook {
     wait: u64,
 }
 
-impl Outlook {
+impl RatedMoves {
     /// Lists the steps from `from`, with no goal in mind.
     pub fn aimless(scene: &Scene, from: Pos, budget: &mut Budget) -> Result<Self, Stop> {
         let scene = scene.leaving(from, budget)?;

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use super::ground::EvenGround;
+use super::block_cells::EvenGround;
 use super::table::Table;
 use crate::engine::memory::MemoryCharge;
 
 #[derive(Debug, Default)]
-pub(super) struct TableRoom {
+pub(super) struct TableBudget {
     /// It is 0 until a build in the background has been given some.
     granted: AtomicUsize,
     used: AtomicUsize,
@@ -22,17 +22,17 @@ pub(super) struct TableRoom {
 #[derive(Debug)]
 pub(super) struct Stored {
     pub table: Table,
-    room: Arc<TableRoom>,
+    table_budget: Arc<TableBudget>,
     charge: MemoryCharge,
 }
 
 impl Drop for Stored {
     fn drop(&mut self) {
-        self.room.used.fetch_sub(self.charge.bytes(), Ordering::Relaxed);
+        self.table_budget.used.fetch_sub(self.charge.bytes(), Ordering::Relaxed);
     }
 }
 
-impl TableRoom {
+impl TableBudget {
     pub fn grant(&self, bytes: usize) {
         self.granted.store(bytes, Ordering::Relaxed);
     }
@@ -54,15 +54,15 @@ impl TableRoom {
         self.filled.store(true, Ordering::Relaxed);
     }
 
-    pub fn even_table(&self, ground: EvenGround) -> Option<Arc<Stored>> {
-        self.even.lock().unwrap_or_else(PoisonError::into_inner).get(&ground)?.upgrade()
+    pub fn even_table(&self, even: EvenGround) -> Option<Arc<Stored>> {
+        self.even.lock().unwrap_or_else(PoisonError::into_inner).get(&even)?.upgrade()
     }
 
     /// Counts `table`. If it is that of `even` ground, it is offered to other such blocks.
     pub fn store(self: &Arc<Self>, table: Table, even: Option<EvenGround>) -> Arc<Stored> {
         let charge = MemoryCharge::shared(size_of::<Stored>() + table.bytes());
         self.used.fetch_add(charge.bytes(), Ordering::Relaxed);
-        let stored = Arc::new(Stored { table, room: Arc::clone(self), charge });
+        let stored = Arc::new(Stored { table, table_budget: Arc::clone(self), charge });
         if let Some(ground) = even {
             let mut even = self.even.lock().unwrap_or_else(PoisonError::into_inner);
             even.retain(|_, table| table.strong_count() > 0);

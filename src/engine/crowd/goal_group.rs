@@ -7,7 +7,7 @@ use crate::engine::goal::Rects;
 
 /// A goal, with all the agents of one kind that head there.
 #[derive(Debug)]
-pub(crate) struct Errand {
+pub(crate) struct GoalGroup {
     pub kind: usize,
     /// The positions that they head for.
     pub goal: Rects,
@@ -16,7 +16,7 @@ pub(crate) struct Errand {
     pub agents: SmallVec<[usize; 2]>,
 }
 
-impl Errand {
+impl GoalGroup {
     /// Whether an agent at `pos` has arrived.
     #[inline]
     pub(super) fn is_done_at(&self, pos: Pos) -> bool {
