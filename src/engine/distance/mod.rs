@@ -24,7 +24,7 @@ use super::geometry::{Pos, Rect};
 use super::goal::{Bound, Rects};
 use super::index::blocks::BlockScratch;
 use super::index::hubs::{CurrentDistances, HubScratch};
-use super::index::{IndexKind, IndexSlot, VersionHubs};
+use super::index::{IndexKind, IndexSlot, Staleness, VersionHubs};
 use super::plan::distances::{DistanceFacts, Source};
 use super::search::SearchMemory;
 use super::view::scene::Scene;
@@ -53,7 +53,8 @@ impl<'a> DistanceOracle<'a> {
         budget.spend(4)?;
         let mut current = None;
         if let Some(hubs) = hubs {
-            let distances = CurrentDistances::new(hubs.hubs(), scene, hubs.staleness(&scene.view, budget)?, budget)?;
+            let is_fresh = hubs.staleness(&scene.view, budget)? == Staleness::Fresh;
+            let distances = CurrentDistances::new(hubs.hubs(), scene, is_fresh, budget)?;
             current = distances.map(|distances| (hubs.kind(), Rc::new(RefCell::new(distances))));
         }
         let fields = (purpose == Purpose::Steps).then(|| cache.for_scene(scene));

@@ -2,10 +2,10 @@
 //!
 //! A [`Dir`] is a way in columns and rows here, also on hexagons. So what works on a block need not know its topology.
 
-use super::lane::{CostVec, Lane};
+use super::cost_vec::CostVec;
 use super::scale::LaneScale;
 use super::tiling::{BlockWindow, Cell, LARGE};
-use super::vector::{Vector, WIDTH, vectorised};
+use super::vector::{Lane, Vector, WIDTH, vectorised};
 use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::map::cells::Cells;

@@ -1,9 +1,8 @@
 //! Lower bounds on the cost from the start, in lanes.
 
-use super::lane::Lane;
 use super::scale::LaneScale;
 use super::tiling::{BlockWindow, Side};
-use super::vector::{Vector, WIDTH};
+use super::vector::{Lane, Vector, WIDTH};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::topology::{Ruler, StepCosts, Topology};

@@ -1,12 +1,11 @@
 //! The expansion of a block: by its table if only its rim matters, and by a sweep of its cells if not.
 
 use super::block_cells::overlaid_positions;
-use super::lane::Lane;
 use super::scratch::{BlockScratch, BlocksToSweep, NONE, NOT_QUEUED, Visit};
 use super::search::{Interruption, Search};
 use super::table::Rim;
 use super::tiling::Side;
-use super::vector::{Vector, WIDTH, vectorised};
+use super::vector::{Lane, Vector, WIDTH, vectorised};
 use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
 use crate::engine::view::bitmap::set_bits;

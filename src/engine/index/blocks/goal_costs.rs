@@ -2,10 +2,10 @@
 
 use super::Blocks;
 use super::estimate::Estimate;
-use super::lane::Lane;
 use super::scratch::BlockScratch;
 use super::search::{BlockQuery, Interruption, Search, with_search};
 use super::tiling::Tiling;
+use super::vector::Lane;
 use crate::engine::budget::Budget;
 use crate::engine::geometry::Pos;
 use crate::engine::search::best_first::Heuristic;

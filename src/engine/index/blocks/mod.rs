@@ -5,13 +5,11 @@
 //! its own block alone, so versions of a map share all those that an edit has not touched. No table is ever needed:
 //! a search sweeps the cells of a block that has none, and builds the table once that has happened often enough.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod block_cells;
+mod cost_vec;
 mod estimate;
 mod expand;
 mod goal_costs;
-mod lane;
 mod patch;
 mod rim_costs;
 mod route;
@@ -31,8 +29,6 @@ use std::sync::{Arc, OnceLock};
 
 use block_cells::BlockCells;
 pub(crate) use goal_costs::GoalCosts;
-use lane::Lane;
-pub(crate) use lane::Width;
 use rim_costs::RimCosts;
 pub(crate) use route::{Routed, Verdict};
 use scale::LaneScale;
@@ -42,6 +38,8 @@ pub(crate) use survey::Surroundings;
 use table::Table;
 use table_budget::{Stored, TableBudget};
 use tiling::Tiling;
+use vector::Lane;
+pub(crate) use vector::Width;
 
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
@@ -69,8 +67,8 @@ const SWEEPS_A_TABLE: u32 = 32;
 /// Evaluates an expression with `$lane` as the kind of lane that some blocks have, and `$side` as their size.
 macro_rules! with_layout {
     ($blocks:expr, $lane:ident, $side:ident => $work:expr) => {{
-        use $crate::engine::index::blocks::lane::Width;
         use $crate::engine::index::blocks::tiling::{LARGE, SMALL};
+        use $crate::engine::index::blocks::vector::Width;
         macro_rules! with {
             ($kind:ty, $size:expr) => {{
                 type $lane = $kind;

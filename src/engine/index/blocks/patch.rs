@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::lane::Width;
 use super::scale::LaneScale;
 use super::tiling::Tiling;
+use super::vector::Width;
 use super::{Blocks, IncomingLinks, Slot, SlotRow};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;

@@ -1,9 +1,9 @@
 //! The cost from each rim cell of a block to each other, found by sweeps in which a lane stands for an end.
 
 use super::block_cells::BlockCells;
-use super::lane::{CostVec, Lane};
+use super::cost_vec::CostVec;
 use super::tiling::Side;
-use super::vector::{Vector, WIDTH, vectorised};
+use super::vector::{Lane, Vector, WIDTH, vectorised};
 use crate::engine::topology::Dir;
 use crate::engine::view::bitmap::set_bits;
 

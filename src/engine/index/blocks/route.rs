@@ -5,9 +5,9 @@
 //! sweeps the blocks that let it down; the third sweeps every block that the overlay touches.
 
 use super::Blocks;
-use super::lane::Lane;
 use super::scratch::BlockScratch;
 use super::search::{BlockQuery, Interruption, Search, with_search};
+use super::vector::Lane;
 use crate::engine::budget::Budget;
 use crate::engine::path::Path;
 

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::lane::Width;
+use super::vector::Width;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::switches::Speedup;
 use crate::engine::topology::StepCosts;

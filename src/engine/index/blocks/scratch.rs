@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use super::block_cells::BlockCells;
-use super::lane::{CostVec, Lane, Width};
+use super::cost_vec::CostVec;
 use super::rim_costs::RimCosts;
 use super::table::Read;
 use super::tiling::Tiling;
+use super::vector::{Lane, Width};
 use crate::engine::geometry::{Pos, Rect};
 
 pub(super) const NONE: u32 = u32::MAX;

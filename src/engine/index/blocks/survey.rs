@@ -1,9 +1,9 @@
 //! The costs to one goal from many starts, and from the positions around each. One search serves them all.
 
 use super::Blocks;
-use super::lane::Lane;
 use super::scratch::BlockScratch;
 use super::search::{BlockQuery, Interruption, Search, with_search};
+use super::vector::Lane;
 use crate::engine::budget::Budget;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::Bound;

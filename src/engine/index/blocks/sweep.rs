@@ -2,9 +2,8 @@
 //! below, down the block and up again until nothing changes.
 
 use super::block_cells::BlockCells;
-use super::lane::Lane;
 use super::tiling::Cell;
-use super::vector::{Vector, WIDTH, vectorised};
+use super::vector::{Lane, Vector, WIDTH, vectorised};
 use crate::engine::topology::Dir;
 
 /// For each cell of a block, the least cost to the goal that is known.

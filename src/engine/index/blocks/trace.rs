@@ -4,11 +4,11 @@
 //! found by a sweep if not. Both look at the scene, so they also find out where a table was too hopeful for it.
 
 use super::block_cells::BlockCells;
-use super::lane::Lane;
 use super::scratch::Departure;
 use super::search::{Interruption, Search};
 use super::sweep::{Grid, KnownCost};
 use super::tiling::{Cell, Side};
+use super::vector::Lane;
 use crate::engine::geometry::Pos;
 use crate::engine::path::Path;
 use crate::engine::topology::{Dir, StepCosts, Topology};

@@ -13,7 +13,6 @@ use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::{Bound, Rects};
-use crate::engine::index::Staleness;
 use crate::engine::switches::Speedup;
 use crate::engine::view::scene::Scene;
 
@@ -88,7 +87,7 @@ impl<'a> CurrentDistances<'a> {
     pub fn new(
         hubs: &'a Hubs,
         scene: &'a Scene,
-        staleness: Staleness,
+        is_view_as_indexed: bool,
         budget: &mut Budget,
     ) -> Result<Option<Self>, Stop> {
         let (costs, steps) = (scene.scale().cheapest, hubs.steps);
@@ -97,9 +96,11 @@ impl<'a> CurrentDistances<'a> {
         if scene.view.features != Features::NONE || !is_multiple {
             return Ok(None);
         }
-        let edited = match staleness {
-            Staleness::Fresh => Some(Vec::new()),
-            _ => hubs.differences(&scene.view.passability.free.rows, |then, now| then ^ now, MAX_CHANGES, budget)?,
+        let edited = match is_view_as_indexed {
+            true => Some(Vec::new()),
+            false => {
+                hubs.differences(&scene.view.passability.free.rows, |then, now| then ^ now, MAX_CHANGES, budget)?
+            }
         };
         let Some(edited) = edited else { return Ok(None) };
         let changed: Vec<Rect> =

@@ -3,9 +3,10 @@
 use super::{Group, Rim, STRIP, Table};
 use crate::engine::cpu::with_avx2;
 use crate::engine::index::blocks::block_cells::BlockCells;
-use crate::engine::index::blocks::lane::{CostVec, Lane};
+use crate::engine::index::blocks::cost_vec::CostVec;
 use crate::engine::index::blocks::rim_costs::RimCosts;
 use crate::engine::index::blocks::tiling::{LARGE, Side};
+use crate::engine::index::blocks::vector::Lane;
 use crate::engine::topology::Dir;
 use crate::engine::view::bitmap::set_bits;
 

@@ -10,10 +10,10 @@
 
 mod build;
 
-use super::lane::{CostVec, Lane};
+use super::cost_vec::CostVec;
 use super::sweep::Walk;
 use super::tiling::Side;
-use super::vector::{Vector, WIDTH, vectorised};
+use super::vector::{Lane, Vector, WIDTH, vectorised};
 use crate::engine::cpu::prefetch;
 use crate::engine::view::bitmap::set_bits;
 

@@ -1,9 +1,15 @@
-//! The integers in which blocks count costs, and lists of them. A lane is one of the eight numbers of a vector.
+//! Eight costs at a time: with AVX2 where the processor has it, and in plain arrays anywhere else. A *lane* is one of
+//! the eight numbers of a vector.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
 
 use std::fmt::Debug;
 use std::ops::{Add, Sub};
 
-use super::vector::Vector;
+pub(super) use portable::Portable;
+
 use crate::engine::search::best_first::MAX_COST;
 
 /// The two kinds of [`Lane`]. Both count exactly, so they give the same answers wherever narrow lanes give any.
@@ -25,7 +31,7 @@ impl Width {
     }
 }
 
-/// Only `u32` and `u64` implement this, on which [`CostVec`] relies.
+/// Only `u32` and `u64` implement this, on which `CostVec` relies.
 pub(super) trait Lane:
     Copy + Ord + Debug + Add<Output = Self> + Sub<Output = Self> + From<u32> + 'static
 {
@@ -62,7 +68,7 @@ macro_rules! lane {
             const MOST_NEGATIVE: Self = <$signed>::MIN as Self;
             const INFINITE_WORD: u64 = (u64::MAX / Self::MAX as u64) * Self::INFINITE as u64;
             #[cfg(target_arch = "x86_64")]
-            type Avx2 = super::avx2::$avx2;
+            type Avx2 = avx2::$avx2;
 
             #[inline(always)]
             fn of(value: u64) -> Self {
@@ -100,67 +106,68 @@ macro_rules! lane {
 lane!(u32, i32, Narrow, NarrowVector, infinite: i32::MAX as u32, above_all: u32::MAX);
 lane!(u64, i64, Wide, WideVector, infinite: MAX_COST, above_all: 3 * MAX_COST);
 
-#[derive(Clone, Copy, Debug)]
-#[repr(C, align(64))]
-struct CacheLine([u64; 8]);
+/// The lanes of a vector.
+pub(super) const WIDTH: usize = 8;
 
-/// A growable list of lanes that starts on a cache line, and is a whole number of lines long. Each method is told the
-/// kind of lane, so that one list serves searches of both widths in turn.
-#[derive(Debug, Default)]
-pub(super) struct CostVec(Vec<CacheLine>);
+/// Evaluates an expression with the type `$vector<L>` as the best [`Vector`] that the processor has. All that the
+/// expression calls on that type must be inlined.
+macro_rules! vectorised {
+    ($vector:ident => $work:expr) => {
+        match () {
+            #[cfg(target_arch = "x86_64")]
+            () if $crate::engine::cpu::has_avx2() => {
+                type $vector<L> = <L as $crate::engine::index::blocks::vector::Lane>::Avx2;
+                // SAFETY: the processor has each of the features that `as_avx2` is compiled for.
+                unsafe {
+                    $crate::engine::cpu::as_avx2(
+                        #[inline(always)]
+                        || $work,
+                    )
+                }
+            }
+            () => {
+                type $vector<L> = $crate::engine::index::blocks::vector::Portable<L>;
+                $work
+            }
+        }
+    };
+}
+pub(super) use vectorised;
 
-impl CostVec {
-    pub fn infinite<L: Lane>(length: usize) -> Self {
-        let mut list = Self(Vec::with_capacity(Self::lines::<L>(length)));
-        list.resize::<L>(length);
-        list
+/// Each operation works lane by lane, and wraps around.
+pub(super) trait Vector: Copy {
+    type Lane: Lane;
+
+    fn splat(value: Self::Lane) -> Self;
+    /// Reads the vector number `index` of `lanes`.
+    fn load(lanes: &[Self::Lane], index: usize) -> Self;
+    fn store(self, lanes: &mut [Self::Lane], index: usize);
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    /// No lane of either vector may be above [`Lane::ABOVE_ALL`].
+    fn min(self, other: Self) -> Self;
+    /// Compares as signed numbers. Returns a bit for each lane that is less than `other`'s.
+    fn less(self, other: Self) -> u64;
+    /// Sets to [`Lane::ABOVE_ALL`] the lanes without a bit in `bits`, which is a row of which this is the vector `index`.
+    fn only(self, bits: u64, index: usize) -> Self;
+    /// Gives each lane the value of the one before it. The first gets the last of `before`.
+    fn shifted_up(self, before: Self) -> Self;
+    /// Gives each lane the value of the one after it. The last gets the first of `after`.
+    fn shifted_down(self, after: Self) -> Self;
+
+    /// Reads the entries of `palette` that the low three bits of the vector number `index` of `indexes` name.
+    #[inline(always)]
+    fn pick(palette: &[Self::Lane; WIDTH], indexes: &[u32], index: usize) -> Self {
+        let indexes = &indexes.as_chunks::<WIDTH>().0[index];
+        let mut lanes = *palette;
+        lanes.iter_mut().zip(indexes).for_each(|(lane, index)| *lane = palette[*index as usize % WIDTH]);
+        Self::load(&lanes, 0)
     }
 
     #[inline(always)]
-    fn lines<L>(length: usize) -> usize {
-        (length * size_of::<L>()).div_ceil(size_of::<CacheLine>())
-    }
-
-    /// Cuts the list to `length`, or fills it up with infinite lanes.
-    #[inline]
-    pub fn resize<L: Lane>(&mut self, length: usize) {
-        self.0.resize(Self::lines::<L>(length), CacheLine([L::INFINITE_WORD; 8]));
-    }
-
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    /// What it has allocated.
-    pub fn bytes(&self) -> usize {
-        self.0.capacity() * size_of::<CacheLine>()
-    }
-
-    #[inline(always)]
-    pub fn bytes_in_use(&self) -> usize {
-        size_of_val(&*self.0)
-    }
-
-    #[inline(always)]
-    pub fn lanes<L: Lane>(&self) -> &[L] {
-        // SAFETY: a lane is an integer, and a line is a whole number of them with no padding.
-        unsafe { std::slice::from_raw_parts(self.0.as_ptr().cast(), self.bytes_in_use() / size_of::<L>()) }
-    }
-
-    #[inline(always)]
-    pub fn lanes_mut<L: Lane>(&mut self) -> &mut [L] {
-        // SAFETY: as in `lanes`.
-        unsafe { std::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), self.bytes_in_use() / size_of::<L>()) }
-    }
-
-    /// Returns item number `index`, where each item is `ROWS` rows of `N` lanes.
-    #[inline(always)]
-    pub fn rows<L: Lane, const N: usize, const ROWS: usize>(&self, index: usize) -> &[[L; N]; ROWS] {
-        &self.lanes().as_chunks().0.as_chunks().0[index]
-    }
-
-    #[inline(always)]
-    pub fn rows_mut<L: Lane, const N: usize, const ROWS: usize>(&mut self, index: usize) -> &mut [[L; N]; ROWS] {
-        &mut self.lanes_mut().as_chunks_mut().0.as_chunks_mut().0[index]
+    fn least(self) -> Self::Lane {
+        let mut lanes = [Self::Lane::ZERO; WIDTH];
+        self.store(&mut lanes, 0);
+        lanes.into_iter().fold(Self::Lane::ABOVE_ALL, Ord::min)
     }
 }

@@ -2,15 +2,14 @@
 
 use std::arch::x86_64::*;
 
-use super::lane::Lane;
-use super::vector::{Vector, WIDTH};
+use super::{Lane, Vector, WIDTH};
 
 #[derive(Clone, Copy)]
-pub(super) struct NarrowVector(__m256i);
+pub(in crate::engine::index::blocks) struct NarrowVector(__m256i);
 
 /// The first four lanes, and the last four.
 #[derive(Clone, Copy)]
-pub(super) struct WideVector(__m256i, __m256i);
+pub(in crate::engine::index::blocks) struct WideVector(__m256i, __m256i);
 
 // SAFETY: each block below needs AVX2, without which these types are not used. A load or a store is of an array of
 // a vector's size, and needs no alignment.
