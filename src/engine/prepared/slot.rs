@@ -11,6 +11,9 @@ use crate::engine::map::{Changes, MapData, Rules};
 use crate::engine::memory::MemoryCharge;
 use crate::engine::view::View;
 
+/// About what the handovers of a slot, the counts of its `Arc`s and its entry in the map take together.
+const SMALL_ALLOCATIONS: usize = 320;
+
 #[derive(Debug)]
 pub(super) struct ViewSlot {
     pub rules: Arc<Rules>,
@@ -30,7 +33,8 @@ impl ViewSlot {
     }
 
     fn of(rules: Arc<Rules>, seed: Handover<View>, index: IndexSlot, fields: FieldCache) -> Self {
-        let charge = MemoryCharge::new(2 * size_of::<Self>() + size_of::<Rules>() + rules.costs.bytes());
+        let parts = size_of::<Rules>() + rules.costs.bytes() + size_of::<IndexSlot>() + size_of::<FieldCache>();
+        let charge = MemoryCharge::new(size_of::<Self>() + parts + SMALL_ALLOCATIONS);
         Self { rules, view: OnceLock::new(), seed, index: Arc::new(index), fields: Arc::new(fields), _charge: charge }
     }
 
