@@ -34,13 +34,13 @@ pub struct Store {
 
 enum Backend {
     Memory(Mutex<memory::Records>),
-    Sql { database: Box<Database>, writes: WriteQueue },
+    Sql { database: Box<Database>, writes: Box<WriteQueue> },
 }
 
 impl Store {
     /// Opens `memory`, a `postgres://` address or a SQLite file, and creates its tables if it has none.
     pub async fn open(address: &str) -> Result<Self, StoreError> {
-        let sql = |database| Backend::Sql { database: Box::new(database), writes: WriteQueue::default() };
+        let sql = |database| Backend::Sql { database: Box::new(database), writes: Box::default() };
         let backend = match Address::parse(address)? {
             Address::Memory => Backend::Memory(Mutex::default()),
             Address::Sqlite(path) => sql(Database::open_sqlite(&path).await?),

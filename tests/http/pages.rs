@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::support::{Server, command};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const PLAYGROUND: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/playground");
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -16,7 +16,7 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 #[test]
 fn every_asset_is_in_the_binary_and_needs_no_key() {
     let server = Server::start(&["--api-keys", "a-key-for-the-tests"]);
-    let assets = Path::new(ROOT).join("assets");
+    let assets = Path::new(PLAYGROUND).join("assets");
     let mut served = 0;
     for file in files_under(&assets) {
         let media_type = match file.extension().and_then(|extension| extension.to_str()) {
@@ -64,9 +64,9 @@ fn an_unknown_asset_is_a_problem() {
 }
 
 #[test]
-#[ignore = "needs Node.js, `npm ci`, and Chromium on PATH"]
+#[ignore = "needs Node.js, `npm ci` in playground/, and Chromium on PATH"]
 fn the_pages_work_in_a_browser() {
     let mut suite = Command::new("npm");
-    suite.arg("test").current_dir(ROOT).env("GRIDWAY_BIN", command().get_program());
+    suite.arg("test").current_dir(PLAYGROUND).env("GRIDWAY_BIN", command().get_program());
     assert!(suite.status().expect("npm on PATH").success(), "the browser tests failed");
 }

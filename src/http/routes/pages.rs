@@ -21,7 +21,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 const SWAGGER_UI: [&str; 2] = ["swagger-ui-bundle.js", "swagger-ui.css"];
 
 #[derive(Embed)]
-#[folder = "assets"]
+#[folder = "playground/assets"]
 struct Assets;
 
 pub async fn playground(headers: HeaderMap) -> Result<Response, Problem> {

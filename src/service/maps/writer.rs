@@ -191,6 +191,10 @@ impl Writer {
             let map = Arc::new(old.edited(&edit, max_area)?);
             check_cost_count(&old, &map)?;
             edit.check_walls(map.costs())?;
+            // A map that was stored with its walls left to `other` may stay so.
+            if edit.costs.other.is_some() && old.costs().check_walls(old.layout()).is_ok() {
+                map.costs().check_walls(map.layout()).map_err(|fault| fault.at("/costs/other"))?;
+            }
             let is_whole = is_stored_whole(&edit, time, &map);
             let body =
                 if is_whole { log.encode_base(&map) } else { codec::encode_edit(&edit.cut_at_seams(map.layout())) };

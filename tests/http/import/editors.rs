@@ -9,7 +9,7 @@ use super::{form, pixels};
 use crate::support::{Server, shared};
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs the public maps in ../shared"]
 fn every_editor_file_gives_its_expected_map() {
     let read = |path: &Value| fs::read(shared("maps/editors").join(path.as_str().unwrap())).unwrap();
     let entries: Vec<Value> = serde_json::from_slice(&read(&"expected.json".into())).unwrap();

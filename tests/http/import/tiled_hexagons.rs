@@ -149,7 +149,7 @@ fn hexagons_that_touch_in_tiled_are_neighbours_at_any_origin() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs the public maps in ../shared"]
 fn a_file_that_tiled_has_saved_gives_its_hexagons() {
     let server = Server::start(&[]);
     let file = fs::read(shared("maps/editors/hexagonal/maps/hexagonal/finite_pointy_top_even.tmx")).unwrap();

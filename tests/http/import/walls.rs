@@ -55,3 +55,12 @@ fn a_paint_may_not_leave_a_wall_to_other() {
     let edit = json!({"costs": {"#": "blocked"}, "set": [paints[0].0]});
     assert_eq!(walls(&server, server.patch("/maps/m", &edit)), "#.");
 }
+
+#[test]
+fn a_new_cost_for_other_may_not_free_the_walls() {
+    let server = Server::start(&[]);
+    server.put("/maps/m", &json!({"grid": [".#"], "costs": {".": 1, "other": "blocked"}})).expect(201);
+    server.patch("/maps/m", &json!({"costs": {"other": 2}})).problem(422, "unknown_terrain", "usually a wall");
+    let named = server.patch("/maps/m", &json!({"costs": {"#": "blocked", "other": 2}}));
+    assert_eq!(named.expect(200)["blocked_cells"], 1);
+}

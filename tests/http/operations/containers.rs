@@ -58,7 +58,7 @@ fn a_blank_variable_that_holds_no_secret_is_as_good_as_none() {
 
 #[test]
 fn the_server_takes_the_manifests_settings_and_answers_its_probes() {
-    let deployment = include_str!("../../../kubernetes.yaml").split("\n---\n").next().unwrap();
+    let deployment = include_str!("../../../deploy/kubernetes.yaml").split("\n---\n").next().unwrap();
     let container =
         yaml_serde::from_str::<Value>(deployment).unwrap()["spec"]["template"]["spec"]["containers"][0].take();
     let stated = container["env"].as_array().unwrap().iter();

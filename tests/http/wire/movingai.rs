@@ -100,7 +100,7 @@ impl Benchmark {
 }
 
 #[test]
-#[ignore = "needs ../shared/maps/movingai"]
+#[ignore = "needs the public maps in ../shared"]
 fn every_scenario_is_right_without_an_index() {
     for benchmark in benchmarks() {
         let server = benchmark.serve(OTHER_RULES);
@@ -110,7 +110,7 @@ fn every_scenario_is_right_without_an_index() {
 }
 
 #[test]
-#[ignore = "needs ../shared/maps/movingai"]
+#[ignore = "needs the public maps in ../shared"]
 fn every_scenario_is_right_with_an_index() {
     for benchmark in benchmarks() {
         let indexed = |_| {
@@ -130,7 +130,7 @@ fn every_scenario_is_right_with_an_index() {
 }
 
 #[test]
-#[ignore = "needs ../shared/maps/movingai"]
+#[ignore = "needs the public maps in ../shared"]
 fn a_sample_is_right_with_each_named_algorithm() {
     for benchmark in benchmarks() {
         let server = benchmark.serve(OTHER_RULES);

@@ -7,9 +7,9 @@
 #![no_main]
 #![allow(dead_code, unused_imports, reason = "the readers use a part of the engine")]
 
-#[path = "../../src/engine/mod.rs"]
+#[path = "../../../src/engine/mod.rs"]
 mod engine;
-#[path = "../../src/import/mod.rs"]
+#[path = "../../../src/import/mod.rs"]
 mod import;
 
 use engine::{Cost, Costs, Terrain};

@@ -4,7 +4,7 @@
 #
 #   kubectl create secret generic gridway \
 #     --from-literal GRIDWAY_STORE=postgres://user:password@host/database --from-literal GRIDWAY_API_KEYS=some-key
-#   kubectl apply --filename kubernetes.yaml
+#   kubectl apply --filename deploy/kubernetes.yaml
 apiVersion: apps/v1
 kind: Deployment
 metadata:

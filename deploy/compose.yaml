@@ -1,11 +1,14 @@
 # Two replicas on one PostgreSQL, at http://localhost:8081 and http://localhost:8082.
 #
-#   GRIDWAY_API_KEYS=some-key POSTGRES_PASSWORD=some-password docker compose up --build
+#   GRIDWAY_API_KEYS=some-key POSTGRES_PASSWORD=some-password docker compose --file deploy/compose.yaml up --build
 #
 # The password goes into an address, so keep it to letters, digits and dashes.
 
+# The name of the volume starts with this.
+name: gridway
+
 x-replica: &replica
-  build: .
+  build: ..
   environment:
     GRIDWAY_STORE: postgres://gridway:${POSTGRES_PASSWORD:?choose a password for the database}@postgres/gridway
     GRIDWAY_API_KEYS: ${GRIDWAY_API_KEYS:?choose a key for the game servers}
