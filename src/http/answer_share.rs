@@ -14,7 +14,7 @@ const UNCOUNTED_BYTES: u64 = 16 << 10;
 #[derive(Clone, Copy)]
 pub struct Written;
 
-/// Gives a large answer its share of the buffers, or fails as overloaded. The share is an `Arc<Held>` among its
+/// Gives a large answer its share of the buffers, or fails as overloaded. The share is an `Arc<BufferShare>` among its
 /// extensions, which the server keeps until the answer is written.
 pub fn hold_answer(buffers: &Buffers, response: &mut Response) -> Result<(), Error> {
     let length = response.body().size_hint().lower();

@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::problem::{Code, Problem, excerpt};
 use crate::import::decode_text;
-use crate::service::{Held, JobKind, MEGABYTE, Service, estimate};
+use crate::service::{BufferShare, JobKind, MEGABYTE, Service, estimate};
 
 /// How long a body may pause.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -104,7 +104,7 @@ async fn next_chunk(body: &mut Body, deadline: Instant) -> Result<Option<Bytes>,
     }
 }
 
-fn inflate(packed: &[u8], mut share: Held, limit: usize) -> Result<Bytes, Problem> {
+fn inflate(packed: &[u8], mut share: BufferShare, limit: usize) -> Result<Bytes, Problem> {
     let mut decoder = MultiGzDecoder::new(packed);
     let mut bytes = Vec::new();
     loop {

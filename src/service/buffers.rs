@@ -23,8 +23,8 @@ impl Buffers {
     }
 
     /// Counts `bytes` against the bound until the result is dropped.
-    pub fn hold(&self, bytes: usize) -> Result<Held, Error> {
-        let mut share = Held { bytes: 0, buffers: self.clone() };
+    pub fn hold(&self, bytes: usize) -> Result<BufferShare, Error> {
+        let mut share = BufferShare { bytes: 0, buffers: self.clone() };
         share.grow(bytes)?;
         Ok(share)
     }
@@ -36,12 +36,12 @@ impl Buffers {
 
 /// A share of the [`Buffers`]. Keep it beside the bytes that it stands for.
 #[derive(Debug)]
-pub struct Held {
+pub struct BufferShare {
     bytes: usize,
     buffers: Buffers,
 }
 
-impl Held {
+impl BufferShare {
     pub fn bytes(&self) -> usize {
         self.bytes
     }
@@ -61,7 +61,7 @@ impl Held {
     }
 }
 
-impl Drop for Held {
+impl Drop for BufferShare {
     fn drop(&mut self) {
         self.buffers.total.fetch_sub(self.bytes, Ordering::Relaxed);
     }
@@ -76,7 +76,7 @@ mod tests {
         let buffers = Buffers::new(16 * MEGABYTE);
         let upload = buffers.hold(13 * MEGABYTE).unwrap();
         assert!(matches!(buffers.hold(2 * MEGABYTE), Err(Error::Overloaded(_))));
-        let ticks: Vec<Held> = (0..3).map(|_| buffers.hold(MEGABYTE).unwrap()).collect();
+        let ticks: Vec<BufferShare> = (0..3).map(|_| buffers.hold(MEGABYTE).unwrap()).collect();
         assert!(buffers.hold(1).is_err());
         drop((upload, ticks));
         assert_eq!(buffers.held_bytes(), 0);

@@ -8,7 +8,7 @@ mod limits;
 mod maps;
 mod pool;
 
-pub use buffers::{Buffers, Held};
+pub use buffers::{BufferShare, Buffers};
 pub use error::Error;
 pub use execute::{Batch, BatchAnswers, Executor, SEARCH_BUCKETS_US, Tally};
 pub use limits::{Limits, MEGABYTE, cores};

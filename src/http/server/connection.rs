@@ -30,7 +30,7 @@ use crate::http::body::guarded;
 use crate::http::middleware::OverCapacity;
 use crate::http::problem::{Code, Problem};
 use crate::http::request_id::{self, REQUEST_ID};
-use crate::service::{Error, Held, Service};
+use crate::service::{BufferShare, Error, Service};
 
 /// A connection's read buffer, and so the most that a request's line and headers may take.
 const BUFFER_BYTES: usize = 128 << 10;
@@ -144,7 +144,7 @@ fn keep_until_written(
     mut exchange: Exchange,
 ) -> Response<impl HttpBody<Data = Bytes, Error = axum::Error>> {
     exchange.answer();
-    let guards = Arc::new((exchange, response.extensions_mut().remove::<Arc<Held>>()));
+    let guards = Arc::new((exchange, response.extensions_mut().remove::<Arc<BufferShare>>()));
     let carry = move |bytes: Bytes| guarded(bytes, Arc::clone(&guards));
     response.map(|body| body.map_frame(move |frame| frame.map_data(&carry)))
 }

@@ -2,7 +2,7 @@
 
 use super::batches::Batches;
 use crate::engine::{Answer, Fault, Limit, Query};
-use crate::service::buffers::{Buffers, Held};
+use crate::service::buffers::{BufferShare, Buffers};
 use crate::service::error::Error;
 
 /// A query and its answer take about this much, apart from the answer's cells, and each of those this much.
@@ -18,7 +18,7 @@ pub struct Answers {
     pub by_batch: Vec<Result<usize, Error>>,
     refused: usize,
     cells: usize,
-    held: Option<Held>,
+    share: Option<BufferShare>,
 }
 
 impl Answers {
@@ -73,9 +73,9 @@ impl Answers {
     /// Counts the answers against the buffers. Fails if there is no room for them.
     pub fn hold(&mut self, buffers: &Buffers) -> Result<(), Error> {
         let bytes = (self.by_query.len() * QUERY_BYTES + self.cells * CELL_BYTES) / HELD_STEP * HELD_STEP;
-        match &mut self.held {
-            Some(held) if bytes > held.bytes() => held.grow(bytes - held.bytes())?,
-            None if bytes > 0 => self.held = Some(buffers.hold(bytes)?),
+        match &mut self.share {
+            Some(share) if bytes > share.bytes() => share.grow(bytes - share.bytes())?,
+            None if bytes > 0 => self.share = Some(buffers.hold(bytes)?),
             _ => {}
         }
         Ok(())

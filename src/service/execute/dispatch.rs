@@ -1,7 +1,7 @@
-//! Gets a job its turns on the pool's threads, or refuses it early.
+//! Gets a job its time slices on the pool's threads, or refuses it early.
 //!
-//! A job that leaves its request's thread asks for a permit of the long lane. With one it is never refused, however long
-//! it proves. Without one it is on probation: it is served for as long as its queries are short, and refused as soon as
+//! A job that leaves its request's thread asks for admission, which is a permit of the long lane. An admitted job is never
+//! refused, however long it proves. Any other is served for as long as its queries are short, and is refused as soon as
 //! one is not, or when it has to wait while long searches pile up.
 
 use std::sync::{Arc, OnceLock};
@@ -12,11 +12,11 @@ use futures_util::stream::FuturesUnordered;
 use tokio::time::timeout_at;
 
 use super::job::{Job, LANES};
-use super::turn::Turn;
+use super::time_slice::TimeSlice;
 use crate::service::error::Error;
 use crate::service::pool::{Lane, Permit, Pool};
 
-/// How long a job on probation waits for a turn before it may be refused.
+/// How long a job that is not admitted waits for a thread before it may be refused.
 const PATIENCE: Duration = Duration::from_millis(20);
 
 pub struct Dispatch<'a> {
@@ -30,7 +30,7 @@ impl<'a> Dispatch<'a> {
         Self { pool, job, permit: OnceLock::new() }
     }
 
-    /// Gets the permit, unless it has it already.
+    /// Gets the job's permit, unless the job has one already.
     fn admit(&self) -> Result<(), Error> {
         if self.permit.get().is_none() {
             drop(self.permit.set(self.pool.permit(Lane::Long)?));
@@ -45,24 +45,24 @@ impl<'a> Dispatch<'a> {
             Err(refusal) if lane == Lane::Long => return Err(refusal),
             Err(_) => 1,
         };
-        let turns = || async {
-            while self.job.waiting(lane) > 0 && self.take_turn(lane).await? {}
+        let slices = || async {
+            while self.job.waiting(lane) > 0 && self.run_slice(lane).await? {}
             Ok::<(), Error>(())
         };
-        let mut helpers: FuturesUnordered<_> = (0..threads).map(|_| turns()).collect();
+        let mut helpers: FuturesUnordered<_> = (0..threads).map(|_| slices()).collect();
         // A helper may still wait for a thread when the others have done everything.
         while helpers.next().await.transpose()?.is_some() && (self.job.waiting(lane) > 0 || self.job.is_running()) {}
         Ok(())
     }
 
-    /// Waits for a thread and takes a turn on it. Returns false if the job's time ran out first.
-    async fn take_turn(&self, lane: Lane) -> Result<bool, Error> {
-        let (job, pool, on_probation) = (Arc::clone(self.job), self.pool.clone(), self.permit.get().is_none());
+    /// Waits for a thread and runs a time slice on it. Returns false if the job's time ran out first.
+    async fn run_slice(&self, lane: Lane) -> Result<bool, Error> {
+        let (job, pool, is_admitted) = (Arc::clone(self.job), self.pool.clone(), self.permit.get().is_some());
         // Long searches are served in the order that they came.
-        let handicap = if lane == Lane::Long { Duration::ZERO } else { job.handicap(lane) };
+        let delay = if lane == Lane::Long { Duration::ZERO } else { job.queue_delay(lane) };
         // On an idle thread of a slower lane there is no queue to fear, and no need to start again later.
-        let mut ticket = self.pool.submit(&LANES[lane as usize..], handicap, move |thread_lane, cancel| {
-            Turn::pooled(&job, lane, (&pool, thread_lane), on_probation, cancel).take()
+        let mut ticket = self.pool.submit(&LANES[lane as usize..], delay, move |thread_lane, cancel| {
+            TimeSlice::pooled(&job, lane, (&pool, thread_lane), is_admitted, cancel).run()
         });
         loop {
             let patience = self.permit.get().is_none().then(|| Instant::now() + PATIENCE);

@@ -126,9 +126,9 @@ impl Job {
         self.progress().running > 0
     }
 
-    /// How far back it queues for `lane`. A job goes first if its queries have proved short, or look so, and if it has
-    /// had little of the processor so far.
-    pub fn handicap(&self, lane: Lane) -> Duration {
+    /// Sets the job's priority in `lane`: it queues as if it had come this much later. A job goes first if its
+    /// queries have proved short, or look so, and if it has had little of the processor so far.
+    pub fn queue_delay(&self, lane: Lane) -> Duration {
         /// For a question that gives no hint at its size.
         const USUAL_SPAN: u32 = 256;
         let progress = self.progress();

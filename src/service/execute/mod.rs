@@ -10,7 +10,7 @@ mod dispatch;
 mod job;
 mod rule_sets;
 mod tally;
-mod turn;
+mod time_slice;
 mod view_builder;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -21,7 +21,7 @@ pub use batches::{Batch, BatchAnswers};
 use dispatch::Dispatch;
 use job::{Job, Need};
 pub use tally::{SEARCH_BUCKETS_US, Tally};
-use turn::Turn;
+use time_slice::TimeSlice;
 use view_builder::ViewBuilder;
 
 use super::buffers::Buffers;
@@ -58,7 +58,7 @@ impl Executor {
         batches: impl IntoIterator<Item = Batch>,
     ) -> Vec<BatchAnswers> {
         let job = Arc::new(Job::new(version, arrived, Batches::new(batches), self.limits, &self.buffers));
-        let mut ended = Turn::inline(&job).take();
+        let mut ended = TimeSlice::inline(&job).run();
         if ended.is_ok() && job.need().is_some() {
             ended = Box::pin(self.finish(&job)).await;
         }

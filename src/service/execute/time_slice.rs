@@ -1,4 +1,4 @@
-//! A stretch of work on one job by one thread.
+//! A time slice: one stretch of work on one job by one thread.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,9 +18,9 @@ const MEDIUM_WORK: u64 = search_units(MEDIUM_TIME);
 /// What each further query of a batch adds to the inline allowance, which is for all of them together.
 const INLINE_WORK_EACH: u64 = search_units(Duration::from_micros(15));
 /// In place of `MEDIUM_WORK` for a job that will be refused if it proves long, so that the refusal comes soon.
-const PROBATION_WORK: u64 = search_units(Duration::from_micros(7500));
+const UNADMITTED_WORK: u64 = search_units(Duration::from_micros(7500));
 
-/// The scratch that a thread keeps between turns. A long lane's covers a whole 2048² map.
+/// The scratch that a thread keeps between time slices. A long lane's covers a whole 2048² map.
 const KEPT_SCRATCH: usize = 16 * MEGABYTE;
 const KEPT_LONG_SCRATCH: usize = 96 * MEGABYTE;
 
@@ -31,18 +31,18 @@ thread_local! {
     static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
 }
 
-pub struct Turn<'a> {
+pub struct TimeSlice<'a> {
     job: &'a Job,
-    /// It takes the queries that wait for this lane.
+    /// The slice takes the queries that wait for this lane.
     lane: Lane,
-    /// The lane whose thread it has, which may be a slower one; `None` on the request's own thread.
+    /// The lane whose thread the slice has, which may be a slower one; `None` on the request's own thread.
     thread: Option<(&'a Pool, Lane)>,
     /// For each query.
     allowance: u64,
     cancel: &'a AtomicBool,
 }
 
-impl<'a> Turn<'a> {
+impl<'a> TimeSlice<'a> {
     pub fn inline(job: &'a Job) -> Self {
         let allowance = (INLINE_WORK + INLINE_WORK_EACH * job.len().saturating_sub(1) as u64).min(QUICK_WORK);
         Self { job, lane: Lane::Quick, thread: None, allowance, cancel: &NEVER_CANCELLED }
@@ -52,12 +52,12 @@ impl<'a> Turn<'a> {
         job: &'a Job,
         lane: Lane,
         thread: (&'a Pool, Lane),
-        on_probation: bool,
+        is_admitted: bool,
         cancel: &'a AtomicBool,
     ) -> Self {
         let allowance = match thread.1 {
             Lane::Quick => QUICK_WORK,
-            Lane::Medium if on_probation => PROBATION_WORK,
+            Lane::Medium if !is_admitted => UNADMITTED_WORK,
             Lane::Medium => MEDIUM_WORK,
             _ => u64::MAX,
         };
@@ -65,7 +65,7 @@ impl<'a> Turn<'a> {
     }
 
     /// Answers queries until none is left for this lane, or the thread is needed elsewhere.
-    pub fn take(&self) -> Result<(), Error> {
+    pub fn run(&self) -> Result<(), Error> {
         let mut scratch = SCRATCH.take().unwrap_or_default();
         scratch.limit(self.job.limits.search_bytes);
         let result = self.answer_queries(&mut scratch);
