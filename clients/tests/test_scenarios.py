@@ -97,13 +97,13 @@ class Game:
         """Fills in the shorthands."""
         match value:
             case {"list_of": item, "length": length}:
-                return [item] * length
+                return [self._value(item)] * length
             case {"text_of": text, "length": length}:
                 return text * length
             case dict():
-                return {key: self._value(self._value(item)) for key, item in value.items()}
+                return {key: self._value(item) for key, item in value.items()}
             case list():
-                return [item if type(item) is int else self._value(item) for item in value]
+                return [self._value(item) for item in value]
             case str() if value.startswith("maps/"):
                 return str(HERE / value)
             case str() if value.startswith("$"):

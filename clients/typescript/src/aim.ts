@@ -1,4 +1,4 @@
-import { isSame, snapshot } from "./places.js";
+import { isAt, isCell, isSame, snapshot } from "./places.js";
 import type { UnitOptions } from "./wire.js";
 
 /**
@@ -24,7 +24,7 @@ export class Aim {
       this.#goalY = goal[1];
       this.#otherGoal = undefined;
     } else {
-      this.#otherGoal = snapshot(goal);
+      this.#otherGoal = goal === null ? null : snapshot(goal);
     }
     this.#range = own.range ?? defaults.range;
     this.#minRange = own.min_range ?? defaults.min_range;
@@ -34,23 +34,21 @@ export class Aim {
   }
 
   isStillThatOf(own: UnitOptions, defaults: UnitOptions): boolean {
-    const goal = this.#otherGoal === undefined ? [this.#goalX, this.#goalY] : this.#otherGoal;
+    const goal = goalOf(own, defaults);
+    const isSameGoal =
+      this.#otherGoal === undefined ? isAt(goal, this.#goalX, this.#goalY) : isSame(snapshot(goal), this.#otherGoal);
     const wasLetGo = this.#held && !(own.hold ?? defaults.hold);
     return (
       !wasLetGo &&
-      isSame(snapshot(goalOf(own, defaults)), goal) &&
-      isSame(own.range ?? defaults.range, this.#range) &&
-      isSame(own.min_range ?? defaults.min_range, this.#minRange) &&
-      isSame(own.range_shape ?? defaults.range_shape, this.#rangeShape) &&
-      isSame(own.in_sight ?? defaults.in_sight, this.#inSight)
+      isSameGoal &&
+      Object.is(own.range ?? defaults.range, this.#range) &&
+      Object.is(own.min_range ?? defaults.min_range, this.#minRange) &&
+      Object.is(own.range_shape ?? defaults.range_shape, this.#rangeShape) &&
+      Object.is(own.in_sight ?? defaults.in_sight, this.#inSight)
     );
   }
 }
 
 function goalOf(own: UnitOptions, defaults: UnitOptions): unknown {
   return own.goal ?? own.goals ?? defaults.goal ?? defaults.goals ?? null;
-}
-
-function isCell(goal: unknown): goal is [number, number] {
-  return Array.isArray(goal) && goal.length === 2 && typeof goal[0] === "number" && typeof goal[1] === "number";
 }

@@ -1,6 +1,6 @@
 import { Aim } from "./aim.js";
 import type { ProblemError } from "./errors.js";
-import { goalField, isSame, snapshot } from "./places.js";
+import { goalField, isAt, isCell, isSame, snapshot } from "./places.js";
 import type { Move, MoveStatus, Point, UnitOptions } from "./wire.js";
 
 /** A field that the server gains fails to compile until it is listed here. */
@@ -75,8 +75,10 @@ export class Unit<Data = unknown> {
 
   /** As the last step left it. It is `moving` before the first, and once the unit has another place or goal. */
   get status(): UnitStatus {
-    if (this.#status === "moving" || !isSame(snapshot(this.at), this.#restsAt)) return "moving";
-    return this.#aim.isStillThatOf(this, this.#crowd.defaults) ? this.#status : "moving";
+    if (this.#status === "moving") return "moving";
+    const rest = this.#restsAt;
+    const isThere = this.#path && isCell(rest) ? isAt(this.at, rest[0], rest[1]) : isSame(snapshot(this.at), rest);
+    return isThere && this.#aim.isStillThatOf(this, this.#crowd.defaults) ? this.#status : "moving";
   }
 
   /** Where it stood before the last step, and where that took it. */
@@ -96,14 +98,16 @@ export class Unit<Data = unknown> {
       unit.#aim.note(unit, crowd.defaults);
     };
     endStep = (unit, move, error) => {
-      // A unit that the game has moved in the meantime stays where it was put.
-      if (move && !isSame(unit.at, move.path[0]) && !isSame(snapshot(unit.at), move.path[0])) return;
-      if (move) unit.at = move.path[move.path.length - 1];
+      if (move) {
+        // A unit that the game has moved in the meantime stays where it was put.
+        if (!isAt(unit.at, move.path[0][0], move.path[0][1])) return;
+        unit.at = move.path[move.path.length - 1];
+      }
       unit.memo = move?.memo;
       unit.#path = move?.path;
       unit.#error = error;
       unit.#status = move && !error ? move.status : "error";
-      if (unit.#status !== "moving") unit.#restsAt = snapshot(unit.at);
+      if (unit.#status !== "moving") unit.#restsAt = move ? [unit.at[0], unit.at[1]] : snapshot(unit.at);
     };
     // An assignment looks for its name along the prototypes, so only that of an unknown name reaches the proxy. A
     // sealed object would ignore it in silence outside strict mode.
