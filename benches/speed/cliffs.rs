@@ -20,7 +20,7 @@ const FREE_LINK: Change =
     ("one link of cost 0", |it| it.map["links"] = json!([{"from": [0, 0], "to": [3, 0], "cost": 0}]));
 const THREE_DECIMALS: Change = ("a cost of 1.333", |it| it.set_costs([1.333, 5.0, 8.0]));
 const SEVENTHS: Change = ("a cost of 1/0.7", |it| it.set_costs([1.0 / 0.7, 5.0, 8.0]));
-const SIX_DECIMALS: Change = ("costs with six decimals", |it| it.set_costs([3.141593, 5.436564, 7.853982]));
+const SIX_DECIMALS: Change = ("costs with six decimals", |it| it.set_costs([3.217391, 5.436564, 7.853982]));
 const UNUSED_STOP: Change = ("one unused `stop_at` cell", |it| it.fields["stop_at"] = json!([[0, 0]]));
 const LONG_RANGE: Change = ("a range of 8", |it| it.fields["range"] = json!(8));
 const DOOR: Change = ("a door opens or shuts at each tick", |it| it.has_door = true);

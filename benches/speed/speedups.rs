@@ -15,8 +15,12 @@ const WORTH_IT: f64 = 1.2;
 /// A workload, by its name and by how it differs from long paths.
 type Setting = (&'static str, fn(&mut Workload));
 
+/// A speedup's name, with the maps and the workloads on which it is measured.
+type Row<'a> = (&'static str, &'a [Rc<Ground>], &'a [Setting]);
+
 const LONG: Setting = ("long paths", |_| {});
 const SHORT: Setting = ("paths within 12 cells", |it| it.reach = 12);
+const VERY_SHORT: Setting = ("paths within 3 cells", |it| it.reach = 3);
 const AMONG_OBSTACLES: Setting = ("paths among 100 obstacles", |it| it.obstacles = 100);
 const DIGGING: Setting = ("paths while walls are dug", |it| it.digs = true);
 const CROWD_AT_DOOR: Setting = ("a crowd and a door", |it| (it.route, it.has_door) = (SQUADS, true));
@@ -33,9 +37,9 @@ pub fn table(folder: &Path) {
     let read = |name: &str, terrain| Ground::of(Level::read(&folder.join(format!("{name}.map")), terrain));
     let uniform = ["16room_000", "Aftershock", "brc202d"].map(|name| read(name, UNIFORM));
     let weighted = [read("battleground", WEIGHTED)];
-    let rows: [(&str, &[Rc<Ground>], &[Setting]); _] = [
+    let rows: [Row; _] = [
         ("Lines", &uniform, &[SHORT]),
-        ("ShortSearch", &weighted, &[SHORT]),
+        ("ShortSearch", &weighted, &[VERY_SHORT, SHORT]),
         ("HubLabels", &uniform, &[LONG]),
         ("Repair", &uniform, &[AMONG_OBSTACLES]),
         ("Bypass", &uniform, &[DIGGING]),

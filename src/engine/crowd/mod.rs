@@ -57,7 +57,7 @@ impl<'a> Crowd<'a> {
     /// Moves each agent by a step, or has it wait.
     pub fn step(&mut self, distances: &mut GoalDistances<'a>, budget: &mut Budget) -> Result<(), Stop> {
         let occupancy = Occupancy::of(&self.agents, budget)?;
-        let mut situation = Situation::new((&self.agents, &self.groups, &self.oracles), &occupancy, distances, budget)?;
+        let mut situation = Situation::new(&self.agents, &self.groups, &self.oracles, &occupancy, distances, budget)?;
         (0..self.groups.len()).try_for_each(|group| gather(&mut situation, group, budget))?;
         let plan = plan(&mut situation, budget)?;
         let after = |(agent, end): (usize, Pos)| after_step(&situation, agent, end, plan.thwarted[agent]);
@@ -82,15 +82,15 @@ fn plan<'a>(situation: &mut Situation<'a, '_>, budget: &mut Budget) -> Result<Pi
 
     let (mut plan, mut ranking) = (Pibt::new(agents, occupancy), Ranking::new(situation));
     for &stacked in &occupancy.stacked {
-        plan.decide((stacked, Cause::Overlap), &mut ranking, budget)?;
+        plan.decide(stacked, Cause::Overlap, &mut ranking, budget)?;
         if plan.next(stacked) == Some(agents[stacked].at) {
             for occupant in occupancy.within(agents[stacked].footprint()) {
-                plan.decide((occupant, Cause::Overlap), &mut ranking, budget)?;
+                plan.decide(occupant, Cause::Overlap, &mut ranking, budget)?;
             }
         }
     }
     for (.., agent) in order {
-        plan.decide((agent, Cause::Priority), &mut ranking, budget)?;
+        plan.decide(agent, Cause::Priority, &mut ranking, budget)?;
     }
     Ok(plan)
 }

@@ -25,7 +25,7 @@ pub(super) fn after_step(situation: &Situation, number: usize, end: Pos, was_thw
         is_gathering: intent.is_gathering || (old.is_gathering && intent.role == Role::Arrived),
         is_settled: intent.role == Role::Settled && end == agent.at,
         ..if is_walking && !has_arrived {
-            of_walk(situation, number, end, (has_advanced, was_thwarted))
+            of_walk(situation, number, end, has_advanced, was_thwarted)
         } else {
             Memo::default()
         }
@@ -40,7 +40,7 @@ pub(super) fn after_step(situation: &Situation, number: usize, end: Pos, was_thw
 }
 
 /// The fields of the memo that count only while an agent is on its way.
-fn of_walk(situation: &Situation, number: usize, end: Pos, (has_advanced, was_thwarted): (bool, bool)) -> Memo {
+fn of_walk(situation: &Situation, number: usize, end: Pos, has_advanced: bool, was_thwarted: bool) -> Memo {
     let (agents, steps_left) = (situation.agents, situation.intents[number].steps_left);
     let (Agent { at, topology, memo: old, .. }, waits_for) = (&agents[number], |test: fn(&Agent) -> bool| {
         !has_advanced && situation.blockers(number).any(|other| test(&agents[other]))

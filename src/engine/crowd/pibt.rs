@@ -91,7 +91,8 @@ impl<'a> Pibt<'a> {
     /// the crowd, so it is kept on a stack of its own.
     pub fn decide(
         &mut self,
-        (first, cause): (usize, Cause),
+        first: usize,
+        cause: Cause,
         preferences: &mut impl Preferences,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
@@ -99,10 +100,10 @@ impl<'a> Pibt<'a> {
             return Ok(());
         }
         let mut pushers = Vec::new();
-        let mut choice = self.begin_choice((first, cause), preferences, budget)?;
+        let mut choice = self.begin_choice(first, cause, preferences, budget)?;
         loop {
             if let Some(pushed) = self.pursue(&mut choice, budget)? {
-                let next_choice = self.begin_choice((pushed, Cause::PushedBy(choice.agent)), preferences, budget)?;
+                let next_choice = self.begin_choice(pushed, Cause::PushedBy(choice.agent), preferences, budget)?;
                 pushers.push(std::mem::replace(&mut choice, next_choice));
                 continue;
             }
@@ -121,7 +122,8 @@ impl<'a> Pibt<'a> {
 
     fn begin_choice(
         &mut self,
-        (agent, cause): (usize, Cause),
+        agent: usize,
+        cause: Cause,
         preferences: &mut impl Preferences,
         budget: &mut Budget,
     ) -> Result<Choice, Stop> {

@@ -38,7 +38,9 @@ pub(super) struct Situation<'a, 'b> {
 impl<'a, 'b> Situation<'a, 'b> {
     /// Has each agent head for its goal.
     pub fn new(
-        (agents, groups, oracles): (&'a [Agent], &'a [GoalGroup], &'a [DistanceOracle<'b>]),
+        agents: &'a [Agent],
+        groups: &'a [GoalGroup],
+        oracles: &'a [DistanceOracle<'b>],
         occupancy: &'a Occupancy,
         distances: &'a mut GoalDistances<'b>,
         budget: &mut Budget,

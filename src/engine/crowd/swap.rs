@@ -55,7 +55,7 @@ pub(super) fn swap_partner(
     let mut partner = None;
     if let Some(ahead) = situation.occupancy.at(first).filter(may_swap).filter(|ahead| plan.next(*ahead).is_none())
         && situation.intents[agent].role == Role::Walking
-        && must_swap(situation, (agent, at), (ahead, first), budget)?
+        && must_swap(situation, agent, at, ahead, first, budget)?
     {
         partner = Some(ahead);
     }
@@ -67,7 +67,7 @@ pub(super) fn swap_partner(
             && situation.intents[behind].role == Role::Walking
             && situation.steps_of(behind).iter().any(|step| step.to == at && step.advances)
             && situation.moves_from(behind, at, budget)?.best().any(|to| to == first)
-            && must_swap(situation, (behind, at), (agent, first), budget)?
+            && must_swap(situation, behind, at, agent, first, budget)?
         {
             partner = Some(behind);
         }
@@ -83,8 +83,10 @@ pub(super) fn swap_partner(
 /// `pushed` in the way or wanting to go back.
 fn must_swap(
     situation: &mut Situation,
-    (pusher, mut behind): (usize, Pos),
-    (pushed, mut ahead): (usize, Pos),
+    pusher: usize,
+    mut behind: Pos,
+    pushed: usize,
+    mut ahead: Pos,
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
     let (agents, groups) = (situation.agents, situation.groups);

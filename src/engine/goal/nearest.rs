@@ -32,9 +32,11 @@ impl Nearest {
     #[inline(always)]
     fn scan_row(
         &mut self,
-        (topology, map): (Topology, Rect),
+        topology: Topology,
+        map: Rect,
         rect: Rect,
-        (y, dy): (i32, u32),
+        y: i32,
+        dy: u32,
         word: &impl Fn(i32, i32) -> u64,
     ) -> u64 {
         let Some(left) = self.squared.checked_sub(squared((0, dy))) else { return 0 };
@@ -84,7 +86,8 @@ impl Rects {
     /// from each rectangle, and no farther than it must. Returns all the nearest, as runs in reading order.
     pub fn nearest_marked(
         &self,
-        (topology, map): (Topology, Rect),
+        topology: Topology,
+        map: Rect,
         known: Option<Pos>,
         budget: &mut Budget,
         word: impl Fn(i32, i32) -> u64,
@@ -92,11 +95,11 @@ impl Rects {
         let mut nearest = Nearest { squared: u64::MAX, runs: Vec::new() };
         known.into_iter().for_each(|pos| nearest.offer(pos.into(), self.squared_distance(topology, pos)));
         for rect in self.all() {
-            let scan = |nearest: &mut Nearest, row: (i32, u32)| {
-                1 + topology.specialised(|topology| nearest.scan_row((topology, map), *rect, row, &word))
+            let scan = |nearest: &mut Nearest, y: i32, dy: u32| {
+                1 + topology.specialised(|topology| nearest.scan_row(topology, map, *rect, y, dy, &word))
             };
             for y in rect.min.y..=rect.max.y {
-                budget.spend(scan(&mut nearest, (y, 0)))?;
+                budget.spend(scan(&mut nearest, y, 0))?;
             }
             let rows = topology.seams().y();
             let farthest =
@@ -105,7 +108,7 @@ impl Rects {
             while squared((0, dy as u32)) <= nearest.squared && dy <= farthest {
                 let both = [rect.min.y - dy, rect.max.y + dy].map(|y| rows.fold(y));
                 for y in both.into_iter().filter(|y| (0..=map.max.y).contains(y)) {
-                    budget.spend(scan(&mut nearest, (y, dy as u32)))?;
+                    budget.spend(scan(&mut nearest, y, dy as u32))?;
                 }
                 dy += 1;
             }

@@ -25,7 +25,8 @@ impl SharedGoals {
     #[inline]
     pub fn locate(
         &self,
-        (goals, range): (&Goals, GoalRange),
+        goals: &Goals,
+        range: GoalRange,
         scene: &Scene,
         budget: &mut Budget,
     ) -> Result<Cow<'_, Located>, Stop> {

@@ -16,7 +16,8 @@ const CASTS_A_CELL_OF_RANGE: u64 = 2;
 pub(crate) fn has_in_sight(
     scene: &Scene,
     pos: Pos,
-    (goal, range): (Rect, Radius),
+    goal: Rect,
+    range: Radius,
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
     for eye in scene.passability().footprint(pos).positions() {
@@ -48,7 +49,7 @@ pub(crate) fn in_sight_of(cells: &Rects, range: Radius, scene: &Scene, budget: &
         let (mut seen, lines) = (Seen::nothing_of(square, scene.topology().seams()), scene.sightlines(budget)?);
         if goal.cells() <= CASTS_A_CELL_OF_RANGE * reach as u64 {
             for cell in goal.positions() {
-                caster.for_each_seen(lines.reversed(), (cell, range), budget, |eye| seen.mark(eye))?;
+                caster.for_each_seen(lines.reversed(), cell, range, budget, |eye| seen.mark(eye))?;
             }
         } else {
             budget.spend(scene.topology().radius_work(goal, range, scene.bounds()))?;

@@ -92,7 +92,8 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
     fn canonical(
         &self,
         rules: &MoveRules,
-        (pos, arrival): (Pos, Dir),
+        pos: Pos,
+        arrival: Dir,
         around: u16,
         terrain: Option<Around>,
     ) -> Option<(Dirs, StepCosts)> {
@@ -112,7 +113,7 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
 
     /// Goes on in `dir` for as long as that is the only canonical step.
     #[inline(always)]
-    fn run(&self, rules: &MoveRules, (from, dir): (Pos, Dir), costs: StepCosts, frontier: &mut impl Frontier<Pos>) {
+    fn run(&self, rules: &MoveRules, from: Pos, dir: Dir, costs: StepCosts, frontier: &mut impl Frontier<Pos>) {
         let topology = rules.topology;
         let (mut pos, mut cost) = (topology.step(from, dir), topology.step_cost(costs, dir));
         for _ in 0..if dir.is_diagonal() { 0 } else { self.longest_run } {
@@ -121,7 +122,7 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
             if self.by_terrain && terrain.and_then(Around::same).is_none() {
                 break;
             }
-            let onward = self.canonical(rules, (pos, dir), rules.around(pos), terrain);
+            let onward = self.canonical(rules, pos, dir, rules.around(pos), terrain);
             if onward.is_none_or(|(dirs, _)| dirs.0 != dir.bit()) || self.goal.is_some_and(|goal| goal.contains(pos)) {
                 break;
             }
@@ -135,7 +136,7 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
 
     /// The directions to take where the ground is not even.
     #[inline(always)]
-    fn uneven(&self, rules: &MoveRules, (pos, arrival): (Pos, Dir), around: u16) -> Dirs {
+    fn uneven(&self, rules: &MoveRules, pos: Pos, arrival: Dir, around: u16) -> Dirs {
         match BACKWARD {
             // A position under an obstacle is given its step off, but leads nowhere.
             true if !Dirs(around).has(Dir::STAY) => Dirs(0),
@@ -156,13 +157,13 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
         let (arrival, around, terrain) =
             (topology.direction(parent, pos), rules.around(pos), self.terrain(topology, pos));
         if self.prune
-            && let Some((dirs, costs)) = self.canonical(rules, (pos, arrival), around, terrain)
+            && let Some((dirs, costs)) = self.canonical(rules, pos, arrival, around, terrain)
         {
             for dir in dirs {
-                self.run(rules, (pos, dir), costs, frontier);
+                self.run(rules, pos, dir, costs, frontier);
             }
         } else {
-            for dir in self.uneven(rules, (pos, arrival), around) {
+            for dir in self.uneven(rules, pos, arrival, around) {
                 let next = topology.step(pos, dir);
                 let costs = match terrain {
                     Some(terrain) => {

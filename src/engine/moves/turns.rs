@@ -96,7 +96,7 @@ impl<'a> Turning<'a> {
     #[inline(always)]
     fn note(&mut self, pose: Pose, g: u64) {
         let turned = g + if pose.heading == Dir::STAY { 0 } else { self.turn_cost };
-        self.turned.offer(pose.pos, (turned, pose.pos, false), true, || Some(()));
+        self.turned.offer(pose.pos, turned, pose.pos, false, true, || Some(()));
     }
 
     #[inline(always)]

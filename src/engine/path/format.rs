@@ -38,8 +38,10 @@ impl Path {
     pub fn into_route(
         mut self,
         mut steps: u64,
-        (format, max_steps): (Format, Option<u64>),
-        (scene, open): (&Scene, &Scene),
+        format: Format,
+        max_steps: Option<u64>,
+        scene: &Scene,
+        open: &Scene,
         budget: &mut Budget,
     ) -> Result<Route, Stop> {
         if let Some(most) = max_steps.filter(|most| *most < steps) {
@@ -69,7 +71,7 @@ impl Path {
                 Route::Points(points(self.corners))
             }
             Format::Smooth => {
-                let (corners, length) = smoothed(&self, (scene, open), budget)?;
+                let (corners, length) = smoothed(&self, scene, open, budget)?;
                 budget.fit_answer(corners.len() as u64)?;
                 Route::Lines(points(corners), Some(length))
             }

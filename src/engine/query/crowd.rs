@@ -109,7 +109,7 @@ impl CrowdQuery {
                 size: scene.passability().size,
                 topology: scene.topology(),
                 kind,
-                group: groups.assign(number, unit, (kind, scene), budget).map_err(located)?,
+                group: groups.assign(number, unit, kind, scene, budget).map_err(located)?,
                 holds: unit.hold,
                 is_known: unit.memo.is_some(),
                 memo: unit.memo.unwrap_or_default(),
@@ -152,7 +152,8 @@ impl<'a> GoalGroups<'a> {
         &mut self,
         number: usize,
         unit: &'a CrowdUnit,
-        (kind, scene): (usize, &Scene),
+        kind: usize,
+        scene: &Scene,
         budget: &mut Budget,
     ) -> Result<Option<usize>, Stop> {
         let Some(goals) = &unit.goals else { return Ok(None) };

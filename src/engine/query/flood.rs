@@ -17,8 +17,10 @@ pub(super) enum FloodStart<'a> {
 
 /// Floods by `steps` as far as `max_cost`, and returns the nodes that it reached.
 pub(super) fn flood<'a>(
-    (scene, steps): (&Scene, impl Successors<Pos>),
-    (source, max_cost): (FloodStart, u64),
+    scene: &Scene,
+    steps: impl Successors<Pos>,
+    source: FloodStart,
+    max_cost: u64,
     observer: impl Observer<Pos>,
     scratch: &'a mut Scratch,
     budget: &mut Budget,

@@ -42,12 +42,11 @@ impl FlowQuery {
             self.area.map_or(Ok(frame.bounds()), |area| frame.unrolled(area)).map_err(|fault| fault.at("/area"))?;
         Fault::unless_cost_limit(self.max_cost)?;
         budget.fit_answer(area.cells())?;
-        let steps = |straight_first| {
-            (scene, StraightFirst::new(Neighbours::<true>::running(scene, None), scene, straight_first))
-        };
-        let source = || (FloodStart::Region(goals.all()), scale.limit(self.max_cost));
+        let steps =
+            |straight_first| StraightFirst::new(Neighbours::<true>::running(scene, None), scene, straight_first);
+        let max_cost = scale.limit(self.max_cost);
         let row = |y: i32| (area.min.x..=area.max.x).map(move |x| seams.fold(Pos::new(x, y)));
-        let mut nodes = flood(steps(true), source(), (), scratch, budget)?;
+        let mut nodes = flood(scene, steps(true), FloodStart::Region(goals.all()), max_cost, (), scratch, budget)?;
         let mut field = FlowField { directions: Vec::new(), links: Vec::new(), costs: self.with_costs.then(Vec::new) };
         for y in area.min.y..=area.max.y {
             budget.spend(1 + area.width() as u64 / 8)?;
@@ -64,7 +63,7 @@ impl FlowQuery {
         let Some(costs) = &mut field.costs else { return Ok(field) };
         if surcharged(scene).is_some() {
             // The surcharge would show in the last digits.
-            nodes = flood(steps(false), source(), (), scratch, budget)?;
+            nodes = flood(scene, steps(false), FloodStart::Region(goals.all()), max_cost, (), scratch, budget)?;
         }
         for y in area.min.y..=area.max.y {
             budget.spend(1 + area.width() as u64 / 8)?;

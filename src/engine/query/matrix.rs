@@ -148,13 +148,7 @@ fn row(scene: &Scene, start: Pos, goals: &Region, scratch: &mut Scratch, budget:
         search.seed(start);
         search.run(u64::MAX, budget)?;
     } else {
-        flood(
-            (scene, Neighbours::<false>::pruned(scene)),
-            (FloodStart::Start(start), u64::MAX),
-            collect,
-            scratch,
-            budget,
-        )?;
+        flood(scene, Neighbours::<false>::pruned(scene), FloodStart::Start(start), u64::MAX, collect, scratch, budget)?;
     }
     Ok(costs)
 }

@@ -50,7 +50,7 @@ fn first_nearest(
     budget: &mut Budget,
     word: impl Fn(i32, i32) -> u64,
 ) -> Result<Option<Pos>, Stop> {
-    Ok(point.nearest_marked((scene.topology(), scene.bounds()), None, budget, word)?.first().map(|run| run.min))
+    Ok(point.nearest_marked(scene.topology(), scene.bounds(), None, budget, word)?.first().map(|run| run.min))
 }
 
 fn nearest_reachable(
@@ -68,8 +68,10 @@ fn nearest_reachable(
         return Ok(nearest);
     };
     let nodes = flood(
-        (scene, Neighbours::<false>::pruned(scene)),
-        (FloodStart::Start(start), u64::MAX),
+        scene,
+        Neighbours::<false>::pruned(scene),
+        FloodStart::Start(start),
+        u64::MAX,
         Until(hope),
         scratch,
         budget,

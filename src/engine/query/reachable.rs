@@ -61,8 +61,10 @@ impl ReachableQuery {
         let stops = StopZones::new(&self.stop_at, &scene, start, budget)?;
         let steps = if stops.is_some() { Neighbours::<false>::all(&scene) } else { Neighbours::pruned(&scene) };
         let nodes = flood(
-            (&scene, Stopping(steps, stops.as_ref())),
-            (FloodStart::Start(start), max_cost),
+            &scene,
+            Stopping(steps, stops.as_ref()),
+            FloodStart::Start(start),
+            max_cost,
             Count(0),
             scratch,
             budget,

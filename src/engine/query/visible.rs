@@ -50,7 +50,7 @@ impl VisibleQuery {
         let field = |(eye, square): (Pos, Rect)| {
             let scene = on.scene.leaving(eye, budget)?;
             let (lines, mut seen) = (scene.sightlines(budget)?, Seen::nothing_of(square, frame.seams()));
-            caster.for_each_seen(lines, (eye, radius), budget, |cell| seen.mark(cell))?;
+            caster.for_each_seen(lines, eye, radius, budget, |cell| seen.mark(cell))?;
             // An obstacle on the viewer's own cell does not count.
             let is_eye_clear = unobstructed.sightlines(budget)?.is_clear(eye);
             let is_lit = |cell: Pos| seen.has(cell) && if cell == eye { is_eye_clear } else { lines.is_clear(cell) };

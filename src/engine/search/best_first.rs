@@ -140,7 +140,9 @@ impl<S: State, O: OpenList<S>, H: Heuristic<S>, W: Observer<S>> Frontier<S> for 
         let g = parent_g + cost;
         let relaxed = self.space.nodes.offer(
             state,
-            (g, parent, by_link),
+            g,
+            parent,
+            by_link,
             !O::ORDERED,
             #[inline(always)]
             || {

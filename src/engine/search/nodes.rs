@@ -219,7 +219,9 @@ impl<S: State> Nodes<S> {
     pub fn offer<T>(
         &mut self,
         state: S,
-        (g, parent, by_link): (u64, S, bool),
+        g: u64,
+        parent: S,
+        by_link: bool,
         reopen: bool,
         accept: impl FnOnce() -> Option<T>,
     ) -> Option<Relaxed<'_, S, T>> {
@@ -240,7 +242,7 @@ impl<S: State> Nodes<S> {
     /// Offers `state` a way as [`Self::offer`] does, and closes it at once. Returns whether it took the way.
     #[inline(always)]
     pub fn pass(&mut self, state: S, g: u64, parent: S) -> bool {
-        self.offer(state, (g, parent, false), true, || Some(())).map(|relaxed| relaxed.node.close()).is_some()
+        self.offer(state, g, parent, false, true, || Some(())).map(|relaxed| relaxed.node.close()).is_some()
     }
 }
 

@@ -24,7 +24,8 @@ impl Shadowcaster {
     pub fn for_each_seen(
         &mut self,
         lines: Sightlines,
-        (eye, radius): (Pos, Radius),
+        eye: Pos,
+        radius: Radius,
         budget: &mut Budget,
         mut mark: impl FnMut(Pos),
     ) -> Result<(), Stop> {

@@ -12,8 +12,10 @@ use crate::engine::topology::{Diagonal, Dir, Dirs, Topology};
 /// Returns the cell in which the line is stopped, or `None` if it is clear.
 #[inline]
 pub(super) fn line_stop(
-    (topology, fences): (Topology, Option<&Cells>),
-    (from, to): (Pos, Pos),
+    topology: Topology,
+    fences: Option<&Cells>,
+    from: Pos,
+    to: Pos,
     is_free: impl Fn(Pos) -> bool,
     is_usable: impl Fn(Pos) -> bool,
 ) -> Option<Pos> {

@@ -65,7 +65,7 @@ impl MoveRules<'_> {
     /// in which it is stopped. `to` is unrolled, so the line to a position of the map crosses no seam.
     #[inline]
     pub fn line_stop(&self, from: Pos, to: Pos, usable: impl Fn(Pos) -> bool) -> Option<Pos> {
-        line_stop((self.topology, self.fences), (from, to), |pos| self.free.get(pos), usable)
+        line_stop(self.topology, self.fences, from, to, |pos| self.free.get(pos), usable)
     }
 
     /// Keeps those of `dirs` whose `step`, which starts or ends at `near`, no fence forbids.

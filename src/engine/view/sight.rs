@@ -99,7 +99,7 @@ impl Sightlines<'_> {
             let end = self.topology.seams().fold(to);
             (from, to) = (end, Pos::new(from.x + end.x - to.x, from.y + end.y - to.y));
         }
-        line_stop((self.topology, self.fences), (from, to), |pos| self.is_clear(pos), |_| true).is_none()
+        line_stop(self.topology, self.fences, from, to, |pos| self.is_clear(pos), |_| true).is_none()
     }
 
     /// Whether `wall` turns a face toward `eye` that `is_lit`: whether it touches such a cell on the eye's side of it,

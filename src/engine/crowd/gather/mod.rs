@@ -38,7 +38,7 @@ pub(super) fn gather(situation: &mut Situation, group: usize, budget: &mut Budge
         tenants.max().unwrap_or(Tenant::None)
     };
     let (goal, oracle) = (&groups[group].goal, &oracles[groups[group].kind]);
-    let spots = hand_out_spots((goal, oracle), seekers.len(), tenant_at, distances.memory, budget)?;
+    let spots = hand_out_spots(goal, oracle, seekers.len(), tenant_at, distances.memory, budget)?;
 
     for &agent in &spots.settled {
         if intents[agent].role == Role::Walking {

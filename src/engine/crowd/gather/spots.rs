@@ -44,7 +44,8 @@ struct Allotment<'a, F> {
 
 /// Finds a spot for each of so many `seekers` of one goal, or for as many as there is room for.
 pub(super) fn hand_out_spots(
-    (goal, oracle): (&Rects, &DistanceOracle),
+    goal: &Rects,
+    oracle: &DistanceOracle,
     seekers: usize,
     tenant_at: impl Fn(Pos) -> Tenant,
     memory: &mut SearchMemory<Pos>,

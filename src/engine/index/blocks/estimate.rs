@@ -57,7 +57,8 @@ impl Estimate {
     #[inline(always)]
     pub fn least_total<V: Vector<Lane = L>, L: Lane, const N: usize>(
         &self,
-        (window, side): (BlockWindow, Side),
+        window: BlockWindow,
+        side: Side,
         costs: &[L; N],
         lanes: u64,
     ) -> u64 {

@@ -160,7 +160,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
             }
             if lowered != 0 {
                 self.memory.visits[visit].lowered[side.opposite() as usize] |= lowered;
-                self.enqueue(visit, self.estimate.least_total::<V, L, N>((tiling.window(block), side), costs, lowered));
+                self.enqueue(visit, self.estimate.least_total::<V, L, N>(tiling.window(block), side, costs, lowered));
             }
         }
     }

@@ -235,8 +235,8 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
                 let mut key = visit.least_inside.saturating_add(self.estimate.to(window.positions()));
                 for side in Side::ALL.into_iter().filter(|side| visit.lowered[*side as usize] != 0) {
                     let (costs, lanes) = (&rim[side as usize], visit.lowered[side as usize]);
-                    key = key
-                        .min(vectorised!(V => self.estimate.least_total::<V<L>, L, N>((window, side), costs, lanes)));
+                    key =
+                        key.min(vectorised!(V => self.estimate.least_total::<V<L>, L, N>(window, side, costs, lanes)));
                 }
                 self.enqueue(number, key);
             }

@@ -41,7 +41,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
             // The path most likely leaves the block that it has just crossed.
             let (places, is_last) = (tiling.places(here.0), move |(block, _): &(Pos, Cell)| Some(*block) == last);
             for (block, cell) in places.clone().filter(|place| !is_last(place)).chain(places.filter(is_last)) {
-                if let Some(next) = self.cross(block, (cell, here.1), &mut path)? {
+                if let Some(next) = self.cross(block, cell, here.1, &mut path)? {
                     (here, last) = (next, Some(block));
                     continue 'path;
                 }
@@ -52,17 +52,12 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
     }
 
     /// Takes the path on from a cell of `block`. Returns where it has got to, or `None` if it does not go that way.
-    fn cross(
-        &mut self,
-        block: Pos,
-        (cell, cost): (Cell, L),
-        path: &mut Path,
-    ) -> Result<Option<Place<L>>, Interruption> {
+    fn cross(&mut self, block: Pos, cell: Cell, cost: L, path: &mut Path) -> Result<Option<Place<L>>, Interruption> {
         let (topology, Some(number)) = (self.query.scene.topology(), self.visited(block)) else { return Ok(None) };
         if let Some(grid) = self.memory.visits[number].grid {
             self.load(block)?;
             let grid = self.memory.grids.rows::<L, N, N>(grid as usize);
-            let left = descend(self.block_cells, grid, topology, (cell, cost), path);
+            let left = descend(self.block_cells, grid, topology, cell, cost, path);
             if left < cost {
                 return Ok(Some((path.end(), left)));
             }
@@ -77,7 +72,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
         let [from, to] = ends.map(|cell| window.position(cell));
         let is_straight = topology.unrolled().specialised(
             #[inline(always)]
-            |topology| self.go_straight(topology, (from, to), cost - left, path),
+            |topology| self.go_straight(topology, from, to, cost - left, path),
         );
         if !is_straight && !self.go_by_sweep(block, ends, cost - left, path)? {
             // The rest of the path is still followed, to find all its faults at once.
@@ -90,7 +85,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
     /// Takes `path` to `to` in a line with at most one turn, if there is one over even ground that costs `cost` and
     /// crosses no seam. The ends and the `topology` are unrolled.
     #[inline(always)]
-    fn go_straight(&self, topology: Topology, (from, to): (Pos, Pos), cost: L, path: &mut Path) -> bool {
+    fn go_straight(&self, topology: Topology, from: Pos, to: Pos, cost: L, path: &mut Path) -> bool {
         let scene = self.query.scene;
         if from != path.end() || !scene.passability().is_free(to) {
             return false;
@@ -136,7 +131,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
         let grid = self.memory.grids.rows_mut::<L, N, N>(spare);
         grid[y][x] = L::ZERO;
         let work = self.block_cells.sweep(grid, 1 << y, Some(KnownCost { cell: from, cost }));
-        let arrived = descend(self.block_cells, grid, self.query.scene.topology(), (from, cost), path) == L::ZERO;
+        let arrived = descend(self.block_cells, grid, self.query.scene.topology(), from, cost, path) == L::ZERO;
         self.memory.grids.resize::<L>(spare * N * N);
         self.budget.spend(work * N as u64 / 32)?;
         Ok(arrived)
@@ -149,7 +144,8 @@ fn descend<L: Lane, const N: usize>(
     block_cells: &BlockCells,
     grid: &Grid<L, N>,
     topology: Topology,
-    (mut cell, mut cost): (Cell, L),
+    mut cell: Cell,
+    mut cost: L,
     path: &mut Path,
 ) -> L {
     debug_assert!(cost < L::INFINITE);

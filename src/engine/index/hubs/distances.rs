@@ -46,7 +46,8 @@ impl<'a> HubDistances<'a> {
     /// Takes `goal` as that of the lookups that follow. Returns false if a search will do better.
     pub fn aim_at(&mut self, goal: &Rects, scratch: &mut HubScratch, budget: &mut Budget) -> Result<bool, Stop> {
         let hubs = self.hubs;
-        let mut is_usable = scratch.from.side.border_of(goal, |pos| hubs.free.rows.get(pos), budget)?;
+        let mut is_usable =
+            scratch.from.side.border_of(goal, hubs.most_shared_ends, |pos| hubs.free.rows.get(pos), budget)?;
         if is_usable && hubs.is_fully_labelled() {
             (self.goal, self.is_marked) = (self.remembered.place_of(goal), false);
         } else if is_usable {
@@ -62,7 +63,8 @@ impl<'a> HubDistances<'a> {
     #[inline]
     pub fn look_up(
         &mut self,
-        (pos, at_least): (Pos, u64),
+        pos: Pos,
+        at_least: u64,
         scratch: &mut HubScratch,
         budget: &mut Budget,
     ) -> Result<Option<u64>, Stop> {
@@ -77,7 +79,7 @@ impl<'a> HubDistances<'a> {
         let slot = (pos.y % 4 * 4 + pos.x % 4) as usize;
         let mut known = self.remembered.to_goals[self.goal].from_positions[slot];
         if known.0 != pos.key() {
-            let Some(distance) = self.by_scan((pos, at_least), scratch) else { return Ok(None) };
+            let Some(distance) = self.by_scan(pos, at_least, scratch) else { return Ok(None) };
             known = (pos.key(), distance);
             self.remembered.to_goals[self.goal].from_positions[slot] = known;
         }
@@ -94,7 +96,7 @@ impl<'a> HubDistances<'a> {
 
     /// Works out the distance from `pos` by way of the subgoals that it sees, or of none.
     #[inline(never)]
-    fn by_scan(&mut self, (pos, at_least): (Pos, u64), scratch: &mut HubScratch) -> Option<u32> {
+    fn by_scan(&mut self, pos: Pos, at_least: u64, scratch: &mut HubScratch) -> Option<u32> {
         self.remembered.make_room();
         let mut least = u32::MAX;
         for place in self.scan(pos, &mut scratch.climb) {

@@ -151,7 +151,7 @@ impl<'a> CurrentDistances<'a> {
             let distance = match doorway_at(&self.doorways, pos) {
                 _ if pos == from && !self.scene.passability().is_free(pos) => None,
                 Some(number) => self.examined(number, goal, scratch, budget)?.map(|it| it.distances[it.place(pos)]),
-                None => self.indexed.look_up((pos, at_least), scratch, budget)?.map(|distance| {
+                None => self.indexed.look_up(pos, at_least, scratch, budget)?.map(|distance| {
                     at_least = at_least.max(distance.saturating_sub(apart));
                     distance.saturating_mul(self.quantum)
                 }),
@@ -216,7 +216,7 @@ impl<'a> CurrentDistances<'a> {
         let mut indexed = |pos: Pos, budget: &mut Budget| match is_free(pos) {
             true if goal.contains(pos) => Ok(Some(0)),
             true if hubs.free.rows.get(pos) => {
-                Ok(self.indexed.look_up((pos, 0), scratch, budget)?.map(|distance| distance.saturating_mul(quantum)))
+                Ok(self.indexed.look_up(pos, 0, scratch, budget)?.map(|distance| distance.saturating_mul(quantum)))
             }
             _ => Ok(Some(NO_PATH)),
         };

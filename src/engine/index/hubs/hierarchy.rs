@@ -54,7 +54,8 @@ impl Hierarchy {
     pub fn new(
         contracted: Contracted,
         positions: &[Pos],
-        (free, rule): (&BitGrid, Diagonal),
+        free: &BitGrid,
+        rule: Diagonal,
         memory: &mut MemoryLimit,
         budget: &mut Budget,
     ) -> Result<Self, BuildAborted> {
@@ -86,7 +87,7 @@ impl Hierarchy {
             budget.spend(1 + u64::from(count.min(longest)) / 16)?;
             let course = match edge.halves {
                 halves if count > longest => Course::Halves(halves),
-                _ => built.write(edge, from, positions[edge.upper as usize], (free, rule)),
+                _ => built.write(edge, from, positions[edge.upper as usize], free, rule),
             };
             built.courses.push(course);
             memory.hold(built.bytes() + size_of_val(&*edges))?;
@@ -95,7 +96,7 @@ impl Hierarchy {
         Ok(built)
     }
 
-    fn write(&mut self, edge: &Edge, from: Pos, to: Pos, (free, rule): (&BitGrid, Diagonal)) -> Course {
+    fn write(&mut self, edge: &Edge, from: Pos, to: Pos, free: &BitGrid, rule: Diagonal) -> Course {
         let mut path = Path::at(Topology::Square(rule), from);
         match edge.halves {
             WHOLE => [bend(rule, from, to), to].into_iter().for_each(|corner| path.go(corner)),

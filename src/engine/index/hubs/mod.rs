@@ -57,7 +57,9 @@ pub(crate) const ABILITIES: Features = Features::WEIGHTS
 const MAX_DISTANCE: u32 = (1 << 30) - 1;
 /// A lookup that reaches this many nodes from each end takes as long as a block search across a map of 512².
 const SLOW_VISITS: usize = 100;
-/// The positions from which that is measured.
+/// The distances to a goal whose ends reach this many nodes in all take as long as a block search on a map of 512².
+const SLOW_GOAL_VISITS: usize = 600;
+/// The positions from which both are measured.
 const SAMPLE: usize = 64;
 
 #[derive(Debug)]
@@ -75,6 +77,8 @@ pub(crate) struct Hubs {
     labels: HubLabels,
     /// Whether blocks find a path sooner, as they do among scattered walls.
     pub is_slow: bool,
+    /// Blocks find the distances to a goal sooner if it has more positions on its border than this.
+    most_shared_ends: usize,
     /// One for each of the crowds that have used it at the same time.
     remembered: Mutex<Vec<Remembered>>,
     charge: MemoryCharge,
@@ -109,7 +113,7 @@ impl Hubs {
         let mut memory = MemoryLimit { most: max_bytes, taken: MemoryCharge::default() };
         let mut graph = Graph::find(&free, rule, steps, &mut memory, budget)?;
         let contracted = contraction::contract(&mut graph, steps, &mut memory, budget)?;
-        let hierarchy = Hierarchy::new(contracted, &graph.positions, (&free, rule), &mut memory, budget)?;
+        let hierarchy = Hierarchy::new(contracted, &graph.positions, &free, rule, &mut memory, budget)?;
         let ids = SubgoalIds::new(&hierarchy.positions);
         let held = hierarchy.bytes() + ids.bytes();
         memory.hold(held)?;
@@ -130,9 +134,12 @@ impl Hubs {
             hierarchy,
             labels,
             is_slow: false,
+            most_shared_ends: 0,
             charge,
         };
-        Ok(Self { is_slow: hubs.mean_visits() > SLOW_VISITS.max((map.width() + map.height()) as usize / 10), ..hubs })
+        let (visits, sides) = (hubs.mean_visits().max(1), (map.width() + map.height()).max(1024) as usize);
+        let most_shared_ends = (SLOW_GOAL_VISITS * sides / 1024 / visits).max(8);
+        Ok(Self { is_slow: visits > SLOW_VISITS * sides / 1024, most_shared_ends, ..hubs })
     }
 
     /// Joins a sample of the free positions to the graph. Returns how many nodes that reaches on average.

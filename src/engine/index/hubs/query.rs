@@ -89,7 +89,8 @@ impl Hubs {
     pub fn guide<'a>(
         &'a self,
         goal: &Rects,
-        (scene, costs): (&Scene, StepCosts),
+        scene: &Scene,
+        costs: StepCosts,
         scratch: &'a mut HubScratch,
         budget: &mut Budget,
     ) -> Result<Option<Guide<'a>>, Stop> {

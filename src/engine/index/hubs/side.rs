@@ -16,8 +16,8 @@ use crate::engine::view::bitmap::set_bits;
 
 /// A goal with more positions on its outline is searched for instead.
 const MAX_ENDS: usize = 48;
-/// The same for a goal that many lookups share.
-const MAX_SHARED_ENDS: usize = 256;
+/// The border of a goal is not looked for if the goal's width and height add up to more than this.
+const WIDEST_BORDER: i32 = 256;
 /// The number of a visit takes this many bits.
 pub(super) const VISIT_BITS: u32 = 20;
 pub(super) const JOINED: u32 = u32::MAX;
@@ -142,19 +142,20 @@ impl Side {
     }
 
     /// As [`Self::outline`], for a goal that many lookups share. It may be larger, and its ends are only the positions
-    /// that have a neighbour outside all of its rectangles. Returns false if they are too many.
+    /// that have a neighbour outside all of its rectangles. Returns false if they are more than `most`.
     pub fn border_of(
         &mut self,
         goal: &Rects,
+        most: usize,
         is_free: impl Fn(Pos) -> bool,
         budget: &mut Budget,
     ) -> Result<bool, Stop> {
-        if self.outline(goal.all(), &is_free).is_some() {
-            return Ok(true);
+        if goal.all().len() == 1 && self.outline(goal.all(), &is_free).is_some() {
+            return Ok(self.ends.len() <= most);
         }
         let hull = goal.hull;
-        if (hull.width() + hull.height()) as usize > MAX_SHARED_ENDS {
-            return Ok(false);
+        if hull.width() + hull.height() > WIDEST_BORDER {
+            return Ok(self.outline(goal.all(), &is_free).is_some() && self.ends.len() <= most);
         }
         budget.spend(hull.cells() / 16)?;
         let region = Region::new(goal.clone(), budget)?;
@@ -168,7 +169,7 @@ impl Side {
                 self.ends.extend(border.filter(|pos| is_free(*pos)));
             }
         }
-        Ok(self.ends.len() <= MAX_SHARED_ENDS)
+        Ok(self.ends.len() <= most)
     }
 }
 

@@ -17,7 +17,8 @@ pub(super) type Knots = SmallVec<[Knot; 4]>;
 /// line between those is stopped at `stop`.
 pub(super) fn round(
     stop: Pos,
-    (knots, old): ([Knot; 3], Line),
+    knots: [Knot; 3],
+    old: Line,
     ground: &SmoothingGround,
     budget: &mut Budget,
 ) -> Result<Option<Knots>, Stop> {
@@ -27,7 +28,7 @@ pub(super) fn round(
         return Ok(None);
     }
     let Some(corners) = bend.corners(stop, budget)? else { return Ok(None) };
-    let knots = tied(&corners, (knots[0], knots[2]), ground, budget)?;
+    let knots = tied(&corners, knots[0], knots[2], ground, budget)?;
     let cost = |knots: &Knots| knots.iter().filter_map(Knot::line).map(|line| line.cost).sum::<f64>();
     Ok(knots.filter(|knots| cost(knots) < old.cost - LEAST_GAIN))
 }
@@ -69,7 +70,7 @@ impl Bend<'_> {
                     Some(found) => (hidden, stop) = (between, found),
                 }
             }
-            let Some(next) = self.corner((at, room), stop, [seen, hidden].map(|part| self.along(part)), budget)? else {
+            let Some(next) = self.corner(at, room, stop, [seen, hidden].map(|part| self.along(part)), budget)? else {
                 return Ok(None);
             };
             corners.push(next);
@@ -85,7 +86,8 @@ impl Bend<'_> {
     /// which keeps `at` from seeing `hidden`, or else at the point that it has `seen`.
     fn corner(
         &self,
-        (at, room): (Pos, f64),
+        at: Pos,
+        room: f64,
         stop: Pos,
         [seen, hidden]: [Pos; 2],
         budget: &mut Budget,
@@ -132,7 +134,8 @@ impl Bend<'_> {
 /// the grid path. Returns `None` if a line then crosses something dearer than its own stretch of that path.
 fn tied(
     corners: &[Pos],
-    (mut at, end): (Knot, Knot),
+    mut at: Knot,
+    end: Knot,
     ground: &SmoothingGround,
     budget: &mut Budget,
 ) -> Result<Option<Knots>, Stop> {

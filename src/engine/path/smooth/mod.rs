@@ -25,11 +25,7 @@ const LOOK_AHEAD: usize = 8;
 /// over a seam keeps two points.
 ///
 /// The lines are walkable in `scene`, and between their ends they enter only positions that are free in `open`.
-pub(super) fn smoothed(
-    path: &Path,
-    (scene, open): (&Scene, &Scene),
-    budget: &mut Budget,
-) -> Result<(Vec<Pos>, f64), Stop> {
+pub(super) fn smoothed(path: &Path, scene: &Scene, open: &Scene, budget: &mut Budget) -> Result<(Vec<Pos>, f64), Stop> {
     let keeps_off = (open.id != scene.id).then(|| open.passability());
     let scene = scene.cleared_at(path.corners[0], budget)?;
     let (ground, mut knots) = SmoothingGround::with_knots(path, &scene, keeps_off, budget)?;
@@ -66,7 +62,7 @@ fn shortened(knots: [Knot; 3], ground: &SmoothingGround, budget: &mut Budget) ->
     let Some(old) = middle.line().zip(to.line()).map(|(first, second)| first.and(second)) else { return Ok(None) };
     match ground.stop((from.pos, to.pos), old.dearest, budget)? {
         None => Ok(ground.in_place_of(old, from, to).map(|knot| [knot].into_iter().collect())),
-        Some(stop) => bend::round(stop, (knots, old), ground, budget),
+        Some(stop) => bend::round(stop, knots, old, ground, budget),
     }
 }
 

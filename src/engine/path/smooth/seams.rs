@@ -56,8 +56,8 @@ impl Crossing<'_> {
             for step in scene.move_rules().steps_from(near).map(|dir| [near, topology.step(near, dir)]) {
                 if topology.meet_at_seam(step[0], step[1])
                     && self.length(step) < self.length(best) - LEAST_GAIN
-                    && self.joins(self.before, (first[0], step[0]), |knot| (knot, step[0]), budget)?
-                    && self.joins(self.after, (first[1], step[1]), |knot| (step[1], knot), budget)?
+                    && self.joins(self.before, first[0], step[0], |knot| (knot, step[0]), budget)?
+                    && self.joins(self.after, first[1], step[1], |knot| (step[1], knot), budget)?
                 {
                     best = step;
                 }
@@ -75,7 +75,8 @@ impl Crossing<'_> {
     fn joins(
         &self,
         knot: Option<Pos>,
-        (old, new): (Pos, Pos),
+        old: Pos,
+        new: Pos,
         line: impl Fn(Pos) -> (Pos, Pos),
         budget: &mut Budget,
     ) -> Result<bool, Stop> {

@@ -19,7 +19,8 @@ pub(super) struct Closeness {
 
 impl Closeness {
     pub fn new(
-        (located, flees): (&Located, bool),
+        located: &Located,
+        flees: bool,
         tactics: &PlacedTactics,
         scene: &Scene,
         budget: &mut Budget,

@@ -54,7 +54,7 @@ fn nearest_in_component(
             let allowed = components.word(y, column, &labels) & !barred.word(y, column);
             pockets.iter().fold(allowed, |word, pocket| word & !pocket.word(y, column))
         };
-        let nearest = covering.nearest_marked((scene.topology(), scene.bounds()), known, search.budget, joined)?;
+        let nearest = covering.nearest_marked(scene.topology(), scene.bounds(), known, search.budget, joined)?;
         // Labels do not know which way a link or a fence lets a unit pass.
         let may_be_shut = (scene.has(Features::LINKS) || scene.has(Features::FENCES)) && pockets.len() < MAX_POCKETS;
         match nearest.first().filter(|_| may_be_shut).map(|rect| pocket(scene, *rect, start, search.budget)) {

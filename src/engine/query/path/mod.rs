@@ -144,7 +144,7 @@ impl PathQuery {
         budget: &mut Budget,
     ) -> Result<PathAnswer, Stop> {
         let start = on.scene.frame().pos(self.start).map_err(|fault| fault.at("/start"))?;
-        let located = on.goals.locate((&self.goals, self.range), &on.scene, budget)?;
+        let located = on.goals.locate(&self.goals, self.range, &on.scene, budget)?;
         self.validate()?;
         let method = last_resort(self.algorithm, self.is_greedy(), on.scene.features())?.method();
         budget.check(began)?;
@@ -153,11 +153,11 @@ impl PathQuery {
             if self.in_sight { on.scene.cleared_at(start, budget)? } else { on.scene.leaving(start, budget)? };
         let scene = scene.with_room_for(self.tactics.turn_cost).map_or(scene, Cow::Owned);
         let tactics = self.tactics.place(&scene, start, budget)?;
-        let goal = tactics.ends((&located, self.range), (&scene, start), budget)?;
+        let goal = tactics.ends(&located, self.range, &scene, start, budget)?;
         let sight =
             self.range.radius().filter(|_| self.in_sight).map(|range| GoalInSight { cells: &located.cells, range });
         let target = Target { goal: &goal, sight, first_of_equals: false };
-        let closeness = self.closest.then(|| Closeness::new((&located, self.range.flees()), &tactics, &scene, budget));
+        let closeness = self.closest.then(|| Closeness::new(&located, self.range.flees(), &tactics, &scene, budget));
         let closeness = closeness.transpose()?;
         let recorder = Recorder::wanted(&scene, closeness.as_ref(), self.trace);
         let mut search = PathSearch::new(self, (on, &scene), (start, &tactics), method, recorder, budget);
@@ -198,7 +198,7 @@ impl PathQuery {
                 Some(_) => Status::Closest,
             },
             reason,
-            route: path.into_route(steps, (self.format, self.max_steps), (scene, &reshaped_in), budget)?,
+            route: path.into_route(steps, self.format, self.max_steps, scene, &reshaped_in, budget)?,
             cost: Some(cost),
             steps: Some(steps),
             goal_index: None,

@@ -4,7 +4,7 @@ use super::PathQuery;
 use super::answer::{Reason, Stats};
 use super::observer::{PathObserver, Recorder};
 use super::tactics::PlacedTactics;
-use super::target::Target;
+use super::target::{SearchTask, Target};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
@@ -166,6 +166,7 @@ impl<'a, 'b> PathSearch<'a, 'b> {
     ) -> Attempted {
         let (scene, goal, Attempt { strategy, patience }) = (self.scene, target.goal, attempt);
         let Scratch { search: memory, jumps: jump_buffer, hubs: hub_scratch, .. } = scratch;
+        let task = SearchTask { target: Some(target), patience };
         match strategy {
             Strategy::StraightLine | Strategy::SteppedLine
                 if distance > self.max_cost || self.expansions_left() == 0 =>
@@ -186,7 +187,7 @@ impl<'a, 'b> PathSearch<'a, 'b> {
                 if self.query.trace {
                     // Buckets are quicker, but do not give the nodes in the order of their F.
                     let space = memory.ordered(scene.bounds(), self.max_cost);
-                    return self.search(space, (self.start, jumps), heuristic, (Some(target), patience));
+                    return self.search(space, self.start, jumps, heuristic, task);
                 }
                 let space = memory.bucketed(
                     scene.bounds(),
@@ -194,22 +195,17 @@ impl<'a, 'b> PathSearch<'a, 'b> {
                     scene.scale().bucket_width(2 * jumps.costs.straight),
                     Spread::Sparse,
                 );
-                self.search(space, (self.start, jumps), heuristic, (Some(target), patience))
+                self.search(space, self.start, jumps, heuristic, task)
             }
             Strategy::BoundedJumps => {
                 let jumps = BoundedJumps::new(scene, goal);
                 let heuristic = OpenGround::new(scene, &goal.rects, jumps.costs, self.budget)?;
-                self.search(
-                    memory.ordered(scene.bounds(), self.max_cost),
-                    (self.start, jumps),
-                    heuristic,
-                    (Some(target), patience),
-                )
+                self.search(memory.ordered(scene.bounds(), self.max_cost), self.start, jumps, heuristic, task)
             }
             Strategy::JumpsWithHubs => {
                 let Some((hubs, _)) = self.pathfinder.usable_hubs(self.budget)? else { return Ok(None) };
                 let jumps = Jumps::new(scene, self.start, goal, jump_buffer);
-                let Some(guide) = hubs.guide(&goal.rects, (scene, jumps.costs), hub_scratch, self.budget)? else {
+                let Some(guide) = hubs.guide(&goal.rects, scene, jumps.costs, hub_scratch, self.budget)? else {
                     return Ok(None);
                 };
                 let space = memory.bucketed(
@@ -218,15 +214,15 @@ impl<'a, 'b> PathSearch<'a, 'b> {
                     scene.scale().bucket_width(jumps.costs.straight / 8),
                     Spread::Sparse,
                 );
-                self.search(space, (self.start, jumps), guide, (Some(target), patience))
+                self.search(space, self.start, jumps, guide, task)
             }
             Strategy::Astar(order) => {
                 let costs = surcharged(scene).filter(|_| order == Order::Buckets && self.query.is_natural());
                 let heuristic =
                     OpenGround::new(scene, &goal.rects, costs.unwrap_or(scene.scale().cheapest), self.budget)?;
-                self.astar(order, heuristic, (target, patience), scratch)
+                self.astar(order, heuristic, target, patience, scratch)
             }
-            Strategy::Dijkstra => self.astar(Order::Textbook, (), (target, patience), scratch),
+            Strategy::Dijkstra => self.astar(Order::Textbook, (), target, patience, scratch),
         }
     }
 
@@ -234,9 +230,10 @@ impl<'a, 'b> PathSearch<'a, 'b> {
     pub fn search<S: State>(
         &mut self,
         space: Workspace<S, impl OpenList<S>>,
-        (first, successors): (S, impl Successors<S>),
+        first: S,
+        successors: impl Successors<S>,
         heuristic: impl Heuristic<S>,
-        (target, patience): (Option<Target>, Option<u64>),
+        SearchTask { target, patience }: SearchTask,
     ) -> Attempted {
         let (scene, start, left) = (self.scene, self.start, self.expansions_left());
         let most = patience.map_or(left, |patience| patience.min(left));

@@ -2,7 +2,7 @@
 
 use super::answer::Reason;
 use super::search::{Attempted, Outcome, PathSearch};
-use super::target::Target;
+use super::target::{SearchTask, Target};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 use crate::engine::goal::heuristic::{Higher, Weighted};
@@ -30,11 +30,12 @@ impl PathSearch<'_, '_> {
         &mut self,
         order: Order,
         heuristic: impl Heuristic<Pos>,
-        (target, patience): (Target, Option<u64>),
+        target: Target,
+        patience: Option<u64>,
         scratch: &mut Scratch,
     ) -> Attempted {
         if self.tactics.turn_cost > 0 {
-            return self.turning_astar(heuristic, (target, patience), scratch);
+            return self.turning_astar(heuristic, target, patience, scratch);
         }
         let (scene, stops) = (self.scene, self.tactics.stops());
         if order == Order::Textbook {
@@ -44,7 +45,7 @@ impl PathSearch<'_, '_> {
                 let space = scratch.search.ordered(scene.bounds(), self.max_cost);
                 let steps = Stopping(Neighbours::<false>::all(scene), stops);
                 let heuristic = Weighted { heuristic: &heuristic, weight };
-                self.search(space, (self.start, steps), heuristic, (Some(target), patience))
+                self.search(space, self.start, steps, heuristic, SearchTask { target: Some(target), patience })
             };
             return match search(weight)? {
                 // A greedy search closes positions at more than their least cost, and so can miss a path that fits.
@@ -65,7 +66,7 @@ impl PathSearch<'_, '_> {
             None => Neighbours::running(scene, Some(target.goal)),
         };
         let steps = Stopping(StraightFirst::new(neighbours, scene, self.query.is_natural()), stops);
-        self.search(space, (self.start, steps), heuristic, (Some(target), patience))
+        self.search(space, self.start, steps, heuristic, SearchTask { target: Some(target), patience })
     }
 
     /// Reaches all that it can within the limits, for the recorder to see. Returns why it ended.
@@ -75,7 +76,7 @@ impl PathSearch<'_, '_> {
             self.stats.algorithm = Method::Dijkstra;
         }
         let flooded = if self.tactics.turn_cost > 0 {
-            self.with_turns((), (None, None), (&mut scratch.poses, &mut scratch.search))?
+            self.with_turns((), SearchTask::FLOOD, &mut scratch.poses, &mut scratch.search)?
         } else {
             let space = scratch.search.bucketed(
                 scene.bounds(),
@@ -84,7 +85,7 @@ impl PathSearch<'_, '_> {
                 Spread::Dense,
             );
             let neighbours = if stops.is_some() { Neighbours::<false>::all(scene) } else { Neighbours::pruned(scene) };
-            self.search(space, (self.start, Stopping(neighbours, stops)), (), (None, None))?
+            self.search(space, self.start, Stopping(neighbours, stops), (), SearchTask::FLOOD)?
         };
         Ok(if let Some(Outcome::Missed(reason)) = flooded { reason } else { Reason::Unreachable })
     }
@@ -93,10 +94,11 @@ impl PathSearch<'_, '_> {
     fn turning_astar(
         &mut self,
         heuristic: impl Heuristic<Pos>,
-        (target, patience): (Target, Option<u64>),
+        target: Target,
+        patience: Option<u64>,
         scratch: &mut Scratch,
     ) -> Attempted {
-        let (scene, aim) = (self.scene, (Some(target), patience));
+        let (scene, task) = (self.scene, SearchTask { target: Some(target), patience });
         let is_long = patience.is_none() && self.query.algorithm == Algorithm::Auto;
         let query = self.block_query(target, scratch);
         let query = BlockQuery { max_bytes: query.max_bytes / MEMORY_PARTS, ..query };
@@ -107,17 +109,18 @@ impl PathSearch<'_, '_> {
         };
         if is_long && let Some(ways) = self.pathfinder.search_blocks(self.budget, sweep)? {
             let heuristic = Higher(GoalCosts(ways, &scratch.blocks), heuristic);
-            return self.with_turns(heuristic, aim, (&mut scratch.poses, &mut scratch.search));
+            return self.with_turns(heuristic, task, &mut scratch.poses, &mut scratch.search);
         }
-        self.with_turns(heuristic, aim, (&mut scratch.poses, &mut scratch.search))
+        self.with_turns(heuristic, task, &mut scratch.poses, &mut scratch.search)
     }
 
     /// Searches among poses. It is exact whatever the `weight`, as a greedy order would spoil its pruning.
     fn with_turns(
         &mut self,
         heuristic: impl Heuristic<Pos>,
-        aim: (Option<Target>, Option<u64>),
-        (poses, positions): (&mut SearchMemory<Pose>, &mut SearchMemory<Pos>),
+        task: SearchTask,
+        poses: &mut SearchMemory<Pose>,
+        positions: &mut SearchMemory<Pos>,
     ) -> Attempted {
         let (scene, tactics) = (self.scene, self.tactics);
         let space = poses.bucketed(
@@ -129,6 +132,6 @@ impl PathSearch<'_, '_> {
         let space = space.with_share(MEMORY_PARTS - 2, MEMORY_PARTS);
         positions.nodes.reset(scene.bounds(), Spread::Dense);
         let steps = Stopping(Turning::new(scene, tactics.turn_cost, &mut positions.nodes), tactics.stops());
-        self.search(space, (Pose { pos: self.start, heading: tactics.heading }, steps), AnyHeading(heuristic), aim)
+        self.search(space, Pose { pos: self.start, heading: tactics.heading }, steps, AnyHeading(heuristic), task)
     }
 }

@@ -91,8 +91,10 @@ impl PlacedTactics {
     #[inline]
     pub fn ends<'a>(
         &self,
-        (located, range): (&'a Located, GoalRange),
-        (scene, start): (&Scene, Pos),
+        located: &'a Located,
+        range: GoalRange,
+        scene: &Scene,
+        start: Pos,
         budget: &mut Budget,
     ) -> Result<Cow<'a, Region>, Stop> {
         let ends = match &self.pass_only {

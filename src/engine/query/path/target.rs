@@ -17,6 +17,19 @@ pub(super) struct Target<'a> {
     pub first_of_equals: bool,
 }
 
+/// What one search is to do.
+#[derive(Clone, Copy)]
+pub(super) struct SearchTask<'a> {
+    /// `None` for a flood.
+    pub target: Option<Target<'a>>,
+    /// The expansions after which it leaves the query to the next attempt.
+    pub patience: Option<u64>,
+}
+
+impl SearchTask<'_> {
+    pub const FLOOD: Self = Self { target: None, patience: None };
+}
+
 /// Goal cells, one of which must be within `range` and in sight.
 #[derive(Clone, Copy)]
 pub(super) struct GoalInSight<'a> {
@@ -44,7 +57,7 @@ impl Target<'_> {
             let goal = self.goal.rects.owner(index);
             let Some(sight) = self.sight else { return Ok(Some(goal)) };
             for cells in sight.cells.parts(goal) {
-                if has_in_sight(scene, pos, (*cells, sight.range), budget)? {
+                if has_in_sight(scene, pos, *cells, sight.range, budget)? {
                     return Ok(Some(goal));
                 }
             }
