@@ -57,10 +57,8 @@ impl Blocks {
                 })
             }
         };
-        // Blocks that were given no room ask for it again.
-        let has_room = |relative: &&Self| !relative.is_filled() || relative.bytes() > 0;
-        let table_budget =
-            relative.filter(has_room).map(|relative| Arc::clone(&relative.table_budget)).unwrap_or_default();
+        let inherited = relative.map(|relative| &relative.table_budget).filter(|it| !it.is_worth_asking_again());
+        let table_budget = inherited.cloned().unwrap_or_default();
         let charge = MemoryCharge::shared(size_of::<Self>() + size_of_val(&*bands) + size_of_val(&*scale.by_terrain));
         Ok(Some(Self { view: Arc::clone(view), tiling, scale, bands, arrivals, table_budget, _charge: charge }))
     }

@@ -1,19 +1,24 @@
 //! The memory that the tables of a map's versions and clones may take together.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::time::{Duration, Instant};
 
 use super::block_cells::EvenGround;
 use super::table::Table;
 use crate::engine::memory::MemoryCharge;
+
+/// Blocks that a build has found no room for ask again with the first edit after this long.
+const ASK_AGAIN: Duration = Duration::from_secs(30);
 
 #[derive(Debug, Default)]
 pub(super) struct TableBudget {
     /// It is 0 until a build in the background has been given some.
     granted: AtomicUsize,
     used: AtomicUsize,
-    filled: AtomicBool,
+    /// When a build in the background went through all blocks.
+    filled: OnceLock<Instant>,
     /// The tables that all blocks of open, even ground share.
     even: Mutex<HashMap<EvenGround, Weak<Stored>>>,
 }
@@ -47,11 +52,16 @@ impl TableBudget {
     }
 
     pub fn is_filled(&self) -> bool {
-        self.filled.load(Ordering::Relaxed)
+        self.filled.get().is_some()
     }
 
     pub fn set_filled(&self) {
-        self.filled.store(true, Ordering::Relaxed);
+        self.filled.get_or_init(Instant::now);
+    }
+
+    /// Whether it was given no room, and long enough ago that there may be some now.
+    pub fn is_worth_asking_again(&self) -> bool {
+        self.used() == 0 && self.filled.get().is_some_and(|filled| filled.elapsed() >= ASK_AGAIN)
     }
 
     pub fn even_table(&self, even: EvenGround) -> Option<Arc<Stored>> {
