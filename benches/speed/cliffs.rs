@@ -21,8 +21,8 @@ const FREE_LINK: Change =
 const THREE_DECIMALS: Change = ("a cost of 1.333", |it| it.set_costs([1.333, 5.0, 8.0]));
 const SEVENTHS: Change = ("a cost of 1/0.7", |it| it.set_costs([1.0 / 0.7, 5.0, 8.0]));
 const SIX_DECIMALS: Change = ("costs with six decimals", |it| {
-    it.set_costs([1.003517, 5.436564, 7.853982]);
-    it.map["costs"]["."] = json!(2.014731);
+    it.set_costs([1.003517, 1.436564, 2.053982]);
+    it.map["costs"]["."] = json!(8.014731);
 });
 const UNUSED_STOP: Change = ("one unused `stop_at` cell", |it| it.fields["stop_at"] = json!([[0, 0]]));
 const LONG_RANGE: Change = ("a range of 8", |it| it.fields["range"] = json!(8));
@@ -75,7 +75,10 @@ pub fn table(_: &Path) {
     let penalised = weighted.with(|it| it.overlay["penalties"] = penalty(230, 60, 0.35));
     let odd_penalty: Change = ("a penalty of 0.33", |it| it.overlay["penalties"] = penalty(230, 60, 0.33));
     rows("paths with a penalty of 0.35", &penalised, paths, &[odd_penalty]);
-    let with_roads = weighted.with(|it| (it.map["costs"]["."], it.map["costs"]["S"]) = (json!(2), json!(1)));
+    let with_roads = weighted.with(|it| {
+        it.set_costs([1.0, 1.5, 2.0]);
+        it.map["costs"]["."] = json!(8);
+    });
     rows("paths, weighted", &weighted, paths, &[UNUSED_STOP]);
     rows("paths, with roads", &with_roads, paths, &[SIX_DECIMALS]);
     rows("paths after an edit, with roads", &with_roads.with(DOOR.1), paths, &[SIX_DECIMALS]);

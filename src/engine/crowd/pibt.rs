@@ -148,7 +148,8 @@ impl<'a> Pibt<'a> {
         self.slow_in_chain > 0
     }
 
-    /// Goes on through an agent's candidates until one works out or none is left. Returns an agent that must be pushed first.
+    /// Goes on through an agent's candidates until one works out or none is left. Returns an agent that must be pushed
+    /// first.
     fn pursue(&mut self, choice: &mut Choice, budget: &mut Budget) -> Result<Option<usize>, Stop> {
         let agent = choice.agent;
         loop {

@@ -18,7 +18,8 @@ use crate::engine::geometry::{Pos, Rect};
 
 /// Traffic counts within this many straight steps of where a step leads.
 const TRAFFIC_REACH: i32 = 2;
-/// What an oncoming or a standing agent costs at the edge of that reach, in twentieths of a step. A nearer one costs more.
+/// What an oncoming or a standing agent costs at the edge of that reach, in twentieths of a step. A nearer one costs
+/// more.
 const ONCOMING: u64 = 4;
 const STANDING: u64 = 2;
 /// After this many setbacks, an agent sometimes ignores its tie-breakers, to escape a livelock.
@@ -30,7 +31,8 @@ const RESEED_TICKS: u16 = 16;
 
 pub(super) struct Ranking<'a, 'b, 'c> {
     situation: &'a mut Situation<'b, 'c>,
-    /// Chance, which differs with each tick, and with each run of [`RESEED_TICKS`], for as long as anyone walks.
+    /// Seeds for breaking ties at random. While anyone walks, the first changes at each tick, and the second after
+    /// every [`RESEED_TICKS`].
     tick_seed: u64,
     lasting_seed: u64,
 }

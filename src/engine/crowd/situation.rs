@@ -104,7 +104,7 @@ impl<'a, 'b> Situation<'a, 'b> {
         RatedMoves::toward(destination, from, self.distances, budget)
     }
 
-    /// Makes sure that `agent` has its moves, and that they are rated for the agent's diversion if it has one.
+    /// Makes sure that `agent` has rated moves, and that they are rated for the agent's diversion if it has one.
     pub fn complete_moves(&mut self, agent: usize, budget: &mut Budget) -> Result<(), Stop> {
         let at = self.agents[agent].at;
         let mut moves = match self.intents[agent].moves.take() {
@@ -126,7 +126,7 @@ impl<'a, 'b> Situation<'a, 'b> {
         Ok(())
     }
 
-    /// The steps of `agent`, if it has its moves.
+    /// The steps of `agent`, if they have been rated.
     pub fn steps_of(&self, agent: usize) -> &[Step] {
         self.intents[agent].moves.as_ref().map_or(&[], |moves| &moves.steps)
     }

@@ -1,4 +1,5 @@
-//! Keeps fields from one call to the next, and across edits. They count as resident bytes, and no answer depends on them.
+//! Keeps fields from one call to the next, and across edits. They count as resident bytes, and no answer depends on
+//! them.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -16,7 +17,8 @@ use crate::engine::view::scene::{OverlayKey, Scene};
 
 /// A chase leaves a field behind at each tick, so one that has not been used for this long is dropped.
 const UNUSED: Duration = Duration::from_secs(3);
-/// A version also looks at the fields of so many versions before it. With two, a door that opens and shuts costs nothing.
+/// A version also looks at the fields of so many versions before it. With two, a door that opens and shuts costs
+/// nothing.
 const EARLIER_VERSIONS: usize = 2;
 /// A field is of no use to a version that differs from the one that was searched in more places than this.
 const MAX_EDITED_CHUNKS: usize = 8;

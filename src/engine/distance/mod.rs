@@ -1,8 +1,8 @@
 //! How far positions are from a goal: all that crowds and matrices ask of a map.
 //!
-//! [`GoalDistances`] is aimed at one goal after another. The planner chooses where its answers come from: lookups in the
-//! hub labels, or a `field` that one search from the goal leaves, among blocks or by steps. All count in the scene's
-//! units, so no answer depends on the choice. A crowd's fields are kept in a `cache`.
+//! [`GoalDistances`] is aimed at one goal after another. The planner chooses where its answers come from: lookups in
+//! the hub labels, or a `field` that one search from the goal leaves, among blocks or by steps. All count in the
+//! scene's units, so no answer depends on the choice. A crowd's fields are kept in a `cache`.
 
 mod cache;
 mod field;

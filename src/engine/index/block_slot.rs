@@ -33,7 +33,8 @@ impl BlockSlot {
         Self { newest: self.newest.after(), ..Self::new(self.width) }
     }
 
-    /// Returns what `look` makes of this version's blocks or, until they are made, of those that they will be patched from.
+    /// Returns what `look` makes of this version's blocks or, until they are made, of those that they will be patched
+    /// from.
     pub fn look<T>(&self, look: impl FnOnce(&Blocks) -> T) -> Option<T> {
         match &*self.own.read().unwrap_or_else(PoisonError::into_inner) {
             Own::Unmade => self.newest.map(|blocks| look(blocks)),

@@ -1,8 +1,8 @@
 //! What is prepared in the background to make long queries quick.
 //!
-//! There are two kinds of index. Each is built from a view, and declares the `ABILITIES` under which the planner may use
-//! it. `blocks` serve any ground, and are patched for each version of the map. `hubs` serve plain ground and are built
-//! whole; a later version finds out in `staleness` how far they still hold. `slot` keeps both for one view, and
+//! There are two kinds of index. Each is built from a view, and declares the `ABILITIES` under which the planner may
+//! use it. `blocks` serve any ground, and are patched for each version of the map. `hubs` serve plain ground and are
+//! built whole; a later version finds out in `staleness` how far they still hold. `slot` keeps both for one view, and
 //! `schedule` says which to build next.
 
 mod block_slot;

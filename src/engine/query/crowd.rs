@@ -126,7 +126,7 @@ impl CrowdQuery {
 /// A kind, a range, the rules of sight by their number if the goal must be in sight, and the goal's areas.
 type GroupKey<'a> = (usize, GoalRange, Option<usize>, &'a [Area]);
 
-/// Gives units of one kind that have the same goal the same group.
+/// Sorts units into groups of one kind and one goal.
 struct GoalGroups<'a> {
     list: Vec<GoalGroup>,
     numbers: HashMap<GroupKey<'a>, usize>,

@@ -121,7 +121,7 @@ impl Scene {
         Self { id: new_id(), obstructed: Some(Arc::new(obstructed)), ..self.clone() }
     }
 
-    /// Tells it from the other scenes of its view, and from scenes of other versions that count in other units, apart from those that [`Self::cleared_at`] makes.
+    /// Identifies the overlay and the units of this scene, in any version. It ignores what [`Self::cleared_at`] does.
     pub fn overlay_key(&self) -> OverlayKey {
         let obstacles = self.obstructed.iter().flat_map(|layer| layer.obstacles()).map(|rect| (*rect, f64::INFINITY));
         let penalties = self.penalised.iter().flat_map(|costs| &costs.penalties).copied();

@@ -1,8 +1,8 @@
 //! Finds room for agents that cannot all stand in their goal.
 //!
-//! Spots are handed out nearest to the goal first, until there is one for each agent that has come. An agent that stands
-//! on one is settled. The other spots are vacancies, and the remaining agents head for those, pushing the settled ones
-//! ahead of them. Each such push fills a vacancy and leaves none behind, so the crowd comes to rest.
+//! Spots are handed out nearest to the goal first, until there is one for each agent that has come. An agent that
+//! stands on one is settled. The other spots are vacancies, and the remaining agents head for those, pushing the
+//! settled ones ahead of them. Each such push fills a vacancy and leaves none behind, so the crowd comes to rest.
 //!
 //! An agent on a detour heads for the vacancies too, as those that it goes round may stand on its goal.
 

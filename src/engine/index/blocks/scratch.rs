@@ -1,4 +1,5 @@
-//! What a block search keeps: its visits, their costs and its queue. The next search for the same goals goes on from there.
+//! What a block search keeps: its visits, their costs and its queue. The next search for the same goals goes on from
+//! there.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
@@ -74,7 +75,8 @@ pub(crate) struct BlockScratch {
     pub(super) goals: Vec<Rect>,
     pub(super) to_sweep: BlocksToSweep,
     pub(super) visits: Vec<Visit>,
-    /// By a block's number, that of its visit. It is never cleared, so an entry counts only if that visit is of the block.
+    /// By a block's number, that of its visit. It is never cleared, so an entry counts only if that visit is of the
+    /// block.
     pub(super) visit_of: Vec<u32>,
     /// A rim for each visit.
     pub(super) rims: CostVec,

@@ -3,8 +3,8 @@
 //!
 //! Distances are right if each is the least, over its position's steps, of the step's cost plus the distance from where
 //! it leads. Only positions beside a changed cell have other steps than they had, and their distances are worked out
-//! anew. That seldom leaves a position on the ring around them *inconsistent*, as most have several best steps. The labels
-//! hold for every position whose way to the goal cannot lead through an inconsistent one.
+//! anew. That seldom leaves a position on the ring around them *inconsistent*, as most have several best steps. The
+//! labels hold for every position whose way to the goal cannot lead through an inconsistent one.
 
 use super::Hubs;
 use super::distances::{HubDistances, NO_PATH};
@@ -31,7 +31,8 @@ struct Doorway {
     is_examined: bool,
     /// The distance from each position of [`Doorway::surroundings`], in reading order.
     distances: Vec<u64>,
-    /// Each with what the rest of a way through it may cost. A way that costs no more than a distance puts that in doubt.
+    /// Each with what the rest of a way through it may cost. A way that costs no more than a distance puts that in
+    /// doubt.
     inconsistent: Vec<(Pos, u64)>,
 }
 

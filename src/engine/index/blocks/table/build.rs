@@ -80,7 +80,8 @@ impl<L: Lane> RimSteps<L> {
     }
 }
 
-/// Returns the two bounds of each exit in a group, which are signed, and [`Lane::MOST_NEGATIVE`] if its strip is not needed.
+/// Returns the two bounds of each exit in a group, which are signed, and [`Lane::MOST_NEGATIVE`] if its strip is not
+/// needed.
 ///
 /// Of exits that tie, the first is the one that counts, unless its way ends with a step from the next.
 #[inline(always)]

@@ -1,7 +1,8 @@
 //! A block's costs from rim to rim, packed so that a search reads few of them.
 //!
 //! A path enters the block at a *source* lane and leaves it at an *exit* lane, whose cost to the goal is known. The
-//! costs to one exit are kept in strips of 16 sources, which in narrow lanes is a cache line. Two things spare most strips:
+//! costs to one exit are kept in strips of 16 sources, which in narrow lanes is a cache line. Two things spare most
+//! strips:
 //!
 //! - A way that could as well begin or end with a step along the rim is left to [`Walk::relax`]. A strip of nothing
 //!   but such ways is not kept.

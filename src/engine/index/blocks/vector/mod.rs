@@ -148,7 +148,8 @@ pub(super) trait Vector: Copy {
     fn min(self, other: Self) -> Self;
     /// Compares as signed numbers. Returns a bit for each lane that is less than `other`'s.
     fn less(self, other: Self) -> u64;
-    /// Sets to [`Lane::ABOVE_ALL`] the lanes without a bit in `bits`, which is a row of which this is the vector `index`.
+    /// Sets to [`Lane::ABOVE_ALL`] the lanes without a bit in `bits`, which is a row of which this is the vector
+    /// `index`.
     fn only(self, bits: u64, index: usize) -> Self;
     /// Gives each lane the value of the one before it. The first gets the last of `before`.
     fn shifted_up(self, before: Self) -> Self;
