@@ -1,4 +1,4 @@
-//! Small files that ask for much memory or time. `benches/import` measures how soon they are refused.
+//! Small files that ask for much memory or time. The benchmark part `bombs` measures how soon they are refused.
 
 use super::{layer, packed_layer, png_file, tmx, upload, upload_with, walls_of, zlib};
 use crate::support::Server;
