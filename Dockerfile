@@ -5,8 +5,8 @@ WORKDIR /build
 COPY . .
 # Naming the target keeps crt-static away from the procedural macros, which cannot be static.
 RUN target="$(rustc --print host-tuple)" \
- && RUSTFLAGS='-C target-feature=+crt-static' cargo build --release --locked --target "$target" \
- && install -D "target/$target/release/gridway" /image/gridway \
+ && RUSTFLAGS='-C target-feature=+crt-static' cargo build --profile dist --locked --target "$target" \
+ && install -D "target/$target/dist/gridway" /image/gridway \
  && install -D -m 644 -t /image/licenses LICENSE-APACHE LICENSE-MIT \
  && install -d /empty
 
