@@ -65,6 +65,11 @@ impl<'a> Budget<'a> {
         Self { allowance: units, next_check: 0, ..self }
     }
 
+    /// What is left of this budget, for another thread. Its work is to be spent from this one afterwards.
+    pub(super) fn fork(&self) -> Self {
+        Self { allowance: self.allowance.saturating_sub(self.spent), spent: 0, next_check: 0, ..*self }
+    }
+
     pub fn spent(&self) -> u64 {
         self.spent
     }

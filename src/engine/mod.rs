@@ -9,6 +9,7 @@ mod features;
 mod geometry;
 mod goal;
 mod handover;
+mod helpers;
 mod index;
 mod map;
 mod memory;
@@ -25,7 +26,7 @@ mod view;
 
 pub use budget::{Budget, Stop};
 pub use cpu::with_portable_code;
-pub use crowd::{Memo, MoveStatus};
+pub use crowd::{Memo, MoveStatus, Speed};
 pub use fault::{Fault, FaultKind, Limit, pointer_segment};
 pub use geometry::{Area, Point};
 pub use goal::{GoalRange, Goals};
@@ -41,8 +42,9 @@ pub use plan::{Algorithm, Method};
 pub use prepared::PreparedMap;
 pub use query::{
     Answer, CheckFormat, CheckQuery, CrowdQuery, CrowdUnit, FieldOfView, FlowField, FlowQuery, MAX_STEPS, MatrixQuery,
-    Move, MoveRange, NearestQuery, PathAnswer, PathQuery, Pathfinder, Query, Question, ReachableQuery, Reached, Reason,
-    Scratch, SightQuery, Stats, Status, Tactics, TraceNode, TraceStep, VisibleQuery,
+    Move, MovePath, MoveRange, MoveTimes, NearestQuery, PathAnswer, PathQuery, Pathfinder, Query, QueryHelpers,
+    Question, ReachableQuery, Reached, Reason, Scratch, SightQuery, Stats, Status, Tactics, TraceNode, TraceStep,
+    VisibleQuery,
 };
 pub use shape::{GridKind, Shape, Wrap};
 pub use topology::{Diagonal, RangeShape};

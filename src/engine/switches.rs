@@ -15,6 +15,7 @@ pub(super) enum Speedup {
     Tables,
     NarrowLanes,
     EarlierFields,
+    Runs,
 }
 
 impl Speedup {
@@ -41,6 +42,7 @@ impl Speedup {
                 Tables,
                 NarrowLanes,
                 EarlierFields,
+                Runs,
             ];
             Some(all.into_iter().find(|it| format!("{it:?}") == name).expect("GRIDWAY_WITHOUT names a speedup"))
         });

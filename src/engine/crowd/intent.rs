@@ -1,6 +1,7 @@
-//! What an agent is about in this step.
+//! What an agent is about in this tick.
 
-use super::rated_moves::RatedMoves;
+use super::rated_moves::{RatedMoves, Step};
+use super::route::Route;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Role {
@@ -12,22 +13,36 @@ pub(super) enum Role {
     Arrived,
     /// It stands as near to its goal as there is room.
     Settled,
+    /// It stands before the agent of this number, which will not make way, and it has no way round.
+    Blocked(u32),
+    /// It is in the middle of a step that had nothing in its way, and chooses nothing unless it is pushed.
+    Coasting,
     Walking,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Intent {
     pub role: Role,
-    /// Toward its goal. That of an agent that has arrived is left until it is pushed.
-    pub moves: Option<RatedMoves>,
+    /// A step of a cheapest path that has nothing in its way.
+    pub cruise: Option<Step>,
+    /// Whether it cruises so far from all others that none can have a part in its step.
+    pub is_alone: bool,
+    /// Toward its goal. They are rated only for an agent that is held up or pushed.
+    pub moves: Option<Box<RatedMoves>>,
     /// To its goal, in whole steps.
     pub steps_left: u16,
     /// The number of the diversion that it is to follow if it moves, until its moves are rated for that.
-    pub diversion: Option<usize>,
+    pub diversion: Option<u32>,
     /// Whether its moves lead to a vacancy in place of the goal.
     pub is_diverted: bool,
     /// Whether it looks for room among those that fill its goal.
     pub is_gathering: bool,
     /// Whether others are on their way to a vacancy in its goal, so that they may yet push it there.
     pub awaits_others: bool,
+    /// Whether it has looked for a way round the others in this tick.
+    pub has_looked: bool,
+    /// These three are as in its memo, for after this tick.
+    pub is_shut_out: bool,
+    pub detour_until: u16,
+    pub route: Route,
 }

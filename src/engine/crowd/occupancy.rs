@@ -1,55 +1,85 @@
-//! Who stands on each cell before a step.
-
-use foldhash::{HashMap, HashMapExt};
+//! Who stands on each cell as a tick begins, and who is still leaving it.
 
 use super::agent::Agent;
+use super::cell_map::CellMap;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
-use crate::engine::view::bitmap::set_bits;
+use crate::engine::topology::square::SquareGrid;
 
 /// A cell has at most one occupant. An agent that overlaps one is *stacked*, and is the occupant of none of its cells.
+/// An agent that is not solid is neither.
 pub(super) struct Occupancy {
-    occupants: HashMap<Pos, u32>,
-    /// For each tile of 8 × 8 cells, a bit for each that has an occupant, in reading order.
-    tiles: HashMap<Pos, u64>,
+    pub occupants: CellMap,
+    /// Whether any agent is in the middle of a step.
+    pub has_leavers: bool,
+    /// For each cell on which such a step began, the agent that is the last to get clear of it. An occupant of one cell
+    /// that has left the cell next to it is not in here, as it is quicker to find there.
+    pub far_leavers: CellMap,
+    pub largest_size: i32,
     /// In the order of the list.
     pub stacked: Vec<usize>,
     /// How many of those cover a cell.
-    stacks: HashMap<Pos, u32>,
+    stacks: CellMap,
 }
 
 impl Occupancy {
     pub fn of(agents: &[Agent], budget: &mut Budget) -> Result<Self, Stop> {
         let mut all = Self {
-            occupants: HashMap::with_capacity(2 * agents.len()),
-            tiles: HashMap::with_capacity(agents.len()),
+            occupants: CellMap::with_capacity(agents.len()),
+            has_leavers: false,
+            far_leavers: CellMap::with_capacity(agents.len() / 16),
+            largest_size: 1,
             stacked: Vec::new(),
-            stacks: HashMap::new(),
+            stacks: CellMap::with_capacity(agents.len() / 16),
         };
-        // Those that hold come first, as it is the stacked ones that are asked to leave.
-        for holds in [true, false] {
-            for (number, agent) in agents.iter().enumerate().filter(|(_, agent)| agent.holds == holds) {
-                let cells = agent.footprint();
-                budget.spend(cells.cells() / 2)?;
-                if all.within(cells).next().is_none() {
-                    for cell in cells.positions() {
-                        all.occupants.insert(cell, number as u32);
-                        *all.tiles.entry(Pos::new(cell.x >> 3, cell.y >> 3)).or_default() |=
-                            1 << (cell.y % 8 * 8 + cell.x % 8);
-                    }
-                } else {
-                    all.stacked.push(number);
-                    cells.positions().for_each(|cell| *all.stacks.entry(cell).or_default() += 1);
-                }
-            }
+        // Those that hold or do not yield come first, as it is the stacked ones that are asked to leave.
+        let solid = || agents.iter().enumerate().filter(|(_, agent)| agent.is_solid);
+        let mut firm: Vec<_> = solid().filter(|(_, agent)| agent.holds || !agent.yields).collect();
+        firm.sort_by_key(|(_, agent)| !agent.holds);
+        for (number, agent) in firm.into_iter().chain(solid().filter(|(_, agent)| !agent.holds && agent.yields)) {
+            budget.spend(agent.footprint().cells() / 2)?;
+            all.add(agents, number);
         }
         all.stacked.sort_unstable();
         Ok(all)
     }
 
     #[inline]
+    fn add(&mut self, agents: &[Agent], number: usize) {
+        let (agent, cells) = (&agents[number], agents[number].footprint());
+        let is_occupant = self.within(cells).next().is_none();
+        if is_occupant {
+            cells.positions().for_each(|cell| self.occupants.insert(cell, number));
+        } else {
+            self.stacked.push(number);
+            cells.positions().for_each(|cell| self.stacks.insert(cell, self.stacked_on(cell) + 1));
+        }
+        self.largest_size = self.largest_size.max(agent.size);
+        self.has_leavers |= agent.memo.time_left > 0;
+        let is_near = is_occupant && agent.size == 1 && agent.came_from().steps_to(agent.at) <= 1;
+        if agent.memo.time_left > 0 && !is_near {
+            for cell in agent.entered(agent.came_from()) {
+                if self.far_leavers.get(cell).is_none_or(|other| agents[other].memo.time_left < agent.memo.time_left) {
+                    self.far_leavers.insert(cell, number);
+                }
+            }
+        }
+    }
+
+    /// Whether no agent that is stacked, or that is a far leaver, is within three cells of `me`.
+    #[inline]
+    pub fn is_quiet_around(&self, me: &Agent) -> bool {
+        let (near, mut is_quiet) = (Rect::from(me.at).grown(3, 3), true);
+        for others in [&self.stacks, &self.far_leavers].into_iter().filter(|others| !others.is_empty()) {
+            others.scan(near, |_, _| is_quiet = false);
+            is_quiet &= !me.topology.seams().cut(near);
+        }
+        is_quiet
+    }
+
+    #[inline]
     pub fn at(&self, cell: Pos) -> Option<usize> {
-        self.occupants.get(&cell).map(|agent| *agent as usize)
+        self.occupants.get(cell)
     }
 
     /// The occupant of each of `cells` that has one.
@@ -58,20 +88,9 @@ impl Occupancy {
         cells.positions().filter_map(|cell| self.at(cell))
     }
 
-    /// Each of `cells` that has an occupant, with that. It is quicker than [`Self::within`] where most have none.
-    #[inline]
-    pub fn scan(&self, cells: Rect) -> impl Iterator<Item = (Pos, usize)> {
-        let in_tile = |at: Pos| {
-            let bits = set_bits(self.tiles.get(&at).copied().unwrap_or(0));
-            bits.map(move |bit| Pos::new(at.x * 8 + bit % 8, at.y * 8 + bit / 8))
-        };
-        let occupied = cells.blocks(3).positions().flat_map(in_tile).filter(move |cell| cells.contains(*cell));
-        occupied.filter_map(|cell| Some((cell, self.at(cell)?)))
-    }
-
     /// How many stacked agents cover `cell`.
     #[inline]
-    pub fn stacked_on(&self, cell: Pos) -> u32 {
-        if self.stacks.is_empty() { 0 } else { self.stacks.get(&cell).copied().unwrap_or(0) }
+    pub fn stacked_on(&self, cell: Pos) -> usize {
+        self.stacks.get(cell).unwrap_or(0)
     }
 }

@@ -1,64 +1,126 @@
-//! What a step comes to for an agent: its status, and what its memo keeps of it.
+//! What a tick comes to for an agent: its status, and what its memo keeps of it.
 
-use super::agent::{Agent, LONG_HOLD, MoveStatus};
+use super::agent::{MoveStatus, Outcome};
 use super::intent::Role;
 use super::memo::Memo;
+use super::pibt::Decision;
+use super::route::Route;
 use super::situation::Situation;
-use crate::engine::geometry::Pos;
+use super::time::{Stride, TICK};
+use super::tuning::{LONG_HOLD, LONGEST_PAUSE, PARTS, PATIENCE, TURNS_TO_GIVE_UP};
 
-/// After pushing in vain for so many ticks an agent loses its priority, as the others may have to get out past it.
-const PATIENCE: u8 = 12;
+/// `stood` has twelve bits in a memo. It goes on counting from half way, so that turns still come.
+const LONGEST_STAND: u16 = 4095;
 
-/// Returns the agent of this `number` once it has stepped to `end`. It `was_thwarted` if it has pushed in vain.
-pub(super) fn after_step(situation: &Situation, number: usize, end: Pos, was_thwarted: bool) -> Agent {
-    let (agent, intent) = (&situation.agents[number], &situation.intents[number]);
-    let has_arrived = agent.group.is_none_or(|group| situation.groups[group].is_done_at(end));
-    let has_advanced = situation.steps_of(number).iter().any(|step| step.to == end && step.advances);
-    let (old, is_walking) = (agent.memo, intent.role == Role::Walking);
-    let is_set_back = !has_arrived && !has_advanced && (end != agent.at || (was_thwarted && is_walking));
-    // Those on the way are no reason to give up the search for room.
-    let setbacks = if intent.is_gathering && !old.is_gathering { 0 } else { old.setbacks };
-    let memo = Memo {
-        goal: old.goal,
-        held: if agent.holds { LONG_HOLD.min(old.held + 1) } else { 0 },
-        setbacks: setbacks.saturating_add(is_set_back.into()),
-        is_gathering: intent.is_gathering || (old.is_gathering && intent.role == Role::Arrived),
-        is_settled: intent.role == Role::Settled && end == agent.at,
-        ..if is_walking && !has_arrived {
-            of_walk(situation, number, end, has_advanced, was_thwarted)
-        } else {
-            Memo::default()
-        }
+/// Returns the outcome for the agent of this `number`, given all the `strides`.
+#[inline]
+pub(super) fn outcome(situation: &Situation, number: usize, decision: Decision, strides: &[Option<Stride>]) -> Outcome {
+    let (me, intent, stride) = (&situation.agents[number], &situation.intents[number], strides[number]);
+    let (old, group) = (me.memo, me.group.map(|group| &situation.groups[group]));
+    let at = stride.map_or(me.at, |stride| stride.to);
+    let has_arrived = group.is_none_or(|group| group.is_done_at(at));
+    let is_on_its_way = !has_arrived && (stride.is_some() || !situation.is_at_rest(number));
+
+    let mut memo = match intent.role {
+        Role::Coasting => Memo { age: old.age.saturating_add(1), ..old },
+        Role::Walking if !has_arrived => of_walk(situation, number, decision, strides),
+        _ => Memo {
+            goal: old.goal,
+            turns: old.turns.wrapping_add(stride.is_some().into()),
+            setbacks: old.setbacks.saturating_add((stride.is_some() && !has_arrived).into()),
+            is_shut_out: intent.is_shut_out && !has_arrived,
+            ..Memo::default()
+        },
     };
+    // Setbacks on the way are no reason to give up the search for room.
+    if intent.is_gathering && !old.is_gathering {
+        memo.setbacks = 0;
+    }
+    memo.is_gathering = intent.is_gathering || (old.is_gathering && intent.role == Role::Arrived);
+    memo.is_settled = intent.role == Role::Settled && decision.next.is_none_or(|next| next == me.at);
+    memo.time_left = stride.map_or(old.time_left, |stride| stride.end).saturating_sub(TICK);
+    memo.last_step = match stride {
+        _ if !is_on_its_way && memo.time_left == 0 => (0, 0),
+        Some(stride) => (stride.to.x - me.at.x, stride.to.y - me.at.y),
+        None => old.last_step,
+    };
+    (memo.held, memo.pause) = match old.held {
+        held if me.holds => ((held + 1).min(LONG_HOLD + LONGEST_PAUSE), old.pause),
+        0 if stride.is_some() && old.stood == 0 => (0, 0),
+        0 => (0, old.pause),
+        held => (0, if held <= LONGEST_PAUSE { held } else { 0 }),
+    };
+    let is_pushed = decision.next.is_some_and(|next| next != me.at) && !decision.is_pushed_for_holder;
+    memo.is_asked = me.holds && (old.is_asked || is_pushed);
+
+    let is_stand_in = group.is_some_and(|group| group.is_stand_in);
     let status = match intent.role {
-        _ if agent.holds || has_arrived => MoveStatus::Arrived,
+        _ if memo.time_left > 0 => MoveStatus::Moving,
+        _ if has_arrived && !is_stand_in => MoveStatus::Arrived,
+        _ if me.holds => MoveStatus::Held,
+        _ if has_arrived => MoveStatus::Closest,
         Role::Stranded => MoveStatus::NoPath,
-        _ if memo.is_settled && !intent.awaits_others => MoveStatus::Near,
-        _ => MoveStatus::Moving,
+        Role::Blocked(_) if stride.is_none() => MoveStatus::Blocked,
+        _ if !memo.is_settled || intent.awaits_others => MoveStatus::Moving,
+        _ if is_stand_in => MoveStatus::Closest,
+        _ => MoveStatus::Near,
     };
-    Agent { at: end, is_known: true, memo, status, ..*agent }
+    let blocked_by = match intent.role {
+        Role::Blocked(barrier) if status == MoveStatus::Blocked => Some(barrier as usize),
+        _ => None,
+    };
+    Outcome { at, stride, status, blocked_by, memo }
 }
 
-/// The fields of the memo that count only while an agent is on its way.
-fn of_walk(situation: &Situation, number: usize, end: Pos, has_advanced: bool, was_thwarted: bool) -> Memo {
-    let (agents, steps_left) = (situation.agents, situation.intents[number].steps_left);
-    let (Agent { at, topology, memo: old, .. }, waits_for) = (&agents[number], |test: fn(&Agent) -> bool| {
-        !has_advanced && situation.blockers(number).any(|other| test(&agents[other]))
-    });
-    let stalled = if was_thwarted && !has_advanced { old.stalled + 1 } else { 0 };
-    let has_queued_enough =
-        (!has_advanced && old.queued >= LONG_HOLD) || waits_for(|other| other.holds && other.memo.held >= LONG_HOLD);
-    Memo {
-        age: if stalled >= PATIENCE { 1 } else { old.age.saturating_add(1) },
-        journey: if old.age == 0 { steps_left } else { old.journey },
-        heading: if end == *at { old.heading } else { Some(topology.direction(*at, end)) },
-        queued: if waits_for(|other| other.holds || other.memo.queued > 0) { LONG_HOLD.min(old.queued + 1) } else { 0 },
-        stalled: stalled % PATIENCE,
-        detour_until: match situation.is_on_detour(number) {
-            true => old.detour_until,
-            false if has_queued_enough && situation.has_fixed_agents => steps_left.saturating_sub(1).max(1),
-            false => 0,
-        },
-        ..Memo::default()
+/// The memo of an agent that is still on its way, but for what every memo has.
+fn of_walk(situation: &Situation, number: usize, decision: Decision, strides: &[Option<Stride>]) -> Memo {
+    let (me, intent, traffic) = (&situation.agents[number], &situation.intents[number], situation.traffic);
+    let (mut memo, aim) = (me.memo, situation.aim_of(number));
+    memo.journey = if memo.age == 0 { intent.steps_left } else { memo.journey };
+    (memo.age, memo.aim) = (memo.age.saturating_add(1), (aim.0 as i8, aim.1 as i8));
+    (memo.is_shut_out, memo.detour_until, memo.route) = (intent.is_shut_out, intent.detour_until, intent.route);
+    if intent.has_looked {
+        memo.lost = 0;
+        // One that keeps finding new routes may be going round in a circle.
+        memo.setbacks = memo.setbacks.saturating_add((intent.route != me.memo.route).into());
     }
+    let mut lost = 0;
+    if let Some(stride) = strides[number] {
+        let step = situation.step_to(number, stride.to);
+        memo.is_cruising = intent.cruise.is_some_and(|cruise| cruise.to == stride.to);
+        memo.route = if memo.route.next() == Some(step.exit) { memo.route.rest() } else { Route::default() };
+        (memo.stood, memo.turns) = (0, memo.turns.wrapping_add(1));
+        if memo.is_cruising {
+            (memo.lost, memo.stalled) = (0, 0);
+        } else if step.advances {
+            let slowed_by = (stride.end - me.memo.time_left).saturating_sub(traffic.duration(number, step));
+            (lost, memo.stalled) = (slowed_by / (traffic.turn(number) / PARTS), 0);
+        } else {
+            (lost, memo.setbacks) = (PARTS, memo.setbacks.saturating_add(1));
+        }
+        // If the one that it backs out for could not follow, that one must be the first to choose from now on.
+        if decision.pulls.is_some_and(|pulled| strides[pulled as usize].is_none()) {
+            memo.age = 1;
+        }
+    } else if !me.is_in_mid_step() {
+        memo.is_cruising = false;
+        memo.stood = if memo.stood < LONGEST_STAND { memo.stood + 1 } else { LONGEST_STAND / 2 };
+        if traffic.has_turn(number) {
+            lost = PARTS;
+            // It may also wait in vain, for a chain of steps that is always called off.
+            let is_in_vain = match decision.next == Some(me.at) {
+                true => decision.is_thwarted,
+                false => traffic.has_stood(number, TURNS_TO_GIVE_UP),
+            };
+            if is_in_vain {
+                (memo.turns, memo.setbacks) = (memo.turns.wrapping_add(1), memo.setbacks.saturating_add(1));
+                memo.stalled += 1;
+            }
+        }
+    }
+    if memo.stalled >= PATIENCE {
+        (memo.age, memo.stalled) = (1, 0);
+    }
+    memo.lost = memo.lost.saturating_add(lost.min(255) as u8);
+    memo
 }

@@ -2,15 +2,16 @@
 //! "Priority Inheritance with Backtracking for Iterative Multi-agent Path Finding", 2022).
 //!
 //! An agent claims the cells of its best step, and whoever stands there is pushed: it must choose next, and may not
-//! stay. If it has nowhere to go it stays all the same, and its pusher tries its next step.
+//! stay. If it has nowhere to go it stays all the same, and its pusher tries its next step. One that does not make way
+//! for the claimant also chooses next, but as it pleases.
 //!
-//! An agent that holds for a moment is planned like any other, and its step is called off afterwards, along with all
+//! An agent that is not ready is planned like any other, and `schedule` calls its step off afterwards, along with all
 //! that depend on it. So the front of a queue makes way even when the queue cannot move as a whole.
 
-use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
 use super::agent::Agent;
+use super::cell_map::CellMap;
 use super::occupancy::Occupancy;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
@@ -44,47 +45,77 @@ pub(super) trait Preferences {
 /// An agent that is choosing.
 struct Choice {
     agent: usize,
+    cause: Cause,
     candidates: Candidates,
     tried: usize,
     has_failed: bool,
 }
 
+/// What has been decided for one agent.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Decision {
+    /// Where it goes, once it has begun to choose.
+    pub next: Option<Pos>,
+    /// The agent that follows into its place.
+    pub pulls: Option<u32>,
+    /// Its first candidate failed because it could not push another aside.
+    pub is_thwarted: bool,
+    /// One that holds has pushed it, directly or by way of others.
+    pub is_pushed_for_holder: bool,
+    /// It is in the chain of pushes that is being decided.
+    is_in_chain: bool,
+}
+
 pub(super) struct Pibt<'a> {
     agents: &'a [Agent],
     occupancy: &'a Occupancy,
-    /// Where each agent goes, once it has begun to choose.
-    next: Vec<Option<Pos>>,
+    pub decisions: Vec<Decision>,
+    /// The agents that have decided, each after those whose cells it enters. Only in a ring is that not so.
+    pub decided: Vec<u32>,
     /// Who enters a cell that it does not cover now.
-    claims: HashMap<Pos, u32>,
-    /// The cells that a large agent could not enter yet, and keeps others out of.
-    reserved: HashMap<Pos, u32>,
+    pub claims: CellMap,
+    /// The cells that an agent could not enter yet, and keeps others out of.
+    reserved: CellMap,
     chain_length: usize,
-    /// Whether each agent is in the chain of pushes that is being decided.
-    is_in_chain: Vec<bool>,
     slow_in_chain: usize,
-    /// The agents whose first candidate failed because they could not push another aside.
-    pub thwarted: Vec<bool>,
 }
 
 impl<'a> Pibt<'a> {
-    pub fn new(agents: &'a [Agent], occupancy: &'a Occupancy) -> Self {
-        let next = agents.iter().map(|agent| agent.is_fixed().then_some(agent.at)).collect();
+    /// About so many `walkers` are going to choose.
+    pub fn new(agents: &'a [Agent], occupancy: &'a Occupancy, walkers: usize) -> Self {
+        let decision = |agent: &Agent| Decision { next: agent.is_fixed().then_some(agent.at), ..Decision::default() };
         Self {
             agents,
             occupancy,
-            next,
-            claims: HashMap::with_capacity(2 * agents.len()),
-            reserved: HashMap::new(),
+            decisions: agents.iter().map(decision).collect(),
+            decided: Vec::with_capacity(walkers),
+            claims: CellMap::with_capacity(walkers),
+            reserved: CellMap::with_capacity(0),
             chain_length: 0,
-            is_in_chain: vec![false; agents.len()],
             slow_in_chain: 0,
-            thwarted: vec![false; agents.len()],
         }
     }
 
     #[inline]
     pub fn next(&self, agent: usize) -> Option<Pos> {
-        self.next[agent]
+        self.decisions[agent].next
+    }
+
+    /// Sends `agent` to `to`, which no other agent can reach or is leaving. It needs no claim.
+    #[inline]
+    pub fn send_alone(&mut self, agent: usize, to: Pos) {
+        self.decisions[agent].next = Some(to);
+        self.decided.push(agent as u32);
+    }
+
+    /// Sends `agent` to the unoccupied position `to`, unless it has decided or that clashes with a step that has been
+    /// chosen. Returns whether it has decided now.
+    #[inline]
+    pub fn decide_on(&mut self, agent: usize, to: Pos) -> bool {
+        if self.next(agent).is_none() && self.claim(agent, to) {
+            self.decided.push(agent as u32);
+        }
+        self.next(agent).is_some()
     }
 
     /// Decides the step of `first`, unless it has one, and of all that it pushes. A chain of pushes may be as long as
@@ -96,25 +127,20 @@ impl<'a> Pibt<'a> {
         preferences: &mut impl Preferences,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
-        if self.next[first].is_some() {
+        if self.next(first).is_some() {
             return Ok(());
         }
         let mut pushers = Vec::new();
         let mut choice = self.begin_choice(first, cause, preferences, budget)?;
         loop {
-            if let Some(pushed) = self.pursue(&mut choice, budget)? {
-                let next_choice = self.begin_choice(pushed, Cause::PushedBy(choice.agent), preferences, budget)?;
+            if let Some(occupant) = self.pursue(&mut choice, budget)? {
+                let makes_way = self.agents[occupant].makes_way_for(&self.agents[choice.agent]);
+                let cause = if makes_way { Cause::PushedBy(choice.agent) } else { Cause::Priority };
+                let next_choice = self.begin_choice(occupant, cause, preferences, budget)?;
                 pushers.push(std::mem::replace(&mut choice, next_choice));
                 continue;
             }
-            self.is_in_chain[choice.agent] = false;
-            self.chain_length -= 1;
-            self.slow_in_chain -= usize::from(holds_up(&self.agents[choice.agent]));
-            if let Some(pulled) =
-                choice.candidates.pulls.filter(|pulled| choice.tried == 1 && self.next[*pulled].is_none())
-            {
-                self.claim(pulled, self.agents[choice.agent].at);
-            }
+            self.end_choice(&choice);
             let Some(pusher) = pushers.pop() else { return Ok(()) };
             choice = pusher;
         }
@@ -127,15 +153,31 @@ impl<'a> Pibt<'a> {
         preferences: &mut impl Preferences,
         budget: &mut Budget,
     ) -> Result<Choice, Stop> {
-        self.is_in_chain[agent] = true;
+        self.decisions[agent].is_pushed_for_holder = matches!(cause, Cause::PushedBy(it) if self.acts_for_holder(it));
+        self.decisions[agent].is_in_chain = true;
         self.chain_length += 1;
         self.slow_in_chain += usize::from(holds_up(&self.agents[agent]));
-        Ok(Choice {
-            agent,
-            candidates: preferences.candidates(agent, cause, self, budget)?,
-            tried: 0,
-            has_failed: false,
-        })
+        let candidates = preferences.candidates(agent, cause, self, budget)?;
+        Ok(Choice { agent, cause, candidates, tried: 0, has_failed: false })
+    }
+
+    fn end_choice(&mut self, choice: &Choice) {
+        let (agent, at) = (choice.agent, self.agents[choice.agent].at);
+        self.decisions[agent].is_in_chain = false;
+        self.chain_length -= 1;
+        self.slow_in_chain -= usize::from(holds_up(&self.agents[agent]));
+        self.decided.push(agent as u32);
+        let has_first_choice = choice.tried == 1 && self.next(agent) != Some(at);
+        if let Some(pulled) = choice.candidates.pulls.filter(|it| has_first_choice && self.next(*it).is_none())
+            && self.decide_on(pulled, at)
+        {
+            self.decisions[agent].pulls = Some(pulled as u32);
+        }
+    }
+
+    /// Whether `agent` holds, or is pushed for one that does.
+    pub fn acts_for_holder(&self, agent: usize) -> bool {
+        self.agents[agent].holds || self.decisions[agent].is_pushed_for_holder
     }
 
     /// The agents in the chain of pushes that is being decided, the one that is choosing included.
@@ -148,109 +190,111 @@ impl<'a> Pibt<'a> {
         self.slow_in_chain > 0
     }
 
-    /// Goes on through an agent's candidates until one works out or none is left. Returns an agent that must be pushed
+    /// Goes on through an agent's candidates until one works out or none is left. Returns an agent that must choose
     /// first.
     fn pursue(&mut self, choice: &mut Choice, budget: &mut Budget) -> Result<Option<usize>, Stop> {
-        let agent = choice.agent;
+        let (agent, me) = (choice.agent, &self.agents[choice.agent]);
         loop {
-            budget.spend(self.agents[agent].footprint().cells())?;
-            if let Some(to) = self.next[agent] {
+            budget.spend(me.footprint().cells())?;
+            if let Some(to) = self.next(agent) {
+                let occupants = self.entered(agent, to).filter_map(|cell| self.occupancy.at(cell));
+                let undecided = occupants.clone().find(|occupant| self.next(*occupant).is_none());
+                let mut stayers = self.entered(agent, to).filter_map(|cell| self.stays_on(cell)).peekable();
                 // A large agent clears what it can of its first choice even if it cannot go there yet.
-                let is_refused = self.entered(agent, to).any(|cell| self.stays_covered(cell));
-                let clears = self.agents[agent].size > 1 && !choice.has_failed;
-                let mut occupants = self.entered(agent, to).filter_map(|cell| self.occupancy.at(cell));
-                let in_the_way = occupants.find(|occupant| self.next[*occupant].is_none());
-                if !is_refused || (clears && in_the_way.is_some()) {
-                    return Ok(in_the_way);
+                let clears = me.size > 1 && !choice.has_failed;
+                if stayers.peek().is_none() || (clears && undecided.is_some()) {
+                    return Ok(undecided);
                 }
-                if clears {
-                    self.reserved.extend(self.entered(agent, to).map(|cell| (cell, agent as u32)));
+                // A large one may need several steps to get out of the way, and is given the time.
+                let waits = !choice.has_failed && stayers.all(|it| self.next(it) != Some(self.agents[it].at));
+                if clears || waits {
+                    self.entered(agent, to).for_each(|cell| self.reserved.insert(cell, agent));
                 }
-                self.thwarted[agent] |= choice.tried == 1;
+                self.decisions[agent].is_thwarted |= choice.tried == 1;
                 choice.has_failed = true;
+                if waits {
+                    choice.tried = choice.candidates.positions.len();
+                }
                 self.release(agent);
             }
             let Some(&to) = choice.candidates.positions.get(choice.tried) else {
-                self.next[agent] = Some(self.agents[agent].at);
-                choice.candidates.pulls = None;
+                self.decisions[agent].next = Some(me.at);
                 return Ok(None);
             };
             choice.tried += 1;
+            // The only way out of a large pusher's way may lead through it. The pusher then waits.
+            if let Cause::PushedBy(pusher) = choice.cause
+                && self.entered(agent, to).any(|cell| self.claims.get(cell) == Some(pusher))
+            {
+                self.release(pusher);
+                (self.decisions[pusher].next, self.decisions[pusher].is_thwarted) =
+                    (Some(self.agents[pusher].at), true);
+            }
             self.claim(agent, to);
         }
     }
 
-    /// The cells that `agent` would cover at `to`, and does not now.
+    /// The cells that `agent` would have to claim to go to `to`.
     #[inline]
-    fn entered(&self, agent: usize, to: Pos) -> impl Iterator<Item = Pos> + use<> {
-        let (now, then) = (self.agents[agent].footprint(), self.agents[agent].footprint_at(to));
-        then.positions().filter(move |cell| !now.contains(*cell))
+    fn entered(&self, agent: usize, to: Pos) -> impl Iterator<Item = Pos> + Clone + use<> {
+        let me = &self.agents[agent];
+        me.entered(if me.is_solid { to } else { me.at })
     }
 
-    /// Whether the occupant of `cell` has chosen a position that covers it still.
+    /// The occupant of `cell`, if it has chosen a position that covers the cell still.
     #[inline]
-    fn stays_covered(&self, cell: Pos) -> bool {
-        let covers = |occupant: usize| Some(self.agents[occupant].footprint_at(self.next[occupant]?).contains(cell));
-        self.occupancy.at(cell).and_then(covers).unwrap_or(false)
+    fn stays_on(&self, cell: Pos) -> Option<usize> {
+        let covers = |occupant: usize| Some(self.agents[occupant].footprint_at(self.next(occupant)?).contains(cell));
+        self.occupancy.at(cell).filter(|occupant| covers(*occupant) == Some(true))
     }
 
-    fn claimants(&self, cells: Rect) -> impl Iterator<Item = usize> {
-        cells.positions().filter_map(|cell| self.claims.get(&cell)).map(|agent| *agent as usize)
+    /// The agent that enters each of `cells`, where there is one.
+    pub fn claimants(&self, cells: Rect) -> impl Iterator<Item = usize> {
+        cells.positions().filter_map(|cell| self.claims.get(cell))
     }
 
-    /// Sends `agent` to `to`, unless that clashes with a step that has been chosen.
-    fn claim(&mut self, agent: usize, to: Pos) {
+    /// Sends `agent` to `to`, unless that clashes with a step that has been chosen. Returns whether it did.
+    #[inline]
+    fn claim(&mut self, agent: usize, to: Pos) -> bool {
         // A chain that closes into a ring can only move as a whole.
-        let closes_ring = |cell: Pos| self.occupancy.at(cell).is_some_and(|occupant| self.is_in_chain[occupant]);
+        let closes_ring = |cell: Pos| self.occupancy.at(cell).is_some_and(|it| self.decisions[it].is_in_chain);
         let is_taken = |cell: Pos| {
-            self.reserved.get(&cell).is_some_and(|owner| *owner as usize != agent)
-                || self.stays_covered(cell)
+            self.claims.get(cell).is_some()
+                || self.reserved.get(cell).is_some_and(|owner| owner != agent)
+                || self.stays_on(cell).is_some()
                 || self.occupancy.stacked_on(cell) > 0
                 || (self.is_held_up() && closes_ring(cell))
         };
-        if self.claimants(self.agents[agent].footprint_at(to)).next().is_none()
-            && !self.entered(agent, to).any(is_taken)
-            && !self.passes_through_another(agent, to)
-        {
-            self.claims.extend(self.entered(agent, to).map(|cell| (cell, agent as u32)));
-            self.next[agent] = Some(to);
+        let is_free = !self.entered(agent, to).any(is_taken) && !self.passes_through_another(agent, to);
+        if is_free {
+            self.entered(agent, to).for_each(|cell| self.claims.insert(cell, agent));
+            self.decisions[agent].next = Some(to);
         }
+        is_free
     }
 
     fn release(&mut self, agent: usize) {
-        for cell in self.next[agent].take().map(|to| self.entered(agent, to)).into_iter().flatten() {
-            self.claims.remove(&cell);
+        if let Some(to) = self.decisions[agent].next.take() {
+            self.entered(agent, to).for_each(|cell| self.claims.remove(cell));
         }
     }
 
     /// Whether the step to `to` would swap places with another agent, or cross its diagonal.
+    #[inline]
     fn passes_through_another(&self, agent: usize, to: Pos) -> bool {
         let me = &self.agents[agent];
         let (now, then) = (me.footprint(), me.footprint_at(to));
         let my_corners = corners_passed(me, to);
         let swept = my_corners.map_or(now, |corners| corners.grown(0, 1)).positions();
-        swept.filter_map(|cell| self.claims.get(&me.topology.seams().fold(cell))).any(|other| {
-            let other = *other as usize;
-            let (other, its_to) = (&self.agents[other], self.next[other].unwrap_or(to));
-            let crosses = my_corners.zip(corners_passed(other, its_to)).is_some_and(|(mine, its)| mine.overlaps(its));
-            crosses || (then.overlaps(other.footprint()) && now.overlaps(other.footprint_at(its_to)))
-        })
-    }
-
-    /// Calls off the steps of those that hold, and each step into a cell that is not vacated after all. Returns where
-    /// each agent ends up.
-    pub fn finish(&self) -> Vec<Pos> {
-        let end = |(agent, next): (&Agent, &Option<Pos>)| next.filter(|_| !agent.holds).unwrap_or(agent.at);
-        let mut ends: Vec<Pos> = self.agents.iter().zip(&self.next).map(end).collect();
-        let stays = |agent: &usize| self.next[*agent].is_some() && ends[*agent] == self.agents[*agent].at;
-        let mut staying: Vec<usize> = (0..ends.len()).filter(stays).collect();
-        while let Some(agent) = staying.pop() {
-            for follower in self.claimants(self.agents[agent].footprint()) {
-                let at = self.agents[follower].at;
-                staying.extend((std::mem::replace(&mut ends[follower], at) != at).then_some(follower));
-            }
-        }
-        ends
+        let mut claimants = swept.filter_map(|cell| self.claims.get(me.topology.seams().fold(cell)));
+        me.is_solid
+            && to != me.at
+            && claimants.any(|other| {
+                let (other, its_to) = (&self.agents[other], self.next(other).unwrap_or(to));
+                let its_corners = corners_passed(other, its_to);
+                my_corners.zip(its_corners).is_some_and(|(mine, its)| mine.overlaps(its))
+                    || (then.overlaps(other.footprint()) && now.overlaps(other.footprint_at(its_to)))
+            })
     }
 }
 

@@ -2,34 +2,84 @@
 
 use smallvec::SmallVec;
 
+use super::route::Exit;
+use super::tuning::{DEAREST_GROUND, PARTS};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::distance::{Destination, GoalDistances, LOOK_BEYOND, Purpose};
+use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
 use crate::engine::goal::Bound;
-use crate::engine::topology::Topology;
+use crate::engine::topology::{Dir, Topology};
 use crate::engine::view::scene::Scene;
 
 /// Steps that lose more than this many straight steps are all as bad. On even ground no step loses as much.
 const MOST_REGRET: u64 = LOOK_BEYOND;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Step {
+pub(super) struct Step {
     pub to: Pos,
-    cost: u64,
+    pub exit: Exit,
+    pub cost: u64,
     /// How much dearer the way by this step is than the cheapest.
     pub regret: u64,
-    /// Whether it leads nearer to the goal, and loses no more than waiting a tick would.
+    /// Whether it leads nearer to the goal, and loses no more than waiting a turn would.
     pub advances: bool,
+    /// Whether a unit may take it to make way or to rest: see [`is_safe`].
+    pub is_safe: bool,
+    /// Whether it is on the way that the unit has chosen, so that the unit may take it even if it is not safe.
+    pub is_chosen: bool,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct RatedMoves {
+impl Step {
+    /// The step from `from` in a direction that the scene allows, not yet rated.
+    #[inline]
+    pub fn toward(scene: &Scene, from: Pos, dir: Dir) -> Self {
+        let to = scene.topology().step(from, dir);
+        Self::new(to, Exit::toward(dir), scene.topology().step_cost(scene.costs_onto(to), dir))
+    }
+
+    #[inline]
+    fn new(to: Pos, exit: Exit, cost: u64) -> Self {
+        Self { to, exit, cost, regret: 0, advances: false, is_safe: false, is_chosen: false }
+    }
+
+    #[inline]
+    pub fn is_allowed(&self) -> bool {
+        self.is_safe || self.is_chosen
+    }
+
+    /// Whether it is the first step of a cheapest path.
+    #[inline]
+    pub fn is_best(&self) -> bool {
+        self.advances && self.regret == 0
+    }
+
+    /// Whether it leads nearer to the goal at all.
+    pub fn leads_nearer(&self) -> bool {
+        self.regret < self.cost
+    }
+}
+
+/// Whether a unit can undo the step from `from` to `to`, and the step enters no ground that is far dearer.
+#[inline]
+pub(super) fn is_safe(scene: &Scene, from: Pos, to: Pos) -> bool {
+    let topology = scene.topology();
+    let can_step_back =
+        || topology.steps_between(to, from) == 1 && scene.move_rules().allows(to, topology.direction(to, from));
+    let may_be_one_way = scene.has(Features::FENCES) || scene.has(Features::LINKS);
+    scene.passability().is_free(from)
+        && (scene.is_even() || scene.straight_step_at(to) / DEAREST_GROUND <= scene.straight_step_at(from))
+        && (!may_be_one_way || can_step_back() || scene.links_from(to).any(|link| link.there == from))
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct RatedMoves {
     /// To the goal, if there is a path.
     pub distance: Option<u64>,
-    pub steps: Vec<Step>,
+    pub steps: SmallVec<[Step; 8]>,
     /// The sum of the directions of its best steps, along x and y.
-    pub heading: (i32, i32),
-    pub topology: Topology,
+    pub aim: (i32, i32),
+    topology: Topology,
     from: Pos,
     /// What a straight step costs hereabouts.
     wait: u64,
@@ -39,16 +89,19 @@ impl RatedMoves {
     /// Lists the steps from `from`, with no goal in mind.
     pub fn aimless(scene: &Scene, from: Pos, budget: &mut Budget) -> Result<Self, Stop> {
         let scene = scene.leaving(from, budget)?;
-        let (topology, mut steps) = (scene.topology(), Vec::with_capacity(8));
-        let step = |to: Pos, cost: u64| Step { to, cost, regret: 0, advances: false };
-        for dir in scene.move_rules().steps_from(from) {
-            let to = topology.step(from, dir);
-            steps.push(step(to, topology.step_cost(scene.costs_onto(to), dir)));
+        let mut steps: SmallVec<[Step; 8]> =
+            scene.move_rules().steps_from(from).map(|dir| Step::toward(&scene, from, dir)).collect();
+        for (number, link) in scene.view.links_from(from).iter().enumerate() {
+            budget.spend(1 + scene.view.links_from(link.there).len() as u64 / 8)?;
+            if scene.passability().is_free(link.there) {
+                let cost = scene.scale().units(link.cost).max(Purpose::Steps.free_link());
+                steps.push(Step::new(link.there, Exit::by_link(number), cost));
+            }
         }
-        let link_cost = |cost: f64| scene.scale().units(cost).max(Purpose::Steps.free_link());
-        steps.extend(scene.links_from(from).map(|link| step(link.there, link_cost(link.cost))));
-        budget.spend(1 + scene.view.links_from(from).len() as u64 + scene.take_work())?;
-        Ok(Self { distance: None, steps, heading: (0, 0), topology, from, wait: scene.straight_step_at(from) })
+        steps.iter_mut().for_each(|step| step.is_safe = is_safe(&scene, from, step.to));
+        budget.spend(1 + scene.take_work())?;
+        let (topology, wait) = (scene.topology(), scene.straight_step_at(from));
+        Ok(Self { distance: None, steps, aim: (0, 0), topology, from, wait })
     }
 
     /// Lists the steps from `from`, and rates them for the way to a destination.
@@ -82,35 +135,61 @@ impl RatedMoves {
         self.distance = Some(least).filter(|least| *least != NO_PATH);
         for (step, rest) in self.steps.iter_mut().zip(known).filter(|_| least != NO_PATH) {
             step.regret = (through(step, *rest) - least).min(most_regret);
-            step.advances = step.regret < step.cost && step.regret <= self.wait;
+            step.is_chosen = step.regret == 0;
+            step.advances = step.leads_nearer() && step.regret <= self.wait && step.is_allowed();
         }
-        let toward = |(across, down): (i32, i32), to: Pos| {
-            let (dx, dy) = self.topology.offset(self.from, to);
-            (across + dx.signum(), down + dy.signum())
-        };
-        self.heading = self.best().fold((0, 0), toward);
+        self.take_aim();
         true
     }
 
-    /// Takes over the ratings of `other`, which is from the same position but may lack some of the steps.
+    fn take_aim(&mut self) {
+        let toward = |(across, down): (i32, i32), to: Pos| {
+            let (dx, dy) = self.topology.offset(self.from, to);
+            ((across + dx.signum()).clamp(-3, 3), (down + dy.signum()).clamp(-3, 3))
+        };
+        self.aim = self.best().fold((0, 0), toward);
+    }
+
+    /// Takes over the ratings of `other`, which is from the same position but may lack some of the steps. A step that
+    /// is not safe stays open only if both ways choose it.
     pub fn rate_as(&mut self, mut other: Self) {
         other.steps.sort_unstable_by_key(|step| (step.to, step.regret));
-        (self.distance, self.heading) = (other.distance, other.heading);
         for step in &mut self.steps {
             let same = other.steps.get(other.steps.partition_point(|rated| rated.to < step.to));
-            let worst = Step { regret: (MOST_REGRET + 1) * self.wait, advances: false, ..*step };
-            *step = same.copied().filter(|rated| rated.to == step.to).unwrap_or(worst);
+            let same = same.filter(|rated| rated.to == step.to);
+            step.regret = same.map_or((MOST_REGRET + 1) * self.wait, |rated| rated.regret);
+            step.is_chosen &= step.regret == 0;
+            step.advances = same.is_some_and(|rated| rated.advances) && step.is_allowed();
+        }
+        self.distance = other.distance;
+        self.take_aim();
+    }
+
+    /// Rules out the steps that are not safe.
+    pub fn keep_safe(&mut self) {
+        for step in &mut self.steps {
+            (step.is_chosen, step.advances) = (false, step.advances && step.is_safe);
         }
     }
 
-    /// The regret of a step in twentieths of a straight one, rounded up.
+    /// Makes the step by `exit` the only one that advances.
+    pub fn insist_on(&mut self, exit: Exit) {
+        for step in &mut self.steps {
+            step.advances = step.exit == exit;
+            step.is_chosen |= step.advances;
+            step.regret = if step.advances { 0 } else { step.regret + self.wait };
+        }
+        self.take_aim();
+    }
+
+    /// The regret of a step in parts of a straight one, rounded up.
     #[inline]
-    pub fn twentieths_lost(&self, step: &Step) -> u64 {
-        (step.regret as i64 as f64 * 20.0 / self.wait as i64 as f64).ceil() as u64
+    pub fn parts_lost(&self, step: &Step) -> u64 {
+        (step.regret as i64 as f64 * PARTS as f64 / self.wait as i64 as f64).ceil() as u64
     }
 
     /// Where the first steps of its cheapest paths lead.
     pub fn best(&self) -> impl Iterator<Item = Pos> {
-        self.steps.iter().filter(|step| step.advances && step.regret == 0).map(|step| step.to)
+        self.steps.iter().filter(|step| step.is_best()).map(|step| step.to)
     }
 }

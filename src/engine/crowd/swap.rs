@@ -1,12 +1,17 @@
 //! Two agents cannot pass in a corridor. If pushing would only drive the other into a dead end, or on past the
 //! pusher's own goal, the pusher backs out to the last junction and pulls the other after it (Okumura, "Improving LaCAM
-//! for Scalable Eventually Optimal Multi-Agent Pathfinding", 2023).
+//! for Scalable Eventually Optimal Multi-Agent Pathfinding", 2023). It also does so for one that has nowhere to go,
+//! and so would never walk back, if the junction behind is far nearer than the one ahead.
 
 use super::intent::Role;
 use super::pibt::Pibt;
+use super::rated_moves::is_safe;
 use super::situation::Situation;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
+
+/// More steps than any corridor has.
+const FOR_GOOD: u32 = u32::MAX;
 
 /// Where a corridor leads on from a position.
 enum Onward {
@@ -49,46 +54,51 @@ pub(super) fn swap_partner(
         return Ok(None);
     }
     // Agents with one goal need not pass each other.
-    let may_swap = |other: &usize| {
-        agents[*other].size == 1 && !agents[*other].is_fixed() && agents[*other].group != agents[agent].group
-    };
-    let mut partner = None;
-    if let Some(ahead) = situation.occupancy.at(first).filter(may_swap).filter(|ahead| plan.next(*ahead).is_none())
-        && situation.intents[agent].role == Role::Walking
-        && must_swap(situation, agent, at, ahead, first, budget)?
+    let may_swap = |other: &usize| agents[*other].size == 1 && agents[*other].group != agents[agent].group;
+    let occupancy = situation.traffic.occupancy;
+    // The partner, and how far the one in front would be driven without a swap.
+    let mut swap = None;
+    if let Some(ahead) = occupancy.at(first).filter(may_swap).filter(|ahead| plan.next(*ahead).is_none())
+        && agents[ahead].makes_way_for(&agents[agent])
+        && !situation.is_at_rest(agent)
     {
-        partner = Some(ahead);
+        let is_idle = matches!(situation.intents[ahead].role, Role::Idle | Role::Stranded);
+        let driven = driven_by(situation, agent, at, ahead, first, budget)?;
+        swap = (driven == FOR_GOOD || (is_idle && driven > 2)).then_some((ahead, driven));
     }
     // It should not enter the corridor ahead of one that would then have to swap with it.
-    let topology = situation.oracles[agents[agent].kind].scene.topology();
-    for dir in situation.oracles[agents[agent].kind].scene.move_rules().steps_from(at) {
-        let behind = situation.occupancy.at(topology.step(at, dir)).filter(may_swap);
-        if let Some(behind) = behind.filter(|behind| partner.is_none() && agents[*behind].at != first)
-            && situation.intents[behind].role == Role::Walking
+    let scene = situation.traffic.scene_of(agent);
+    for dir in scene.move_rules().steps_from(at) {
+        let behind = occupancy.at(scene.topology().step(at, dir)).filter(may_swap);
+        if let Some(behind) = behind.filter(|behind| swap.is_none() && agents[*behind].at != first)
+            && agents[agent].makes_way_for(&agents[behind])
+            && !situation.is_at_rest(behind)
+            && situation.complete_moves(behind, budget).map(|()| true)?
             && situation.steps_of(behind).iter().any(|step| step.to == at && step.advances)
             && situation.moves_from(behind, at, budget)?.best().any(|to| to == first)
-            && must_swap(situation, behind, at, agent, first, budget)?
+            && driven_by(situation, behind, at, agent, first, budget)? == FOR_GOOD
         {
-            partner = Some(behind);
+            swap = Some((behind, FOR_GOOD));
         }
     }
-    let Some(partner) = partner else { return Ok(None) };
+    let Some((partner, driven)) = swap else { return Ok(None) };
     // It may have other rules, or the step may go one way only.
     situation.complete_moves(partner, budget)?;
-    let can_follow = situation.steps_of(partner).iter().any(|step| step.to == at);
-    Ok((can_follow && leads_to_junction(situation, agent, first, at, budget)?).then_some(partner))
+    let can_follow = situation.steps_of(partner).iter().any(|step| step.to == at && step.is_allowed());
+    let back = if can_follow { steps_to_junction(situation, agent, first, at, budget)? } else { None };
+    Ok(back.filter(|back| 2 * back + 2 < driven).map(|_| partner))
 }
 
-/// Follows the corridor as `pusher` would drive `pushed` along it. Returns whether that ends before a junction, with
-/// `pushed` in the way or wanting to go back.
-fn must_swap(
+/// Follows the corridor as `pusher` would drive `pushed` along it. Returns after how many steps that ends. It is
+/// [`FOR_GOOD`] if it ends before a junction, with `pushed` in the way or wanting to go back.
+fn driven_by(
     situation: &mut Situation,
     pusher: usize,
     mut behind: Pos,
     pushed: usize,
     mut ahead: Pos,
     budget: &mut Budget,
-) -> Result<bool, Stop> {
+) -> Result<u32, Stop> {
     let (agents, groups) = (situation.agents, situation.groups);
     let is_goal_of = |agent: usize, pos: Pos| agents[agent].group.is_some_and(|group| groups[group].is_done_at(pos));
     let (entrance, first) = (behind, ahead);
@@ -96,9 +106,9 @@ fn must_swap(
     while !is_goal_of(pusher, behind) {
         budget.spend(2)?;
         match onward(situation, pusher, behind, ahead) {
-            Onward::Junction => return Ok(false),
-            Onward::DeadEnd => return Ok(true),
-            Onward::To(next) if next == entrance || ring.repeats(ahead, next) => return Ok(false),
+            Onward::Junction => return Ok(ring.steps),
+            Onward::DeadEnd => return Ok(FOR_GOOD),
+            Onward::To(next) if next == entrance || ring.repeats(ahead, next) => return Ok(0),
             Onward::To(next) => {
                 has_passed_its_goal |= is_goal_of(pushed, ahead);
                 (behind, ahead) = (ahead, next);
@@ -106,45 +116,48 @@ fn must_swap(
         }
     }
     if is_goal_of(pushed, ahead) {
-        return Ok(false);
+        return Ok(0);
     }
-    Ok(has_passed_its_goal || situation.moves_from(pushed, first, budget)?.best().any(|to| to == entrance))
+    let wants_back =
+        has_passed_its_goal || situation.moves_from(pushed, first, budget)?.best().any(|to| to == entrance);
+    Ok(if wants_back { FOR_GOOD } else { ring.steps })
 }
 
-fn leads_to_junction(
+/// How many steps `agent` must back away from `from`, beginning at `at`, until it is at a junction.
+fn steps_to_junction(
     situation: &Situation,
     agent: usize,
     mut from: Pos,
     mut at: Pos,
     budget: &mut Budget,
-) -> Result<bool, Stop> {
+) -> Result<Option<u32>, Stop> {
     let (origin, mut ring) = (from, RingWatch::default());
     while at != origin && !ring.repeats(from, at) {
         budget.spend(2)?;
         match onward(situation, agent, from, at) {
             Onward::To(next) => (from, at) = (at, next),
-            end => return Ok(matches!(end, Onward::Junction)),
+            end => return Ok(matches!(end, Onward::Junction).then(|| ring.steps - 1)),
         }
     }
-    Ok(false)
+    Ok(None)
 }
 
-/// Where `agent` can go on from `at`, having come there from `from`. A cell that is held does not count, nor a nook in
-/// which an agent has arrived.
+/// Where `agent` can go on from `at`, having come there from `from`. Only safe steps count. A cell with a barrier on it
+/// does not, nor a nook in which an agent has arrived.
 fn onward(situation: &Situation, agent: usize, from: Pos, at: Pos) -> Onward {
-    let scene = &situation.oracles[situation.agents[agent].kind].scene;
+    let scene = situation.traffic.scene_of(agent);
     let rules = scene.move_rules();
-    if scene.links_from(at).next().is_some() {
+    if scene.links_from(at).take(8).any(|link| link.there != from && is_safe(scene, at, link.there)) {
         return Onward::Junction;
     }
-    let is_taken = |pos: &Pos| {
-        situation.occupancy.at(*pos).is_some_and(|other| {
-            let is_in_nook = situation.intents[other].role == Role::Arrived && rules.steps_from(*pos).count() == 1;
-            is_in_nook || situation.agents[other].is_fixed()
+    let is_taken = |pos: Pos| {
+        situation.traffic.others_at(agent, pos).any(|other| {
+            let is_in_nook = situation.intents[other].role == Role::Arrived && rules.steps_from(pos).count() == 1;
+            is_in_nook || situation.is_barrier(other, agent)
         })
     };
-    let mut exits =
-        rules.steps_from(at).map(|dir| scene.topology().step(at, dir)).filter(|pos| *pos != from && !is_taken(pos));
+    let is_open = |pos: &Pos| *pos != from && !is_taken(*pos) && is_safe(scene, at, *pos);
+    let mut exits = rules.steps_from(at).map(|dir| scene.topology().step(at, dir)).filter(is_open);
     match (exits.next(), exits.next()) {
         (None, _) => Onward::DeadEnd,
         (Some(only), None) => Onward::To(only),

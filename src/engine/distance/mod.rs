@@ -27,6 +27,8 @@ use super::index::hubs::{CurrentDistances, HubScratch};
 use super::index::{IndexKind, IndexSlot, Staleness, VersionHubs};
 use super::plan::distances::{DistanceFacts, Source};
 use super::search::SearchMemory;
+use super::switches::Speedup;
+use super::topology::Dir;
 use super::view::scene::Scene;
 
 /// A scene, with all that may know its distances.
@@ -97,6 +99,29 @@ enum Aim {
     Nothing,
 }
 
+/// The memory that finding distances works in.
+#[derive(Debug, Default)]
+pub struct DistanceScratch {
+    search: SearchMemory<Pos>,
+    hubs: HubScratch,
+    blocks: BlockScratch,
+}
+
+impl DistanceScratch {
+    /// A helper keeps no more than this between two queries.
+    const KEPT_BYTES: usize = 16 << 20;
+
+    /// Lends this memory to `find`, whose searches may take `max_bytes`.
+    pub(super) fn lend<T>(&mut self, max_bytes: Option<usize>, find: impl FnOnce(&mut GoalDistances) -> T) -> T {
+        self.search.max_bytes = max_bytes;
+        let found = find(&mut GoalDistances::new(&mut self.search, &mut self.hubs, &mut self.blocks));
+        if self.search.bytes() + self.hubs.bytes() + self.blocks.bytes() > Self::KEPT_BYTES {
+            *self = Self::default();
+        }
+        found
+    }
+}
+
 /// Finds distances. It is quickest if it is asked about one destination after another.
 pub(crate) struct GoalDistances<'a> {
     pub memory: &'a mut SearchMemory<Pos>,
@@ -149,10 +174,7 @@ impl<'a> GoalDistances<'a> {
         let scene = to.oracle.scene.leaving(from, budget)?;
         let is_shared = matches!(scene, Cow::Borrowed(_));
         if is_shared {
-            if self.aimed_at != Some(to.id) {
-                (self.aimed_at, self.aim) = (None, self.aim_at(to, budget)?);
-                self.aimed_at = Some(to.id);
-            }
+            self.turn_to(to, budget)?;
             if self.look_up(to, from, positions, budget)? && take(&self.known) {
                 return Ok(());
             }
@@ -163,11 +185,34 @@ impl<'a> GoalDistances<'a> {
         let field =
             self.search(if is_shared { to } else { Destination { starts: &[], ..to } }, &scene, from, budget)?;
         if let Some(fields) = to.oracle.fields.as_ref().filter(|_| is_shared) {
-            fields.insert(to.goal, &field);
+            fields.insert(to.goal, &field.field, budget)?;
         }
         (self.aimed_at, self.aim) = (is_shared.then_some(to.id), Aim::Field(field));
         let is_taken = self.look_up(to, from, positions, budget)? && take(&self.known);
         debug_assert!(is_taken, "a field knows enough of each of its starts");
+        Ok(())
+    }
+
+    /// Says that the next questions are about a unit that goes straight on from the free position `from` in direction
+    /// `dir`. That makes them quicker, and changes no answer.
+    #[inline]
+    pub fn look_along(&mut self, to: Destination, from: Pos, dir: Dir, budget: &mut Budget) -> Result<(), Stop> {
+        self.turn_to(to, budget)?;
+        match (&self.aim, &to.oracle.hubs) {
+            (Aim::HubLabels, Some((_, hubs))) if Speedup::Runs.is_on() => {
+                hubs.borrow_mut().indexed().look_along((from, dir), to.starts.len(), to.goal, self.hub_scratch, budget)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Aims at a destination, unless that is the one that is aimed at.
+    #[inline]
+    fn turn_to(&mut self, to: Destination, budget: &mut Budget) -> Result<(), Stop> {
+        if self.aimed_at != Some(to.id) {
+            (self.aimed_at, self.aim) = (None, self.aim_at(to, budget)?);
+            self.aimed_at = Some(to.id);
+        }
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Where a path may end, how far off that is at the least, and whether it is walled in.
 
 mod bound;
+pub(super) mod closeness;
 pub(super) mod heuristic;
 pub(super) mod nearest;
 pub(super) mod pocket;
@@ -18,7 +19,7 @@ pub(super) use region::Region;
 
 use super::budget::{Budget, Stop};
 use super::fault::{Fault, FaultKind, for_each};
-use super::geometry::{Area, Frame, Parts, Pos, Rect};
+use super::geometry::{Area, Frame, Parts, Point, Pos, Rect};
 use super::topology::Radius;
 use super::view::bitmap::span_mask;
 use super::view::scene::Scene;
@@ -50,15 +51,22 @@ const MAX_PARTS: usize = 1 << 22;
 #[derive(Clone, Debug)]
 pub(crate) struct Rects {
     pub hull: Rect,
-    several: Vec<Rect>,
+    /// It is `None` for one rectangle that is the first goal.
+    more: Option<Box<Several>>,
+}
+
+#[derive(Clone, Debug)]
+struct Several {
+    rects: Vec<Rect>,
     /// Rising: for each rectangle, the number of its goal. It is empty if each is a goal of its own.
     owners: Vec<u32>,
     boxes: OnceLock<Vec<Rect>>,
 }
 
 impl Rects {
+    #[inline]
     pub fn one(rect: Rect) -> Self {
-        Self { hull: rect, several: Vec::new(), owners: Vec::new(), boxes: OnceLock::new() }
+        Self { hull: rect, more: None }
     }
 
     /// No position at all, as one rectangle that is empty.
@@ -67,8 +75,18 @@ impl Rects {
     }
 
     pub fn several(rects: Vec<Rect>) -> Option<Self> {
+        Self::owned_by(rects, Vec::new())
+    }
+
+    fn owned_by(rects: Vec<Rect>, owners: Vec<u32>) -> Option<Self> {
         let hull = rects.iter().copied().reduce(Rect::hull)?;
-        Some(Self { hull, several: if rects.len() > 1 { rects } else { Vec::new() }, ..Self::one(hull) })
+        let is_one = rects.len() == 1 && owners.iter().all(|owner| *owner == 0);
+        Some(Self { hull, more: (!is_one).then(|| Box::new(Several { rects, owners, boxes: OnceLock::new() })) })
+    }
+
+    #[inline]
+    fn owners(&self) -> &[u32] {
+        self.more.as_ref().map_or(&[], |more| &more.owners)
     }
 
     /// Takes the `parts` of each of so many rectangles, with the number of their goal. Each must have a part.
@@ -87,13 +105,16 @@ impl Rects {
                 owners.resize(rects.len(), owner as u32);
             }
         }
-        let rects = Self::several(rects).ok_or_else(|| Fault::field("/goals", "goals is empty; give at least one"))?;
-        Ok(Self { owners, ..rects })
+        Ok(Self::owned_by(rects, owners).ok_or_else(|| Fault::field("/goals", "goals is empty; give at least one"))?)
     }
 
     /// The cells of a query's goals, which must all lie on the map.
+    #[inline]
     pub fn of_goals(goals: &Goals, frame: &Frame, budget: &mut Budget) -> Result<Self, Stop> {
         match goals {
+            Goals::One(Area { x, y, width: 1, height: 1 }) if let Some(cell) = frame.find(Point::new(*x, *y)) => {
+                Ok(Self::one(cell.into()))
+            }
             Goals::One(area) => Self::gather(1, |_| Ok((0, frame.cells(*area).map_err(|fault| fault.at("/goal"))?))),
             Goals::Several(areas) => Self::of_areas(areas, frame, budget),
         }
@@ -118,7 +139,7 @@ impl Rects {
     /// The number of the goal that the rectangle at `index` belongs to.
     #[inline]
     pub fn owner(&self, index: usize) -> usize {
-        self.owners.get(index).map_or(index, |owner| *owner as usize)
+        self.owners().get(index).map_or(index, |owner| *owner as usize)
     }
 
     pub fn goal_count(&self) -> usize {
@@ -127,9 +148,9 @@ impl Rects {
 
     /// The rectangles of the goal with this number.
     pub fn parts(&self, goal: usize) -> &[Rect] {
-        let first_of = |goal: usize| match self.owners.is_empty() {
+        let first_of = |goal: usize| match self.owners().is_empty() {
             true => goal,
-            false => self.owners.partition_point(|owner| (*owner as usize) < goal),
+            false => self.owners().partition_point(|owner| (*owner as usize) < goal),
         };
         &self.all()[first_of(goal)..first_of(goal + 1)]
     }
@@ -143,13 +164,13 @@ impl Rects {
     pub fn only(&self, goal: usize) -> Self {
         match self.parts(goal) {
             [only] => Self::one(*only),
-            parts => Self { owners: vec![0; parts.len()], ..Self::several(parts.to_vec()).expect("a goal has a part") },
+            parts => Self::owned_by(parts.to_vec(), vec![0; parts.len()]).expect("a goal has a part"),
         }
     }
 
     #[inline]
     pub fn all(&self) -> &[Rect] {
-        if self.several.is_empty() { std::slice::from_ref(&self.hull) } else { &self.several }
+        self.more.as_ref().map_or(std::slice::from_ref(&self.hull), |more| &more.rects)
     }
 
     /// Looks through them one by one. A [`Region`] is quicker if they are many.
@@ -160,14 +181,12 @@ impl Rects {
 
     /// A few boxes that cover all the rectangles. They are worked out the first time.
     pub fn boxes(&self, budget: &mut Budget) -> Result<&[Rect], Stop> {
-        if self.several.len() <= FEW {
-            return Ok(self.all());
+        let Some(more) = self.more.as_ref().filter(|more| more.rects.len() > FEW) else { return Ok(self.all()) };
+        if more.boxes.get().is_none() {
+            budget.spend(more.rects.len() as u64 / 2)?;
         }
-        if self.boxes.get().is_none() {
-            budget.spend(self.several.len() as u64 / 2)?;
-        }
-        let boxes = || bounding_boxes(self.several.iter().map(|rect| (*rect, 0.0)).collect());
-        Ok(self.boxes.get_or_init(|| boxes().into_iter().map(|(rect, _)| rect).collect()))
+        let boxes = || bounding_boxes(more.rects.iter().map(|rect| (*rect, 0.0)).collect());
+        Ok(more.boxes.get_or_init(|| boxes().into_iter().map(|(rect, _)| rect).collect()))
     }
 
     /// The positions in all the rectangles, counting twice those that are in two.
@@ -178,11 +197,12 @@ impl Rects {
     /// The positions at which the unit covers one of these cells.
     pub fn covering(&self, scene: &Scene) -> Self {
         let covering = |cells: &Rect| scene.passability().covering(*cells);
-        Self {
-            several: self.several.iter().map(covering).collect(),
-            owners: self.owners.clone(),
-            ..Self::one(covering(&self.hull))
-        }
+        let several = |more: &Several| Several {
+            rects: more.rects.iter().map(covering).collect(),
+            owners: more.owners.clone(),
+            boxes: OnceLock::new(),
+        };
+        Self { hull: covering(&self.hull), more: self.more.as_deref().map(several).map(Box::new) }
     }
 
     /// The positions at which the unit covers a cell within `radius` of one of these.
@@ -211,7 +231,7 @@ impl Rects {
             rects.append(&mut pieces);
             owners.resize(rects.len(), self.owner(index) as u32);
         }
-        Ok(Self::several(rects).map_or_else(Self::none, |rects| Self { owners, ..rects }))
+        Ok(Self::owned_by(rects, owners).unwrap_or_else(Self::none))
     }
 
     /// Whether the labels leave a path from `start` to one of the positions possible.

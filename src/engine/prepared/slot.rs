@@ -29,13 +29,13 @@ pub(super) struct ViewSlot {
 
 impl ViewSlot {
     pub fn new(rules: Rules, gets_index: bool) -> Self {
-        Self::of(Arc::new(rules), Handover::default(), IndexSlot::new(gets_index), FieldCache::default())
+        Self::of(Arc::new(rules), Handover::default(), IndexSlot::new(gets_index), Arc::default())
     }
 
-    fn of(rules: Arc<Rules>, seed: Handover<View>, index: IndexSlot, fields: FieldCache) -> Self {
+    fn of(rules: Arc<Rules>, seed: Handover<View>, index: IndexSlot, fields: Arc<FieldCache>) -> Self {
         let parts = size_of::<Rules>() + rules.costs.bytes() + size_of::<IndexSlot>() + size_of::<FieldCache>();
         let charge = MemoryCharge::new(size_of::<Self>() + parts + SMALL_ALLOCATIONS);
-        Self { rules, view: OnceLock::new(), seed, index: Arc::new(index), fields: Arc::new(fields), _charge: charge }
+        Self { rules, view: OnceLock::new(), seed, index: Arc::new(index), fields, _charge: charge }
     }
 
     /// The slot of the version that `changes` lead to. Its view is patched when it is first needed.

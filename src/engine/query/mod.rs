@@ -16,14 +16,14 @@ mod visible;
 use std::sync::Arc;
 
 pub use check::{CheckFormat, CheckQuery};
-pub use crowd::{CrowdQuery, CrowdUnit, MAX_STEPS, Move};
+pub use crowd::{CrowdQuery, CrowdUnit, MAX_STEPS, Move, MovePath, MoveTimes};
 pub use flow_field::{FlowField, FlowQuery};
 pub use matrix::MatrixQuery;
 pub use nearest::NearestQuery;
 pub use path::{PathAnswer, PathQuery, Reason, Stats, Status, Tactics, TraceNode, TraceStep};
 pub use pathfinder::Pathfinder;
 pub use reachable::{MoveRange, ReachableQuery, Reached};
-pub use scratch::Scratch;
+pub use scratch::{QueryHelpers, Scratch};
 pub use sight::SightQuery;
 pub use visible::{FieldOfView, VisibleQuery};
 

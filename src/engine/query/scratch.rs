@@ -1,10 +1,17 @@
 //! The memory that queries work in.
 
+use std::sync::Arc;
+
+use crate::engine::distance::DistanceScratch;
 use crate::engine::geometry::Pos;
+use crate::engine::helpers::Helpers;
 use crate::engine::index::blocks::BlockScratch;
 use crate::engine::index::hubs::HubScratch;
 use crate::engine::moves::turns::Pose;
 use crate::engine::search::SearchMemory;
+
+/// The threads that help large crowds to find their distances.
+pub type QueryHelpers = Helpers<DistanceScratch>;
 
 /// Keep one for each thread, so that a query allocates next to nothing.
 #[derive(Debug, Default)]
@@ -16,6 +23,8 @@ pub struct Scratch {
     pub(super) jumps: Vec<Pos>,
     pub(super) hubs: HubScratch,
     pub(super) blocks: BlockScratch,
+    /// Without any, a query uses its own thread alone. Its answer is the same.
+    pub helpers: Option<Arc<QueryHelpers>>,
 }
 
 impl Scratch {

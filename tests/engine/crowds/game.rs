@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use gridway::engine::*;
 
-use super::referee::{Stride, assert_no_collision};
+use super::referee::{Referee, Stride, Tick};
 use crate::indexes::build_index;
 use crate::oracle::{Oracle, World, cells};
 use crate::{random, verify};
@@ -47,7 +47,7 @@ pub fn spots(rng: &mut Rng, world: &World, area: Area, count: usize) -> Vec<Poin
 }
 
 pub fn idle(at: Point) -> CrowdUnit {
-    CrowdUnit { at, kind: 0, goals: None, range: GoalRange::default(), in_sight: false, hold: false, memo: None }
+    CrowdUnit::at(at)
 }
 
 pub fn holder(at: Point) -> CrowdUnit {
@@ -58,11 +58,26 @@ pub fn walker(at: Point, goal: impl Into<Area>) -> CrowdUnit {
     CrowdUnit { goals: Some(Goals::One(goal.into())), ..idle(at) }
 }
 
+/// The unit at so many ticks for a straight step on floor.
+pub fn at_pace(unit: CrowdUnit, ticks: f64) -> CrowdUnit {
+    CrowdUnit { speed: Some(Speed { per_tick: 1.0 / ticks, terrain_slows: true }), ..unit }
+}
+
+/// A memo as a game has it: read back from its text.
+pub fn carried(memo: Memo) -> Option<Memo> {
+    Some(Memo::parse(memo.text().as_str()).unwrap())
+}
+
 /// Units of kind 0 cover one cell, and those of kind 1 two by two where the map allows it.
 pub struct Game {
     pub units: Vec<CrowdUnit>,
     pub progress: Vec<MoveStatus>,
     pub ticks: u32,
+    /// When each unit's last step ended.
+    pub arrivals: Vec<f64>,
+    /// How often a unit has stood between two of its steps.
+    pub halts: u32,
+    referee: Referee,
     worlds: &'static [World; 2],
     oracles: [Oracle<'static>; 2],
     pathfinders: [Pathfinder; 2],
@@ -79,6 +94,9 @@ impl Game {
             progress: vec![MoveStatus::Moving; units.len()],
             units,
             ticks: 0,
+            arrivals: Vec::new(),
+            halts: 0,
+            referee: Referee::default(),
             worlds,
             oracles: worlds.each_ref().map(|world| Oracle::new(world, &none, None)),
             pathfinders: [1, large as u32]
@@ -96,14 +114,18 @@ impl Game {
     pub fn tick(&mut self) -> Vec<Stride> {
         let query = CrowdQuery { steps: 1, kinds: vec![Arc::default(); 2], units: self.units.clone() };
         let moves = query.answer(&self.pathfinders, &mut self.scratch, &mut Budget::unlimited()).unwrap();
-        let mut strides = Vec::new();
-        for ((unit, progress), moved) in self.units.iter_mut().zip(&mut self.progress).zip(moves) {
-            let (from, to) = (unit.at, moved.path[1]);
-            assert!(from == to || (!unit.hold && self.oracles[unit.kind].step(from, to).is_some()), "{unit:?} to {to}");
-            strides.push(Stride { from, to, size: self.worlds[unit.kind].size });
-            (unit.at, unit.memo, *progress) = (to, Memo::parse(&moved.memo.to_string()), moved.status);
+        let oracles: Vec<&Oracle> = self.units.iter().map(|unit| &self.oracles[unit.kind]).collect();
+        let strides = self.referee.check(Tick { units: &self.units, oracles: &oracles, moves: &moves }, "a game");
+        self.arrivals.resize(moves.len(), 0.0);
+        for (number, moved) in moves.iter().enumerate() {
+            if moved.path[0] != moved.path[1] {
+                let [start, end] = moved.times.as_ref().map_or([0.0, 1.0], |times| times[0]);
+                let last_end = std::mem::replace(&mut self.arrivals[number], f64::from(self.ticks) + end);
+                self.halts += u32::from(last_end > 0.0 && f64::from(self.ticks) + start > last_end + 1e-6);
+            }
+            let unit = &mut self.units[number];
+            (unit.at, unit.memo, self.progress[number]) = (moved.path[1], carried(moved.memo), moved.status);
         }
-        assert_no_collision(&self.worlds[0], &strides);
         self.ticks += 1;
         strides
     }
@@ -120,6 +142,11 @@ impl Game {
             );
             self.tick();
         }
+        self.assert_still(seed);
+    }
+
+    #[track_caller]
+    pub fn assert_still(&mut self, seed: u64) {
         for _ in 0..20 {
             assert!(
                 self.tick().iter().all(|stride| stride.from == stride.to),

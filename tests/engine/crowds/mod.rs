@@ -2,9 +2,12 @@
 
 pub mod game;
 mod gathering;
+mod making_way;
 mod properties;
 mod referee;
 mod shapes;
+mod speeds;
+mod teams;
 mod traffic;
 
 use fastrand::Rng;

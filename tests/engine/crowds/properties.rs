@@ -5,8 +5,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use gridway::engine::*;
 
-use super::game::{field, idle, walker};
-use super::referee::{Stride, assert_no_collision};
+use super::game::{carried, field, idle, walker};
+use super::referee::{Referee, Tick};
 use crate::indexes::{build_index, with_odd_costs};
 use crate::oracle::{Oracle, World, cells};
 use crate::random::{self, one_in, pick};
@@ -64,7 +64,22 @@ impl Stage {
             }
             units.push(if one_in(rng, 8) { idle(unit.at) } else { unit });
         }
+        if !one_in(rng, 4) {
+            let teams = pick(rng, &[1, 2, 3]);
+            for unit in &mut units {
+                (unit.team, unit.speed) = (rng.u32(..teams), self.speed(rng).filter(|_| !one_in(rng, 8)));
+                (unit.yields, unit.solid, unit.closest) = (!one_in(rng, 8), !one_in(rng, 12), one_in(rng, 4));
+            }
+        }
         units
+    }
+
+    /// A speed at which a step on the cheapest ground takes up to a few ticks.
+    fn speed(&self, rng: &mut Rng) -> Option<Speed> {
+        let (world, terrain_slows) = (&self.worlds[0], !one_in(rng, 3));
+        let cheapest = world.costs.iter().flatten().copied().reduce(f64::min).filter(|_| terrain_slows);
+        let step = world.straight_cost * cheapest.unwrap_or(1.0);
+        Some(Speed { per_tick: step / pick(rng, &[0.5, 1.0, 1.3, 2.0, 2.5, 3.7]), terrain_slows })
     }
 }
 
@@ -76,7 +91,7 @@ fn ask(on: &[Pathfinder], units: &[CrowdUnit], steps: u32) -> Vec<Move> {
 
 fn apply(units: &mut [CrowdUnit], moves: &[Move]) {
     for (unit, moved) in units.iter_mut().zip(moves) {
-        (unit.at, unit.memo) = (*moved.path.last().unwrap(), Some(Memo::parse(&moved.memo.to_string()).unwrap()));
+        (unit.at, unit.memo) = (*moved.path.last().unwrap(), carried(moved.memo));
     }
 }
 
@@ -85,9 +100,15 @@ fn is_at_goal(oracle: &Oracle, unit: &CrowdUnit, at: Point) -> bool {
     unit.goals.as_ref().is_none_or(|goals| oracle.arrives(at, goals.areas(), unit.range, unit.in_sight))
 }
 
-/// A memo that passes for a real one, whatever its fields.
-fn forged_memo(rng: &mut Rng) -> Option<Memo> {
-    std::iter::repeat_with(|| Memo::parse(&format!("{:x}", rng.u128(..) >> rng.u32(..100)))).flatten().next()
+/// A memo that passes for a real one, whatever its fields. It may begin as `real` does, and so fit the unit's place.
+fn forged_memo(rng: &mut Rng, real: Option<Memo>) -> Option<Memo> {
+    let mut start = real.unwrap_or_default().text().as_str().to_owned();
+    start.truncate(rng.usize(..12));
+    let forge = || {
+        let rest: String = (0..rng.usize(..60)).map(|_| rng.alphanumeric()).collect();
+        Memo::parse(&format!("{start}{rest}"))
+    };
+    std::iter::repeat_with(forge).flatten().next()
 }
 
 #[test]
@@ -98,12 +119,16 @@ fn every_step_is_legal_and_no_answer_depends_on_the_index_or_on_earlier_calls() 
         let stage = Stage::random(rng, kinds);
         let (mut units, warm) = (stage.crowd(rng), stage.pathfinders(None));
         let indexed = stage.pathfinders(Some(pick(rng, &[usize::MAX, usize::MAX, 150_000])));
-        for _ in 0..3 {
+        let mut referee = Referee::default();
+        for round in 0..3 {
             for number in 0..units.len() {
                 units[number].hold ^= one_in(rng, 6);
-                units[number].memo = match rng.u32(..12) {
+                if units[number].speed.is_some() && one_in(rng, 6) {
+                    units[number].speed = stage.speed(rng);
+                }
+                units[number].memo = match rng.u32(..6 + 12 * round) {
                     0 => None,
-                    1 => forged_memo(rng),
+                    1 => forged_memo(rng, units[number].memo),
                     2 => units[rng.usize(..units.len())].memo,
                     _ => units[number].memo,
                 };
@@ -111,17 +136,30 @@ fn every_step_is_legal_and_no_answer_depends_on_the_index_or_on_earlier_calls() 
             let steps = rng.u32(1..=9);
             let at_once = ask(&stage.pathfinders(None), &units, steps);
             assert_eq!(ask(&indexed, &units, steps), at_once, "seed {seed}: with the index");
-            let mut moves = Vec::new();
+            let (mut moves, mut times) = (Vec::new(), vec![Vec::new(); units.len()]);
             for step in 0..steps as usize {
                 moves = ask(&warm, &units, 1);
                 assert!(
-                    moves.iter().zip(&at_once).all(|(one, all)| one.path == all.path[step..=step + 1]),
+                    moves.iter().zip(&at_once).all(|(one, all)| one.path[..] == all.path[step..=step + 1]),
                     "seed {seed}"
                 );
-                assert_legal(&stage, &units, &moves, seed);
+                let oracles: Vec<Oracle> = units.iter().map(|unit| stage.oracle(unit)).collect();
+                let oracles: Vec<&Oracle> = oracles.iter().collect();
+                referee.check(Tick { units: &units, oracles: &oracles, moves: &moves }, &format!("seed {seed}"));
+                for (times, moved) in times.iter_mut().zip(&moves) {
+                    times.extend(moved.times.iter().flatten().flatten().map(|time| step as f64 + time));
+                }
                 apply(&mut units, &moves);
             }
-            assert!(moves.iter().zip(&at_once).all(|(one, all)| (one.status, one.memo) == (all.status, all.memo)));
+            for ((one, all), times) in moves.iter().zip(&at_once).zip(times) {
+                assert_eq!(
+                    (one.status, one.blocked_by, one.memo),
+                    (all.status, all.blocked_by, all.memo),
+                    "seed {seed}"
+                );
+                let mut pairs = all.times.iter().flatten().flatten().zip(times);
+                assert!(pairs.all(|(at_once, by_tick)| (at_once - by_tick).abs() <= 1e-12 * by_tick), "seed {seed}");
+            }
         }
     }
 }
@@ -280,25 +318,13 @@ fn a_door_that_makes_no_way_longer_or_shorter_causes_no_search() {
     }
 }
 
-#[track_caller]
-fn assert_legal(stage: &Stage, units: &[CrowdUnit], moves: &[Move], seed: u64) {
-    let mut strides = Vec::new();
-    for (unit, Move { path, .. }) in units.iter().zip(moves) {
-        let (from, to) = (path[0], path[1]);
-        let is_allowed = || !unit.hold && stage.oracle(unit).moves(from).iter().any(|(next, _)| *next == to);
-        assert!(from == unit.at && (from == to || is_allowed()), "seed {seed}: {unit:?} goes to {to}");
-        strides.push(Stride { from, to, size: stage.worlds[unit.kind].size });
-    }
-    assert_no_collision(&stage.worlds[0], &strides);
-}
-
 #[test]
 fn alone_a_unit_walks_a_cheapest_path_or_is_told_that_it_has_none() {
     for seed in seeds(300) {
         let rng = &mut Rng::with_seed(seed);
         let stage = Stage::random(rng, 1);
         let (world, on) = (&stage.worlds[0], stage.pathfinders(rng.bool().then_some(usize::MAX)));
-        let mut unit = [CrowdUnit { memo: forged_memo(rng).filter(|_| rng.bool()), ..stage.walker(rng) }];
+        let mut unit = [CrowdUnit { memo: forged_memo(rng, None).filter(|_| rng.bool()), ..stage.walker(rng) }];
         // An obstacle that a unit starts on counts once it has stepped off, so the way could change as it walks.
         let oracle = Oracle::new(world, &stage.overlay, None);
         if oracle.cost(unit[0].at) != stage.oracle(&unit[0]).cost(unit[0].at)
@@ -328,5 +354,61 @@ fn alone_a_unit_walks_a_cheapest_path_or_is_told_that_it_has_none() {
         }
         assert_eq!(progress, if least.is_some() { MoveStatus::Arrived } else { MoveStatus::NoPath }, "seed {seed}");
         assert!(least.is_none() || is_at_goal(&oracle, &unit[0], unit[0].at), "seed {seed}");
+    }
+}
+
+#[test]
+fn with_closest_a_lone_unit_ends_as_near_as_any_position_that_it_can_reach() {
+    for seed in seeds(150) {
+        let rng = &mut Rng::with_seed(seed);
+        let stage = Stage::random(rng, 1);
+        let (world, on) = (&stage.worlds[0], stage.pathfinders(rng.bool().then_some(usize::MAX)));
+        let mut unit = [CrowdUnit { closest: true, ..stage.walker(rng) }];
+        let (oracle, goals) = (Oracle::new(world, &stage.overlay, None), unit[0].goals.clone().unwrap());
+        if oracle.cost(unit[0].at).is_none() {
+            continue;
+        }
+        let reached = cells(world.area).zip(oracle.dijkstra(unit[0].at)).filter_map(|(at, cost)| cost.and(Some(at)));
+        let reached: Vec<Point> = reached.collect();
+        let mut status = MoveStatus::Moving;
+        for _ in 0..100 {
+            let moves = ask(&on, &unit, 64);
+            apply(&mut unit, &moves);
+            status = moves[0].status;
+            if status != MoveStatus::Moving {
+                break;
+            }
+        }
+        if reached.iter().any(|at| is_at_goal(&oracle, &unit[0], *at)) {
+            assert_eq!(status, MoveStatus::Arrived, "seed {seed}");
+            continue;
+        }
+        let targets: Vec<Point> = goals.areas().iter().flat_map(|area| world.cells_in(*area)).collect();
+        let (range, flees) = (unit[0].range, unit[0].range.flees());
+        let rank = |at: Point| {
+            let to_targets = |cell: Point| targets.iter().map(move |target| world.squared_distance(cell, *target));
+            let distance = cells(world.covered(at)).flat_map(to_targets).min().unwrap();
+            if flees { Some(-distance) } else { world.keeps_off(at, goals.areas(), range).then_some(distance) }
+        };
+        let best = reached.into_iter().filter_map(rank).min();
+        assert_eq!((status, rank(unit[0].at)), (MoveStatus::Closest, best), "seed {seed}");
+    }
+}
+
+#[test]
+fn no_answer_depends_on_how_many_threads_help() {
+    for seed in seeds(3) {
+        let rng = &mut Rng::with_seed(seed);
+        let world = if seed == 1 { random::any_world(rng, (90, 80)) } else { random::plain_world(rng, (90, 80)) };
+        let stage = Stage { worlds: vec![world], overlay: Overlay::default() };
+        let goals: Vec<Point> = (0..30).map(|_| random::open_point(rng, &stage.worlds[0])).collect();
+        let units = (0..1700).map(|number| walker(random::open_point(rng, &stage.worlds[0]), goals[number % 30]));
+        let query = CrowdQuery { steps: 3, kinds: vec![Arc::default()], units: units.collect() };
+        let [alone, with_one, with_three] = [0, 1, 3].map(|count| {
+            let (on, mut scratch) = (stage.pathfinders(Some(usize::MAX)), Scratch::default());
+            scratch.helpers = Some(Arc::new(QueryHelpers::new(count)));
+            verify::in_small_budgets(|budget| query.answer(&on, &mut scratch, budget)).unwrap()
+        });
+        assert!(alone == with_one && alone == with_three, "seed {seed}");
     }
 }

@@ -8,12 +8,12 @@ use super::referee::overlapping;
 use super::{public_map, trials};
 use crate::oracle::cells;
 
-fn is_at_goal(unit: &CrowdUnit) -> bool {
+pub fn is_at_goal(unit: &CrowdUnit) -> bool {
     unit.goals.as_ref().is_none_or(|goals| crate::oracle::within(goals.areas()[0], unit.at))
 }
 
 /// 40 units in each of two rooms, each with a goal in the other.
-fn two_rooms(rng: &mut Rng, diagonal: Diagonal) -> Game {
+pub fn two_rooms(rng: &mut Rng, diagonal: Diagonal) -> Game {
     let world = field((25, 13), &[Area::new(12, 0, 1, 6), Area::new(12, 7, 1, 6)], diagonal);
     let rooms = [Area::new(0, 0, 12, 13), Area::new(13, 0, 12, 13)];
     let mut side =

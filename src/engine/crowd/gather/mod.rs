@@ -3,61 +3,108 @@
 //! Spots are handed out nearest to the goal first, until there is one for each agent that has come. An agent that
 //! stands on one is settled. The other spots are vacancies, and the remaining agents head for those, pushing the
 //! settled ones ahead of them. Each such push fills a vacancy and leaves none behind, so the crowd comes to rest.
-//!
-//! An agent on a detour heads for the vacancies too, as those that it goes round may stand on its goal.
 
 mod spots;
 
-use spots::{Tenant, hand_out_spots};
+use spots::{Spots, Tenant, hand_out_spots};
 
-use super::intent::Role;
-use super::situation::Situation;
+use super::intent::{Intent, Role};
+use super::situation::{Diversion, Situation};
+use super::tuning::{MOST_SETBACKS, NEARBY};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 use crate::engine::goal::Rects;
 
-/// An agent that has had this many setbacks while looking for room makes do with where it is.
-const MOST_SETBACKS: u8 = 40;
-/// Farther from its goal than this many steps, an agent takes those that rest in its way for strangers.
-const NEARBY: u16 = 32;
+/// Settles the agents that have found room, and diverts those that look for it.
+pub(super) fn gather(situation: &mut Situation, budget: &mut Budget) -> Result<(), Stop> {
+    let is_held_up = |(_, intent): &(usize, &Intent)| intent.role == Role::Walking && intent.moves.is_some();
+    let held_up = situation.intents.iter().enumerate().filter(is_held_up);
+    let mut groups: Vec<usize> = held_up.filter_map(|(agent, _)| situation.agents[agent].group).collect();
+    groups.sort_unstable();
+    groups.dedup();
+    groups.into_iter().try_for_each(|group| gather_group(situation, group, budget))
+}
 
-/// Settles those of a group's agents that have found room, and diverts those that look for it.
-pub(super) fn gather(situation: &mut Situation, group: usize, budget: &mut Budget) -> Result<(), Stop> {
+fn gather_group(situation: &mut Situation, group: usize, budget: &mut Budget) -> Result<(), Stop> {
     let seekers = find_seekers(situation, group, budget)?;
     let Some(&first) = seekers.first() else { return Ok(()) };
-    let Situation { agents, groups, oracles, occupancy, intents, distances, .. } = situation;
-    let tenant = |other: usize, pos: Pos| match (seekers.binary_search(&other), intents[other].role) {
-        (Ok(_), _) if agents[other].at == pos => Tenant::Seeker(other),
-        (Ok(_), _) => Tenant::None,
-        (_, role) if role == Role::Arrived || agents[other].is_fixed() => Tenant::Owner,
-        (_, role) if role == Role::Settled || agents[other].memo.is_settled => Tenant::Lodger,
-        _ => Tenant::None,
+    let tenant = |situation: &Situation, other: usize, pos: Pos| {
+        let (it, role) = (&situation.agents[other], situation.intents[other].role);
+        match seekers.binary_search(&other) {
+            Ok(_) if it.at == pos => Tenant::Seeker(other),
+            Ok(_) => Tenant::None,
+            _ if role == Role::Arrived || situation.is_barrier(other, first) => Tenant::Owner,
+            _ if role == Role::Settled || it.memo.is_settled => Tenant::Lodger,
+            _ => Tenant::None,
+        }
     };
-    let tenant_at = |pos: Pos| {
-        let tenants = occupancy.within(agents[first].footprint_at(pos)).map(|other| tenant(other, pos));
-        tenants.max().unwrap_or(Tenant::None)
-    };
-    let (goal, oracle) = (&groups[group].goal, &oracles[groups[group].kind]);
-    let spots = hand_out_spots(goal, oracle, seekers.len(), tenant_at, distances.memory, budget)?;
-
+    let spots = spots_for(situation, first, seekers.len(), tenant, budget)?;
     for &agent in &spots.settled {
-        if intents[agent].role == Role::Walking {
-            (intents[agent].role, intents[agent].is_gathering) = (Role::Settled, true);
+        let intent = &mut situation.intents[agent];
+        if intent.role == Role::Walking {
+            intent.role = Role::Settled;
         }
     }
-    if let Some(vacancies) = Rects::several(spots.vacancies) {
-        situation.divert(&seekers, vacancies, budget)?;
+    if let Some(ends) = Rects::several(spots.vacancies) {
+        let (starts, is_bold) = (seekers.iter().map(|it| situation.agents[*it].at).collect(), spots.goal_has_vacancy);
+        let diversion = Diversion { agent: first, ends, starts, avoids_resting: true, is_bold };
+        let number = situation.add_diversion(diversion, budget)?;
+        for &agent in &seekers {
+            situation.intents[agent].diversion = Some(number as u32);
+            if situation.intents[agent].role == Role::Walking {
+                situation.complete_moves(agent, budget)?;
+            }
+        }
     }
     let is_filling_goal = spots.goal_has_vacancy && seekers.iter().any(|agent| situation.intents[*agent].is_diverted);
     for agent in seekers {
         let intent = &mut situation.intents[agent];
         // With no room that it can get to, it stays where it is.
-        if intent.role == Role::Walking && intent.is_gathering && !intent.is_diverted {
+        if intent.role == Role::Walking && !intent.is_diverted {
             intent.role = Role::Settled;
         }
         intent.awaits_others = is_filling_goal;
     }
     Ok(())
+}
+
+/// The goal of `agent`, or the positions nearest to it if barriers cover it all.
+pub(super) fn nearest_uncovered(situation: &mut Situation, agent: usize, budget: &mut Budget) -> Result<Rects, Stop> {
+    let goal = &situation.groups[situation.agents[agent].group.expect("a walker has a goal")].goal;
+    let (scene, traffic) = (situation.traffic.scene_of(agent), situation.traffic);
+    for pos in goal.all().iter().flat_map(|rect| rect.positions()) {
+        budget.spend(situation.agents[agent].footprint().cells())?;
+        if scene.passability().is_free(pos) && !traffic.others_at(agent, pos).any(|it| situation.is_barrier(it, agent))
+        {
+            budget.spend(goal.all().len() as u64 / 4)?;
+            return Ok(goal.clone());
+        }
+    }
+    let tenant = |situation: &Situation, other: usize, _| match other != agent && situation.is_barrier(other, agent) {
+        true => Tenant::Owner,
+        false => Tenant::None,
+    };
+    Ok(Rects::several(spots_for(situation, agent, 1, tenant, budget)?.vacancies).unwrap_or_else(Rects::none))
+}
+
+/// Hands out spots to so many `seekers` of the group of `agent`. `tenant` says what an agent that covers a position
+/// means for it.
+fn spots_for(
+    situation: &mut Situation,
+    agent: usize,
+    seekers: usize,
+    tenant: impl Fn(&Situation, usize, Pos) -> Tenant,
+    budget: &mut Budget,
+) -> Result<Spots, Stop> {
+    let (me, traffic) = (&situation.agents[agent], situation.traffic);
+    let goal = &situation.groups[me.group.expect("a seeker has a goal")].goal;
+    situation.with_memory(|situation, memory| {
+        let tenant_at = |pos: Pos| {
+            let tenants = traffic.occupancy.within(me.footprint_at(pos)).map(|other| tenant(situation, other, pos));
+            tenants.max().unwrap_or(Tenant::None)
+        };
+        hand_out_spots(goal, traffic.scene_of(agent), seekers, tenant_at, memory, budget)
+    })
 }
 
 /// Returns the agents of a group that need a spot, in order: none, unless some of them still have to walk to one.
@@ -66,19 +113,17 @@ fn find_seekers(situation: &mut Situation, group: usize, budget: &mut Budget) ->
     let has_role = |situation: &Situation, agent: usize, role: Role| situation.intents[agent].role == role;
     let meets = |agent: &usize| has_role(situation, *agent, Role::Walking) && meets_crowd(situation, *agent, group);
     let gathering: Vec<usize> = members.iter().copied().filter(meets).collect();
-    if !gathering.is_empty() && is_contested(situation, group, budget)? {
-        for agent in gathering {
-            let (memo, intent) = (situation.agents[agent].memo, &mut situation.intents[agent]);
-            intent.is_gathering = true;
-            if memo.is_gathering && memo.setbacks >= MOST_SETBACKS {
-                intent.role = Role::Settled;
-            }
+    if gathering.is_empty() || !is_contested(situation, gathering[0], group, budget)? {
+        return Ok(Vec::new());
+    }
+    for agent in gathering {
+        let (memo, intent) = (situation.agents[agent].memo, &mut situation.intents[agent]);
+        intent.is_gathering = true;
+        if memo.is_gathering && memo.setbacks >= MOST_SETBACKS {
+            intent.role = Role::Settled;
         }
     }
-    let seeks = |agent: usize| {
-        has_role(situation, agent, Role::Walking)
-            && (situation.intents[agent].is_gathering || situation.is_on_detour(agent))
-    };
+    let seeks = |agent: usize| has_role(situation, agent, Role::Walking) && situation.intents[agent].is_gathering;
     if !members.iter().any(|agent| seeks(*agent)) {
         return Ok(Vec::new());
     }
@@ -89,26 +134,27 @@ fn find_seekers(situation: &mut Situation, group: usize, budget: &mut Budget) ->
 fn meets_crowd(situation: &Situation, agent: usize, group: usize) -> bool {
     let is_of_crowd = |number: usize| {
         let other = &situation.agents[number];
-        if other.is_fixed() {
+        if other.group == Some(group) && !other.is_fixed() {
+            other.memo.is_gathering || situation.has_come(number)
+        } else if situation.is_barrier(number, agent) {
             let (dx, dy) = other.topology.seams().gap(situation.groups[group].goal.hull, other.footprint());
             dx.max(dy) <= 1
-        } else if other.group == Some(group) {
-            other.memo.is_gathering || situation.is_resting(number)
         } else {
-            situation.intents[agent].steps_left <= NEARBY && situation.is_resting(number)
+            situation.intents[agent].steps_left <= NEARBY && situation.has_come(number)
         }
     };
-    situation.agents[agent].memo.is_gathering || situation.blockers(agent).any(is_of_crowd)
+    let me = &situation.agents[agent];
+    me.is_solid && (me.memo.is_gathering || situation.blockers(agent).any(is_of_crowd))
 }
 
-/// Whether any agent stays on a position of the group's goal.
-fn is_contested(situation: &Situation, group: usize, budget: &mut Budget) -> Result<bool, Stop> {
+/// Whether any other stays on a position of the goal of `agent`, which is of this `group`.
+fn is_contested(situation: &Situation, agent: usize, group: usize, budget: &mut Budget) -> Result<bool, Stop> {
     let group = &situation.groups[group];
-    let passability = situation.oracles[group.kind].scene.passability();
-    let stays = |agent: usize| situation.intents[agent].role == Role::Arrived || situation.agents[agent].is_fixed();
+    let passability = situation.traffic.scene_of(agent).passability();
+    let stays = |other: usize| situation.intents[other].role == Role::Arrived || situation.is_barrier(other, agent);
     for pos in group.goal.all().iter().flat_map(|rect| rect.positions()) {
         budget.spend(passability.size.pow(2) as u64)?;
-        if passability.is_free(pos) && situation.occupancy.within(passability.footprint(pos)).any(stays) {
+        if passability.is_free(pos) && situation.traffic.others_at(agent, pos).any(stays) {
             return Ok(true);
         }
     }

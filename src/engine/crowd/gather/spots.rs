@@ -3,12 +3,14 @@
 use foldhash::HashSet;
 
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::distance::{DistanceOracle, Purpose};
+use crate::engine::crowd::tuning::DEAREST_GROUND;
+use crate::engine::distance::Purpose;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::Rects;
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::search::SearchMemory;
 use crate::engine::search::best_first::{BestFirst, Observer};
+use crate::engine::view::scene::Scene;
 
 /// What stands on a position. If several do, the later in this list counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,7 +19,7 @@ pub(super) enum Tenant {
     None,
     /// Another agent that has settled near a goal of its own. It gives way only to those whose goal this is.
     Lodger,
-    /// Another agent that holds there, or has arrived there.
+    /// Another agent that has arrived there, or that is a barrier.
     Owner,
     /// One of the agents that are looking for room, exactly there.
     Seeker(usize),
@@ -34,7 +36,9 @@ pub(super) struct Spots {
 struct Allotment<'a, F> {
     spots: &'a mut Spots,
     tenant_at: F,
-    size: i32,
+    scene: &'a Scene,
+    /// What a step onto the cheapest ground of the goal costs. Far dearer ground is no place to rest.
+    goal_ground: u64,
     seekers_left: usize,
     /// The positions at the latest distance.
     ring: (u64, Vec<Pos>),
@@ -45,20 +49,20 @@ struct Allotment<'a, F> {
 /// Finds a spot for each of so many `seekers` of one goal, or for as many as there is room for.
 pub(super) fn hand_out_spots(
     goal: &Rects,
-    oracle: &DistanceOracle,
+    scene: &Scene,
     seekers: usize,
     tenant_at: impl Fn(Pos) -> Tenant,
     memory: &mut SearchMemory<Pos>,
     budget: &mut Budget,
 ) -> Result<Spots, Stop> {
-    let (scene, mut spots) = (&oracle.scene, Spots::default());
+    let mut spots = Spots::default();
     // A position under an obstacle is expanded too, as a unit may step off one.
     let tenant_at = |pos: Pos| if scene.passability().is_free(pos) { tenant_at(pos) } else { Tenant::Owner };
-    let size = scene.passability().size;
     let mut allotment = Allotment {
         spots: &mut spots,
         tenant_at,
-        size,
+        scene,
+        goal_ground: u64::MAX,
         seekers_left: seekers,
         ring: (0, Vec::new()),
         allotted: HashSet::default(),
@@ -73,12 +77,18 @@ pub(super) fn hand_out_spots(
 
 impl<F: Fn(Pos) -> Tenant> Observer<Pos> for &mut Allotment<'_, F> {
     fn expanding(&mut self, pos: Pos, g: u64, _: u64, budget: &mut Budget) -> Result<Option<u64>, Stop> {
-        budget.spend(2 * self.size.pow(2) as u64)?;
+        budget.spend(2 * self.scene.passability().size.pow(2) as u64)?;
         if g != self.ring.0 {
             self.hand_out_ring();
             self.ring.0 = g;
         }
-        self.ring.1.push(pos);
+        let ground = self.scene.straight_step_at(pos);
+        if g == 0 {
+            self.goal_ground = self.goal_ground.min(ground);
+        }
+        if g == 0 || ground / DEAREST_GROUND <= self.goal_ground {
+            self.ring.1.push(pos);
+        }
         Ok((self.seekers_left == 0).then_some(0))
     }
 }
@@ -113,7 +123,7 @@ impl<F: Fn(Pos) -> Tenant> Allotment<'_, F> {
 
     /// Hands out a position, unless it overlaps one that has been. Returns whether it did.
     fn allot(&mut self, pos: Pos) -> bool {
-        let cells = Rect::square(pos, self.size).positions();
+        let cells = self.scene.passability().footprint(pos).positions();
         let is_clear = !cells.clone().any(|cell| self.allotted.contains(&cell));
         if is_clear {
             self.allotted.extend(cells);

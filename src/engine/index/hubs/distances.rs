@@ -8,21 +8,29 @@ use std::sync::PoisonError;
 use super::Hubs;
 use super::query::{HubScratch, LOOKUP_WORK};
 use super::remembered::{NODE_PERIOD, Reached, Remembered};
+use super::runs::Run;
 use super::side::{Climb, JOINED, Visit};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 use crate::engine::goal::Rects;
+use crate::engine::topology::Dir;
+use crate::engine::topology::square::SquareGrid;
 
 /// The distance of a position that has no path to the goal.
 pub(super) const NO_PATH: u64 = u64::MAX;
 
+/// A goal keeps the runs of up to this many units. With more, they follow each other, and their lookups are cheap.
+const MOST_RUNS: usize = 16;
+
 /// One crowd's use of the index. It has what the index remembers to itself, and hands that back when it is dropped.
-pub(super) struct HubDistances<'a> {
+pub(crate) struct HubDistances<'a> {
     hubs: &'a Hubs,
     remembered: Remembered,
     /// The place of the goal that is aimed at, and whether its hubs have been marked yet.
     goal: usize,
     is_marked: bool,
+    /// How many goals have been aimed at.
+    aims: usize,
 }
 
 impl Drop for HubDistances<'_> {
@@ -40,6 +48,7 @@ impl<'a> HubDistances<'a> {
             remembered: latest.unwrap_or_else(|| Remembered::new(hubs.free.rows.bounds())),
             goal: 0,
             is_marked: false,
+            aims: 0,
         }
     }
 
@@ -49,6 +58,8 @@ impl<'a> HubDistances<'a> {
         let mut is_usable =
             scratch.from.side.border_of(goal, hubs.most_shared_ends, |pos| hubs.free.rows.get(pos), budget)?;
         if is_usable && hubs.is_fully_labelled() {
+            self.aims = (self.aims + 1).min(1 << 16);
+            self.remembered.expect_goals(self.aims);
             (self.goal, self.is_marked) = (self.remembered.place_of(goal), false);
         } else if is_usable {
             is_usable = hubs.join(&mut scratch.from.side, &mut scratch.climb).is_some();
@@ -76,6 +87,9 @@ impl<'a> HubDistances<'a> {
                 joined.map(|()| self.hubs.meet(&scratch.from, &scratch.to).map_or(NO_PATH, |(distance, _)| distance))
             );
         }
+        if let Some(distance) = self.remembered.runs[self.goal].iter().find_map(|run| run.distance_from(pos)) {
+            return Ok(Some(distance.into()));
+        }
         let slot = (pos.y % 4 * 4 + pos.x % 4) as usize;
         let mut known = self.remembered.to_goals[self.goal].from_positions[slot];
         if known.0 != pos.key() {
@@ -84,6 +98,44 @@ impl<'a> HubDistances<'a> {
             self.remembered.to_goals[self.goal].from_positions[slot] = known;
         }
         Ok(Some(if known.1 == u32::MAX { NO_PATH } else { known.1.into() }))
+    }
+
+    /// Prepares for the lookups of one of so many `units` that goes straight on from `from` in direction `dir`.
+    #[inline]
+    pub fn look_along(
+        &mut self,
+        (from, dir): (Pos, Dir),
+        units: usize,
+        goal: &Rects,
+        scratch: &mut HubScratch,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        let hubs = self.hubs;
+        if !hubs.is_fully_labelled() || units > MOST_RUNS || goal.all().len() > 1 || !hubs.free.rows.get(from) {
+            return Ok(());
+        }
+        let runs = &self.remembered.runs[self.goal];
+        if runs.iter().any(|run| run.leads_on(from, dir)) {
+            return Ok(());
+        }
+        let own = runs.iter().position(|run| run.steps_to(from).is_some() || run.end().steps_to(from) == 1);
+        let before = own.map(|place| runs[place]).filter(|run| run.dir == dir && run.end() == from);
+        let Some(distance) = self.look_up(from, 0, scratch, budget)?.filter(|it| *it != NO_PATH) else { return Ok(()) };
+        let (distance, step_cost) = (distance as u32, hubs.topology().step_cost(hubs.steps, dir) as u32);
+        let run = Run { start: from, dir, steps: 0, strays_after: None, distance, step_cost }.extended(
+            before,
+            |end, rest| {
+                let is_clear = hubs.free.rows.bounds().contains(end) && hubs.is_clear(from, end);
+                Ok(is_clear
+                    && if goal.contains(end) {
+                        rest == 0
+                    } else {
+                        self.look_up(end, rest, scratch, budget)? == Some(rest)
+                    })
+            },
+        )?;
+        self.remembered.keep_run(self.goal, run, own, units);
+        Ok(())
     }
 
     /// Returns the place among the remembered scans of the subgoals that `pos` sees.

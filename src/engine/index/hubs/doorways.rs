@@ -127,6 +127,11 @@ impl<'a> CurrentDistances<'a> {
         self.indexed.aim_at(goal, scratch, budget)
     }
 
+    /// What knows the distances on the indexed ground.
+    pub fn indexed(&mut self) -> &mut HubDistances<'a> {
+        &mut self.indexed
+    }
+
     /// Adds to `known` the distance to the `goal` that is aimed at from each of `positions`, which are `from` or a step
     /// from it. Returns false if the labels cannot tell, or if a change may matter.
     #[inline]

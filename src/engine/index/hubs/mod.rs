@@ -18,6 +18,7 @@ mod meeting;
 mod query;
 mod remembered;
 mod repair;
+mod runs;
 mod shortcuts;
 mod side;
 mod subgoals;

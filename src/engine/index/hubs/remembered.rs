@@ -6,15 +6,18 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
+use super::runs::Run;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::Rects;
 use crate::engine::memory::MemoryCharge;
 
 /// Positions this far apart along both axes share a slot for their scans.
 const SCAN_PERIOD: i32 = 256;
-/// All scans are forgotten once they have found this many subgoals together, and all goals once they are so many.
+/// All scans are forgotten once they have found this many subgoals together.
 const MOST_FOUND: usize = 1 << 20;
+/// All goals are forgotten once they are this many, and twice as many as any one crowd has.
 const MOST_GOALS: usize = 1 << 14;
 /// Nodes whose numbers differ by a multiple of this share a pair of slots for their distances to a goal.
 pub(super) const NODE_PERIOD: usize = 64;
@@ -41,6 +44,11 @@ pub(super) struct Remembered {
     /// For each goal of one rectangle, its place in `to_goals`.
     goals: HashMap<Rect, usize>,
     pub to_goals: Vec<ToGoal>,
+    /// By the same places. They are apart, as most steps need nothing else.
+    pub runs: Vec<SmallVec<[Run; 1]>>,
+    /// The runs that do not fit into those lists themselves.
+    spilled_runs: usize,
+    most_goals: usize,
     charge: MemoryCharge,
 }
 
@@ -50,9 +58,16 @@ impl Remembered {
         Self { scans: vec![(UNKNOWN.0, 0..0); (across * down) as usize], scans_across: across, ..Self::default() }
     }
 
+    /// Makes sure that so many goals can be remembered at once.
+    pub fn expect_goals(&mut self, count: usize) {
+        self.most_goals = self.most_goals.max(MOST_GOALS).max(2 * count);
+    }
+
     /// Counts what it holds now as resident.
     pub fn recount(&mut self) {
         let lists = self.found.capacity() * size_of::<Reached>() + self.to_goals.capacity() * size_of::<ToGoal>();
+        let lists =
+            lists + self.runs.capacity() * size_of::<SmallVec<[Run; 1]>>() + 2 * self.spilled_runs * size_of::<Run>();
         self.charge =
             MemoryCharge::new(size_of_val(&*self.scans) + lists + self.goals.capacity() * size_of::<(Rect, usize)>());
     }
@@ -69,6 +84,18 @@ impl Remembered {
         slot.1.start as usize..slot.1.end as usize
     }
 
+    /// Keeps a `run` toward the goal at this place, in place of the `old` one. A goal keeps one for each of its `units`.
+    pub fn keep_run(&mut self, goal: usize, run: Run, old: Option<usize>, units: usize) {
+        let runs = &mut self.runs[goal];
+        match old.or_else(|| (runs.len() >= units.max(1)).then(|| run.start.key() as usize % runs.len())) {
+            Some(place) => runs[place] = run,
+            None => {
+                runs.push(run);
+                self.spilled_runs += usize::from(runs.spilled());
+            }
+        }
+    }
+
     /// Makes room for more scans, if there is none.
     #[inline]
     pub fn make_room(&mut self) {
@@ -80,13 +107,16 @@ impl Remembered {
 
     /// Finds or makes the place of a goal's distances.
     pub fn place_of(&mut self, goal: &Rects) -> usize {
-        if self.to_goals.len() == MOST_GOALS {
+        if self.to_goals.len() >= self.most_goals {
             self.goals.clear();
             self.to_goals.clear();
+            self.runs.clear();
+            self.spilled_runs = 0;
         }
         let new = self.to_goals.len();
         let place = if goal.all().len() == 1 { *self.goals.entry(goal.hull).or_insert(new) } else { new };
         if place == new {
+            self.runs.push(SmallVec::new());
             self.to_goals.push(ToGoal { from_positions: [UNKNOWN; 16], from_subgoals: [[UNKNOWN; 2]; NODE_PERIOD] });
         }
         place

@@ -1,11 +1,11 @@
 //! Where to go when no goal can be reached.
 
 use super::answer::Reason;
-use super::closeness::Closeness;
 use super::search::{Outcome, PathSearch};
 use super::target::Target;
 use crate::engine::budget::Stop;
 use crate::engine::features::Features;
+use crate::engine::goal::closeness::Closeness;
 use crate::engine::goal::pocket::{Pocket, pocket};
 use crate::engine::goal::{Rects, Region};
 use crate::engine::path::Path;
@@ -45,16 +45,10 @@ fn nearest_in_component(
     scratch: &mut Scratch,
 ) -> Result<Outcome, Stop> {
     let (scene, start) = (search.scene, search.start);
-    let components = scene.components(search.budget)?;
-    let labels = scene.labels_from(start, components, search.budget)?;
-    let (Closeness { covering, barred, .. }, mut pockets) = (closeness, Vec::<Pocket>::new());
-    let known = (!barred.contains(start)).then_some(start);
+    let mut pockets = Vec::<Pocket>::new();
     let nearest = loop {
-        let joined = |y, column| {
-            let allowed = components.word(y, column, &labels) & !barred.word(y, column);
-            pockets.iter().fold(allowed, |word, pocket| word & !pocket.word(y, column))
-        };
-        let nearest = covering.nearest_marked(scene.topology(), scene.bounds(), known, search.budget, joined)?;
+        let shut = |y, column| pockets.iter().fold(0, |word, pocket| word | pocket.word(y, column));
+        let nearest = closeness.nearest_joined(scene, start, shut, search.budget)?;
         // Labels do not know which way a link or a fence lets a unit pass.
         let may_be_shut = (scene.has(Features::LINKS) || scene.has(Features::FENCES)) && pockets.len() < MAX_POCKETS;
         match nearest.first().filter(|_| may_be_shut).map(|rect| pocket(scene, *rect, start, search.budget)) {

@@ -1,7 +1,6 @@
 //! A cheapest path from a start to a goal.
 
 mod answer;
-mod closeness;
 mod closest;
 mod indexed;
 mod observer;
@@ -14,7 +13,6 @@ use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 pub use answer::{PathAnswer, Reason, Stats, Status, TraceNode, TraceStep};
-use closeness::Closeness;
 use closest::closest;
 use observer::Recorder;
 use search::{Outcome, PathSearch};
@@ -26,6 +24,8 @@ use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::Fault;
 use crate::engine::geometry::Point;
+use crate::engine::goal::Rects;
+use crate::engine::goal::closeness::Closeness;
 use crate::engine::goal::{GoalRange, Goals};
 use crate::engine::path::{Format, Path, Route};
 use crate::engine::plan::{Algorithm, Method, last_resort};
@@ -157,7 +157,11 @@ impl PathQuery {
         let sight =
             self.range.radius().filter(|_| self.in_sight).map(|range| GoalInSight { cells: &located.cells, range });
         let target = Target { goal: &goal, sight, first_of_equals: false };
-        let closeness = self.closest.then(|| Closeness::new(&located, self.range.flees(), &tactics, &scene, budget));
+        let closeness = self.closest.then(|| {
+            let barred =
+                if self.range.flees() { tactics.barred(&Rects::none()) } else { tactics.barred(&located.too_near) };
+            Closeness::new(&located.cells, self.range.flees(), barred, &scene, budget)
+        });
         let closeness = closeness.transpose()?;
         let recorder = Recorder::wanted(&scene, closeness.as_ref(), self.trace);
         let mut search = PathSearch::new(self, (on, &scene), (start, &tactics), method, recorder, budget);

@@ -1,10 +1,10 @@
 //! What a path query wants to know from its search: an arrival, the closest position, a trace.
 
 use super::answer::{TraceNode, TraceStep};
-use super::closeness::Closeness;
 use super::target::Target;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
+use crate::engine::goal::closeness::Closeness;
 use crate::engine::path::Path;
 use crate::engine::search::best_first::Observer;
 use crate::engine::search::nodes::Nodes;
