@@ -1559,27 +1559,104 @@ paths:
               example:
                 map_version: 6302541600000
                 moves:
-                - memo: 700060001e895d4
+                - memo: P674300tWgcWWTsme00m0020L1
                   path:
                   - - 0
                     - 0
-                  - - 0
+                  - - 1
                     - 1
                   status: moving
-                - memo: 800050001e895d1
+                  times:
+                  - - 0
+                    - 3.5355339063714064
+                - memo: 56aF300tWoa00e0020h1
                   path:
                   - - 0
                     - 1
                   - - 1
                     - 2
                   status: moving
-                - memo: 4900000000e8955d
+                - memo: N5Jl300t000C0Wu0
                   path:
                   - - 3
                     - 2
                   - - 3
                     - 2
-                  status: arrived
+                  status: held
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
+  /maps/{id}/packed-moves:
+    post:
+      tags:
+      - paths
+      summary: Move a crowd, in a packed form
+      description: |-
+        The same as `/moves`, with flat lists in place of an object for each unit. For thousands of units it costs both
+        sides far less. The clients use it by themselves.
+      operationId: move_packed_crowd
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PackedMovesRequest'
+        required: true
+      responses:
+        '200':
+          description: The steps that begin, and each unit's state.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PackedMovesResult'
+              example:
+                blocked_by: []
+                map_version: 6302541600000
+                memos: P674300tWgcWWTsme00m0020L1,56aF300tWoa00e0020h1,N5Jl300t000C0Wu0
+                status: mmh
+                times:
+                - 0
+                - 3.5355339063714064
+                - 0
+                - 1
+                to:
+                - 1
+                - 1
+                - 1
+                - 2
+                unit:
+                - 0
+                - 1
         '400':
           $ref: '#/components/responses/Problem400'
         '401':
@@ -3265,21 +3342,40 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Point'
-          description: Where the unit stands now, and after each step. A wait repeats a position.
+          description: |-
+            The cell that the unit holds now, and after each tick. It holds the cell on which a step ends from the tick in
+            which that step begins.
+        times:
+          type: array
+          items:
+            type: array
+            items:
+              type: number
+              format: double
+          description: |-
+            Only for a unit with a `speed`: `[start, end]` for each step that begins in this call, in ticks from the call's
+            start. Draw the unit moving evenly from cell to cell between the two.
         status:
           $ref: '#/components/schemas/MoveStatus'
+        blocked_by:
+          type: integer
+          description: 'Only if it is `blocked`: the index of the unit before which it stands.'
+          minimum: 0
         memo:
           type: string
           description: To be sent back with the unit in the next call.
           maxLength: 64
     MoveStatus:
       type: string
-      description: 'After the last step. `arrived`: it is at its goal, holds, or has no goal. `near`: its goal is full, and it stands as near as there is room. `moving`: it is on its way, though it may have had to wait. `no_path`: it cannot get there, and acts as one with no goal.'
+      description: 'After the last tick. `moving`: it is on its way, though it may have had to wait, or its last step is still under way. `arrived`: it is at its goal, or has none. `near`: its goal is full, and it stands as near as there is room. `held`: it has `hold`, and is not at its goal. `blocked`: units that will not make way shut every way to its goal, and it stands before one. `closest`: it asked for that, and stands as near to its goal as it can get. `no_path`: it cannot get there, and acts as one with no goal.'
       enum:
       - arrived
       - near
       - moving
       - no_path
+      - held
+      - blocked
+      - closest
     MovesRequest:
       type: object
       description: Asks for the next steps of many units, which will not collide.
@@ -3298,7 +3394,7 @@ components:
           - integer
           - 'null'
           format: int32
-          description: How many steps to plan; 1 by default. The answer equals that of so many calls.
+          description: How many ticks to plan; 1 by default. The answer equals that of so many calls.
           maximum: 64
           minimum: 1
         obstacles:
@@ -3339,6 +3435,7 @@ components:
         - at:
           - 0
           - 0
+          speed: 0.4
         - at:
           - 0
           - 1
@@ -3474,6 +3571,183 @@ components:
           - $ref: '#/components/schemas/Point'
             description: Null if no position is free.
           - type: 'null'
+    PackedMovesRequest:
+      type: object
+      description: |-
+        The same query as a `MovesRequest`, with a list for each field. Units are numbered in the order of `at`. An error
+        about a unit has the pointer that the plain form would give it, such as `/units/3/goal`.
+      required:
+      - at
+      properties:
+        at:
+          type: array
+          items:
+            type: integer
+            format: int32
+          description: 'Two numbers for each unit: the x and the y of the cell that it holds.'
+        goals:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: The different goals of the units.
+        goal:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+          description: For each unit, the index of its `goal` in `goals`, or -1 to leave that to its kind.
+        speed:
+          type:
+          - array
+          - 'null'
+          items:
+            type: number
+            format: double
+          description: For each unit, its `speed`, or 0 to leave that to its kind.
+        hold:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+          description: The numbers of the units that have `hold`.
+        kinds:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/UnitFields'
+          description: The different sets of other fields that the units have.
+        kind:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+          description: For each unit, the index of its fields in `kinds`, or -1 if it has no others.
+        memos:
+          type:
+          - string
+          - 'null'
+          description: |-
+            The units' memos with commas between them, as the last answer had them. Those of new units are empty, and may
+            be left off the end.
+        defaults:
+          $ref: '#/components/schemas/UnitFields'
+          description: Fills in what a unit and its kind leave out.
+        steps:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: How many ticks to plan; 1 by default.
+          maximum: 64
+          minimum: 1
+        obstacles:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+        penalties:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Penalty'
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          example: 40
+          minimum: 0
+        min_version:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          minimum: 0
+      additionalProperties: false
+      examples:
+      - at:
+        - 0
+        - 0
+        - 0
+        - 1
+        - 3
+        - 2
+        goal:
+        - 0
+        - 0
+        - 0
+        goals:
+        - - 3
+          - 0
+        hold:
+        - 2
+        speed:
+        - 0.4
+        - 0
+        - 0
+    PackedMovesResult:
+      type: object
+      description: The steps that begin in this call, unit by unit and in order, and the state of every unit after them.
+      required:
+      - map_version
+      - unit
+      - to
+      - times
+      - status
+      - blocked_by
+      - memos
+      properties:
+        map_version:
+          type: integer
+          format: int64
+          minimum: 0
+        unit:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: For each step, the number of the unit that takes it.
+        to:
+          type: array
+          items:
+            type: integer
+            format: int32
+          description: 'Two numbers for each step: the x and the y of the cell on which it ends.'
+        times:
+          type: array
+          items:
+            type: number
+            format: double
+          description: |-
+            Two numbers for each step: when it starts and ends, in ticks from the call's start. The step of a unit without
+            a speed lasts one whole tick.
+        status:
+          type: string
+          description: |-
+            A letter for each unit: `a` for arrived, `n` for near, `m` for moving, `h` for held, `b` for blocked, `c` for
+            closest, and `x` for no_path.
+        blocked_by:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: For each unit that is blocked, in order, the number of the unit before which it stands.
+        memos:
+          type: string
+          description: The units' memos, with commas between them. Send them back in the next call.
     Paint:
       type: object
       description: Gives cells new terrain, which the map's costs must cover. It has `area` and `terrain`, or else `at` and `grid`.
@@ -4446,6 +4720,8 @@ components:
           $ref: '#/components/schemas/MovesResult'
         nearest:
           $ref: '#/components/schemas/NearestResult'
+        packed_moves:
+          $ref: '#/components/schemas/PackedMovesResult'
         path:
           $ref: '#/components/schemas/PathResult'
         paths:
@@ -4519,6 +4795,8 @@ components:
           $ref: '#/components/schemas/BatchRequest'
         moves:
           $ref: '#/components/schemas/MovesRequest'
+        packed_moves:
+          $ref: '#/components/schemas/PackedMovesRequest'
         reachable:
           $ref: '#/components/schemas/ReachableRequest'
         flow_field:
@@ -4600,10 +4878,10 @@ components:
       properties:
         at:
           $ref: '#/components/schemas/Point'
-          description: Where it stands.
+          description: 'The cell that it holds: the last one of its `path` in the last answer.'
         goal:
           $ref: '#/components/schemas/Area'
-          description: Without this or `goals` the unit stays, but steps aside for others.
+          description: Without this or `goals` the unit stays, but steps aside for its team.
         goals:
           type:
           - array
@@ -4632,11 +4910,47 @@ components:
           - boolean
           - 'null'
           description: 'With `range`: only where it has a line of sight to the goal.'
+        closest:
+          type:
+          - boolean
+          - 'null'
+          description: If it cannot reach its goal, or cannot flee far enough, it gets as near to that as it can.
+        speed:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: |-
+            The cost that it covers in a tick: at 0.25, a straight step onto ground of cost 1 lasts 4 ticks. No step is
+            shorter than a tick. Without a speed, every step lasts one.
+          example: 0.25
+          exclusiveMinimum: 0
+        terrain_slows:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` makes a step last its length divided by `speed`, so that terrain only chooses the route.'
+        team:
+          type:
+          - string
+          - 'null'
+          description: It makes way only for its own team. Units without one are a team together.
+          maxLength: 64
+        yields:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` has it walk its own way, and make way for nobody.'
+        solid:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets it pass through other units, and them through it.'
         hold:
           type:
           - boolean
           - 'null'
-          description: It does not move in this call. Others queue behind it, and go round it if it goes on holding.
+          description: It begins no step in this call. Others queue behind it, and go round it if it goes on holding.
         memo:
           type:
           - string

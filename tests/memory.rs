@@ -108,15 +108,7 @@ fn all_that_maps_hold_is_counted_until_it_is_freed() {
         counted("the distances that a crowd leaves behind", || {
             let unit = |x: i32| {
                 let goals = Some(Goals::One(Point::new(SIDE - 9 - x, SIDE - 9).into()));
-                CrowdUnit {
-                    at: Point::new(3 * x, 0),
-                    kind: 0,
-                    goals,
-                    range: GoalRange::default(),
-                    in_sight: false,
-                    hold: false,
-                    memo: None,
-                }
+                CrowdUnit { goals, ..CrowdUnit::at(Point::new(3 * x, 0)) }
             };
             let query = CrowdQuery { steps: 1, kinds: vec![Default::default()], units: (0..10).map(unit).collect() };
             query.answer(&[cross(&map, sized(2), none)], &mut Scratch::default(), &mut Budget::unlimited()).unwrap();

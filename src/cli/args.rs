@@ -80,10 +80,9 @@ pub struct LimitFlags {
     #[arg(long, env = "GRIDWAY_MAX_BODY_MB", value_parser = up_to::<usize>(MOST_MEGABYTES), value_name = "MB")]
     max_body_mb: Option<usize>,
 
-    /// Items in any list of a query or batch
+    /// Items in any list of a query or batch [default: 65536 for a crowd's units, 10000 otherwise]
     #[arg(long, env = "GRIDWAY_MAX_BATCH", value_parser = up_to::<usize>(MOST_ITEMS), value_name = "N")]
-    #[arg(default_value_t = Limits::default().max_batch)]
-    max_batch: usize,
+    max_batch: Option<usize>,
 
     /// Points, cells and trace nodes in one answer [default: 4194304]
     #[arg(long, env = "GRIDWAY_MAX_ANSWER_CELLS", value_parser = up_to::<usize>(MOST_ITEMS), value_name = "N")]
@@ -167,7 +166,8 @@ impl Flags {
             max_cells: stated.max_cells.unwrap_or(defaults.max_cells),
             max_map_body: stated.max_body_mb.map_or(defaults.max_map_body, bytes),
             max_body: stated.max_body_mb.map_or(defaults.max_body, bytes),
-            max_batch: stated.max_batch,
+            max_batch: stated.max_batch.unwrap_or(defaults.max_batch),
+            max_units: stated.max_batch.unwrap_or(defaults.max_units),
             max_answer_cells: stated.max_answer_cells.unwrap_or(defaults.max_answer_cells),
             timeout: Duration::from_millis(stated.timeout_ms),
             cache_bytes: stated.cache_mb.map_or(defaults.cache_bytes, bytes),

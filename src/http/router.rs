@@ -31,6 +31,7 @@ fn api() -> Vec<(Access, UtoipaMethodRouter<Arc<Service>>)> {
         (Read, routes!(paths::find_paths)),
         (Read, routes!(paths::trace_path)),
         (Read, routes!(crowd::move_crowd)),
+        (Read, routes!(crowd::move_packed_crowd)),
         (Read, routes!(questions::reachable)),
         (Read, routes!(questions::flow_field)),
         (Read, routes!(questions::matrix)),

@@ -18,6 +18,8 @@ pub struct Limits {
     pub max_body: usize,
     /// Items in any list of a query or batch.
     pub max_batch: usize,
+    /// Units in a crowd, or in all the crowds of a tick.
+    pub max_units: usize,
     /// Points, cells and trace nodes in one answer.
     pub max_answer_cells: usize,
     /// All of a query request's work, from its arrival.
@@ -46,6 +48,7 @@ impl Default for Limits {
             max_map_body: 256 * MEGABYTE,
             max_body: 16 * MEGABYTE,
             max_batch: 10_000,
+            max_units: 65_536,
             max_answer_cells: 1 << 22,
             timeout: Duration::from_secs(5),
             cache_bytes: 1024 * MEGABYTE,

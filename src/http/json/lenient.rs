@@ -9,18 +9,19 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 use super::error::{FieldError, without_position};
+use super::lists::{ListLimits, PER_UNIT};
 use super::token::{Token, name, on_token, whole};
 
 /// One pass over a document.
 pub(super) struct Reading {
-    max_items: usize,
+    limits: ListLimits,
     /// The error that is on its way out through `serde_json`, whose own errors hold only text.
     error: Cell<Option<FieldError>>,
 }
 
 impl Reading {
-    pub fn new(max_items: usize) -> Self {
-        Self { max_items, error: Cell::new(None) }
+    pub fn new(limits: ListLimits) -> Self {
+        Self { limits, error: Cell::new(None) }
     }
 
     #[inline]
@@ -100,7 +101,18 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<'_, D> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FieldError> {
-        let max_items = self.reading.max_items;
+        let max_items = self.reading.limits.items;
+        self.deserialize_any(ListOnly { visitor, max_items })
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        name: &str,
+        each: usize,
+        visitor: V,
+    ) -> Result<V::Value, FieldError> {
+        debug_assert_eq!(name, PER_UNIT);
+        let max_items = self.reading.limits.units.saturating_mul(each);
         self.deserialize_any(ListOnly { visitor, max_items })
     }
 
@@ -110,7 +122,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<'_, D> {
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 f32 char str bytes byte_buf unit unit_struct tuple tuple_struct map enum identifier
+        i8 i16 i32 i64 u8 u16 f32 char str bytes byte_buf unit unit_struct tuple map enum identifier
         ignored_any
     }
 }
@@ -239,6 +251,7 @@ struct Bounded<A> {
 impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Bounded<A> {
     type Error = A::Error;
 
+    #[inline]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, A::Error> {
         let item = self.items.next_element_seed(seed)?;
         if item.is_some() && self.count == self.most {

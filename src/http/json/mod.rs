@@ -4,6 +4,7 @@
 
 mod error;
 mod lenient;
+mod lists;
 mod points;
 mod read;
 mod schema;
@@ -11,6 +12,7 @@ mod token;
 mod write;
 
 pub use error::{FieldError, REPEATED, unknown_name};
+pub use lists::PerUnit;
 pub use points::serialize_points;
 pub use read::Document;
 pub use schema::ANY_TYPE;

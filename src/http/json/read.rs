@@ -8,6 +8,7 @@ use serde_path_to_error::Track;
 
 use super::error::without_position;
 use super::lenient::Reading;
+use super::lists::ListLimits;
 use crate::engine::Fault;
 use crate::http::problem::{Code, Problem};
 
@@ -22,12 +23,12 @@ pub struct Document<'a> {
     name: &'a str,
     /// Whether `name` is that of a field, such as `set[0].grid`, which errors put before the names of the fields in it.
     is_field: bool,
-    max_items: usize,
+    limits: ListLimits,
 }
 
 impl<'a> Document<'a> {
     pub fn new(text: &'a str, name: &'a str) -> Self {
-        Self { text, name, is_field: false, max_items: usize::MAX }
+        Self { text, name, is_field: false, limits: ListLimits::NONE }
     }
 
     /// The value of a field that was left unread, such as `set[0].grid`.
@@ -35,14 +36,14 @@ impl<'a> Document<'a> {
         Self { is_field: true, ..Self::new(value.get(), name) }
     }
 
-    /// Refuses a list at its first item past `--max-batch`.
-    pub fn with_max_items(self, max_items: usize) -> Self {
-        Self { max_items, ..self }
+    /// Refuses a list at its first item past its limit.
+    pub fn within(self, limits: ListLimits) -> Self {
+        Self { limits, ..self }
     }
 
     /// An item of this document that was left unread, so that a fault in it spoils no other.
     pub fn part(self, value: &'a RawValue, name: &'a str) -> Self {
-        Self::new(value.get(), name).with_max_items(self.max_items)
+        Self::new(value.get(), name).within(self.limits)
     }
 
     /// Reads the whole document. Bad syntax anywhere in it outranks a bad field.
@@ -66,14 +67,14 @@ impl<'a> Document<'a> {
     }
 
     fn first_pass<S: DeserializeSeed<'a>>(self, seed: S) -> Option<S::Value> {
-        let (reading, mut input) = (Reading::new(self.max_items), serde_json::Deserializer::from_str(self.text));
+        let (reading, mut input) = (Reading::new(self.limits), serde_json::Deserializer::from_str(self.text));
         seed.deserialize(reading.wrap(&mut input)).ok().filter(|_| input.end().is_ok())
     }
 
     /// Reads while tracking the path to each value, which copies every key.
     #[cold]
     fn locate<S: DeserializeSeed<'a>>(self, seed: S) -> Result<S::Value, Fault> {
-        let (reading, mut input) = (Reading::new(self.max_items), serde_json::Deserializer::from_str(self.text));
+        let (reading, mut input) = (Reading::new(self.limits), serde_json::Deserializer::from_str(self.text));
         let mut track = Track::new();
         let read = seed.deserialize(serde_path_to_error::Deserializer::new(reading.wrap(&mut input), &mut track));
         read.map_err(|error| error.into_fault(&track.path(), self.name, self.is_field))

@@ -91,10 +91,15 @@ fn answer(operation_id: &str) -> Option<Value> {
             ]
         }),
         "move_crowd" => json!({"map_version": VERSION, "moves": [
-            {"path": [[0, 0], [0, 1]], "status": "moving", "memo": "700060001e895d4"},
-            {"path": [[0, 1], [1, 2]], "status": "moving", "memo": "800050001e895d1"},
-            {"path": [[3, 2], [3, 2]], "status": "arrived", "memo": "4900000000e8955d"}
+            {"path": [[0, 0], [1, 1]], "times": [[0, 3.5355339063714064]], "status": "moving", "memo": "P674300tWgcWWTsme00m0020L1"},
+            {"path": [[0, 1], [1, 2]], "status": "moving", "memo": "56aF300tWoa00e0020h1"},
+            {"path": [[3, 2], [3, 2]], "status": "held", "memo": "N5Jl300t000C0Wu0"}
         ]}),
+        "move_packed_crowd" => json!({
+            "map_version": VERSION, "unit": [0, 1], "to": [1, 1, 1, 2], "times": [0, 3.5355339063714064, 0, 1],
+            "status": "mmh",
+            "blocked_by": [], "memos": "P674300tWgcWWTsme00m0020L1,56aF300tWoa00e0020h1,N5Jl300t000C0Wu0"
+        }),
         "reachable" => {
             json!({"map_version": VERSION, "cells": [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 2, 2], [1, 2, 2.41421356]]})
         }

@@ -5,8 +5,10 @@ use axum::response::Response;
 use super::map_request::MapRequest;
 use super::query::{respond, size};
 use crate::http::problem::Problem;
-use crate::http::wire::crowd::{MergedCrowd, MovesRequest, MovesResult, locate};
-use crate::http::wire::results::QueryResult;
+use crate::http::wire::crowd::{
+    CrowdBody, MergedCrowd, MovesRequest, MovesResult, PackedMovesRequest, PackedMovesResult, locate,
+};
+use crate::http::wire::results::{QueryResult, ResultForm};
 
 /// Move a crowd
 ///
@@ -17,11 +19,28 @@ use crate::http::wire::results::QueryResult;
     responses((status = 200, description = "A move for each unit.", body = MovesResult)),
 )]
 pub async fn move_crowd(request: MapRequest) -> Result<Response, Problem> {
+    answer::<MovesRequest>(request).await
+}
+
+/// Move a crowd, in a packed form
+///
+/// The same as `/moves`, with flat lists in place of an object for each unit. For thousands of units it costs both
+/// sides far less. The clients use it by themselves.
+#[utoipa::path(
+    post, path = "/maps/{id}/packed-moves", tag = "paths", request_body = PackedMovesRequest,
+    responses((status = 200, description = "The steps that begin, and each unit's state.", body = PackedMovesResult)),
+)]
+pub async fn move_packed_crowd(request: MapRequest) -> Result<Response, Problem> {
+    answer::<PackedMovesRequest>(request).await
+}
+
+async fn answer<B: CrowdBody>(request: MapRequest) -> Result<Response, Problem> {
     let MergedCrowd { query, min_version, sources, .. } =
-        request.read_query(|body| Ok(body.read::<MovesRequest>()?.merge()?)).await?;
+        request.read_query(|body| Ok(body.read::<B>()?.merge()?)).await?;
     let version = request.version(min_version, query.timeout_ms).await?;
     let map_version = version.version;
     let answer = request.service.executor.run(version, request.arrived, query).await;
     let answer = answer.map_err(|error| locate(error.into(), &sources))?;
-    respond(&request, size(&answer), move || QueryResult::new(answer, map_version, false)).await
+    let form = ResultForm { spelling: B::SPELLING, ..ResultForm::default() };
+    respond(&request, size(&answer), move || QueryResult::new(answer, map_version, form)).await
 }

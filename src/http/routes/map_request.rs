@@ -58,8 +58,8 @@ impl MapRequest {
         &self,
         reader: fn(Document<'_>) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
-        let max_items = self.service.limits.max_batch;
-        self.read(move |text| reader(Document::new(text, "the body").with_max_items(max_items))).await
+        let limits = (&self.service.limits).into();
+        self.read(move |text| reader(Document::new(text, "the body").within(limits))).await
     }
 
     /// Passes the body's text to `reader`, on the pool if it is large. A missing map outranks a bad field.

@@ -8,7 +8,7 @@ use crate::engine::{Answer, Fault, Question};
 use crate::http::json;
 use crate::http::problem::Problem;
 use crate::http::wire::context::QueryBody;
-use crate::http::wire::results::QueryResult;
+use crate::http::wire::results::{QueryResult, ResultForm};
 use crate::service::{Error, JobKind, estimate};
 
 /// About what a result takes as JSON besides its cells, and what a point takes.
@@ -26,9 +26,10 @@ pub async fn answer<B: QueryBody>(
     let context = body.take_context();
     let version = request.version(context.min_version, context.timeout_ms).await?;
     let (map_version, query) = (version.version, context.into_query(question(body)?));
-    let traced = matches!(&query.question, Question::Path(path) if path.trace);
+    let is_traced = matches!(&query.question, Question::Path(path) if path.trace);
+    let form = ResultForm { is_traced, ..ResultForm::default() };
     let answer = request.service.executor.run(version, request.arrived, query).await?;
-    respond(&request, size(&answer), move || QueryResult::new(answer, map_version, traced)).await
+    respond(&request, size(&answer), move || QueryResult::new(answer, map_version, form)).await
 }
 
 /// Estimates the bytes of an answer as JSON.

@@ -8,8 +8,8 @@ use utoipa::{PartialSchema, ToSchema};
 use super::context::{QueryBody, QueryContext};
 use super::path::PathResult;
 use super::query::QueryFields;
-use super::results::QueryResult;
-use super::sources::FieldSources;
+use super::results::{QueryResult, ResultForm};
+use super::sources::{FieldSources, LeftOut};
 use super::units::{UnitDefaults, check_copied_costs};
 use crate::engine::{Answer, Fault, Query, Question, Status};
 use crate::http::json::Document;
@@ -71,7 +71,7 @@ impl MergedBatch {
         let QueryContext { unit, overlay, timeout_ms, mut min_version } = defaults.take_context();
         let (mut units, mut queries) = (UnitDefaults::new(unit), Vec::with_capacity(stated.len()));
         for fields in stated {
-            sources.add(fields.as_deref().ok().map(QueryFields::stated));
+            sources.add(fields.as_deref().map(|fields| LeftOut::of(fields.stated())).unwrap_or_default());
             queries.push(fields.and_then(|mut fields| {
                 let question = Question::Path(fields.take_path_query(&defaults, goals.as_ref())?);
                 let own = fields.take_context();
@@ -130,7 +130,7 @@ impl ToSchema for BatchEntry {}
 impl BatchResult {
     pub fn new(answers: Vec<Result<Answer, Error>>, map_version: u64, sources: &FieldSources) -> Self {
         let entry = |(index, answer)| match answer {
-            Ok(answer) => BatchEntry::Answered(QueryResult::new(answer, map_version, false)),
+            Ok(answer) => BatchEntry::Answered(QueryResult::new(answer, map_version, ResultForm::default())),
             Err(error) => {
                 let error = sources.locate(Problem::from(error).at(format!("/queries/{index}")));
                 BatchEntry::Failed { status: FAILED, error }

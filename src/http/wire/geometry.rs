@@ -46,6 +46,17 @@ fn named_coordinate<'de, D: Deserializer<'de>>(input: D) -> Result<i32, D::Error
     on_token(coordinate).deserialize(input).map(narrow)
 }
 
+/// A whole number of a flat list.
+#[derive(Clone, Copy)]
+pub struct Integer(pub i32);
+
+impl<'de> Deserialize<'de> for Integer {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        named_coordinate(input).map(Self)
+    }
+}
+
 /// Reads one number of a point. A wrong one is no error yet, so that the point is blamed as a whole.
 struct Coordinate;
 

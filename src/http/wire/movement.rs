@@ -16,7 +16,7 @@ use crate::http::problem::Problem;
 /// With `of a map`, it has only the fields that a map may state for all of its units.
 macro_rules! with_movement {
     ($(#[$attribute:meta])* pub struct $name:ident { $($fields:tt)* }) => {
-        super::movement::with_movement! {
+        $crate::http::wire::movement::with_movement! {
             of a map and use_links;
             $(#[$attribute])*
             pub struct $name {

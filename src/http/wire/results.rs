@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
-use super::crowd::MovesResult;
+use super::crowd::{CrowdResult, Spelling};
 use super::path::{PathResult, TraceResult};
 use crate::engine::{Answer, Ends, FieldOfView, FlowField, MoveRange, Point};
 use crate::http::json::schema;
@@ -14,7 +14,7 @@ use crate::http::json::schema;
 pub enum QueryResult {
     Path(PathResult),
     Trace(TraceResult),
-    Crowd(MovesResult),
+    Crowd(CrowdResult),
     Reachable(ReachableResult),
     FlowField(FlowFieldResult),
     Matrix(MatrixResult),
@@ -24,13 +24,21 @@ pub enum QueryResult {
     Check(CheckResult),
 }
 
+/// How the request has asked for its answer to be written.
+#[derive(Clone, Copy, Default)]
+pub struct ResultForm {
+    /// Whether a path's trace was asked for.
+    pub is_traced: bool,
+    /// How a crowd's moves are spelt.
+    pub spelling: Spelling,
+}
+
 impl QueryResult {
-    /// `traced` says whether a path's trace was asked for.
-    pub fn new(answer: Answer, map_version: u64, traced: bool) -> Self {
+    pub fn new(answer: Answer, map_version: u64, form: ResultForm) -> Self {
         match answer {
-            Answer::Path(path) if traced => Self::Trace(TraceResult::new(path, map_version)),
+            Answer::Path(path) if form.is_traced => Self::Trace(TraceResult::new(path, map_version)),
             Answer::Path(path) => Self::Path(PathResult::new(path, map_version)),
-            Answer::Crowd(moves) => Self::Crowd(MovesResult::new(moves, map_version)),
+            Answer::Crowd(moves) => Self::Crowd(CrowdResult::new(moves, map_version, form.spelling)),
             Answer::Reachable(cells) => Self::Reachable(ReachableResult { map_version, cells }),
             Answer::FlowField(FlowField { directions, links, costs }) => {
                 let links = links.into_iter().map(|Ends { from, to }| LinkStep { from, to }).collect();

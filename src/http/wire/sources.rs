@@ -7,10 +7,24 @@ pub(super) trait Stated: Iterator<Item = (&'static str, bool)> {}
 
 impl<I: Iterator<Item = (&'static str, bool)>> Stated for I {}
 
+/// A bit for each of those fields that an item has left out. An item that could not be read has left out none.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LeftOut(u64);
+
+impl LeftOut {
+    pub fn of(fields: impl Stated) -> Self {
+        Self(fields.zip(0..).map(|((_, stated), bit)| u64::from(!stated) << bit).sum())
+    }
+
+    pub fn remove(&mut self, bit: usize) {
+        self.0 &= !(1 << bit);
+    }
+}
+
 pub struct FieldSources {
     in_defaults: Vec<(&'static str, bool)>,
-    /// For each item, a bit for each of those fields that it left out.
-    left_out: Vec<u64>,
+    /// By item.
+    left_out: Vec<LeftOut>,
 }
 
 impl FieldSources {
@@ -18,10 +32,14 @@ impl FieldSources {
         Self { in_defaults: defaults.collect(), left_out: Vec::new() }
     }
 
-    /// Notes the next item. One that could not be read has no fields.
-    pub(super) fn add(&mut self, item: Option<impl Stated>) {
-        self.left_out
-            .push(item.map_or(0, |fields| fields.zip(0..).map(|((_, stated), bit)| u64::from(!stated) << bit).sum()));
+    /// The bit of the field of this `name`.
+    pub(super) fn bit_of(&self, name: &str) -> usize {
+        self.in_defaults.iter().position(|field| field.0 == name).expect("a field that the engine may refuse")
+    }
+
+    /// Notes the next item.
+    pub(super) fn add(&mut self, left_out: LeftOut) {
+        self.left_out.push(left_out);
     }
 
     /// Takes a problem whose pointer is `/LIST/INDEX/FIELD…`, and points it at the defaults if the field came from them.
@@ -29,7 +47,7 @@ impl FieldSources {
         let left_out = problem.segment(1).and_then(|index| self.left_out.get(index.parse::<usize>().ok()?));
         let bit = self.in_defaults.iter().position(|&(name, stated)| stated && problem.segment(2) == Some(name));
         if matches!(problem.field(), Some("queries" | "units"))
-            && left_out.zip(bit).is_some_and(|(bits, bit)| bits >> bit & 1 == 1)
+            && left_out.zip(bit).is_some_and(|(bits, bit)| bits.0 >> bit & 1 == 1)
         {
             let field = problem.pointer.as_deref().and_then(|pointer| pointer.splitn(4, '/').nth(3));
             problem.pointer = field.map(|field| format!("/defaults/{field}"));

@@ -124,10 +124,20 @@ words!(
 
 words!(
     MoveStatus as "MoveStatus",
-    "After the last step. `arrived`: it is at its goal, holds, or has no goal. `near`: its goal is full, and it stands \
-     as near as there is room. `moving`: it is on its way, though it may have had to wait. `no_path`: it cannot get \
-     there, and acts as one with no goal.",
-    { Arrived = "arrived", Near = "near", Moving = "moving", NoPath = "no_path" }
+    "After the last tick. `moving`: it is on its way, though it may have had to wait, or its last step is still under \
+     way. `arrived`: it is at its goal, or has none. `near`: its goal is full, and it stands as near as there is room. \
+     `held`: it has `hold`, and is not at its goal. `blocked`: units that will not make way shut every way to its goal, \
+     and it stands before one. `closest`: it asked for that, and stands as near to its goal as it can get. `no_path`: \
+     it cannot get there, and acts as one with no goal.",
+    {
+        Arrived = "arrived",
+        Near = "near",
+        Moving = "moving",
+        NoPath = "no_path",
+        Held = "held",
+        Blocked = "blocked",
+        Closest = "closest",
+    }
 );
 
 words!(

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::engine::{Answer, Fault, Overlay, Query};
+use crate::engine::{Answer, CrowdUnit, Fault, Overlay, Query, Question};
 use crate::service::error::Error;
 
 /// Queries that share an overlay. A request is one batch, but for a tick, which has one for each of its requests.
@@ -12,6 +12,18 @@ pub struct Batch {
     pub overlay: Overlay,
     /// One that is faulty already gets that fault as its answer.
     pub queries: Vec<Result<Query, Fault>>,
+}
+
+impl Batch {
+    /// Counts the units of its crowds.
+    pub fn crowd_units(&self) -> usize {
+        crowd_units(&self.queries)
+    }
+}
+
+fn crowd_units(queries: &[Result<Query, Fault>]) -> usize {
+    let units = |query: &Query| if let Question::Crowd(crowd) = &query.question { crowd.units.len() } else { 0 };
+    queries.iter().flatten().map(units).sum()
 }
 
 impl From<Query> for Batch {
@@ -42,6 +54,11 @@ impl Batches {
             }
         }
         all
+    }
+
+    /// The bytes that the units of its crowds take, which may be far more than their text did.
+    pub fn crowd_bytes(&self) -> usize {
+        crowd_units(&self.queries) * size_of::<CrowdUnit>()
     }
 
     pub fn count(&self) -> usize {

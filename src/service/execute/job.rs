@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::answers::Answers;
 use super::batches::{BatchAnswers, Batches};
 use super::rule_sets::RuleSets;
-use crate::engine::{Answer, Budget, Fault, Overlay, Pathfinder, Query, Question, Rules, Scratch, Stop};
+use crate::engine::{Answer, Budget, Fault, Overlay, Pathfinder, Query, QueryHelpers, Question, Rules, Scratch, Stop};
 use crate::service::buffers::Buffers;
 use crate::service::error::Error;
 use crate::service::limits::Limits;
@@ -50,9 +50,18 @@ impl Tried {
     }
 }
 
+/// What all jobs share.
+#[derive(Clone)]
+pub struct Resources {
+    pub limits: Limits,
+    pub buffers: Buffers,
+    pub helpers: Arc<QueryHelpers>,
+}
+
 pub struct Job {
     pub version: Arc<MapVersion>,
     pub limits: Limits,
+    pub helpers: Arc<QueryHelpers>,
     /// The last of its queries' deadlines.
     pub deadline: Instant,
     arrived: Instant,
@@ -76,13 +85,8 @@ struct Progress {
 }
 
 impl Job {
-    pub fn new(
-        version: Arc<MapVersion>,
-        arrived: Instant,
-        batches: Batches,
-        limits: Limits,
-        buffers: &Buffers,
-    ) -> Self {
+    pub fn new(version: Arc<MapVersion>, arrived: Instant, batches: Batches, resources: Resources) -> Self {
+        let Resources { limits, buffers, helpers } = resources;
         let longest = batches.queries.iter().flatten().map(|query| limits.timeout_of(query.timeout_ms)).max();
         let mut progress = Progress { answers: Answers::new(&batches), ..Progress::default() };
         progress.waiting[0] = (0..batches.queries.len()).filter(|index| batches.queries[*index].is_ok()).collect();
@@ -93,7 +97,8 @@ impl Job {
             arrived,
             batches,
             rule_sets: OnceLock::new(),
-            buffers: buffers.clone(),
+            buffers,
+            helpers,
             progress: Mutex::new(progress),
         }
     }

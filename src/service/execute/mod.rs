@@ -19,7 +19,7 @@ use std::time::Instant;
 use batches::Batches;
 pub use batches::{Batch, BatchAnswers};
 use dispatch::Dispatch;
-use job::{Job, Need};
+use job::{Job, Need, Resources};
 pub use tally::{SEARCH_BUCKETS_US, Tally};
 use time_slice::TimeSlice;
 use view_builder::ViewBuilder;
@@ -29,19 +29,24 @@ use super::error::Error;
 use super::limits::Limits;
 use super::maps::MapVersion;
 use super::pool::Pool;
-use crate::engine::{Answer, Query};
+use crate::engine::{Answer, Query, QueryHelpers};
 
 pub struct Executor {
     pool: Pool,
     views: ViewBuilder,
-    buffers: Buffers,
-    limits: Limits,
+    resources: Resources,
     tally: Mutex<Tally>,
 }
 
 impl Executor {
     pub fn new(pool: Pool, buffers: Buffers, limits: Limits) -> Self {
-        Self { views: ViewBuilder::new(&pool), pool, buffers, limits, tally: Mutex::default() }
+        let helpers = Arc::new(QueryHelpers::new(pool.workers() - 1));
+        Self {
+            views: ViewBuilder::new(&pool),
+            pool,
+            resources: Resources { limits, buffers, helpers },
+            tally: Mutex::default(),
+        }
     }
 
     /// Answers one query. Any but a path query is refused as overloaded if it runs out of time.
@@ -57,7 +62,13 @@ impl Executor {
         arrived: Instant,
         batches: impl IntoIterator<Item = Batch>,
     ) -> Vec<BatchAnswers> {
-        let job = Arc::new(Job::new(version, arrived, Batches::new(batches), self.limits, &self.buffers));
+        let batches = Batches::new(batches);
+        let crowd_bytes = Some(batches.crowd_bytes()).filter(|bytes| *bytes > 0);
+        let _share = match crowd_bytes.map(|bytes| self.resources.buffers.hold(bytes)).transpose() {
+            Ok(share) => share,
+            Err(error) => return vec![Err(error); batches.count()],
+        };
+        let job = Arc::new(Job::new(version, arrived, batches, self.resources.clone()));
         let mut ended = TimeSlice::inline(&job).run();
         if ended.is_ok() && job.need().is_some() {
             ended = Box::pin(self.finish(&job)).await;

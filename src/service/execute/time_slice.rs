@@ -1,6 +1,7 @@
 //! A time slice: one stretch of work on one job by one thread.
 
 use std::cell::Cell;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -68,6 +69,7 @@ impl<'a> TimeSlice<'a> {
     pub fn run(&self) -> Result<(), Error> {
         let mut scratch = SCRATCH.take().unwrap_or_default();
         scratch.limit(self.job.limits.search_bytes);
+        scratch.helpers = Some(Arc::clone(&self.job.helpers));
         let result = self.answer_queries(&mut scratch);
         let kept = if matches!(self.thread, Some((_, Lane::Long))) { KEPT_LONG_SCRATCH } else { KEPT_SCRATCH };
         SCRATCH.set((scratch.bytes() <= kept).then_some(scratch));

@@ -61,3 +61,8 @@ fn hexagons_and_seams_answer_as_worked_out() {
 fn walls_are_seen_fences_stop_large_units_and_a_weight_loses_no_path() {
     run(include_str!("cases/corrected.json"));
 }
+
+#[test]
+fn crowds_take_their_time_keep_to_their_teams_and_make_way_safely() {
+    run(include_str!("cases/crowds.json"));
+}

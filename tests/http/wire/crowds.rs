@@ -34,7 +34,7 @@ fn units_take_what_they_leave_out_from_the_defaults() {
     });
     let moves = json!([
         {"status": "arrived", "path": [[10, 20], [11, 20], [12, 20], [13, 20]]},
-        {"status": "arrived", "path": [[10, 21], [10, 21], [10, 21], [10, 21]]},
+        {"status": "held", "path": [[10, 21], [10, 21], [10, 21], [10, 21]]},
         {"status": "no_path", "path": [[10, 22], [10, 22], [10, 22], [10, 22]]},
         {"status": "moving", "path": [[10, 23], [11, 23], [12, 23], [13, 23]]},
     ]);
@@ -74,6 +74,15 @@ fn a_memo_that_no_answer_gave_counts_as_none() {
 }
 
 #[test]
+fn the_slowest_and_the_quickest_speeds_give_steps_of_a_billion_ticks_and_of_one() {
+    let server = serving(&[], &json!({"width": 3, "height": 2}));
+    let units =
+        json!([{"at": [0, 0], "goal": [2, 0], "speed": 5e-324}, {"at": [0, 1], "goal": [2, 1], "speed": 1e308}]);
+    let moves = play(&server, &mut json!({"steps": 2, "units": units}));
+    assert_eq!((&moves[0]["times"], &moves[1]["times"]), (&json!([[0, 1_000_000_000]]), &json!([[0, 1], [1, 2]])));
+}
+
+#[test]
 fn a_bad_unit_is_named_and_refuses_the_request() {
     let server = serving(&[], &yard());
     for (defaults, unit, code, pointer, cause) in [
@@ -91,6 +100,10 @@ fn a_bad_unit_is_named_and_refuses_the_request() {
         ),
         (json!({}), json!({"at": [0, 1], "profile": "ogre"}), "invalid_field", "/units/1/profile", "no profile"),
         (json!({"size": 1}), json!({"at": [0, 1], "size": 17}), "invalid_field", "/units/1/size", "1 to 16"),
+        (json!({}), json!({"at": [0, 1], "speed": 0}), "invalid_field", "/units/1/speed", "above 0"),
+        (json!({"speed": -1}), json!({"at": [0, 1]}), "invalid_field", "/defaults/speed", "above 0"),
+        (json!({}), json!({"at": [0, 1], "team": "é".repeat(65)}), "invalid_field", "/units/1/team", "64 characters"),
+        (json!({}), json!({"at": [0, 1], "yields": "no"}), "invalid_field", "/units/1/yields", "true or false"),
         (json!({"size": 17}), json!({"at": [0, 1]}), "invalid_field", "/defaults/size", "1 to 16"),
         (json!({"goal": [7, 7]}), json!({"at": [0, 1]}), "out_of_bounds", "/defaults/goal", "outside the map"),
     ] {

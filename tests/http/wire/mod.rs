@@ -12,6 +12,7 @@ mod maps;
 mod movingai;
 mod names;
 mod openapi;
+mod packed_crowds;
 mod questions;
 mod shapes;
 mod sight;

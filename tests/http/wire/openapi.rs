@@ -53,10 +53,12 @@ fn example_request(api: &Value, operation: &Value) -> String {
     content.get("example").or_else(of_schema).map(Value::to_string).unwrap_or_default()
 }
 
-/// Blanks what differs from run to run: times, versions, random ids, and all that depends on whether the index is built yet.
+/// Blanks what differs from run to run: times, versions, random ids, memos, and all that depends on whether the index is built yet.
 fn steady(value: &Value) -> Value {
     let field = |(name, value): (&String, &Value)| match (name.as_str(), value) {
-        ("stats" | "index" | "expires_at", Value::Object(_) | Value::String(_)) => (name.clone(), json!("…")),
+        ("stats" | "index" | "expires_at" | "memo" | "memos", Value::Object(_) | Value::String(_)) => {
+            (name.clone(), json!("…"))
+        }
         ("version" | "map_version", Value::Number(_)) => (name.clone(), json!("…")),
         ("id", Value::String(id)) if id.len() == 32 => (name.clone(), json!("…")),
         _ => (name.clone(), steady(value)),

@@ -6,7 +6,8 @@ use utoipa::ToSchema;
 use crate::http::metrics::METRICS;
 use crate::http::problem::Problem;
 use crate::http::wire::batch::{BatchResult, locate_refusal};
-use crate::http::wire::results::QueryResult;
+use crate::http::wire::crowd::Spelling;
+use crate::http::wire::results::{QueryResult, ResultForm};
 use crate::http::wire::sources::FieldSources;
 use crate::service::BatchAnswers;
 
@@ -58,7 +59,16 @@ pub struct AnswerForm {
 pub enum AnswerKind {
     Question,
     Batch(FieldSources),
-    Crowd(FieldSources),
+    Crowd(FieldSources, Spelling),
+}
+
+impl AnswerKind {
+    fn form(&self) -> ResultForm {
+        match self {
+            Self::Crowd(_, spelling) => ResultForm { spelling: *spelling, ..ResultForm::default() },
+            _ => ResultForm::default(),
+        }
+    }
 }
 
 impl AnswerForm {
@@ -68,8 +78,8 @@ impl AnswerForm {
                 Ok(TickAnswer::Batch(self.key, BatchResult::new(answers, map_version, sources)))
             }
             (Ok(mut answers), kind) => match (answers.remove(0), kind) {
-                (Ok(answer), _) => Ok(TickAnswer::One(self.key, QueryResult::new(answer, map_version, false))),
-                (Err(error), AnswerKind::Crowd(sources)) => Err(sources.locate(error.into())),
+                (Ok(answer), kind) => Ok(TickAnswer::One(self.key, QueryResult::new(answer, map_version, kind.form()))),
+                (Err(error), AnswerKind::Crowd(sources, _)) => Err(sources.locate(error.into())),
                 (Err(error), _) => Err(error.into()),
             },
             (Err(refusal), AnswerKind::Batch(_)) => Err(locate_refusal(refusal)),

@@ -9,7 +9,7 @@ use super::request::{Request, batch, crowd, question};
 use crate::http::json::{Document, schema};
 use crate::http::problem::{Code, Problem};
 use crate::http::wire::batch::{BatchRequest, BatchResult};
-use crate::http::wire::crowd::{MovesRequest, MovesResult};
+use crate::http::wire::crowd::{MovesRequest, MovesResult, PackedMovesRequest, PackedMovesResult};
 use crate::http::wire::path::PathResult;
 use crate::http::wire::query::{PathRequest, QueryFields};
 use crate::http::wire::questions::{
@@ -57,7 +57,8 @@ macro_rules! kinds {
 kinds! {
     path: PathRequest => PathResult, question(QueryFields::into_question);
     paths: BatchRequest => BatchResult, batch;
-    moves: MovesRequest => MovesResult, crowd;
+    moves: MovesRequest => MovesResult, crowd::<MovesRequest>;
+    packed_moves: PackedMovesRequest => PackedMovesResult, crowd::<PackedMovesRequest>;
     reachable: ReachableRequest => ReachableResult, question(ReachableRequest::into_question);
     flow_field: FlowFieldRequest => FlowFieldResult, question(FlowFieldRequest::into_question);
     matrix: MatrixRequest => MatrixResult, question(MatrixRequest::into_question);

@@ -56,7 +56,7 @@ pub struct Tick {
 impl Tick {
     /// Reads the body of a caller who has been `granted` that access. A fault in a request is kept as its answer.
     pub fn read(text: &str, granted: Access, limits: &Limits) -> Result<Self, Problem> {
-        let document = Document::new(text, "the body").with_max_items(limits.max_batch);
+        let document = Document::new(text, "the body").within(limits.into());
         if let Some(body) = document.read_if_sound() {
             return Self::new(body, Ok, document, granted, limits);
         }

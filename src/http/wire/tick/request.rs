@@ -8,7 +8,7 @@ use crate::http::json::Document;
 use crate::http::problem::{Code, Problem};
 use crate::http::wire::batch::MergedBatch;
 use crate::http::wire::context::QueryBody;
-use crate::http::wire::crowd::{MergedCrowd, MovesRequest};
+use crate::http::wire::crowd::{CrowdBody, MergedCrowd};
 use crate::http::wire::units::check_copied_costs;
 use crate::service::{Batch, Limits};
 
@@ -43,13 +43,13 @@ pub fn batch(key: &'static str, document: Document<'_>) -> Result<Request, Probl
 }
 
 /// Reads a crowd's units.
-pub fn crowd(key: &'static str, document: Document<'_>) -> Result<Request, Problem> {
-    let body: MovesRequest = document.read()?;
+pub fn crowd<B: CrowdBody>(key: &'static str, document: Document<'_>) -> Result<Request, Problem> {
+    let body: B = document.read()?;
     let MergedCrowd { query, min_version, sources, copied_costs } = body.merge()?;
     Ok(Request {
         batch: query.into(),
         min_version,
-        form: AnswerForm { key, kind: AnswerKind::Crowd(sources) },
+        form: AnswerForm { key, kind: AnswerKind::Crowd(sources, B::SPELLING) },
         copied_costs,
     })
 }
@@ -67,11 +67,12 @@ impl Request {
         }
     }
 
-    /// Counts what it asks about: each query of a batch, or each item of a question's list.
+    /// Counts what it asks about: each query of a batch, or each item of a question's list. A crowd's units are counted
+    /// apart.
     fn items(&self) -> usize {
         let items = |question: &Question| match question {
             Question::Path(_) | Question::Reachable(_) | Question::FlowField(_) | Question::Nearest(_) => 1,
-            Question::Crowd(crowd) => crowd.units.len(),
+            Question::Crowd(_) => 1,
             Question::Matrix(matrix) => matrix.starts.len().max(matrix.goals.len()),
             Question::LineOfSight(sight) => sight.to.len(),
             Question::Visible(visible) => visible.from.len(),
@@ -81,26 +82,60 @@ impl Request {
     }
 }
 
+/// How much of one thing the requests of a tick have taken so far.
+struct Count {
+    what: &'static str,
+    most: usize,
+    taken: usize,
+    refused: usize,
+}
+
+impl Count {
+    fn new(what: &'static str, most: usize) -> Self {
+        Self { what, most, taken: 0, refused: 0 }
+    }
+
+    /// Fails if there is no room for so many `more`, and counts them as refused.
+    fn check(&mut self, more: usize) -> Result<(), Fault> {
+        if self.taken + more <= self.most {
+            return Ok(());
+        }
+        self.refused += more;
+        Err(self.too_many(more))
+    }
+
+    fn too_many(&self, more: usize) -> Fault {
+        let (Self { what, most, .. }, count) = (self, self.taken + more);
+        let detail = format!(
+            "up to here the tick has at least {count} {what}, more than {most}, a limit that --max-batch raises"
+        );
+        Fault::new(FaultKind::TooLarge, detail)
+    }
+}
+
 /// What the requests of a tick have taken so far.
 pub struct Totals {
-    max_items: usize,
     /// Bounds the reading of requests that turn out to be faulty, which count toward nothing.
     deadline: Instant,
-    items: usize,
-    refused_items: usize,
+    items: Count,
+    units: Count,
     copied_costs: usize,
 }
 
 impl Totals {
     pub fn new(limits: &Limits) -> Self {
-        let (max_items, deadline) = (limits.max_batch, Instant::now() + limits.timeout);
-        Self { max_items, deadline, items: 0, refused_items: 0, copied_costs: 0 }
+        Self {
+            deadline: Instant::now() + limits.timeout,
+            items: Count::new("queries and items", limits.max_batch),
+            units: Count::new("units", limits.max_units),
+            copied_costs: 0,
+        }
     }
 
     /// Refuses the next request unread if the tick is far past its limits already.
     pub fn check_may_read(&self) -> Result<(), Problem> {
-        if self.refused_items / 2 > self.max_items {
-            return Err(self.too_many(self.items + self.refused_items).into());
+        if let Some(count) = [&self.items, &self.units].into_iter().find(|count| count.refused / 2 > count.most) {
+            return Err(count.too_many(count.refused).into());
         }
         if Instant::now() > self.deadline {
             return Err(Problem::new(Code::Overloaded, "the requests before this one took --timeout-ms to read"));
@@ -110,21 +145,13 @@ impl Totals {
 
     /// Counts a request, or refuses it if it would take the tick past a limit.
     pub fn add(&mut self, request: &Request) -> Result<(), Fault> {
-        let (items, copied_costs) = (request.items(), self.copied_costs + request.copied_costs);
-        if self.items + items > self.max_items {
-            self.refused_items += items;
-            return Err(self.too_many(self.items + items));
-        }
-        check_copied_costs(copied_costs)?;
-        (self.items, self.copied_costs) = (self.items + items, copied_costs);
+        let (items, units) = (request.items(), request.batch.crowd_units());
+        self.items.check(items)?;
+        self.units.check(units)?;
+        check_copied_costs(self.copied_costs + request.copied_costs)?;
+        self.items.taken += items;
+        self.units.taken += units;
+        self.copied_costs += request.copied_costs;
         Ok(())
-    }
-
-    fn too_many(&self, items: usize) -> Fault {
-        let most = self.max_items;
-        let detail = format!(
-            "up to here the tick has at least {items} queries and items, more than {most}, a limit that --max-batch raises"
-        );
-        Fault::new(FaultKind::TooLarge, detail)
     }
 }
