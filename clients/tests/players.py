@@ -38,6 +38,9 @@ class Python:
             return outcome(error)
         return outcome(None)
 
+    def remove(self, name):
+        self.objects["crowd"].units.remove(self.objects[name])
+
     def is_done(self, group):
         return self.started[group][1].done()
 

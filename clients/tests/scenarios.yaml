@@ -16,6 +16,7 @@
 # | together      | Calls in one turn.                                                                               |
 # | start, finish | Makes `calls` and goes on; waits for them. `unfinished` asserts that they have not ended.        |
 # | set, expect   | Writes a field; reads fields. `apart` asserts that some units are on different cells.            |
+# | remove        | Takes a unit out of `crowd`.                                                                     |
 # | repeat        | Plays `steps` so many times. Here and with `times`, `$i` counts from 0 and `$n` from 1.          |
 # | server        | A method of `Server` in servers.py. `metric` reads one of the server's own.                      |
 # | proxy_answers | The statuses that the next requests get. `requests` sums up those since it was last asked.       |
@@ -228,6 +229,123 @@ Many bad units cost a few requests:
     - {call: [crowd.step]}
     - requests: {count: {at_most: 3}}
     - expect: {good.at: [2, 2]}
+
+A unit is drawn evenly along steps that last many ticks, or start in mid-tick:
+  map: {grid: [".....", "#####", "....."]}
+  steps:
+    - {call: [crowd.add, [0, 0]], with: {goal: [2, 0], speed: 0.4}, as: slow}
+    - {call: [crowd.add, [0, 2]], with: {goal: [2, 2]}, as: plain}
+    - {call: [slow.position, 0.5], gives: [0, 0]}
+    - {call: [crowd.step]}
+    - expect: {slow.at: [1, 0], slow.path: [[0, 0], [1, 0]]}
+    - {call: [slow.position, 0], gives: [0, 0]}
+    - {call: [slow.position, 0.625], gives: [0.25, 0]}
+    - {call: [plain.position, 0.25], gives: [0.25, 2]}
+    # A late answer does not halt a step that is known.
+    - {call: [slow.position, 1.875], gives: [0.75, 0]}
+    - {call: [slow.position, 9], gives: [1, 0]}
+    - {call: [crowd.step]}
+    - expect: {slow.path: [[1, 0], [1, 0]]}
+    - {call: [slow.position, 0.25], gives: [0.5, 0]}
+    - {call: [crowd.step]}
+    - expect: {slow.at: [2, 0], slow.status: moving, plain.status: arrived}
+    - {call: [slow.position, 0.1875], gives: [0.875, 0]}
+    - {call: [slow.position, 0.8125], gives: [1.125, 0]}
+    - {call: [plain.position, 0], gives: [2, 2]}
+    - {set: slow.at, to: [4, 0]}
+    - {call: [slow.position, 0.5], gives: [4, 0]}
+    - {call: [crowd.step]}
+    - {call: [slow.position, 0.625], gives: [3.75, 0]}
+
+A unit is drawn through all the ticks of a longer call:
+  map: {grid: ["......"]}
+  steps:
+    - {call: [crowd.add, [0, 0]], with: {goal: [5, 0], speed: 0.4}, as: mob}
+    - {call: [crowd.step], with: {steps: 4}}
+    - expect: {mob.path: [[0, 0], [1, 0], [1, 0], [2, 0], [2, 0]]}
+    - {call: [mob.position, 1.25], gives: [0.5, 0]}
+    - {call: [mob.position, 3.75], gives: [1.5, 0]}
+    - {call: [crowd.step], with: {steps: 4}}
+    - expect: {mob.path: [[2, 0], [2, 0], [3, 0], [3, 0], [4, 0]]}
+    - {call: [mob.position, 0.375], gives: [1.75, 0]}
+    - {call: [mob.position, 2.25], gives: [2.5, 0]}
+
+A unit is drawn over a seam, and at either end of a link:
+  map: {grid: [".#...", "#####", ".###."], wrap: x, fences: [{from: [0, 2], to: [4, 2]}], links: [{from: [2, 0], to: [0, 2], cost: 1}]}
+  steps:
+    - {call: [crowd.add, [0, 0]], with: {goal: [4, 0]}, as: sailor}
+    - {call: [crowd.add, [2, 0]], with: {goal: [0, 2]}, as: climber}
+    - {call: [crowd.step]}
+    - {call: [sailor.position, 0.25], gives: [-0.25, 0]}
+    - {call: [sailor.position, 0.75], gives: [4.25, 0]}
+    - {call: [climber.position, 0.25], gives: [2, 0]}
+    - {call: [climber.position, 0.75], gives: [0, 2]}
+
+A blocked unit names the unit before it, while others come and go:
+  map: {grid: [".....", "#####", "....."]}
+  steps:
+    - {call: [crowd.add, [0, 2]], as: bystander}
+    - {call: [crowd.add, [2, 0]], with: {team: red, data: guard}, as: guard}
+    - {call: [crowd.add, [0, 0]], with: {team: blue, goal: [4, 0]}, as: raider}
+    - {call: [crowd.step], with: {steps: 20}}
+    - expect: {raider.at: [1, 0], raider.status: blocked, raider.blocked_by.data: guard, guard.blocked_by: null}
+    - remove: bystander
+    - expect: {raider.blocked_by.data: guard}
+    - {call: [crowd.step]}
+    - expect: {raider.blocked_by.data: guard}
+    - {set: raider.solid, to: false}
+    - {call: [crowd.step], with: {steps: 5}}
+    - expect: {raider.at: [4, 0], raider.status: arrived, raider.blocked_by: null, guard.at: [2, 0]}
+
+A unit is held, or as close as it can get, and its own fields win over the defaults:
+  map: {grid: ["..#.", "####", "~~~~"], costs: {".": 1, "~": 4, "#": blocked}}
+  steps:
+    - {call: [crowd.add, [0, 0]], with: {goal: [3, 0], hold: false, yields: false}, as: cut_off}
+    - {call: [crowd.add, [0, 2]], with: {goal: [3, 2], speed: 0.5, terrain_slows: false}, as: wader}
+    - {set: crowd.defaults.hold, to: true}
+    - {call: [crowd.step]}
+    - expect: {cut_off.status: no_path, wader.status: held}
+    - {set: cut_off.closest, to: true}
+    - {set: wader.hold, to: false}
+    - expect: {cut_off.status: moving, wader.status: moving}
+    - {call: [crowd.step], with: {steps: 7}}
+    - expect: {cut_off.at: [1, 0], cut_off.status: closest, wader.status: arrived}
+
+Each unit keeps its own goal, speed and memo while others come and go:
+  map: {grid: [".....", "#####", ".....", "#####", "....."]}
+  steps:
+    - {call: [crowd.add, [0, 0]], with: {goal: [4, 0], speed: 0.5, team: red}, as: first}
+    - {call: [crowd.add, [0, 2]], with: {goal: [4, 2], speed: 0.25}, as: second}
+    - {call: [crowd.step]}
+    - remove: first
+    - {call: [crowd.add, [0, 4]], with: {goal: [4, 4]}, as: third}
+    - {call: [crowd.step], with: {steps: 3}}
+    - expect: {first.at: [1, 0], second.at: [1, 2], third.at: [3, 4]}
+    - {call: [second.position, 2], gives: [0.75, 2]}
+    # A copy with the memo of a unit in mid-step waits for the end of that step, and one with a bad memo is ready.
+    - {call: [crowd.add, $first.at], with: {goal: [4, 0], speed: 0.5, team: red}, as: loaded}
+    - {set: loaded.memo, to: $first.memo}
+    - {call: [crowd.step]}
+    - expect: {loaded.at: [1, 0], second.at: [2, 2]}
+    - {set: second.memo, to: 'a,"b'}
+    - {call: [crowd.step]}
+    - expect: {loaded.at: [2, 0], second.at: [3, 2]}
+
+A unit with a bad speed, team or size fails alone:
+  map: {width: 8, height: 8, diagonal: never}
+  steps:
+    - {call: [crowd.add, [0, 0]], with: {goal: [7, 0], speed: 1}, as: good}
+    - {call: [crowd.add, [0, 2]], with: {goal: [7, 2], speed: 0}, as: still}
+    - {call: [crowd.add, [0, 4]], with: {goal: [7, 4], team: [1]}, as: listed}
+    - {call: [crowd.add, [0, 6]], with: {goal: [7, 6], size: 99}, as: giant}
+    - {call: [crowd.add, [4.5, 6]], as: between}
+    - {call: [crowd.step], times: 2}
+    - expect: {good.at: [2, 0], still.error: {pointer: /speed}, listed.error: {pointer: /team}, listed.at: [0, 4]}
+    - expect: {giant.error: {pointer: /size}, between.error: {pointer: {like: ^/at}}, between.status: error}
+    - {set: still.speed, to: 1}
+    - {set: listed.team, to: red}
+    - {call: [crowd.step]}
+    - expect: {still.at: [1, 2], listed.at: [1, 4], listed.error: null, giant.status: error}
 
 A fault of the whole step fails the step:
   steps:

@@ -57,6 +57,9 @@ class Game:
     def set(self, step):
         self._check(step, self.player.set(step["set"], self._value(step["to"])))
 
+    def remove(self, step):
+        self.player.remove(step["remove"])
+
     def expect(self, step):
         self._match(step["expect"], {path: self.player.get(path) for path in step["expect"]})
 

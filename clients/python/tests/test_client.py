@@ -131,6 +131,24 @@ Gridway().map("yard").info()
         mob.goal[0] = 2
         self.assertEqual(mob.status, "moving")
 
+    def test_a_change_inside_the_fields_of_a_unit_counts_at_the_next_step(self):
+        crowd, costs, goal, area = self.gridway.upload(grid=["....#...."]).crowd(), {}, [1, 0], np.array([8, 0, 1, 1])
+        mob = crowd.add((0, 0), goal=goal, costs=costs)
+
+        def place_after_steps():
+            crowd.step(steps=9)
+            return mob.at[0]
+
+        self.assertEqual(place_after_steps(), 1)
+        goal[0] = 6
+        self.assertEqual(place_after_steps(), 1)
+        costs["#"] = 1
+        self.assertEqual(place_after_steps(), 6)
+        mob.goal = (area,)
+        self.assertEqual(place_after_steps(), 8)
+        area[0] = 2
+        self.assertEqual(place_after_steps(), 2)
+
     def test_a_value_that_json_cannot_say_is_named(self):
         with self.assertRaisesRegex(ProblemError, "/obstacles is a generator"):
             self.level.path((0, 0), (4, 0), obstacles=(cell for cell in [(1, 1)]))

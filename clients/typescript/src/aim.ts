@@ -4,7 +4,7 @@ import type { UnitOptions } from "./wire.js";
 /**
  * Where a unit wanted to be when a step was sent. The step's status is true only while the unit still wants that.
  *
- * It is noted for every unit at every tick, so a goal that is one cell is kept without making an object.
+ * A game may read every unit's status at every tick, so a goal that is one cell is compared without making an object.
  */
 export class Aim {
   #goalX = 0;
@@ -15,6 +15,7 @@ export class Aim {
   #minRange: unknown;
   #rangeShape: unknown;
   #inSight: unknown;
+  #closest: unknown;
   #held: unknown;
 
   note(own: UnitOptions, defaults: UnitOptions): void {
@@ -30,6 +31,7 @@ export class Aim {
     this.#minRange = own.min_range ?? defaults.min_range;
     this.#rangeShape = own.range_shape ?? defaults.range_shape;
     this.#inSight = own.in_sight ?? defaults.in_sight;
+    this.#closest = own.closest ?? defaults.closest;
     this.#held = own.hold ?? defaults.hold;
   }
 
@@ -44,7 +46,8 @@ export class Aim {
       Object.is(own.range ?? defaults.range, this.#range) &&
       Object.is(own.min_range ?? defaults.min_range, this.#minRange) &&
       Object.is(own.range_shape ?? defaults.range_shape, this.#rangeShape) &&
-      Object.is(own.in_sight ?? defaults.in_sight, this.#inSight)
+      Object.is(own.in_sight ?? defaults.in_sight, this.#inSight) &&
+      Object.is(own.closest ?? defaults.closest, this.#closest)
     );
   }
 }

@@ -101,7 +101,7 @@ export class GameMap {
 
   async info(): Promise<wire.MapInfo> {
     const info = await this.#queue.read<wire.MapInfo>("", this.#deadline());
-    this.#queue.saw(info.version);
+    this.#queue.sawInfo(info);
     return info;
   }
 
@@ -112,9 +112,9 @@ export class GameMap {
 
   /** Makes a copy that changes on its own, such as an instance of a dungeon. */
   async clone(options: wire.CloneRequest = {}): Promise<GameMap> {
-    const { id, version } = await this.#write<wire.MapInfo>("POST", "/clones", toJson(options));
-    this.#queues.of(id).saw(version);
-    return new GameMap(id, this.#queues, this.#deadlineMs);
+    const info = await this.#write<wire.MapInfo>("POST", "/clones", toJson(options));
+    this.#queues.of(info.id).sawInfo(info);
+    return new GameMap(info.id, this.#queues, this.#deadlineMs);
   }
 
   async delete(): Promise<void> {

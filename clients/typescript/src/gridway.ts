@@ -96,7 +96,7 @@ export class Gridway {
     const [method, path] = replaced ? (["PUT", replaced.path] as const) : (["POST", "/maps"] as const);
     const request = { method, path: path + query, body, contentType, isWrite: true, deadline };
     const info = await this.#transport.send<MapInfo>(request);
-    this.#queues.of(info.id).saw(info.version);
+    this.#queues.of(info.id).sawInfo(info);
     return this.map(info.id);
   }
 }

@@ -45,6 +45,18 @@ export function isList(value: unknown): value is Iterable<unknown> {
   return Array.isArray(value) || value instanceof Set || ArrayBuffer.isView(value);
 }
 
-function invalidField(pointer: string, fault: string): ProblemError {
+/** Whether a value is what JSON has made a `copy` of. It may say no for one that JSON spells otherwise, such as a Set. */
+export function isCopy(value: unknown, copy: unknown): boolean {
+  if (typeof copy !== "object" || copy === null) return value === copy;
+  if (Array.isArray(copy)) {
+    return Array.isArray(value) && value.length === copy.length && copy.every((item, at) => isCopy(value[at], item));
+  }
+  if (!value || Object.getPrototypeOf(value) !== Object.prototype) return false;
+  const [fields, copies] = [value as Record<string, unknown>, copy as Record<string, unknown>];
+  const names = Object.keys(copies);
+  return names.length === Object.keys(fields).length && names.every((name) => isCopy(fields[name], copies[name]));
+}
+
+export function invalidField(pointer: string, fault: string): ProblemError {
   return new ProblemError({ status: 422, code: "invalid_field", detail: `${pointer} ${fault}`, pointer });
 }

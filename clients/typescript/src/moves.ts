@@ -1,59 +1,71 @@
 // Asks for one step of a crowd. The server refuses the whole step for one bad unit, so that unit is held where it is
 // and the step is asked for again.
 
+import { forRequest } from "./entry.js";
 import { ProblemError, seenFrom } from "./errors.js";
-import type { Fields, Unit } from "./unit.js";
-import type { Move, MovesResult, StepOptions } from "./wire.js";
+import { toJson } from "./json.js";
+import type { Member } from "./member.js";
+import { Roster } from "./roster.js";
+import type { TickQueue } from "./tick-queue.js";
+import { memberOf, type Unit } from "./unit.js";
+import type { StepOptions, UnitOptions } from "./wire.js";
 
-const PLACE_OF_UNIT = /^\/units\/(\d+)/;
+const PLACE_OF_UNIT = /^\/(units|kinds)\/\d+/;
 
-export type Ask = (request: StepOptions & { units: readonly Fields[] }) => Promise<MovesResult>;
+export class Mover {
+  readonly #roster: Roster;
+  /** The JSON of the defaults with which the members were last read. */
+  #defaults = "";
 
-/** Returns each unit's move, unless it is nowhere on the map, and its error if it was refused. */
-export async function askForMoves(ask: Ask, options: StepOptions, units: readonly Unit[]) {
-  const sent: (Fields | undefined)[] = units.slice();
-  const errors: (ProblemError | undefined)[] = [];
-  const refuse = (index: number, error: ProblemError) => {
-    const own = seenFrom(PLACE_OF_UNIT, error);
-    sent[index] = standIn(sent[index] as Fields, own.pointer);
-    errors[index] ??= own;
-  };
-  const tryAlone = async (index: number) => {
-    try {
-      if (sent[index]) await ask({ units: [sent[index]] });
-    } catch (error) {
-      if (isFaultOfUnit(error)) refuse(index, error);
-    }
-  };
-  for (let attempt = 0; ; attempt++) {
-    try {
-      if (attempt === 0) return { moves: (await ask({ ...options, units })).moves, errors };
-      const moves = (await ask({ ...options, units: sent.filter((each) => each !== undefined) })).moves.values();
-      return { moves: sent.map((fields): Move | undefined => fields && moves.next().value), errors };
-    } catch (error) {
-      if (!isFaultOfUnit(error)) throw error;
-      const present = [...sent.keys()].filter((index) => sent[index]);
-      const culprit = present[Number(error.pointer.match(PLACE_OF_UNIT)?.[1])];
-      refuse(culprit, error);
-      // A refusal names one unit. One request finds the others, by trying units as crowds of their own: first those
-      // that the last step refused, and then all.
-      const suspects = present.filter((index) => index !== culprit && (attempt > 0 || units[index].error));
-      await Promise.all(suspects.map(tryAlone));
+  constructor(
+    readonly crowd: { readonly defaults: UnitOptions; readonly units: ReadonlySet<Unit> },
+    readonly queue: TickQueue,
+  ) {
+    this.#roster = new Roster(crowd, queue);
+  }
+
+  async step(options: StepOptions, deadline: number): Promise<void> {
+    const refused = this.#update().filter((member) => member.refusal);
+    if (refused.length > 0) await this.#tryAlone(refused, deadline);
+    for (let attempt = 0; ; attempt++) {
+      if (attempt > 0 || refused.length > 0) this.#update();
+      const defaults = forRequest(this.crowd.defaults);
+      try {
+        const answer = await this.queue.ask("packed_moves", { ...options, defaults }, deadline, this.#roster.fields());
+        return this.#roster.apply(answer, Number(options.steps ?? 1));
+      } catch (error) {
+        const culprit = error instanceof ProblemError && this.#roster.blamedBy(error.pointer);
+        if (!culprit) throw error;
+        culprit.refuse(seenFrom(PLACE_OF_UNIT, error));
+        // A refusal names one unit. If there is a second one, there may be many, and one request finds them all.
+        const suspects = attempt > 0 ? Array.from(this.crowd.units, memberOf).filter((each) => !each.refusal) : [];
+        await this.#tryAlone(suspects, deadline);
+      }
     }
   }
-}
 
-function isFaultOfUnit(error: unknown): error is ProblemError & { pointer: string } {
-  return error instanceof ProblemError && PLACE_OF_UNIT.test(error.pointer ?? "");
-}
+  /** Returns the members that were read anew, among which are all that are refused. */
+  #update(): Member[] {
+    const defaults = toJson({ defaults: forRequest(this.crowd.defaults) });
+    const read = this.#roster.update(this.crowd.units, defaults !== this.#defaults);
+    this.#defaults = defaults;
+    return read;
+  }
 
-/**
- * Returns what is sent in place of a refused unit: a holder that covers the unit's cells. If that is refused too, it is
- * a holder on one cell, and after that nothing.
- */
-function standIn(refused: Fields, pointer = ""): Fields | undefined {
-  const { at, hold, size, profile, ...others } = refused;
-  if (/^\/at\b/.test(pointer)) return undefined;
-  if (hold !== true || Object.keys(others).length > 0) return { at, hold: true, size, profile };
-  return size === undefined && profile === undefined ? undefined : { at, hold: true };
+  /** Tries each member as a crowd of its own, and so finds out whether the server refuses it. */
+  async #tryAlone(members: Member[], deadline: number): Promise<void> {
+    const defaults = forRequest(this.crowd.defaults);
+    const tryOne = async (member: Member) => {
+      member.noteAim(this.crowd);
+      try {
+        await this.queue.ask("moves", { defaults, units: [forRequest(member.unit)] }, deadline);
+        if (member.refusal) member.pardon();
+      } catch (error) {
+        if (!(error instanceof ProblemError && PLACE_OF_UNIT.test(error.pointer ?? ""))) throw error;
+        member.pardon();
+        member.refuse(seenFrom(PLACE_OF_UNIT, error));
+      }
+    };
+    await Promise.all(members.map(tryOne));
+  }
 }

@@ -16,8 +16,9 @@ import {
   type QuestionBody,
   Tick,
 } from "./tick.js";
-import type { Transport } from "./transport.js";
-import type { MapEdit, TickAnswer, TickResult } from "./wire.js";
+import type { MapShape } from "./trail.js";
+import type { Piece, Transport } from "./transport.js";
+import type { MapEdit, MapInfo, TickAnswer, TickResult } from "./wire.js";
 
 /** What `Retry-After` would say, which an error within a tick does not have. */
 const RETRY_MS = 1000;
@@ -27,6 +28,8 @@ const WITH_EDIT_MS = 40;
 export class TickQueue {
   /** The newest version that was written or seen. It is sent as `min_version`, so that no replica is behind it. */
   version = 0;
+  /** From the newest info that was seen. A crowd needs it to draw a step across a seam. */
+  shape?: MapShape;
   readonly #edits: Edit[] = [];
   readonly #questions: Question[] = [];
   /** Ends when all edits that were flushed are stored or refused. */
@@ -43,13 +46,18 @@ export class TickQueue {
     if (version > this.version) this.version = version;
   }
 
+  sawInfo({ version, width, height, wrap }: MapInfo): void {
+    this.saw(version);
+    this.shape = { width, height, wrap };
+  }
+
   /** Returns the version that the edit made. */
   async edit(edit: MapEdit, deadline: number): Promise<number> {
     return await this.#enqueue(this.#edits, new Edit(edit, deadline)).promise;
   }
 
-  async ask<K extends Kind>(kind: K, body: QuestionBody, deadline: number) {
-    const answer = await this.#enqueue(this.#questions, new Question(kind, body, deadline)).promise;
+  async ask<K extends Kind>(kind: K, body: QuestionBody, deadline: number, written?: readonly Piece[]) {
+    const answer = await this.#enqueue(this.#questions, new Question(kind, body, deadline, written)).promise;
     return answer[kind] as NonNullable<TickAnswer[K]>;
   }
 

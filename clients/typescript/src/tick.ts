@@ -2,6 +2,7 @@
 
 import { Call } from "./deadline.js";
 import { toJson } from "./json.js";
+import type { Piece } from "./transport.js";
 import type { BatchResult, MapEdit, PathResult, TickAnswer } from "./wire.js";
 
 /** The default of `--max-batch`. A server with a lower limit refuses a tick, which is then sent in halves. */
@@ -40,18 +41,23 @@ export class Question extends Call<TickAnswer> {
   readonly json: string;
   /** The long options of a path, which `json` then lacks. Paths that have the same are sent as one batch. */
   readonly shared: string;
+  /** The length of `json` and `written` together. */
+  readonly length: number;
   readonly timeoutMs: number;
 
   constructor(
     readonly kind: Kind,
     body: QuestionBody,
     deadline: number,
+    /** More fields, which are JSON already and each begin with a comma. `body` must then have a field too. */
+    readonly written: readonly Piece[] = [],
   ) {
     // One query's `min_version` would count for its whole batch.
     const { json, shared } =
       kind === "path" && !body.min_version ? partLongOptions(body) : { json: toJson(body), shared: "" };
     super(deadline);
     this.json = json;
+    this.length = written.reduce((sum, piece) => sum + piece.length, json.length);
     this.shared = shared;
     this.timeoutMs = body.timeout_ms ?? Infinity;
   }
@@ -93,7 +99,7 @@ export function groupQuestions(questions: Question[], edits: Edit[] = []): Quest
   const shared = new Set<string>();
   let length = edits.reduce((sum, edit) => sum + edit.json.length, 0);
   const lengthOf = (question: Question) =>
-    QUESTION_FRAME + question.json.length + (shared.has(question.shared) ? 0 : question.shared.length);
+    QUESTION_FRAME + question.length + (shared.has(question.shared) ? 0 : question.shared.length);
   for (const question of questions) {
     if (groups[groups.length - 1].length === MAX_CALLS || length + lengthOf(question) > MAX_LENGTH) {
       groups.push([]);
@@ -125,14 +131,24 @@ export class Tick {
     }
   }
 
-  toJson(minVersion: number, timeoutMs?: number): string {
-    const requests = this.#requests.map((questions) => {
-      const { kind, json, shared } = questions[0];
-      if (!shared) return `{"${kind}":${json}}`;
-      return `{"paths":{"defaults":${shared},"queries":[${questions.map((question) => question.json)}]}}`;
-    });
+  /** Returns the body. What a question has written already stays in pieces of its own, so that it is not copied. */
+  toJson(minVersion: number, timeoutMs?: number): Piece[] {
     const timeout = timeoutMs === undefined ? "" : `"timeout_ms":${timeoutMs},`;
-    return `{"min_version":${minVersion},${timeout}"edit":${this.#edit()},"requests":[${requests}]}`;
+    const pieces: Piece[] = [];
+    let text = `{"min_version":${minVersion},${timeout}"edit":${this.#edit()},"requests":[`;
+    this.#requests.forEach((questions, place) => {
+      const { kind, json, shared, written } = questions[0];
+      if (place > 0) text += ",";
+      if (shared) {
+        text += `{"paths":{"defaults":${shared},"queries":[${questions.map((question) => question.json)}]}}`;
+      } else if (written.length === 0) {
+        text += `{"${kind}":${json}}`;
+      } else {
+        pieces.push(`${text}{"${kind}":${json.slice(0, -1)}`, ...written);
+        text = "}}";
+      }
+    });
+    return [...pieces, `${text}]}`];
   }
 
   /** Pairs each question with the answer that it would have had outside a batch. */

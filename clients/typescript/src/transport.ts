@@ -13,10 +13,13 @@ const IDLE_MS = 50_000;
 const SWEEP_MS = 10_000;
 const RECONNECT_MS = 50;
 
+/** A part of a body. */
+export type Piece = string | Uint8Array;
+
 export interface Request {
   method: "GET" | "POST" | "PUT" | "DELETE";
   path: string;
-  body?: string | Uint8Array;
+  body?: Piece | Piece[];
   contentType?: string;
   /** A write is repeated only if the last attempt is known to have changed nothing. */
   isWrite: boolean;
@@ -86,7 +89,9 @@ export class Transport {
       this.#nextSweep = now + SWEEP_MS;
       this.close(now - IDLE_MS);
     }
-    const headers = [...this.#headers, "content-type", contentType, "content-length", `${Buffer.byteLength(body)}`];
+    const pieces = Array.isArray(body) ? body : [body];
+    const length = pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
+    const headers = [...this.#headers, "content-type", contentType, "content-length", `${length}`];
     const { hostname, port } = this.#server;
     // Node.js copies the options several times, which is quickest for a short literal.
     const request = this.#protocol.request({
@@ -102,7 +107,9 @@ export class Transport {
       const error = new UnreachableError(`${this.#origin}: ${cause.message || cause.code}`, { cause });
       attempt.resolve({ error, retryMs: RECONNECT_MS, changedNothing: neverConnected(cause) });
     };
-    request.on("error", broken).end(body);
+    request.on("error", broken);
+    for (const piece of pieces.slice(0, -1)) request.write(piece);
+    request.end(pieces.at(-1));
     request.on("response", (response) => {
       this.#lastUsed.set(response.socket, now);
       const chunks: Buffer[] = [];

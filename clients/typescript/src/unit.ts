@@ -1,7 +1,6 @@
-import { Aim } from "./aim.js";
 import type { ProblemError } from "./errors.js";
-import { goalField, isAt, isCell, isSame, snapshot } from "./places.js";
-import type { Move, MoveStatus, Point, UnitOptions } from "./wire.js";
+import { Member, type UnitStatus } from "./member.js";
+import type { Point, UnitOptions } from "./wire.js";
 
 /** A field that the server gains fails to compile until it is listed here. */
 const FIELDS: Record<keyof UnitOptions, undefined> = {
@@ -11,6 +10,12 @@ const FIELDS: Record<keyof UnitOptions, undefined> = {
   min_range: undefined,
   range_shape: undefined,
   in_sight: undefined,
+  closest: undefined,
+  speed: undefined,
+  terrain_slows: undefined,
+  team: undefined,
+  yields: undefined,
+  solid: undefined,
   hold: undefined,
   profile: undefined,
   diagonal: undefined,
@@ -24,21 +29,8 @@ const FIELDS: Record<keyof UnitOptions, undefined> = {
   obstacles_stop_sight: undefined,
 };
 
-export type UnitStatus = MoveStatus | "error";
-
-/** The fields of a unit or of a crowd's defaults. A unit has no other enumerable ones, so it is sent as it is. */
-export type Fields = { [Name in keyof UnitOptions | "at"]?: unknown };
-
-/** Returns fields as the server takes them, which has another name for a list of goals. */
-export function forRequest(fields: Fields): Fields {
-  const { goal } = fields;
-  if (!goal || (Array.isArray(goal) && typeof goal[0] === "number") || fields.goals) return fields;
-  return { ...fields, goal: undefined, ...goalField(goal) };
-}
-
-/** Only a crowd calls these: when it sends a step, and when it has the answer. */
-export let beginStep: (unit: Unit, crowd: { readonly defaults: UnitOptions }) => void;
-export let endStep: (unit: Unit, move?: Move, error?: ProblemError) => void;
+/** Only a crowd calls this. */
+export let memberOf: (unit: Unit) => Member;
 
 // biome-ignore lint/correctness/noUnusedVariables: it must repeat the parameter of the class
 export interface Unit<Data = unknown> extends UnitOptions {}
@@ -47,16 +39,8 @@ export interface Unit<Data = unknown> extends UnitOptions {}
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: every merged field is optional
 export class Unit<Data = unknown> {
   at: Point;
-  /** All that the server remembers of the unit from step to step. */
-  protected memo?: string;
   #data!: Data;
-  #status: UnitStatus = "moving";
-  #path?: readonly Point[];
-  #error?: ProblemError;
-  /** A snapshot of where the last step left it, unless it is moving. */
-  #restsAt: unknown;
-  #crowd: { readonly defaults: UnitOptions } = { defaults: {} };
-  readonly #aim = new Aim();
+  readonly #member: Member = new Member(this);
 
   /** Use `crowd.add()`. */
   constructor(at: Point, options: UnitOptions & { data?: Data }) {
@@ -75,40 +59,41 @@ export class Unit<Data = unknown> {
 
   /** As the last step left it. It is `moving` before the first, and once the unit has another place or goal. */
   get status(): UnitStatus {
-    if (this.#status === "moving") return "moving";
-    const rest = this.#restsAt;
-    const isThere = this.#path && isCell(rest) ? isAt(this.at, rest[0], rest[1]) : isSame(snapshot(this.at), rest);
-    return isThere && this.#aim.isStillThatOf(this, this.#crowd.defaults) ? this.#status : "moving";
+    return this.#member.status;
   }
 
-  /** Where it stood before the last step, and where that took it. */
+  /** While it is `blocked`: the unit before which it stands. */
+  get blocked_by(): Unit<Data> | undefined {
+    return this.status === "blocked" ? (this.#member.blockedBy?.unit as Unit<Data>) : undefined;
+  }
+
+  /** The cell that it held before the last step, and after each of that step's ticks. */
   get path(): readonly Point[] {
-    return this.#path ?? [this.at];
+    return this.#member.path;
   }
 
   /** Why the last step refused this unit, if it did. */
   get error(): ProblemError | undefined {
-    return this.#error;
+    return this.#member.refusal?.error;
+  }
+
+  /** All that the server remembers of the unit. Only a game that saves its units needs to read it and set it. */
+  get memo(): string {
+    return this.#member.memo;
+  }
+
+  set memo(memo: string) {
+    // The server ignores a memo that it did not write, but a comma or a quote would spoil those of the other units.
+    this.#member.ownMemo = typeof memo === "string" && /^[!-~]*$/.test(memo) && !/[\\",]/.test(memo) ? memo : "";
+  }
+
+  /** Returns where to draw the unit so many `ticks` after the start of the last step, such as 0.5 for half a tick. */
+  position(ticks: number): [x: number, y: number] {
+    return this.#member.position(ticks);
   }
 
   static {
-    beginStep = (unit, crowd) => {
-      unit.#status = unit.status;
-      unit.#crowd = crowd;
-      unit.#aim.note(unit, crowd.defaults);
-    };
-    endStep = (unit, move, error) => {
-      if (move) {
-        // A unit that the game has moved in the meantime stays where it was put.
-        if (!isAt(unit.at, move.path[0][0], move.path[0][1])) return;
-        unit.at = move.path[move.path.length - 1];
-      }
-      unit.memo = move?.memo;
-      unit.#path = move?.path;
-      unit.#error = error;
-      unit.#status = move && !error ? move.status : "error";
-      if (unit.#status !== "moving") unit.#restsAt = move ? [unit.at[0], unit.at[1]] : snapshot(unit.at);
-    };
+    memberOf = (unit) => unit.#member;
     // An assignment looks for its name along the prototypes, so only that of an unknown name reaches the proxy. A
     // sealed object would ignore it in silence outside strict mode.
     Object.assign(Unit.prototype, FIELDS, { toJSON: undefined });

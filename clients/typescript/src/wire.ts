@@ -580,17 +580,27 @@ export interface components {
          */
         Method: "astar" | "dijkstra" | "jps" | "index";
         Move: {
-            /** Where the unit stands now, and after each step. A wait repeats a position. */
+            /**
+             * The cell that the unit holds now, and after each tick. It holds the cell on which a step ends from the tick in
+             *     which that step begins.
+             */
             path: readonly components["schemas"]["Point"][];
+            /**
+             * Only for a unit with a `speed`: `[start, end]` for each step that begins in this call, in ticks from the call's
+             *     start. Draw the unit moving evenly from cell to cell between the two.
+             */
+            times?: readonly (readonly number[])[];
             status: components["schemas"]["MoveStatus"];
+            /** Only if it is `blocked`: the index of the unit before which it stands. */
+            blocked_by?: number;
             /** To be sent back with the unit in the next call. */
             memo: string;
         };
         /**
-         * After the last step. `arrived`: it is at its goal, holds, or has no goal. `near`: its goal is full, and it stands as near as there is room. `moving`: it is on its way, though it may have had to wait. `no_path`: it cannot get there, and acts as one with no goal.
+         * After the last tick. `moving`: it is on its way, though it may have had to wait, or its last step is still under way. `arrived`: it is at its goal, or has none. `near`: its goal is full, and it stands as near as there is room. `held`: it has `hold`, and is not at its goal. `blocked`: units that will not make way shut every way to its goal, and it stands before one. `closest`: it asked for that, and stands as near to its goal as it can get. `no_path`: it cannot get there, and acts as one with no goal.
          * @enum {string}
          */
-        MoveStatus: "arrived" | "near" | "moving" | "no_path";
+        MoveStatus: "arrived" | "near" | "moving" | "no_path" | "held" | "blocked" | "closest";
         /** A move for each unit, in the same order. */
         MovesResult: {
             /** Format: int64 */
@@ -653,6 +663,29 @@ export interface components {
             /** Format: int64 */
             map_version: number;
             at: components["schemas"]["Point"] | null;
+        };
+        /** The steps that begin in this call, unit by unit and in order, and the state of every unit after them. */
+        PackedMovesResult: {
+            /** Format: int64 */
+            map_version: number;
+            /** For each step, the number of the unit that takes it. */
+            unit: readonly number[];
+            /** Two numbers for each step: the x and the y of the cell on which it ends. */
+            to: readonly number[];
+            /**
+             * Two numbers for each step: when it starts and ends, in ticks from the call's start. The step of a unit without
+             *     a speed lasts one whole tick.
+             */
+            times: readonly number[];
+            /**
+             * A letter for each unit: `a` for arrived, `n` for near, `m` for moving, `h` for held, `b` for blocked, `c` for
+             *     closest, and `x` for no_path.
+             */
+            status: string;
+            /** For each unit that is blocked, in order, the number of the unit before which it stands. */
+            blocked_by: readonly number[];
+            /** The units' memos, with commas between them. Send them back in the next call. */
+            memos: string;
         };
         /** Gives cells new terrain, which the map's costs must cover. It has `area` and `terrain`, or else `at` and `grid`. */
         Paint: {
@@ -1047,7 +1080,7 @@ export interface components {
         StepOptions: {
             /**
              * Format: int32
-             * How many steps to plan; 1 by default. The answer equals that of so many calls.
+             * How many ticks to plan; 1 by default. The answer equals that of so many calls.
              */
             steps?: number | null;
             /** Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`. */
@@ -1078,6 +1111,7 @@ export interface components {
             matrix?: components["schemas"]["MatrixResult"];
             moves?: components["schemas"]["MovesResult"];
             nearest?: components["schemas"]["NearestResult"];
+            packed_moves?: components["schemas"]["PackedMovesResult"];
             path?: components["schemas"]["PathResult"];
             paths?: components["schemas"]["BatchResult"];
             reachable?: components["schemas"]["ReachableResult"];
@@ -1098,7 +1132,7 @@ export interface components {
          */
         Topology: "square" | "hex_odd_rows" | "hex_even_rows" | "hex_odd_columns" | "hex_even_columns";
         UnitOptions: {
-            /** Without this or `goals` the unit stays, but steps aside for others. */
+            /** Without this or `goals` the unit stays, but steps aside for its team. */
             goal?: components["schemas"]["Goal"];
             /** It heads for whichever is cheapest to reach. */
             goals?: readonly components["schemas"]["Area"][] | null;
@@ -1115,7 +1149,24 @@ export interface components {
             range_shape?: components["schemas"]["RangeShape"];
             /** With `range`: only where it has a line of sight to the goal. */
             in_sight?: boolean | null;
-            /** It does not move in this call. Others queue behind it, and go round it if it goes on holding. */
+            /** If it cannot reach its goal, or cannot flee far enough, it gets as near to that as it can. */
+            closest?: boolean | null;
+            /**
+             * Format: double
+             * The cost that it covers in a tick: at 0.25, a straight step onto ground of cost 1 lasts 4 ticks. No step is
+             *     shorter than a tick. Without a speed, every step lasts one.
+             * @example 0.25
+             */
+            speed?: number | null;
+            /** `false` makes a step last its length divided by `speed`, so that terrain only chooses the route. */
+            terrain_slows?: boolean | null;
+            /** It makes way only for its own team. Units without one are a team together. */
+            team?: string | null;
+            /** `false` has it walk its own way, and make way for nobody. */
+            yields?: boolean | null;
+            /** `false` lets it pass through other units, and them through it. */
+            solid?: boolean | null;
+            /** It begins no step in this call. Others queue behind it, and go round it if it goes on holding. */
             hold?: boolean | null;
             /** One of the map's profiles. The unit's own movement fields win over it. */
             profile?: string | null;
@@ -1261,6 +1312,7 @@ export type MoveStatus = components['schemas']['MoveStatus'];
 export type MovesResult = components['schemas']['MovesResult'];
 export type NearestOptions = components['schemas']['NearestOptions'];
 export type NearestResult = components['schemas']['NearestResult'];
+export type PackedMovesResult = components['schemas']['PackedMovesResult'];
 export type Paint = components['schemas']['Paint'];
 export type Path = components['schemas']['Path'];
 export type PathFormat = components['schemas']['PathFormat'];

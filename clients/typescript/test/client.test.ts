@@ -60,6 +60,44 @@ test("a unit's points may be changed in place, and its fields deleted", async ()
   assert.deepEqual([mob.status, mob.data.hp], ["moving", 3]);
 });
 
+test("a change inside a unit's fields counts at the next step", async () => {
+  const crowd = (await gridway.upload({ grid: ["....#...."] })).crowd();
+  const [costs, goal, area]: [Record<string, number>, [number, number], [number, number, number, number]] = [
+    {},
+    [1, 0],
+    [8, 0, 1, 1],
+  ];
+  const mob = crowd.add([0, 0], { goal, costs });
+  const placeAfterSteps = async () => {
+    await crowd.step({ steps: 9 });
+    return mob.at[0];
+  };
+  assert.equal(await placeAfterSteps(), 1);
+  goal[0] = 6;
+  assert.equal(await placeAfterSteps(), 1);
+  costs["#"] = 1;
+  assert.equal(await placeAfterSteps(), 6);
+  mob.goal = [area];
+  assert.equal(await placeAfterSteps(), 8);
+  area[0] = 2;
+  assert.equal(await placeAfterSteps(), 2);
+  delete mob.goal;
+  (mob.at as [number, number])[0] = 5;
+  assert.deepEqual([await placeAfterSteps(), mob.path[0]], [5, [5, 0]]);
+});
+
+test("a unit that changes crowds takes its memo along", async () => {
+  const level = await yard();
+  const [one, other] = [level.crowd(), level.crowd({ goal: [0, 2] })];
+  const mob = one.add([0, 0], { goal: [0, 1], speed: 0.5 });
+  await one.step();
+  one.units.delete(mob);
+  other.units.add(mob);
+  delete mob.goal;
+  await other.step({ steps: 2 });
+  assert.deepEqual(mob.path.map(String), ["0,1", "0,1", "0,2"]);
+});
+
 test("a misspelt field is refused outside strict mode too", async () => {
   const mob = (await yard()).crowd().add([0, 0]);
   assert.throws(() => runInThisContext("(unit) => { unit.id = 7 }")(mob), /no field "id".*"data"/);

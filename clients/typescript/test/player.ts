@@ -53,6 +53,7 @@ const commands: Record<string, (...args: Anything[]) => unknown> = {
       return { error: plain(error) };
     }
   },
+  remove: (name: string) => objects.crowd.units.delete(objects[name]),
   start(group: string, calls: Call[]) {
     const entry = { outcomes: Promise.all(calls.map(make)), isDone: false };
     started.set(group, entry);

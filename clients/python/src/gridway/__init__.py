@@ -4,9 +4,10 @@ from .client import AsyncGridway
 from .crowd import AsyncCrowd
 from .errors import DeadlineError, GridwayError, ProblemError, RollbackError, UnreachableError
 from .game_map import AsyncGameMap
+from .member import UnitStatus
 from .plain import Crowd, GameMap, Gridway
 from .results import Cell, Closest, Found, GaveUp, NoPath, PathResult
-from .unit import Unit, UnitStatus
+from .unit import Unit
 from .wire import Goal
 
 __all__ = [

@@ -97,7 +97,7 @@ class AsyncGridway:
             method, path = "PUT", self._queue_of(id).path
         request = Request(method, path + query, deadline, is_write=True, body=body, content_type=kind)
         info: wire.MapInfo = await self._transport.send(request)
-        self._queue_of(info["id"]).saw(info["version"])
+        self._queue_of(info["id"]).saw_info(info)
         return self.map(info["id"])
 
 

@@ -9,17 +9,19 @@ from typing import Any, Unpack
 
 from . import wire
 from .encoding import to_json
-from .moves import Step, ask_for_moves
+from .member import Shared
+from .moves import Mover
 from .results import Cell
 from .tick_queue import TickQueue
-from .unit import Defaults, Unit, fields_of
+from .unit import Unit
 
 
 class AsyncCrowd:
     """Made by `AsyncGameMap.crowd`."""
 
     def __init__(self, queue: TickQueue, deadline: float, defaults: wire.UnitOptions) -> None:
-        self._queue, self._deadline, self._defaults = queue, deadline, defaults
+        self._deadline, self._defaults = deadline, defaults
+        self._mover = Mover(Shared(queue, defaults))
         # Remove a unit from here to take it out of the crowd.
         self.units: list[Unit] = []
         # The steps that are under way on any thread, in order: the process of each, and its end.
@@ -44,7 +46,7 @@ class AsyncCrowd:
         return unit
 
     async def step(self, **options: Unpack[wire.StepOptions]) -> None:
-        """Moves every unit by a step, or by `steps`. A step that is called during another follows it."""
+        """Moves every unit on by a tick, or by `steps` ticks. A step that is called during another follows it."""
         # An earlier step has an earlier deadline, so the wait for it needs no timer.
         deadline = monotonic() + self._deadline
         copy: wire.StepOptions = json.loads(to_json(options)) if options else {}
@@ -58,16 +60,7 @@ class AsyncCrowd:
             for process, earlier in steps[: steps.index(own)]:
                 if process == os.getpid():
                     await asyncio.wrap_future(earlier)
-            await self._step(copy, deadline)
+            await self._mover.step([unit._member for unit in self.units], copy, deadline)
         finally:
             self._steps.remove(own)
             ended.set_result(None)
-
-    async def _step(self, options: wire.StepOptions, deadline: float) -> None:
-        units = list(self.units)
-        defaults = Defaults(self._defaults, fields_of(self._defaults, self._defaults.get("goal")))
-        suspects = (index for index, unit in enumerate(units) if unit.error)
-        step = Step(options, defaults.sent, [unit._fields() for unit in units], suspects)
-        moves, errors = await ask_for_moves(lambda request: self._queue.ask("moves", request, deadline), step)
-        for unit, sent, move, error in zip(units, step.units, moves, errors, strict=True):
-            unit._move(sent, move, error, defaults)

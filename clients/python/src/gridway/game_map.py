@@ -104,7 +104,7 @@ class AsyncGameMap:
 
     async def info(self) -> wire.MapInfo:
         info: wire.MapInfo = await self._queue.read("", monotonic() + self._deadline)
-        self._queue.saw(info["version"])
+        self._queue.saw_info(info)
         return info
 
     async def download(self) -> wire.MapUpload:
@@ -116,7 +116,7 @@ class AsyncGameMap:
         """Makes a copy that changes on its own, such as an instance of a dungeon."""
         info: wire.MapInfo = await self._write("POST", "/clones", to_json(options).encode())
         queue = self._queue_of(info["id"])
-        queue.saw(info["version"])
+        queue.saw_info(info)
         return AsyncGameMap(info["id"], queue, self._queue_of, self._deadline)
 
     async def delete(self) -> None:

@@ -47,11 +47,12 @@ class Edit(Call):
 
 
 class Question(Call):
-    def __init__(self, kind: str, body: Mapping[str, Any], deadline: float) -> None:
+    def __init__(self, kind: str, body: Mapping[str, Any], deadline: float, written: str = "") -> None:
+        """`written` has more fields, which are JSON already. `body` must then have one too."""
         # One query's `min_version` would count for its whole batch.
         may_share = kind == "path" and not body.get("min_version")
         json, shared = part_long_options(body) if may_share else (to_json(body), "")
-        super().__init__(json, deadline)
+        super().__init__(f"{json[:-1]},{written}}}" if written else json, deadline)
         self.kind = kind
         # The long options of a path, which `json` then lacks. Paths that have the same are sent as one batch.
         self.shared = shared

@@ -41,6 +41,8 @@ class TickQueue:
         self.transport, self.path = transport, path
         # The newest version that was written or seen. It is sent as `min_version`, so that no replica is behind it.
         self.version = 0
+        # The map's width and height in the newest info that was seen, each if the map wraps that way and else 0.
+        self.periods = (0, 0)
         self._pending: dict[asyncio.AbstractEventLoop, Pending] = {}
         # The kinds of question that were too slow for an edit. They travel without edits until they prove quick again.
         self._slow_kinds: set[str] = set()
@@ -49,14 +51,19 @@ class TickQueue:
         if version > self.version:  # noqa: PLR1730 - another thread could run during a call of `max`
             self.version = version
 
+    def saw_info(self, info: wire.MapInfo) -> None:
+        self.saw(info["version"])
+        wrap = info.get("wrap")
+        self.periods = (info["width"] if wrap in ("x", "both") else 0, info["height"] if wrap in ("y", "both") else 0)
+
     async def edit(self, edit: wire.MapEdit, deadline: float) -> int:
         """Returns the version that the edit made."""
         call = Edit(edit, deadline)
         self._gathering().edits.append(call)
         return int(await outcome(call))
 
-    async def ask(self, kind: str, body: Mapping[str, object], deadline: float) -> wire.TickAnswer:
-        call = Question(kind, body, deadline)
+    async def ask(self, kind: str, body: Mapping[str, object], deadline: float, written: str = "") -> wire.TickAnswer:
+        call = Question(kind, body, deadline, written)
         self._gathering().questions.append(call)
         answer: wire.TickAnswer = await outcome(call)
         return answer

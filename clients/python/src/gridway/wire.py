@@ -77,8 +77,32 @@ Method: TypeAlias = Literal['astar', 'dijkstra', 'jps', 'index']
 
 
 
-MoveStatus: TypeAlias = Literal['arrived', 'near', 'moving', 'no_path']
-"""After the last step. `arrived`: it is at its goal, holds, or has no goal. `near`: its goal is full, and it stands as near as there is room. `moving`: it is on its way, though it may have had to wait. `no_path`: it cannot get there, and acts as one with no goal."""
+MoveStatus: TypeAlias = Literal['arrived', 'near', 'moving', 'no_path', 'held', 'blocked', 'closest']
+"""After the last tick. `moving`: it is on its way, though it may have had to wait, or its last step is still under way. `arrived`: it is at its goal, or has none. `near`: its goal is full, and it stands as near as there is room. `held`: it has `hold`, and is not at its goal. `blocked`: units that will not make way shut every way to its goal, and it stands before one. `closest`: it asked for that, and stands as near to its goal as it can get. `no_path`: it cannot get there, and acts as one with no goal."""
+
+
+
+class PackedMovesResult(TypedDict):
+    """The steps that begin in this call, unit by unit and in order, and the state of every unit after them."""
+    map_version: int
+    unit: Sequence[int]
+    """For each step, the number of the unit that takes it."""
+    to: Sequence[int]
+    """Two numbers for each step: the x and the y of the cell on which it ends."""
+    times: Sequence[float]
+    """
+    Two numbers for each step: when it starts and ends, in ticks from the call's start. The step of a unit without
+    a speed lasts one whole tick.
+    """
+    status: str
+    """
+    A letter for each unit: `a` for arrived, `n` for near, `m` for moving, `h` for held, `b` for blocked, `c` for
+    closest, and `x` for no_path.
+    """
+    blocked_by: Sequence[int]
+    """For each unit that is blocked, in order, the number of the unit before which it stands."""
+    memos: str
+    """The units' memos, with commas between them. Send them back in the next call."""
 
 
 
@@ -146,7 +170,7 @@ Status: TypeAlias = Literal['found', 'no_path', 'closest', 'gave_up']
 
 class StepOptions(TypedDict):
     steps: NotRequired[int | None]
-    """How many steps to plan; 1 by default. The answer equals that of so many calls."""
+    """How many ticks to plan; 1 by default. The answer equals that of so many calls."""
     obstacles: NotRequired[Sequence[Area] | None]
     """Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`."""
     penalties: NotRequired[Sequence[Penalty] | None]
@@ -174,7 +198,7 @@ Topology: TypeAlias = Literal['square', 'hex_odd_rows', 'hex_even_rows', 'hex_od
 
 class UnitOptions(TypedDict):
     goal: NotRequired[Goal]
-    """Without this or `goals` the unit stays, but steps aside for others."""
+    """Without this or `goals` the unit stays, but steps aside for its team."""
     goals: NotRequired[Sequence[Area] | None]
     """It heads for whichever is cheapest to reach."""
     range: NotRequired[int | None]
@@ -184,8 +208,23 @@ class UnitOptions(TypedDict):
     range_shape: NotRequired[RangeShape]
     in_sight: NotRequired[bool | None]
     """With `range`: only where it has a line of sight to the goal."""
+    closest: NotRequired[bool | None]
+    """If it cannot reach its goal, or cannot flee far enough, it gets as near to that as it can."""
+    speed: NotRequired[float | None]
+    """
+    The cost that it covers in a tick: at 0.25, a straight step onto ground of cost 1 lasts 4 ticks. No step is
+    shorter than a tick. Without a speed, every step lasts one.
+    """
+    terrain_slows: NotRequired[bool | None]
+    """`false` makes a step last its length divided by `speed`, so that terrain only chooses the route."""
+    team: NotRequired[str | None]
+    """It makes way only for its own team. Units without one are a team together."""
+    yields: NotRequired[bool | None]
+    """`false` has it walk its own way, and make way for nobody."""
+    solid: NotRequired[bool | None]
+    """`false` lets it pass through other units, and them through it."""
     hold: NotRequired[bool | None]
-    """It does not move in this call. Others queue behind it, and go round it if it goes on holding."""
+    """It begins no step in this call. Others queue behind it, and go round it if it goes on holding."""
     profile: NotRequired[str | None]
     """One of the map's profiles. The unit's own movement fields win over it."""
     use_links: NotRequired[bool | None]
@@ -520,8 +559,18 @@ class MatrixOptions(TypedDict):
 
 class Move(TypedDict):
     path: Sequence[Point]
-    """Where the unit stands now, and after each step. A wait repeats a position."""
+    """
+    The cell that the unit holds now, and after each tick. It holds the cell on which a step ends from the tick in
+    which that step begins.
+    """
+    times: NotRequired[Sequence[Sequence[float]]]
+    """
+    Only for a unit with a `speed`: `[start, end]` for each step that begins in this call, in ticks from the call's
+    start. Draw the unit moving evenly from cell to cell between the two.
+    """
     status: MoveStatus
+    blocked_by: NotRequired[int]
+    """Only if it is `blocked`: the index of the unit before which it stands."""
     memo: str
     """To be sent back with the unit in the next call."""
 
@@ -974,6 +1023,7 @@ class TickAnswer(TypedDict):
     matrix: NotRequired[MatrixResult]
     moves: NotRequired[MovesResult]
     nearest: NotRequired[NearestResult]
+    packed_moves: NotRequired[PackedMovesResult]
     path: NotRequired[PathResult]
     paths: NotRequired[BatchResult]
     reachable: NotRequired[ReachableResult]
