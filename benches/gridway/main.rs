@@ -3,6 +3,7 @@
 //! `cargo bench -- [--maps FOLDER] PART…` runs the parts or groups that `parts.rs` lists. The run fails if a target is
 //! missed or a part cannot run. `GRIDWAY_BIN` names another build of the server. docs/performance.md gives the method.
 
+mod crowds;
 mod edits;
 mod import;
 mod load;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use self::Run::{Lasting, OnMaps, Plain};
 use crate::report::Report;
-use crate::{edits, import, load, speed};
+use crate::{crowds, edits, import, load, speed};
 
 /// A part's function. The variant says what the function needs from the command line.
 #[derive(Clone, Copy)]
@@ -21,7 +21,8 @@ type Part = (&'static str, Run);
 
 /// This name stands for every group.
 const ALL: &str = "all";
-const GROUPS: [(&str, &[Part]); 4] = [("speed", SPEED), ("load", LOAD), ("edits", EDITS), ("import", IMPORT)];
+const GROUPS: [(&str, &[Part]); 5] =
+    [("speed", SPEED), ("crowds", CROWDS), ("load", LOAD), ("edits", EDITS), ("import", IMPORT)];
 
 const SPEED: &[Part] = &[
     ("uniform", OnMaps(speed::paths::uniform)),
@@ -43,14 +44,19 @@ const SPEED: &[Part] = &[
     ("turns", OnMaps(speed::tactics::turns)),
     ("flee", Plain(|_| speed::tactics::flee())),
     ("tick", OnMaps(|_, folder| speed::game::tick(folder))),
-    ("delay", OnMaps(|_, folder| speed::crowds::delay(folder))),
-    ("crowd", OnMaps(|_, folder| speed::crowds::ticks(folder))),
     ("flow", OnMaps(|_, folder| speed::game::flow(folder))),
     ("visible", OnMaps(speed::sight::visible)),
     ("smooth", OnMaps(|_, folder| speed::smooth::served(folder))),
     ("taut", OnMaps(speed::smooth::taut)),
     ("door", OnMaps(|_, folder| speed::building::door(folder))),
     ("large", OnMaps(|_, folder| speed::building::large(folder))),
+];
+
+const CROWDS: &[Part] = &[
+    ("delay", OnMaps(crowds::behaviour::delay)),
+    ("queues", Plain(crowds::behaviour::queues)),
+    ("crowd", OnMaps(crowds::ticks::ticks)),
+    ("jams", Plain(crowds::behaviour::jams)),
 ];
 
 const LOAD: &[Part] = &[

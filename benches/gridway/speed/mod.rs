@@ -1,15 +1,14 @@
 //! Times gridway beside the `pathfinding` crate, and checks each cost against that crate's.
 
-mod baseline;
+pub(crate) mod baseline;
 pub mod building;
 pub mod changing;
 pub mod cliffs;
-pub mod crowds;
 mod engine;
 pub mod game;
-mod level;
+pub(crate) mod level;
 pub mod paths;
-mod served;
+pub(crate) mod served;
 pub mod shapes;
 pub mod sight;
 pub mod smooth;

@@ -28,6 +28,9 @@ const CROWD_AT_DOOR: Setting = ("a crowd and a door", |it| (it.route, it.has_doo
 const SETTLED_AT_DOOR: Setting = ("a crowd with fixed goals and a door", |it| {
     (it.route, it.has_door, it.goals_move) = (SQUADS, true, false);
 });
+const LONERS: Setting = ("a crowd with fixed goals of its own", |it| {
+    (it.route, it.goals_move) = (Route::Moves { units: 500, goals: 500 }, false);
+});
 const CRAMPED: Setting = ("paths among 1,000 obstacles", |it| it.obstacles = 1000);
 const ARCHERS: Setting = ("paths `in_sight`", |it| it.fields = json!({"range": 6, "in_sight": true}));
 
@@ -50,6 +53,7 @@ pub fn check(report: &mut Report, folder: &Path) {
         ("Tables", &weighted, &[LONG]),
         ("NarrowLanes", &weighted, &[LONG]),
         ("EarlierFields", &weighted, &[SETTLED_AT_DOOR]),
+        ("Runs", &uniform, &[LONERS]),
     ];
     for (speedup, grounds, settings) in rows {
         let cases = grounds.iter().flat_map(|ground| settings.iter().map(move |setting| (ground, setting)));
