@@ -100,6 +100,12 @@ paths:
           type: number
           maximum: 20000
           minimum: 0.001
+      - name: floors
+        in: query
+        description: As in a JSON body, and written as JSON.
+        required: false
+        schema:
+          type: string
       - name: obstacles_stop_sight
         in: query
         description: As in a JSON body.
@@ -134,6 +140,12 @@ paths:
         required: false
         schema:
           $ref: '#/components/schemas/Topology'
+      - name: transitions
+        in: query
+        description: As in a JSON body, and written as JSON.
+        required: false
+        schema:
+          type: string
       - name: transparent
         in: query
         description: As in a JSON body, and written as JSON.
@@ -523,6 +535,12 @@ paths:
           type: number
           maximum: 20000
           minimum: 0.001
+      - name: floors
+        in: query
+        description: As in a JSON body, and written as JSON.
+        required: false
+        schema:
+          type: string
       - name: obstacles_stop_sight
         in: query
         description: As in a JSON body.
@@ -557,6 +575,12 @@ paths:
         required: false
         schema:
           $ref: '#/components/schemas/Topology'
+      - name: transitions
+        in: query
+        description: As in a JSON body, and written as JSON.
+        required: false
+        schema:
+          type: string
       - name: transparent
         in: query
         description: As in a JSON body, and written as JSON.
@@ -2118,6 +2142,73 @@ paths:
       security:
       - {}
       - key: []
+  /maps/{id}/regions:
+    post:
+      tags:
+      - questions
+      summary: Find regions
+      description: To get rooms, block the doors in `costs` and turn off `use_links`.
+      operationId: regions
+      parameters:
+      - name: id
+        in: path
+        description: The map's id.
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
+        example: demo
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RegionsRequest'
+        required: true
+      responses:
+        '200':
+          description: The regions.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RegionsResult'
+              example:
+                map_version: 6302541600000
+                region_of:
+                - 0
+                - null
+                regions:
+                - bounds:
+                  - 0
+                  - 0
+                  - 4
+                  - 3
+                  cells: 10
+                  touches_edge: true
+        '400':
+          $ref: '#/components/responses/Problem400'
+        '401':
+          $ref: '#/components/responses/Problem401'
+        '403':
+          $ref: '#/components/responses/Problem403'
+        '404':
+          $ref: '#/components/responses/Problem404'
+        '408':
+          $ref: '#/components/responses/Problem408'
+        '409':
+          $ref: '#/components/responses/Problem409'
+        '412':
+          $ref: '#/components/responses/Problem412'
+        '413':
+          $ref: '#/components/responses/Problem413'
+        '422':
+          $ref: '#/components/responses/Problem422'
+        '500':
+          $ref: '#/components/responses/Problem500'
+        '503':
+          $ref: '#/components/responses/Problem503'
+      security:
+      - {}
+      - key: []
   /maps/{id}/tick:
     post:
       tags:
@@ -2290,7 +2381,7 @@ components:
   schemas:
     Algorithm:
       type: string
-      description: All find the least cost, and `auto` picks the quickest. `jps` is refused unless the cells are squares, every free one costs the same, and no link, fence or penalty is in play.
+      description: All find the least cost, and `auto` picks the quickest. `jps` is refused unless the cells are squares, every free one costs the same, and no link, fence, transition or penalty is in play.
       enum:
       - auto
       - astar
@@ -2357,6 +2448,11 @@ components:
           type: integer
           description: Which of `goals` the path leads to.
           minimum: 0
+        turn_ends:
+          type: array
+          items:
+            $ref: '#/components/schemas/Point'
+          description: 'With `movement_points`: where the unit stands at the end of each turn, up to the one in which it arrives.'
         map_version:
           type: integer
           format: int64
@@ -2471,6 +2567,11 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        use_fences:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -2494,6 +2595,8 @@ components:
           description: |-
             A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             Any other costs are laid over the map's, key by key.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
         size:
           type:
           - integer
@@ -2562,6 +2665,10 @@ components:
       examples:
       - id: dungeon-17
         ttl_seconds: 3600
+    Cost:
+      description: From 0.01 to 10,000, or `"blocked"`.
+      examples:
+      - 3
     Costs:
       description: 'An object from terrain to the cost of entering it: 0.01 to 10,000, or `"blocked"` or null. The key `other` covers the terrains that no table names. With `"values"` in place of the object, each number is its own cost and 0 or less is blocked; `"values": true` in the object says so of those that it does not name.'
       examples:
@@ -2597,6 +2704,9 @@ components:
           type:
           - boolean
           - 'null'
+          description: Ignored.
+        terrain:
+          $ref: '#/components/schemas/Terrain'
           description: Ignored.
       additionalProperties: false
     Expansion:
@@ -2647,6 +2757,9 @@ components:
           - boolean
           - 'null'
           description: Stops only the step from `from` to `to`.
+        terrain:
+          $ref: '#/components/schemas/Terrain'
+          description: The fence is then a wall only for units that have this blocked. Others add its cost to a step across it.
       additionalProperties: false
     FlowFieldRequest:
       type: object
@@ -2693,6 +2806,11 @@ components:
           - boolean
           - 'null'
           description: Adds `costs` to the answer.
+        with_goal_index:
+          type:
+          - boolean
+          - 'null'
+          description: Adds `goal_indexes` to the answer.
         obstacles:
           type:
           - array
@@ -2731,6 +2849,11 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        use_fences:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -2754,6 +2877,8 @@ components:
           description: |-
             A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             Any other costs are laid over the map's, key by key.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
         size:
           type:
           - integer
@@ -2812,6 +2937,17 @@ components:
               - 'null'
               format: double
           description: 'With `with_costs`: by row, the cost from each position to the goal, or null where there is no path.'
+        goal_indexes:
+          type: array
+          items:
+            type: array
+            items:
+              type:
+              - integer
+              - 'null'
+              format: int32
+              minimum: 0
+          description: 'With `with_goal_index`: by row, the goal that each position''s directions lead to, or null.'
     Grid:
       type: array
       items: {}
@@ -2861,6 +2997,12 @@ components:
       - ready
       - building
       - none
+    LastStep:
+      type: string
+      description: '`paid` (the default): a step that does not fit waits for the next turn, and one dearer than `per_turn` is impossible. `any`: whatever is left pays for any one step.'
+      enum:
+      - paid
+      - any
     Link:
       type: object
       description: 'Stairs, a portal or a ledge: one step between any two cells.'
@@ -2884,6 +3026,9 @@ components:
           - boolean
           - 'null'
           description: Leads only from `from` to `to`.
+        terrain:
+          $ref: '#/components/schemas/Terrain'
+          description: Its cost multiplies the link's, and the link is shut to units that have it blocked.
       additionalProperties: false
     LinkStep:
       type: object
@@ -3009,6 +3154,11 @@ components:
           - $ref: '#/components/schemas/Wrap'
             description: Null if no sides of the map meet.
           - type: 'null'
+        floors:
+          type: array
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Left out if there are none, and out of listings.
         blocked_cells:
           type: integer
           format: int64
@@ -3017,6 +3167,9 @@ components:
         costs:
           $ref: '#/components/schemas/Costs'
           description: Left out of listings.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
+          description: Left out if there are none, and out of listings.
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -3102,6 +3255,13 @@ components:
           $ref: '#/components/schemas/Topology'
         wrap:
           $ref: '#/components/schemas/Wrap'
+        floors:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Up to 256 areas that only links join, with at least one cell between any two. All else is blocked.
         profiles:
           $ref: '#/components/schemas/Profiles'
           description: Movement rules by name, which a query picks with `profile`.
@@ -3147,6 +3307,8 @@ components:
           description: |-
             A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             Any other costs are laid over the map's, key by key.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
         size:
           type:
           - integer
@@ -3209,6 +3371,22 @@ components:
           minimum: 0
         range_shape:
           $ref: '#/components/schemas/RangeShape'
+        max_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Dearer pairs count as having no path.
+          minimum: 0
+        limit:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: 'Answers with `nearest` in place of `costs`: up to this many goals for each start.'
+          minimum: 0
+        movement_points:
+          $ref: '#/components/schemas/MovementPoints'
         obstacles:
           type:
           - array
@@ -3247,6 +3425,11 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        use_fences:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -3270,6 +3453,8 @@ components:
           description: |-
             A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             Any other costs are laid over the map's, key by key.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
         size:
           type:
           - integer
@@ -3307,7 +3492,6 @@ components:
       type: object
       required:
       - map_version
-      - costs
       properties:
         map_version:
           type: integer
@@ -3322,7 +3506,14 @@ components:
               - number
               - 'null'
               format: double
-          description: A row for each start and a column for each goal; null where there is no path.
+          description: A row for each start and a column for each goal; null where there is no path. Left out with `limit`.
+        nearest:
+          type: array
+          items:
+            type: array
+            items:
+              $ref: '#/components/schemas/NearGoal'
+          description: 'With `limit`: for each start its nearest goals, by cost and then by index.'
     Method:
       type: string
       description: The search that ran.
@@ -3376,6 +3567,30 @@ components:
       - held
       - blocked
       - closest
+    MovementPoints:
+      type: object
+      description: The unit moves in turns. `cost` is then the points that have gone by on arrival, with those lost at the ends of turns.
+      required:
+      - per_turn
+      properties:
+        per_turn:
+          type: number
+          format: double
+          description: The points that it has in each turn. A step spends its cost, with penalties.
+          exclusiveMinimum: 0
+        left:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The points that it has in this turn; `per_turn` by default.
+          minimum: 0
+        last_step:
+          $ref: '#/components/schemas/LastStep'
+      additionalProperties: false
+      examples:
+      - left: 2
+        per_turn: 5
     MovesRequest:
       type: object
       description: Asks for the next steps of many units, which will not collide.
@@ -3458,6 +3673,18 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Move'
+    NearGoal:
+      type: object
+      required:
+      - goal_index
+      - cost
+      properties:
+        goal_index:
+          type: integer
+          minimum: 0
+        cost:
+          type: number
+          format: double
     NearestRequest:
       type: object
       description: Asks for the free position nearest to a point.
@@ -3507,6 +3734,11 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        use_fences:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -3530,6 +3762,8 @@ components:
           description: |-
             A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             Any other costs are laid over the map's, key by key.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
         size:
           type:
           - integer
@@ -3795,7 +4029,7 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Area'
-          description: The path ends in whichever is cheapest to reach, and `goal_index` says which.
+          description: The path ends in whichever is cheapest to reach, and `goal_index` says which. To an empty list there is no path.
         range:
           type:
           - integer
@@ -3835,7 +4069,9 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Area'
-          description: Areas that may be entered but not left, such as zones of control. The start is exempt.
+          description: |-
+            Areas that may be entered but not left, such as zones of control. The start is exempt. With
+            `movement_points`, entering one spends the rest of the turn, and the path may go on in the next.
         turn_cost:
           type:
           - number
@@ -3852,6 +4088,8 @@ components:
           description: 'Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.'
           maximum: 8
           minimum: 1
+        movement_points:
+          $ref: '#/components/schemas/MovementPoints'
         max_cost:
           type:
           - number
@@ -3933,6 +4171,11 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        use_fences:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -3956,6 +4199,8 @@ components:
           description: |-
             A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             Any other costs are laid over the map's, key by key.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
         size:
           type:
           - integer
@@ -4028,6 +4273,11 @@ components:
           type: integer
           description: Which of `goals` the path leads to.
           minimum: 0
+        turn_ends:
+          type: array
+          items:
+            $ref: '#/components/schemas/Point'
+          description: 'With `movement_points`: where the unit stands at the end of each turn, up to the one in which it arrives.'
         map_version:
           type: integer
           format: int64
@@ -4127,6 +4377,11 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        use_fences:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -4150,6 +4405,8 @@ components:
           description: |-
             A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             Any other costs are laid over the map's, key by key.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
         size:
           type:
           - integer
@@ -4199,7 +4456,7 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Area'
-          description: The path ends in whichever is cheapest to reach, and `goal_index` says which.
+          description: The path ends in whichever is cheapest to reach, and `goal_index` says which. To an empty list there is no path.
         range:
           type:
           - integer
@@ -4239,7 +4496,9 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Area'
-          description: Areas that may be entered but not left, such as zones of control. The start is exempt.
+          description: |-
+            Areas that may be entered but not left, such as zones of control. The start is exempt. With
+            `movement_points`, entering one spends the rest of the turn, and the path may go on in the next.
         turn_cost:
           type:
           - number
@@ -4256,6 +4515,8 @@ components:
           description: 'Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.'
           maximum: 8
           minimum: 1
+        movement_points:
+          $ref: '#/components/schemas/MovementPoints'
         max_cost:
           type:
           - number
@@ -4337,6 +4598,11 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        use_fences:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -4360,6 +4626,8 @@ components:
           description: |-
             A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             Any other costs are laid over the map's, key by key.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
         size:
           type:
           - integer
@@ -4413,7 +4681,11 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Area'
-          description: Areas that may be entered but not left, such as zones of control. The start is exempt.
+          description: |-
+            Areas that may be entered but not left, such as zones of control. The start is exempt. With
+            `movement_points`, entering one spends the rest of the turn, and the unit may go on in the next.
+        movement_points:
+          $ref: '#/components/schemas/MovementPoints'
         obstacles:
           type:
           - array
@@ -4452,6 +4724,11 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        use_fences:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -4475,6 +4752,8 @@ components:
           description: |-
             A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             Any other costs are laid over the map's, key by key.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
         size:
           type:
           - integer
@@ -4537,6 +4816,199 @@ components:
       - over_max_cost
       - max_expanded
       - timeout
+    Region:
+      type: object
+      description: Free positions that steps and links join.
+      required:
+      - cells
+      - bounds
+      - touches_edge
+      properties:
+        cells:
+          type: integer
+          format: int64
+          description: How many positions it has.
+          minimum: 0
+        bounds:
+          type: array
+          items:
+            type: integer
+            format: int32
+          description: '`[x, y, width, height]` of the smallest rectangle that holds them.'
+          maxItems: 4
+          minItems: 4
+        touches_edge:
+          type: boolean
+          description: Whether it touches the edge of the map, or of a floor. A seam is no edge.
+        sample:
+          type: array
+          items:
+            $ref: '#/components/schemas/Point'
+          description: 'With `sample`: positions of it, in random order.'
+    RegionsRequest:
+      type: object
+      description: Asks for the sets of free positions that steps and links join, in either direction.
+      properties:
+        points:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Point'
+          description: Answers with only the regions of these, and adds `region_of`.
+        with_labels:
+          type:
+          - boolean
+          - 'null'
+          description: Adds `labels` to the answer.
+        area:
+          $ref: '#/components/schemas/Area'
+          description: The part of the map that `labels` covers.
+        sample:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Adds to each region this many different positions of it, drawn at random, or all if it has fewer.
+          minimum: 0
+        seed:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: The same seed on the same version gives the same samples. Without one, they differ each time.
+          minimum: 0
+        obstacles:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Area'
+          description: Blocked for this request alone, such as by other units. The cells under a start are exempt.
+        penalties:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Penalty'
+        timeout_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+          example: 40
+          minimum: 0
+        min_version:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Answers from this version of the map or a later one, such as that of a write to another replica.
+          minimum: 0
+        profile:
+          type:
+          - string
+          - 'null'
+          description: One of the map's profiles. The request's own movement fields win over it.
+        use_links:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` keeps the unit off the map''s links.'
+        use_fences:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight.'
+        diagonal:
+          $ref: '#/components/schemas/Diagonal'
+        straight_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
+          maximum: 10000
+          minimum: 0.001
+        diagonal_cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.'
+          maximum: 20000
+          minimum: 0.001
+        costs:
+          $ref: '#/components/schemas/Costs'
+          description: |-
+            A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+            Any other costs are laid over the map's, key by key.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
+        size:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
+          maximum: 16
+          minimum: 1
+        transparent:
+          $ref: '#/components/schemas/Terrains'
+          description: |-
+            Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+            map's.
+        opaque:
+          $ref: '#/components/schemas/Terrains'
+          description: Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does.
+        obstacles_stop_sight:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets sight pass through `obstacles`.'
+      additionalProperties: false
+      examples:
+      - points:
+        - - 0
+          - 0
+        - - 2
+          - 0
+    RegionsResult:
+      type: object
+      required:
+      - map_version
+      - regions
+      properties:
+        map_version:
+          type: integer
+          format: int64
+          minimum: 0
+        regions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Region'
+          description: In the reading order of their first positions.
+        region_of:
+          type: array
+          items:
+            type:
+            - integer
+            - 'null'
+            format: int32
+            minimum: 0
+          description: 'With `points`: for each an index into `regions`, or null if it is blocked.'
+        labels:
+          type: array
+          items:
+            type: array
+            items:
+              type:
+              - integer
+              - 'null'
+              format: int32
+              minimum: 0
+          description: 'With `with_labels`: by row, each position''s index into `regions`, or null if it is in none of them.'
     SightRequest:
       type: object
       description: Asks which cells can be seen from one.
@@ -4588,6 +5060,11 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        use_fences:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -4611,6 +5088,8 @@ components:
           description: |-
             A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             Any other costs are laid over the map's, key by key.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
         size:
           type:
           - integer
@@ -4728,6 +5207,8 @@ components:
           $ref: '#/components/schemas/BatchResult'
         reachable:
           $ref: '#/components/schemas/ReachableResult'
+        regions:
+          $ref: '#/components/schemas/RegionsResult'
         visible:
           $ref: '#/components/schemas/VisibleResult'
       additionalProperties: false
@@ -4811,6 +5292,8 @@ components:
           $ref: '#/components/schemas/NearestRequest'
         check:
           $ref: '#/components/schemas/CheckRequest'
+        regions:
+          $ref: '#/components/schemas/RegionsRequest'
       additionalProperties: false
     TickResult:
       type: object
@@ -4872,6 +5355,33 @@ components:
             items:
               $ref: '#/components/schemas/Expansion'
       description: A path, and each expansion of the search that found it.
+    Transition:
+      type: object
+      description: Replaces the cost of the terrain that a step enters, for steps from some terrains onto others.
+      required:
+      - cost
+      properties:
+        from:
+          $ref: '#/components/schemas/Terrains'
+          description: The terrains that the step leaves; any, if this is left out.
+        to:
+          $ref: '#/components/schemas/Terrains'
+          description: The terrains that it enters; any, if this is left out.
+        cost:
+          $ref: '#/components/schemas/Cost'
+      additionalProperties: false
+    Transitions:
+      type: array
+      items:
+        $ref: '#/components/schemas/Transition'
+      description: For each step, the first of these that matches counts. They free no blocked cell, do not apply to links, and are refused with a `size` above 1. A request's list replaces its profile's, which replaces the map's.
+      examples:
+      - - cost: 0.5
+          from:
+          - road
+          to:
+          - road
+      maxItems: 256
     UnitFields:
       type: object
       description: One unit of a crowd. It and the defaults together need `at`.
@@ -4966,6 +5476,11 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        use_fences:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -4989,6 +5504,8 @@ components:
           description: |-
             A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             Any other costs are laid over the map's, key by key.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
         size:
           type:
           - integer
@@ -5087,6 +5604,11 @@ components:
           - boolean
           - 'null'
           description: '`false` keeps the unit off the map''s links.'
+        use_fences:
+          type:
+          - boolean
+          - 'null'
+          description: '`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight.'
         diagonal:
           $ref: '#/components/schemas/Diagonal'
         straight_cost:
@@ -5110,6 +5632,8 @@ components:
           description: |-
             A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             Any other costs are laid over the map's, key by key.
+        transitions:
+          $ref: '#/components/schemas/Transitions'
         size:
           type:
           - integer

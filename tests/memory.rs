@@ -117,15 +117,31 @@ fn all_that_maps_hold_is_counted_until_it_is_freed() {
         let overlay = Overlay { obstacles: (0..50).map(|_| point(rng).into()).collect(), penalties };
         counted("a request's overlay", || cross(&map, sized(2), &overlay));
 
-        let links = (0..2000).map(|_| Link { from: point(rng), to: point(rng), cost: 500.0, one_way: false }).collect();
-        let fences =
-            (0..300).map(|_| point(rng)).map(|from| Fence { from, to: Point::new(from.x + 1, from.y), one_way: false });
+        let links = (0..2000)
+            .map(|_| Link { from: point(rng), to: point(rng), cost: 500.0, one_way: false, terrain: None })
+            .collect();
+        let fences = (0..300).map(|_| point(rng)).map(|from| Fence {
+            from,
+            to: Point::new(from.x + 1, from.y),
+            one_way: false,
+            terrain: None,
+        });
         let edit = Edit { add_links: links, add_fences: fences.collect(), ..Edit::default() };
         let next = counted("a version with links and fences", || map.edited(&edit, u64::MAX).unwrap());
         counted("their views", || {
             (1..=3).for_each(|size| drop(cross(&next, Movement { use_links: Some(false), ..sized(size) }, none)))
         });
-        drop((map, walled, next));
+        let river = Some(Terrain::character('.'));
+        let add_links = edit.add_links.iter().map(|link| Link { terrain: river.clone(), ..link.clone() }).collect();
+        let add_fences =
+            edit.add_fences.iter().map(|fence| Fence { terrain: river.clone(), ..fence.clone() }).collect();
+        let edit = Edit { add_links, add_fences, ..Edit::default() };
+        let priced = counted("a version with terrains on edges", || next.edited(&edit, u64::MAX).unwrap());
+        counted("a view with transitions", || {
+            let road = Transition { from: None, to: None, cost: Cost::Enter(0.5) };
+            cross(&priced, Movement { transitions: Some([road].into_iter().collect()), ..sized(1) }, none)
+        });
+        drop((map, walled, next, priced));
         assert_eq!(resident_bytes(), 0);
     }
 }

@@ -33,6 +33,10 @@ impl Features {
     pub const STOPS: Self = Self(1 << 11);
     /// A change of direction has a cost.
     pub const TURNS: Self = Self(1 << 12);
+    /// The cost of a step depends on where it comes from, by a transition or a fence's terrain. It comes with weights.
+    pub const EDGE_COSTS: Self = Self(1 << 13);
+    /// Steps are paid for with the points of one turn after another.
+    pub const MOVEMENT_POINTS: Self = Self(1 << 14);
 
     /// All that a query asks of its ends or its record, which changes no step.
     pub const OF_QUERY: Self = Self::SIGHT.and(Self::TRACE).and(Self::ORDERED_ENDS).and(Self::LEVEL_ENDS);
@@ -57,9 +61,10 @@ impl Features {
     /// Says, for a user, which of these features is not among `abilities`.
     pub fn describe_beyond(self, abilities: Self) -> &'static str {
         let causes = [
+            (Self::EDGE_COSTS, "transitions, or fences with a terrain, change what steps cost"),
             (Self::WEIGHTS, "the map's free cells do not all cost the same"),
             (Self::LINKS, "the map has links (use_links: false ignores them)"),
-            (Self::FENCES, "the map has fences"),
+            (Self::FENCES, "the map has fences (use_fences: false ignores them)"),
             (Self::PENALTIES, "the query has penalties"),
         ];
         let beyond = causes.into_iter().find(|(feature, _)| self.include(*feature) && !abilities.include(*feature));

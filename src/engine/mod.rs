@@ -32,19 +32,20 @@ pub use geometry::{Area, Point};
 pub use goal::{GoalRange, Goals};
 pub use index::{IndexCaps, IndexState, Urgency};
 pub use map::{
-    Cost, Costs, Edit, Ends, Fence, Layout, LayoutBuilder, Link, MAX_LINKS, MAX_NAME_CHARS, MAX_PROFILES, MAX_SIDE,
-    MAX_SIZE, MAX_TERRAINS, MapSpec, Movement, Paint, Profiles, Rules, SightRules, Terrain, TerrainBlock, TerrainSet,
-    Unit, check_size, freed_wall,
+    Cost, Costs, Edit, Ends, Fence, Layout, LayoutBuilder, Link, MAX_FLOORS, MAX_LINKS, MAX_NAME_CHARS, MAX_PROFILES,
+    MAX_SIDE, MAX_SIZE, MAX_TERRAINS, MAX_TRANSITIONS, MapSpec, Movement, Paint, Profiles, Rules, SightRules, Terrain,
+    TerrainBlock, TerrainSet, Transition, Transitions, Unit, check_size, freed_wall,
 };
 pub use memory::resident_bytes;
+pub use moves::points::{LastStep, MovementPoints};
 pub use path::{Format, Route};
 pub use plan::{Algorithm, Method};
 pub use prepared::PreparedMap;
 pub use query::{
-    Answer, CheckFormat, CheckQuery, CrowdQuery, CrowdUnit, FieldOfView, FlowField, FlowQuery, MAX_STEPS, MatrixQuery,
-    Move, MovePath, MoveRange, MoveTimes, NearestQuery, PathAnswer, PathQuery, Pathfinder, Query, QueryHelpers,
-    Question, ReachableQuery, Reached, Reason, Scratch, SightQuery, Stats, Status, Tactics, TraceNode, TraceStep,
-    VisibleQuery,
+    Answer, CheckFormat, CheckQuery, CrowdQuery, CrowdUnit, FieldOfView, FlowField, FlowQuery, MAX_STEPS, Matrix,
+    MatrixQuery, Move, MovePath, MoveRange, MoveTimes, NearGoal, NearestQuery, PathAnswer, PathQuery, Pathfinder,
+    Query, QueryHelpers, Question, ReachableQuery, Reached, Reason, Region, Regions, RegionsQuery, Sampling, Scratch,
+    SightQuery, Stats, Status, Tactics, TraceNode, TraceStep, VisibleQuery,
 };
 pub use shape::{GridKind, Shape, Wrap};
 pub use topology::{Diagonal, RangeShape};

@@ -39,6 +39,7 @@ fn api() -> Vec<(Access, UtoipaMethodRouter<Arc<Service>>)> {
         (Read, routes!(questions::visible)),
         (Read, routes!(questions::nearest)),
         (Read, routes!(questions::check_paths)),
+        (Read, routes!(questions::regions)),
         // Its handler requires `Write` of a tick that has an edit.
         (Read, routes!(tick::tick)),
         (Public, routes!(health::healthz)),

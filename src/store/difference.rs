@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::engine::{Area, Costs, Edit, Ends, Fence, Layout, Paint, Point, PreparedMap};
+use crate::engine::{Area, Costs, Edit, Fence, Layout, Link, Paint, PreparedMap};
 
 /// Returns the edit that turns `old` into `new`, which must descend from it. Returns `None` if that edit needs
 /// more than `max_areas` areas.
@@ -16,20 +16,19 @@ pub fn difference(old: &PreparedMap, new: &PreparedMap, max_areas: usize) -> Opt
     };
     if old.links() != new.links() {
         // All are replaced, as a map remembers their order.
-        edit.remove_links = old.links().iter().map(|link| Ends { from: link.from, to: link.to }).collect();
+        edit.remove_links = old.links().iter().map(Link::ends).collect();
         edit.add_links = new.links().to_vec();
     }
     let (old_fences, new_fences) = (old.fences(), new.fences());
-    edit.remove_fences = missing(&old_fences, &new_fences).map(|Fence { from, to, .. }| Ends { from, to }).collect();
-    edit.add_fences = missing(&new_fences, &old_fences).collect();
+    edit.remove_fences = missing(&old_fences, &new_fences).map(Fence::ends).collect();
+    edit.add_fences = missing(&new_fences, &old_fences).cloned().collect();
     Some(edit)
 }
 
 /// Returns the `fences` that are not among the `others`.
-fn missing(fences: &[Fence], others: &[Fence]) -> impl Iterator<Item = Fence> {
-    let key = |fence: &Fence| (fence.from, fence.to, fence.one_way);
-    let others: HashSet<(Point, Point, bool)> = others.iter().map(key).collect();
-    fences.iter().filter(move |fence| !others.contains(&key(fence))).copied()
+fn missing<'a>(fences: &'a [Fence], others: &'a [Fence]) -> impl Iterator<Item = &'a Fence> {
+    let others: HashSet<&Fence> = others.iter().collect();
+    fences.iter().filter(move |fence| !others.contains(fence))
 }
 
 /// Returns an area for each run of one terrain, along a row of `new`, that differs from `old`.

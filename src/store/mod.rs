@@ -23,7 +23,7 @@ use sql::{Database, Statements, WriteLock, WriteQueue};
 use tokio::sync::{Mutex, MutexGuard};
 
 /// The newest format that this release writes. It reads every earlier one.
-const FORMAT: u8 = 2;
+const FORMAT: u8 = 3;
 
 pub struct Store {
     backend: Backend,

@@ -53,8 +53,13 @@ fn penalties_and_links_are_paid_for_where_a_search_meets_them() {
     let map = PreparedMap::new(open_map(256, &[])).unwrap();
     let penalties = vec![Penalty { area: Area::new(0, 0, 9, 9), cost: 0.001 }; 10_000];
     assert_spends(&map, &Overlay { obstacles: Vec::new(), penalties }, Question::Path(unformatted((0, 0), (1, 0))));
-    let link =
-        |x: i32| Link { from: Point::new(x % 256, 100), to: Point::new(x / 256, 200), cost: 1.0, one_way: false };
+    let link = |x: i32| Link {
+        from: Point::new(x % 256, 100),
+        to: Point::new(x / 256, 200),
+        cost: 1.0,
+        one_way: false,
+        terrain: None,
+    };
     let linked = PreparedMap::new(MapSpec { links: (0..10_000).map(link).collect(), ..open_map(256, &[]) }).unwrap();
     assert_spends(&linked, &Overlay::default(), Question::Path(unformatted((0, 0), (1, 0))));
 }

@@ -35,15 +35,16 @@ fn steps_that_add_up_to_a_whole_cost_are_reported_and_limited_as_that() {
             let (goals, range) = (Goals::One(goal), GoalRange::default());
             let path = PathQuery { max_cost, ..query((0, 0), (steps, 0)) };
             let traced = PathQuery { trace: true, algorithm: Algorithm::Astar, ..path.clone() };
-            let reachable = ReachableQuery { start, max_cost: whole, with_parents: true, stop_at: Vec::new() };
-            let flow = FlowQuery { goals, range, area: None, max_cost, with_costs: true };
-            let matrix = MatrixQuery { starts: vec![start], goals: vec![goal], range };
+            let reachable = ReachableQuery { start, max_cost: whole, with_parents: true, ..ReachableQuery::default() };
+            let flow = FlowQuery { goals, range, area: None, max_cost, with_costs: true, with_goal_index: false };
+            let matrix = MatrixQuery { starts: vec![start], goals: vec![goal], max_cost, ..MatrixQuery::default() };
+            let Ok(Matrix::Costs(rows)) = matrix.answer(&on, scratch, budget) else { panic!("it has no limit") };
             let costs = [
                 path.answer(&on, scratch, budget).unwrap().cost,
                 traced.answer(&on, scratch, budget).unwrap().trace.last().map(|step| step.node.g),
                 reachable.answer(&on, scratch, budget).unwrap().cells.last().map(|cell| cell.cost),
                 flow.answer(&on, scratch, budget).unwrap().costs.unwrap()[0][0],
-                matrix.answer(&on, scratch, budget).unwrap()[0][0],
+                rows[0][0],
             ];
             assert_eq!(costs, [Some(whole); 5], "{steps} steps in corridor {number}");
         }

@@ -59,7 +59,7 @@ fn a_room_that_was_just_shut_is_found_out_in_a_few_steps() {
 #[test]
 fn a_fenced_pen_is_unreachable_without_a_search() {
     let pen = Point::new(64, 63);
-    let fence = |(dx, dy)| Fence { from: pen, to: Point::new(pen.x + dx, pen.y + dy), one_way: false };
+    let fence = |(dx, dy)| Fence { from: pen, to: Point::new(pen.x + dx, pen.y + dy), one_way: false, terrain: None };
     let map = PreparedMap::new(MapSpec {
         fences: [(1, 0), (-1, 0), (0, 1), (0, -1)].map(fence).into(),
         ..open_map(300, &[])
@@ -142,7 +142,7 @@ fn the_dearest_link_and_the_cheapest_step_go_together() {
     let mut spec = open_map(5, &[Area::new(2, 0, 1, 5)]);
     spec.movement.costs.table.insert(Terrain::character('0'), Cost::Enter(0.01));
     spec.movement.straight_cost = Some(0.001);
-    spec.links = vec![Link { from: Point::new(1, 0), to: Point::new(3, 0), cost: 1e9, one_way: false }];
+    spec.links = vec![Link { from: Point::new(1, 0), to: Point::new(3, 0), cost: 1e9, one_way: false, terrain: None }];
     let map = PreparedMap::new(spec).unwrap();
     assert!(verify::same(ask(&map, Vec::new(), &query((0, 0), (4, 4))).cost.unwrap(), 1e9));
     assert!(verify::same(ask(&map, Vec::new(), &query((0, 0), (0, 4))).cost.unwrap(), 4e-5));
@@ -176,7 +176,8 @@ fn map_with_a_room() -> MapSpec {
 
 #[test]
 fn a_room_with_only_a_way_out_is_not_searched_for_all_over_the_map() {
-    let links = vec![Link { from: Point::new(102, 102), to: Point::new(50, 50), cost: 1.0, one_way: true }];
+    let links =
+        vec![Link { from: Point::new(102, 102), to: Point::new(50, 50), cost: 1.0, one_way: true, terrain: None }];
     let map = PreparedMap::new(MapSpec { links, ..map_with_a_room() }).unwrap();
     let answer = ask(&map, Vec::new(), &PathQuery { closest: true, ..query((90, 104), (104, 104)) });
     // The cells outside the top and the left wall are equally near, and the left one is cheaper to reach.

@@ -29,7 +29,7 @@ fn broken_at(oracle: &Oracle, format: CheckFormat, path: &[Point]) -> Option<usi
         _ if oracle.world.meet_at_seam(from, to) => oracle.step(from, to).is_some(),
         CheckFormat::Cells => oracle.step(from, to).is_some(),
         CheckFormat::Waypoints => is_a_run(oracle, from, to),
-        CheckFormat::Smooth => oracle.cost(to).is_some() && oracle.clear_on(from, to, |_| true),
+        CheckFormat::Smooth => oracle.cost(to).is_some() && oracle.is_walkable(from, to),
     };
     (1..path.len()).find(|index| !joins(path[index - 1], path[*index]))
 }

@@ -181,6 +181,19 @@ fn blocks_are_exact_with_any_costs() {
 }
 
 #[test]
+fn blocks_are_exact_with_costs_on_edges() {
+    let mut ran = Ran::default();
+    let mut check = |rng: &mut Rng, scratch: &mut Scratch| {
+        let mut world = if rng.bool() { shaped_world(rng) } else { weighted_world(rng) };
+        random::add_edge_costs(rng, &mut world);
+        ran.check(rng, world.clone(), indexed(&world, usize::MAX), scratch);
+    };
+    for_each_seed(30, &mut check);
+    with_portable_code(|| for_each_seed(3, &mut check));
+    ran.assert_indexed(0.15);
+}
+
+#[test]
 fn odd_penalties_and_stops_keep_the_index_in_use() {
     let mut ran = Vec::new();
     for_each_seed(24, |rng, scratch| {
@@ -223,8 +236,9 @@ fn a_matrix_of_far_pairs_is_exact_with_any_index() {
             ([(); 4].map(|()| random::point(rng, &world)), [(); 3].map(|()| random::area(rng, &world, 2)));
         let overlay = random::overlay(rng, &world, starts[0], goals[0]);
         let pathfinder = verify::pathfinder(&indexed(&world, usize::MAX), Movement::default(), &overlay);
-        let query = MatrixQuery { starts: starts.into(), goals: goals.into(), range: GoalRange::default() };
-        let rows = verify::in_small_budgets(|budget| query.answer(&pathfinder, scratch, budget)).unwrap();
+        let query = MatrixQuery { starts: starts.into(), goals: goals.into(), ..MatrixQuery::default() };
+        let matrix = verify::in_small_budgets(|budget| query.answer(&pathfinder, scratch, budget)).unwrap();
+        let Matrix::Costs(rows) = matrix else { panic!("it has no limit") };
         for (start, row) in starts.into_iter().zip(rows) {
             let least = Oracle::new(&world, &overlay, Some(start)).dijkstra(start);
             for (goal, cost) in goals.into_iter().zip(row) {

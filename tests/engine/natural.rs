@@ -118,7 +118,14 @@ fn so_do_flow_fields() {
         let mut world = simple_world(rng, size, 10.0);
         world.terrain.iter_mut().for_each(|terrain| *terrain = usize::from(*terrain == random::WALL));
         let (goal, range) = (random::open_point(rng, &world), GoalRange::default());
-        let query = FlowQuery { goals: Goals::One(goal.into()), range, area: None, max_cost: None, with_costs: true };
+        let query = FlowQuery {
+            goals: Goals::One(goal.into()),
+            range,
+            area: None,
+            max_cost: None,
+            with_costs: true,
+            with_goal_index: false,
+        };
         let pathfinder = verify::pathfinder(&random::map(&world), Movement::default(), &Overlay::default());
         let field = query.answer(&pathfinder, scratch, &mut Budget::unlimited()).unwrap();
         let (marks, costs) = (field.directions.concat().into_bytes(), field.costs.unwrap().concat());

@@ -1,9 +1,9 @@
 //! The movement rules, written out as plainly as they can be. Nothing here calls the engine.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet};
+use std::collections::{BinaryHeap, HashMap, HashSet};
 
-use gridway::engine::{Area, Diagonal, GridKind, Link, Overlay, Point, Shape, Wrap};
+use gridway::engine::{Area, Diagonal, GridKind, Link, Overlay, Point, Shape, Terrain, Wrap};
 
 /// Digit `n` of the `directions` format is entry `n - 1`.
 const COMPASS: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
@@ -22,9 +22,34 @@ pub struct World {
     pub size: i32,
     pub links: Vec<Link>,
     pub use_links: bool,
-    /// The steps that fences forbid.
+    /// The steps that meet a fence.
     pub fences: HashSet<(Point, Point)>,
+    pub edges: Edges,
+    pub floors: Vec<Area>,
     pub sight: Sight,
+}
+
+/// Costs on edges. A terrain is an index into the world's `costs`.
+#[derive(Clone, Debug, Default)]
+pub struct Edges {
+    pub transitions: Vec<TransitionRow>,
+    /// Of the world's `fences` that have one.
+    pub fence_terrains: HashMap<(Point, Point), usize>,
+    pub ignores_fences: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct TransitionRow {
+    pub from: Option<Vec<usize>>,
+    pub to: Option<Vec<usize>>,
+    pub cost: Option<f64>,
+}
+
+/// Who meets a fence.
+#[derive(Clone, Copy)]
+enum Passer {
+    Unit,
+    Sight,
 }
 
 /// The rules of sight, where they differ from those of walking.
@@ -53,11 +78,40 @@ impl World {
         Area::new(at.x, at.y, self.size, self.size)
     }
 
-    /// Whether a fence runs between two of the cells that a unit at `at` covers.
+    /// The floor that `cell` is on. A map without floors is one.
+    pub fn floor_of(&self, cell: Point) -> Option<Area> {
+        if self.floors.is_empty() { Some(self.area) } else { self.floors.iter().copied().find(|it| within(*it, cell)) }
+    }
+
+    pub fn share_floor(&self, a: Point, b: Point) -> bool {
+        self.floor_of(a).is_some() && self.floor_of(a) == self.floor_of(b)
+    }
+
+    fn terrain_stops_sight(&self, terrain: usize) -> bool {
+        let Sight { transparent, opaque, .. } = &self.sight;
+        opaque.contains(&terrain) || (self.costs[terrain].is_none() && !transparent.contains(&terrain))
+    }
+
+    /// What a unit of one cell pays at the fence between two side-by-side cells, unless that is a wall.
+    fn toll(&self, from: Point, to: Point) -> Option<f64> {
+        if self.edges.ignores_fences || !self.fences.contains(&(from, to)) {
+            return Some(0.0);
+        }
+        self.costs[*self.edges.fence_terrains.get(&(from, to))?]
+    }
+
+    /// The cost of the first transition that matches a step, if any does.
+    pub fn transition(&self, from: Point, to: Point) -> Option<Option<f64>> {
+        let matches = |list: &Option<Vec<usize>>, cell: Point| {
+            list.as_ref().is_none_or(|it| within(self.area, cell) && it.contains(&self.terrain[self.index(cell)]))
+        };
+        self.edges.transitions.iter().find(|row| matches(&row.from, from) && matches(&row.to, to)).map(|row| row.cost)
+    }
+
+    /// Whether a fence that is a wall runs between two of the cells that a unit at `at` covers.
     fn straddles_fence(&self, at: Point) -> bool {
         let covered = self.covered(at);
-        let is_cut =
-            |cell: Point| self.neighbours(cell).any(|to| within(covered, to) && self.fences.contains(&(cell, to)));
+        let is_cut = |cell: Point| self.neighbours(cell).any(|to| within(covered, to) && self.toll(cell, to).is_none());
         self.size > 1 && !self.fences.is_empty() && cells(covered).any(is_cut)
     }
 
@@ -216,9 +270,10 @@ pub struct Oracle<'a> {
 impl<'a> Oracle<'a> {
     pub fn new(world: &'a World, overlay: &Overlay, start: Option<Point>) -> Self {
         let mut cell_costs: Vec<_> = world.terrain.iter().map(|terrain| world.costs[*terrain]).collect();
-        let Sight { transparent, opaque, passes_obstacles } = &world.sight;
-        let stops = |id: &usize| opaque.contains(id) || (world.costs[*id].is_none() && !transparent.contains(id));
-        let mut stops_sight: Vec<bool> = world.terrain.iter().map(stops).collect();
+        let mut stops_sight: Vec<bool> = world.terrain.iter().map(|id| world.terrain_stops_sight(*id)).collect();
+        for cell in cells(world.area).filter(|cell| world.floor_of(*cell).is_none()) {
+            (cell_costs[world.index(cell)], stops_sight[world.index(cell)]) = (None, true);
+        }
         for penalty in &overlay.penalties {
             for cell in world.cells_in(penalty.area) {
                 cell_costs[world.index(cell)].iter_mut().for_each(|cost| *cost += penalty.cost);
@@ -227,7 +282,7 @@ impl<'a> Oracle<'a> {
         for cell in overlay.obstacles.iter().flat_map(|area| world.cells_in(*area)) {
             if !start.is_some_and(|start| within(world.covered(start), cell)) {
                 cell_costs[world.index(cell)] = None;
-                stops_sight[world.index(cell)] |= !passes_obstacles;
+                stops_sight[world.index(cell)] |= !world.sight.passes_obstacles;
             }
         }
         let mut oracle = Self { world, cell_costs, position_costs: Vec::new(), stops_sight };
@@ -247,47 +302,77 @@ impl<'a> Oracle<'a> {
         if within(self.world.area, at) { self.position_costs[self.world.index(at)] } else { None }
     }
 
-    fn crosses_fence(&self, size: i32, from: Point, to: Point) -> bool {
-        let moved = |cell: Point| Point::new(cell.x + to.x - from.x, cell.y + to.y - from.y);
-        !self.world.fences.is_empty()
-            && cells(Area::new(from.x, from.y, size, size)).any(|cell| self.world.fences.contains(&(cell, moved(cell))))
+    /// What the dearest fence costs that a step to the side crosses, unless one is a wall.
+    fn crossing(&self, passer: Passer, from: Point, to: Point) -> Option<f64> {
+        let (world, moved) = (self.world, |cell: Point| Point::new(cell.x + to.x - from.x, cell.y + to.y - from.y));
+        let stops_sight =
+            || world.edges.fence_terrains.get(&(from, to)).is_none_or(|it| world.terrain_stops_sight(*it));
+        match passer {
+            _ if world.fences.is_empty() => Some(0.0),
+            Passer::Sight => (!(world.fences.contains(&(from, to)) && stops_sight())).then_some(0.0),
+            Passer::Unit => cells(world.covered(from))
+                .try_fold(0.0, |most: f64, cell| Some(most.max(world.toll(cell, moved(cell))?))),
+        }
     }
 
-    /// Whether corners and fences let a unit of `size` step to a neighbour.
-    fn passes(&self, size: i32, rule: Diagonal, (from, to): (Point, Point), is_free: &dyn Fn(Point) -> bool) -> bool {
+    /// The toll of a step to a neighbour, if corners and fences allow the step.
+    fn passes(
+        &self,
+        passer: Passer,
+        rule: Diagonal,
+        (from, to): (Point, Point),
+        is_free: &dyn Fn(Point) -> bool,
+    ) -> Option<f64> {
         if from.x == to.x || from.y == to.y || self.world.is_hexagonal() {
-            return !self.crosses_fence(size, from, to);
+            return self.crossing(passer, from, to);
         }
-        let corners = [Point::new(to.x, from.y), Point::new(from.x, to.y)];
-        let fenced =
-            corners.map(|corner| self.crosses_fence(size, from, corner) || self.crosses_fence(size, corner, to));
-        let blocked = corners.map(|corner| !is_free(corner));
-        let obstacles = (0..2).filter(|way| fenced[*way] || blocked[*way]).count();
-        match rule {
-            Diagonal::OnlyWhenNoObstacles => obstacles == 0,
-            Diagonal::IfAtMostOneObstacle => obstacles <= 1,
-            Diagonal::Always => !(fenced[0] && fenced[1]),
-            Diagonal::Never => false,
-        }
+        let corners = [Point::new(to.x, from.y), Point::new(from.x, to.y)].into_iter();
+        let way = |corner: Point| Some(self.crossing(passer, from, corner)? + self.crossing(passer, corner, to)?);
+        let open: Vec<f64> =
+            corners.filter(|corner| rule == Diagonal::Always || is_free(*corner)).filter_map(way).collect();
+        let needed = match rule {
+            Diagonal::OnlyWhenNoObstacles => 2,
+            Diagonal::IfAtMostOneObstacle | Diagonal::Always => 1,
+            Diagonal::Never => 3,
+        };
+        open.iter().copied().reduce(f64::min).filter(|_| open.len() >= needed)
+    }
+
+    /// The toll of a step on the grid, if corners and fences allow the step.
+    pub fn toll(&self, from: Point, to: Point) -> Option<f64> {
+        self.passes(Passer::Unit, self.world.diagonal, (from, to), &|at| self.cost(at).is_some())
     }
 
     /// The cost of a step on the grid, if it is allowed.
     pub fn step(&self, from: Point, to: Point) -> Option<f64> {
-        let is_diagonal = self.world.digit(from, to)? % 2 == 0 && !self.world.is_hexagonal();
-        let length = if is_diagonal { self.world.diagonal_cost } else { self.world.straight_cost };
-        let cost = self.cost(to)?;
-        self.passes(self.world.size, self.world.diagonal, (from, to), &|at| self.cost(at).is_some())
-            .then_some(length * cost)
+        let world = self.world;
+        let is_diagonal = world.digit(from, to)? % 2 == 0 && !world.is_hexagonal();
+        let length = if is_diagonal { world.diagonal_cost } else { world.straight_cost };
+        let mut cost = self.cost(to)?;
+        if let Some(transition) = world.transition(from, to) {
+            cost = transition? + (cost - world.costs[world.terrain[world.index(to)]]?);
+        }
+        Some(length * cost + self.toll(from, to)?)
+    }
+
+    /// Whether a transition or a toll applies to a step that is allowed.
+    pub fn has_edge_cost(&self, from: Point, to: Point) -> bool {
+        self.world.transition(from, to).is_some() || self.toll(from, to) > Some(0.0)
     }
 
     pub fn links_from(&self, from: Point) -> Vec<(Point, f64)> {
         let mut found = Vec::new();
         for link in self.world.links.iter().filter(|_| self.world.use_links) {
+            let price = match link.terrain {
+                Some(Terrain::Number(index)) => self.world.costs[index as usize],
+                _ => Some(1.0),
+            };
+            let Some(cost) = price.map(|price| price * link.cost) else { continue };
             if link.from == from {
-                found.push((link.to, link.cost));
+                found.push((link.to, cost));
             }
             if link.to == from && !link.one_way {
-                found.push((link.from, link.cost));
+                found.push((link.from, cost));
             }
         }
         found.retain(|(to, _)| *to != from && self.cost(*to).is_some());
@@ -323,24 +408,35 @@ impl<'a> Oracle<'a> {
         least
     }
 
-    /// Whether the unit can walk the line, and all between its ends is `usable`.
-    pub fn clear_on(&self, from: Point, to: Point, usable: impl Fn(Point) -> bool) -> bool {
-        self.is_line_clear(self.world.size, (from, to), &|at| self.cost(at).is_some(), &usable)
+    /// Whether the unit can walk the line.
+    pub fn is_walkable(&self, from: Point, to: Point) -> bool {
+        let is_allowed = |a: Point, b: Point, _| self.world.transition(a, b) != Some(None);
+        self.is_line_clear(Passer::Unit, (from, to), &|at| self.cost(at).is_some(), &is_allowed)
     }
 
-    /// Whether the line is clear for something of `size`. It crosses a seam only if `to` lies beyond one.
+    /// The same, if all between its ends is `usable` and no step of it has an edge cost.
+    pub fn is_plainly_walkable(&self, from: Point, to: Point, usable: impl Fn(Point) -> bool) -> bool {
+        let is_plain = |a: Point, b: Point, toll: f64| {
+            (b == to || usable(b)) && toll == 0.0 && self.world.transition(a, b).is_none()
+        };
+        self.is_line_clear(Passer::Unit, (from, to), &|at| self.cost(at).is_some(), &is_plain)
+    }
+
+    /// Whether the line is clear, and each of its steps is `wanted` with its toll. It crosses a seam only if `to` lies
+    /// beyond one.
     fn is_line_clear(
         &self,
-        size: i32,
+        passer: Passer,
         (from, to): (Point, Point),
         is_free: &dyn Fn(Point) -> bool,
-        usable: &dyn Fn(Point) -> bool,
+        wanted: &dyn Fn(Point, Point, f64) -> bool,
     ) -> bool {
         let world = self.world;
         let rule = if world.diagonal == Diagonal::Never { Diagonal::OnlyWhenNoObstacles } else { world.diagonal };
         let goes = |a: Point, b: Point| {
-            (b == to || (is_free(world.fold(b)) && usable(world.fold(b))))
-                && self.passes(size, rule, (world.fold(a), world.fold(b)), is_free)
+            let step = (world.fold(a), world.fold(b));
+            (b == to || is_free(step.1))
+                && self.passes(passer, rule, step, is_free).is_some_and(|toll| wanted(step.0, step.1, toll))
         };
         let touching = |at: Point| (1..=8).filter_map(move |digit| world.beside(at, digit));
         let touch = |a: Point, b: Point| touching(a).any(|next| next == b);
@@ -356,7 +452,10 @@ impl<'a> Oracle<'a> {
         let is_shortest =
             |copy: &Point| self.world.squared_length(from, *copy) == self.world.squared_distance(from, to);
         let is_clear = |at: Point| within(self.world.area, at) && !self.stops_sight[self.world.index(at)];
-        self.world.copies(to).filter(is_shortest).any(|copy| self.is_line_clear(1, (from, copy), &is_clear, &|_| true))
+        self.world
+            .copies(to)
+            .filter(is_shortest)
+            .any(|copy| self.is_line_clear(Passer::Sight, (from, copy), &is_clear, &|_, _, _| true))
     }
 
     /// Whether `wall` stops sight, and touches a cell on the side of `eye` that is `seen` and does not stop it.
@@ -368,15 +467,14 @@ impl<'a> Oracle<'a> {
                 true => is_nearer(cell),
                 false => is_nearer(Point::new(cell.x, wall.y)) && is_nearer(Point::new(wall.x, cell.y)),
             };
-            is_on_eyes_side && self.passes(1, Diagonal::Always, (cell, wall), &|_| true)
+            is_on_eyes_side && self.passes(Passer::Sight, Diagonal::Always, (cell, wall), &|_| true).is_some()
         };
         let mut open = world.neighbours(wall).filter(|cell| seen(*cell) && !self.stops_sight[world.index(*cell)]);
         self.stops_sight[world.index(wall)] && open.any(shows_it)
     }
 
-    /// The squared distance from the cells that a unit at `at` covers to the nearest cell of `goal`.
-    pub fn apart(&self, at: Point, goal: Area) -> i32 {
-        let from = |own: Point| cells(goal).map(move |cell| self.world.squared_distance(own, self.world.fold(cell)));
-        cells(self.world.covered(at)).flat_map(from).min().unwrap()
+    /// The squared distance from the cells that a unit at `at` covers to the nearest cell of `goal` on its floor.
+    pub fn apart(&self, at: Point, goal: Area) -> Option<i32> {
+        self.world.pairs(at, goal).map(|(own, cell)| self.world.squared_distance(own, cell)).min()
     }
 }

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use gridway::engine::*;
 
 use crate::oracle::{Oracle, World};
+use crate::points::random_points;
 use crate::tactics::random_tactics;
 use crate::{random, seeds, verify};
 
@@ -135,13 +136,37 @@ fn long_paths_that_pay_for_turns_are_cheapest_on_maps_of_several_blocks() {
         let pathfinder = verify::pathfinder(&map, Movement::default(), &overlay);
         let oracle = Oracle::new(&world, &overlay, Some(start));
         let turn_cost = (world.straight_cost * random::pick(rng, &[0.01, 0.5, 3.0, 40.0])).min(10_000.0);
-        let tactics = Tactics { turn_cost, ..random_tactics(rng, &world, &[start]) };
+        let tactics = Tactics { turn_cost, movement_points: None, ..random_tactics(rng, &world, &[start]) };
         let least = oracle.dijkstra_with(start, &tactics);
         for _ in 0..16 {
             let goals = random::goals(rng, &world);
             let plain = PathQuery::new(start, Goals::One(goals[0]));
             let query = if rng.bool() { plain } else { random::query(rng, &world, start, &goals) };
             let query = PathQuery { tactics: tactics.clone(), algorithm: Algorithm::Auto, ..query };
+            verify::case(
+                || format!("{query:?}\n{overlay:?}"),
+                || verify::path(&pathfinder, &oracle, &least, &query, scratch),
+            );
+        }
+    });
+}
+
+#[test]
+fn paths_with_movement_points_arrive_soonest() {
+    for_each_seed(300, |rng, scratch| {
+        let size = (rng.i32(2..=30), rng.i32(2..=20));
+        let mut world = random::any_world(rng, size);
+        random::add_terrain(rng, &mut world);
+        let (start, goals) = (random::open_point(rng, &world), random::goals(rng, &world));
+        let overlay = random::overlay(rng, &world, start, goals[0]);
+        let pathfinder = verify::pathfinder(&random::map(&world), Movement::default(), &overlay);
+        let oracle = Oracle::new(&world, &overlay, Some(start));
+        let movement_points = Some(random_points(rng, &world));
+        let tactics = Tactics { turn_cost: 0.0, movement_points, ..random_tactics(rng, &world, &[start]) };
+        let least = oracle.dijkstra_with(start, &tactics);
+        for _ in 0..6 {
+            let goals = random::goals(rng, &world);
+            let query = PathQuery { tactics: tactics.clone(), ..random::query(rng, &world, start, &goals) };
             verify::case(
                 || format!("{query:?}\n{overlay:?}"),
                 || verify::path(&pathfinder, &oracle, &least, &query, scratch),

@@ -1,11 +1,14 @@
 //! Properties of the questions other than paths.
 
+use std::iter::successors;
+
 use fastrand::Rng;
 use gridway::engine::*;
 
 use crate::indexes::build_index;
 use crate::oracle::{Oracle, World, cells};
 use crate::paths::for_each_seed;
+use crate::points::{Purse, random_points};
 use crate::random;
 use crate::tactics::{random_range, random_zone};
 use crate::verify::{self, fits, in_small_budgets, same, same_or_none};
@@ -42,23 +45,31 @@ fn reachable_lists_all_within_the_cost_in_order() {
         let Setting { world, overlay, pathfinder, start, .. } = any_setting(rng);
         let (oracle, max_cost) = (Oracle::new(&world, &overlay, Some(start)), random::max_cost(rng, &world));
         let stop_at = if rng.bool() { random_zone(rng, &world, &[start]) } else { Vec::new() };
-        let (stops, tactics) =
-            (world.zone(Some(&stop_at), start), Tactics { stop_at: Some(stop_at[..].into()), ..Tactics::default() });
-        let query = ReachableQuery { start, max_cost, with_parents: true, stop_at };
+        let (stops, movement_points) =
+            (world.zone(Some(&stop_at), start), rng.bool().then(|| random_points(rng, &world)));
+        let tactics = Tactics { stop_at: Some(stop_at[..].into()), movement_points, ..Tactics::default() };
+        let query = ReachableQuery { start, max_cost, with_parents: true, stop_at, movement_points };
         let found = in_small_budgets(|budget| query.answer(&pathfinder, scratch, budget)).unwrap().cells;
         let least = oracle.dijkstra_with(start, &tactics);
         assert_eq!(found.len(), least.iter().flatten().filter(|cost| fits(**cost, Some(max_cost))).count());
         for cell in &found {
             assert!(same(cell.cost, least[world.index(cell.at)].unwrap()));
             assert_eq!(cell.parent.is_none(), cell.at == start);
-            if let Some(parent) = cell.parent.map(|index| found[index as usize]) {
-                assert!(!stops.contains(&parent.at));
-                assert!(
-                    oracle
-                        .moves(parent.at)
-                        .iter()
-                        .any(|(to, cost)| *to == cell.at && same(parent.cost + cost, cell.cost))
-                );
+            if let Some(rules) = movement_points {
+                let mut way: Vec<Point> =
+                    successors(Some(cell), |cell| Some(&found[cell.parent? as usize])).map(|it| it.at).collect();
+                way.reverse();
+                let walk = |purse: Purse, step: &[Point]| {
+                    let costs = oracle.moves(step[0]).into_iter().filter(|(to, _)| *to == step[1]);
+                    purse
+                        .step(costs.map(|(_, cost)| cost).reduce(f64::min).unwrap(), stops.contains(&step[1]))
+                        .unwrap()
+                        .0
+                };
+                assert!(way.len() > 12 || same(way.windows(2).fold(Purse::new(rules), walk).gone, cell.cost));
+            } else if let Some(parent) = cell.parent.map(|index| found[index as usize]) {
+                let is_last_step = |(to, cost): &(Point, f64)| *to == cell.at && same(parent.cost + cost, cell.cost);
+                assert!(!stops.contains(&parent.at) && oracle.moves(parent.at).iter().any(is_last_step));
             }
         }
         for pair in found.windows(2) {
@@ -75,10 +86,17 @@ fn following_a_flow_field_costs_what_a_path_does() {
         let Setting { world, overlay, pathfinder, goals, .. } = any_setting(rng);
         let (range, max_cost) =
             (random_range(rng, &world), random::one_in(rng, 4).then(|| random::max_cost(rng, &world)));
-        let query =
-            FlowQuery { goals: Goals::Several(goals.clone().into()), range, area: None, max_cost, with_costs: true };
+        let query = FlowQuery {
+            goals: Goals::Several(goals.clone().into()),
+            range,
+            area: None,
+            max_cost,
+            with_costs: true,
+            with_goal_index: true,
+        };
         let field = in_small_budgets(|budget| query.answer(&pathfinder, scratch, budget)).unwrap();
         let (marks, costs) = (field.directions.concat().into_bytes(), field.costs.unwrap().concat());
+        let goal_indexes = field.goal_indexes.unwrap().concat();
         let (oracle, bare) = (Oracle::new(&world, &overlay, None), Oracle::new(&world, &Overlay::default(), None));
         for at in cells(world.area) {
             let next = match marks[world.index(at)] {
@@ -94,6 +112,10 @@ fn following_a_flow_field_costs_what_a_path_does() {
                     oracle.step(at, to).map(|cost| (to, cost))
                 }
             };
+            let first_goal =
+                || goals.iter().position(|goal| oracle.reaches(at, *goal, range, false)).map(|it| it as u32);
+            let leads_to = next.and_then(|(to, _)| if to == at { first_goal() } else { goal_indexes[world.index(to)] });
+            assert_eq!(goal_indexes[world.index(at)], leads_to.filter(|_| !range.flees()), "at {at}");
             assert!(
                 same_or_none(costs[world.index(at)], next.map(|(to, step)| step + costs[world.index(to)].unwrap())),
                 "at {at}"
@@ -116,8 +138,37 @@ fn following_a_flow_field_costs_what_a_path_does() {
             cropped.directions.concat().into_bytes(),
             cells(area).map(|at| marks[world.index(world.fold(at))]).collect::<Vec<_>>()
         );
+        let goal_at = |at: Point| goal_indexes[world.index(world.fold(at))];
+        assert_eq!(cropped.goal_indexes.unwrap().concat(), cells(area).map(goal_at).collect::<Vec<_>>());
         let link_at = |at: Point| field.links.iter().find(|link| link.from == world.fold(at)).copied();
         assert_eq!(cropped.links, cells(area).filter_map(link_at).collect::<Vec<_>>());
+    });
+}
+
+#[test]
+fn the_nearest_of_many_goals_in_one_place_are_those_of_the_whole_matrix() {
+    for_each_seed(60, |rng, scratch| {
+        let Setting { world, map, overlay, start, .. } = setting(rng, (70, 40));
+        let pathfinder = verify::pathfinder(&map, Movement::default(), &overlay);
+        let starts: Vec<Point> = (0..12).map(|_| random::open_point(rng, &world)).collect();
+        let goals: Vec<Area> =
+            cells(world.area).filter(|at| world.range_between(*at, start) < 6).map(Into::into).collect();
+        let query = MatrixQuery { starts, goals, limit: Some(3), ..MatrixQuery::default() };
+        let answer = query.answer(&pathfinder, scratch, &mut Budget::unlimited()).unwrap();
+        let Matrix::Nearest(rows) = answer else { panic!("it has a limit") };
+        for (start, row) in query.starts.iter().zip(rows) {
+            let oracle = Oracle::new(&world, &overlay, Some(*start));
+            let least = oracle.dijkstra(*start);
+            let cost_of = |goal: usize| least_to(&oracle, &least, &query.goals[goal..=goal], query.range);
+            let mut costs: Vec<f64> = (0..query.goals.len()).filter_map(cost_of).collect();
+            costs.sort_by(f64::total_cmp);
+            assert_eq!(row.len(), costs.len().min(3));
+            for (near, cost) in row.iter().zip(costs) {
+                assert!(
+                    same_or_none(cost_of(near.goal_index), Some(cost)) && same_or_none(Some(near.cost), Some(cost))
+                );
+            }
+        }
     });
 }
 
@@ -132,17 +183,40 @@ fn a_matrix_holds_the_least_costs() {
         let pathfinder = verify::pathfinder(&map, Movement::default(), &overlay);
         let mut starts = vec![start];
         starts.extend((0..random::pick(rng, &[0, 2, 10])).map(|_| random::open_point(rng, &world)));
-        let query = MatrixQuery { starts, goals, range: random_range(rng, &world) };
-        let rows = in_small_budgets(|budget| query.answer(&pathfinder, scratch, budget)).unwrap();
+        let query = MatrixQuery {
+            starts,
+            goals,
+            range: random_range(rng, &world),
+            max_cost: random::one_in(rng, 3).then(|| random::max_cost(rng, &world)),
+            limit: None,
+            movement_points: random::one_in(rng, 3).then(|| random_points(rng, &world)),
+        };
+        let mut ask =
+            |query: &MatrixQuery| in_small_budgets(|budget| query.answer(&pathfinder, scratch, budget)).unwrap();
+        let Matrix::Costs(rows) = ask(&query) else { panic!("it has no limit") };
         assert_eq!((rows.len(), rows[0].len()), (query.starts.len(), query.goals.len()));
-        for (start, row) in query.starts.iter().zip(rows) {
+        for (start, row) in query.starts.iter().zip(&rows) {
             let oracle = Oracle::new(&world, &overlay, Some(*start));
-            let least = oracle.dijkstra(*start);
+            let least =
+                oracle.dijkstra_with(*start, &Tactics { movement_points: query.movement_points, ..Tactics::default() });
             for (goal, cost) in query.goals.iter().zip(row) {
-                let expected = least_to(&oracle, &least, &[*goal], query.range);
-                assert!(same_or_none(cost, expected), "{start} to {goal}: {cost:?}, not {expected:?}");
+                let expected =
+                    least_to(&oracle, &least, &[*goal], query.range).filter(|cost| fits(*cost, query.max_cost));
+                assert!(same_or_none(*cost, expected), "{start} to {goal}: {cost:?}, not {expected:?}");
             }
         }
+        let limit = random::pick(rng, &[0, 1, 1, 3, u64::MAX]);
+        let nearest = |row: Vec<Option<f64>>| {
+            let goals =
+                row.into_iter().enumerate().filter_map(|(goal_index, cost)| Some(NearGoal { goal_index, cost: cost? }));
+            let mut goals: Vec<NearGoal> = goals.collect();
+            goals.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+            goals.into_iter().take(limit as usize).collect()
+        };
+        assert_eq!(
+            ask(&MatrixQuery { limit: Some(limit), ..query }),
+            Matrix::Nearest(rows.into_iter().map(nearest).collect())
+        );
     });
 }
 
@@ -157,7 +231,9 @@ fn nearest_is_the_first_of_the_nearest() {
             oracle.cost(*at).is_some() && least.as_ref().is_none_or(|least| least[world.index(*at)].is_some())
         };
         for point in (0..4).map(|_| random::point(rng, &world)) {
-            let expected = cells(world.area).filter(counts).min_by_key(|at| world.squared_distance(*at, point));
+            let expected = cells(world.area)
+                .filter(|at| counts(at) && world.share_floor(*at, point))
+                .min_by_key(|at| world.squared_distance(*at, point));
             assert_eq!(
                 in_small_budgets(|budget| NearestQuery { point, reachable_from: from }.answer(
                     &pathfinder,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use gridway::engine::*;
 
-use crate::oracle::{Sight, World, within};
+use crate::oracle::{Edges, Sight, TransitionRow, World, within};
 use crate::tactics::random_range;
 
 pub const WALL: usize = 1;
@@ -96,6 +96,8 @@ pub fn even_world(rng: &mut Rng, (width, height): (i32, i32), shape: Shape) -> W
         links: Vec::new(),
         use_links: true,
         fences: HashSet::new(),
+        edges: Edges::default(),
+        floors: Vec::new(),
         sight: sight(rng),
     };
     for _ in 0..rng.i32(0..=(width + height) / 6) {
@@ -142,18 +144,22 @@ fn link(rng: &mut Rng, world: &World) -> Link {
     let chained = world.links.last().map(|link| link.from).filter(|_| one_in(rng, 3));
     let to = chained
         .unwrap_or_else(|| if one_in(rng, 5) && within(world.area, beside) { beside } else { open_point(rng, world) });
-    Link { from, to, cost: pick(rng, &[0.0, 0.5, 2.0, 40.0]) * world.straight_cost.max(0.002), one_way: rng.bool() }
+    let cost = pick(rng, &[0.0, 0.5, 2.0, 40.0]) * world.straight_cost.max(0.002);
+    // The dearest terrain would make some links too dear.
+    Link { from, to, cost, one_way: rng.bool(), terrain: one_in(rng, 3).then(|| terrain(rng.usize(..4))) }
 }
 
-/// A pen with two-way fences all round, or some fences here and there.
+/// A pen with two-way fences all round, or some fences here and there. None stands where the world has one.
 fn fences(rng: &mut Rng, world: &World) -> Vec<Fence> {
     let (pen, closed) = (area(rng, world, 12), rng.bool());
-    let mut fences = Vec::new();
+    let (mut fences, terrain) = (Vec::new(), rng.bool().then(|| terrain(rng.usize(..5))));
     let pen = world.cells_in(pen);
     for &from in &pen {
         for to in world.neighbours(from).filter(|to| world.is_hexagonal() || to.x == from.x || to.y == from.y) {
-            if within(world.area, to) && if closed { !pen.contains(&to) } else { one_in(rng, 6) } {
-                fences.push(Fence { from, to, one_way: !closed && rng.bool() });
+            let one_way = !closed && rng.bool();
+            let is_taken = world.fences.contains(&(from, to)) || (!one_way && world.fences.contains(&(to, from)));
+            if within(world.area, to) && !is_taken && if closed { !pen.contains(&to) } else { one_in(rng, 6) } {
+                fences.push(Fence { from, to, one_way, terrain: terrain.clone() });
             }
         }
     }
@@ -161,15 +167,52 @@ fn fences(rng: &mut Rng, world: &World) -> Vec<Fence> {
 }
 
 fn put_up(world: &mut World, fences: &[Fence]) {
-    for fence in fences {
-        world.fences.insert((fence.from, fence.to));
-        if !fence.one_way {
-            world.fences.insert((fence.to, fence.from));
+    for Fence { from, to, one_way, terrain } in fences.iter().cloned() {
+        for step in [(from, to), (to, from)].into_iter().take(if one_way { 1 } else { 2 }) {
+            world.fences.insert(step);
+            if let Some(Terrain::Number(index)) = terrain {
+                world.edges.fence_terrains.insert(step, index as usize);
+            }
         }
     }
 }
 
-/// Any mix of shapes, terrain, sizes, links and fences.
+fn transitions(rng: &mut Rng) -> Vec<TransitionRow> {
+    let list = |rng: &mut Rng| (!one_in(rng, 5)).then(|| (0..rng.u32(1..3)).map(|_| rng.usize(..5)).collect());
+    let row = |rng: &mut Rng| TransitionRow {
+        from: list(rng),
+        to: list(rng),
+        cost: pick(rng, &[None, None, Some(1.0 / 3.0), Some(0.5), Some(2.0), Some(9.0)]),
+    };
+    (0..pick(rng, &[1, 2, 4])).map(|_| row(rng)).collect()
+}
+
+/// Adds many fences, half of them with a terrain, and transitions if the unit can have any.
+pub fn add_edge_costs(rng: &mut Rng, world: &mut World) {
+    for _ in 0..pick(rng, &[0, 10, 60]) {
+        let fences = fences(rng, world);
+        put_up(world, &fences);
+    }
+    if world.size == 1 {
+        world.edges.transitions = transitions(rng);
+    }
+}
+
+/// Cuts the map into up to four floors, with a gap of a cell or two between them, and joins them by links.
+fn add_floors(rng: &mut Rng, world: &mut World) {
+    let mut cut = |first: i32, side: i32| {
+        let (length, gap) = (rng.i32(1..=side), rng.i32(1..=2));
+        [(first, length), (first + length + gap, side - length - gap)].into_iter().filter(|(_, length)| *length > 0)
+    };
+    let (columns, rows) = (cut(world.area.x, world.area.width), cut(world.area.y, world.area.height));
+    world.floors =
+        rows.flat_map(|(y, height)| columns.clone().map(move |(x, width)| Area::new(x, y, width, height))).collect();
+    for _ in 0..pick(rng, &[0, 3, 8]) {
+        world.links.push(link(rng, world));
+    }
+}
+
+/// Any mix of shapes, terrain, sizes, links, fences, transitions and floors.
 pub fn any_world(rng: &mut Rng, size: (i32, i32)) -> World {
     let shape = if rng.bool() { Shape::default() } else { other_shape(rng, size) };
     any_world_of(rng, size, shape)
@@ -192,13 +235,21 @@ pub fn any_world_of(rng: &mut Rng, size: (i32, i32), shape: Shape) -> World {
             let fences = fences(rng, &world);
             put_up(&mut world, &fences);
         }
+        world.edges.ignores_fences = one_in(rng, 8);
+    }
+    if world.size == 1 && one_in(rng, 4) {
+        add_terrain(rng, &mut world);
+        world.edges.transitions = transitions(rng);
+    }
+    if shape.wrap.is_none() && one_in(rng, 6) {
+        add_floors(rng, &mut world);
     }
     world
 }
 
-/// One of `sizes`, if the world has room for units of more than one cell.
+/// One of `sizes`, if the world allows units of more than one cell.
 pub fn unit_size(rng: &mut Rng, world: &World, sizes: &[i32]) -> i32 {
-    if world.shape == Shape::default() { pick(rng, sizes) } else { 1 }
+    if world.shape == Shape::default() && world.edges.transitions.is_empty() { pick(rng, sizes) } else { 1 }
 }
 
 pub fn terrain(index: usize) -> Terrain {
@@ -212,13 +263,21 @@ fn costs(world: &World) -> Costs {
 }
 
 pub fn movement(world: &World) -> Movement {
+    let list = |list: &Option<Vec<usize>>| list.as_ref().map(|list| list.iter().copied().map(terrain).collect());
+    let transition = |row: &TransitionRow| Transition {
+        from: list(&row.from),
+        to: list(&row.to),
+        cost: row.cost.map_or(Cost::Blocked, Cost::Enter),
+    };
     Movement {
         diagonal: Some(world.diagonal).filter(|_| !world.is_hexagonal()),
         straight_cost: Some(world.straight_cost),
         diagonal_cost: Some(world.diagonal_cost).filter(|_| !world.is_hexagonal()),
         size: Some(world.size as u32),
         use_links: Some(world.use_links),
+        use_fences: Some(!world.edges.ignores_fences),
         costs: costs(world),
+        transitions: Some(world.edges.transitions.iter().map(transition).collect()),
         transparent: Some(world.sight.transparent.iter().copied().map(terrain).collect()),
         opaque: Some(world.sight.opaque.iter().copied().map(terrain).collect()),
         obstacles_stop_sight: Some(!world.sight.passes_obstacles),
@@ -231,19 +290,30 @@ pub fn map(world: &World) -> PreparedMap {
     let layout =
         builder.finish(world.area.width as u64).unwrap().at_origin(Point::new(world.area.x, world.area.y)).unwrap();
     let layout = layout.with_shape(world.shape);
-    let fences = world.fences.iter().map(|&(from, to)| Fence { from, to, one_way: true }).collect();
-    PreparedMap::new(MapSpec { movement: movement(world), links: world.links.clone(), fences, ..MapSpec::new(layout) })
-        .unwrap()
+    let terrain_of = |step| world.edges.fence_terrains.get(&step).copied().map(terrain);
+    let fences =
+        world.fences.iter().map(|&(from, to)| Fence { from, to, one_way: true, terrain: terrain_of((from, to)) });
+    let (links, floors) = (world.links.clone(), world.floors.clone());
+    PreparedMap::new(MapSpec {
+        movement: movement(world),
+        links,
+        fences: fences.collect(),
+        floors,
+        ..MapSpec::new(layout)
+    })
+    .unwrap()
 }
 
 /// The same cells under other rules, as a query might state them.
 pub fn other_rules(rng: &mut Rng, world: &World) -> World {
     let mut other = world.clone();
-    match rng.u32(..5) {
+    match rng.u32(..7) {
         0 => other.diagonal = pick(rng, &DIAGONALS),
         1 => other.size = unit_size(rng, world, &[1, 2, 3]),
         2 => other.costs[rng.usize(..5)] = pick(rng, &[None, Some(0.5), Some(1.0)]),
         3 => other.sight = sight(rng),
+        4 => other.edges.ignores_fences ^= true,
+        5 if world.size == 1 => other.edges.transitions = transitions(rng),
         _ => other.use_links = !other.use_links,
     }
     other
@@ -259,7 +329,7 @@ pub fn edit(rng: &mut Rng, world: &mut World, only_dearer: bool) -> Edit {
         paint(world, area, index);
         edit.set.push(Paint::Fill { area, terrain: terrain(index) });
     }
-    match rng.u32(..16) {
+    match rng.u32(..if world.fences.is_empty() { 16 } else { 6 }) {
         0 => {
             let index = pick(rng, &[0, 2]);
             world.costs[index] =
@@ -268,7 +338,7 @@ pub fn edit(rng: &mut Rng, world: &mut World, only_dearer: bool) -> Edit {
         }
         1 => {
             edit.add_fences = fences(rng, world);
-            edit.add_fences.retain(|fence| !world.fences.contains(&(fence.from, fence.to)) && fence.one_way);
+            edit.add_fences.retain(|fence| fence.one_way);
             put_up(world, &edit.add_fences);
         }
         2 if !only_dearer => {
@@ -276,6 +346,7 @@ pub fn edit(rng: &mut Rng, world: &mut World, only_dearer: bool) -> Edit {
             gone.sort();
             gone.retain(|_| rng.bool());
             gone.iter().for_each(|step| assert!(world.fences.remove(step)));
+            world.edges.fence_terrains.retain(|step, _| world.fences.contains(step));
             edit.remove_fences = gone.into_iter().map(|(from, to)| Ends { from, to }).collect();
         }
         3 if !only_dearer => {
@@ -284,7 +355,7 @@ pub fn edit(rng: &mut Rng, world: &mut World, only_dearer: bool) -> Edit {
                 (old.from, old.to) != (link.from, link.to)
                     && (old.one_way || (old.to, old.from) != (link.from, link.to))
             });
-            world.links.push(link);
+            world.links.push(link.clone());
             edit.add_links.push(link);
         }
         4 if !only_dearer => {

@@ -42,6 +42,7 @@ fn a_range_holds_the_cells_that_so_many_steps_over_open_ground_reach() {
             area: None,
             max_cost: None,
             with_costs: false,
+            with_goal_index: false,
         };
         let marks = query.answer(&pathfinder, scratch, &mut Budget::unlimited()).unwrap().directions.concat();
         assert!(cells(world.area).zip(marks.chars()).all(|(at, mark)| (mark == '0') == near.contains(&at)));
@@ -57,7 +58,14 @@ fn a_map_is_made_again_from_its_spec_with_each_fence_once() {
         let sides = cells(world.area).flat_map(|from| world.neighbours(from).map(move |to| (from, to)));
         let sides = sides.filter(|(from, to)| world.is_hexagonal() || from.x == to.x || from.y == to.y);
         let sides = sides.filter(|(from, to)| (from.y, from.x) < (to.y, to.x) && within(world.area, *to));
-        let mut add_fences: Vec<Fence> = sides.map(|(from, to)| Fence { from, to, one_way: rng.bool() }).collect();
+        let mut add_fences: Vec<Fence> = sides
+            .map(|(from, to)| Fence {
+                from,
+                to,
+                one_way: rng.bool(),
+                terrain: rng.bool().then(|| random::terrain(rng.usize(..5))),
+            })
+            .collect();
         add_fences.retain(|_| rng.bool());
         let edit = Edit { add_fences, ..Edit::default() };
         let again = PreparedMap::new(random::map(&world).edited(&edit, u64::MAX).unwrap().spec()).unwrap();

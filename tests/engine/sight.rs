@@ -43,6 +43,7 @@ fn sight_is_the_same_both_ways_where_no_fence_is_one_way() {
         let size = (rng.i32(1..=8), rng.i32(1..=8));
         let mut world = random::any_world(rng, size);
         world.fences.extend(world.fences.clone().into_iter().map(|(from, to)| (to, from)));
+        world.edges.fence_terrains.clear();
         let pathfinder = verify::pathfinder(&random::map(&world), Movement::default(), &Overlay::default());
         let to: Vec<Point> = cells(world.area).collect();
         let view =

@@ -34,7 +34,7 @@ impl Lines<'_> {
         let is_cheap = |at: Point| self.oracle.cost(at).is_some_and(|cost| fits(cost, Some(dearest)));
         !self.oracle.world.meet_at_seam(from, to)
             && is_cheap(to)
-            && self.oracle.clear_on(from, to, |at| is_cheap(at) && !self.stops.contains(&at))
+            && self.oracle.is_plainly_walkable(from, to, |at| is_cheap(at) && !self.stops.contains(&at))
     }
 
     /// Whether a line runs along an edge of hexagons, whose cost then depends on the side that is taken.
@@ -47,6 +47,9 @@ impl Lines<'_> {
     fn verify(&self, points: &[Point], walked: &[Point]) {
         // Between two points that lie on the grid path, the lines cross nothing dearer than it does.
         let (mut first, mut at) = (0, 0);
+        // With movement points the grid path may go on from a stop, and a line along it may too.
+        let stops = &self.stops.iter().copied().filter(|stop| !walked.contains(stop)).collect();
+        let along = Lines { oracle: self.oracle, stops };
         for (index, point) in points.iter().enumerate().skip(1) {
             let is_last = index == points.len() - 1;
             let place = walked.iter().position(|cell| cell == point).filter(|place| *place > at);
@@ -54,7 +57,7 @@ impl Lines<'_> {
             let stretch = &walked[(at + 1).min(place)..=place];
             let dearest = stretch.iter().filter_map(|cell| self.oracle.cost(*cell)).fold(0.0, f64::max);
             for ends in points[first..=index].windows(2) {
-                assert!(self.is_walkable(ends[0], ends[1], dearest), "no way from {} to {}", ends[0], ends[1]);
+                assert!(along.is_walkable(ends[0], ends[1], dearest), "no way from {} to {}", ends[0], ends[1]);
             }
             (first, at) = (index, place);
         }
@@ -85,12 +88,28 @@ pub fn verify(oracle: &Oracle, stops: &HashSet<Point>, walked: &[(Point, bool)],
         || format!("{points:?} for {walked:?}"),
         || {
             let (mut rest, mut total) = (points, 0.0);
-            for stretch in walked.chunk_by(|_, next| !next.1) {
-                let stretch: Vec<Point> = stretch.iter().map(|step| step.0).collect();
+            // Steps with edge costs stay as they are, and so part the path as links do.
+            let is_kept = |index: usize| {
+                let ((from, _), (to, by_link)) = (walked[index - 1], walked[index]);
+                !by_link && !world.meet_at_seam(from, to) && oracle.has_edge_cost(from, to)
+            };
+            let indexes: Vec<usize> = (0..walked.len()).collect();
+            for indexes in indexes.chunk_by(|_, next| !walked[*next].1 && !is_kept(*next)) {
+                let stretch: Vec<Point> = indexes.iter().map(|index| walked[*index].0).collect();
+                if indexes[0] > 0 && is_kept(indexes[0]) {
+                    let (before, first, next) = (walked[indexes[0] - 1].0, stretch[0], indexes[0] + 1);
+                    total += world.length(before, first);
+                    let goes_on = next < walked.len()
+                        && is_kept(next)
+                        && world.digit(before, first) == world.digit(first, walked[next].0);
+                    if goes_on && rest[0] != first {
+                        continue;
+                    }
+                }
                 let count = 1 + rest.iter().position(|point| Some(point) == stretch.last()).unwrap();
                 let own = rest.split_off(..count).unwrap();
                 assert_eq!(own[0], stretch[0]);
-                assert!(own[..count - 1].iter().all(|point| !stops.contains(point)));
+                assert!(own[..count - 1].iter().all(|point| !stops.contains(point) || stretch.contains(point)));
                 total += own.windows(2).map(|ends| world.length(ends[0], ends[1])).sum::<f64>();
                 verify_seams(&lines, own, &stretch);
             }

@@ -7,6 +7,7 @@ use fastrand::Rng;
 use gridway::engine::{Area, GoalRange, Point, RangeShape, Tactics};
 
 use crate::oracle::{Oracle, World, cells, within};
+use crate::points::random_points;
 use crate::random::{self, one_in, pick};
 
 impl World {
@@ -25,10 +26,11 @@ impl World {
         }
     }
 
-    /// Each cell that a unit at `at` covers, with each cell of `goal`.
-    fn pairs(&self, at: Point, goal: Area) -> impl Iterator<Item = (Point, Point)> {
+    /// Each cell that a unit at `at` covers, with each cell of `goal` on the unit's floor.
+    pub fn pairs(&self, at: Point, goal: Area) -> impl Iterator<Item = (Point, Point)> {
         let own = cells(self.covered(at)).filter(|own| within(self.area, *own));
         own.flat_map(move |own| cells(goal).map(move |cell| (own, self.fold(cell))))
+            .filter(move |(_, cell)| self.share_floor(at, *cell))
     }
 
     /// The positions at which a unit has a cell in one of `areas`, apart from its start.
@@ -61,10 +63,13 @@ impl Oracle<'_> {
         goals.iter().any(|goal| self.reaches(at, *goal, range, in_sight)) && self.world.keeps_off(at, goals, range)
     }
 
-    /// The least cost from `start` to each position, in reading order, with turns and stops.
+    /// The least cost from `start` to each position, in reading order, with turns, stops and movement points.
     pub fn dijkstra_with(&self, start: Point, tactics: &Tactics) -> Vec<Option<f64>> {
         let (world, mut done) = (self.world, HashSet::new());
         let (stops, mut least) = (world.zone(tactics.stop_at.as_deref(), start), vec![None; world.terrain.len()]);
+        if let Some(rules) = tactics.movement_points {
+            return self.fewest_points(start, rules, &stops);
+        }
         let mut open = BinaryHeap::from([Reverse((0_u64, start, tactics.heading))]);
         while let Some(Reverse((bits, at, heading))) = open.pop() {
             let cost = f64::from_bits(bits);
@@ -113,5 +118,6 @@ pub fn random_tactics(rng: &mut Rng, world: &World, spots: &[Point]) -> Tactics 
         stop_at: rng.bool().then(|| random_zone(rng, world, spots).into()),
         turn_cost: if has_turns { (step * pick(rng, &[0.01, 0.5, 1.0, 4.0, 1e12])).min(10_000.0) } else { 0.0 },
         heading: rng.bool().then(|| pick(rng, &digits)),
+        movement_points: (!has_turns && rng.bool()).then(|| random_points(rng, world)),
     }
 }

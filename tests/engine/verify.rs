@@ -5,6 +5,7 @@ use std::cell::Cell;
 use gridway::engine::*;
 
 use crate::oracle::{Oracle, World, cells};
+use crate::points::Purse;
 
 pub fn same(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-6 * a.max(b)
@@ -59,6 +60,16 @@ fn decode(world: &World, start: Point, mut text: &str) -> Vec<(Point, bool)> {
     path
 }
 
+/// The field that does not go with the query's others, if there is one.
+fn refused_field(query: &PathQuery) -> Option<&'static str> {
+    let (is_plain_search, has_turn_cost) =
+        (query.trace || query.algorithm == Algorithm::Jps, query.tactics.turn_cost > 0.0);
+    match query.tactics.movement_points {
+        Some(_) => (is_plain_search || has_turn_cost).then_some("/movement_points"),
+        None => (is_plain_search && has_turn_cost).then_some("/turn_cost"),
+    }
+}
+
 /// Asks `query`, and panics unless the answer is right. `least` is the oracle's search from its start.
 pub fn path(
     pathfinder: &Pathfinder,
@@ -70,9 +81,9 @@ pub fn path(
     let mut ask = |query: &PathQuery| in_small_budgets(|budget| query.answer(pathfinder, scratch, budget));
     let whole = PathQuery { format: Format::Directions, max_steps: None, ..query.clone() };
     let answer = match ask(&whole) {
-        refusal if query.tactics.turn_cost > 0.0 && (query.trace || query.algorithm == Algorithm::Jps) => {
+        refusal if let Some(field) = refused_field(query) => {
             let Err(Stop::Refused(fault)) = refusal else { panic!("{refusal:?}") };
-            assert_eq!((fault.kind, fault.pointer.as_deref()), (FaultKind::InvalidField, Some("/turn_cost")));
+            assert_eq!((fault.kind, fault.pointer.as_deref()), (FaultKind::InvalidField, Some(field)));
             return None;
         }
         Err(Stop::Refused(fault)) if query.algorithm == Algorithm::Jps => {
@@ -87,16 +98,28 @@ pub fn path(
     let walked = decode(oracle.world, query.start, text);
     let (stops, mut heading) =
         (oracle.world.zone(query.tactics.stop_at.as_deref(), query.start), query.tactics.heading);
-    let cost = walked.windows(2).map(|step| {
+    let steps = walked.windows(2).map(|step| {
         let (from, (to, by_link)) = (step[0].0, step[1]);
-        assert!(!stops.contains(&from), "it leaves {from}");
+        assert!(!stops.contains(&from) || query.tactics.movement_points.is_some(), "it leaves {from}");
         let digit = oracle.world.digit(from, to).filter(|_| !by_link).map(|digit| digit as u64);
         let is_turn = std::mem::replace(&mut heading, digit).zip(digit).is_some_and(|(before, now)| before != now);
         f64::from(is_turn) * query.tactics.turn_cost
             + if by_link { oracle.link(from, to) } else { oracle.step(from, to) }
                 .unwrap_or_else(|| panic!("no step from {from} to {to}"))
     });
-    let cost: f64 = cost.sum();
+    let steps: Vec<f64> = steps.collect();
+    let mut cost = steps.iter().sum();
+    let turn_ends = query.tactics.movement_points.map(|rules| {
+        let (mut purse, mut ends) = (Purse::new(rules), Vec::new());
+        for (step, cost) in walked.windows(2).zip(&steps) {
+            let (after, has_waited) = purse.step(*cost, stops.contains(&step[1].0)).expect("a turn pays for the step");
+            ends.extend(has_waited.then_some(step[0].0));
+            purse = after;
+        }
+        cost = purse.gone;
+        [ends, walked[1..].last().map(|step| step.0).into_iter().collect()].concat()
+    });
+    assert_eq!(answer.turn_ends, turn_ends);
     if answer.status == Status::NoPath || (answer.status == Status::GaveUp && !query.closest) {
         assert_eq!((text.as_str(), answer.cost, answer.steps), ("", None, None));
     } else {
@@ -184,12 +207,13 @@ fn outcome(oracle: &Oracle, least: &[Option<f64>], query: &PathQuery, answer: &P
     assert!(reasons.contains(&answer.reason.unwrap()), "expected {reasons:?}: {answer:?}");
     assert_eq!(answer.status, if query.closest { Status::Closest } else { Status::NoPath });
     if query.closest {
-        let apart =
-            |at: Point| goals.iter().map(|goal| oracle.apart(at, *goal)).min().unwrap() * if flees { -1 } else { 1 };
+        let apart = |at: Point| {
+            Some(goals.iter().filter_map(|goal| oracle.apart(at, *goal)).min()? * if flees { -1 } else { 1 })
+        };
         let may_end = |at: Point| !pass_only.contains(&at) && (flees || oracle.world.keeps_off(at, goals, query.range));
         let candidates: Vec<_> = reachable()
             .filter(|(at, cost)| fits(*cost, query.max_cost) && may_end(*at))
-            .map(|(at, cost)| (apart(at), cost, at))
+            .filter_map(|(at, cost)| Some((apart(at)?, cost, at)))
             .collect();
         if candidates.is_empty() {
             return assert_eq!(answer.steps, Some(0));

@@ -49,7 +49,7 @@ fn fences_cost_a_large_unit_little_more_than_a_small_one() {
     let mut rng = Rng::with_seed(1);
     let mut fence = || {
         let from = Point::new(rng.i32(0..511), rng.i32(0..512));
-        Fence { from, to: Point::new(from.x + 1, from.y), one_way: false }
+        Fence { from, to: Point::new(from.x + 1, from.y), one_way: false, terrain: None }
     };
     let map = PreparedMap::new(MapSpec { fences: (0..3000).map(|_| fence()).collect(), ..open_map(512, &[]) }).unwrap();
     let [small, large] =

@@ -90,7 +90,14 @@ pub fn flow(folder: &Path) {
         let plain = Baseline::new(&level);
         let baseline = best_micros(|| assert_eq!(plain.flood(goal), land.len()));
         let goals = Goals::One(point(goal).into());
-        let query = FlowQuery { goals, range: GoalRange::default(), area: None, max_cost: None, with_costs: false };
+        let query = FlowQuery {
+            goals,
+            range: GoalRange::default(),
+            area: None,
+            max_cost: None,
+            with_costs: false,
+            with_goal_index: false,
+        };
         let pathfinder = engine.pathfinder();
         let mut field =
             || black_box(query.answer(&pathfinder, &mut engine.scratch, &mut Budget::unlimited()).expect("a field"));

@@ -8,7 +8,6 @@ use super::goal_group::GoalGroup;
 use super::rated_moves::RatedMoves;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::distance::{Destination, DistanceOracle, GoalDistances};
-use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::Rects;
 use crate::engine::goal::closeness::Closeness;
@@ -82,8 +81,7 @@ struct Reach<'a, 'b, 'c> {
 impl Reach<'_, '_, '_> {
     fn has_path(&mut self, from: Pos, goal: &Rects, budget: &mut Budget) -> Result<bool, Stop> {
         let may_be_reached = goal.may_be_reached(&*self.oracle.scene.leaving(from, budget)?, from, budget)?;
-        // Component labels do not know which way a link or a fence lets a unit pass.
-        if !may_be_reached || !(self.oracle.scene.has(Features::LINKS) || self.oracle.scene.has(Features::FENCES)) {
+        if !may_be_reached || !self.oracle.scene.view.may_have_one_way_steps() {
             return Ok(may_be_reached);
         }
         self.distances.forget();

@@ -35,7 +35,7 @@ impl Step {
     #[inline]
     pub fn toward(scene: &Scene, from: Pos, dir: Dir) -> Self {
         let to = scene.topology().step(from, dir);
-        Self::new(to, Exit::toward(dir), scene.topology().step_cost(scene.costs_onto(to), dir))
+        Self::new(to, Exit::toward(dir), scene.step_cost(from, dir))
     }
 
     #[inline]
@@ -60,16 +60,26 @@ impl Step {
     }
 }
 
-/// Whether a unit can undo the step from `from` to `to`, and the step enters no ground that is far dearer.
+/// Whether a unit can undo the step from `from` to `to`, and the step neither enters ground nor crosses an edge that
+/// is far dearer than where it stands.
 #[inline]
 pub(super) fn is_safe(scene: &Scene, from: Pos, to: Pos) -> bool {
     let topology = scene.topology();
     let can_step_back =
         || topology.steps_between(to, from) == 1 && scene.move_rules().allows(to, topology.direction(to, from));
-    let may_be_one_way = scene.has(Features::FENCES) || scene.has(Features::LINKS);
+    let is_cheap = |cost: u64| cost / DEAREST_GROUND <= scene.straight_step_at(from);
+    let has_dear_edge = || {
+        let dir = topology.direction(from, to);
+        topology.step(from, dir) == to
+            && scene.move_rules().allows(from, dir)
+            && !is_cheap(scene.costs_across(from, dir).straight)
+    };
     scene.passability().is_free(from)
-        && (scene.is_even() || scene.straight_step_at(to) / DEAREST_GROUND <= scene.straight_step_at(from))
-        && (!may_be_one_way || can_step_back() || scene.links_from(to).any(|link| link.there == from))
+        && (scene.is_even() || is_cheap(scene.straight_step_at(to)))
+        && !(scene.has(Features::EDGE_COSTS) && has_dear_edge())
+        && (!scene.view.may_have_one_way_steps()
+            || can_step_back()
+            || scene.links_from(to).any(|link| link.there == from))
 }
 
 #[derive(Clone, Debug)]

@@ -3,6 +3,7 @@
 use crate::engine::geometry::Pos;
 use crate::engine::topology::Dir;
 use crate::engine::view::View;
+use crate::engine::view::edge_costs::EdgeCost;
 
 /// Counts from the start of the current tick.
 pub(crate) type Time = u64;
@@ -16,7 +17,7 @@ pub(super) const LONGEST_STEP: Time = 1_000_000_000 * TICK;
 pub struct Speed {
     /// The cost that a unit covers in a tick.
     pub per_tick: f64,
-    /// Whether a step counts with its terrain's cost, or with its length alone.
+    /// Whether a step counts with the costs of its terrain and its edge, or with its length alone.
     pub terrain_slows: bool,
 }
 
@@ -29,11 +30,14 @@ impl Speed {
 
     /// How long a step in direction `dir` onto the position `to` takes.
     #[inline]
-    pub(super) fn time_for_step(self, view: &View, dir: Dir, to: Pos) -> Time {
+    pub(super) fn time_for_step(self, view: &View, dir: Dir, to: Pos, edge: EdgeCost) -> Time {
         let (straight, diagonal) = (view.rules.straight_cost, view.rules.diagonal_cost);
         let length = if dir.is_diagonal() { view.topology.diagonal_length(straight, diagonal) } else { straight };
-        let terrain = self.terrain_slows.then(|| view.terrain_costs[usize::from(view.terrain.get(to))]);
-        self.time_for(length * terrain.filter(|cost| cost.is_finite()).unwrap_or(1.0))
+        if !self.terrain_slows {
+            return self.time_for(length);
+        }
+        let terrain = edge.transition.unwrap_or_else(|| view.terrain_costs[usize::from(view.terrain.get(to))]);
+        self.time_for(length * if terrain.is_finite() { terrain } else { 1.0 } + edge.toll)
     }
 }
 

@@ -10,6 +10,7 @@ use super::tuning::{ONCOMING, PARTS, STANDING, TRAFFIC_REACH};
 use crate::engine::distance::DistanceOracle;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::topology::{Dir, Topology};
+use crate::engine::view::edge_costs::EdgeCost;
 use crate::engine::view::scene::Scene;
 
 /// The agents where they stand as a tick begins.
@@ -76,7 +77,7 @@ impl<'a> Traffic<'a, '_> {
     #[inline]
     pub fn may_be_linked_to(&self, agent: usize, cell: Pos) -> bool {
         let (scene, reach) = (self.scene_of(agent), self.occupancy.largest_size + 1);
-        let links = &scene.view.map.links;
+        let links = &scene.view.map.links.unpriced;
         let mut near = std::iter::once_with(|| scene.frame().split(Rect::from(cell).grown(reach, 2))).flatten();
         !links.outgoing.is_empty()
             && (reach > 3 || near.any(|part| part.positions().any(|pos| !links.to(pos).is_empty())))
@@ -118,7 +119,9 @@ impl<'a> Traffic<'a, '_> {
     #[inline]
     pub fn turn(&self, agent: usize) -> Time {
         let me = &self.agents[agent];
-        let step = me.speed.map_or(TICK, |speed| speed.time_for_step(&self.scene_of(agent).view, Dir::UP, me.at));
+        let step = me
+            .speed
+            .map_or(TICK, |speed| speed.time_for_step(&self.scene_of(agent).view, Dir::UP, me.at, EdgeCost::default()));
         step.max(TICK * (1 + Time::from(me.memo.pause)))
     }
 
@@ -142,10 +145,10 @@ impl<'a> Traffic<'a, '_> {
     /// How long `step` takes `agent` if nothing holds it up.
     #[inline]
     pub fn duration(&self, agent: usize, step: &Step) -> Time {
-        let (me, view) = (&self.agents[agent], &self.scene_of(agent).view);
+        let (me, scene) = (&self.agents[agent], self.scene_of(agent));
         me.speed.map_or(TICK, |speed| match step.exit.dir() {
-            Ok(dir) => speed.time_for_step(view, dir, step.to),
-            Err(link) => speed.time_for(view.links_from(me.at)[link].cost),
+            Ok(dir) => speed.time_for_step(&scene.view, dir, step.to, scene.edge_cost(me.at, dir)),
+            Err(link) => speed.time_for(scene.view.links_from(me.at)[link].cost),
         })
     }
 

@@ -40,6 +40,10 @@ impl Frame {
         Point::new(pos.x + self.origin.x, pos.y + self.origin.y)
     }
 
+    pub const fn area(&self, rect: Rect) -> Area {
+        Area::new(rect.min.x + self.origin.x, rect.min.y + self.origin.y, rect.width(), rect.height())
+    }
+
     /// The position of `point`, if it is on the map.
     pub fn find(&self, point: Point) -> Option<Pos> {
         let pos = Pos::new(point.x.checked_sub(self.origin.x)?, point.y.checked_sub(self.origin.y)?);

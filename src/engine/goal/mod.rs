@@ -89,7 +89,7 @@ impl Rects {
         self.more.as_ref().map_or(&[], |more| &more.owners)
     }
 
-    /// Takes the `parts` of each of so many rectangles, with the number of their goal. Each must have a part.
+    /// Takes the `parts` of each of so many rectangles, with the number of their goal.
     #[inline]
     fn gather(count: usize, mut parts: impl FnMut(usize) -> Result<(usize, Parts), Stop>) -> Result<Self, Stop> {
         let (mut rects, mut owners) = (Vec::new(), Vec::new());
@@ -100,12 +100,12 @@ impl Rects {
             }
             check_parts((rects.len() + parts.len()).saturating_sub(count))?;
             rects.extend_from_slice(&parts);
-            if rects.len() != owner + 1 {
+            if rects.len() != owner + 1 || !owners.is_empty() || parts.len() != 1 {
                 owners.extend(owners.len() as u32..(rects.len() - parts.len()) as u32);
                 owners.resize(rects.len(), owner as u32);
             }
         }
-        Ok(Self::owned_by(rects, owners).ok_or_else(|| Fault::field("/goals", "goals is empty; give at least one"))?)
+        Ok(Self::owned_by(rects, owners).unwrap_or_else(Self::none))
     }
 
     /// The cells of a query's goals, which must all lie on the map.
@@ -122,6 +122,9 @@ impl Rects {
 
     /// The same for the field `goals`.
     pub fn of_areas(areas: &[Area], frame: &Frame, budget: &mut Budget) -> Result<Self, Stop> {
+        if areas.is_empty() {
+            return Err(Fault::field("/goals", "goals is empty; give at least one").into());
+        }
         // This also pays for the few passes over the list that any query makes.
         budget.spend(areas.len() as u64)?;
         let cells = |index: usize| frame.cells(areas[index]).map_err(|fault| fault.at(format!("/goals/{index}")));
@@ -140,10 +143,6 @@ impl Rects {
     #[inline]
     pub fn owner(&self, index: usize) -> usize {
         self.owners().get(index).map_or(index, |owner| *owner as usize)
-    }
-
-    pub fn goal_count(&self) -> usize {
-        self.owner(self.all().len() - 1) + 1
     }
 
     /// The rectangles of the goal with this number.
@@ -205,13 +204,18 @@ impl Rects {
         Self { hull: covering(&self.hull), more: self.more.as_deref().map(several).map(Box::new) }
     }
 
-    /// The positions at which the unit covers a cell within `radius` of one of these.
+    /// The positions at which the unit covers a cell within `radius` of one of these, and on the same floor. A goal that
+    /// lies between floors is left with no rectangle.
     pub fn within(&self, radius: Radius, scene: &Scene, budget: &mut Budget) -> Result<Self, Stop> {
-        let (topology, map) = (scene.topology(), scene.bounds());
+        let (topology, map) = (scene.topology(), &scene.view.map);
         Self::gather(self.all().len(), |index| {
-            budget.spend(topology.radius_work(self.all()[index], radius, map))?;
-            let mut near = topology.within_radius(self.all()[index], radius, map);
-            near.iter_mut().for_each(|cells| *cells = scene.passability().covering(*cells));
+            let mut near = Parts::new();
+            budget.spend(map.floors.as_ref().map_or(0, |floors| floors.rects.len() as u64 / 16))?;
+            for (floor, cells) in map.by_floor(self.all()[index]) {
+                budget.spend(topology.radius_work(cells, radius, floor))?;
+                let parts = topology.within_radius(cells, radius, floor).into_iter();
+                near.extend(parts.map(|cells| scene.passability().covering(cells).clip(floor)));
+            }
             Ok((self.owner(index), near))
         })
     }

@@ -42,7 +42,8 @@ impl Nearest {
         let Some(left) = self.squared.checked_sub(squared((0, dy))) else { return 0 };
         let reach = ((left as f64).sqrt() + 1.0).min((map.width() - rect.width()).into()) as i32;
         let on_map = |span: (i32, i32)| {
-            let clipped = topology.seams().x().split(span).map(|(first, last)| (first.max(0), last.min(map.max.x)));
+            let clipped =
+                topology.seams().x().split(span).map(|(first, last)| (first.max(map.min.x), last.min(map.max.x)));
             clipped.filter(|(first, last)| first <= last)
         };
         let mut words = 0;
@@ -82,8 +83,9 @@ impl Rects {
         self.all().iter().map(|rect| topology.squared_distance(pos, *rect)).min().unwrap_or(0)
     }
 
-    /// Looks among `known` and the positions of `map` that have a bit in `word(y, column)`. It reads rows outward
-    /// from each rectangle, and no farther than it must. Returns all the nearest, as runs in reading order.
+    /// Looks among `known` and the positions of `map` that have a bit in `word(y, column)`. That may be one floor, if it
+    /// holds all the rectangles. It reads rows outward from each rectangle, and no farther than it must. Returns all the
+    /// nearest, as runs in reading order.
     pub fn nearest_marked(
         &self,
         topology: Topology,
@@ -102,12 +104,15 @@ impl Rects {
                 budget.spend(scan(&mut nearest, y, 0))?;
             }
             let rows = topology.seams().y();
-            let farthest =
-                if rows.0 == 0 { rect.min.y.max(map.max.y - rect.max.y) } else { (rows.0 - rect.height() + 1) / 2 };
+            let farthest = if rows.0 == 0 {
+                (rect.min.y - map.min.y).max(map.max.y - rect.max.y)
+            } else {
+                (rows.0 - rect.height() + 1) / 2
+            };
             let mut dy = 1;
             while squared((0, dy as u32)) <= nearest.squared && dy <= farthest {
                 let both = [rect.min.y - dy, rect.max.y + dy].map(|y| rows.fold(y));
-                for y in both.into_iter().filter(|y| (0..=map.max.y).contains(y)) {
+                for y in both.into_iter().filter(|y| (map.min.y..=map.max.y).contains(y)) {
                     budget.spend(scan(&mut nearest, y, dy as u32))?;
                 }
                 dy += 1;

@@ -17,8 +17,8 @@ pub(crate) struct Region {
     outside: Option<Box<BitGrid>>,
     /// [`Rects::positions`].
     pub positions: u64,
-    /// If many queries use them: the rectangles by their top rows, and the height of the tallest.
-    by_row: Option<(Vec<Rect>, i32)>,
+    /// If many queries use them: the rectangles by their top rows, each with its goal, and the height of the tallest.
+    by_row: Option<(Vec<(Rect, u32)>, i32)>,
 }
 
 impl Region {
@@ -43,12 +43,22 @@ impl Region {
         Pos::new(pos.x - (self.rects.hull.min.x & !63), pos.y - self.rects.hull.min.y)
     }
 
-    /// A copy that is quicker to find the nearest rectangle in.
-    pub(super) fn sorted(&self) -> Self {
-        let mut rects = self.rects.all().to_vec();
-        rects.sort_unstable_by_key(|rect| rect.min.y);
-        let tallest = rects.iter().map(|rect| rect.height()).fold(0, i32::max);
-        Self { by_row: Some((rects, tallest)), ..self.clone() }
+    /// The same region, in which the rectangles near a position are quicker to find.
+    pub fn sorted(self) -> Self {
+        let owned = |(index, rect): (usize, &Rect)| (*rect, self.rects.owner(index) as u32);
+        let mut rects: Vec<(Rect, u32)> = self.rects.all().iter().enumerate().map(owned).collect();
+        rects.sort_unstable_by_key(|(rect, _)| rect.min.y);
+        let tallest = rects.iter().map(|(rect, _)| rect.height()).fold(0, i32::max);
+        Self { by_row: Some((rects, tallest)), ..self }
+    }
+
+    /// The goal of each rectangle that holds `pos`, in no order. The region must be [`Self::sorted`].
+    pub fn goals_at(&self, pos: Pos, budget: &mut Budget) -> Result<impl Iterator<Item = usize> + use<'_>, Stop> {
+        let (rects, tallest) = self.by_row.as_ref().expect("the region is sorted");
+        let above = |row: i32| rects.partition_point(|(rect, _)| rect.min.y <= row);
+        let level = &rects[above(pos.y - tallest)..above(pos.y)];
+        budget.spend(1 + level.len() as u64 / 32)?;
+        Ok(level.iter().filter(move |(rect, _)| rect.contains(pos)).map(|(_, goal)| *goal as usize))
     }
 
     /// The position that would be cheapest to reach from `start` over open ground, with that cost.
@@ -59,12 +69,12 @@ impl Region {
             return self.rects.all().iter().map(end).min().unwrap_or((0, start));
         };
         // Outward from the start's row, until the rows alone cost too much.
-        let (above, below) = rects.split_at(rects.partition_point(|rect| rect.min.y < start.y));
+        let (above, below) = rects.split_at(rects.partition_point(|(rect, _)| rect.min.y < start.y));
         let (mut above, mut below, mut best) = (above.iter().rev(), below.iter(), (u64::MAX, start));
         loop {
             let is_near = |rows: i32| rows.max(0) as u64 * costs.straight <= best.0;
-            let up = above.next().filter(|rect| is_near(start.y - (rect.min.y + tallest - 1)));
-            let down = below.next().filter(|rect| is_near(rect.min.y - start.y));
+            let up = above.next().map(|(rect, _)| rect).filter(|rect| is_near(start.y - (rect.min.y + tallest - 1)));
+            let down = below.next().map(|(rect, _)| rect).filter(|rect| is_near(rect.min.y - start.y));
             let Some(nearer) = up.into_iter().chain(down).map(end).min() else { return best };
             best = best.min(nearer);
         }

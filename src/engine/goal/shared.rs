@@ -47,8 +47,9 @@ impl SharedGoals {
         let Arrivals { ends, too_near } = range.arrivals(&cells, 1, scene, budget)?;
         let located = Located { goal: Region::new(ends, budget)?, cells, too_near };
         if let Some(areas) = shared {
-            self.0
-                .get_or_init(|| (Arc::clone(areas), range, Located { goal: located.goal.sorted(), ..located.clone() }));
+            self.0.get_or_init(|| {
+                (Arc::clone(areas), range, Located { goal: located.goal.clone().sorted(), ..located.clone() })
+            });
         }
         Ok(known().unwrap_or(Cow::Owned(located)))
     }

@@ -20,7 +20,8 @@ pub(crate) fn has_in_sight(
     range: Radius,
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
-    for eye in scene.passability().footprint(pos).positions() {
+    let goal = goal.clip(scene.view.map.floor_around(pos));
+    for eye in scene.passability().footprint(pos).positions().filter(|_| !goal.is_empty()) {
         if cell_has_in_sight(scene, eye, goal, range, budget)? {
             return Ok(true);
         }
@@ -43,7 +44,7 @@ fn cell_has_in_sight(scene: &Scene, eye: Pos, goal: Rect, range: Radius, budget:
 /// All the positions from which a unit has one of `cells` within `range` and in sight.
 pub(crate) fn in_sight_of(cells: &Rects, range: Radius, scene: &Scene, budget: &mut Budget) -> Result<Rects, Stop> {
     let (mut viewers, mut caster, reach) = (Vec::new(), Shadowcaster::default(), range.reach_in_row(0));
-    for &goal in cells.all() {
+    for (floor, goal) in cells.all().iter().flat_map(|goal| scene.view.map.by_floor(*goal)) {
         let square = square_around(goal, reach, scene.frame());
         budget.spend(1 + square.cells() / 32)?;
         let (mut seen, lines) = (Seen::nothing_of(square, scene.topology().seams()), scene.sightlines(budget)?);
@@ -61,7 +62,9 @@ pub(crate) fn in_sight_of(cells: &Rects, range: Radius, scene: &Scene, budget: &
                 }
             }
         }
-        viewers.extend(seen.rects(scene.frame()).into_iter().map(|eyes| scene.passability().covering(eyes)));
+        let positions =
+            seen.rects(scene.frame()).into_iter().map(|eyes| scene.passability().covering(eyes).clip(floor));
+        viewers.extend(positions.filter(|positions| !positions.is_empty()));
     }
-    Ok(Rects::several(viewers).expect("a goal sees itself"))
+    Ok(Rects::several(viewers).unwrap_or_else(Rects::none))
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::hubs::Hubs;
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::features::Features;
 use crate::engine::map::{Changes, MapData};
 use crate::engine::view::View;
 
@@ -47,14 +48,18 @@ impl IndexedMap {
     pub fn staleness(&self, view: &View, budget: &mut Budget) -> Result<Staleness, Stop> {
         let (then, now) = (&*self.map, &*view.map);
         let changes = Changes::between(then, now);
-        budget.spend((self.terrain_costs.len() + if changes.links { now.links.list.len() } else { 0 }) as u64 / 4)?;
-        let same_links = !view.rules.use_links || !changes.links || then.links.list == now.links.list;
+        budget.spend(self.terrain_costs.len() as u64 / 4)?;
         let in_both = then.layout.shared_ids(&now.layout);
         let mut staleness = in_both
             .map(|id| Staleness::of(self.terrain_costs[id], view.terrain_costs[id]))
             .max()
             .unwrap_or(Staleness::Fresh);
-        staleness = staleness.max(if same_links { Staleness::Fresh } else { Staleness::Lowered });
+        // The indexed ground had no links, fences or edge costs.
+        if view.features.include(Features::LINKS) || view.features.include(Features::EDGE_COSTS) {
+            return Ok(Staleness::Lowered);
+        }
+        staleness =
+            staleness.max(if view.features.include(Features::FENCES) { Staleness::Raised } else { Staleness::Fresh });
         for at in changes.terrain {
             budget.spend(CHUNK_WORK)?;
             for (old, new) in then.layout.cells.differences(&now.layout.cells, at) {
@@ -63,12 +68,6 @@ impl IndexedMap {
             }
             if staleness == Staleness::Lowered {
                 return Ok(staleness);
-            }
-        }
-        for at in changes.fences {
-            budget.spend(CHUNK_WORK)?;
-            for (old, new) in then.fences.marks.differences(&now.fences.marks, at) {
-                staleness = staleness.max(if old & !new == 0 { Staleness::Raised } else { Staleness::Lowered });
             }
         }
         Ok(staleness)

@@ -22,7 +22,7 @@ impl Changes {
     pub fn between(old: &MapData, new: &MapData) -> Self {
         Self {
             terrain: new.layout.cells.changed_chunks(&old.layout.cells).collect(),
-            fences: new.fences.marks.changed_chunks(&old.fences.marks).collect(),
+            fences: new.fences.changed_chunks(&old.fences),
             links: !Arc::ptr_eq(&old.links, &new.links),
             costs: !Arc::ptr_eq(&old.tables, &new.tables) && old.tables.costs != new.tables.costs,
         }

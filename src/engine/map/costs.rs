@@ -1,6 +1,7 @@
 //! Tables from terrain to the cost of entering it.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use super::layout::Layout;
 use super::terrain::Terrain;
@@ -26,6 +27,16 @@ impl Cost {
 
     pub(super) fn is_in_range(self) -> bool {
         self == Self::Blocked || (MIN_COST..=MAX_COST).contains(&self.as_number())
+    }
+
+    /// Refuses a cost that is out of range. `owner` says whose it is.
+    pub(super) fn validate(self, owner: impl Display) -> Result<(), Fault> {
+        if self.is_in_range() {
+            return Ok(());
+        }
+        let cost = self.as_number();
+        let detail = format!("the cost of {owner} must be from {MIN_COST} to {MAX_COST}, or \"blocked\", not {cost}");
+        Err(Fault::new(FaultKind::InvalidField, detail))
     }
 }
 
@@ -114,11 +125,7 @@ impl Costs {
 
     pub(crate) fn validate(&self) -> Result<(), Fault> {
         let refuse = |key: &str, cost: Cost| {
-            let detail = format!(
-                "the cost of {key:?} must be from {MIN_COST} to {MAX_COST}, or \"blocked\", not {}",
-                cost.as_number()
-            );
-            Err(Fault::field(format!("/costs{}", pointer_segment(key)), detail))
+            cost.validate(format_args!("{key:?}")).map_err(|fault| fault.at(format!("/costs{}", pointer_segment(key))))
         };
         match (self.table.iter().find(|(_, cost)| !cost.is_in_range()), self.other) {
             (Some((terrain, cost)), _) => refuse(&terrain.to_string(), *cost),

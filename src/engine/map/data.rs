@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use super::costs::{self, Cost, Costs};
 use super::fences::{Fence, Fences};
+use super::floors::Floors;
 use super::layout::Layout;
 use super::links::{Link, Links};
 use super::movement::{Movement, Rules, Unit};
+use super::terrain::Terrain;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::{Fault, FaultKind, for_each, pointer_segment};
+use crate::engine::geometry::{Area, Pos, Rect};
 use crate::engine::memory::MemoryCharge;
 use crate::engine::shape::Shape;
 use crate::engine::topology::Topology;
@@ -27,13 +30,14 @@ pub struct MapSpec {
     pub profiles: Profiles,
     pub links: Vec<Link>,
     pub fences: Vec<Fence>,
+    pub floors: Vec<Area>,
 }
 
 impl MapSpec {
     /// With the standard costs and the default rules.
     pub fn new(layout: Layout) -> Self {
         let movement = Movement { costs: Costs::standard(), ..Movement::default() };
-        Self { layout, movement, profiles: Profiles::new(), links: Vec::new(), fences: Vec::new() }
+        Self { layout, movement, profiles: Profiles::new(), links: Vec::new(), fences: Vec::new(), floors: Vec::new() }
     }
 }
 
@@ -60,6 +64,28 @@ impl Tables {
         }
         Ok(Arc::new(Self { costs, profiles, _charge: MemoryCharge::new(bytes) }))
     }
+
+    /// The cost of a terrain with `overrides` over the map's table. Fails with the cost, if any, that cannot be used.
+    fn cost_of(&self, terrain: &Terrain, overrides: &Costs) -> Result<f64, Option<Cost>> {
+        let cost =
+            overrides.named(terrain).or_else(|| self.costs.named(terrain)).or(overrides.other).or(self.costs.other);
+        cost.filter(|cost| cost.is_in_range()).map(Cost::as_number).ok_or(cost)
+    }
+
+    /// The same for the terrain of a link or a fence.
+    fn cost_of_edge(&self, terrain: &Terrain, overrides: &Costs) -> Result<f64, Fault> {
+        self.cost_of(terrain, overrides).map_err(|cost| costs::refusal(terrain, cost, "of a link or a fence"))
+    }
+
+    /// Refuses links and fences whose terrain has no cost. Each list comes with the name of its field.
+    pub(super) fn check_edges(&self, links: (&str, &[Link]), fences: (&str, &[Fence])) -> Result<(), Fault> {
+        let check = |terrain: &Option<Terrain>| {
+            let cost = terrain.as_ref().map(|terrain| self.cost_of_edge(terrain, &Costs::default()));
+            cost.transpose().map(drop).map_err(|fault| fault.at("/terrain"))
+        };
+        for_each(links.0, links.1, |link| check(&link.terrain))?;
+        for_each(fences.0, fences.1, |fence| check(&fence.terrain))
+    }
 }
 
 /// The checked, immutable contents of one version of a map.
@@ -71,6 +97,7 @@ pub(crate) struct MapData {
     pub tables: Arc<Tables>,
     pub links: Arc<Links>,
     pub fences: Fences,
+    pub floors: Option<Arc<Floors>>,
     /// By terrain id, under the map's own table. See [`Self::terrain_costs_with`].
     pub terrain_costs: Arc<[f64]>,
     _charge: MemoryCharge,
@@ -78,7 +105,7 @@ pub(crate) struct MapData {
 
 impl MapData {
     pub fn new(spec: MapSpec) -> Result<Self, Fault> {
-        let MapSpec { layout, mut movement, profiles, links, fences: fence_list } = spec;
+        let MapSpec { layout, mut movement, profiles, links, fences: fence_list, floors } = spec;
         let costs = std::mem::take(&mut movement.costs);
         let frame = layout.frame;
         frame.shape.check_sides(frame.width, frame.height)?;
@@ -88,28 +115,60 @@ impl MapData {
         for_each("links", &links, |link| link.validate(&frame))?;
         let mut fences = Fences::none(&frame);
         for_each("fences", &fence_list, |fence| fences.add(fence, &frame))?;
-        Self::assemble(layout, rules, tables, Arc::new(Links::new(links, &frame)?), fences).map_err(|fault| {
+        tables.check_edges(("links", &links), ("fences", &fence_list))?;
+        let (links, floors) = (Arc::new(Links::new(links, &frame)?), Floors::new(&floors, &frame)?.map(Arc::new));
+        Self::assemble(layout, rules, tables, links, fences, floors).map_err(|fault| {
             // A number that is no usable cost of its own is a fault of the grid.
             match fault.kind {
-                FaultKind::InvalidField => Fault { kind: FaultKind::InvalidMap, ..fault }.at("/grid"),
+                FaultKind::InvalidField if fault.pointer.is_none() => {
+                    Fault { kind: FaultKind::InvalidMap, ..fault }.at("/grid")
+                }
                 _ => fault,
             }
         })
     }
 
-    /// Fails if a terrain that some cell holds has no usable cost.
+    /// Fails if a terrain that some cell, link or fence has is without a usable cost.
     pub(super) fn assemble(
         layout: Layout,
         rules: Rules,
         tables: Arc<Tables>,
         links: Arc<Links>,
         fences: Fences,
+        floors: Option<Arc<Floors>>,
     ) -> Result<Self, Fault> {
         let terrain_costs =
-            look_up_costs(&layout, &tables.costs, &Costs::default()).map_err(|unusable| unusable.explain(&layout))?;
+            look_up_costs(&layout, &tables, &Costs::default()).map_err(|unusable| unusable.explain(&layout))?;
         let by_terrain = size_of_val(&*terrain_costs) + layout.terrains.capacity() * 24;
         let charge = MemoryCharge::new(size_of::<Self>() + by_terrain);
-        Ok(Self { layout, rules, tables, links, fences, terrain_costs, _charge: charge })
+        let map = Self { layout, rules, tables, links, fences, floors, terrain_costs, _charge: charge };
+        map.link_prices_with(&Costs::default())?;
+        map.fence_costs_with(&Costs::default())?;
+        Ok(map)
+    }
+
+    /// What the terrains of the links cost with `overrides` over the map's table.
+    pub fn link_prices_with(&self, overrides: &Costs) -> Result<Vec<f64>, Fault> {
+        self.links.prices(|terrain| self.tables.cost_of_edge(terrain, overrides)).map_err(|fault| fault.at("/costs"))
+    }
+
+    /// The same by kind of fence. It is infinite for fences without a terrain.
+    pub fn fence_costs_with(&self, overrides: &Costs) -> Result<Vec<f64>, Fault> {
+        let cost_of = |terrain| self.tables.cost_of_edge(terrain, overrides).map_err(|fault| fault.at("/costs"));
+        self.fences.terrains().map(|terrain| terrain.map_or(Ok(f64::INFINITY), cost_of)).collect()
+    }
+
+    /// The floor of a cell of the map, which is empty for a cell between floors. A map without floors is one floor.
+    #[inline]
+    pub fn floor_around(&self, cell: Pos) -> Rect {
+        self.floors.as_ref().map_or(self.layout.frame.bounds(), |floors| floors.around(cell))
+    }
+
+    /// Each floor that has some of `cells`, with those cells.
+    pub fn by_floor(&self, cells: Rect) -> impl Iterator<Item = (Rect, Rect)> + use<'_> {
+        let whole = self.floors.is_none().then_some(self.layout.frame.bounds());
+        let floors = self.floors.iter().flat_map(|floors| &floors.rects).copied().chain(whole);
+        floors.map(move |floor| (floor, cells.clip(floor))).filter(|(_, part)| !part.is_empty())
     }
 
     /// The cost of each terrain id with `overrides` over the map's table. It is infinite for
@@ -119,7 +178,7 @@ impl MapData {
             return Ok(Arc::clone(&self.terrain_costs));
         }
         budget.spend(2 * self.layout.terrains.len() as u64)?;
-        look_up_costs(&self.layout, &self.tables.costs, overrides).or_else(|unusable| {
+        look_up_costs(&self.layout, &self.tables, overrides).or_else(|unusable| {
             budget.spend(self.layout.frame.bounds().cells() / 64)?;
             Err(unusable.explain(&self.layout).at("/costs").into())
         })
@@ -163,11 +222,10 @@ impl UnusableCost {
     }
 }
 
-fn look_up_costs(layout: &Layout, own: &Costs, overrides: &Costs) -> Result<Arc<[f64]>, UnusableCost> {
+fn look_up_costs(layout: &Layout, tables: &Tables, overrides: &Costs) -> Result<Arc<[f64]>, UnusableCost> {
     let mut by_id = vec![f64::INFINITY; layout.terrains.len()];
     for (id, terrain) in layout.present() {
-        let cost = overrides.named(terrain).or_else(|| own.named(terrain)).or(overrides.other).or(own.other);
-        by_id[usize::from(id)] = cost.filter(|cost| cost.is_in_range()).ok_or(UnusableCost(id, cost))?.as_number();
+        by_id[usize::from(id)] = tables.cost_of(terrain, overrides).map_err(|cost| UnusableCost(id, cost))?;
     }
     Ok(by_id.into())
 }

@@ -86,9 +86,11 @@ impl MapData {
         let frame = &layout.frame;
         let mut fences = self.fences.clone();
         for_each("remove_fences", &edit.remove_fences, |ends| fences.remove(*ends, frame))?;
-        for_each("add_fences", &edit.add_fences, |fence| fences.remove(fence.ends(), frame))?;
+        for_each("add_fences", &edit.add_fences, |fence| fences.make_room_for(fence, frame))?;
         for_each("add_fences", &edit.add_fences, |fence| fences.add(fence, frame))?;
-        let next = Self::assemble(layout, self.rules.clone(), tables, self.edited_links(edit)?, fences)?;
+        tables.check_edges(("add_links", &edit.add_links), ("add_fences", &edit.add_fences))?;
+        let (rules, links) = (self.rules.clone(), self.edited_links(edit)?);
+        let next = Self::assemble(layout, rules, tables, links, fences, self.floors.clone())?;
         let changes = Changes::between(self, &next);
         Ok((next, changes))
     }
@@ -103,7 +105,7 @@ impl MapData {
         let gone: HashSet<Ends> =
             edit.remove_links.iter().copied().chain(edit.add_links.iter().map(Link::ends)).collect();
         let kept = self.links.list.iter().filter(|link| !link.is_among(&gone));
-        Ok(Arc::new(Links::new(kept.chain(&edit.add_links).copied().collect(), frame)?))
+        Ok(Arc::new(Links::new(kept.chain(&edit.add_links).cloned().collect(), frame)?))
     }
 }
 

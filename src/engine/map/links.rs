@@ -1,20 +1,26 @@
 //! Stairs, portals and ledges: steps between any two cells.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Arc, LazyLock};
 
+use super::terrain::Terrain;
 use crate::engine::fault::{Fault, FaultKind};
 use crate::engine::geometry::{Frame, Point, Pos};
 use crate::engine::memory::MemoryCharge;
 
 /// Bounds what a query spends on its heuristic, and an edit on sorting.
 pub const MAX_LINKS: usize = 262_144;
+/// The most that a link may cost, also after its terrain has multiplied that.
+const MAX_LINK_COST: f64 = 1e9;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Link {
     pub from: Point,
     pub to: Point,
     pub cost: f64,
     pub one_way: bool,
+    /// Its cost multiplies the link's, and shuts the link where it is blocked.
+    pub terrain: Option<Terrain>,
 }
 
 /// Names a link or a fence. A two-way one is matched either way round.
@@ -34,13 +40,13 @@ impl Ends {
 }
 
 impl Link {
-    pub(super) fn ends(&self) -> Ends {
+    pub fn ends(&self) -> Ends {
         Ends { from: self.from, to: self.to }
     }
 
     pub(super) fn validate(&self, frame: &Frame) -> Result<(), Fault> {
         self.ends().locate(frame)?;
-        if self.cost == 0.0 || (0.001..=1e9).contains(&self.cost) {
+        if self.cost == 0.0 || (0.001..=MAX_LINK_COST).contains(&self.cost) {
             return Ok(());
         }
         Err(Fault::field("/cost", format!("a link's cost must be 0, or from 0.001 to 1000000000, not {}", self.cost)))
@@ -68,17 +74,14 @@ pub(crate) struct LinkCosts {
     pub sum: f64,
 }
 
-/// A map's links, with a quick way to those at a position.
+/// A map's links.
 #[derive(Debug)]
 pub(crate) struct Links {
     pub list: Vec<Link>,
-    pub costs: LinkCosts,
-    /// Sorted by `here`, which is where they start.
-    pub outgoing: Vec<DirectedLink>,
-    /// Sorted by `here`, which is where they end.
-    incoming: Vec<DirectedLink>,
-    /// A one-hash Bloom filter of all ends, which spares most positions the binary search.
-    filter: Vec<u64>,
+    /// The terrains that they have, each with the cost of its dearest link.
+    terrains: BTreeMap<Terrain, f64>,
+    /// As they are for a unit to which each of those terrains costs 1.
+    pub unpriced: Arc<DirectedLinks>,
     _charge: MemoryCharge,
 }
 
@@ -89,12 +92,78 @@ impl Links {
             let detail = format!("a map holds at most {MAX_LINKS} links, not {}; no flag raises that", list.len());
             return Err(Fault::new(FaultKind::TooLarge, detail));
         }
+        let mut terrains = BTreeMap::<Terrain, f64>::new();
+        for (terrain, cost) in list.iter().filter_map(|link| Some((link.terrain.clone()?, link.cost))) {
+            terrains.entry(terrain).and_modify(|dearest| *dearest = dearest.max(cost)).or_insert(cost);
+        }
+        let unpriced = Arc::new(DirectedLinks::new(list.iter().map(|link| (link, link.cost)), frame)?);
+        let charge =
+            MemoryCharge::shared(size_of::<Self>() + list.capacity() * size_of::<Link>() + terrains.len() * 48);
+        Ok(Self { list, terrains, unpriced, _charge: charge })
+    }
+
+    pub fn terrain_count(&self) -> usize {
+        self.terrains.len()
+    }
+
+    /// Returns what each of their terrains costs, in order, by `cost_of`. Refuses one that makes a link too dear.
+    pub(super) fn prices(&self, cost_of: impl Fn(&Terrain) -> Result<f64, Fault>) -> Result<Vec<f64>, Fault> {
+        let price = |(terrain, dearest): (&Terrain, &f64)| match cost_of(terrain)? {
+            price if price.is_finite() && price * dearest > MAX_LINK_COST => {
+                let detail = format!(
+                    "the terrain {:?} costs {price}, so a link of cost {dearest} would cost more than {MAX_LINK_COST}",
+                    terrain.to_string()
+                );
+                Err(Fault::new(FaultKind::InvalidField, detail))
+            }
+            price => Ok(price),
+        };
+        self.terrains.iter().map(price).collect()
+    }
+
+    /// The links that a unit can take if their terrains have these [`Self::prices`].
+    pub fn priced(&self, prices: &[f64], frame: &Frame) -> Result<Arc<DirectedLinks>, Fault> {
+        if prices.iter().all(|price| *price == 1.0) {
+            return Ok(Arc::clone(&self.unpriced));
+        }
+        let prices: BTreeMap<&Terrain, &f64> = self.terrains.keys().zip(prices).collect();
+        let priced = self.list.iter().map(|link| (link, link.terrain.as_ref().map_or(1.0, |terrain| *prices[terrain])));
+        let open = priced.filter(|(_, price)| price.is_finite()).map(|(link, price)| (link, link.cost * price));
+        DirectedLinks::new(open, frame).map(Arc::new)
+    }
+}
+
+/// Each way that some links can be taken, with a quick way to those at a position.
+#[derive(Debug)]
+pub(crate) struct DirectedLinks {
+    pub costs: LinkCosts,
+    /// Sorted by `here`, which is where they start.
+    pub outgoing: Vec<DirectedLink>,
+    /// Sorted by `here`, which is where they end.
+    incoming: Vec<DirectedLink>,
+    /// A one-hash Bloom filter of all ends, which spares most positions the binary search.
+    filter: Vec<u64>,
+    _charge: MemoryCharge,
+}
+
+impl DirectedLinks {
+    /// No links at all, as every caller shares them.
+    pub fn none() -> Arc<Self> {
+        static NONE: LazyLock<Arc<DirectedLinks>> = LazyLock::new(|| {
+            let (outgoing, incoming, costs, charge) = Default::default();
+            Arc::new(DirectedLinks { costs, outgoing, incoming, filter: vec![0], _charge: charge })
+        });
+        Arc::clone(&NONE)
+    }
+
+    /// Takes each link with what it costs.
+    fn new<'a>(links: impl Iterator<Item = (&'a Link, f64)> + Clone, frame: &Frame) -> Result<Self, Fault> {
         let mut outgoing = Vec::new();
-        for link in list.iter().filter(|link| link.from != link.to) {
+        for (link, cost) in links.clone().filter(|(link, _)| link.from != link.to) {
             let (from, to) = link.ends().locate(frame)?;
-            outgoing.push(DirectedLink { here: from, there: to, cost: link.cost });
+            outgoing.push(DirectedLink { here: from, there: to, cost });
             if !link.one_way {
-                outgoing.push(DirectedLink { here: to, there: from, cost: link.cost });
+                outgoing.push(DirectedLink { here: to, there: from, cost });
             }
         }
         let mut incoming: Vec<DirectedLink> =
@@ -107,13 +176,11 @@ impl Links {
             filter[word] |= bit;
         }
         let directed = (outgoing.capacity() + incoming.capacity()) * size_of::<DirectedLink>();
-        let charge = MemoryCharge::shared(
-            size_of::<Self>() + list.capacity() * size_of::<Link>() + directed + size_of_val(&*filter),
-        );
-        let paid = list.iter().map(|link| link.cost).filter(|cost| *cost > 0.0);
+        let charge = MemoryCharge::shared(size_of::<Self>() + directed + size_of_val(&*filter));
+        let paid = links.map(|(_, cost)| cost).filter(|cost| *cost > 0.0);
         let costs =
             LinkCosts { least: paid.clone().reduce(f64::min), most: paid.clone().fold(0.0, f64::max), sum: paid.sum() };
-        Ok(Self { list, costs, outgoing, incoming, filter, _charge: charge })
+        Ok(Self { costs, outgoing, incoming, filter, _charge: charge })
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! What a map consists of: terrain, costs, movement rules, links and fences.
+//! What a map consists of: terrain, costs, movement rules, links, fences and floors.
 
 pub(super) mod cells;
 mod changes;
@@ -6,6 +6,7 @@ mod costs;
 mod data;
 mod edit;
 mod fences;
+mod floors;
 mod layout;
 mod links;
 mod movement;
@@ -13,6 +14,7 @@ mod paint;
 mod sight;
 mod terrain;
 mod terrain_block;
+mod transitions;
 
 pub(super) use changes::Changes;
 pub use costs::{Cost, Costs, freed_wall};
@@ -20,11 +22,15 @@ pub(super) use data::MapData;
 pub use data::{MAX_PROFILES, MapSpec, Profiles};
 pub use edit::Edit;
 pub use fences::Fence;
+pub(super) use fences::Fences;
+pub(super) use floors::Floors;
+pub use floors::MAX_FLOORS;
 pub use layout::{Layout, LayoutBuilder, MAX_SIDE, MAX_TERRAINS, check_size};
-pub(super) use links::DirectedLink;
+pub(super) use links::{DirectedLink, DirectedLinks, LinkCosts};
 pub use links::{Ends, Link, MAX_LINKS};
 pub use movement::{MAX_SIZE, Movement, Rules, Unit};
 pub use paint::Paint;
 pub use sight::{SightRules, TerrainSet};
 pub use terrain::{MAX_NAME_CHARS, Terrain};
 pub use terrain_block::TerrainBlock;
+pub use transitions::{MAX_TRANSITIONS, Transition, Transitions};

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use super::costs::Costs;
 use super::sight::{SightRules, TerrainSet};
+use super::transitions::Transitions;
 use crate::engine::fault::Fault;
 use crate::engine::shape::Shape;
 use crate::engine::topology::Diagonal;
@@ -19,7 +20,9 @@ pub struct Movement {
     pub diagonal_cost: Option<f64>,
     pub size: Option<u32>,
     pub use_links: Option<bool>,
+    pub use_fences: Option<bool>,
     pub costs: Costs,
+    pub transitions: Option<Transitions>,
     pub transparent: Option<TerrainSet>,
     pub opaque: Option<TerrainSet>,
     pub obstacles_stop_sight: Option<bool>,
@@ -40,7 +43,9 @@ pub struct Rules {
     pub diagonal_cost: f64,
     pub size: u32,
     pub use_links: bool,
+    pub use_fences: bool,
     pub costs: Costs,
+    pub transitions: Transitions,
     pub sight: SightRules,
 }
 
@@ -62,7 +67,7 @@ impl Hash for Rules {
         (self.diagonal, self.straight_cost.to_bits(), self.diagonal_cost.to_bits(), self.size).hash(state);
         self.costs.table.iter().for_each(|(terrain, cost)| (terrain, cost.as_number().to_bits()).hash(state));
         self.costs.other.map(|cost| cost.as_number().to_bits()).hash(state);
-        self.sight.hash(state);
+        (&self.transitions, &self.sight).hash(state);
     }
 }
 
@@ -74,7 +79,9 @@ impl Default for Rules {
             diagonal_cost: std::f64::consts::SQRT_2,
             size: 1,
             use_links: true,
+            use_fences: true,
             costs: Costs::default(),
+            transitions: Transitions::default(),
             sight: SightRules::default(),
         }
     }
@@ -90,7 +97,9 @@ impl Movement {
             diagonal_cost: self.diagonal_cost.or(defaults.diagonal_cost.filter(|_| self.straight_cost.is_none())),
             size: self.size.or(defaults.size),
             use_links: self.use_links.or(defaults.use_links),
+            use_fences: self.use_fences.or(defaults.use_fences),
             costs: self.costs.over(&defaults.costs),
+            transitions: self.transitions.as_ref().or(defaults.transitions.as_ref()).cloned(),
             transparent: self.transparent.as_ref().or(defaults.transparent.as_ref()).cloned(),
             opaque: self.opaque.as_ref().or(defaults.opaque.as_ref()).cloned(),
             obstacles_stop_sight: self.obstacles_stop_sight.or(defaults.obstacles_stop_sight),
@@ -136,7 +145,9 @@ impl Movement {
             diagonal_cost,
             size,
             use_links: self.use_links.unwrap_or(under.use_links),
+            use_fences: self.use_fences.unwrap_or(under.use_fences),
             costs: self.costs.over(&under.costs),
+            transitions: self.transitions_over(&under.transitions, size)?,
             sight: self.sight_over(&under.sight)?,
         })
     }
@@ -144,7 +155,21 @@ impl Movement {
     /// The entries of its table of costs and of its lists of terrains.
     pub fn terrains_named(&self) -> usize {
         let lists = [&self.transparent, &self.opaque].into_iter().flatten();
-        self.costs.table.len() + lists.map(|list| list.as_slice().len()).sum::<usize>()
+        let in_transitions = self.transitions.as_ref().map_or(0, Transitions::terrains_named);
+        self.costs.table.len() + lists.map(|list| list.as_slice().len()).sum::<usize>() + in_transitions
+    }
+
+    /// The transitions of a unit of this `size`.
+    fn transitions_over(&self, under: &Transitions, size: u32) -> Result<Transitions, Fault> {
+        self.transitions.iter().try_for_each(Transitions::validate)?;
+        let transitions = self.transitions.as_ref().unwrap_or(under);
+        if size > 1 && !transitions.is_empty() {
+            let detail = format!(
+                "transitions are for units of one cell, and size is {size}; give a large unit \"transitions\": []"
+            );
+            return Err(Fault::field(if self.size.is_some() { "/size" } else { "/transitions" }, detail));
+        }
+        Ok(transitions.clone())
     }
 
     fn sight_over(&self, under: &SightRules) -> Result<SightRules, Fault> {

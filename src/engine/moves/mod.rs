@@ -2,6 +2,7 @@
 
 pub(super) mod bounded_jumps;
 pub(super) mod jumps;
+pub(super) mod points;
 pub(super) mod scanner;
 pub(super) mod steps;
 pub(super) mod stops;

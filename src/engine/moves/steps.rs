@@ -24,6 +24,9 @@ pub(crate) struct Neighbours<'a, const BACKWARD: bool> {
     rules: MoveRules<'a>,
     /// Whether to leave out steps that some other way makes needless.
     prune: bool,
+    /// Whether steps cost the same in any order, so that the canonical order may stand for the others.
+    is_order_free: bool,
+    has_edge_costs: bool,
     /// Whether canonical steps are enough beside walls too, as in jump point search.
     prune_by_walls: bool,
     /// Whether a position's cost is its terrain's, and terrains differ.
@@ -46,11 +49,13 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
             scene,
             rules: scene.move_rules(),
             prune: false,
+            is_order_free: false,
+            has_edge_costs: scene.has(Features::EDGE_COSTS),
             prune_by_walls: scene.features() == Features::NONE
                 && scene.topology().is_canonical_by_walls(scene.scale().cheapest),
             by_terrain: scene.has(Features::WEIGHTS) && !scene.has(Features::PENALTIES),
             has_extras: scene.has(Features::LINKS) || scene.has(Features::PENALTIES),
-            work: if scene.has(Features::FENCES) { 3 } else { 1 },
+            work: if scene.has(Features::FENCES) || scene.has(Features::EDGE_COSTS) { 3 } else { 1 },
             longest_run: 0,
             goal: None,
             free_link: 0,
@@ -59,6 +64,11 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
 
     /// Enough neighbours for every position to get its least cost.
     pub fn pruned(scene: &'a Scene) -> Self {
+        Self { is_order_free: true, ..Self::onward(scene) }
+    }
+
+    /// Enough neighbours for that where the order of steps matters. It leaves out only the steps that lead back.
+    pub fn onward(scene: &'a Scene) -> Self {
         Self { prune: true, ..Self::all(scene) }
     }
 
@@ -87,6 +97,26 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
         if self.by_terrain && is_block { self.scene.view.terrain.around(pos) } else { None }
     }
 
+    #[inline(always)]
+    fn may_have_edge_costs_at(&self, pos: Pos) -> bool {
+        #[inline(never)]
+        fn look(scene: &Scene, pos: Pos) -> bool {
+            scene.may_have_edge_costs_at(pos)
+        }
+        self.has_edge_costs && look(self.scene, pos)
+    }
+
+    /// Takes every step from a position near which edges have costs.
+    #[inline(never)]
+    fn steps_by_edges(&self, pos: Pos, frontier: &mut impl Frontier<Pos>) {
+        for dir in self.uneven(&self.rules, pos, None, self.rules.around(pos)) {
+            let next = self.rules.topology.step(pos, dir);
+            let cost =
+                if BACKWARD { self.scene.step_cost(next, dir.opposite()) } else { self.scene.step_cost(pos, dir) };
+            frontier.reach(next, cost, false);
+        }
+    }
+
     /// Returns the canonical steps on from `pos` and what they cost, if the ground is even there.
     #[inline(always)]
     fn canonical(
@@ -101,7 +131,7 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
         if self.prune_by_walls {
             return Some((topology.canonical_steps(arrival, around), scale.cheapest));
         }
-        if around != Dirs::BLOCK.0 || rules.may_be_fenced_at(pos) {
+        if around != Dirs::BLOCK.0 || rules.may_be_fenced_at(pos) || self.may_have_edge_costs_at(pos) {
             return None;
         }
         let costs = match terrain {
@@ -134,16 +164,19 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
         frontier.reach(pos, cost, false);
     }
 
-    /// The directions to take where the ground is not even.
+    /// The directions to take where the ground is not even. With an `arrival`, it may leave out those that lead back.
     #[inline(always)]
-    fn uneven(&self, rules: &MoveRules, pos: Pos, arrival: Dir, around: u16) -> Dirs {
+    fn uneven(&self, rules: &MoveRules, pos: Pos, arrival: Option<Dir>, around: u16) -> Dirs {
         match BACKWARD {
             // A position under an obstacle is given its step off, but leads nowhere.
             true if !Dirs(around).has(Dir::STAY) => Dirs(0),
             true => {
                 rules.steps_into(pos, MoveRules { free: &self.scene.view.passability.free.rows, ..*rules }.around(pos))
             }
-            false if self.prune && !rules.may_be_fenced_at(pos) => {
+            false
+                if let Some(arrival) = arrival
+                    && !rules.may_be_fenced_at(pos) =>
+            {
                 Dirs(rules.topology.openings(around).0 & around & !rules.topology.backward_steps(arrival).0)
             }
             false => rules.steps_from(pos),
@@ -153,17 +186,20 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
     /// Takes the steps from `pos`.
     #[inline(always)]
     fn steps(&self, rules: &MoveRules, pos: Pos, parent: Pos, frontier: &mut impl Frontier<Pos>) {
+        if self.may_have_edge_costs_at(pos) {
+            return self.steps_by_edges(pos, frontier);
+        }
         let topology = rules.topology;
         let (arrival, around, terrain) =
             (topology.direction(parent, pos), rules.around(pos), self.terrain(topology, pos));
-        if self.prune
+        if self.is_order_free
             && let Some((dirs, costs)) = self.canonical(rules, pos, arrival, around, terrain)
         {
             for dir in dirs {
                 self.run(rules, pos, dir, costs, frontier);
             }
         } else {
-            for dir in self.uneven(rules, pos, arrival, around) {
+            for dir in self.uneven(rules, pos, self.prune.then_some(arrival), around) {
                 let next = topology.step(pos, dir);
                 let costs = match terrain {
                     Some(terrain) => {

@@ -115,7 +115,7 @@ impl<'a> Turning<'a> {
         let (mut useful, mut costs) = (Dirs(0), [0; 9]);
         for dir in Dirs(dirs.0 & MoveRules { topology, ..self.rules }.steps_from(pos).0) {
             let next = topology.step(pos, dir);
-            let onto = self.even_costs.unwrap_or_else(|| self.scene.costs_onto(next));
+            let onto = self.even_costs.unwrap_or_else(|| self.scene.costs_across(pos, dir));
             let cost = topology.step_cost(onto, dir) + if dir == heading { 0 } else { turn };
             useful.0 |= u16::from(g + cost < self.turned.least(next)) << dir.0;
             costs[usize::from(dir.0)] = cost;

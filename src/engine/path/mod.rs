@@ -13,6 +13,7 @@ pub use format::{Format, Route};
 use smallvec::SmallVec;
 
 use super::budget::{Budget, Stop};
+use super::features::Features;
 use super::geometry::Pos;
 use super::search::nodes::Nodes;
 use super::search::state::State;
@@ -65,8 +66,20 @@ impl Leg {
         (1..=self.steps()).map(move |steps| self.topology.run(self.from, dir, steps))
     }
 
+    /// This leg, made longer or shorter so that it ends at `to`.
+    pub fn up_to(self, to: Pos) -> Self {
+        Self { to, ..self }
+    }
+
+    /// Each of its steps, as a leg of its own.
+    pub fn single_steps(self) -> impl Iterator<Item = Self> {
+        let (dir, steps) = (self.dir(), self.steps());
+        let at = move |taken: i32| if taken == steps { self.to } else { self.topology.run(self.from, dir, taken) };
+        (0..steps).map(move |taken| Self { from: at(taken), to: at(taken + 1), ..self })
+    }
+
     #[inline(always)]
-    fn cost(self, scene: &Scene, budget: &mut Budget) -> Result<u64, Stop> {
+    pub fn cost(self, scene: &Scene, budget: &mut Budget) -> Result<u64, Stop> {
         if self.by_link {
             let links = scene.view.links_from(self.from);
             budget.spend(links.len() as u64 / 16)?;
@@ -77,6 +90,9 @@ impl Leg {
         budget.spend(steps as u64 / 8 + scene.take_work())?;
         if steps > 2 && scene.is_even_between(self.from, self.to) {
             return Ok(steps as u64 * topology.step_cost(scene.scale().cheapest, dir));
+        }
+        if scene.has(Features::EDGE_COSTS) {
+            return Ok((0..steps).map(|taken| scene.step_cost(topology.run(self.from, dir, taken), dir)).sum());
         }
         let mut cost = 0;
         for taken in 1..=steps {

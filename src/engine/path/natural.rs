@@ -73,12 +73,13 @@ impl Path {
                 continue;
             }
             let is_same = costs == scene.scale().cheapest && scene.is_even_between(leg.from, leg.to);
-            let mut before = leg.from;
+            let (mut before, dir) = (leg.from, leg.dir());
             for pos in leg.entered().take_while(|_| !is_same) {
-                if scene.costs_onto(pos) != costs {
+                let step = scene.costs_across(before, dir);
+                if step != costs {
                     stretch.go(before);
                     whole.take_stretch(&mut stretch, costs, scene, budget)?;
-                    costs = scene.costs_onto(pos);
+                    costs = step;
                 }
                 before = pos;
             }

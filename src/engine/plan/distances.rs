@@ -34,6 +34,17 @@ pub(crate) struct DistanceFacts {
     pub span: u64,
 }
 
+/// What bounds the search from one start of a matrix.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RowFacts {
+    pub goals: u64,
+    /// How many of those it must meet.
+    pub wanted: u64,
+    /// How far its `max_cost` lets it go.
+    pub most_steps: u64,
+    pub can_jump: bool,
+}
+
 impl DistanceFacts {
     fn has_quick_hubs(&self) -> bool {
         self.index == Some(IndexKind::Hubs) || (self.index == Some(IndexKind::SlowHubs) && !self.has_tables)
@@ -50,10 +61,11 @@ impl DistanceFacts {
         sources.into_iter().flatten()
     }
 
-    /// Whether a matrix is quicker to fill for one of its `goals` after another than by a flood from each start, which
-    /// may be one that `can_jump`.
-    pub fn favours_goals(&self, goals: u64, can_jump: bool) -> bool {
-        let floods = self.starts.saturating_mul(self.span) / if can_jump { JUMP_GAIN } else { 1 };
+    /// Whether a matrix is quicker to fill for one goal after another than by a search from each start.
+    pub fn favours_goals(&self, RowFacts { goals, wanted, most_steps, can_jump }: RowFacts) -> bool {
+        let within_cost = most_steps.saturating_add(1).saturating_pow(2).saturating_mul(4);
+        let one_flood = self.span.min(2 * self.span * wanted / goals).min(within_cost);
+        let floods = self.starts.saturating_mul(one_flood) / if can_jump { JUMP_GAIN } else { 1 };
         let one_goal = match self.sources().next() {
             Some(Source::HubLabels) => POSITIONS_A_LOOKUP / 4 * (2 + self.starts),
             Some(Source::Blocks) => {
@@ -86,7 +98,9 @@ mod tests {
     #[test]
     fn a_matrix_is_flooded_only_for_many_goals() {
         let facts = |starts| DistanceFacts { index: None, has_tables: true, starts, span: 512 * 512 };
-        assert!(facts(5).favours_goals(5, false) && facts(1000).favours_goals(10, false));
-        assert!(!facts(1).favours_goals(2000, false));
+        let rows = |goals, wanted| RowFacts { goals, wanted, most_steps: u64::MAX, can_jump: false };
+        assert!(facts(5).favours_goals(rows(5, 5)) && facts(1000).favours_goals(rows(10, 10)));
+        assert!(!facts(1).favours_goals(rows(2000, 2000)) && !facts(100).favours_goals(rows(100, 2)));
+        assert!(!facts(5).favours_goals(RowFacts { most_steps: 10, ..rows(5, 5) }));
     }
 }

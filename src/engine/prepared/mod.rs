@@ -11,6 +11,7 @@ use slot::ViewSlot;
 
 use super::budget::{Budget, Stop};
 use super::fault::Fault;
+use super::geometry::Area;
 use super::index::{IndexCaps, IndexState, Urgency};
 use super::map::{Cost, Costs, Edit, Fence, Layout, Link, MapData, MapSpec, Movement, Profiles, Rules, Unit};
 use super::query::Pathfinder;
@@ -80,13 +81,22 @@ impl PreparedMap {
             diagonal_cost: has_diagonals.then_some(rules.diagonal_cost),
             size: Some(rules.size),
             use_links: Some(rules.use_links),
+            use_fences: (!rules.use_fences).then_some(false),
             costs: self.costs().clone(),
+            transitions: Some(rules.transitions.clone()).filter(|list| !list.is_empty()),
             transparent: Some(rules.sight.transparent.clone()).filter(|set| !set.is_empty()),
             opaque: Some(rules.sight.opaque.clone()).filter(|set| !set.is_empty()),
             obstacles_stop_sight: (!rules.sight.obstacles_stop_sight).then_some(false),
         };
         let (layout, profiles) = (self.layout().clone(), self.profiles().clone());
-        MapSpec { layout, movement, profiles, links: self.links().to_vec(), fences: self.fences() }
+        MapSpec {
+            layout,
+            movement,
+            profiles,
+            links: self.links().to_vec(),
+            fences: self.fences(),
+            floors: self.floors(),
+        }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -112,6 +122,11 @@ impl PreparedMap {
 
     pub fn fences(&self) -> Vec<Fence> {
         self.map.fences.list(&self.layout().frame)
+    }
+
+    pub fn floors(&self) -> Vec<Area> {
+        let rects = self.map.floors.iter().flat_map(|floors| &floors.rects);
+        rects.map(|rect| self.layout().frame.area(*rect)).collect()
     }
 
     pub fn blocked_cells(&self) -> u64 {

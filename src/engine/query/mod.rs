@@ -9,6 +9,7 @@ mod nearest;
 mod path;
 mod pathfinder;
 mod reachable;
+mod regions;
 mod scratch;
 mod sight;
 mod visible;
@@ -18,11 +19,12 @@ use std::sync::Arc;
 pub use check::{CheckFormat, CheckQuery};
 pub use crowd::{CrowdQuery, CrowdUnit, MAX_STEPS, Move, MovePath, MoveTimes};
 pub use flow_field::{FlowField, FlowQuery};
-pub use matrix::MatrixQuery;
+pub use matrix::{Matrix, MatrixQuery, NearGoal};
 pub use nearest::NearestQuery;
 pub use path::{PathAnswer, PathQuery, Reason, Stats, Status, Tactics, TraceNode, TraceStep};
 pub use pathfinder::Pathfinder;
 pub use reachable::{MoveRange, ReachableQuery, Reached};
+pub use regions::{Region, Regions, RegionsQuery, Sampling};
 pub use scratch::{QueryHelpers, Scratch};
 pub use sight::SightQuery;
 pub use visible::{FieldOfView, VisibleQuery};
@@ -71,6 +73,7 @@ pub enum Question {
     Visible(VisibleQuery),
     Nearest(NearestQuery),
     Check(CheckQuery),
+    Regions(RegionsQuery),
 }
 
 /// The answer to the [`Question`] of the same name.
@@ -80,11 +83,12 @@ pub enum Answer {
     Crowd(Vec<Move>),
     Reachable(MoveRange),
     FlowField(FlowField),
-    Matrix(Vec<Vec<Option<f64>>>),
+    Matrix(Matrix),
     LineOfSight(Vec<bool>),
     Visible(Vec<FieldOfView>),
     Nearest(Option<Point>),
     Check(Vec<Option<usize>>),
+    Regions(Regions),
 }
 
 impl Answer {
@@ -95,11 +99,12 @@ impl Answer {
             Self::Crowd(moves) => moves.iter().map(|moved| moved.path.len()).sum(),
             Self::Reachable(range) => range.cells.len(),
             Self::FlowField(field) => field.directions.iter().map(String::len).sum(),
-            Self::Matrix(rows) => rows.iter().map(Vec::len).sum(),
+            Self::Matrix(matrix) => matrix.cells(),
             Self::LineOfSight(clear) => clear.len(),
             Self::Visible(views) => views.iter().map(|view| view.cells.len()).sum(),
             Self::Nearest(_) => 1,
             Self::Check(broken_at) => broken_at.len(),
+            Self::Regions(regions) => regions.cells(),
         }
     }
 }
@@ -123,6 +128,7 @@ impl Question {
             Self::Visible(query) => query.answer(on(), budget).map(Answer::Visible),
             Self::Nearest(query) => query.answer(on(), scratch, budget).map(Answer::Nearest),
             Self::Check(query) => query.answer(on(), budget).map(Answer::Check),
+            Self::Regions(query) => query.answer(on(), budget).map(Answer::Regions),
         }
     }
 

@@ -4,7 +4,6 @@ use super::flood::{FloodStart, flood};
 use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
-use crate::engine::features::Features;
 use crate::engine::geometry::{Point, Pos};
 use crate::engine::goal::Rects;
 use crate::engine::moves::steps::Neighbours;
@@ -28,7 +27,7 @@ impl Observer<Pos> for Until {
 }
 
 impl NearestQuery {
-    /// Returns the nearest in a straight line, and the first in reading order of equals.
+    /// Returns the nearest on the point's floor in a straight line, and the first in reading order of equals.
     pub fn answer(&self, on: &Pathfinder, scratch: &mut Scratch, budget: &mut Budget) -> Result<Option<Point>, Stop> {
         let (scene, frame) = (&on.scene, on.scene.frame());
         let point = Rects::one(frame.pos(self.point).map_err(|fault| fault.at("/point"))?.into());
@@ -50,7 +49,11 @@ fn first_nearest(
     budget: &mut Budget,
     word: impl Fn(i32, i32) -> u64,
 ) -> Result<Option<Pos>, Stop> {
-    Ok(point.nearest_marked(scene.topology(), scene.bounds(), None, budget, word)?.first().map(|run| run.min))
+    let floor = scene.view.map.floor_around(point.hull.min);
+    if floor.is_empty() {
+        return Ok(None);
+    }
+    Ok(point.nearest_marked(scene.topology(), floor, None, budget, word)?.first().map(|run| run.min))
 }
 
 fn nearest_reachable(
@@ -63,8 +66,7 @@ fn nearest_reachable(
     let components = scene.components(budget)?;
     let labels = scene.labels_from(start, components, budget)?;
     let nearest = first_nearest(scene, point, budget, |y, column| components.word(y, column, &labels))?;
-    // Without links and fences every step can be taken back, so the labels are exact.
-    let Some(hope) = nearest.filter(|_| scene.has(Features::LINKS) || scene.has(Features::FENCES)) else {
+    let Some(hope) = nearest.filter(|_| scene.view.may_have_one_way_steps()) else {
         return Ok(nearest);
     };
     let nodes = flood(
@@ -80,6 +82,7 @@ fn nearest_reachable(
         return Ok(Some(hope));
     }
     budget.spend(nodes.opened() / 4)?;
-    let free = nodes.iter().map(|(pos, _)| pos).filter(|pos| scene.passability().is_free(*pos));
+    let floor = scene.view.map.floor_around(hope);
+    let free = nodes.iter().map(|(pos, _)| pos).filter(|pos| scene.passability().is_free(*pos) && floor.contains(*pos));
     Ok(free.min_by_key(|pos| (point.squared_distance(scene.topology(), *pos), *pos)))
 }

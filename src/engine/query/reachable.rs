@@ -6,17 +6,19 @@ use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::Fault;
 use crate::engine::geometry::{Area, Point, Pos};
+use crate::engine::moves::points::{MovementPoints, Spending, Turns};
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::moves::stops::{StopZones, Stopping};
 use crate::engine::search::best_first::Observer;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReachableQuery {
     pub start: Point,
     pub max_cost: f64,
     pub with_parents: bool,
-    /// Areas that may be entered, but not left.
+    /// Areas that may be entered, but not left. With movement points, they may be left in the next turn.
     pub stop_at: Vec<Area>,
+    pub movement_points: Option<MovementPoints>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,16 +61,15 @@ impl ReachableQuery {
         Fault::unless_cost_limit(Some(self.max_cost))?;
         let (scene, max_cost) = (on.scene.leaving(start, budget)?, scale.limit(Some(self.max_cost)));
         let stops = StopZones::new(&self.stop_at, &scene, start, budget)?;
-        let steps = if stops.is_some() { Neighbours::<false>::all(&scene) } else { Neighbours::pruned(&scene) };
-        let nodes = flood(
-            &scene,
-            Stopping(steps, stops.as_ref()),
-            FloodStart::Start(start),
-            max_cost,
-            Count(0),
-            scratch,
-            budget,
-        )?;
+        let (from, stops) = (FloodStart::Start(start), stops.as_ref());
+        let nodes = if let Some(points) = self.movement_points {
+            let steps =
+                Spending { steps: Neighbours::<false>::onward(&scene), turns: Turns::new(points, scale)?, stops };
+            flood(&scene, steps, from, max_cost, Count(0), scratch, budget)?
+        } else {
+            let steps = if stops.is_some() { Neighbours::<false>::all(&scene) } else { Neighbours::pruned(&scene) };
+            flood(&scene, Stopping(steps, stops), from, max_cost, Count(0), scratch, budget)?
+        };
         budget.spend(nodes.opened())?;
         // Costs are ordered as the answer gives them. The bits of floats that are not negative sort as the floats do.
         let rank = |pos: Pos, units: u64| (scale.reported(units).to_bits(), pos.key());

@@ -65,9 +65,10 @@ impl VisibleQuery {
                 }
             }
             walls.into_iter().for_each(|wall| seen.mark(wall));
-            let Point { x, y } = frame.point(square.min);
-            let area = Area::new(x, y, square.width(), square.height());
-            Ok(FieldOfView { area, cells: String::from_utf8(seen.digits).expect("digits are text") })
+            Ok(FieldOfView {
+                area: frame.area(square),
+                cells: String::from_utf8(seen.digits).expect("digits are text"),
+            })
         };
         eyes.into_iter().map(field).collect()
     }

@@ -46,6 +46,12 @@ pub(crate) trait Heuristic<S> {
 
     fn estimate(&self, state: S) -> u64;
 
+    /// The estimate for a state that was reached at the cost `g`, where that makes a difference.
+    #[inline(always)]
+    fn estimate_after(&self, state: S, _g: u64) -> u64 {
+        self.estimate(state)
+    }
+
     /// What orders the open list in place of the estimate `h`.
     #[inline]
     fn inflate(&self, h: u64) -> u64 {
@@ -146,7 +152,11 @@ impl<S: State, O: OpenList<S>, H: Heuristic<S>, W: Observer<S>> Frontier<S> for 
             !O::ORDERED,
             #[inline(always)]
             || {
-                let h = self.heuristic.estimate(state).max(if H::HAS_GAPS { parent_f.saturating_sub(g) } else { 0 });
+                let h = self.heuristic.estimate_after(state, g).max(if H::HAS_GAPS {
+                    parent_f.saturating_sub(g)
+                } else {
+                    0
+                });
                 let within = g + h <= self.space.max_cost.min(MAX_COST);
                 self.cut |= !within;
                 within.then_some(h)

@@ -61,6 +61,13 @@ impl Dirs {
         self.0 & dir.bit() != 0
     }
 
+    /// How many of these come before `dir`.
+    #[inline]
+    pub const fn place_of(self, dir: Dir) -> usize {
+        (self.0 & (dir.bit() - 1)).count_ones() as usize
+    }
+
+    #[inline]
     pub fn retain(self, keep: impl Fn(Dir) -> bool) -> Self {
         Self(self.filter(|dir| keep(*dir)).fold(0, |kept, dir| kept | dir.bit()))
     }

@@ -55,7 +55,8 @@ impl CellCosts {
         let positions = |cells: Rect| if cells.is_empty() { view.bounds() } else { view.passability.covering(cells) };
         let most: f64 = penalties.iter().map(|(_, cost)| cost).sum();
         let to_all = penalties.iter().map(|(cells, cost)| positions(*cells).cells() as f64 * cost).sum();
-        let scale = CostScale::new(&view.map, &view.rules, &view.terrain_costs, Added { to_one: most, to_all });
+        let added = Added { to_one: most, to_all };
+        let scale = CostScale::new(&view.map, &view.rules, &view.terrain_costs, view.scale.extremes, added);
         let different = penalties.chunk_by(|a, b| a.1 == b.1).filter(|same| same.iter().any(|it| !it.0.is_empty()));
         let steps = different.map(|same| scale.on_cost(same[0].1)).flat_map(|it| [it.straight, it.diagonal]);
         Self {

@@ -4,7 +4,9 @@
 //! [`FRACTIONS`] does the same for thirds and sevenths. The denominator of a diagonal step's length keeps the ratio of
 //! the two kinds of step the same on every terrain. Any other cost is rounded, by too little to show in an answer.
 
-use crate::engine::map::{MapData, Rules};
+use super::fencing::Fencing;
+use super::transitions::TransitionTable;
+use crate::engine::map::{DirectedLinks, LinkCosts, MapData, Rules};
 use crate::engine::search::best_first::MAX_COST;
 use crate::engine::topology::StepCosts;
 
@@ -26,7 +28,8 @@ pub(crate) struct CostScale {
     /// Units for a step of each kind onto terrain of cost 1.
     lengths: [f64; 2],
     by_terrain: Vec<StepCosts>,
-    /// On the cheapest terrain of the map.
+    pub(super) extremes: Extremes,
+    /// On the cheapest terrain of the map, or by a transition that is cheaper still.
     pub cheapest: StepCosts,
     /// The cheapest step or link that is not free.
     pub least: u64,
@@ -38,6 +41,31 @@ pub(crate) struct CostScale {
     bucket_part: f64,
 }
 
+/// The least and the most that the parts of a path cost in a view.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extremes {
+    /// Of the free terrains and the transitions.
+    cheapest: f64,
+    dearest: f64,
+    toll: f64,
+    links: LinkCosts,
+}
+
+impl Extremes {
+    pub fn of(
+        terrain_costs: &[f64],
+        transitions: Option<&TransitionTable>,
+        fencing: &Fencing,
+        links: &DirectedLinks,
+    ) -> Self {
+        let costs = terrain_costs.iter().chain(transitions.into_iter().flat_map(|table| &table.live_costs));
+        let free = costs.copied().filter(|cost| cost.is_finite());
+        let cheapest = free.clone().reduce(f64::min).unwrap_or(1.0);
+        let toll = fencing.tolls.iter().flat_map(|tolls| &tolls.by_kind).copied().fold(0.0, f64::max);
+        Self { cheapest, dearest: free.fold(cheapest, f64::max), toll, links: links.costs }
+    }
+}
+
 /// What penalties may add to the costs of positions.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Added {
@@ -47,17 +75,16 @@ pub(super) struct Added {
 
 impl CostScale {
     /// `terrain_costs` are by terrain id.
-    pub(super) fn new(map: &MapData, rules: &Rules, terrain_costs: &[f64], added: Added) -> Self {
-        let free = terrain_costs.iter().copied().filter(|cost| cost.is_finite());
-        let cheapest = free.clone().reduce(f64::min).unwrap_or(1.0);
-        let cheapest_step = rules.straight_cost * cheapest;
-        let (longest_step, dearest) = (2.0 * rules.straight_cost, free.fold(cheapest, f64::max));
-        let links = if rules.use_links { map.links.costs } else { Default::default() };
+    pub(super) fn new(map: &MapData, rules: &Rules, terrain_costs: &[f64], extremes: Extremes, added: Added) -> Self {
+        let Extremes { cheapest, dearest, toll, links } = extremes;
+        let (cheapest_step, longest_step) = (rules.straight_cost * cheapest, 2.0 * rules.straight_cost);
+        // A diagonal step may cross two fences.
+        let dearest_step = longest_step * dearest + 2.0 * toll;
         let least = links.least.map_or(cheapest_step, |link| link.min(cheapest_step));
         let bounds = map.layout.frame.bounds();
-        let dearest_path = longest_step * (dearest * bounds.cells() as f64 + added.to_all) + links.sum;
+        let dearest_path = dearest_step * bounds.cells() as f64 + longest_step * added.to_all + links.sum;
         let crossing = cheapest_step * f64::from(bounds.width() + bounds.height());
-        let must_fit = 2.0 * (longest_step * (dearest + added.to_one)).max(links.most).max(crossing);
+        let must_fit = 2.0 * (dearest_step + longest_step * added.to_one).max(links.most).max(crossing);
 
         let diagonal = map.topology(rules).diagonal_length(rules.straight_cost, rules.diagonal_cost);
         let ratio = StepCosts::in_ratio((diagonal / rules.straight_cost).min(2.0));
@@ -77,6 +104,7 @@ impl CostScale {
             ratio,
             lengths,
             by_terrain: by_terrain.collect(),
+            extremes,
             cheapest: steps(lengths, cheapest),
             least: (least * per_cost + 0.5) as u64,
             rounding: 1.0 / (least * per_cost).clamp(2.0 * COARSE, FINE),

@@ -3,31 +3,28 @@
 use super::bit_grid::BitGrid;
 use super::bitmap::Bitmap;
 use crate::engine::geometry::Pos;
-use crate::engine::map::cells::Cells;
-use crate::engine::topology::{Diagonal, Dir, Dirs, Topology};
+use crate::engine::topology::{Diagonal, Dir, Topology};
 
-/// Follows the line between two centres, of which the second is unrolled. Between its ends it may enter only cells
-/// that are free and usable, and it passes corners and `fences` as a unit does. `is_free` is false off the map.
+/// Follows the line between two centres, of which the second is unrolled. It passes corners and fences as a unit does:
+/// `is_free` is false off the map, and `is_open` says whether a side of a cell has no fence. `may_leave` is asked about
+/// each cell but the last, with the direction in which the line goes on.
 ///
 /// Returns the cell in which the line is stopped, or `None` if it is clear.
 #[inline]
 pub(super) fn line_stop(
     topology: Topology,
-    fences: Option<&Cells>,
-    from: Pos,
-    to: Pos,
+    (from, to): (Pos, Pos),
     is_free: impl Fn(Pos) -> bool,
-    is_usable: impl Fn(Pos) -> bool,
+    is_open: impl Fn(Pos, Dir) -> bool,
+    may_leave: impl Fn(Pos, Dir) -> bool,
 ) -> Option<Pos> {
-    let is_open = |pos: Pos, dir: Dir| fences.is_none_or(|marks| !Dirs(marks.get(pos)).has(dir));
     let mut last = from;
     let is_clear = topology.for_lines().specialised(
         #[inline(always)]
         |topology| {
             topology.follows_line(from, to, |pos, dir| {
                 last = pos;
-                (pos == from || (is_free(pos) && is_usable(pos)))
-                    && topology.passes_fences((pos, dir), &is_free, is_open)
+                may_leave(pos, dir) && topology.passes_fences((pos, dir), &is_free, &is_open)
             })
         },
     );

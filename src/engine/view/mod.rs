@@ -8,7 +8,9 @@ pub(super) mod bitmap;
 mod cell_costs;
 pub(super) mod components;
 pub(super) mod cost_scale;
-mod edits;
+pub(super) mod edge_costs;
+pub(super) mod edits;
+mod fencing;
 pub(super) mod field_of_view;
 mod footprint;
 mod line;
@@ -19,22 +21,25 @@ pub(super) mod scene;
 pub(super) mod seen;
 pub(super) mod sight;
 pub(super) mod teleports;
+pub(super) mod transitions;
 
 use std::sync::{Arc, OnceLock};
 
 use components::Components;
-use cost_scale::{Added, CostScale};
-use footprint::{AnyFence, Dearest, blended};
+use cost_scale::{Added, CostScale, Extremes};
+use fencing::Fencing;
+use footprint::{Dearest, blended};
 use move_rules::MoveRules;
 use passability::Passability;
 pub use scene::{Overlay, Penalty};
 use teleports::Teleports;
+use transitions::TransitionTable;
 
 use super::budget::{Budget, Stop};
 use super::features::Features;
 use super::geometry::{Frame, Pos, Rect};
 use super::map::cells::{CHUNK_SHIFT, Cells};
-use super::map::{Changes, DirectedLink, MapData, Rules};
+use super::map::{Changes, DirectedLink, DirectedLinks, MapData, Rules};
 use super::memory::MemoryCharge;
 use super::topology::Topology;
 
@@ -47,7 +52,7 @@ pub(crate) struct View {
     pub map: Arc<MapData>,
     pub rules: Arc<Rules>,
     pub topology: Topology,
-    /// Which of weights, links, fences, hexagons and wrap it has.
+    /// Which of weights, links, fences, edge costs, hexagons and wrap it has.
     pub features: Features,
     pub passability: Passability,
     /// By terrain id; infinite where blocked.
@@ -55,8 +60,15 @@ pub(crate) struct View {
     pub scale: CostScale,
     /// With weights: for each position, the id of the dearest terrain that the unit covers there.
     pub terrain: Cells,
-    /// For each position, the fence marks of all the cells that the unit covers there.
-    fences: Cells,
+    pub fencing: Fencing,
+    /// If any transition matches a step.
+    pub transitions: Option<Arc<TransitionTable>>,
+    /// Whether one of those forbids its steps.
+    has_forbidding_transitions: bool,
+    /// Those that the unit may take, at what they cost it.
+    pub links: Arc<DirectedLinks>,
+    /// What the terrains of the map's links cost.
+    link_prices: Vec<f64>,
     components: OnceLock<Arc<Components>>,
     /// Labels to patch, with the chunks that have been edited since they were made.
     earlier_components: Option<(Arc<Components>, Vec<Pos>)>,
@@ -87,31 +99,42 @@ impl View {
             }
         }
         budget.spend(passable.len() as u64)?;
-        let features = features_of(map, rules, &terrain_costs);
+        let fencing = Fencing::new(map, rules, base, budget)?;
+        let transitions = TransitionTable::new(&map.layout, &rules.transitions, &terrain_costs, budget)?.map(Arc::new);
+        let (links, link_prices) = links(map, rules, base, budget)?;
+        let has_edge_costs = transitions.is_some() || fencing.tolls.is_some();
+        let mut free_costs = terrain_costs.iter().filter(|cost| cost.is_finite());
+        let has_weights = free_costs.next().is_some_and(|first| free_costs.any(|cost| cost != first));
+        let features = Features::WEIGHTS.when(has_weights || has_edge_costs)
+            | Features::EDGE_COSTS.when(has_edge_costs)
+            | Features::LINKS.when(!links.outgoing.is_empty())
+            | Features::FENCES.when(fencing.has_walls)
+            | map.topology(rules).features();
+        let extremes = Extremes::of(&terrain_costs, transitions.as_deref(), &fencing, &links);
         let view = Self {
             map: Arc::clone(map),
             rules: Arc::clone(rules),
             topology: map.topology(rules),
             features,
-            passability: passability(map, rules, &passable, base, budget)?,
-            scale: CostScale::new(map, rules, &terrain_costs, Added::default()),
+            passability: passability(map, rules, &passable, &fencing.cell_walls, base, budget)?,
+            scale: CostScale::new(map, rules, &terrain_costs, extremes, Added::default()),
             terrain: match rules.size > 1 && features.include(Features::WEIGHTS) {
                 true => dearest_terrain(map, rules, &terrain_costs, base, budget)?,
                 false => map.layout.cells.clone(),
             },
-            fences: match rules.size > 1 && features.include(Features::FENCES) {
-                true => {
-                    let earlier = base.map(|(view, changes)| (&view.fences, &changes.fences[..]));
-                    blended(&map.fences.marks, rules.size, &AnyFence, earlier, budget)?
-                }
-                false => map.fences.marks.clone(),
-            },
+            has_forbidding_transitions: transitions.as_ref().is_some_and(|it| it.live_costs.contains(&f64::INFINITY)),
+            fencing,
+            transitions,
+            links,
             components: OnceLock::new(),
             earlier_components: base.filter(|(view, _)| view.topology == map.topology(rules)).and_then(labels_to_patch),
             teleports: OnceLock::new(),
             _charge: MemoryCharge::shared(
-                size_of::<Self>() + terrain_costs.len() * if rules.costs.is_empty() { 16 } else { 24 },
+                size_of::<Self>()
+                    + size_of_val(&*link_prices)
+                    + terrain_costs.len() * if rules.costs.is_empty() { 16 } else { 24 },
             ),
+            link_prices,
             terrain_costs,
         };
         if view.earlier_components.as_ref().is_none_or(|(_, edited)| edited.len() > MAX_UNLABELLED_CHUNKS) {
@@ -131,24 +154,41 @@ impl View {
     /// The steps of this view's unit on `passability`, which may block more than the view's own.
     #[inline]
     pub fn move_rules<'a>(&'a self, passability: &'a Passability) -> MoveRules<'a> {
-        let fences = self.features.include(Features::FENCES).then_some(&self.fences);
-        MoveRules { free: &passability.free.rows, fences, topology: self.topology }
+        MoveRules {
+            free: &passability.free.rows,
+            fences: self.features.include(Features::FENCES).then_some(&self.fencing.walls),
+            transitions: self.transitions.as_ref().filter(|_| self.has_forbidding_transitions),
+            topology: self.topology,
+        }
+    }
+
+    /// Whether some step or link may be impossible to take back. Component labels then cannot prove that a path exists.
+    #[inline]
+    pub fn may_have_one_way_steps(&self) -> bool {
+        self.features.include(Features::LINKS)
+            || self.features.include(Features::FENCES)
+            || self.has_forbidding_transitions
+    }
+
+    /// The cost of each transition that does not forbid its steps.
+    pub fn transition_costs(&self) -> impl Iterator<Item = f64> {
+        self.transitions.iter().flat_map(|table| &table.live_costs).copied().filter(|cost| cost.is_finite())
     }
 
     /// Each way that a link can be taken under these rules.
     #[inline]
     pub fn links(&self) -> &[DirectedLink] {
-        if self.rules.use_links { &self.map.links.outgoing } else { &[] }
+        &self.links.outgoing
     }
 
     #[inline]
     pub fn links_from(&self, pos: Pos) -> &[DirectedLink] {
-        if self.features.include(Features::LINKS) { self.map.links.from(pos) } else { &[] }
+        if self.features.include(Features::LINKS) { self.links.from(pos) } else { &[] }
     }
 
     #[inline]
     pub fn links_to(&self, pos: Pos) -> &[DirectedLink] {
-        if self.features.include(Features::LINKS) { self.map.links.to(pos) } else { &[] }
+        if self.features.include(Features::LINKS) { self.links.to(pos) } else { &[] }
     }
 
     /// Sums up the links for estimates, the first time. Returns `None` if there are no links.
@@ -179,32 +219,53 @@ impl View {
     }
 }
 
-fn features_of(map: &MapData, rules: &Rules, terrain_costs: &[f64]) -> Features {
-    let mut free = terrain_costs.iter().filter(|cost| cost.is_finite());
-    Features::WEIGHTS.when(free.next().is_some_and(|first| free.any(|cost| cost != first)))
-        | Features::LINKS.when(rules.use_links && !map.links.outgoing.is_empty())
-        | Features::FENCES.when(!map.fences.is_empty())
-        | map.topology(rules).features()
+/// Returns the links that a unit may take under `rules`, with what the terrains of links cost it.
+fn links(
+    map: &MapData,
+    rules: &Rules,
+    base: Option<Relative>,
+    budget: &mut Budget,
+) -> Result<(Arc<DirectedLinks>, Vec<f64>), Stop> {
+    if !rules.use_links {
+        return Ok((DirectedLinks::none(), Vec::new()));
+    }
+    budget.spend(map.links.terrain_count() as u64)?;
+    let prices = map.link_prices_with(&rules.costs)?;
+    if let Some((view, changes)) = base
+        && view.rules.use_links
+        && !changes.links
+        && view.link_prices == prices
+    {
+        return Ok((Arc::clone(&view.links), prices));
+    }
+    budget.spend(if prices.is_empty() { 0 } else { 8 * map.links.list.len() as u64 })?;
+    Ok((map.links.priced(&prices, &map.layout.frame)?, prices))
 }
 
 fn passability(
     map: &MapData,
     rules: &Rules,
     passable: &[bool],
+    walls: &Cells,
     base: Option<Relative>,
     budget: &mut Budget,
 ) -> Result<Passability, Stop> {
     let bounds = map.layout.frame.bounds();
-    let all_chunks: Vec<Pos>;
-    let (mut passability, terrain_chunks, fence_chunks) = match base {
-        Some((view, changes)) => (view.passability.clone(), &changes.terrain, &changes.fences),
-        None => {
-            all_chunks = bounds.blocks(CHUNK_SHIFT).positions().collect();
-            (Passability::new(bounds, rules.size as i32), &all_chunks, &all_chunks)
-        }
+    let all_chunks = || bounds.blocks(CHUNK_SHIFT).positions().collect();
+    let (mut passability, terrain_chunks, fence_chunks): (_, Vec<Pos>, Vec<Pos>) = match base {
+        Some((view, changes)) => (
+            view.passability.clone(),
+            changes.terrain.clone(),
+            walls.changed_chunks(&view.fencing.cell_walls).collect(),
+        ),
+        None => (Passability::new(bounds, rules.size as i32), all_chunks(), all_chunks()),
     };
-    passability.refresh(&map.layout.cells, passable, terrain_chunks.iter().copied(), budget)?;
-    passability.refresh_fences(&map.fences.marks, fence_chunks, budget)?;
+    let free_cells = |at: Pos| {
+        let (free, on_floors) = (map.layout.cells.chunk(at).bits(passable), map.floors.as_ref().map(|it| it.bits(at)));
+        on_floors.map_or(free, |on_floors| std::array::from_fn(|y| free[y] & on_floors[y]))
+    };
+    passability.refresh(&terrain_chunks, free_cells, budget)?;
+    passability.refresh_fences(walls, &fence_chunks, budget)?;
     Ok(passability)
 }
 

@@ -91,18 +91,17 @@ impl Passability {
         cells.grown(self.size - 1, 0).clip(self.bounds())
     }
 
-    /// Reads these `chunks` of `terrain` again. `passable` is by terrain id.
+    /// Reads these `chunks` again. `free_cells` gives a word for each row of one.
     pub fn refresh(
         &mut self,
-        terrain: &Cells,
-        passable: &[bool],
-        chunks: impl Iterator<Item = Pos>,
+        chunks: &[Pos],
+        free_cells: impl Fn(Pos) -> [u64; 64],
         budget: &mut Budget,
     ) -> Result<(), Stop> {
         let mut changed = Vec::new();
-        for at in chunks {
+        for &at in chunks {
             budget.spend(CHUNK_WORK)?;
-            let lines = terrain.chunk(at).bits(passable);
+            let lines = free_cells(at);
             match &mut self.cells {
                 None => self.free.set_block(at, lines),
                 Some(cells) => changed.extend(cells.set_block(at, lines).then_some(at)),

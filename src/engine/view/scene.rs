@@ -143,18 +143,24 @@ impl Scene {
         Ok(Cow::Owned(self.with_passability(passability, Change::Cleared(footprint))))
     }
 
-    /// A scene with the same cheapest paths from `start` as [`Self::cleared_at`] gives. A unit of one
-    /// cell needs no copy: it may step off an obstacle, and gains nothing by passing its start again.
+    /// Whether a unit that starts on an obstacle has the same cheapest paths with that obstacle in place. One of a
+    /// single cell may step off it, and gains nothing by passing its start again unless edges have costs.
     #[inline]
-    pub fn leaving(&self, start: Pos, budget: &mut Budget) -> Result<Cow<'_, Self>, Stop> {
-        if self.passability().size == 1 { Ok(Cow::Borrowed(self)) } else { self.cleared_at(start, budget) }
+    fn ignores_obstacle_at_start(&self) -> bool {
+        self.passability().size == 1 && !self.view.features.include(Features::EDGE_COSTS)
     }
 
-    /// The starts that one search from a goal can serve. That never meets a start on a wall, and a large unit on an
-    /// obstacle needs a scene of its own.
+    /// A scene with the same cheapest paths from `start` as [`Self::cleared_at`] gives. It is seldom a copy.
+    #[inline]
+    pub fn leaving(&self, start: Pos, budget: &mut Budget) -> Result<Cow<'_, Self>, Stop> {
+        if self.ignores_obstacle_at_start() { Ok(Cow::Borrowed(self)) } else { self.cleared_at(start, budget) }
+    }
+
+    /// The starts that one search from a goal can serve. That never meets a start on a wall, nor one that needs a scene
+    /// of its own.
     #[inline]
     pub fn shared_starts(&self) -> &Passability {
-        if self.passability().size == 1 { &self.view.passability } else { self.passability() }
+        if self.ignores_obstacle_at_start() { &self.view.passability } else { self.passability() }
     }
 
     #[inline]
@@ -222,7 +228,7 @@ impl Scene {
         self.penalised.as_ref().map_or(&self.view.scale, |costs| &costs.scale)
     }
 
-    /// What it costs to enter a free position. Callers pay [`Self::take_work`] now and then.
+    /// What it costs to enter a free position, but for edge costs. Callers pay [`Self::take_work`] now and then.
     #[inline]
     pub fn costs_onto(&self, pos: Pos) -> StepCosts {
         match self.penalised.as_ref().and_then(|costs| costs.at(&self.view, pos)) {
@@ -230,6 +236,13 @@ impl Scene {
             None if self.has(Features::WEIGHTS) => self.scale().on_terrain(self.view.terrain.get(pos)),
             None => self.scale().cheapest,
         }
+    }
+
+    /// What penalties add to the cost of a free cell.
+    #[inline]
+    pub(super) fn penalty_at(&self, cell: Pos) -> f64 {
+        let penalised = self.penalised.as_ref().and_then(|costs| costs.at(&self.view, cell));
+        penalised.map_or(0.0, |cost| cost - self.view.terrain_costs[usize::from(self.view.terrain.get(cell))])
     }
 
     /// What it costs to enter `pos` and each of its neighbours, all free, if that is the same.
@@ -255,13 +268,13 @@ impl Scene {
     #[inline]
     pub fn is_line_open(&self, from: Pos, to: Pos) -> bool {
         let (topology, rules) = (self.topology().unrolled(), self.move_rules());
-        if let (Topology::Square(rule), None) = (topology, rules.fences) {
+        if let (Topology::Square(rule), true) = (topology, rules.are_plain()) {
             return self.passability().free.is_walkable(rule, from, to);
         }
         let dir = topology.direction(from, to);
-        let is_open = |steps: i32| match rules.fences {
-            Some(_) => rules.steps_from(topology.run(from, dir, steps)).has(dir),
-            None => rules.free.get(topology.run(from, dir, steps + 1)),
+        let is_open = |steps: i32| match rules.are_plain() {
+            false => rules.steps_from(topology.run(from, dir, steps)).has(dir),
+            true => rules.free.get(topology.run(from, dir, steps + 1)),
         };
         self.bounds().contains(to) && (0..topology.steps_between(from, to)).all(is_open)
     }
@@ -271,7 +284,11 @@ impl Scene {
     pub fn is_line_at(&self, costs: StepCosts, from: Pos, to: Pos) -> bool {
         let is_all_at = |topology: Topology| {
             let dir = topology.direction(from, to);
-            (1..=topology.steps_between(from, to)).all(|steps| self.costs_onto(topology.run(from, dir, steps)) == costs)
+            let mut steps = 0..topology.steps_between(from, to);
+            match self.view.features.include(Features::EDGE_COSTS) {
+                true => steps.all(|taken| self.costs_across(topology.run(from, dir, taken), dir) == costs),
+                false => steps.all(|taken| self.costs_onto(topology.run(from, dir, taken + 1)) == costs),
+            }
         };
         self.is_line_open(from, to)
             && ((costs == self.scale().cheapest && self.is_even_between(from, to))
@@ -284,10 +301,12 @@ impl Scene {
     pub fn line_stop(&self, from: Pos, to: Pos) -> Option<Pos> {
         let rules = self.move_rules();
         match self.topology().unrolled() {
-            Topology::Square(rule) if !rules.may_be_fenced(Rect::from(from).hull(to.into())) => {
+            Topology::Square(rule)
+                if rules.transitions.is_none() && !rules.may_be_fenced(Rect::from(from).hull(to.into())) =>
+            {
                 self.passability().free.line_stop(rule, from, to)
             }
-            _ => rules.line_stop(from, to, |_| true),
+            _ => rules.line_stop((from, to), |_| true, |_, _| true),
         }
     }
 
@@ -328,20 +347,20 @@ impl Scene {
         let (view, sight) = (&*self.view, self.sight.as_deref());
         let obstructed =
             self.obstructed.as_ref().filter(|_| sight.is_none_or(|sight| sight.rules.obstacles_stop_sight));
-        let (open, terrain) = match sight.filter(|sight| sight.rules.names_terrain()) {
-            Some(sight) => (
-                obstructed.map(|obstructed| obstructed.uncovered(budget)).transpose()?,
-                Some((&view.map.layout.cells, sight.clear_terrain(view, budget)?)),
-            ),
-            None => (Some(obstructed.map_or(&view.passability, |obstructed| &obstructed.passability)), None),
+        let clear =
+            sight.filter(|sight| sight.rules.names_terrain()).map(|sight| sight.clear(view, budget)).transpose()?;
+        let open = match clear {
+            Some(_) => obstructed.map(|obstructed| obstructed.uncovered(budget)).transpose()?,
+            None => Some(obstructed.map_or(&view.passability, |obstructed| &obstructed.passability)),
         };
-        let fences = self.has(Features::FENCES).then_some(&view.map.fences.marks);
+        let clear_fences = clear.map_or(&view.fencing.is_open[..], |clear| &clear.fences);
         Ok(Sightlines {
             topology: view.topology,
             bounds: view.bounds(),
-            fences,
+            fences: (!view.map.fences.is_empty()).then_some((&view.map.fences, clear_fences)),
             open: open.map(Passability::cells),
-            terrain,
+            terrain: clear.map(|clear| (&view.map.layout.cells, &*clear.terrains)),
+            floors: clear.and(view.map.floors.as_deref()),
             is_reversed: false,
         })
     }

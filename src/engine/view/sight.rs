@@ -10,8 +10,8 @@ use super::bitmap::Bitmap;
 use super::line::line_stop;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
-use crate::engine::map::SightRules;
 use crate::engine::map::cells::Cells;
+use crate::engine::map::{Fences, Floors, SightRules, Terrain};
 use crate::engine::memory::MemoryCharge;
 use crate::engine::topology::{Dir, Dirs, Topology};
 
@@ -19,7 +19,17 @@ use crate::engine::topology::{Dir, Dirs, Topology};
 #[derive(Debug)]
 pub(crate) struct Sight {
     pub rules: SightRules,
-    clear_terrain: OnceLock<(Box<[bool]>, MemoryCharge)>,
+    clear: OnceLock<Clear>,
+}
+
+/// What lets sight through.
+#[derive(Debug)]
+pub(super) struct Clear {
+    /// By terrain id.
+    pub terrains: Box<[bool]>,
+    /// By kind.
+    pub fences: Box<[bool]>,
+    _charge: MemoryCharge,
 }
 
 impl PartialEq for Sight {
@@ -32,22 +42,24 @@ impl Eq for Sight {}
 
 impl Sight {
     pub fn new(rules: SightRules) -> Self {
-        Self { rules, clear_terrain: OnceLock::new() }
+        Self { rules, clear: OnceLock::new() }
     }
 
-    /// Looks up each terrain of `view`, the first time. Returns by terrain id whether it lets sight through.
-    pub(super) fn clear_terrain(&self, view: &View, budget: &mut Budget) -> Result<&[bool], Stop> {
-        let (SightRules { transparent, opaque, .. }, terrains) = (&self.rules, view.map.layout.terrains());
-        if self.clear_terrain.get().is_none() {
-            budget.spend(terrains.len() as u64)?;
+    /// Looks up each terrain of `view`, the first time.
+    pub(super) fn clear(&self, view: &View, budget: &mut Budget) -> Result<&Clear, Stop> {
+        let (SightRules { transparent, opaque, .. }, map) = (&self.rules, &view.map);
+        let count = view.terrain_costs.len() + view.fencing.costs.len();
+        if self.clear.get().is_none() {
+            budget.spend(count as u64)?;
         }
-        let (table, _) = self.clear_terrain.get_or_init(|| {
-            let table = terrains.iter().zip(view.terrain_costs.iter()).map(|(terrain, cost)| {
-                if cost.is_finite() { !opaque.contains(terrain) } else { transparent.contains(terrain) }
-            });
-            (table.collect(), MemoryCharge::new(terrains.len()))
-        });
-        Ok(table)
+        let is_clear = |(terrain, cost): (Option<&Terrain>, &f64)| {
+            terrain.is_some_and(|it| if cost.is_finite() { !opaque.contains(it) } else { transparent.contains(it) })
+        };
+        Ok(self.clear.get_or_init(|| Clear {
+            terrains: map.layout.terrains().iter().map(Some).zip(view.terrain_costs.iter()).map(is_clear).collect(),
+            fences: map.fences.terrains().zip(&view.fencing.costs).map(is_clear).collect(),
+            _charge: MemoryCharge::new(count),
+        }))
     }
 }
 
@@ -56,12 +68,14 @@ impl Sight {
 pub(crate) struct Sightlines<'a> {
     pub topology: Topology,
     pub bounds: Rect,
-    /// The fence marks of each cell, if the map has fences.
-    pub fences: Option<&'a Cells>,
+    /// The map's fences if it has any, with the kinds that let sight through.
+    pub fences: Option<(&'a Fences, &'a [bool])>,
     /// A cell is clear only if its bit is set here.
     pub(super) open: Option<&'a Bitmap>,
     /// A cell is clear only if the table says so of its terrain id.
     pub(super) terrain: Option<(&'a Cells, &'a [bool])>,
+    /// A cell is clear only if it is on one of these.
+    pub(super) floors: Option<&'a Floors>,
     /// Whether each line is looked along from its far end, which one-way fences make a difference to.
     pub(super) is_reversed: bool,
 }
@@ -73,6 +87,7 @@ impl Sightlines<'_> {
         self.bounds.contains(pos)
             && self.open.is_none_or(|open| open.get(pos))
             && self.terrain.is_none_or(|(cells, is_clear)| is_clear[usize::from(cells.get(pos))])
+            && self.floors.is_none_or(|floors| floors.numbers.get(pos) > 0)
     }
 
     /// The same lines looked along from their far ends, so that a field of view holds the cells that see its centre.
@@ -83,14 +98,20 @@ impl Sightlines<'_> {
     /// The sides of a cell through which a fence lets no line leave.
     #[inline(always)]
     pub(super) fn fenced_sides(&self, cell: Pos) -> Dirs {
-        let Some(marks) = self.fences else { return Dirs(0) };
+        let Some((fences, clear)) = self.fences else { return Dirs(0) };
         if !self.is_reversed {
-            return Dirs(marks.get(cell));
+            return fences.shut_sides(cell, clear);
         }
         self.topology.sides().retain(|dir| {
             let next = self.topology.step(cell, dir);
-            self.bounds.contains(next) && Dirs(marks.get(next)).has(dir.opposite())
+            self.bounds.contains(next) && !self.is_open(next, dir.opposite())
         })
+    }
+
+    /// Whether no fence stops a line that leaves a cell through a `side`.
+    #[inline(always)]
+    fn is_open(&self, cell: Pos, side: Dir) -> bool {
+        self.fences.is_none_or(|(fences, clear)| !fences.shut_sides(cell, clear).has(side))
     }
 
     /// Whether nothing stops the line from one cell to another, which is unrolled.
@@ -99,7 +120,8 @@ impl Sightlines<'_> {
             let end = self.topology.seams().fold(to);
             (from, to) = (end, Pos::new(from.x + end.x - to.x, from.y + end.y - to.y));
         }
-        line_stop(self.topology, self.fences, from, to, |pos| self.is_clear(pos), |_| true).is_none()
+        let (is_clear, is_open) = (|pos: Pos| self.is_clear(pos), |pos: Pos, side: Dir| self.is_open(pos, side));
+        line_stop(self.topology, (from, to), is_clear, is_open, |pos, _| pos == from || is_clear(pos)).is_none()
     }
 
     /// Whether `wall` turns a face toward `eye` that `is_lit`: whether it touches such a cell on the eye's side of it,
@@ -108,7 +130,7 @@ impl Sightlines<'_> {
         let topology = self.topology;
         let apart = |cell: Pos| topology.squared_distance(cell, eye.into());
         let is_nearer = |dir: Dir| apart(topology.step(wall, dir)) < apart(wall);
-        let is_open = |from: Pos, dir: Dir| self.fences.is_none_or(|marks| !Dirs(marks.get(from)).has(dir));
+        let is_open = |from: Pos, side: Dir| self.is_open(from, side);
         topology.directions().any(|dir| {
             let cell = topology.step(wall, dir);
             if !self.bounds.contains(cell) || !is_lit(cell) {

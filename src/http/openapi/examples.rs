@@ -91,14 +91,13 @@ fn answer(operation_id: &str) -> Option<Value> {
             ]
         }),
         "move_crowd" => json!({"map_version": VERSION, "moves": [
-            {"path": [[0, 0], [1, 1]], "times": [[0, 3.5355339063714064]], "status": "moving", "memo": "P674300tWgcWWTsme00m0020L1"},
+            {"path": [[0, 0], [0, 1]], "times": [[0, 2.5]], "status": "moving", "memo": "N2Wo300t0AWn_DWGa00m0020z3"},
             {"path": [[0, 1], [1, 2]], "status": "moving", "memo": "56aF300tWoa00e0020h1"},
-            {"path": [[3, 2], [3, 2]], "status": "held", "memo": "N5Jl300t000C0Wu0"}
+            {"path": [[3, 2], [3, 2]], "status": "held", "memo": "N5Jl300t000C00t0"}
         ]}),
         "move_packed_crowd" => json!({
-            "map_version": VERSION, "unit": [0, 1], "to": [1, 1, 1, 2], "times": [0, 3.5355339063714064, 0, 1],
-            "status": "mmh",
-            "blocked_by": [], "memos": "P674300tWgcWWTsme00m0020L1,56aF300tWoa00e0020h1,N5Jl300t000C0Wu0"
+            "map_version": VERSION, "unit": [0, 1], "to": [0, 1, 1, 2], "times": [0, 2.5, 0, 1], "status": "mmh",
+            "blocked_by": [], "memos": "N2Wo300t0AWn_DWGa00m0020z3,56aF300tWoa00e0020h1,N5Jl300t000C00t0"
         }),
         "reachable" => {
             json!({"map_version": VERSION, "cells": [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 2, 2], [1, 2, 2.41421356]]})
@@ -109,6 +108,10 @@ fn answer(operation_id: &str) -> Option<Value> {
         "visible" => json!({"map_version": VERSION, "views": [{"area": [0, 0, 3, 3], "rows": ["111", "111", "110"]}]}),
         "nearest" => json!({"map_version": VERSION, "at": [1, 0]}),
         "check_paths" => json!({"map_version": VERSION, "broken_at": [2]}),
+        "regions" => json!({
+            "map_version": VERSION, "regions": [{"cells": 10, "bounds": [0, 0, 4, 3], "touches_edge": true}],
+            "region_of": [0, null]
+        }),
         "tick" => json!({"map_version": NEXT_VERSION, "answers": [
             {"path": {
                 "status": "found", "path": [[0, 0], [1, 0], [2, 0], [3, 0]], "cost": 3, "steps": 3, "map_version": NEXT_VERSION

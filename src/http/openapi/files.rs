@@ -12,7 +12,8 @@ use crate::import::{FILE_OPTIONS, FileFormat, ValueKind};
 /// The fields of a JSON upload that the query string cannot have.
 const BODY_ONLY: [&str; 8] = ["grid", "width", "height", "blocked", "origin", "profiles", "links", "fences"];
 /// The schemas of the fields that are JSON text in a query string.
-const STRUCTURED: [&str; 2] = ["#/components/schemas/Costs", "#/components/schemas/Terrains"];
+const STRUCTURED: [&str; 3] =
+    ["#/components/schemas/Costs", "#/components/schemas/Terrains", "#/components/schemas/Transitions"];
 
 /// An upload may be a map file, whose settings and options go in the query string.
 pub fn add(operation: &mut Operation) {
@@ -40,7 +41,7 @@ pub fn add(operation: &mut Operation) {
 fn in_query_string(field: &Value) -> (&'static str, Value) {
     let named = field["oneOf"].as_array().and_then(|cases| cases.iter().find_map(|case| case["$ref"].as_str()));
     match named {
-        Some(name) if STRUCTURED.contains(&name) => {
+        _ if named.is_some_and(|name| STRUCTURED.contains(&name)) || field["type"][0] == "array" => {
             ("As in a JSON body, and written as JSON.", json!({"type": "string"}))
         }
         Some(name) => ("As in a JSON body.", json!({"$ref": name})),

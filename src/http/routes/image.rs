@@ -10,7 +10,7 @@ use png::{ColorType, Compression, Encoder, EncodingError};
 
 use super::map_request::{MapRead, ReadParams};
 use super::preconditions::unless_held;
-use crate::engine::{Cost, PreparedMap};
+use crate::engine::{Area, Cost, PreparedMap};
 use crate::http::problem::{Code, Problem};
 use crate::service::{JobKind, MapVersion, Service, estimate};
 
@@ -43,6 +43,10 @@ async fn image(service: &Service, current: Arc<MapVersion>) -> Result<Response, 
 
 fn draw(map: &PreparedMap) -> Result<Vec<u8>, EncodingError> {
     let (layout, greys) = (map.layout(), greys(&map.terrain_costs()));
+    let (origin, mut floors) = (layout.origin(), map.floors());
+    if floors.is_empty() {
+        floors.push(Area::new(origin.x, origin.y, layout.width() as i32, layout.height() as i32));
+    }
     let mut image = Vec::new();
     let mut encoder = Encoder::new(&mut image, layout.width(), layout.height());
     encoder.set_color(ColorType::Grayscale);
@@ -53,7 +57,14 @@ fn draw(map: &PreparedMap) -> Result<Vec<u8>, EncodingError> {
     for y in 0..layout.height() {
         layout.read_row(y, &mut ids);
         pixels.clear();
-        pixels.extend(ids.iter().map(|id| greys[usize::from(*id)]));
+        pixels.resize(ids.len(), BLACK);
+        for floor in floors.iter().filter(|floor| (floor.y..floor.y + floor.height).contains(&(origin.y + y as i32))) {
+            let columns = (floor.x - origin.x) as usize..(floor.x - origin.x + floor.width) as usize;
+            pixels[columns.clone()]
+                .iter_mut()
+                .zip(&ids[columns])
+                .for_each(|(pixel, id)| *pixel = greys[usize::from(*id)]);
+        }
         rows.write_all(&pixels)?;
     }
     rows.finish()?;

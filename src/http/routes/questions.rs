@@ -6,10 +6,12 @@ use super::map_request::MapRequest;
 use super::query::answer;
 use crate::http::problem::Problem;
 use crate::http::wire::questions::{
-    CheckRequest, FlowFieldRequest, MatrixRequest, NearestRequest, ReachableRequest, SightRequest, VisibleRequest,
+    CheckRequest, FlowFieldRequest, MatrixRequest, NearestRequest, ReachableRequest, RegionsRequest, SightRequest,
+    VisibleRequest,
 };
 use crate::http::wire::results::{
-    CheckResult, FlowFieldResult, MatrixResult, NearestResult, ReachableResult, SightResult, VisibleResult,
+    CheckResult, FlowFieldResult, MatrixResult, NearestResult, ReachableResult, RegionsResult, SightResult,
+    VisibleResult,
 };
 
 /// Find a move range
@@ -84,4 +86,15 @@ pub async fn nearest(request: MapRequest) -> Result<Response, Problem> {
 )]
 pub async fn check_paths(request: MapRequest) -> Result<Response, Problem> {
     answer(request, CheckRequest::into_question).await
+}
+
+/// Find regions
+///
+/// To get rooms, block the doors in `costs` and turn off `use_links`.
+#[utoipa::path(
+    post, path = "/maps/{id}/regions", tag = "questions", request_body = RegionsRequest,
+    responses((status = 200, description = "The regions.", body = RegionsResult)),
+)]
+pub async fn regions(request: MapRequest) -> Result<Response, Problem> {
+    answer(request, RegionsRequest::into_question).await
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::movement::movement_of;
-use crate::engine::{Costs, Fence, GridKind, Layout, Link, Movement, Point, Profiles, Terrain, Wrap};
+use crate::engine::{Area, Costs, Fence, GridKind, Layout, Link, Movement, Point, Profiles, Terrain, Wrap};
 use crate::http::json;
 use crate::service::MapVersion;
 
@@ -26,6 +26,8 @@ struct Head<'a> {
     topology: Option<GridKind>,
     #[serde(skip_serializing_if = "Option::is_none")]
     wrap: Option<Wrap>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    floors: Vec<Area>,
     costs: &'a Costs,
     #[serde(flatten)]
     movement: Movement,
@@ -48,6 +50,7 @@ pub fn export(version: Arc<MapVersion>) -> impl Iterator<Item = Vec<u8>> {
         origin: layout.origin(),
         topology: shape.is_hexagonal().then_some(shape.kind),
         wrap: shape.wrap,
+        floors: map.floors(),
         costs: map.costs(),
         movement: movement_of(map.rules(), shape),
         profiles: map.profiles(),

@@ -7,7 +7,7 @@ use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use utoipa::ToSchema;
 
-use crate::engine::{Area, Ends, Fence, Link, Point};
+use crate::engine::{Area, Ends, Fence, Link, Point, Terrain};
 use crate::http::json::{FieldError, Token, on_token, schema, whole};
 
 /// Beyond every cell of every map, yet the distance from `-FAR` to `FAR` fits in 32 bits.
@@ -122,6 +122,12 @@ impl Serialize for Point {
     }
 }
 
+impl Serialize for Area {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        (self.x, self.y, self.width, self.height).serialize(output)
+    }
+}
+
 schema!(Point as "Point": {
     "description": "A cell, `[x, y]`. x grows to the right, and y downwards. A request may also have \
         `{\"x\": 3, \"y\": 4}`.",
@@ -145,6 +151,9 @@ pub struct LinkBody {
     cost: f64,
     /// Leads only from `from` to `to`.
     one_way: Option<bool>,
+    /// Its cost multiplies the link's, and the link is shut to units that have it blocked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    terrain: Option<Terrain>,
 }
 
 /// A thin wall between two cells that share a side.
@@ -156,6 +165,9 @@ pub struct FenceBody {
     to: Point,
     /// Stops only the step from `from` to `to`.
     one_way: Option<bool>,
+    /// The fence is then a wall only for units that have this blocked. Others add its cost to a step across it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    terrain: Option<Terrain>,
 }
 
 /// Names a link or a fence. The one that was added may be sent back as it is: only its ends count.
@@ -169,34 +181,38 @@ pub struct EndsBody {
     cost: Option<f64>,
     /// Ignored.
     one_way: Option<bool>,
+    /// Ignored.
+    terrain: Option<Terrain>,
 }
 
 impl Serialize for Link {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        LinkBody { from: self.from, to: self.to, cost: self.cost, one_way: Some(self.one_way) }.serialize(output)
+        let Self { from, to, cost, one_way, terrain } = self.clone();
+        LinkBody { from, to, cost, one_way: Some(one_way), terrain }.serialize(output)
     }
 }
 
 impl Serialize for Fence {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        FenceBody { from: self.from, to: self.to, one_way: Some(self.one_way) }.serialize(output)
+        let Self { from, to, one_way, terrain } = self.clone();
+        FenceBody { from, to, one_way: Some(one_way), terrain }.serialize(output)
     }
 }
 
 impl From<LinkBody> for Link {
-    fn from(LinkBody { from, to, cost, one_way }: LinkBody) -> Self {
-        Self { from, to, cost, one_way: one_way.unwrap_or(false) }
+    fn from(LinkBody { from, to, cost, one_way, terrain }: LinkBody) -> Self {
+        Self { from, to, cost, one_way: one_way.unwrap_or(false), terrain }
     }
 }
 
 impl From<FenceBody> for Fence {
-    fn from(FenceBody { from, to, one_way }: FenceBody) -> Self {
-        Self { from, to, one_way: one_way.unwrap_or(false) }
+    fn from(FenceBody { from, to, one_way, terrain }: FenceBody) -> Self {
+        Self { from, to, one_way: one_way.unwrap_or(false), terrain }
     }
 }
 
 impl From<EndsBody> for Ends {
-    fn from(EndsBody { from, to, cost: _cost, one_way: _one_way }: EndsBody) -> Self {
+    fn from(EndsBody { from, to, cost: _cost, one_way: _one_way, terrain: _terrain }: EndsBody) -> Self {
         Self { from, to }
     }
 }

@@ -6,7 +6,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::movement::ProfileTable;
-use crate::engine::{Costs, Diagonal, GridKind, IndexState, Point, PreparedMap, Profiles, TerrainSet, Wrap};
+use crate::engine::{
+    Area, Costs, Diagonal, GridKind, IndexState, Point, PreparedMap, Profiles, TerrainSet, Transitions, Wrap,
+};
 use crate::service::{MapSummary, MapVersion};
 
 /// About what an entry of a cost table takes as JSON.
@@ -25,12 +27,20 @@ pub struct MapInfo<'a> {
     /// Null if no sides of the map meet.
     // Not described as required, or C# clients would refuse the null.
     wrap: Option<Wrap>,
+    /// Left out if there are none, and out of listings.
+    #[schema(nullable = false)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    floors: Option<Vec<Area>>,
     /// How many cells the map's own costs block.
     blocked_cells: u64,
     /// Left out of listings.
     #[schema(nullable = false)]
     #[serde(skip_serializing_if = "Option::is_none")]
     costs: Option<&'a Costs>,
+    /// Left out if there are none, and out of listings.
+    #[schema(nullable = false)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    transitions: Option<&'a Transitions>,
     diagonal: Diagonal,
     straight_cost: f64,
     diagonal_cost: f64,
@@ -73,7 +83,10 @@ fn timestamp(time: SystemTime) -> String {
 /// Estimates the bytes that a map's costs, lists of terrains and profiles take as JSON.
 pub fn table_bytes(map: &PreparedMap) -> usize {
     let sight = &map.rules().sight;
-    let own = map.costs().table.len() + sight.transparent.as_slice().len() + sight.opaque.as_slice().len();
+    let own = map.costs().table.len()
+        + sight.transparent.as_slice().len()
+        + sight.opaque.as_slice().len()
+        + map.rules().transitions.terrains_named();
     (own + map.profiles().values().map(|profile| profile.terrains_named()).sum::<usize>()) * COST_BYTES
 }
 
@@ -90,7 +103,9 @@ impl<'a> From<&'a MapVersion> for MapInfo<'a> {
             topology: layout.shape().kind,
             wrap: layout.shape().wrap,
             blocked_cells: map.blocked_cells(),
+            floors: Some(map.floors()).filter(|floors| !floors.is_empty()),
             costs: Some(map.costs()),
+            transitions: Some(&rules.transitions).filter(|list| !list.is_empty()),
             diagonal: rules.diagonal,
             straight_cost: rules.straight_cost,
             diagonal_cost: rules.diagonal_cost,
@@ -116,7 +131,9 @@ impl<'a> From<&'a MapSummary> for MapInfo<'a> {
             topology: summary.shape.kind,
             wrap: summary.shape.wrap,
             blocked_cells: summary.blocked_cells,
+            floors: None,
             costs: None,
+            transitions: None,
             diagonal: summary.rules.diagonal,
             straight_cost: summary.rules.straight_cost,
             diagonal_cost: summary.rules.diagonal_cost,

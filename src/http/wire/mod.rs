@@ -18,6 +18,7 @@ pub mod results;
 mod sources;
 mod terrain;
 pub mod tick;
+mod turns;
 mod units;
 pub mod upload;
 mod words;

@@ -17,12 +17,14 @@ use crate::http::problem::Problem;
 macro_rules! with_movement {
     ($(#[$attribute:meta])* pub struct $name:ident { $($fields:tt)* }) => {
         $crate::http::wire::movement::with_movement! {
-            of a map and use_links;
+            of a map and use_links and use_fences;
             $(#[$attribute])*
             pub struct $name {
                 $($fields)*
                 /// `false` keeps the unit off the map's links.
                 pub use_links: Option<bool>,
+                /// `false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight.
+                pub use_fences: Option<bool>,
             }
         }
     };
@@ -45,6 +47,7 @@ macro_rules! with_movement {
             /// A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             /// Any other costs are laid over the map's, key by key.
             pub costs: Option<$crate::engine::Costs>,
+            pub transitions: Option<$crate::engine::Transitions>,
             /// The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
             #[schema(minimum = 1, maximum = 16)]
             pub size: Option<u32>,
@@ -66,6 +69,7 @@ macro_rules! with_movement {
                     diagonal_cost: self.diagonal_cost,
                     size: self.size,
                     costs: self.costs.take().unwrap_or_default(),
+                    transitions: self.transitions.take(),
                     transparent: self.transparent.take(),
                     opaque: self.opaque.take(),
                     obstacles_stop_sight: self.obstacles_stop_sight,
@@ -76,12 +80,13 @@ macro_rules! with_movement {
 
             /// Lists the movement fields that the engine may refuse, each with whether it is stated here.
             #[allow(dead_code, reason = "only the items of a list with defaults need it")]
-            fn stated_movement(&self) -> [(&'static str, bool); 7] {
+            fn stated_movement(&self) -> [(&'static str, bool); 8] {
                 [
                     ("diagonal", self.diagonal.is_some()),
                     ("straight_cost", self.straight_cost.is_some()),
                     ("diagonal_cost", self.diagonal_cost.is_some()),
                     ("costs", self.costs.is_some()),
+                    ("transitions", self.transitions.is_some()),
                     ("size", self.size.is_some()),
                     ("transparent", self.transparent.is_some()),
                     ("opaque", self.opaque.is_some()),
@@ -105,6 +110,7 @@ pub fn movement_from(params: &mut Params) -> Result<Movement, Problem> {
         straight_cost: params.take("straight_cost")?,
         diagonal_cost: params.take("diagonal_cost")?,
         size: params.take("size")?,
+        transitions: params.take("transitions")?,
         transparent: params.take("transparent")?,
         opaque: params.take("opaque")?,
         obstacles_stop_sight: params.take("obstacles_stop_sight")?,
@@ -112,8 +118,8 @@ pub fn movement_from(params: &mut Params) -> Result<Movement, Problem> {
     })
 }
 
-/// Returns the movement fields, apart from `costs`, with which an upload gives a map these `rules`. The fields of sight
-/// are left out where they have their defaults, and so are those that hexagons refuse.
+/// Returns the movement fields, apart from `costs`, with which an upload gives a map these `rules`. Transitions and the
+/// fields of sight are left out where they have their defaults, and so are those that hexagons refuse.
 pub fn movement_of(rules: &Rules, shape: Shape) -> Movement {
     let (is_square, sight) = (!shape.is_hexagonal(), &rules.sight);
     Movement {
@@ -121,6 +127,7 @@ pub fn movement_of(rules: &Rules, shape: Shape) -> Movement {
         straight_cost: Some(rules.straight_cost),
         diagonal_cost: is_square.then_some(rules.diagonal_cost),
         size: Some(rules.size),
+        transitions: (!rules.transitions.is_empty()).then(|| rules.transitions.clone()),
         transparent: (!sight.transparent.is_empty()).then(|| sight.transparent.clone()),
         opaque: (!sight.opaque.is_empty()).then(|| sight.opaque.clone()),
         obstacles_stop_sight: (!sight.obstacles_stop_sight).then_some(false),
@@ -139,8 +146,10 @@ impl Serialize for Movement {
         stated(&mut object, "straight_cost", self.straight_cost)?;
         stated(&mut object, "diagonal_cost", self.diagonal_cost)?;
         stated(&mut object, "costs", (!self.costs.is_empty()).then_some(&self.costs))?;
+        stated(&mut object, "transitions", self.transitions.as_ref())?;
         stated(&mut object, "size", self.size)?;
         stated(&mut object, "use_links", self.use_links)?;
+        stated(&mut object, "use_fences", self.use_fences)?;
         stated(&mut object, "transparent", self.transparent.as_ref())?;
         stated(&mut object, "opaque", self.opaque.as_ref())?;
         stated(&mut object, "obstacles_stop_sight", self.obstacles_stop_sight)?;

@@ -63,6 +63,10 @@ pub struct PathResult {
     #[schema(nullable = false)]
     #[serde(skip_serializing_if = "Option::is_none")]
     goal_index: Option<usize>,
+    /// With `movement_points`: where the unit stands at the end of each turn, up to the one in which it arrives.
+    #[schema(nullable = false)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turn_ends: Option<Vec<Point>>,
     /// The version of the map that was searched.
     map_version: u64,
     /// Left out with `stats: false`.
@@ -89,6 +93,7 @@ impl PathResult {
             cost: answer.cost,
             steps: answer.steps,
             goal_index: answer.goal_index,
+            turn_ends: answer.turn_ends,
             map_version,
             stats: answer.with_stats.then_some(Stats { algorithm, expanded, generated, search_us }),
         }

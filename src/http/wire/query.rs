@@ -9,6 +9,7 @@ use utoipa::{PartialSchema, ToSchema};
 
 use super::context::with_context;
 use super::sources::Stated;
+use super::turns::PointsBody;
 use crate::engine::{
     Algorithm, Area, Fault, Format, GoalRange, Goals, PathQuery, Point, Question, RangeShape, Tactics,
 };
@@ -24,7 +25,7 @@ with_context! {
         start: Option<Point>,
         /// The path ends anywhere in it. Give this or `goals`.
         goal: Option<Area>,
-        /// The path ends in whichever is cheapest to reach, and `goal_index` says which.
+        /// The path ends in whichever is cheapest to reach, and `goal_index` says which. To an empty list there is no path.
         goals: Option<Vec<Area>>,
         /// Stops within this many cells of a goal. The goal may then be blocked.
         range: Option<u32>,
@@ -38,7 +39,8 @@ with_context! {
         /// Areas that may be crossed, but where the path does not end, such as allies. The start is exempt.
         #[schema(value_type = Option<Vec<Area>>)]
         pass_only: Option<SharedAreas>,
-        /// Areas that may be entered but not left, such as zones of control. The start is exempt.
+        /// Areas that may be entered but not left, such as zones of control. The start is exempt. With
+        /// `movement_points`, entering one spends the rest of the turn, and the path may go on in the next.
         #[schema(value_type = Option<Vec<Area>>)]
         stop_at: Option<SharedAreas>,
         /// Added to `cost` at each change of direction. `jps` and a trace refuse it.
@@ -47,6 +49,7 @@ with_context! {
         /// Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.
         #[schema(minimum = 1, maximum = 8)]
         heading: Option<u64>,
+        movement_points: Option<PointsBody>,
         /// Finds no path dearer than this.
         #[schema(minimum = 0)]
         max_cost: Option<f64>,
@@ -125,6 +128,7 @@ impl QueryFields {
                 stop_at: shared(self.stop_at.as_ref().or(defaults.stop_at.as_ref())),
                 turn_cost: self.turn_cost.or(defaults.turn_cost).unwrap_or(0.0),
                 heading: self.heading.or(defaults.heading),
+                movement_points: self.movement_points.or(defaults.movement_points).map(Into::into),
             },
             max_cost: self.max_cost.or(defaults.max_cost),
             max_expanded: self.max_expanded.or(defaults.max_expanded),
@@ -155,6 +159,7 @@ impl QueryFields {
             ("stop_at", self.stop_at.is_some()),
             ("turn_cost", self.turn_cost.is_some()),
             ("heading", self.heading.is_some()),
+            ("movement_points", self.movement_points.is_some()),
             ("in_sight", self.in_sight.is_some()),
             ("max_cost", self.max_cost.is_some()),
             ("algorithm", self.algorithm.is_some()),

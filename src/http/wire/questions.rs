@@ -2,9 +2,10 @@
 
 use super::context::with_context;
 use super::query::{either_goals, no_goal};
+use super::turns::PointsBody;
 use crate::engine::{
     Area, CheckFormat, CheckQuery, Fault, FlowQuery, GoalRange, MatrixQuery, NearestQuery, Point, Question, RangeShape,
-    ReachableQuery, SightQuery, VisibleQuery,
+    ReachableQuery, RegionsQuery, Sampling, SightQuery, VisibleQuery,
 };
 
 with_context! {
@@ -16,8 +17,10 @@ with_context! {
         max_cost: f64,
         /// Adds to each cell the index of the one before it on a cheapest path.
         with_parents: Option<bool>,
-        /// Areas that may be entered but not left, such as zones of control. The start is exempt.
+        /// Areas that may be entered but not left, such as zones of control. The start is exempt. With
+        /// `movement_points`, entering one spends the rest of the turn, and the unit may go on in the next.
         stop_at: Option<Vec<Area>>,
+        movement_points: Option<PointsBody>,
     }
 }
 
@@ -25,7 +28,8 @@ impl ReachableRequest {
     pub fn into_question(self) -> Result<Question, Fault> {
         let Self { start, max_cost, .. } = self;
         let (with_parents, stop_at) = (self.with_parents.unwrap_or(false), self.stop_at.unwrap_or_default());
-        Ok(Question::Reachable(ReachableQuery { start, max_cost, with_parents, stop_at }))
+        let movement_points = self.movement_points.map(Into::into);
+        Ok(Question::Reachable(ReachableQuery { start, max_cost, with_parents, stop_at, movement_points }))
     }
 }
 
@@ -49,6 +53,8 @@ with_context! {
         max_cost: Option<f64>,
         /// Adds `costs` to the answer.
         with_costs: Option<bool>,
+        /// Adds `goal_indexes` to the answer.
+        with_goal_index: Option<bool>,
     }
 }
 
@@ -63,6 +69,7 @@ impl FlowFieldRequest {
             area,
             max_cost,
             with_costs: self.with_costs.unwrap_or(false),
+            with_goal_index: self.with_goal_index.unwrap_or(false),
         }))
     }
 }
@@ -78,13 +85,21 @@ with_context! {
         /// It ends at least this far from its goal.
         min_range: Option<u32>,
         range_shape: Option<RangeShape>,
+        /// Dearer pairs count as having no path.
+        #[schema(minimum = 0)]
+        max_cost: Option<f64>,
+        /// Answers with `nearest` in place of `costs`: up to this many goals for each start.
+        limit: Option<u64>,
+        movement_points: Option<PointsBody>,
     }
 }
 
 impl MatrixRequest {
     pub fn into_question(self) -> Result<Question, Fault> {
         let range = GoalRange { max: self.range, min: self.min_range, shape: self.range_shape };
-        Ok(Question::Matrix(MatrixQuery { starts: self.starts, goals: self.goals, range }))
+        let Self { starts, goals, max_cost, limit, .. } = self;
+        let movement_points = self.movement_points.map(Into::into);
+        Ok(Question::Matrix(MatrixQuery { starts, goals, range, max_cost, limit, movement_points }))
     }
 }
 
@@ -149,5 +164,30 @@ with_context! {
 impl CheckRequest {
     pub fn into_question(self) -> Result<Question, Fault> {
         Ok(Question::Check(CheckQuery { paths: self.paths, format: self.format.unwrap_or_default() }))
+    }
+}
+
+with_context! {
+    /// Asks for the sets of free positions that steps and links join, in either direction.
+    #[schema(examples(json!({"points": [[0, 0], [2, 0]]})))]
+    pub struct RegionsRequest {
+        /// Answers with only the regions of these, and adds `region_of`.
+        points: Option<Vec<Point>>,
+        /// Adds `labels` to the answer.
+        with_labels: Option<bool>,
+        /// The part of the map that `labels` covers.
+        area: Option<Area>,
+        /// Adds to each region this many different positions of it, drawn at random, or all if it has fewer.
+        sample: Option<u64>,
+        /// The same seed on the same version gives the same samples. Without one, they differ each time.
+        seed: Option<u64>,
+    }
+}
+
+impl RegionsRequest {
+    pub fn into_question(self) -> Result<Question, Fault> {
+        let Self { points, area, seed, .. } = self;
+        let sampling = self.sample.map(|count| Sampling { count, seed: seed.unwrap_or_else(|| fastrand::u64(..)) });
+        Ok(Question::Regions(RegionsQuery { points, with_labels: self.with_labels.unwrap_or(false), area, sampling }))
     }
 }

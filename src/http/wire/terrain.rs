@@ -115,6 +115,14 @@ fn read_cost(token: Token<'_>) -> Result<Cost, FieldError> {
     cost.ok_or_else(|| FieldError::expected("a number or \"blocked\"", token))
 }
 
+impl<'de> Deserialize<'de> for Cost {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        on_token(read_cost).deserialize(input)
+    }
+}
+
+schema!(Cost as "Cost": {"description": "From 0.01 to 10,000, or `\"blocked\"`.", "type": ANY_TYPE, "examples": [3]});
+
 impl Serialize for Cost {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
         match self {
@@ -170,10 +178,10 @@ impl<'de> Visitor<'de> for CostsVisitor {
         while let Some(key) = object.next_key_seed(on_token(|token| self.new_key(token)))? {
             let costs = &mut self.costs;
             match key {
-                CostKey::Other => costs.other = Some(object.next_value_seed(on_token(read_cost))?),
+                CostKey::Other => costs.other = Some(object.next_value()?),
                 CostKey::Values => (costs.values, self.has_values_key) = (object.next_value()?, true),
                 CostKey::Terrain(_) if costs.table.len() == MAX_TERRAINS => return Err(too_many_terrains().raise()),
-                CostKey::Terrain(key) => drop(costs.table.insert(key, object.next_value_seed(on_token(read_cost))?)),
+                CostKey::Terrain(key) => drop(costs.table.insert(key, object.next_value()?)),
             }
         }
         Ok(self.costs)

@@ -40,6 +40,8 @@ with_movement! {
         origin: Option<Point>,
         topology: Option<GridKind>,
         wrap: Option<Wrap>,
+        /// Up to 256 areas that only links join, with at least one cell between any two. All else is blocked.
+        floors: Option<Vec<Area>>,
         /// Movement rules by name, which a query picks with `profile`.
         profiles: Option<ProfileTable>,
         links: Option<Vec<LinkBody>>,
@@ -55,6 +57,7 @@ pub struct Settings {
     pub costs: Option<Costs>,
     topology: Option<GridKind>,
     wrap: Option<Wrap>,
+    floors: Option<Vec<Area>>,
     /// Has no costs, as those of an upload replace others and do not merge with them.
     movement: Movement,
     ttl_seconds: Option<u64>,
@@ -66,6 +69,7 @@ impl Settings {
             costs: params.take("costs")?,
             topology: params.take("topology")?,
             wrap: params.take("wrap")?,
+            floors: params.take("floors")?,
             movement: movement_from(params)?,
             ttl_seconds: params.take("ttl_seconds")?,
         })
@@ -77,6 +81,7 @@ impl Settings {
             costs: self.costs.or(body.costs),
             topology: self.topology.or(body.topology),
             wrap: self.wrap.or(body.wrap),
+            floors: self.floors.or(body.floors),
             movement: self.movement.or(&body.movement),
             ttl_seconds: self.ttl_seconds.or(body.ttl_seconds),
         }
@@ -86,7 +91,8 @@ impl Settings {
     fn into_spec(self, layout: Layout) -> (MapSpec, u64) {
         let shape = self.shape_over(layout.shape());
         let movement = Movement { costs: self.costs.unwrap_or_else(Costs::standard), ..self.movement };
-        (MapSpec { movement, ..MapSpec::new(layout.with_shape(shape)) }, self.ttl_seconds.unwrap_or(0))
+        let floors = self.floors.unwrap_or_default();
+        (MapSpec { movement, floors, ..MapSpec::new(layout.with_shape(shape)) }, self.ttl_seconds.unwrap_or(0))
     }
 
     /// Applies the settings to a file's map, whose costs already include theirs.
@@ -155,6 +161,7 @@ impl JsonMap {
                 costs,
                 topology: body.topology,
                 wrap: body.wrap,
+                floors: body.floors,
                 movement,
                 ttl_seconds: body.ttl_seconds,
             },

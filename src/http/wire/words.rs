@@ -4,8 +4,8 @@ use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::engine::{
-    Algorithm, CheckFormat, Diagonal, Format, GridKind, IndexState, Method, MoveStatus, RangeShape, Reason, Status,
-    Wrap,
+    Algorithm, CheckFormat, Diagonal, Format, GridKind, IndexState, LastStep, Method, MoveStatus, RangeShape, Reason,
+    Status, Wrap,
 };
 use crate::http::json::{FieldError, Token, on_token, schema};
 
@@ -74,7 +74,7 @@ words!(
 words!(
     Algorithm as "Algorithm",
     "All find the least cost, and `auto` picks the quickest. `jps` is refused unless the cells are squares, every free \
-     one costs the same, and no link, fence or penalty is in play.",
+     one costs the same, and no link, fence, transition or penalty is in play.",
     { Auto = "auto", Astar = "astar", Dijkstra = "dijkstra", Jps = "jps" }
 );
 
@@ -93,6 +93,13 @@ words!(
     "How far apart two cells are. `square` (the default): the larger of dx and dy. `diamond`: dx + dy. `circle`: in a \
      straight line. It is refused on hexagons, where a range counts steps.",
     { Square = "square", Diamond = "diamond", Circle = "circle" }
+);
+
+words!(
+    LastStep as "LastStep",
+    "`paid` (the default): a step that does not fit waits for the next turn, and one dearer than `per_turn` is \
+     impossible. `any`: whatever is left pays for any one step.",
+    { Paid = "paid", Any = "any" }
 );
 
 words!(

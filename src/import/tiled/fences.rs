@@ -92,5 +92,8 @@ pub(super) fn on(mut steps: Vec<Step>, Extent { origin, width, .. }: Extent) -> 
     steps.dedup();
     let point =
         |index: usize| Point::new(origin.x + (index as u64 % width) as i32, origin.y + (index as u64 / width) as i32);
-    steps.into_iter().map(|[from, to]| Fence { from: point(from), to: point(to), one_way: false }).collect()
+    steps
+        .into_iter()
+        .map(|[from, to]| Fence { from: point(from), to: point(to), one_way: false, terrain: None })
+        .collect()
 }

@@ -2,14 +2,16 @@
 //!
 //! Each struct is taken apart by a pattern without `..`, so a new field fails to compile until it is stored.
 
+use std::collections::BTreeMap;
+
 use super::stored;
 use crate::engine::{
     Area, Cost, Costs, Diagonal, Edit, Ends, Fence, GridKind, Link, MapSpec, Movement, Paint, Point, PreparedMap,
-    Profiles, Shape, Terrain, TerrainSet, Wrap,
+    Profiles, Shape, Terrain, TerrainSet, Transition, Wrap,
 };
 
-pub fn map(spec: &MapSpec) -> (stored::Map, stored::MapAdditions) {
-    let MapSpec { layout, movement: own, profiles: by_name, links, fences } = spec;
+pub fn map(spec: &MapSpec) -> (stored::Map, stored::MapAdditions, stored::Edges) {
+    let MapSpec { layout, movement: own, profiles: by_name, links, fences, floors } = spec;
     let grid = stored::Grid {
         width: layout.width(),
         height: layout.height(),
@@ -17,14 +19,16 @@ pub fn map(spec: &MapSpec) -> (stored::Map, stored::MapAdditions) {
         from_text: layout.from_text,
         terrains: list(layout.terrains(), terrain),
     };
+    let floors = list(floors, |floor| area(*floor));
+    let edges = stored::Edges { floors, own: edge_rules(own), ..edges(Some(by_name), links, fences) };
     let (links, fences) = (list(links, link), list(fences, fence));
     let ((movement, sight), (profiles, profile_sights)) = (movement(own), profiles(by_name));
     let map = stored::Map { movement, profiles, links, fences, grid };
-    (map, stored::MapAdditions { shape: shape(layout.shape()), sight, profile_sights })
+    (map, stored::MapAdditions { shape: shape(layout.shape()), sight, profile_sights }, edges)
 }
 
 /// The format has no blocks, so a block becomes a fill for each of its runs.
-pub fn edit(edit: &Edit) -> (stored::Edit, stored::ProfileSights) {
+pub fn edit(edit: &Edit) -> (stored::Edit, stored::ProfileSights, stored::Edges) {
     let Edit { set, costs: table, profiles: by_name, remove_links, add_links, remove_fences, add_fences } = edit;
     let fill = |(place, held): (Area, &Terrain)| (area(place), terrain(held));
     let mut fills = Vec::new();
@@ -44,10 +48,10 @@ pub fn edit(edit: &Edit) -> (stored::Edit, stored::ProfileSights) {
         remove_fences: list(remove_fences, ends),
         add_fences: list(add_fences, fence),
     };
-    (edit, sights.unwrap_or_default())
+    (edit, sights.unwrap_or_default(), edges(by_name.as_ref(), add_links, add_fences))
 }
 
-pub fn outline(map: &PreparedMap) -> (stored::Outline, stored::Shape) {
+pub fn outline(map: &PreparedMap) -> (stored::Outline, stored::Shape, stored::Edges) {
     let (layout, rules) = (map.layout(), map.rules());
     let outline = stored::Outline {
         width: layout.width(),
@@ -61,7 +65,7 @@ pub fn outline(map: &PreparedMap) -> (stored::Outline, stored::Shape) {
         use_links: rules.use_links,
         costs: stored::Costs::default(),
     };
-    (outline, shape(layout.shape()))
+    (outline, shape(layout.shape()), stored::Edges::default())
 }
 
 fn list<T, S>(items: &[T], convert: impl Fn(&T) -> S) -> Vec<S> {
@@ -78,6 +82,7 @@ fn profiles(profiles: &Profiles) -> (stored::Profiles, stored::ProfileSights) {
     (movements, sights)
 }
 
+/// The fields that this leaves out are the [`edge_rules`].
 fn movement(movement: &Movement) -> (stored::Movement, stored::Sight) {
     let Movement {
         diagonal: rule,
@@ -85,17 +90,45 @@ fn movement(movement: &Movement) -> (stored::Movement, stored::Sight) {
         diagonal_cost,
         size,
         use_links,
+        use_fences: _,
         costs: ref table,
+        transitions: _,
         ref transparent,
         ref opaque,
         obstacles_stop_sight,
     } = *movement;
-    let terrains = |set: &Option<TerrainSet>| set.as_ref().map(|set| list(set.as_slice(), terrain));
     let (diagonal, costs) = (rule.map(diagonal), costs(table));
     (
         stored::Movement { diagonal, straight_cost, diagonal_cost, size, use_links, costs },
         stored::Sight { transparent: terrains(transparent), opaque: terrains(opaque), obstacles_stop_sight },
     )
+}
+
+fn edges(profiles: Option<&Profiles>, links: &[Link], fences: &[Fence]) -> stored::Edges {
+    fn by_place<'a>(terrains: impl Iterator<Item = &'a Option<Terrain>>) -> BTreeMap<u32, stored::Terrain> {
+        (0..).zip(terrains).filter_map(|(place, held)| Some((place, terrain(held.as_ref()?)))).collect()
+    }
+    let profiles = profiles.into_iter().flatten().map(|(name, profile)| (name.clone(), edge_rules(profile)));
+    stored::Edges {
+        profiles: profiles.filter(|(_, rules)| *rules != stored::EdgeRules::default()).collect(),
+        link_terrains: by_place(links.iter().map(|link| &link.terrain)),
+        fence_terrains: by_place(fences.iter().map(|fence| &fence.terrain)),
+        ..stored::Edges::default()
+    }
+}
+
+fn edge_rules(movement: &Movement) -> stored::EdgeRules {
+    let row = |Transition { from, to, cost: own }: &Transition| stored::Transition {
+        from: terrains(from),
+        to: terrains(to),
+        cost: cost(*own),
+    };
+    let transitions = movement.transitions.as_ref().map(|rows| list(rows.as_slice(), row));
+    stored::EdgeRules { use_fences: movement.use_fences, transitions }
+}
+
+fn terrains(set: &Option<TerrainSet>) -> Option<Vec<stored::Terrain>> {
+    set.as_ref().map(|set| list(set.as_slice(), terrain))
 }
 
 fn diagonal(rule: Diagonal) -> stored::Diagonal {
@@ -152,10 +185,10 @@ fn ends(&Ends { from, to }: &Ends) -> stored::Ends {
     [from, to].map(point)
 }
 
-fn link(&Link { from, to, cost, one_way }: &Link) -> stored::Link {
+fn link(&Link { from, to, cost, one_way, terrain: _ }: &Link) -> stored::Link {
     stored::Link { ends: [from, to].map(point), cost, one_way }
 }
 
-fn fence(&Fence { from, to, one_way }: &Fence) -> stored::Fence {
+fn fence(&Fence { from, to, one_way, terrain: _ }: &Fence) -> stored::Fence {
     stored::Fence { ends: [from, to].map(point), one_way }
 }

@@ -12,7 +12,7 @@ mod to_engine;
 use std::time::SystemTime;
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use stored::Blob;
+use stored::{Blob, Edges};
 
 use super::{FORMAT, Record, StoreError};
 use crate::engine::{Edit, IndexState, Point, PreparedMap, Rules, Shape};
@@ -43,8 +43,8 @@ pub fn decode_summary(record: &Record) -> Result<MapSummary, StoreError> {
     if !record.intact {
         return Err(StoreError::damaged("its record fails its checksum"));
     }
-    decode(&record.summary, |outline: stored::Outline, shape, rest| {
-        rest.is_empty().then(|| MapSummary {
+    decode(&record.summary, |outline: stored::Outline, shape, edges, rest| {
+        (rest.is_empty() && edges == Edges::default()).then(|| MapSummary {
             id: record.id.clone(),
             version: record.version,
             expires_at: record.expiry(),
@@ -74,12 +74,14 @@ pub fn encode_edit(edit: &Edit) -> Vec<u8> {
 }
 
 pub fn decode_edit(bytes: &[u8]) -> Result<Edit, StoreError> {
-    decode(bytes, |edit, sights, rest| to_engine::edit(edit, sights).filter(|_| rest.is_empty()))
+    decode(bytes, |edit, sights, edges, rest| to_engine::edit(edit, sights, edges).filter(|_| rest.is_empty()))
 }
 
-fn encode<B: Blob>((record, additions): (B, B::Additions)) -> Vec<u8> {
+fn encode<B: Blob>((record, additions, edges): (B, B::Additions, Edges)) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let written = if record.has_names() || additions != B::Additions::default() {
+    let written = if edges != Edges::default() {
+        (3_u8, edges, additions, record).serialize(&mut bytes)
+    } else if record.has_names() || additions != B::Additions::default() {
         (2_u8, additions, record).serialize(&mut bytes)
     } else {
         (1_u8, record).serialize(&mut bytes)
@@ -88,19 +90,21 @@ fn encode<B: Blob>((record, additions): (B, B::Additions)) -> Vec<u8> {
     bytes
 }
 
-/// Reads a blob in any format, and hands `convert` its record, its additions and the bytes that follow them.
+/// Reads a blob in any format, and hands `convert` its record, its additions, its edges and the bytes that follow them.
 fn decode<B: Blob, T>(
     bytes: &[u8],
-    convert: impl FnOnce(B, B::Additions, &[u8]) -> Option<T>,
+    convert: impl FnOnce(B, B::Additions, Edges, &[u8]) -> Option<T>,
 ) -> Result<T, StoreError> {
     let mut rest = bytes;
     let additions = match u8::deserialize(&mut rest) {
-        Ok(1) => Some(B::Additions::default()),
-        Ok(2) => B::Additions::deserialize(&mut rest).ok(),
+        Ok(1) => Some(Default::default()),
+        Ok(2) => B::Additions::deserialize(&mut rest).ok().map(|additions| (Edges::default(), additions)),
+        Ok(3) => <(Edges, B::Additions)>::deserialize(&mut rest).ok(),
         Ok(format) if format > FORMAT => return Err(StoreError::newer(format.into())),
         _ => None,
     };
-    let value = additions.and_then(|additions| convert(B::deserialize(&mut rest).ok()?, additions, rest));
+    let value =
+        additions.and_then(|(edges, additions)| convert(B::deserialize(&mut rest).ok()?, additions, edges, rest));
     value.ok_or_else(|| StoreError::damaged("its bytes do not follow the format"))
 }
 

@@ -7,13 +7,41 @@ use std::collections::BTreeMap;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-/// One kind of blob. In format 1 it is the record alone; in format 2 the record's additions come before it.
+/// One kind of blob. In format 1 it is the record alone. In format 2 the record's additions come before it, and in
+/// format 3 its [`Edges`] come before those.
 pub trait Blob: BorshSerialize + BorshDeserialize {
     /// What format 2 adds. The default is what a blob of format 1 means.
     type Additions: BorshSerialize + BorshDeserialize + Default + PartialEq;
 
     /// Whether the record holds a [`Terrain::Name`], which format 1 does not have.
     fn has_names(&self) -> bool;
+}
+
+/// What format 3 adds to a map or an edit. The default is what an older blob means.
+#[derive(BorshSerialize, BorshDeserialize, Default, PartialEq)]
+pub struct Edges {
+    /// Only a map has these two.
+    pub floors: Vec<Area>,
+    pub own: EdgeRules,
+    /// By name, for the profiles that state any.
+    pub profiles: BTreeMap<String, EdgeRules>,
+    /// By their places in the record's list, for the links that have one.
+    pub link_terrains: BTreeMap<u32, Terrain>,
+    pub fence_terrains: BTreeMap<u32, Terrain>,
+}
+
+/// The fields that format 3 adds to a [`Movement`].
+#[derive(BorshSerialize, BorshDeserialize, Default, PartialEq)]
+pub struct EdgeRules {
+    pub use_fences: Option<bool>,
+    pub transitions: Option<Vec<Transition>>,
+}
+
+#[derive(BorshSerialize, BorshDeserialize, PartialEq)]
+pub struct Transition {
+    pub from: Option<Vec<Terrain>>,
+    pub to: Option<Vec<Terrain>>,
+    pub cost: Cost,
 }
 
 /// A whole map. The stream of its cells follows it.
@@ -158,7 +186,7 @@ impl Costs {
     }
 }
 
-#[derive(BorshSerialize, BorshDeserialize)]
+#[derive(BorshSerialize, BorshDeserialize, PartialEq)]
 pub enum Cost {
     Blocked,
     Enter(f64),

@@ -1,40 +1,49 @@
 //! Stored records as the engine's values. A function returns `None` for a record that no release can have written.
 
+use std::collections::BTreeMap;
+
 use super::{cells, stored};
 use crate::engine::{
     Area, Cost, Costs, Diagonal, Edit, Ends, Fence, GridKind, Link, MapSpec, Movement, Paint, Point, Profiles, Rules,
-    Shape, Terrain, TerrainSet, Wrap,
+    Shape, Terrain, TerrainSet, Transition, Wrap,
 };
 
-pub fn map(map: stored::Map, additions: stored::MapAdditions, cell_stream: &[u8]) -> Option<MapSpec> {
+pub fn map(
+    map: stored::Map,
+    additions: stored::MapAdditions,
+    edges: stored::Edges,
+    cell_stream: &[u8],
+) -> Option<MapSpec> {
     let stored::Grid { width, height, origin, from_text, terrains } = map.grid;
     let terrains: Vec<Terrain> = terrains.into_iter().map(terrain).collect::<Option<_>>()?;
     let mut layout = cells::inflate(cell_stream, width, height, &terrains)?;
     layout.from_text = from_text;
     Some(MapSpec {
         layout: layout.with_shape(shape(additions.shape)).at_origin(point(origin)).ok()?,
-        movement: movement(map.movement, additions.sight)?,
-        profiles: profiles(map.profiles, additions.profile_sights)?,
-        links: list(map.links, link),
-        fences: list(map.fences, fence),
+        movement: movement(map.movement, additions.sight, edges.own)?,
+        profiles: profiles(map.profiles, additions.profile_sights, edges.profiles)?,
+        links: with_terrains(map.links, edges.link_terrains, link)?,
+        fences: with_terrains(map.fences, edges.fence_terrains, fence)?,
+        floors: list(edges.floors, area),
     })
 }
 
-pub fn edit(edit: stored::Edit, sights: stored::ProfileSights) -> Option<Edit> {
-    let fill = |([x, y, width, height], held): (stored::Area, _)| {
-        Some(Paint::Fill { area: Area::new(x, y, width, height), terrain: terrain(held)? })
-    };
+pub fn edit(edit: stored::Edit, sights: stored::ProfileSights, edges: stored::Edges) -> Option<Edit> {
+    if !edges.floors.is_empty() || edges.own != stored::EdgeRules::default() {
+        return None;
+    }
+    let fill = |(place, held)| Some(Paint::Fill { area: area(place), terrain: terrain(held)? });
     Some(Edit {
         set: edit.set.into_iter().map(fill).collect::<Option<_>>()?,
         costs: costs(edit.costs)?,
         profiles: match edit.profiles {
-            Some(by_name) => Some(profiles(by_name, sights)?),
-            None => sights.is_empty().then_some(None)?,
+            Some(by_name) => Some(profiles(by_name, sights, edges.profiles)?),
+            None => (sights.is_empty() && edges.profiles.is_empty()).then_some(None)?,
         },
         remove_links: list(edit.remove_links, ends),
-        add_links: list(edit.add_links, link),
+        add_links: with_terrains(edit.add_links, edges.link_terrains, link)?,
         remove_fences: list(edit.remove_fences, ends),
-        add_fences: list(edit.add_fences, fence),
+        add_fences: with_terrains(edit.add_fences, edges.fence_terrains, fence)?,
     })
 }
 
@@ -47,19 +56,41 @@ fn list<S, T>(items: Vec<S>, convert: impl Fn(S) -> T) -> Vec<T> {
     items.into_iter().map(convert).collect()
 }
 
-fn profiles(profiles: stored::Profiles, mut sights: stored::ProfileSights) -> Option<Profiles> {
-    let profile = |(name, profile): (String, _)| {
-        let sight = sights.remove(&name).unwrap_or_default();
-        Some((name, movement(profile, sight)?))
-    };
-    profiles.into_iter().map(profile).collect::<Option<_>>().filter(|_| sights.is_empty())
+/// Converts links or fences, and gives each the terrain that is listed for its place.
+fn with_terrains<S, T>(
+    items: Vec<S>,
+    mut terrains: BTreeMap<u32, stored::Terrain>,
+    convert: impl Fn(S, Option<Terrain>) -> T,
+) -> Option<Vec<T>> {
+    let item = |(place, item): (u32, S)| Some(convert(item, optional(terrains.remove(&place), terrain)?));
+    (0..).zip(items).map(item).collect::<Option<_>>().filter(|_| terrains.is_empty())
 }
 
-fn movement(movement: stored::Movement, sight: stored::Sight) -> Option<Movement> {
+/// Converts a value that may be left out.
+fn optional<S, T>(stated: Option<S>, convert: impl Fn(S) -> Option<T>) -> Option<Option<T>> {
+    stated.map_or(Some(None), |stated| convert(stated).map(Some))
+}
+
+fn terrains(stated: Option<Vec<stored::Terrain>>) -> Option<Option<TerrainSet>> {
+    optional(stated, |list| list.into_iter().map(terrain).collect())
+}
+
+fn profiles(
+    profiles: stored::Profiles,
+    mut sights: stored::ProfileSights,
+    mut edges: BTreeMap<String, stored::EdgeRules>,
+) -> Option<Profiles> {
+    let profile = |(name, profile): (String, _)| {
+        let (sight, edges) = (sights.remove(&name).unwrap_or_default(), edges.remove(&name).unwrap_or_default());
+        Some((name, movement(profile, sight, edges)?))
+    };
+    profiles.into_iter().map(profile).collect::<Option<_>>().filter(|_| sights.is_empty() && edges.is_empty())
+}
+
+fn movement(movement: stored::Movement, sight: stored::Sight, edges: stored::EdgeRules) -> Option<Movement> {
     let stored::Movement { diagonal: rule, straight_cost, diagonal_cost, size, use_links, costs: table } = movement;
-    let terrains = |stated: Option<Vec<stored::Terrain>>| match stated {
-        Some(list) => list.into_iter().map(terrain).collect::<Option<TerrainSet>>().map(Some),
-        None => Some(None),
+    let row = |row: stored::Transition| {
+        Some(Transition { from: terrains(row.from)?, to: terrains(row.to)?, cost: cost(row.cost) })
     };
     Some(Movement {
         diagonal: rule.map(diagonal),
@@ -67,7 +98,9 @@ fn movement(movement: stored::Movement, sight: stored::Sight) -> Option<Movement
         diagonal_cost,
         size,
         use_links,
+        use_fences: edges.use_fences,
         costs: costs(table)?,
+        transitions: optional(edges.transitions, |rows| rows.into_iter().map(row).collect())?,
         transparent: terrains(sight.transparent)?,
         opaque: terrains(sight.opaque)?,
         obstacles_stop_sight: sight.obstacles_stop_sight,
@@ -125,14 +158,18 @@ pub fn point([x, y]: stored::Point) -> Point {
     Point::new(x, y)
 }
 
+fn area([x, y, width, height]: stored::Area) -> Area {
+    Area::new(x, y, width, height)
+}
+
 fn ends([from, to]: stored::Ends) -> Ends {
     Ends { from: point(from), to: point(to) }
 }
 
-fn link(stored::Link { ends: [from, to], cost, one_way }: stored::Link) -> Link {
-    Link { from: point(from), to: point(to), cost, one_way }
+fn link(stored::Link { ends: [from, to], cost, one_way }: stored::Link, terrain: Option<Terrain>) -> Link {
+    Link { from: point(from), to: point(to), cost, one_way, terrain }
 }
 
-fn fence(stored::Fence { ends: [from, to], one_way }: stored::Fence) -> Fence {
-    Fence { from: point(from), to: point(to), one_way }
+fn fence(stored::Fence { ends: [from, to], one_way }: stored::Fence, terrain: Option<Terrain>) -> Fence {
+    Fence { from: point(from), to: point(to), one_way, terrain }
 }

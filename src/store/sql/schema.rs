@@ -21,7 +21,11 @@ const SQLITE: Dialect = Dialect {
     has_format: "SELECT count(*) FROM sqlite_schema WHERE name = 'gridway_format'",
     foreign: "SELECT count(*) + (SELECT application_id <> 0 FROM pragma_application_id) FROM sqlite_schema",
     format: "SELECT max(version, user_version) FROM gridway_format, pragma_user_version",
-    migrations: [include_str!("migrations/sqlite/1.sql"), include_str!("migrations/sqlite/2.sql")],
+    migrations: [
+        include_str!("migrations/sqlite/1.sql"),
+        include_str!("migrations/sqlite/2.sql"),
+        include_str!("migrations/sqlite/3.sql"),
+    ],
 };
 
 const POSTGRES: Dialect = Dialect {
@@ -29,7 +33,11 @@ const POSTGRES: Dialect = Dialect {
     foreign: "SELECT count(*) FROM pg_class
               WHERE relname IN ('gridway_maps', 'gridway_revisions', 'gridway_changes') AND pg_table_is_visible(oid)",
     format: "SELECT max(version) FROM gridway_format",
-    migrations: [include_str!("migrations/postgres/1.sql"), include_str!("migrations/postgres/2.sql")],
+    migrations: [
+        include_str!("migrations/postgres/1.sql"),
+        include_str!("migrations/postgres/2.sql"),
+        include_str!("migrations/postgres/3.sql"),
+    ],
 };
 
 /// Fails if a table or column is missing. It reads no row.

@@ -28,6 +28,8 @@ pub fn world(rows: &[impl AsRef<str>], diagonal: Diagonal) -> World {
         use_links: true,
         sight: Default::default(),
         fences: HashSet::new(),
+        edges: Default::default(),
+        floors: Vec::new(),
     }
 }
 

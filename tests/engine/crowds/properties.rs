@@ -288,7 +288,8 @@ fn a_ring_that_does_not_lead_back_to_its_entrance_is_followed_only_once() {
 fn a_dear_link_that_nobody_needs_does_not_refuse_a_crowd() {
     let mut world = field((40, 40), &[Area::new(20, 0, 1, 35)], Diagonal::OnlyWhenNoObstacles);
     world.costs[0] = Some(0.01);
-    world.links = vec![Link { from: Point::new(38, 1), to: Point::new(0, 39), cost: 1e9, one_way: false }];
+    world.links =
+        vec![Link { from: Point::new(38, 1), to: Point::new(0, 39), cost: 1e9, one_way: false, terrain: None }];
     for diagonal_cost in [std::f64::consts::SQRT_2, 1.000_000_3] {
         let stage = Stage { worlds: vec![World { diagonal_cost, ..world.clone() }], overlay: Overlay::default() };
         for count in [1, 2, 12] {
@@ -348,6 +349,10 @@ fn alone_a_unit_walks_a_cheapest_path_or_is_told_that_it_has_none() {
             progress = moves[0].status;
             let costs = oracle.moves(from).into_iter().filter(|(next, _)| *next == to).map(|(_, cost)| cost);
             cost += costs.reduce(f64::min).unwrap_or(0.0);
+            // A forged memo may say that the unit is in mid-step.
+            if from == to && progress == MoveStatus::Moving && is_forged && unit[0].memo.take().is_some() {
+                continue;
+            }
             assert!(from != to || progress != MoveStatus::Moving, "seed {seed}: it waits at {from}");
             assert!(cost <= least.unwrap_or(0.0) * (1.0 + 1e-6), "seed {seed}: {cost} against {least:?}");
             apply(&mut unit, &moves);
@@ -383,11 +388,9 @@ fn with_closest_a_lone_unit_ends_as_near_as_any_position_that_it_can_reach() {
             assert_eq!(status, MoveStatus::Arrived, "seed {seed}");
             continue;
         }
-        let targets: Vec<Point> = goals.areas().iter().flat_map(|area| world.cells_in(*area)).collect();
         let (range, flees) = (unit[0].range, unit[0].range.flees());
         let rank = |at: Point| {
-            let to_targets = |cell: Point| targets.iter().map(move |target| world.squared_distance(cell, *target));
-            let distance = cells(world.covered(at)).flat_map(to_targets).min().unwrap();
+            let distance = goals.areas().iter().filter_map(|goal| oracle.apart(at, *goal)).min()?;
             if flees { Some(-distance) } else { world.keeps_off(at, goals.areas(), range).then_some(distance) }
         };
         let best = reached.into_iter().filter_map(rank).min();

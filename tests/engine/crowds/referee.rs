@@ -204,8 +204,9 @@ impl Tick<'_> {
         if oracle.step(from, to).is_some() {
             let is_diagonal = !world.is_hexagonal() && world.digit(from, to).unwrap().is_multiple_of(2);
             let terrain = cells(world.covered(to)).filter_map(|cell| world.costs[world.terrain[world.index(cell)]]);
-            let ground = if speed.terrain_slows { terrain.fold(0.0, f64::max) } else { 1.0 };
-            costs.push(ground * if is_diagonal { world.diagonal_cost } else { world.straight_cost });
+            let ground = world.transition(from, to).flatten().unwrap_or_else(|| terrain.fold(0.0, f64::max));
+            let length = if is_diagonal { world.diagonal_cost } else { world.straight_cost };
+            costs.push(if speed.terrain_slows { length * ground + oracle.toll(from, to).unwrap() } else { length });
         }
         costs.into_iter().map(|cost| (cost / speed.per_tick).max(1.0)).collect()
     }

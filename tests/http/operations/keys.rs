@@ -9,11 +9,12 @@ const PUBLIC: [&str; 5] = ["/", "/docs", "/openapi.yaml", "/healthz", "/readyz"]
 /// Listed in full, so that a new route must be put on one side or the other.
 const WRITES: [&str; 5] =
     ["POST /maps", "PUT /maps/{id}", "PATCH /maps/{id}", "DELETE /maps/{id}", "POST /maps/{id}/clones"];
-const QUESTIONS: [&str; 12] = [
+const QUESTIONS: [&str; 14] = [
     "path",
     "paths",
     "trace",
     "moves",
+    "packed-moves",
     "reachable",
     "flow-field",
     "matrix",
@@ -21,6 +22,7 @@ const QUESTIONS: [&str; 12] = [
     "visible",
     "nearest",
     "check",
+    "regions",
     "tick",
 ];
 

@@ -6,6 +6,8 @@
 //!    rule, more than 256 terrains, and an expiry in the next century.
 //! 2. Terrain names, each topology and wrap, edits over a seam, sight fields in a map, a profile and an edit, and
 //!    logs that mix both formats.
+//! 3. Floors, transitions in a map, a profile and an edit, `use_fences`, terrains on links and fences, and logs that
+//!    mix all three formats.
 
 use serde_json::Value;
 
@@ -30,7 +32,7 @@ fn assert_whole(place: &Place, format: i64, maps: &str) {
         }
     }
     assert!(server.get("/maps/mortal").expect(200)["expires_at"].as_str() > Some("2100"));
-    let newest = expected.iter().filter_map(|map| map["info"]["version"].as_u64()).max();
+    let newest = ids.iter().map(|id| version(&server.get(&format!("/maps/{id}")), 200)).max();
     assert!(Some(version(&server.patch("/maps/mortal", &wall(0, 0)), 200)) > newest);
     assert_eq!(
         place.sql("SELECT version FROM gridway_format"),
@@ -68,4 +70,19 @@ fn a_postgres_dump_in_format_2_opens_whole() {
     let place = Place::postgres();
     place.sql(include_str!("fixtures/format-2.sql"));
     assert_whole(&place, 2, include_str!("fixtures/format-2.json"));
+}
+
+#[test]
+fn a_sqlite_file_in_format_3_opens_whole() {
+    let place = Place::sqlite();
+    std::fs::write(place.file(), include_bytes!("fixtures/format-3.sqlite")).unwrap();
+    assert_whole(&place, 3, include_str!("fixtures/format-3.json"));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL at GRIDWAY_TEST_POSTGRES"]
+fn a_postgres_dump_in_format_3_opens_whole() {
+    let place = Place::postgres();
+    place.sql(include_str!("fixtures/format-3.sql"));
+    assert_whole(&place, 3, include_str!("fixtures/format-3.json"));
 }

@@ -1,4 +1,4 @@
-//! What format 2 adds is kept, and nothing else is written in that format, which older replicas refuse.
+//! What formats 2 and 3 add is kept, and nothing else is written in those formats, which older replicas refuse.
 
 use serde_json::{Value, json};
 
@@ -8,13 +8,14 @@ use crate::support::Server;
 in_stores!([memory, sqlite, postgres]: additions_outlast_clones_compaction_and_restarts);
 in_stores!([sqlite, postgres]: a_blob_is_in_the_oldest_format_that_holds_it, the_first_write_that_needs_a_format_raises_the_store);
 
+fn with(name: &str, value: Value) -> Value {
+    let mut map = json!({"width": 4, "height": 4, "costs": {"1": "blocked", "other": 1}});
+    map[name] = value;
+    map
+}
+
 /// Uploads that need format 2, each for one reason.
-fn new_maps() -> Vec<Value> {
-    let with = |name: &str, value: Value| {
-        let mut map = json!({"width": 4, "height": 4, "costs": {"1": "blocked", "other": 1}});
-        map[name] = value;
-        map
-    };
+fn maps_in_format_2() -> Vec<Value> {
     vec![
         with("topology", json!("hex_even_columns")),
         with("wrap", json!("y")),
@@ -29,13 +30,35 @@ fn new_maps() -> Vec<Value> {
 }
 
 /// Edits that need format 2, each for one reason.
-fn new_edits() -> Vec<Value> {
+fn edits_in_format_2() -> Vec<Value> {
     vec![
         json!({"set": [{"area": [1, 1], "terrain": "swamp"}], "costs": {"other": 2}}),
         json!({"set": [{"at": [1, 2], "grid": [["ice", "ice", 0]]}], "costs": {"other": 2}}),
         json!({"costs": {"swamp": 4}}),
         json!({"profiles": {"frog": {"costs": {"swamp": 1}}, "plain": {}}}),
         json!({"profiles": {"plain": {}, "seer": {"transparent": [1], "opaque": ["fog"]}}}),
+    ]
+}
+
+fn maps_in_format_3() -> Vec<Value> {
+    vec![
+        with("floors", json!([[0, 0, 4, 1], [0, 2, 4, 2]])),
+        with("transitions", json!([{"from": [0], "cost": 2}, {"to": ["road", true], "cost": "blocked"}])),
+        with(
+            "links",
+            json!([{"from": [0, 0], "to": [3, 3], "cost": 1}, {"from": [0, 1], "to": [3, 3], "cost": 2, "terrain": 7}]),
+        ),
+        with("fences", json!([{"from": [0, 0], "to": [1, 0]}, {"from": [2, 0], "to": [3, 0], "terrain": "river"}])),
+        with("profiles", json!({"bat": {"use_fences": false}, "plain": {}})),
+        with("profiles", json!({"plain": {}, "goat": {"transitions": []}})),
+    ]
+}
+
+fn edits_in_format_3() -> Vec<Value> {
+    vec![
+        json!({"add_links": [{"from": [0, 0], "to": [3, 3], "cost": 2, "terrain": 0}]}),
+        json!({"add_fences": [{"from": [1, 1], "to": [2, 1], "one_way": true, "terrain": "door"}], "costs": {"door": 3}}),
+        json!({"profiles": {"cart": {"transitions": [{"from": [0], "to": [0], "cost": 0.5}], "use_fences": true}}}),
     ]
 }
 
@@ -48,8 +71,9 @@ fn contents(server: &Server, maps: &[String]) -> Vec<Value> {
 
 fn additions_outlast_clones_compaction_and_restarts(place: &Place) {
     let (mut server, mut maps) = (place.start(&[]), Vec::new());
-    let uploads = new_maps().into_iter().map(|map| (map, json!({})));
-    for (index, (upload, edit)) in uploads.chain(new_edits().into_iter().map(|edit| (open_map(4), edit))).enumerate() {
+    let uploads = maps_in_format_2().into_iter().chain(maps_in_format_3()).map(|map| (map, json!({})));
+    let edits = edits_in_format_2().into_iter().chain(edits_in_format_3()).map(|edit| (open_map(4), edit));
+    for (index, (upload, edit)) in uploads.chain(edits).enumerate() {
         let [source, copy, branch] = ["source", "copy", "branch"].map(|role| format!("/maps/{role}{index}"));
         server.put(&source, &upload).expect(201);
         clone(&server, &source, &format!("branch{index}"));
@@ -75,19 +99,23 @@ fn a_blob_is_in_the_oldest_format_that_holds_it(place: &Place) {
     let server = place.start(&[]);
     let format = |blob: &str, rows: &str| {
         let bytes = |n: u8| if let Place::Sqlite(_) = place { format!("x'0{n}'") } else { format!("'\\x0{n}'") };
-        (1..=2).find(|n| place.count(&format!("{rows} AND substr({blob}, 1, 1) = {}", bytes(*n))) == 1)
+        (1..=3).find(|n| place.count(&format!("{rows} AND substr({blob}, 1, 1) = {}", bytes(*n))) == 1)
     };
     let revision = |number: u64| format("body", &format!("gridway_revisions WHERE number = {number}"));
     let old = json!({"grid": [[0, "é", true]], "costs": {"other": 1}, "profiles": {"boat": {"size": 2}}});
     assert_eq!(revision(version(&server.put("/maps/m", &old), 201)), Some(1));
     assert_eq!(revision(version(&server.patch("/maps/m", &wall(0, 0)), 200)), Some(1));
     assert_eq!(format("outline", "gridway_maps WHERE id = 'm'"), Some(1));
-    for map in new_maps() {
-        assert_eq!(revision(version(&server.put("/maps/m", &map), 200)), Some(2), "{map}");
-    }
-    for edit in new_edits() {
-        server.put("/maps/m", &open_map(4)).expect(200);
-        assert_eq!(revision(version(&server.patch("/maps/m", &edit), 200)), Some(2), "{edit}");
+    for (format, maps, edits) in
+        [(2, maps_in_format_2(), edits_in_format_2()), (3, maps_in_format_3(), edits_in_format_3())]
+    {
+        for map in maps {
+            assert_eq!(revision(version(&server.put("/maps/m", &map), 200)), Some(format), "{map}");
+        }
+        for edit in edits {
+            server.put("/maps/m", &open_map(4)).expect(200);
+            assert_eq!(revision(version(&server.patch("/maps/m", &edit), 200)), Some(format), "{edit}");
+        }
     }
 }
 
@@ -95,12 +123,14 @@ fn the_first_write_that_needs_a_format_raises_the_store(place: &Place) {
     let (mut server, format) = (place.start(&[]), || place.sql("SELECT version FROM gridway_format"));
     server.put("/maps/m", &open_map(4)).expect(201);
     server.patch("/maps/m", &wall(0, 0)).expect(200);
-    server.with_header("if-match", "\"0\"").patch("/maps/m", &new_edits()[0]).expect(412);
+    server.with_header("if-match", "\"0\"").patch("/maps/m", &edits_in_format_2()[0]).expect(412);
     server.restart();
     assert_eq!(format(), Some(1));
     let other = place.start(&[]);
-    server.patch("/maps/m", &new_edits()[0]).expect(200);
+    server.patch("/maps/m", &edits_in_format_2()[0]).expect(200);
     assert_eq!(format(), Some(2));
-    other.put("/maps/n", &new_maps()[0]).expect(201);
+    other.put("/maps/n", &maps_in_format_2()[0]).expect(201);
     assert_eq!((format(), place.count("gridway_format")), (Some(2), 1));
+    other.put("/maps/o", &maps_in_format_3()[0]).expect(201);
+    assert_eq!((format(), place.count("gridway_format")), (Some(3), 1));
 }

@@ -69,14 +69,14 @@ impl Model {
         if rng.u8(..4) == 0 {
             let mut ends = [self.point(rng), self.point(rng)];
             ends.sort_unstable();
-            let link = json!({"from": ends[0], "to": ends[1], "cost": rng.u8(..9), "one_way": rng.bool()});
+            let link = json!({"from": ends[0], "to": ends[1], "cost": rng.u8(..9), "one_way": rng.bool(), "terrain": terrain(rng)});
             (edit["remove_links"], edit["add_links"]) = (remove_some(&mut self.links, rng), json!([link]));
             self.links.insert(ends, link);
         }
         if rng.u8(..4) == 0 {
             let [x, y] = self.point(rng);
             let to = if rng.bool() { [x + 1, y] } else { [x, y + 1] };
-            let fence = json!({"from": [x, y], "to": to, "one_way": rng.bool()});
+            let fence = json!({"from": [x, y], "to": to, "one_way": rng.bool(), "terrain": terrain(rng)});
             (edit["remove_fences"], edit["add_fences"]) = (remove_some(&mut self.fences, rng), json!([fence]));
             self.fences.insert([[x, y], to], fence);
         }
@@ -91,6 +91,11 @@ impl Model {
         }
         json!({"area": [x, y, width, height], "terrain": terrain})
     }
+}
+
+/// The terrain of a link or a fence.
+fn terrain(rng: &mut Rng) -> Option<char> {
+    rng.choice([None, None, Some('~'), Some('#')]).unwrap()
 }
 
 fn remove_some(items: &mut BTreeMap<[Point; 2], Value>, rng: &mut Rng) -> Value {

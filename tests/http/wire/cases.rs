@@ -66,3 +66,8 @@ fn walls_are_seen_fences_stop_large_units_and_a_weight_loses_no_path() {
 fn crowds_take_their_time_keep_to_their_teams_and_make_way_safely() {
     run(include_str!("cases/crowds.json"));
 }
+
+#[test]
+fn turns_edges_floors_and_rooms_answer_as_worked_out() {
+    run(include_str!("cases/turns.json"));
+}

@@ -4,6 +4,7 @@ mod batches;
 mod blocks;
 mod bodies;
 mod cases;
+mod colonies;
 mod crowds;
 mod examples;
 mod fields;
@@ -19,6 +20,7 @@ mod sight;
 mod tactics;
 mod ticks;
 mod traces;
+mod turns;
 
 use serde_json::{Value, json};
 

@@ -3,19 +3,17 @@
 //! A [`Dir`] is a way in columns and rows here, also on hexagons. So what works on a block need not know its topology.
 
 use super::cost_vec::CostVec;
+use super::edge_steps::for_each_edge_step;
+use super::layers::{Bits, beside, penalised, read_bits, read_cells, stopping};
 use super::scale::LaneScale;
 use super::tiling::{BlockWindow, Cell, LARGE};
 use super::vector::{Lane, Vector, WIDTH, vectorised};
 use crate::engine::features::Features;
-use crate::engine::geometry::{Pos, Rect};
-use crate::engine::map::cells::Cells;
+use crate::engine::geometry::Rect;
 use crate::engine::moves::stops::StopZones;
 use crate::engine::topology::{Diagonal, Dir, Dirs};
-use crate::engine::view::bitmap::{Bitmap, set_bits};
+use crate::engine::view::bitmap::set_bits;
 use crate::engine::view::scene::Scene;
-
-/// A bit for each cell of a block. Row `y` is word `y + 1`, between two empty ones.
-type Bits = [u64; LARGE + 2];
 
 /// What tells one block of open ground at one cost from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,18 +23,27 @@ pub(super) struct EvenGround {
     slant: u64,
 }
 
+/// The planes of a block without edge costs.
+const SHARED_PLANES: [u8; 9] = [1, 0, 1, 0, 0, 0, 1, 0, 1];
+/// The planes of a block with them. Up keeps that of straight steps, and up and left that of diagonal ones.
+const OWN_PLANES: [u8; 9] = [1, 0, 2, 3, 0, 4, 5, 6, 7];
+
 #[derive(Debug)]
 pub(super) struct BlockCells {
     pub window: BlockWindow,
-    /// What a straight step onto each cell costs, and then what a diagonal one does.
+    /// Planes of what a step onto each cell costs. There are two, for straight steps and for diagonal ones, unless the
+    /// block has edge costs. Then each direction has a plane.
     costs: CostVec,
+    /// By direction, the number of its plane.
+    planes: [u8; 9],
     /// The terrain id or the fence marks of each cell, while the block is read.
     ids: CostVec,
     free: Bits,
-    has_fences: bool,
+    /// Whether a fence or an edge cost bears on any of its steps.
+    is_fenced: bool,
     /// By direction and row, the free cells from which that step leads to a free cell of the block.
     steps: [[u64; LARGE]; 9],
-    /// The dearest step that a penalty has made, in any block that was read.
+    /// The dearest step that a penalty or an edge cost has made, in any block that was read.
     pub dearest_penalised: u64,
 }
 
@@ -44,85 +51,46 @@ impl Default for BlockCells {
     fn default() -> Self {
         let (costs, ids) = (CostVec::infinite::<u64>(2 * LARGE * LARGE), CostVec::infinite::<u32>(LARGE * LARGE));
         let (free, steps) = ([0; LARGE + 2], [[0; LARGE]; 9]);
-        Self { window: BlockWindow::default(), costs, ids, free, has_fences: false, steps, dearest_penalised: 0 }
+        Self {
+            window: BlockWindow::default(),
+            costs,
+            planes: SHARED_PLANES,
+            ids,
+            free,
+            is_fenced: false,
+            steps,
+            dearest_penalised: 0,
+        }
     }
-}
-
-/// Gives each cell the bit of the cell `dx` to its right.
-#[inline(always)]
-fn beside(row: u64, dx: i32) -> u64 {
-    match dx {
-        0 => row,
-        1 => row >> 1,
-        _ => row << 1,
-    }
-}
-
-/// Calls `each` with the cells of `window` that lie beyond a seam, and their positions on the `map`.
-#[inline]
-fn for_each_beyond_seams(window: BlockWindow, map: Rect, mut each: impl FnMut(Cell, Pos)) {
-    for (part, (left, top)) in window.beyond_seams() {
-        let cell = |pos: Pos| (left + (pos.x - part.min.x) as usize, top + (pos.y - part.min.y) as usize);
-        part.clip(map).positions().for_each(|pos| each(cell(pos), pos));
-    }
-}
-
-#[inline(always)]
-fn read_bits<const N: usize>(bitmap: &Bitmap, window: BlockWindow) -> Bits {
-    let mut rows = [0; LARGE + 2];
-    bitmap.read_lines(window.corner, &mut rows[1..=N]);
-    rows.iter_mut().for_each(|row| *row &= u64::MAX >> (64 - N));
-    for_each_beyond_seams(window, bitmap.bounds(), |(x, y), pos| rows[y + 1] |= u64::from(bitmap.get(pos)) << x);
-    rows
-}
-
-#[inline(always)]
-fn read_cells<const N: usize>(cells: &Cells, window: BlockWindow, rows: &mut [[u32; N]; N]) {
-    cells.read_square(window.corner, rows);
-    for_each_beyond_seams(window, cells.bounds, |(x, y), pos| rows[y][x] = cells.get(pos).into());
-}
-
-/// Returns a bit for each position of `window` on which a penalty bears.
-fn penalised<const N: usize>(scene: &Scene, window: BlockWindow) -> [u64; N] {
-    let mut rows = [0; N];
-    let mut mark = |(whole, (left, top)): (Rect, Cell)| {
-        scene.for_each_penalised(whole, |part| {
-            let (x, y) = (left + (part.min.x - whole.min.x) as usize, top + (part.min.y - whole.min.y) as usize);
-            rows[y..][..part.height() as usize].iter_mut().for_each(|row| *row |= u64::MAX >> (64 - part.width()) << x);
-        });
-    };
-    mark((window.positions(), (0, 0)));
-    window.beyond_seams().for_each(mark);
-    rows
-}
-
-/// Returns a bit for each position of `window` that may not be left.
-fn stopping<const N: usize>(stops: &StopZones, map: Rect, window: BlockWindow) -> [u64; N] {
-    let Pos { x, y } = window.corner;
-    let pair = |y: i32| u128::from(stops.word(y, x >> 6)) | u128::from(stops.word(y, (x >> 6) + 1)) << 64;
-    let mut rows = std::array::from_fn(|row| (pair(y + row as i32) >> (x & 63)) as u64 & u64::MAX >> (64 - N));
-    for_each_beyond_seams(window, map, |(x, y), pos| rows[y] |= u64::from(stops.holds(pos)) << x);
-    rows
-}
-
-/// Counts the free positions of `window` that `stops`, or the scene's obstacles or penalties, bear on.
-pub(super) fn overlaid_positions<const N: usize>(scene: &Scene, stops: Option<&StopZones>, window: BlockWindow) -> u32 {
-    let [before, after] =
-        [&scene.view.passability, scene.passability()].map(|it| read_bits::<N>(&it.free.rows, window));
-    let (dearer, stopping) =
-        (penalised::<N>(scene, window), stops.map_or([0; N], |stops| stopping(stops, scene.bounds(), window)));
-    (0..N).map(|y| (before[y + 1] & (dearer[y] | stopping[y] | !after[y + 1])).count_ones()).sum()
 }
 
 impl BlockCells {
+    /// What a step in direction `dir` onto each cell costs.
     #[inline(always)]
-    pub fn straight<L: Lane, const N: usize>(&self) -> &[[L; N]; N] {
-        self.costs.rows(0)
+    pub fn onto<L: Lane, const N: usize>(&self, dir: Dir) -> &[[L; N]; N] {
+        self.costs.rows(self.planes[usize::from(dir.0)].into())
     }
 
-    #[inline(always)]
-    pub fn diagonal<L: Lane, const N: usize>(&self) -> &[[L; N]; N] {
-        self.costs.rows(1)
+    /// What the dearest step onto a cell costs.
+    pub fn dearest_onto<L: Lane, const N: usize>(&self, (x, y): Cell) -> u64 {
+        let planes = if self.planes == SHARED_PLANES { 1..2 } else { 0..8 };
+        planes.map(|plane| self.costs.rows::<L, N, N>(plane)[y][x].get()).fold(0, u64::max)
+    }
+
+    /// Gives the step from a cell in direction `dir` a cost of its own, or with `None` takes the step away.
+    fn set_step<L: Lane, const N: usize>(&mut self, (x, y): Cell, dir: Dir, cost: Option<u64>) {
+        self.is_fenced = true;
+        let Some(cost) = cost else { return self.steps[usize::from(dir.0)][y] &= !(1 << x) };
+        if std::mem::replace(&mut self.planes, OWN_PLANES) == SHARED_PLANES {
+            self.costs.resize::<u64>(8 * LARGE * LARGE);
+            for (shared, own) in SHARED_PLANES.into_iter().zip(OWN_PLANES).filter(|(shared, own)| shared != own) {
+                let first = usize::from(shared) * N * N;
+                self.costs.lanes_mut::<L>().copy_within(first..first + N * N, usize::from(own) * N * N);
+            }
+        }
+        let plane = self.costs.rows_mut::<L, N, N>(OWN_PLANES[usize::from(dir.0)].into());
+        plane[y.wrapping_add_signed(dir.dy() as isize)][x.wrapping_add_signed(dir.dx() as isize)] = L::of(cost);
+        self.dearest_penalised = self.dearest_penalised.max(cost);
     }
 
     #[inline(always)]
@@ -142,14 +110,14 @@ impl BlockCells {
             return None;
         }
         let (x, y) = (x.wrapping_add_signed(dir.dx() as isize) % N, y.wrapping_add_signed(dir.dy() as isize) % N);
-        Some(((x, y), if dir.is_diagonal() { self.diagonal::<L, N>() } else { self.straight() }[y][x]))
+        Some(((x, y), self.onto::<L, N>(dir)[y][x]))
     }
 
     /// Describes the block, if it is open ground of one cost.
     pub fn even<L: Lane, const N: usize>(&self) -> Option<EvenGround> {
-        let is_open = !self.has_fences && (0..N).all(|y| self.free(y).count_ones() as usize == N);
+        let is_open = !self.is_fenced && (0..N).all(|y| self.free(y).count_ones() as usize == N);
         let only = |costs: &[[L; N]; N]| costs.iter().all(|row| *row == [costs[0][0]; N]).then_some(costs[0][0].get());
-        let costs = is_open.then(|| Some([only(self.straight())?, only(self.diagonal())?]))??;
+        let costs = is_open.then(|| Some([only(self.costs.rows(0))?, only(self.costs.rows(1))?]))??;
         Some(EvenGround { costs, slant: self.steps(Dir::new(1, 1), 0) })
     }
 
@@ -160,7 +128,7 @@ impl BlockCells {
         scale: &LaneScale,
         window: BlockWindow,
     ) -> Option<()> {
-        self.window = window;
+        (self.window, self.planes) = (window, SHARED_PLANES);
         vectorised!(V => {
             self.free = read_bits::<N>(&scene.passability().free.rows, window);
             match scene.topology().sides() {
@@ -169,7 +137,16 @@ impl BlockCells {
             }
             self.read_terrain::<V<L>, L, N>(scene, scale);
         });
-        if scene.has(Features::PENALTIES) { self.read_penalties::<L, N>(scene, scale) } else { Some(()) }
+        if scene.has(Features::PENALTIES) {
+            self.read_penalties::<L, N>(scene, scale)?;
+        }
+        if scene.has(Features::EDGE_COSTS) {
+            let (free, steps) = (self.free, self.steps);
+            for_each_edge_step::<N>(scene, scale, window, (&free, &steps), |from, dir, cost| {
+                self.set_step::<L, N>(from, dir, cost);
+            })?;
+        }
+        Some(())
     }
 
     /// Takes away the steps that leave one of the `stops`.
@@ -226,11 +203,11 @@ impl BlockCells {
     #[inline(always)]
     fn read_fences<const N: usize, const SIDES: usize>(&mut self, scene: &Scene) -> [Bits; SIDES] {
         let (rules, mut open) = (scene.move_rules(), [[u64::MAX; LARGE + 2]; SIDES]);
-        self.has_fences = false;
+        self.is_fenced = false;
         if let Some(fences) = rules.fences.filter(|_| rules.may_be_fenced(self.window.positions())) {
             read_cells(fences, self.window, self.ids.rows_mut::<u32, N, N>(0));
             for (y, marks) in self.ids.rows::<u32, N, N>(0).iter().enumerate().filter(|(_, marks)| **marks != [0; N]) {
-                self.has_fences = true;
+                self.is_fenced = true;
                 for (open, dir) in open.iter_mut().zip(rules.topology.sides()) {
                     open[y + 1] = !(0..N).fold(0, |row, x| row | u64::from(marks[x] >> dir.0 & 1) << x);
                 }

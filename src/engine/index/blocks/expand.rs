@@ -1,6 +1,6 @@
 //! The expansion of a block: by its table if only its rim matters, and by a sweep of its cells if not.
 
-use super::block_cells::overlaid_positions;
+use super::layers::overlaid_positions;
 use super::scratch::{BlockScratch, BlocksToSweep, NONE, NOT_QUEUED, Visit};
 use super::search::{Interruption, Search};
 use super::table::Rim;

@@ -20,7 +20,7 @@ pub(crate) struct SweptWays {
 }
 
 /// The costs of a search, with the scratch memory as that search has left it.
-pub(crate) struct GoalCosts<'a>(pub SweptWays, pub &'a BlockScratch);
+pub(crate) struct GoalCosts<'a>(pub &'a SweptWays, pub &'a BlockScratch);
 
 impl Blocks {
     /// Sweeps all the blocks on ways that cost at most `slack(cheapest)` more than the cheapest, in the scene's units.

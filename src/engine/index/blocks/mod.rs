@@ -7,9 +7,11 @@
 
 mod block_cells;
 mod cost_vec;
+mod edge_steps;
 mod estimate;
 mod expand;
 mod goal_costs;
+mod layers;
 mod patch;
 mod rim_costs;
 mod route;
@@ -28,7 +30,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use block_cells::BlockCells;
-pub(crate) use goal_costs::GoalCosts;
+pub(crate) use goal_costs::{GoalCosts, SweptWays};
 use rim_costs::RimCosts;
 pub(crate) use route::{Routed, Verdict};
 use scale::LaneScale;
@@ -53,6 +55,7 @@ use crate::engine::view::scene::Scene;
 pub(crate) const ABILITIES: Features = Features::WEIGHTS
     .and(Features::LINKS)
     .and(Features::FENCES)
+    .and(Features::EDGE_COSTS)
     .and(Features::PENALTIES)
     .and(Features::OBSTACLES)
     .and(Features::SIGHT)

@@ -7,14 +7,12 @@ use super::tiling::Tiling;
 use super::vector::Width;
 use super::{Blocks, IncomingLinks, Slot, SlotRow};
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
-use crate::engine::map::Changes;
-use crate::engine::map::cells::{CHUNK_SHIFT, Cells};
 use crate::engine::memory::MemoryCharge;
 use crate::engine::view::View;
+use crate::engine::view::edits::Comparison;
 
-/// The work of comparing one chunk.
-const CHUNK_WORK: u64 = 32;
 /// An edit of this many blocks is patched, however small the map.
 const FEW_BLOCKS: u64 = 64;
 
@@ -30,7 +28,9 @@ impl Blocks {
         let Some(scale) = LaneScale::find(view, width, relative.map(|blocks| &blocks.scale), budget)? else {
             return Ok(None);
         };
-        let counts_alike = |relative: &&Self| (relative.scale.per_cost / scale.per_cost - 1.0).abs() < 1e-9;
+        // The lanes of terrains are compared below, and those of edges are not.
+        let tolerance = if view.features.include(Features::EDGE_COSTS) { 0.0 } else { 1e-9 };
+        let counts_alike = |relative: &&Self| (relative.scale.per_cost / scale.per_cost - 1.0).abs() <= tolerance;
         let (tiling, relative) = (Tiling::new(view.frame()), relative.filter(counts_alike));
         let changed = relative.map_or(Ok(Vec::new()), |relative| relative.changed_blocks(view, &scale, budget))?;
         // If most tables are gone, the background builds them sooner than searches would.
@@ -43,7 +43,7 @@ impl Blocks {
                 (0..tiling.blocks.height()).map(band).collect()
             }
         };
-        let arrivals = match relative.filter(|relative| Arc::ptr_eq(&relative.view.map.links, &view.map.links)) {
+        let arrivals = match relative.filter(|relative| Arc::ptr_eq(&relative.view.links, &view.links)) {
             Some(relative) => Arc::clone(&relative.arrivals),
             None => {
                 budget.spend(2 * view.links().len() as u64)?;
@@ -65,35 +65,21 @@ impl Blocks {
 
     /// Returns the blocks in which a step differs between this version and `view`, in reading order.
     fn changed_blocks(&self, view: &View, scale: &LaneScale, budget: &mut Budget) -> Result<Vec<Pos>, Stop> {
-        let (old, new) = (&*self.view.map, &*view.map);
         let steps = |view: &View, scale: &LaneScale, id: usize| {
             view.terrain_costs[id].is_finite().then(|| scale.by_terrain[id])
         };
         let differ = |old: usize, new: usize| steps(&self.view, &self.scale, old) != steps(view, scale, new);
-        let mut changes = Changes::between(old, new);
-        let repriced = old.layout.shared_ids(&new.layout).any(|id| differ(id, id));
-        if repriced {
-            changes.terrain = view.bounds().blocks(CHUNK_SHIFT).positions().collect();
-        }
-        let mut blocks = Vec::new();
-        let mut compare = |grids: [&Cells; 2], chunks: &[Pos], differ: &dyn Fn(usize, usize) -> bool, all: bool| {
-            for at in chunks {
-                budget.spend(if all { 8 * CHUNK_WORK } else { CHUNK_WORK })?;
-                let first = blocks.len();
-                grids[0].for_each_pair(grids[1], *at, all, |cell, old, new| {
-                    if differ(old.into(), new.into()) {
-                        for block in self.tiling.holding(view.passability.covering(cell.into())) {
-                            if !blocks[first..].contains(&block) {
-                                blocks.push(block);
-                            }
-                        }
-                    }
-                });
+        let (mut blocks, mut chunk) = (Vec::new(), (None, 0));
+        Comparison::new([&self.view, view], &differ).for_each_cell(budget, |at, cell| {
+            if chunk.0 != Some(at) {
+                chunk = (Some(at), blocks.len());
             }
-            Ok::<_, Stop>(())
-        };
-        compare([&old.layout.cells, &new.layout.cells], &changes.terrain, &differ, repriced)?;
-        compare([&old.fences.marks, &new.fences.marks], &changes.fences, &|old, new| old != new, false)?;
+            for block in self.tiling.holding(view.passability.covering(cell.into())) {
+                if !blocks[chunk.1..].contains(&block) {
+                    blocks.push(block);
+                }
+            }
+        })?;
         blocks.sort_unstable();
         blocks.dedup();
         Ok(blocks)

@@ -89,16 +89,17 @@ fn spread<V: Vector<Lane = L>, L: Lane, const N: usize>(
                 block_cells.steps(Dir::new(0, dy), y),
                 block_cells.steps(Dir::new(1, dy), y),
             );
-            let (straight, diagonal) = (&block_cells.straight::<L, N>()[from], &block_cells.diagonal::<L, N>()[from]);
+            let onto = |dx: i32| &block_cells.onto::<L, N>(Dir::new(dx, dy))[from];
+            let (onto_left, onto_ahead, onto_right) = (onto(-1), onto(0), onto(1));
             let Ok([row, source]) = cells.get_disjoint_mut([y, from]) else { continue };
             let mut fell = 0;
             for x in set_bits((sent << 1 & left) | (sent & ahead) | (sent >> 1 & right)) {
                 let (before, x, after) = ((x as usize + N - 1) % N, x as usize % N, (x as usize + 1) % N);
                 let allowed = |steps: u64, cost: L| if steps >> x & 1 != 0 { cost } else { L::INFINITE };
                 let ways = [
-                    (&source[before], allowed(left, diagonal[before])),
-                    (&source[x], allowed(ahead, straight[x])),
-                    (&source[after], allowed(right, diagonal[after])),
+                    (&source[before], allowed(left, onto_left[before])),
+                    (&source[x], allowed(ahead, onto_ahead[x])),
+                    (&source[after], allowed(right, onto_right[after])),
                 ];
                 fell |= u64::from(lower::<V, L, 3>(&mut row[x], ways)) << x;
             }
@@ -120,14 +121,14 @@ fn along<V: Vector<Lane = L>, L: Lane, const N: usize>(
     y: usize,
     mut lowered: u64,
 ) -> u64 {
-    let (onto, left, right) =
-        (&block_cells.straight::<L, N>()[y], block_cells.steps(Dir::LEFT, y), block_cells.steps(Dir::RIGHT, y));
+    let (onto_left, onto_right) = (&block_cells.onto::<L, N>(Dir::LEFT)[y], &block_cells.onto::<L, N>(Dir::RIGHT)[y]);
+    let (left, right) = (block_cells.steps(Dir::LEFT, y), block_cells.steps(Dir::RIGHT, y));
     let (mut rightward, mut leftward) = (lowered << 1 & left, lowered >> 1 & right);
     while rightward != 0 {
         let x = rightward.trailing_zeros() as usize;
         let Ok([cell, next]) = row.get_disjoint_mut([x, x - 1]) else { break };
         rightward ^= 1 << x;
-        if lower::<V, L, 1>(cell, [(next, onto[x - 1])]) {
+        if lower::<V, L, 1>(cell, [(next, onto_left[x - 1])]) {
             (lowered, rightward) = (lowered | 1 << x, rightward | (2 << x & left));
         }
     }
@@ -135,7 +136,7 @@ fn along<V: Vector<Lane = L>, L: Lane, const N: usize>(
         let x = leftward.ilog2() as usize;
         let Ok([cell, next]) = row.get_disjoint_mut([x, x + 1]) else { break };
         leftward ^= 1 << x;
-        if lower::<V, L, 1>(cell, [(next, onto[x + 1])]) {
+        if lower::<V, L, 1>(cell, [(next, onto_right[x + 1])]) {
             (lowered, leftward) = (lowered | 1 << x, leftward | (1 << x >> 1 & right));
         }
     }

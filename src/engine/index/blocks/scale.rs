@@ -39,8 +39,11 @@ impl LaneScale {
         if width == Width::Wide {
             return Ok(Self::of(scale, terrains, width, 1));
         }
-        let steps = (0..terrains).map(|id| scale.on_terrain(id as u16)).flat_map(|it| [it.straight, it.diagonal]);
-        let divisor = steps.chain(view.links().iter().map(|link| scale.units(link.cost))).fold(0, common_divisor);
+        let steps = (0..terrains).map(|id| scale.on_terrain(id as u16));
+        let steps = steps.chain(view.transition_costs().map(|cost| scale.on_cost(cost)));
+        let tolls = view.fencing.tolls.iter().flat_map(|tolls| &tolls.by_kind);
+        let others = view.links().iter().map(|link| &link.cost).chain(tolls).map(|cost| scale.units(*cost));
+        let divisor = steps.flat_map(|it| [it.straight, it.diagonal]).chain(others).fold(0, common_divisor);
         let (mean, map) = (mean_step(view), view.bounds());
         let crosses_map = |step: f64, quantum: u64| {
             step * f64::from(map.width() + map.height() + 128) <= scale.cost(quantum) * width.infinite() as f64

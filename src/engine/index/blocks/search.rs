@@ -254,7 +254,7 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
         } else {
             for dir in scene.move_rules().steps_from(start) {
                 let pos = scene.topology().step(start, dir);
-                let costs = self.scale.steps(scene.costs_onto(pos)).ok_or(Interruption::TooNarrow)?;
+                let costs = self.scale.steps(scene.costs_across(start, dir)).ok_or(Interruption::TooNarrow)?;
                 self.block_cells.dearest_penalised = self.block_cells.dearest_penalised.max(costs[1]);
                 departures.push(Departure { pos, cost: costs[usize::from(dir.is_diagonal())], by_link: false });
             }

@@ -12,8 +12,8 @@ pub(super) type Grid<L, const N: usize> = [[L; N]; N];
 /// The steps along a line of cells.
 #[derive(Clone, Copy)]
 pub(super) struct Walk<'a, L, const N: usize> {
-    /// What a step onto each cell costs.
-    pub onto: &'a [L; N],
+    /// What a step back onto each cell costs, and what a step on does.
+    pub onto: [&'a [L; N]; 2],
     /// The cells from which a step leads to the one before, and to the one after.
     pub back: u64,
     pub on: u64,
@@ -23,14 +23,15 @@ impl<L: Lane, const N: usize> Walk<'_, L, N> {
     /// Lowers the `costs` of the cells from which it is cheaper to walk along the line. Returns a bit for each.
     #[inline(always)]
     pub fn relax<V: Vector<Lane = L>>(self, costs: &mut [L; N]) -> u64 {
-        let (mut by_back, mut by_on) = (0, 0);
-        let (mut before, mut here) = (V::splat(L::INFINITE), V::load(costs, 0).add(V::load(self.onto, 0)));
+        let ([back_onto, on_onto], mut by_back, mut by_on) = (self.onto, 0, 0);
+        let (mut before, mut ahead) = (V::splat(L::INFINITE), V::load(costs, 0).add(V::load(on_onto, 0)));
         for index in 0..N / WIDTH {
             let next = (index + 1).min(N / WIDTH - 1);
-            let (old, after) = (V::load(costs, index), V::load(costs, next).add(V::load(self.onto, next)));
-            by_back |= here.shifted_up(before).min(old).less(old) << (index * WIDTH);
-            by_on |= here.shifted_down(after).min(old).less(old) << (index * WIDTH);
-            (before, here) = (here, after);
+            let (old, after) = (V::load(costs, index), V::load(costs, next).add(V::load(on_onto, next)));
+            let behind = old.add(V::load(back_onto, index));
+            by_back |= behind.shifted_up(before).min(old).less(old) << (index * WIDTH);
+            by_on |= ahead.shifted_down(after).min(old).less(old) << (index * WIDTH);
+            (before, ahead) = (behind, after);
         }
         let (mut by_back, mut by_on, mut lowered) = (by_back & self.back, by_on & self.on, 0);
         // Each cell that gains starts a run, which goes on while the next one gains too.
@@ -38,8 +39,8 @@ impl<L: Lane, const N: usize> Walk<'_, L, N> {
             let mut x = by_back.trailing_zeros() as usize;
             let mut cost = costs[(x - 1) % N];
             by_back &= by_back - 1;
-            while x < N && self.back >> x & 1 != 0 && cost + self.onto[(x - 1) % N] < costs[x] {
-                cost = cost + self.onto[(x - 1) % N];
+            while x < N && self.back >> x & 1 != 0 && cost + back_onto[(x - 1) % N] < costs[x] {
+                cost = cost + back_onto[(x - 1) % N];
                 (costs[x], lowered, x) = (cost, lowered | 1 << x, x + 1);
             }
             by_back &= !lowered;
@@ -48,8 +49,8 @@ impl<L: Lane, const N: usize> Walk<'_, L, N> {
             let mut x = by_on.ilog2() as usize;
             let mut cost = costs[(x + 1) % N];
             by_on ^= 1 << x;
-            while x < N && self.on >> x & 1 != 0 && cost + self.onto[(x + 1) % N] < costs[x] {
-                cost = cost + self.onto[(x + 1) % N];
+            while x < N && self.on >> x & 1 != 0 && cost + on_onto[(x + 1) % N] < costs[x] {
+                cost = cost + on_onto[(x + 1) % N];
                 (costs[x], lowered, by_on, x) = (cost, lowered | 1 << x, by_on & !(1 << x), x.wrapping_sub(1));
             }
         }
@@ -111,27 +112,30 @@ impl BlockCells {
 
     #[inline(always)]
     fn along<L: Lane, const N: usize>(&self, y: usize) -> Walk<'_, L, N> {
-        Walk { onto: &self.straight()[y], back: self.steps(Dir::LEFT, y), on: self.steps(Dir::RIGHT, y) }
+        let onto = [&self.onto(Dir::LEFT)[y], &self.onto(Dir::RIGHT)[y]];
+        Walk { onto, back: self.steps(Dir::LEFT, y), on: self.steps(Dir::RIGHT, y) }
     }
 
     /// Lowers the costs of row `y` by the steps into row `y + dy`. Returns whether any fell.
     #[inline(always)]
     fn pull<V: Vector<Lane = L>, L: Lane, const N: usize>(&self, grid: &mut Grid<L, N>, y: usize, dy: i32) -> bool {
         let from = y.wrapping_add_signed(dy as isize) % N;
-        let (straight, diagonal) = (&self.straight::<L, N>()[from], &self.diagonal::<L, N>()[from]);
+        let onto = |dx: i32| &self.onto::<L, N>(Dir::new(dx, dy))[from];
+        let (onto_left, onto_ahead, onto_right) = (onto(-1), onto(0), onto(1));
         let (left, ahead, right) =
             (self.steps(Dir::new(-1, dy), y), self.steps(Dir::new(0, dy), y), self.steps(Dir::new(1, dy), y));
-        let (mut before, mut here) = (V::splat(L::INFINITE), V::load(&grid[from], 0).add(V::load(diagonal, 0)));
+        let (mut before, mut by_right) = (V::splat(L::INFINITE), V::load(&grid[from], 0).add(V::load(onto_right, 0)));
         let mut fell = 0;
         for index in 0..N / WIDTH {
-            let next = (index + 1).min(N / WIDTH - 1);
-            let (old, after) = (V::load(&grid[y], index), V::load(&grid[from], next).add(V::load(diagonal, next)));
+            let (next, source) = ((index + 1).min(N / WIDTH - 1), V::load(&grid[from], index));
+            let (old, after) = (V::load(&grid[y], index), V::load(&grid[from], next).add(V::load(onto_right, next)));
+            let by_left = source.add(V::load(onto_left, index));
             let new = old
-                .min(V::load(&grid[from], index).add(V::load(straight, index)).only(ahead, index))
-                .min(here.shifted_up(before).only(left, index).min(here.shifted_down(after).only(right, index)));
+                .min(source.add(V::load(onto_ahead, index)).only(ahead, index))
+                .min(by_left.shifted_up(before).only(left, index).min(by_right.shifted_down(after).only(right, index)));
             new.store(&mut grid[y], index);
             fell |= new.less(old);
-            (before, here) = (here, after);
+            (before, by_right) = (by_left, after);
         }
         fell != 0
     }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
+use super::ABILITIES;
 use super::Hubs;
 use super::bypass::{Bypass, Portal, Shortcut};
 use super::query::{HubScratch, LOOKUP_WORK};
@@ -22,7 +23,7 @@ impl Hubs {
     pub fn bypass(&self, view: &View, budget: &mut Budget) -> Result<Option<Bypass>, Stop> {
         budget.spend(view.terrain_costs.len() as u64 / 16)?;
         let now = &view.passability.free.rows;
-        if view.terrain_costs.iter().any(|cost| *cost < self.terrain_cost) || !view.links().is_empty() {
+        if view.terrain_costs.iter().any(|cost| *cost < self.terrain_cost) || !ABILITIES.include(view.features) {
             return Ok(None);
         }
         let Some(freed) = self.differences(now, |then, now| now & !then, MAX_FREED, budget)? else { return Ok(None) };

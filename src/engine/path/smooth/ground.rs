@@ -1,8 +1,9 @@
 //! Which lines a smooth path may take, and what they cost.
 
 use crate::engine::budget::{Budget, Stop};
+use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
-use crate::engine::path::Path;
+use crate::engine::path::{Leg, Path};
 use crate::engine::topology::Topology;
 use crate::engine::view::passability::Passability;
 use crate::engine::view::scene::Scene;
@@ -25,6 +26,8 @@ pub(super) enum Approach {
     /// It starts there, or a link leads there.
     Appears,
     OverSeam,
+    /// By steps in one direction that have edge costs, which no other line would pay.
+    ByEdges,
     Along(Line),
 }
 
@@ -80,17 +83,30 @@ impl<'a> SmoothingGround<'a> {
         knots.push(Knot { pos: path.corners[0], steps: 0, arrival: Approach::Appears });
         for leg in path.legs() {
             budget.spend(1 + if is_even { 0 } else { leg.steps() as u64 / 4 + scene.take_work() })?;
-            let before = knots[knots.len() - 1].steps;
-            let steps = before + leg.steps() as u64;
-            ground.corners.push((steps, leg.to));
-            let arrival = match leg.is_leap() {
-                true if leg.by_link => Approach::Appears,
-                true => Approach::OverSeam,
-                false => Approach::Along(ground.line((leg.from, leg.to), ground.dearest_between(before, steps))),
-            };
-            knots.push(Knot { pos: leg.to, steps, arrival });
+            if leg.is_leap() || !scene.has(Features::EDGE_COSTS) {
+                ground.add_knot(&mut knots, leg, false);
+                continue;
+            }
+            let steps: Vec<_> =
+                leg.single_steps().map(|step| (step, scene.has_edge_cost(step.from, leg.dir()))).collect();
+            for run in steps.chunk_by(|a, b| a.1 == b.1) {
+                ground.add_knot(&mut knots, run[0].0.up_to(run[run.len() - 1].0.to), run[0].1);
+            }
         }
         Ok((ground, knots))
+    }
+
+    fn add_knot(&mut self, knots: &mut Vec<Knot>, leg: Leg, has_edge_costs: bool) {
+        let before = knots[knots.len() - 1].steps;
+        let steps = before + leg.steps() as u64;
+        self.corners.push((steps, leg.to));
+        let arrival = match leg.is_leap() {
+            true if leg.by_link => Approach::Appears,
+            true => Approach::OverSeam,
+            false if has_edge_costs => Approach::ByEdges,
+            false => Approach::Along(self.line((leg.from, leg.to), self.dearest_between(before, steps))),
+        };
+        knots.push(Knot { pos: leg.to, steps, arrival });
     }
 
     /// Whether a line that may cross nothing dearer than `dearest` may enter a position on or beside the map.
@@ -109,7 +125,11 @@ impl<'a> SmoothingGround<'a> {
             // Such a line would be read as a step over the seam.
             _ if self.scene.topology().meet_at_seam(from, to) => Some(from),
             true => self.scene.line_stop(from, to),
-            false => self.scene.move_rules().line_stop(from, to, |pos| self.is_usable(pos, dearest)),
+            false => self.scene.move_rules().line_stop(
+                (from, to),
+                |pos| self.is_usable(pos, dearest),
+                |pos, dir| !self.scene.has_edge_cost(pos, dir),
+            ),
         };
         let followed = self.topology.steps_between(from, stop.unwrap_or(to)) as u64;
         budget.spend(1 + followed / if is_plain { 16 } else { 4 } + self.scene.take_work())?;
@@ -145,7 +165,7 @@ impl<'a> SmoothingGround<'a> {
         match to.arrival {
             Approach::Appears => 0.0,
             Approach::OverSeam => self.scene.topology().line_length(from.pos, to.pos),
-            Approach::Along(_) => self.topology.line_length(from.pos, to.pos),
+            Approach::ByEdges | Approach::Along(_) => self.topology.line_length(from.pos, to.pos),
         }
     }
 

@@ -21,8 +21,8 @@ const LEAST_GAIN: f64 = 0.05;
 /// A line is tried from each knot to so many of those that follow, and to the last.
 const LOOK_AHEAD: usize = 8;
 
-/// Returns the points of the taut path, and the summed length of its lines. Both ends of a link remain, and a step
-/// over a seam keeps two points.
+/// Returns the points of the taut path, and the summed length of its lines. Both ends of a link remain, a step over a
+/// seam keeps two points, and steps with edge costs stay where they are.
 ///
 /// The lines are walkable in `scene`, and between their ends they enter only positions that are free in `open`.
 pub(super) fn smoothed(path: &Path, scene: &Scene, open: &Scene, budget: &mut Budget) -> Result<(Vec<Pos>, f64), Stop> {

@@ -64,6 +64,8 @@ pub struct PathAnswer {
     pub steps: Option<u64>,
     /// Which of several goals was reached.
     pub goal_index: Option<usize>,
+    /// With movement points: where the unit stands at the end of each turn.
+    pub turn_ends: Option<Vec<Point>>,
     pub stats: Stats,
     /// Whether the client wants to see `stats`. The metrics count them either way.
     pub with_stats: bool,
@@ -86,6 +88,7 @@ impl PathAnswer {
             cost: None,
             steps: None,
             goal_index: None,
+            turn_ends: query.tactics.movement_points.map(|_| Vec::new()),
             stats: Stats { algorithm, expanded: 0, generated: 0, search_us: 0.0 },
             with_stats: query.with_stats,
             trace: Vec::new(),
@@ -99,6 +102,8 @@ impl PathAnswer {
             Route::Directions(digits) | Route::Digits(digits) => digits.len(),
             Route::Omitted => 0,
         };
-        route + self.trace.iter().map(|step| 1 + step.opened.len() + step.improved.len()).sum::<usize>()
+        route
+            + self.turn_ends.as_ref().map_or(0, Vec::len)
+            + self.trace.iter().map(|step| 1 + step.opened.len() + step.improved.len()).sum::<usize>()
     }
 }

@@ -49,8 +49,7 @@ fn nearest_in_component(
     let nearest = loop {
         let shut = |y, column| pockets.iter().fold(0, |word, pocket| word | pocket.word(y, column));
         let nearest = closeness.nearest_joined(scene, start, shut, search.budget)?;
-        // Labels do not know which way a link or a fence lets a unit pass.
-        let may_be_shut = (scene.has(Features::LINKS) || scene.has(Features::FENCES)) && pockets.len() < MAX_POCKETS;
+        let may_be_shut = scene.view.may_have_one_way_steps() && pockets.len() < MAX_POCKETS;
         match nearest.first().filter(|_| may_be_shut).map(|rect| pocket(scene, *rect, start, search.budget)) {
             Some(Ok(Some(shut))) => pockets.push(shut),
             Some(Err(stop)) => return Err(stop),

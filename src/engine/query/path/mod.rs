@@ -23,6 +23,7 @@ use super::pathfinder::Pathfinder;
 use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::Fault;
+use crate::engine::features::Features;
 use crate::engine::geometry::Point;
 use crate::engine::goal::Rects;
 use crate::engine::goal::closeness::Closeness;
@@ -124,12 +125,7 @@ impl PathQuery {
         if let Some(weight) = self.weight {
             Fault::unless_within("weight", weight, 1.0, 10.0)?;
         }
-        self.tactics.validate()?;
-        if self.tactics.turn_cost > 0.0 && (self.trace || self.algorithm == Algorithm::Jps) {
-            let cause =
-                if self.trace { "a trace shows positions, and no headings" } else { "jps knows no headings; use auto" };
-            return Err(Fault::field("/turn_cost", format!("turn_cost cannot be used here: {cause}")));
-        }
+        self.tactics.validate(self.trace, self.algorithm == Algorithm::Jps)?;
         if self.exhaustive && !self.trace {
             return Err(Fault::field("/exhaustive", "exhaustive changes only a trace; send the query to /trace"));
         }
@@ -144,7 +140,8 @@ impl PathQuery {
         budget: &mut Budget,
     ) -> Result<PathAnswer, Stop> {
         let start = on.scene.frame().pos(self.start).map_err(|fault| fault.at("/start"))?;
-        let located = on.goals.locate(&self.goals, self.range, &on.scene, budget)?;
+        let has_goals = !self.goals.areas().is_empty();
+        let located = has_goals.then(|| on.goals.locate(&self.goals, self.range, &on.scene, budget)).transpose()?;
         self.validate()?;
         let method = last_resort(self.algorithm, self.is_greedy(), on.scene.features())?.method();
         budget.check(began)?;
@@ -153,6 +150,7 @@ impl PathQuery {
             if self.in_sight { on.scene.cleared_at(start, budget)? } else { on.scene.leaving(start, budget)? };
         let scene = scene.with_room_for(self.tactics.turn_cost).map_or(scene, Cow::Owned);
         let tactics = self.tactics.place(&scene, start, budget)?;
+        let Some(located) = located else { return Ok(PathAnswer::pathless(self, method, Reason::Unreachable)) };
         let goal = tactics.ends(&located, self.range, &scene, start, budget)?;
         let sight =
             self.range.radius().filter(|_| self.in_sight).map(|range| GoalInSight { cells: &located.cells, range });
@@ -193,8 +191,19 @@ impl PathQuery {
             budget.deadline = Some(Instant::now() + GRACE);
         }
         let reshaped_in = search.tactics.for_reshaping(scene, budget)?;
-        let path = if self.is_natural() { path.into_natural(&reshaped_in, budget)? } else { path };
-        let (cost, steps) = (scene.scale().reported(search.tactics.cost(&path, scene, budget)?), path.steps());
+        let (tactics, mut path) = (search.tactics, path);
+        if self.is_natural() {
+            // Another order of the same steps may lose more points, or pass a stop at the price of a toll.
+            let order_matters = tactics.turns.is_some() || scene.has(Features::EDGE_COSTS);
+            let found = order_matters.then(|| path.clone());
+            path = path.into_natural(&reshaped_in, budget)?;
+            if let Some(found) = found
+                && tactics.cost(&path, scene, budget)? > tactics.cost(&found, scene, budget)?
+            {
+                path = found;
+            }
+        }
+        let (cost, steps) = (scene.scale().reported(tactics.cost(&path, scene, budget)?), path.steps());
         Ok(PathAnswer {
             status: match reason {
                 None => Status::Found,
@@ -202,6 +211,7 @@ impl PathQuery {
                 Some(_) => Status::Closest,
             },
             reason,
+            turn_ends: tactics.turn_ends(&path, scene, budget)?,
             route: path.into_route(steps, self.format, self.max_steps, scene, &reshaped_in, budget)?,
             cost: Some(cost),
             steps: Some(steps),

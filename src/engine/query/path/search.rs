@@ -217,7 +217,8 @@ impl<'a, 'b> PathSearch<'a, 'b> {
                 self.search(space, self.start, jumps, guide, task)
             }
             Strategy::Astar(order) => {
-                let costs = surcharged(scene).filter(|_| order == Order::Buckets && self.query.is_natural());
+                let costs = surcharged(scene)
+                    .filter(|_| order == Order::Buckets && self.query.is_natural() && self.tactics.turns.is_none());
                 let heuristic =
                     OpenGround::new(scene, &goal.rects, costs.unwrap_or(scene.scale().cheapest), self.budget)?;
                 self.astar(order, heuristic, target, patience, scratch)

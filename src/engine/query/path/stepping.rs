@@ -6,9 +6,10 @@ use super::target::{SearchTask, Target};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 use crate::engine::goal::heuristic::{Higher, Weighted};
-use crate::engine::index::blocks::{BlockQuery, Blocks, GoalCosts};
+use crate::engine::index::blocks::{BlockQuery, Blocks, GoalCosts, SweptWays};
+use crate::engine::moves::points::{InPoints, LastStep, Spending, Turns};
 use crate::engine::moves::steps::Neighbours;
-use crate::engine::moves::stops::Stopping;
+use crate::engine::moves::stops::{StopZones, Stopping};
 use crate::engine::moves::straight_first::StraightFirst;
 use crate::engine::moves::turns::{AnyHeading, Pose, Turning};
 use crate::engine::plan::{Algorithm, Method, Order};
@@ -16,6 +17,7 @@ use crate::engine::query::scratch::Scratch;
 use crate::engine::search::SearchMemory;
 use crate::engine::search::best_first::Heuristic;
 use crate::engine::search::nodes::Spread;
+use crate::engine::topology::Diagonal;
 
 /// A guess at the turns of a path. If it has more, its search is slower but no less exact.
 const LEAST_TURNS: f64 = 4.0;
@@ -36,6 +38,9 @@ impl PathSearch<'_, '_> {
     ) -> Attempted {
         if self.tactics.turn_cost > 0 {
             return self.turning_astar(heuristic, target, patience, scratch);
+        }
+        if let Some(turns) = self.tactics.turns {
+            return self.astar_in_turns(turns, heuristic, target, patience, scratch);
         }
         let (scene, stops) = (self.scene, self.tactics.stops());
         if order == Order::Textbook {
@@ -77,6 +82,8 @@ impl PathSearch<'_, '_> {
         }
         let flooded = if self.tactics.turn_cost > 0 {
             self.with_turns((), SearchTask::FLOOD, &mut scratch.poses, &mut scratch.search)?
+        } else if let Some(turns) = self.tactics.turns {
+            self.with_points(turns, (), SearchTask::FLOOD, &mut scratch.search)?
         } else {
             let space = scratch.search.bucketed(
                 scene.bounds(),
@@ -90,6 +97,64 @@ impl PathSearch<'_, '_> {
         Ok(if let Some(Outcome::Missed(reason)) = flooded { reason } else { Reason::Unreachable })
     }
 
+    /// Runs A* with movement points. Where every step is paid in full, a long search is guided by what the rest of the
+    /// way would cost if no points were lost.
+    fn astar_in_turns(
+        &mut self,
+        turns: Turns,
+        heuristic: impl Heuristic<Pos>,
+        target: Target,
+        patience: Option<u64>,
+        scratch: &mut Scratch,
+    ) -> Attempted {
+        let task = SearchTask { target: Some(target), patience };
+        let steps = self.scene.topology().steps_between(self.start, target.goal.rects.hull.min).max(1) as u64;
+        // This guesses that each turn loses the points of an average step.
+        let may_lose = |cost: u64| cost.min((cost / turns.per_turn + 1).saturating_mul(cost / steps));
+        if turns.last_step == LastStep::Paid
+            && let Some(ways) = self.sweep_ways(task, None, &may_lose, scratch)?
+        {
+            let heuristic = Higher(GoalCosts(&ways, &scratch.blocks), heuristic);
+            return self.with_points(turns, heuristic, task, &mut scratch.search);
+        }
+        self.with_points(turns, heuristic, task, &mut scratch.search)
+    }
+
+    /// Finds the costs to the goal along the ways that are at most `slack` dearer than the cheapest, if the search is a
+    /// long one of `auto`.
+    fn sweep_ways(
+        &mut self,
+        task: SearchTask,
+        stops: Option<&StopZones>,
+        slack: &dyn Fn(u64) -> u64,
+        scratch: &mut Scratch,
+    ) -> Result<Option<SweptWays>, Stop> {
+        let is_long = task.patience.is_none() && self.query.algorithm == Algorithm::Auto;
+        let Some(target) = task.target.filter(|_| is_long) else { return Ok(None) };
+        let query = self.block_query(target, scratch);
+        let query = BlockQuery { stops, max_bytes: query.max_bytes / MEMORY_PARTS, ..query };
+        let sweep = |blocks: &Blocks, budget: &mut Budget| blocks.sweep_ways(query, slack, &mut scratch.blocks, budget);
+        self.pathfinder.search_blocks(self.budget, sweep)
+    }
+
+    /// Searches for the fewest movement points. It is exact whatever the `weight`. Unless every step is paid in full,
+    /// `costs` must count no step as dearer than one on the cheapest terrain.
+    fn with_points(
+        &mut self,
+        turns: Turns,
+        costs: impl Heuristic<Pos>,
+        task: SearchTask,
+        memory: &mut SearchMemory<Pos>,
+    ) -> Attempted {
+        let (scene, scale) = (self.scene, self.scene.scale());
+        let space = memory.bucketed(scene.bounds(), self.max_cost, scale.bucket_width(scale.least / 2), Spread::Dense);
+        let steps = Spending { steps: Neighbours::<false>::onward(scene), turns, stops: self.tactics.stops() };
+        let step =
+            if scene.topology().rule() == Diagonal::Never { scale.cheapest.straight } else { scale.cheapest.diagonal };
+        let longest_step = step.max(scale.units(scene.view.links.costs.most));
+        self.search(space, self.start, steps, InPoints { costs, turns, longest_step }, task)
+    }
+
     /// Runs A* among poses. A long search is guided by what the rest of the way would cost if turns were free.
     fn turning_astar(
         &mut self,
@@ -99,16 +164,10 @@ impl PathSearch<'_, '_> {
         scratch: &mut Scratch,
     ) -> Attempted {
         let (scene, task) = (self.scene, SearchTask { target: Some(target), patience });
-        let is_long = patience.is_none() && self.query.algorithm == Algorithm::Auto;
-        let query = self.block_query(target, scratch);
-        let query = BlockQuery { max_bytes: query.max_bytes / MEMORY_PARTS, ..query };
         let (turn, step) = (self.tactics.turn_cost as f64, scene.scale().cheapest.straight as f64);
         let turns_may_cost = |cost: u64| cost.min((turn * (LEAST_TURNS + cost as f64 / step / STEPS_A_TURN)) as u64);
-        let sweep = |blocks: &Blocks, budget: &mut Budget| {
-            blocks.sweep_ways(query, &turns_may_cost, &mut scratch.blocks, budget)
-        };
-        if is_long && let Some(ways) = self.pathfinder.search_blocks(self.budget, sweep)? {
-            let heuristic = Higher(GoalCosts(ways, &scratch.blocks), heuristic);
+        if let Some(ways) = self.sweep_ways(task, self.tactics.stops(), &turns_may_cost, scratch)? {
+            let heuristic = Higher(GoalCosts(&ways, &scratch.blocks), heuristic);
             return self.with_turns(heuristic, task, &mut scratch.poses, &mut scratch.search);
         }
         self.with_turns(heuristic, task, &mut scratch.poses, &mut scratch.search)

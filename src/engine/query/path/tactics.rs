@@ -1,4 +1,5 @@
-//! The rules that one path query adds to those of its unit: `pass_only`, `stop_at`, `turn_cost` and `heading`.
+//! The rules that one path query adds to those of its unit: `pass_only`, `stop_at`, `turn_cost`, `heading` and
+//! `movement_points`.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -6,11 +7,12 @@ use std::sync::Arc;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::Fault;
 use crate::engine::features::Features;
-use crate::engine::geometry::{Area, Pos, Rect};
+use crate::engine::geometry::{Area, Point, Pos, Rect};
 use crate::engine::goal::shared::Located;
 use crate::engine::goal::{GoalRange, Rects, Region, ways_out};
+use crate::engine::moves::points::{MovementPoints, PaidStep, Turns};
 use crate::engine::moves::stops::StopZones;
-use crate::engine::path::Path;
+use crate::engine::path::{Leg, Path};
 use crate::engine::topology::Dir;
 use crate::engine::view::scene::Scene;
 
@@ -21,11 +23,12 @@ const MAX_TURN_COST: f64 = 10_000.0;
 pub struct Tactics {
     /// Areas that may be crossed, but where no path ends.
     pub pass_only: Option<Arc<[Area]>>,
-    /// Areas that may be entered, but not left.
+    /// Areas that may be entered, but not left. With movement points, they may be left in the next turn.
     pub stop_at: Option<Arc<[Area]>>,
     pub turn_cost: f64,
     /// The digit of the direction in which the unit faces at its start.
     pub heading: Option<u64>,
+    pub movement_points: Option<MovementPoints>,
 }
 
 /// The same for one start in one scene.
@@ -36,11 +39,22 @@ pub(super) struct PlacedTactics {
     /// In the scene's units.
     pub turn_cost: u64,
     pub heading: Dir,
+    pub turns: Option<Turns>,
 }
 
 impl Tactics {
-    pub(super) fn validate(&self) -> Result<(), Fault> {
-        Fault::unless_within("turn_cost", self.turn_cost, 0.0, MAX_TURN_COST)
+    /// Refuses what does not go together, or with a trace or jump point search.
+    pub(super) fn validate(&self, is_traced: bool, jumps: bool) -> Result<(), Fault> {
+        Fault::unless_within("turn_cost", self.turn_cost, 0.0, MAX_TURN_COST)?;
+        let (name, cause) = match (self.movement_points.is_some(), self.turn_cost > 0.0) {
+            (true, true) => ("movement_points", "it does not go with turn_cost; leave out one of them"),
+            (true, false) if is_traced => ("movement_points", "a trace shows costs, and no turns"),
+            (true, false) if jumps => ("movement_points", "jps skips the cells on which turns end; use auto"),
+            (false, true) if is_traced => ("turn_cost", "a trace shows positions, and no headings"),
+            (false, true) if jumps => ("turn_cost", "jps knows no headings; use auto"),
+            _ => return Ok(()),
+        };
+        Err(Fault::field(format!("/{name}"), format!("{name} cannot be used here: {cause}")))
     }
 
     #[inline]
@@ -50,6 +64,7 @@ impl Tactics {
             stops: None,
             turn_cost: scene.scale().units(self.turn_cost),
             heading: self.heading.map_or(Ok(Dir::STAY), |digit| direction(digit, scene))?,
+            turns: self.movement_points.map(|points| Turns::new(points, scene.scale())).transpose()?,
         };
         if let Some(areas) = &self.pass_only
             && let Some(cells) = Rects::clipped("pass_only", areas, scene.frame(), budget)?
@@ -75,7 +90,9 @@ fn direction(digit: u64, scene: &Scene) -> Result<Dir, Fault> {
 
 impl PlacedTactics {
     pub fn features(&self) -> Features {
-        Features::STOPS.when(self.stops.is_some()) | Features::TURNS.when(self.turn_cost > 0)
+        Features::STOPS.when(self.stops.is_some())
+            | Features::TURNS.when(self.turn_cost > 0)
+            | Features::MOVEMENT_POINTS.when(self.turns.is_some())
     }
 
     pub fn stops(&self) -> Option<&StopZones> {
@@ -112,11 +129,50 @@ impl PlacedTactics {
         Rects::several(all.copied().filter(|rect: &Rect| !rect.is_empty()).collect()).unwrap_or_else(Rects::none)
     }
 
-    /// What `path` costs, with its turns.
+    /// What `path` costs with its changes of direction, or else the movement points that go by on it.
     #[inline]
     pub fn cost(&self, path: &Path, scene: &Scene, budget: &mut Budget) -> Result<u64, Stop> {
+        if let Some(turns) = self.turns {
+            return self.walk(turns, path, scene, budget, drop);
+        }
         let turns = if self.turn_cost > 0 { path.turns(self.heading) } else { 0 };
         Ok(path.cost(scene, budget)? + turns * self.turn_cost)
+    }
+
+    /// With movement points: where a unit on `path` stands at the end of each turn.
+    pub fn turn_ends(&self, path: &Path, scene: &Scene, budget: &mut Budget) -> Result<Option<Vec<Point>>, Stop> {
+        let (Some(turns), mut ends) = (self.turns, Vec::new()) else { return Ok(None) };
+        self.walk(turns, path, scene, budget, |end| ends.push(scene.frame().point(end)))?;
+        ends.extend((path.corners.len() > 1).then(|| scene.frame().point(path.end())));
+        budget.fit_answer(ends.len() as u64)?;
+        Ok(Some(ends))
+    }
+
+    /// Returns the points that go by on `path`, or `u64::MAX` if no turn has enough for one of its steps. It calls
+    /// `ends_turn` with each position at which a turn ends before the last step.
+    fn walk(
+        &self,
+        turns: Turns,
+        path: &Path,
+        scene: &Scene,
+        budget: &mut Budget,
+        mut ends_turn: impl FnMut(Pos),
+    ) -> Result<u64, Stop> {
+        let (is_stop, mut gone) = (|pos: Pos| self.stops().is_some_and(|stops| stops.holds(pos)), 0);
+        for leg in path.legs().flat_map(Leg::single_steps) {
+            let step = PaidStep {
+                cost: leg.cost(scene, budget)?,
+                leaves_stop: is_stop(leg.from),
+                enters_stop: is_stop(leg.to),
+            };
+            let Some(taken) = turns.take(gone, turns.turn_after(gone), step) else { return Ok(u64::MAX) };
+            if taken.in_next_turn {
+                ends_turn(leg.from);
+            }
+            gone = taken.gone;
+        }
+        budget.spend(path.steps() / 2)?;
+        Ok(gone)
     }
 
     /// The scene in which a path may be reshaped. Nothing may be moved onto a stop, so those are obstacles there.

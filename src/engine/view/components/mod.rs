@@ -5,17 +5,20 @@
 //! one way joins both ends, so equal labels do not prove that a path exists. Steps from one side of
 //! the map to the other join labels last, as links do.
 
+mod extent;
 mod pieces;
 mod union_find;
 
 use std::sync::Arc;
 
+pub(crate) use extent::Piece;
 use pieces::Pieces;
 use union_find::UnionFind;
 
 use super::bitmap::{Bitmap, set_bits};
 use super::move_rules::MoveRules;
 use super::passability::Passability;
+use super::transitions::TransitionTable;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::map::DirectedLink;
@@ -61,6 +64,7 @@ pub(crate) struct Components {
     /// What was labelled, kept to find out what a later version changes.
     free: Bitmap,
     fences: Option<Cells>,
+    transitions: Option<Arc<TransitionTable>>,
     chunks: Rect,
     pieces: Vec<Arc<Pieces>>,
     contacts: Vec<Arc<Contacts>>,
@@ -87,6 +91,7 @@ impl Components {
         let mut found = Self {
             free: rules.free.clone(),
             fences: rules.fences.cloned(),
+            transitions: rules.transitions.cloned(),
             chunks,
             pieces: Vec::with_capacity(chunks.cells() as usize),
             contacts: Vec::with_capacity(chunks.cells() as usize),
@@ -146,7 +151,12 @@ impl Components {
             (Some(old), Some(new)) => old.changed_chunks(new).collect(),
             (Some(only), None) | (None, Some(only)) => only.changed_chunks(&none()).collect(),
         };
-        for at in fenced {
+        let repainted: Vec<Pos> = match (self.transitions.as_ref(), rules.transitions) {
+            (None, None) => Vec::new(),
+            (Some(old), Some(new)) if old.agrees_with(new) => old.terrain.changed_chunks(&new.terrain).collect(),
+            _ => self.chunks.positions().collect(),
+        };
+        for at in fenced.into_iter().chain(repainted) {
             mark(&mut recut, at, 0);
             mark(&mut rejoin, at, 1);
         }
@@ -168,7 +178,7 @@ impl Components {
     ) -> Result<Arc<Contacts>, Stop> {
         let chunk = chunk_rect(at);
         // Otherwise cells are joined just if they are side by side, which is found a word at a time.
-        let by_steps = rules.topology.joins_at_corners() || rules.may_be_fenced(chunk);
+        let by_steps = rules.topology.joins_at_corners() || rules.transitions.is_some() || rules.may_be_fenced(chunk);
         budget.spend(if by_steps { 256 } else { 8 })?;
         let mut contacts = Vec::new();
         let mut touch = |here: Pos, there: Pos| {
@@ -271,9 +281,9 @@ fn steps_round(rules: &MoveRules, budget: &mut Budget) -> Result<Vec<[Pos; 2]>, 
     let (topology, map, mut steps) = (rules.topology, rules.free.bounds(), Vec::new());
     let column = |x: i32| (topology.seams().width > 0).then_some(Rect::new(Pos::new(x, 0), Pos::new(x, map.max.y)));
     let row = |y: i32| (topology.seams().height > 0).then_some(Rect::new(Pos::new(0, y), Pos::new(map.max.x, y)));
-    // Without fences every step can be taken back, so one side of a seam has them all.
+    // If every step can be taken back, one side of a seam has them all.
     let sides = [column(0), row(0), column(map.max.x), row(map.max.y)];
-    for side in sides.into_iter().take(if rules.fences.is_some() { 4 } else { 2 }).flatten() {
+    for side in sides.into_iter().take(if rules.are_plain() { 2 } else { 4 }).flatten() {
         budget.spend(side.cells())?;
         for here in side.positions().filter(|pos| rules.free.get(*pos)) {
             let beyond = rules.steps_from(here).filter(|dir| !map.contains(topology.unrolled().step(here, *dir)));

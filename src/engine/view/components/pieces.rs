@@ -1,5 +1,7 @@
 //! The connected pieces of one chunk.
 
+use std::sync::OnceLock;
+
 use super::union_find::UnionFind;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
@@ -8,6 +10,7 @@ use crate::engine::memory::MemoryCharge;
 use crate::engine::topology::{Dir, Dirs, Topology};
 use crate::engine::view::bitmap::set_bits;
 use crate::engine::view::move_rules::MoveRules;
+use crate::engine::view::transitions::TransitionTable;
 
 /// A chunk's free positions as runs along its rows, numbered in reading order.
 #[derive(Debug)]
@@ -31,8 +34,23 @@ impl Runs {
 pub(super) struct Pieces {
     /// The piece of each run; `None` if all are piece 0.
     runs: Option<Box<(Runs, Vec<u16>)>>,
+    pub count: u16,
     pub at_edge: u16,
+    /// By piece. Only a question about regions needs them.
+    sizes: OnceLock<Box<(Vec<Size>, MemoryCharge)>>,
     _charge: MemoryCharge,
+}
+
+/// How large a piece is, in the columns and rows of its chunk.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Size {
+    pub positions: u16,
+    /// The column of its first position, which is in the row `top`.
+    pub first: u8,
+    pub left: u8,
+    pub top: u8,
+    pub right: u8,
+    pub bottom: u8,
 }
 
 impl Pieces {
@@ -44,7 +62,7 @@ impl Pieces {
             count += starts.count_ones() as u16;
             count - starts.count_ones() as u16
         });
-        budget.spend(if rules.fences.is_some() { 256 } else { 32 } + u64::from(count) / 2)?;
+        budget.spend(if rules.are_plain() { 32 } else { 256 } + u64::from(count) / 2)?;
         let (runs, mut sets) = (Runs { starts, first }, UnionFind::new(count.into()));
         for y in 1..64 {
             // Two runs that touch along a stretch are joined at its first cell.
@@ -52,7 +70,7 @@ impl Pieces {
             for x in set_bits(down & (!(down << 1) | starts[y] | starts[y - 1])) {
                 sets.join(runs.at(x, y - 1) as u32, runs.at(x, y) as u32);
             }
-            if rules.topology.joins_at_corners() {
+            if rules.topology.joins_at_corners() || rules.transitions.is_some() {
                 for (above, below) in joins.corners(rules, at, y) {
                     sets.join(runs.at(above, y - 1) as u32, runs.at(below, y) as u32);
                 }
@@ -81,7 +99,33 @@ impl Pieces {
         let of_runs: Vec<u16> = (0..names.len()).map(|run| number(run).0).collect();
         let runs = (pieces > 1).then(|| Box::new((runs, of_runs)));
         let bytes = runs.as_ref().map_or(0, |runs| size_of_val(&**runs) + size_of_val(&*runs.1));
-        Self { runs, at_edge, _charge: MemoryCharge::shared(size_of::<Self>() + bytes) }
+        let charge = MemoryCharge::shared(size_of::<Self>() + bytes);
+        Self { runs, count: pieces, at_edge, sizes: OnceLock::new(), _charge: charge }
+    }
+
+    /// Measures each piece, the first time. `free` gives the chunk's free positions, a word a row.
+    pub fn sizes(&self, free: impl FnOnce() -> [u64; 64], budget: &mut Budget) -> Result<&[Size], Stop> {
+        if self.sizes.get().is_none() {
+            budget.spend(32 + self.runs.as_ref().map_or(0, |runs| runs.1.len() as u64 / 4))?;
+        }
+        let measure = || {
+            let mut sizes = vec![None::<Size>; self.count.into()];
+            for (y, free) in (0..).zip(free()) {
+                let starts = self.runs.as_ref().map_or(free & !(free << 1), |runs| runs.0.starts[usize::from(y)]);
+                for (first, last) in set_bits(starts).zip(set_bits(free & (!(free >> 1) | starts >> 1))) {
+                    let (size, left, right) =
+                        (&mut sizes[usize::from(self.at(Pos::new(first, y.into())))], first as u8, last as u8);
+                    let size = size.get_or_insert(Size { positions: 0, first: left, left, top: y, right, bottom: y });
+                    size.positions += u16::from(right - left + 1);
+                    (size.left, size.right, size.bottom) = (size.left.min(left), size.right.max(right), y);
+                }
+            }
+            let sizes: Vec<Size> = sizes.into_iter().flatten().collect();
+            let charge =
+                MemoryCharge::new(size_of::<(Vec<Size>, MemoryCharge)>() + sizes.capacity() * size_of::<Size>());
+            Box::new((sizes, charge))
+        };
+        Ok(&self.sizes.get_or_init(measure).0)
     }
 
     /// The piece of a free position.
@@ -117,8 +161,11 @@ struct Joins {
 impl Joins {
     fn of(rules: &MoveRules, at: Pos) -> Self {
         let free = rules.free.block(at);
-        let [right, left, down, up] = [Dir::RIGHT, Dir::LEFT, Dir::DOWN, Dir::UP]
-            .map(|offset| rules.fences.map_or([0; 64], |fences| fenced(fences.chunk(at), rules.topology, offset)));
+        let [right, left, down, up] = [Dir::RIGHT, Dir::LEFT, Dir::DOWN, Dir::UP].map(|offset| {
+            let fenced = rules.fences.map_or([0; 64], |fences| fenced(fences.chunk(at), rules.topology, offset));
+            let forbidden = rules.transitions.map_or([0; 64], |table| forbidden(table, at, &free, offset));
+            std::array::from_fn::<_, 64, _>(|y| fenced[y] | forbidden[y])
+        });
         Self {
             free,
             right: std::array::from_fn(|y| free[y] & free[y] >> 1 & !(right[y] & left[y] >> 1)),
@@ -159,4 +206,21 @@ fn fenced(marks: &Chunk, topology: Topology, offset: Dir) -> [u64; 64] {
             std::array::from_fn(|y| (0..64).fold(0, |row, x| row | bit(x, y)))
         }
     }
+}
+
+/// The `free` cells of the chunk at `at` from which a transition forbids the step to the next column or row in the
+/// direction `offset`, if that stays in the chunk.
+fn forbidden(table: &TransitionTable, at: Pos, free: &[u64; 64], offset: Dir) -> [u64; 64] {
+    let (ids, mut last) = (table.terrain.chunk(at).values(), None);
+    let mut forbids = |pair: (u16, u16)| match last {
+        Some((known, forbids)) if known == pair => forbids,
+        _ => last.insert((pair, table.between_terrains(pair.0.into(), pair.1.into()) == Some(f64::INFINITY))).1,
+    };
+    let id = |x: i32, y: usize| ids[y * 64 + x as usize];
+    std::array::from_fn(|y| {
+        let Some(next) = y.checked_add_signed(offset.dy() as isize).filter(|next| *next < 64) else { return 0 };
+        let ends = free[next] << u32::from(offset.dx() < 0) >> u32::from(offset.dx() > 0);
+        let steps = set_bits(free[y] & ends).filter(|x| forbids((id(*x, y), id(x + offset.dx(), next))));
+        steps.fold(0, |row, x| row | 1 << x)
+    })
 }

@@ -13,10 +13,12 @@ use crate::http::wire::crowd::{MovesRequest, MovesResult, PackedMovesRequest, Pa
 use crate::http::wire::path::PathResult;
 use crate::http::wire::query::{PathRequest, QueryFields};
 use crate::http::wire::questions::{
-    CheckRequest, FlowFieldRequest, MatrixRequest, NearestRequest, ReachableRequest, SightRequest, VisibleRequest,
+    CheckRequest, FlowFieldRequest, MatrixRequest, NearestRequest, ReachableRequest, RegionsRequest, SightRequest,
+    VisibleRequest,
 };
 use crate::http::wire::results::{
-    CheckResult, FlowFieldResult, MatrixResult, NearestResult, ReachableResult, SightResult, VisibleResult,
+    CheckResult, FlowFieldResult, MatrixResult, NearestResult, ReachableResult, RegionsResult, SightResult,
+    VisibleResult,
 };
 
 /// Declares each kind by its key, the schemas of its route's body and answer, and the function that reads the body.
@@ -66,6 +68,7 @@ kinds! {
     visible: VisibleRequest => VisibleResult, question(VisibleRequest::into_question);
     nearest: NearestRequest => NearestResult, question(NearestRequest::into_question);
     check: CheckRequest => CheckResult, question(CheckRequest::into_question);
+    regions: RegionsRequest => RegionsResult, question(RegionsRequest::into_question);
 }
 
 /// Takes each key with whether a request has it. Returns the one that it has.

@@ -77,6 +77,7 @@ impl Request {
             Question::LineOfSight(sight) => sight.to.len(),
             Question::Visible(visible) => visible.from.len(),
             Question::Check(check) => check.paths.len(),
+            Question::Regions(regions) => regions.points.as_ref().map_or(1, Vec::len),
         };
         self.batch.queries.iter().map(|query| query.as_ref().map_or(1, |query| items(&query.question).max(1))).sum()
     }

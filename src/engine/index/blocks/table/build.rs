@@ -1,6 +1,6 @@
 //! Makes a block's table: picks the strips that are needed, and works out their bounds.
 
-use super::{Group, Rim, STRIP, Table};
+use super::{Group, STRIP, Table};
 use crate::engine::cpu::with_avx2;
 use crate::engine::index::blocks::block_cells::BlockCells;
 use crate::engine::index::blocks::cost_vec::CostVec;
@@ -15,16 +15,17 @@ impl Table {
     pub fn build<L: Lane, const N: usize>(block_cells: &BlockCells, costs: &mut RimCosts) -> Self {
         costs.find::<L, N>(block_cells);
         let cell = |side: Side, lane: usize| block_cells.window.rim_cell(side, lane);
+        let dirs = |side: Side| if side.is_row() { [Dir::LEFT, Dir::RIGHT] } else { [Dir::UP, Dir::DOWN] };
         let steps = Side::ALL.map(|side| {
-            let dirs = if side.is_row() { [Dir::LEFT, Dir::RIGHT] } else { [Dir::UP, Dir::DOWN] };
             let allows = |dir: Dir, lane: usize| u64::from(block_cells.step::<L, N>(cell(side, lane), dir).is_some());
-            dirs.map(|dir| (0..N).fold(0, |bits, lane| bits | allows(dir, lane) << lane))
+            dirs(side).map(|dir| (0..N).fold(0, |bits, lane| bits | allows(dir, lane) << lane))
         });
-        let onto: Rim<L, N> = Side::ALL.map(|side| {
-            std::array::from_fn(|lane| cell(side, lane)).map(|(x, y)| block_cells.straight::<L, N>()[y][x])
+        let onto: [[[L; N]; 2]; 4] = Side::ALL.map(|side| {
+            let cells: [_; N] = std::array::from_fn(|lane| cell(side, lane));
+            dirs(side).map(|dir| cells.map(|(x, y)| block_cells.onto::<L, N>(dir)[y][x]))
         });
         let rim_steps = Side::ALL.map(|side| RimSteps::of(&onto[side as usize], steps[side as usize]));
-        let (mut rows, mut groups, mut starts) = (onto.to_vec(), Vec::new(), [0; 5]);
+        let (mut rows, mut groups, mut starts) = (onto.concat(), Vec::new(), [0; 5]);
         for exits in Side::ALL {
             for sources in 0..4 * N / STRIP {
                 let bounds = with_avx2(
@@ -44,8 +45,7 @@ impl Table {
             (group.first_strip, strips) = (strips, strips + group.kept.count_ones());
         }
         let free_cells = (0..N).flat_map(|y| set_bits(block_cells.free(y)).map(move |x| (x as usize, y)));
-        let longest_way =
-            free_cells.map(|(x, y)| block_cells.diagonal::<L, N>()[y][x].get()).fold(0, u64::saturating_add);
+        let longest_way = free_cells.map(|cell| block_cells.dearest_onto::<L, N>(cell)).fold(0, u64::saturating_add);
         let lanes = CostVec::infinite::<L>(strips as usize * STRIP);
         let mut table = Self { lanes, groups: groups.into(), starts, steps, longest_way };
         table.lanes.lanes_mut()[..rows.len() * N].copy_from_slice(rows.as_flattened());
@@ -72,10 +72,10 @@ struct RimSteps<L> {
 }
 
 impl<L: Lane> RimSteps<L> {
-    fn of<const N: usize>(onto: &[L; N], [back, on]: [u64; 2]) -> Self {
+    fn of<const N: usize>([back_onto, on_onto]: &[[L; N]; 2], [back, on]: [u64; 2]) -> Self {
         let mut steps = Self { back: [L::INFINITE; LARGE + 2], on: [L::INFINITE; LARGE + 2] };
-        set_bits(back).for_each(|lane| steps.back[lane as usize + 1] = onto[lane as usize - 1]);
-        set_bits(on).for_each(|lane| steps.on[lane as usize + 1] = onto[lane as usize + 1]);
+        set_bits(back).for_each(|lane| steps.back[lane as usize + 1] = back_onto[lane as usize - 1]);
+        set_bits(on).for_each(|lane| steps.on[lane as usize + 1] = on_onto[lane as usize + 1]);
         steps
     }
 }

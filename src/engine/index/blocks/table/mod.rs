@@ -53,8 +53,8 @@ pub(super) struct Read {
 
 #[derive(Debug)]
 pub(super) struct Table {
-    /// In rows of a side's length: what a step onto each lane of each side costs; then for each group, its bounds
-    /// against the exit before and the exit after. The strips follow.
+    /// In rows of a side's length: for each side, [`Walk::onto`]; then for each group, its bounds against the exit
+    /// before and the exit after. The strips follow.
     lanes: CostVec,
     groups: Box<[Group]>,
     /// Where the groups of each side of exits begin, and where the last ones end.
@@ -78,7 +78,7 @@ impl Table {
     #[inline(always)]
     fn walk<L: Lane, const N: usize>(&self, side: Side) -> Walk<'_, L, N> {
         let [back, on] = self.steps[side as usize];
-        Walk { onto: self.row(side as usize), back, on }
+        Walk { onto: [self.row(2 * side as usize), self.row(2 * side as usize + 1)], back, on }
     }
 
     #[inline(always)]
@@ -89,7 +89,7 @@ impl Table {
     /// Returns the exits of a group that may beat their neighbours, whose costs differ by `slopes`.
     #[inline(always)]
     fn promising<V: Vector<Lane = L>, L: Lane, const N: usize>(&self, group: usize, slopes: &[[L; N]; 2]) -> u64 {
-        let (before, after) = (self.row::<L, N>(4 + 2 * group), self.row::<L, N>(5 + 2 * group));
+        let (before, after) = (self.row::<L, N>(8 + 2 * group), self.row::<L, N>(9 + 2 * group));
         let (mut beat_before, mut lose_to_after) = (0, 0);
         for index in 0..N / WIDTH {
             beat_before |= V::load(&slopes[0], index).less(V::load(before, index)) << (index * WIDTH);
@@ -157,8 +157,9 @@ impl Table {
         cost: L,
     ) -> Option<(Side, usize)> {
         let (walk, costs) = (self.walk::<L, N>(side), &rim[side as usize]);
-        let along = [(walk.back, source.wrapping_sub(1)), (walk.on, source + 1)].into_iter();
-        let mut along = along.filter(|(steps, _)| steps >> source & 1 != 0).map(|(_, next)| next);
+        let along = [(walk.back, source.wrapping_sub(1)), (walk.on, source + 1)].into_iter().zip(walk.onto);
+        let mut along =
+            along.filter(|((steps, _), _)| steps >> source & 1 != 0).map(|((_, next), onto)| (next, onto[next]));
         let lane = side as usize * N + source;
         let among = |exits: Side, every: bool| {
             let index = self.groups_of(exits).find(|index| self.groups[*index].sources as usize == lane / STRIP)?;
@@ -171,7 +172,7 @@ impl Table {
         let across = |every: bool| Side::ALL.into_iter().find_map(|exits| among(exits, every));
         // Costs that came in after the block's last expansion may hide the exit that it used.
         across(false)
-            .or_else(|| along.find(|next| costs[*next] + walk.onto[*next] == cost).map(|next| (side, next)))
+            .or_else(|| along.find(|(next, step)| costs[*next] + *step == cost).map(|(next, _)| (side, next)))
             .or_else(|| across(true))
     }
 }

@@ -1,0 +1,5 @@
+-- Format 3 adds a layout for blobs, and keeps the tables. Older blobs stay as they are, so that processes of the
+-- release before can go on reading them.
+
+PRAGMA user_version = 3;
+UPDATE gridway_format SET version = 3;
