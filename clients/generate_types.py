@@ -30,6 +30,7 @@ def tuple_of(*kinds: str | list[str]) -> Schema:
 COST = {"anyOf": [{"type": ["number", "boolean", "null"]}, {"type": "string", "enum": ["blocked"]}]}
 EXACT: dict[str, Schema] = {
     "Terrain": {"type": ["string", "number", "boolean"]},
+    "Cost": COST,
     "Terrains": {"type": "array", "items": ref("Terrain")},
     "Grid": {"anyOf": [{"type": "array", "items": ref("Terrains")}, ref("Terrains")]},
     "Costs": {"anyOf": [{"type": "object", "additionalProperties": COST}, {"type": "string", "enum": ["values"]}]},
@@ -47,11 +48,12 @@ OPTIONS = {
     "PathOptions": ("PathRequest", "start goal goals exhaustive"),
     "ReachableOptions": ("ReachableRequest", "start max_cost"),
     "FlowFieldOptions": ("FlowFieldRequest", "goal goals"),
-    "MatrixOptions": ("MatrixRequest", "starts goals"),
+    "MatrixOptions": ("MatrixRequest", "starts goals limit"),
     "SightOptions": ("SightRequest", "from to"),
     "VisibleOptions": ("VisibleRequest", "from radius"),
     "NearestOptions": ("NearestRequest", "point"),
     "CheckOptions": ("CheckRequest", "paths"),
+    "RegionsOptions": ("RegionsRequest", ""),
     "StepOptions": ("MovesRequest", "defaults units"),
     "UnitOptions": ("UnitFields", "at memo"),
 }

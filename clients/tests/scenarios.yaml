@@ -52,6 +52,19 @@ A path has every status and format:
     - {call: [level.path, [0, 0], [0, 2]], with: {format: smooth}, gives: {length: 2}}
     - {call: [level.path, {x: 0, y: 0}, {x: 0, y: 2}], gives: {cost: 2}}
 
+Turns, edges, jobs and rooms:
+  steps:
+    - {call: [level.path, [0, 0], [0, 2]], with: {movement_points: {per_turn: 1.5}}, gives: {turn_ends: [[0, 1], [0, 2]]}}
+    - {call: [level.path, [0, 0], []], gives: {status: no_path, reason: unreachable}}
+    - {call: [level.matrix, [[0, 0]], [[4, 0], [1, 1], [0, 1]]], with: {limit: 1}, gives: [[{goal_index: 2, cost: 1}]]}
+    - {call: [level.regions], gives: {regions: [{cells: 13, bounds: [0, 0, 5, 3], touches_edge: true}]}}
+    - {call: [level.regions], with: {obstacles: [[2, 2]], points: [[4, 0], [2, 0]]}, gives: {region_of: [0, null]}}
+    - {call: [level.edit], with: {add_fences: [{from: [1, 2], to: [2, 2], terrain: "#"}]}}
+    - {call: [crowd.add, [1, 2]], with: {goal: [2, 2], use_fences: false}, as: bat}
+    - {call: [crowd.add, [4, 0]], with: {goal: [4, 1], transitions: [{cost: blocked}]}, as: statue}
+    - {call: [crowd.step]}
+    - expect: {bat.status: arrived, statue.status: no_path}
+
 Several goals are a goal, for a path and in a crowd:
   steps:
     - {call: [level.path, [0, 0], [[4, 0], [0, 2]]], gives: {goal_index: 1}}

@@ -9,6 +9,9 @@ import type { TickQueue } from "./tick-queue.js";
 import type * as wire from "./wire.js";
 import type { Area, Goal, Point } from "./wire.js";
 
+type Rows<Item> = readonly (readonly Item[])[];
+type LimitOptions = wire.MatrixOptions & { limit: number };
+
 /**
  * A map on the server. The edits and questions of one turn of the event loop travel as one request, in which the edits
  * come first. A call that fails spoils no other.
@@ -64,9 +67,18 @@ export class GameMap {
     return this.#ask("flow_field", { ...options, ...goalField(goal) });
   }
 
+  /** Finds for each start up to `limit` of the goals, cheapest first. */
+  matrix(starts: readonly Point[], goals: readonly Area[], options: LimitOptions): Promise<Rows<wire.NearGoal>>;
   /** Finds the cost from each start (a row) to each goal (a column), or null where there is no path. */
+  matrix(starts: readonly Point[], goals: readonly Area[], options?: wire.MatrixOptions): Promise<Rows<number | null>>;
   async matrix(starts: readonly Point[], goals: readonly Area[], options?: wire.MatrixOptions) {
-    return (await this.#ask("matrix", { ...options, starts, goals })).costs;
+    const { nearest, costs } = await this.#ask("matrix", { ...options, starts, goals });
+    return nearest ?? costs;
+  }
+
+  /** Finds the sets of free cells that steps and links join: all, or those of some `points`. */
+  regions(options?: wire.RegionsOptions) {
+    return this.#ask("regions", { ...options });
   }
 
   /** Tells for each of `to` whether it can be seen from `from`. */

@@ -1,6 +1,7 @@
 import type * as wire from "./wire.js";
 
 type Field<Name extends keyof wire.PathResult> = { [N in Name]-?: NonNullable<wire.PathResult[N]> };
+type Common = Pick<wire.PathResult, "turn_ends" | "map_version" | "stats">;
 type Measured = Field<"cost" | "steps">;
 type Unmeasured = { cost: null; steps: null };
 
@@ -25,6 +26,6 @@ interface Formats {
 }
 
 /** A path, or why there is none. Once `status` is known to be `found` or `closest`, `cost` and `steps` are numbers. */
-export type PathResult<Format extends PathFormat = "cells"> = Pick<wire.PathResult, "map_version" | "stats"> &
+export type PathResult<Format extends PathFormat = "cells"> = Common &
   Formats[Format] &
   { [Status in wire.Status]: { status: Status } & Outcomes[Status] }[wire.Status];

@@ -4,7 +4,7 @@ export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
         /**
-         * All find the least cost, and `auto` picks the quickest. `jps` is refused unless the cells are squares, every free one costs the same, and no link, fence or penalty is in play.
+         * All find the least cost, and `auto` picks the quickest. `jps` is refused unless the cells are squares, every free one costs the same, and no link, fence, transition or penalty is in play.
          * @enum {string}
          */
         Algorithm: "auto" | "astar" | "dijkstra" | "jps";
@@ -45,6 +45,8 @@ export interface components {
             length?: number | null;
             /** Which of `goals` the path leads to. */
             goal_index?: number;
+            /** With `movement_points`: where the unit stands at the end of each turn, up to the one in which it arrives. */
+            turn_ends?: readonly components["schemas"]["Point"][];
             /**
              * Format: int64
              * The version of the map that was searched.
@@ -86,6 +88,8 @@ export interface components {
             profile?: string | null;
             /** `false` keeps the unit off the map's links. */
             use_links?: boolean | null;
+            /** `false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight. */
+            use_fences?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
@@ -102,6 +106,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
              * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
@@ -132,6 +137,8 @@ export interface components {
              */
             ttl_seconds?: number | null;
         };
+        /** From 0.01 to 10,000, or `"blocked"`. */
+        Cost: (number | boolean | null) | "blocked";
         /** An object from terrain to the cost of entering it: 0.01 to 10,000, or `"blocked"` or null. The key `other` covers the terrains that no table names. With `"values"` in place of the object, each number is its own cost and 0 or less is blocked; `"values": true` in the object says so of those that it does not name. */
         Costs: {
             readonly [key: string]: (number | boolean | null) | "blocked";
@@ -152,6 +159,8 @@ export interface components {
             cost?: number | null;
             /** Ignored. */
             one_way?: boolean | null;
+            /** Ignored. */
+            terrain?: components["schemas"]["Terrain"];
         };
         /** A thin wall between two cells that share a side. */
         Fence: {
@@ -159,6 +168,8 @@ export interface components {
             to: components["schemas"]["Point"];
             /** Stops only the step from `from` to `to`. */
             one_way?: boolean | null;
+            /** The fence is then a wall only for units that have this blocked. Others add its cost to a step across it. */
+            terrain?: components["schemas"]["Terrain"];
         };
         FileOptions: {
             /**
@@ -173,6 +184,8 @@ export interface components {
              * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
              */
             diagonal_cost?: number | null;
+            /** Up to 256 areas that only links join, with at least one cell between any two. All else is blocked. */
+            floors?: readonly components["schemas"]["Area"][] | null;
             /** `false` lets sight pass through `obstacles`. */
             obstacles_stop_sight?: boolean | null;
             /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
@@ -189,6 +202,8 @@ export interface components {
             straight_cost?: number | null;
             /** As in a JSON body. */
             topology?: components["schemas"]["Topology"];
+            /** As in a JSON body, and written as JSON. */
+            transitions?: components["schemas"]["Transitions"];
             /**
              * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
              *     map's.
@@ -275,6 +290,8 @@ export interface components {
             max_cost?: number | null;
             /** Adds `costs` to the answer. */
             with_costs?: boolean | null;
+            /** Adds `goal_indexes` to the answer. */
+            with_goal_index?: boolean | null;
             /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
             obstacles?: readonly components["schemas"]["Area"][] | null;
             penalties?: readonly components["schemas"]["Penalty"][] | null;
@@ -293,6 +310,8 @@ export interface components {
             profile?: string | null;
             /** `false` keeps the unit off the map's links. */
             use_links?: boolean | null;
+            /** `false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight. */
+            use_fences?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
@@ -309,6 +328,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
              * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
@@ -335,6 +355,8 @@ export interface components {
             links: readonly components["schemas"]["LinkStep"][];
             /** With `with_costs`: by row, the cost from each position to the goal, or null where there is no path. */
             costs?: readonly (readonly (number | null)[])[];
+            /** With `with_goal_index`: by row, the goal that each position's directions lead to, or null. */
+            goal_indexes?: readonly (readonly (number | null)[])[];
         };
         /** A cell, a rectangle, or a list of them of which the cheapest to reach counts. */
         Goal: components["schemas"]["Area"] | readonly components["schemas"]["Area"][];
@@ -360,6 +382,11 @@ export interface components {
          * @enum {string}
          */
         IndexState: "ready" | "building" | "none";
+        /**
+         * `paid` (the default): a step that does not fit waits for the next turn, and one dearer than `per_turn` is impossible. `any`: whatever is left pays for any one step.
+         * @enum {string}
+         */
+        LastStep: "paid" | "any";
         /** Stairs, a portal or a ledge: one step between any two cells. */
         Link: {
             from: components["schemas"]["Point"];
@@ -371,6 +398,8 @@ export interface components {
             cost: number;
             /** Leads only from `from` to `to`. */
             one_way?: boolean | null;
+            /** Its cost multiplies the link's, and the link is shut to units that have it blocked. */
+            terrain?: components["schemas"]["Terrain"];
         };
         /** The link to take from a position marked `L`. */
         LinkStep: {
@@ -412,6 +441,8 @@ export interface components {
             origin: components["schemas"]["Point"];
             topology: components["schemas"]["Topology"];
             wrap?: components["schemas"]["Wrap"] | null;
+            /** Left out if there are none, and out of listings. */
+            floors?: readonly components["schemas"]["Area"][];
             /**
              * Format: int64
              * How many cells the map's own costs block.
@@ -419,6 +450,8 @@ export interface components {
             blocked_cells: number;
             /** Left out of listings. */
             costs?: components["schemas"]["Costs"];
+            /** Left out if there are none, and out of listings. */
+            transitions?: components["schemas"]["Transitions"];
             diagonal: components["schemas"]["Diagonal"];
             /** Format: double */
             straight_cost: number;
@@ -467,6 +500,8 @@ export interface components {
             origin?: components["schemas"]["Point"];
             topology?: components["schemas"]["Topology"];
             wrap?: components["schemas"]["Wrap"];
+            /** Up to 256 areas that only links join, with at least one cell between any two. All else is blocked. */
+            floors?: readonly components["schemas"]["Area"][] | null;
             /** Movement rules by name, which a query picks with `profile`. */
             profiles?: components["schemas"]["Profiles"];
             links?: readonly components["schemas"]["Link"][] | null;
@@ -492,6 +527,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
              * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
@@ -519,6 +555,12 @@ export interface components {
              */
             min_range?: number | null;
             range_shape?: components["schemas"]["RangeShape"];
+            /**
+             * Format: double
+             * Dearer pairs count as having no path.
+             */
+            max_cost?: number | null;
+            movement_points?: components["schemas"]["MovementPoints"];
             /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
             obstacles?: readonly components["schemas"]["Area"][] | null;
             penalties?: readonly components["schemas"]["Penalty"][] | null;
@@ -537,6 +579,8 @@ export interface components {
             profile?: string | null;
             /** `false` keeps the unit off the map's links. */
             use_links?: boolean | null;
+            /** `false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight. */
+            use_fences?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
@@ -553,6 +597,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
              * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
@@ -571,8 +616,10 @@ export interface components {
         MatrixResult: {
             /** Format: int64 */
             map_version: number;
-            /** A row for each start and a column for each goal; null where there is no path. */
-            costs: readonly (readonly (number | null)[])[];
+            /** A row for each start and a column for each goal; null where there is no path. Left out with `limit`. */
+            costs?: readonly (readonly (number | null)[])[];
+            /** With `limit`: for each start its nearest goals, by cost and then by index. */
+            nearest?: readonly (readonly components["schemas"]["NearGoal"][])[];
         };
         /**
          * The search that ran.
@@ -601,11 +648,30 @@ export interface components {
          * @enum {string}
          */
         MoveStatus: "arrived" | "near" | "moving" | "no_path" | "held" | "blocked" | "closest";
+        /** The unit moves in turns. `cost` is then the points that have gone by on arrival, with those lost at the ends of turns. */
+        MovementPoints: {
+            /**
+             * Format: double
+             * The points that it has in each turn. A step spends its cost, with penalties.
+             */
+            per_turn: number;
+            /**
+             * Format: double
+             * The points that it has in this turn; `per_turn` by default.
+             */
+            left?: number | null;
+            last_step?: components["schemas"]["LastStep"];
+        };
         /** A move for each unit, in the same order. */
         MovesResult: {
             /** Format: int64 */
             map_version: number;
             moves: readonly components["schemas"]["Move"][];
+        };
+        NearGoal: {
+            goal_index: number;
+            /** Format: double */
+            cost: number;
         };
         NearestOptions: {
             /** Counts only positions that a unit can walk to from here. */
@@ -628,6 +694,8 @@ export interface components {
             profile?: string | null;
             /** `false` keeps the unit off the map's links. */
             use_links?: boolean | null;
+            /** `false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight. */
+            use_fences?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
@@ -644,6 +712,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
              * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
@@ -722,7 +791,10 @@ export interface components {
             closest?: boolean | null;
             /** Areas that may be crossed, but where the path does not end, such as allies. The start is exempt. */
             pass_only?: readonly components["schemas"]["Area"][] | null;
-            /** Areas that may be entered but not left, such as zones of control. The start is exempt. */
+            /**
+             * Areas that may be entered but not left, such as zones of control. The start is exempt. With
+             *     `movement_points`, entering one spends the rest of the turn, and the path may go on in the next.
+             */
             stop_at?: readonly components["schemas"]["Area"][] | null;
             /**
              * Format: double
@@ -734,6 +806,7 @@ export interface components {
              * Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.
              */
             heading?: number | null;
+            movement_points?: components["schemas"]["MovementPoints"];
             /**
              * Format: double
              * Finds no path dearer than this.
@@ -776,6 +849,8 @@ export interface components {
             profile?: string | null;
             /** `false` keeps the unit off the map's links. */
             use_links?: boolean | null;
+            /** `false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight. */
+            use_fences?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
@@ -792,6 +867,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
              * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
@@ -833,6 +909,8 @@ export interface components {
             length?: number | null;
             /** Which of `goals` the path leads to. */
             goal_index?: number;
+            /** With `movement_points`: where the unit stands at the end of each turn, up to the one in which it arrives. */
+            turn_ends?: readonly components["schemas"]["Point"][];
             /**
              * Format: int64
              * The version of the map that was searched.
@@ -881,6 +959,8 @@ export interface components {
         Profile: {
             /** `false` keeps the unit off the map's links. */
             use_links?: boolean | null;
+            /** `false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight. */
+            use_fences?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
@@ -897,6 +977,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
              * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
@@ -924,8 +1005,12 @@ export interface components {
         ReachableOptions: {
             /** Adds to each cell the index of the one before it on a cheapest path. */
             with_parents?: boolean | null;
-            /** Areas that may be entered but not left, such as zones of control. The start is exempt. */
+            /**
+             * Areas that may be entered but not left, such as zones of control. The start is exempt. With
+             *     `movement_points`, entering one spends the rest of the turn, and the unit may go on in the next.
+             */
             stop_at?: readonly components["schemas"]["Area"][] | null;
+            movement_points?: components["schemas"]["MovementPoints"];
             /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
             obstacles?: readonly components["schemas"]["Area"][] | null;
             penalties?: readonly components["schemas"]["Penalty"][] | null;
@@ -944,6 +1029,8 @@ export interface components {
             profile?: string | null;
             /** `false` keeps the unit off the map's links. */
             use_links?: boolean | null;
+            /** `false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight. */
+            use_fences?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
@@ -960,6 +1047,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
              * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
@@ -997,6 +1085,99 @@ export interface components {
          * @enum {string}
          */
         Reason: "goal_blocked" | "start_blocked" | "unreachable" | "over_max_cost" | "max_expanded" | "timeout";
+        /** Free positions that steps and links join. */
+        Region: {
+            /**
+             * Format: int64
+             * How many positions it has.
+             */
+            cells: number;
+            /** `[x, y, width, height]` of the smallest rectangle that holds them. */
+            bounds: readonly number[];
+            /** Whether it touches the edge of the map, or of a floor. A seam is no edge. */
+            touches_edge: boolean;
+            /** With `sample`: positions of it, in random order. */
+            sample?: readonly components["schemas"]["Point"][];
+        };
+        RegionsOptions: {
+            /** Answers with only the regions of these, and adds `region_of`. */
+            points?: readonly components["schemas"]["Point"][] | null;
+            /** Adds `labels` to the answer. */
+            with_labels?: boolean | null;
+            /** The part of the map that `labels` covers. */
+            area?: components["schemas"]["Area"];
+            /**
+             * Format: int64
+             * Adds to each region this many different positions of it, drawn at random, or all if it has fewer.
+             */
+            sample?: number | null;
+            /**
+             * Format: int64
+             * The same seed on the same version gives the same samples. Without one, they differ each time.
+             */
+            seed?: number | null;
+            /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
+            obstacles?: readonly components["schemas"]["Area"][] | null;
+            penalties?: readonly components["schemas"]["Penalty"][] | null;
+            /**
+             * Format: int64
+             * Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it.
+             * @example 40
+             */
+            timeout_ms?: number | null;
+            /**
+             * Format: int64
+             * Answers from this version of the map or a later one, such as that of a write to another replica.
+             */
+            min_version?: number | null;
+            /** One of the map's profiles. The request's own movement fields win over it. */
+            profile?: string | null;
+            /** `false` keeps the unit off the map's links. */
+            use_links?: boolean | null;
+            /** `false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight. */
+            use_fences?: boolean | null;
+            diagonal?: components["schemas"]["Diagonal"];
+            /**
+             * Format: double
+             * The length of a straight step; 1 by default. A step costs its length times the cost of the position entered.
+             */
+            straight_cost?: number | null;
+            /**
+             * Format: double
+             * The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given.
+             */
+            diagonal_cost?: number | null;
+            /**
+             * A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+             *     Any other costs are laid over the map's, key by key.
+             */
+            costs?: components["schemas"]["Costs"];
+            transitions?: components["schemas"]["Transitions"];
+            /**
+             * Format: int32
+             * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
+             */
+            size?: number | null;
+            /**
+             * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+             *     map's.
+             */
+            transparent?: components["schemas"]["Terrains"];
+            /** Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does. */
+            opaque?: components["schemas"]["Terrains"];
+            /** `false` lets sight pass through `obstacles`. */
+            obstacles_stop_sight?: boolean | null;
+        };
+        RegionsResult: {
+            /** Format: int64 */
+            map_version: number;
+            /** In the reading order of their first positions. */
+            regions: readonly components["schemas"]["Region"][];
+            /** With `points`: for each an index into `regions`, or null if it is blocked. */
+            region_of?: readonly (number | null)[];
+            /** With `with_labels`: by row, each position's index into `regions`, or null if it is in none of them. */
+            labels?: readonly (readonly (number | null)[])[];
+        };
         SightOptions: {
             /** Blocked for this request alone, such as by other units. The cells under a start are exempt. */
             obstacles?: readonly components["schemas"]["Area"][] | null;
@@ -1016,6 +1197,8 @@ export interface components {
             profile?: string | null;
             /** `false` keeps the unit off the map's links. */
             use_links?: boolean | null;
+            /** `false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight. */
+            use_fences?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
@@ -1032,6 +1215,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
              * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
@@ -1115,6 +1299,7 @@ export interface components {
             path?: components["schemas"]["PathResult"];
             paths?: components["schemas"]["BatchResult"];
             reachable?: components["schemas"]["ReachableResult"];
+            regions?: components["schemas"]["RegionsResult"];
             visible?: components["schemas"]["VisibleResult"];
         };
         /** One answer for each request, in the same order. */
@@ -1131,6 +1316,16 @@ export interface components {
          * @enum {string}
          */
         Topology: "square" | "hex_odd_rows" | "hex_even_rows" | "hex_odd_columns" | "hex_even_columns";
+        /** Replaces the cost of the terrain that a step enters, for steps from some terrains onto others. */
+        Transition: {
+            /** The terrains that the step leaves; any, if this is left out. */
+            from?: components["schemas"]["Terrains"];
+            /** The terrains that it enters; any, if this is left out. */
+            to?: components["schemas"]["Terrains"];
+            cost: components["schemas"]["Cost"];
+        };
+        /** For each step, the first of these that matches counts. They free no blocked cell, do not apply to links, and are refused with a `size` above 1. A request's list replaces its profile's, which replaces the map's. */
+        Transitions: readonly components["schemas"]["Transition"][];
         UnitOptions: {
             /** Without this or `goals` the unit stays, but steps aside for its team. */
             goal?: components["schemas"]["Goal"];
@@ -1172,6 +1367,8 @@ export interface components {
             profile?: string | null;
             /** `false` keeps the unit off the map's links. */
             use_links?: boolean | null;
+            /** `false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight. */
+            use_fences?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
@@ -1188,6 +1385,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
              * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
@@ -1230,6 +1428,8 @@ export interface components {
             profile?: string | null;
             /** `false` keeps the unit off the map's links. */
             use_links?: boolean | null;
+            /** `false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight. */
+            use_fences?: boolean | null;
             diagonal?: components["schemas"]["Diagonal"];
             /**
              * Format: double
@@ -1246,6 +1446,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
              * The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
@@ -1287,6 +1488,7 @@ export type CheckFormat = components['schemas']['CheckFormat'];
 export type CheckOptions = components['schemas']['CheckOptions'];
 export type CheckResult = components['schemas']['CheckResult'];
 export type CloneRequest = components['schemas']['CloneRequest'];
+export type Cost = components['schemas']['Cost'];
 export type Costs = components['schemas']['Costs'];
 export type Diagonal = components['schemas']['Diagonal'];
 export type Ends = components['schemas']['Ends'];
@@ -1298,6 +1500,7 @@ export type Goal = components['schemas']['Goal'];
 export type Grid = components['schemas']['Grid'];
 export type ImportChoice = components['schemas']['ImportChoice'];
 export type IndexState = components['schemas']['IndexState'];
+export type LastStep = components['schemas']['LastStep'];
 export type Link = components['schemas']['Link'];
 export type LinkStep = components['schemas']['LinkStep'];
 export type MapEdit = components['schemas']['MapEdit'];
@@ -1309,7 +1512,9 @@ export type MatrixResult = components['schemas']['MatrixResult'];
 export type Method = components['schemas']['Method'];
 export type Move = components['schemas']['Move'];
 export type MoveStatus = components['schemas']['MoveStatus'];
+export type MovementPoints = components['schemas']['MovementPoints'];
 export type MovesResult = components['schemas']['MovesResult'];
+export type NearGoal = components['schemas']['NearGoal'];
 export type NearestOptions = components['schemas']['NearestOptions'];
 export type NearestResult = components['schemas']['NearestResult'];
 export type PackedMovesResult = components['schemas']['PackedMovesResult'];
@@ -1329,6 +1534,9 @@ export type ReachableOptions = components['schemas']['ReachableOptions'];
 export type ReachableResult = components['schemas']['ReachableResult'];
 export type ReachedCell = components['schemas']['ReachedCell'];
 export type Reason = components['schemas']['Reason'];
+export type Region = components['schemas']['Region'];
+export type RegionsOptions = components['schemas']['RegionsOptions'];
+export type RegionsResult = components['schemas']['RegionsResult'];
 export type SightOptions = components['schemas']['SightOptions'];
 export type SightResult = components['schemas']['SightResult'];
 export type Stats = components['schemas']['Stats'];
@@ -1339,6 +1547,8 @@ export type Terrains = components['schemas']['Terrains'];
 export type TickAnswer = components['schemas']['TickAnswer'];
 export type TickResult = components['schemas']['TickResult'];
 export type Topology = components['schemas']['Topology'];
+export type Transition = components['schemas']['Transition'];
+export type Transitions = components['schemas']['Transitions'];
 export type UnitOptions = components['schemas']['UnitOptions'];
 export type View = components['schemas']['View'];
 export type VisibleOptions = components['schemas']['VisibleOptions'];

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from time import monotonic
-from typing import Any, Unpack
+from typing import Any, Unpack, overload
 
 from . import wire
 from .crowd import AsyncCrowd
 from .encoding import to_json
 from .places import goal_fields
-from .results import Cell, PathResult, path_result
+from .results import Cell, CostRows, NearestRows, PathResult, path_result
 from .tick_queue import TickQueue
 from .transport import Request, checked_deadline
 from .wire import Area, Goal, Point
@@ -65,11 +65,25 @@ class AsyncGameMap:
         """Finds the first step toward `goal` from every cell."""
         return (await self._ask("flow_field", {**options, **goal_fields(goal, goals)}))["flow_field"]
 
+    @overload
     async def matrix(
         self, starts: Sequence[Point], goals: Sequence[Area], **options: Unpack[wire.MatrixOptions]
-    ) -> Sequence[Sequence[float | None]]:
-        """Finds the cost from each start (a row) to each goal (a column), or `None` where there is no path."""
-        return (await self._ask("matrix", {**options, "starts": starts, "goals": goals}))["matrix"]["costs"]
+    ) -> CostRows: ...
+    @overload
+    async def matrix(
+        self, starts: Sequence[Point], goals: Sequence[Area], *, limit: int, **options: Unpack[wire.MatrixOptions]
+    ) -> NearestRows: ...
+    async def matrix(self, starts: Sequence[Point], goals: Sequence[Area], **options: Any) -> CostRows | NearestRows:
+        """Finds the cost from each start (a row) to each goal (a column), or `None` where there is no path.
+
+        With a `limit`, each row has only so many goals, cheapest first.
+        """
+        answer = (await self._ask("matrix", {**options, "starts": starts, "goals": goals}))["matrix"]
+        return answer["nearest"] if "nearest" in answer else answer["costs"]
+
+    async def regions(self, **options: Unpack[wire.RegionsOptions]) -> wire.RegionsResult:
+        """Finds the sets of free cells that steps and links join: all, or those of some `points`."""
+        return (await self._ask("regions", options))["regions"]
 
     async def line_of_sight(
         self, eye: Point, targets: Sequence[Point], **options: Unpack[wire.SightOptions]

@@ -3,16 +3,17 @@
 import asyncio
 import functools
 import inspect
-from collections.abc import Callable, Coroutine
-from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, Unpack
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, Unpack, overload
 
 from . import wire
 from .client import AsyncGridway
 from .crowd import AsyncCrowd
 from .game_map import AsyncGameMap
 from .loops import on_idle_loops, wait_for
-from .results import Cell
+from .results import Cell, CostRows, NearestRows
 from .unit import Unit
+from .wire import Area, Point
 
 Inner = TypeVar("Inner")
 Result = TypeVar("Result")
@@ -96,10 +97,24 @@ class GameMap(Plain[AsyncGameMap]):
         """Starts a crowd that has no units yet."""
         return Crowd(self.later.crowd(**defaults))
 
+    # `waiting` would lose the second signature.
+    @overload
+    def matrix(
+        self, starts: Sequence[Point], goals: Sequence[Area], **options: Unpack[wire.MatrixOptions]
+    ) -> CostRows: ...
+    @overload
+    def matrix(
+        self, starts: Sequence[Point], goals: Sequence[Area], *, limit: int, **options: Unpack[wire.MatrixOptions]
+    ) -> NearestRows: ...
+    def matrix(self, starts: Sequence[Point], goals: Sequence[Area], **options: Any) -> CostRows | NearestRows:
+        """Finds the cost from each start to each goal, or with a `limit` to the nearest goals."""
+        rows: CostRows | NearestRows = wait_for(self.later.matrix(starts, goals, **options))
+        return rows
+
     path = waiting(AsyncGameMap.path)
     reachable = waiting(AsyncGameMap.reachable)
     flow_field = waiting(AsyncGameMap.flow_field)
-    matrix = waiting(AsyncGameMap.matrix)
+    regions = waiting(AsyncGameMap.regions)
     line_of_sight = waiting(AsyncGameMap.line_of_sight)
     visible = waiting(AsyncGameMap.visible)
     nearest = waiting(AsyncGameMap.nearest)

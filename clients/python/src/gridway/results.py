@@ -1,4 +1,4 @@
-"""The answer to a path query, as a union that a check of `status` narrows."""
+"""What questions return. The answer to a path query is a union that a check of `status` narrows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ from typing import Any, Literal, TypeAlias, assert_never
 from . import wire
 
 Cell: TypeAlias = tuple[int, int]
+CostRows: TypeAlias = Sequence[Sequence[float | None]]
+NearestRows: TypeAlias = Sequence[Sequence[wire.NearGoal]]
 
 
 def cells(points: Sequence[wire.Point]) -> list[Cell]:
@@ -21,6 +23,8 @@ class Searched:
     digits: str
     # With the format `smooth`: the summed length of the lines of `path`.
     length: float | None
+    # With `movement_points`: where the unit stands at the end of each turn.
+    turn_ends: list[Cell]
     map_version: int
     # With `stats=True`.
     stats: wire.Stats | None
@@ -69,6 +73,7 @@ def path_result(result: wire.PathResult) -> PathResult:
         "path": path if isinstance(path, str) else cells(path),
         "digits": path if isinstance(path, str) else result.get("digits", ""),
         "length": result.get("length"),
+        "turn_ends": cells(result.get("turn_ends", [])),
         "map_version": result["map_version"],
         "stats": result.get("stats"),
         "cost": result["cost"],

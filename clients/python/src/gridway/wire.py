@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 
 Algorithm: TypeAlias = Literal['auto', 'astar', 'dijkstra', 'jps']
-"""All find the least cost, and `auto` picks the quickest. `jps` is refused unless the cells are squares, every free one costs the same, and no link, fence or penalty is in play."""
+"""All find the least cost, and `auto` picks the quickest. `jps` is refused unless the cells are squares, every free one costs the same, and no link, fence, transition or penalty is in play."""
 
 
 
@@ -32,6 +32,11 @@ class CloneRequest(TypedDict):
     """The copy's id, which must be free; a random one if not given."""
     ttl_seconds: NotRequired[int | None]
     """Deletes the copy this long after its last write or query. The source's expiry is not inherited."""
+
+
+
+Cost: TypeAlias = float | bool | Literal['blocked'] | None
+"""From 0.01 to 10,000, or `"blocked"`."""
 
 
 
@@ -65,10 +70,8 @@ IndexState: TypeAlias = Literal['ready', 'building', 'none']
 
 
 
-class MatrixResult(TypedDict):
-    map_version: int
-    costs: Sequence[Sequence[float | None]]
-    """A row for each start and a column for each goal; null where there is no path."""
+LastStep: TypeAlias = Literal['paid', 'any']
+"""`paid` (the default): a step that does not fit waits for the next turn, and one dearer than `per_turn` is impossible. `any`: whatever is left pays for any one step."""
 
 
 
@@ -79,6 +82,22 @@ Method: TypeAlias = Literal['astar', 'dijkstra', 'jps', 'index']
 
 MoveStatus: TypeAlias = Literal['arrived', 'near', 'moving', 'no_path', 'held', 'blocked', 'closest']
 """After the last tick. `moving`: it is on its way, though it may have had to wait, or its last step is still under way. `arrived`: it is at its goal, or has none. `near`: its goal is full, and it stands as near as there is room. `held`: it has `hold`, and is not at its goal. `blocked`: units that will not make way shut every way to its goal, and it stands before one. `closest`: it asked for that, and stands as near to its goal as it can get. `no_path`: it cannot get there, and acts as one with no goal."""
+
+
+
+class MovementPoints(TypedDict):
+    """The unit moves in turns. `cost` is then the points that have gone by on arrival, with those lost at the ends of turns."""
+    per_turn: float
+    """The points that it has in each turn. A step spends its cost, with penalties."""
+    left: NotRequired[float | None]
+    """The points that it has in this turn; `per_turn` by default."""
+    last_step: NotRequired[LastStep]
+
+
+
+class NearGoal(TypedDict):
+    goal_index: int
+    cost: float
 
 
 
@@ -144,6 +163,30 @@ Reason: TypeAlias = Literal['goal_blocked', 'start_blocked', 'unreachable', 'ove
 
 
 
+class Region(TypedDict):
+    """Free positions that steps and links join."""
+    cells: int
+    """How many positions it has."""
+    bounds: Sequence[int]
+    """`[x, y, width, height]` of the smallest rectangle that holds them."""
+    touches_edge: bool
+    """Whether it touches the edge of the map, or of a floor. A seam is no edge."""
+    sample: NotRequired[Sequence[Point]]
+    """With `sample`: positions of it, in random order."""
+
+
+
+class RegionsResult(TypedDict):
+    map_version: int
+    regions: Sequence[Region]
+    """In the reading order of their first positions."""
+    region_of: NotRequired[Sequence[int | None]]
+    """With `points`: for each an index into `regions`, or null if it is blocked."""
+    labels: NotRequired[Sequence[Sequence[int | None]]]
+    """With `with_labels`: by row, each position's index into `regions`, or null if it is in none of them."""
+
+
+
 class SightResult(TypedDict):
     map_version: int
     clear: Sequence[bool]
@@ -196,6 +239,20 @@ Topology: TypeAlias = Literal['square', 'hex_odd_rows', 'hex_even_rows', 'hex_od
 
 
 
+
+Transition = TypedDict('Transition', {
+    'from': NotRequired[Terrains],
+    'to': NotRequired[Terrains],
+    'cost': Cost,})
+
+
+
+
+Transitions: TypeAlias = Sequence[Transition]
+"""For each step, the first of these that matches counts. They free no blocked cell, do not apply to links, and are refused with a `size` above 1. A request's list replaces its profile's, which replaces the map's."""
+
+
+
 class UnitOptions(TypedDict):
     goal: NotRequired[Goal]
     """Without this or `goals` the unit stays, but steps aside for its team."""
@@ -229,6 +286,8 @@ class UnitOptions(TypedDict):
     """One of the map's profiles. The unit's own movement fields win over it."""
     use_links: NotRequired[bool | None]
     """`false` keeps the unit off the map's links."""
+    use_fences: NotRequired[bool | None]
+    """`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
     """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
@@ -239,6 +298,7 @@ class UnitOptions(TypedDict):
     A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
     Any other costs are laid over the map's, key by key.
     """
+    transitions: NotRequired[Transitions]
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -275,6 +335,8 @@ class VisibleOptions(TypedDict):
     """One of the map's profiles. The request's own movement fields win over it."""
     use_links: NotRequired[bool | None]
     """`false` keeps the unit off the map's links."""
+    use_fences: NotRequired[bool | None]
+    """`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
     """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
@@ -285,6 +347,7 @@ class VisibleOptions(TypedDict):
     A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
     Any other costs are laid over the map's, key by key.
     """
+    transitions: NotRequired[Transitions]
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -325,6 +388,8 @@ class CheckOptions(TypedDict):
     """One of the map's profiles. The request's own movement fields win over it."""
     use_links: NotRequired[bool | None]
     """`false` keeps the unit off the map's links."""
+    use_fences: NotRequired[bool | None]
+    """`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
     """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
@@ -335,6 +400,7 @@ class CheckOptions(TypedDict):
     A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
     Any other costs are laid over the map's, key by key.
     """
+    transitions: NotRequired[Transitions]
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -354,7 +420,8 @@ Ends = TypedDict('Ends', {
     'from': Point,
     'to': Point,
     'cost': NotRequired[float | None],
-    'one_way': NotRequired[bool | None],})
+    'one_way': NotRequired[bool | None],
+    'terrain': NotRequired[Terrain],})
 
 
 
@@ -363,7 +430,8 @@ Ends = TypedDict('Ends', {
 Fence = TypedDict('Fence', {
     'from': Point,
     'to': Point,
-    'one_way': NotRequired[bool | None],})
+    'one_way': NotRequired[bool | None],
+    'terrain': NotRequired[Terrain],})
 
 
 
@@ -378,6 +446,8 @@ class FileOptions(TypedDict):
     """As in a JSON body."""
     diagonal_cost: NotRequired[float | None]
     """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
+    floors: NotRequired[Sequence[Area] | None]
+    """Up to 256 areas that only links join, with at least one cell between any two. All else is blocked."""
     obstacles_stop_sight: NotRequired[bool | None]
     """`false` lets sight pass through `obstacles`."""
     opaque: NotRequired[Terrains]
@@ -388,6 +458,8 @@ class FileOptions(TypedDict):
     """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
     topology: NotRequired[Topology]
     """As in a JSON body."""
+    transitions: NotRequired[Transitions]
+    """As in a JSON body, and written as JSON."""
     transparent: NotRequired[Terrains]
     """
     Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
@@ -458,6 +530,8 @@ class FlowFieldOptions(TypedDict):
     """Positions dearer than this get no direction."""
     with_costs: NotRequired[bool | None]
     """Adds `costs` to the answer."""
+    with_goal_index: NotRequired[bool | None]
+    """Adds `goal_indexes` to the answer."""
     obstacles: NotRequired[Sequence[Area] | None]
     """Blocked for this request alone, such as by other units. The cells under a start are exempt."""
     penalties: NotRequired[Sequence[Penalty] | None]
@@ -469,6 +543,8 @@ class FlowFieldOptions(TypedDict):
     """One of the map's profiles. The request's own movement fields win over it."""
     use_links: NotRequired[bool | None]
     """`false` keeps the unit off the map's links."""
+    use_fences: NotRequired[bool | None]
+    """`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
     """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
@@ -479,6 +555,7 @@ class FlowFieldOptions(TypedDict):
     A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
     Any other costs are laid over the map's, key by key.
     """
+    transitions: NotRequired[Transitions]
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -503,7 +580,8 @@ Link = TypedDict('Link', {
     'from': Point,
     'to': Point,
     'cost': float,
-    'one_way': NotRequired[bool | None],})
+    'one_way': NotRequired[bool | None],
+    'terrain': NotRequired[Terrain],})
 
 
 
@@ -522,6 +600,9 @@ class MatrixOptions(TypedDict):
     min_range: NotRequired[int | None]
     """It ends at least this far from its goal."""
     range_shape: NotRequired[RangeShape]
+    max_cost: NotRequired[float | None]
+    """Dearer pairs count as having no path."""
+    movement_points: NotRequired[MovementPoints]
     obstacles: NotRequired[Sequence[Area] | None]
     """Blocked for this request alone, such as by other units. The cells under a start are exempt."""
     penalties: NotRequired[Sequence[Penalty] | None]
@@ -533,6 +614,8 @@ class MatrixOptions(TypedDict):
     """One of the map's profiles. The request's own movement fields win over it."""
     use_links: NotRequired[bool | None]
     """`false` keeps the unit off the map's links."""
+    use_fences: NotRequired[bool | None]
+    """`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
     """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
@@ -543,6 +626,7 @@ class MatrixOptions(TypedDict):
     A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
     Any other costs are laid over the map's, key by key.
     """
+    transitions: NotRequired[Transitions]
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -554,6 +638,15 @@ class MatrixOptions(TypedDict):
     """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
     obstacles_stop_sight: NotRequired[bool | None]
     """`false` lets sight pass through `obstacles`."""
+
+
+
+class MatrixResult(TypedDict):
+    map_version: int
+    costs: NotRequired[Sequence[Sequence[float | None]]]
+    """A row for each start and a column for each goal; null where there is no path. Left out with `limit`."""
+    nearest: NotRequired[Sequence[Sequence[NearGoal]]]
+    """With `limit`: for each start its nearest goals, by cost and then by index."""
 
 
 
@@ -597,6 +690,8 @@ class NearestOptions(TypedDict):
     """One of the map's profiles. The request's own movement fields win over it."""
     use_links: NotRequired[bool | None]
     """`false` keeps the unit off the map's links."""
+    use_fences: NotRequired[bool | None]
+    """`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
     """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
@@ -607,6 +702,7 @@ class NearestOptions(TypedDict):
     A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
     Any other costs are laid over the map's, key by key.
     """
+    transitions: NotRequired[Transitions]
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -657,11 +753,15 @@ class PathOptions(TypedDict):
     pass_only: NotRequired[Sequence[Area] | None]
     """Areas that may be crossed, but where the path does not end, such as allies. The start is exempt."""
     stop_at: NotRequired[Sequence[Area] | None]
-    """Areas that may be entered but not left, such as zones of control. The start is exempt."""
+    """
+    Areas that may be entered but not left, such as zones of control. The start is exempt. With
+    `movement_points`, entering one spends the rest of the turn, and the path may go on in the next.
+    """
     turn_cost: NotRequired[float | None]
     """Added to `cost` at each change of direction. `jps` and a trace refuse it."""
     heading: NotRequired[int | None]
     """Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn."""
+    movement_points: NotRequired[MovementPoints]
     max_cost: NotRequired[float | None]
     """Finds no path dearer than this."""
     max_expanded: NotRequired[int | None]
@@ -685,6 +785,8 @@ class PathOptions(TypedDict):
     """One of the map's profiles. The request's own movement fields win over it."""
     use_links: NotRequired[bool | None]
     """`false` keeps the unit off the map's links."""
+    use_fences: NotRequired[bool | None]
+    """`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
     """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
@@ -695,6 +797,7 @@ class PathOptions(TypedDict):
     A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
     Any other costs are laid over the map's, key by key.
     """
+    transitions: NotRequired[Transitions]
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -726,6 +829,8 @@ class PathResult(TypedDict):
     """With `format: smooth`: the summed length of the lines of `path` in cells, or null if there is no path."""
     goal_index: NotRequired[int]
     """Which of `goals` the path leads to."""
+    turn_ends: NotRequired[Sequence[Point]]
+    """With `movement_points`: where the unit stands at the end of each turn, up to the one in which it arrives."""
     map_version: int
     """The version of the map that was searched."""
     stats: NotRequired[Stats]
@@ -753,6 +858,8 @@ class Profile(TypedDict):
     """How one kind of unit moves. What it leaves out comes from the map."""
     use_links: NotRequired[bool | None]
     """`false` keeps the unit off the map's links."""
+    use_fences: NotRequired[bool | None]
+    """`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
     """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
@@ -763,6 +870,7 @@ class Profile(TypedDict):
     A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
     Any other costs are laid over the map's, key by key.
     """
+    transitions: NotRequired[Transitions]
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -786,7 +894,11 @@ class ReachableOptions(TypedDict):
     with_parents: NotRequired[bool | None]
     """Adds to each cell the index of the one before it on a cheapest path."""
     stop_at: NotRequired[Sequence[Area] | None]
-    """Areas that may be entered but not left, such as zones of control. The start is exempt."""
+    """
+    Areas that may be entered but not left, such as zones of control. The start is exempt. With
+    `movement_points`, entering one spends the rest of the turn, and the unit may go on in the next.
+    """
+    movement_points: NotRequired[MovementPoints]
     obstacles: NotRequired[Sequence[Area] | None]
     """Blocked for this request alone, such as by other units. The cells under a start are exempt."""
     penalties: NotRequired[Sequence[Penalty] | None]
@@ -798,6 +910,8 @@ class ReachableOptions(TypedDict):
     """One of the map's profiles. The request's own movement fields win over it."""
     use_links: NotRequired[bool | None]
     """`false` keeps the unit off the map's links."""
+    use_fences: NotRequired[bool | None]
+    """`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
     """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
@@ -808,6 +922,7 @@ class ReachableOptions(TypedDict):
     A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
     Any other costs are laid over the map's, key by key.
     """
+    transitions: NotRequired[Transitions]
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -829,6 +944,55 @@ class ReachableResult(TypedDict):
 
 
 
+class RegionsOptions(TypedDict):
+    points: NotRequired[Sequence[Point] | None]
+    """Answers with only the regions of these, and adds `region_of`."""
+    with_labels: NotRequired[bool | None]
+    """Adds `labels` to the answer."""
+    area: NotRequired[Area]
+    """The part of the map that `labels` covers."""
+    sample: NotRequired[int | None]
+    """Adds to each region this many different positions of it, drawn at random, or all if it has fewer."""
+    seed: NotRequired[int | None]
+    """The same seed on the same version gives the same samples. Without one, they differ each time."""
+    obstacles: NotRequired[Sequence[Area] | None]
+    """Blocked for this request alone, such as by other units. The cells under a start are exempt."""
+    penalties: NotRequired[Sequence[Penalty] | None]
+    timeout_ms: NotRequired[int | None]
+    """Counted from the request's arrival, so 0 has run out at once. The server's own timeout caps it."""
+    min_version: NotRequired[int | None]
+    """Answers from this version of the map or a later one, such as that of a write to another replica."""
+    profile: NotRequired[str | None]
+    """One of the map's profiles. The request's own movement fields win over it."""
+    use_links: NotRequired[bool | None]
+    """`false` keeps the unit off the map's links."""
+    use_fences: NotRequired[bool | None]
+    """`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight."""
+    diagonal: NotRequired[Diagonal]
+    straight_cost: NotRequired[float | None]
+    """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
+    diagonal_cost: NotRequired[float | None]
+    """The length of a diagonal step: 1 to 2 times `straight_cost`, and √2 times if only that is given."""
+    costs: NotRequired[Costs]
+    """
+    A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
+    Any other costs are laid over the map's, key by key.
+    """
+    transitions: NotRequired[Transitions]
+    size: NotRequired[int | None]
+    """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
+    transparent: NotRequired[Terrains]
+    """
+    Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
+    map's.
+    """
+    opaque: NotRequired[Terrains]
+    """Terrains that always stop sight, such as tall grass. It replaces other lists as `transparent` does."""
+    obstacles_stop_sight: NotRequired[bool | None]
+    """`false` lets sight pass through `obstacles`."""
+
+
+
 class SightOptions(TypedDict):
     obstacles: NotRequired[Sequence[Area] | None]
     """Blocked for this request alone, such as by other units. The cells under a start are exempt."""
@@ -841,6 +1005,8 @@ class SightOptions(TypedDict):
     """One of the map's profiles. The request's own movement fields win over it."""
     use_links: NotRequired[bool | None]
     """`false` keeps the unit off the map's links."""
+    use_fences: NotRequired[bool | None]
+    """`false` lets the unit pass all fences at no cost, as a flyer does. They still stop sight."""
     diagonal: NotRequired[Diagonal]
     straight_cost: NotRequired[float | None]
     """The length of a straight step; 1 by default. A step costs its length times the cost of the position entered."""
@@ -851,6 +1017,7 @@ class SightOptions(TypedDict):
     A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
     Any other costs are laid over the map's, key by key.
     """
+    transitions: NotRequired[Transitions]
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -883,6 +1050,8 @@ class BatchEntry(TypedDict):
     """With `format: smooth`: the summed length of the lines of `path` in cells, or null if there is no path."""
     goal_index: NotRequired[int]
     """Which of `goals` the path leads to."""
+    turn_ends: NotRequired[Sequence[Point]]
+    """With `movement_points`: where the unit stands at the end of each turn, up to the one in which it arrives."""
     map_version: NotRequired[int]
     """The version of the map that was searched."""
     stats: NotRequired[Stats]
@@ -908,6 +1077,8 @@ class FlowFieldResult(TypedDict):
     links: Sequence[LinkStep]
     costs: NotRequired[Sequence[Sequence[float | None]]]
     """With `with_costs`: by row, the cost from each position to the goal, or null where there is no path."""
+    goal_indexes: NotRequired[Sequence[Sequence[int | None]]]
+    """With `with_goal_index`: by row, the goal that each position's directions lead to, or null."""
 
 
 
@@ -940,10 +1111,14 @@ class MapInfo(TypedDict):
     origin: Point
     topology: Topology
     wrap: NotRequired[Wrap | None]
+    floors: NotRequired[Sequence[Area]]
+    """Left out if there are none, and out of listings."""
     blocked_cells: int
     """How many cells the map's own costs block."""
     costs: NotRequired[Costs]
     """Left out of listings."""
+    transitions: NotRequired[Transitions]
+    """Left out if there are none, and out of listings."""
     diagonal: Diagonal
     straight_cost: float
     diagonal_cost: float
@@ -984,6 +1159,8 @@ class MapUpload(TypedDict):
     """The coordinates of the first cell; `[0, 0]` if not given."""
     topology: NotRequired[Topology]
     wrap: NotRequired[Wrap]
+    floors: NotRequired[Sequence[Area] | None]
+    """Up to 256 areas that only links join, with at least one cell between any two. All else is blocked."""
     profiles: NotRequired[Profiles]
     """Movement rules by name, which a query picks with `profile`."""
     links: NotRequired[Sequence[Link] | None]
@@ -1000,6 +1177,7 @@ class MapUpload(TypedDict):
     A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
     Any other costs are laid over the map's, key by key.
     """
+    transitions: NotRequired[Transitions]
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -1027,6 +1205,7 @@ class TickAnswer(TypedDict):
     path: NotRequired[PathResult]
     paths: NotRequired[BatchResult]
     reachable: NotRequired[ReachableResult]
+    regions: NotRequired[RegionsResult]
     visible: NotRequired[VisibleResult]
 
 
