@@ -9,7 +9,7 @@ use pathfinding::prelude::{astar, dijkstra_all};
 use super::level::{Cell, Level, Query};
 
 /// Their ratio is √2 to five parts in 10⁸, and any path's cost fits in 32 bits.
-const STRAIGHT: u32 = 2378;
+pub const STRAIGHT: u32 = 2378;
 const DIAGONAL: u32 = 3363;
 
 /// The microseconds a query of the quickest round, and the cost of each query of each round.
@@ -51,6 +51,14 @@ pub fn assert_same(costs: &[Option<f64>], expected: &[Option<f64>]) {
     }
 }
 
+pub trait Price: Fn(u32, u32, u32) -> Option<u32> + Copy {}
+impl<F: Fn(u32, u32, u32) -> Option<u32> + Copy> Price for F {}
+
+#[inline(always)]
+fn priced(from: u32, steps: impl Iterator<Item = (u32, u32)>, price: impl Price) -> impl Iterator<Item = (u32, u32)> {
+    steps.filter_map(move |(to, cost)| Some((to, price(from, to, cost)?)))
+}
+
 /// A level as the crate searches it quickest: a node is an index into costs with a blocked border.
 pub struct Baseline {
     costs: Vec<u8>,
@@ -66,12 +74,16 @@ impl Baseline {
         Self { costs, stride: level.width as u32 + 2, shape: level.shape, periods: level.periods() }
     }
 
-    fn node(&self, (x, y): Cell) -> u32 {
+    pub fn nodes(&self) -> usize {
+        self.costs.len()
+    }
+
+    pub fn node(&self, (x, y): Cell) -> u32 {
         (y + 1) as u32 * self.stride + (x + 1) as u32
     }
 
     #[inline(always)]
-    fn cell(&self, node: u32) -> Cell {
+    pub fn cell(&self, node: u32) -> Cell {
         ((node % self.stride) as i32 - 1, (node / self.stride) as i32 - 1)
     }
 
@@ -129,24 +141,33 @@ impl Baseline {
     }
 
     pub fn path(&self, query: Query) -> Option<f64> {
+        self.priced_path(query, |_, _, cost| Some(cost))
+    }
+
+    /// `price` gets the two nodes of a step and its usual cost. It returns a cost that is no lower, or forbids the step.
+    pub fn priced_path(&self, query: Query, price: impl Price) -> Option<f64> {
         let cost = match (self.shape.kind, self.shape.wrap) {
-            (GridKind::Square, None) => self.on_squares::<false>(query),
-            (GridKind::Square, Some(_)) => self.on_squares::<true>(query),
-            (GridKind::HexOddRows, None) => self.on_hexagons::<false, false>(query),
-            (GridKind::HexOddColumns, Some(_)) => self.on_hexagons::<true, true>(query),
+            (GridKind::Square, None) => self.on_squares::<false>(query, price),
+            (GridKind::Square, Some(_)) => self.on_squares::<true>(query, price),
+            (GridKind::HexOddRows, None) => self.on_hexagons::<false, false>(query, price),
+            (GridKind::HexOddColumns, Some(_)) => self.on_hexagons::<true, true>(query, price),
             _ => panic!("no part measures {:?}", self.shape),
         };
         cost.map(|cost| f64::from(cost) / f64::from(STRAIGHT))
     }
 
-    fn on_squares<const WRAPS: bool>(&self, (start, goal): Query) -> Option<u32> {
+    fn on_squares<const WRAPS: bool>(&self, (start, goal): Query, price: impl Price) -> Option<u32> {
         let (start, end) = (self.node(start), self.node(goal));
-        black_box(astar(&start, |node| self.successors::<WRAPS>(*node), self.octile::<WRAPS>(end), |node| *node == end))
-            .map(|found| found.1)
+        let successors = |&node: &u32| priced(node, self.successors::<WRAPS>(node), price);
+        black_box(astar(&start, successors, self.octile::<WRAPS>(end), |node| *node == end)).map(|found| found.1)
     }
 
     /// The odd rows are shifted, or the odd `COLUMNS`.
-    fn on_hexagons<const WRAPS: bool, const COLUMNS: bool>(&self, (start, goal): Query) -> Option<u32> {
+    fn on_hexagons<const WRAPS: bool, const COLUMNS: bool>(
+        &self,
+        (start, goal): Query,
+        price: impl Price,
+    ) -> Option<u32> {
         let in_rows = |(x, y): Cell| if COLUMNS { (y, x) } else { (x, y) };
         let doubled = |cell: Cell| (2 * in_rows(cell).0 + (in_rows(cell).1 & 1), in_rows(cell).1);
         let distance = |node: &u32| {
@@ -162,7 +183,8 @@ impl Baseline {
             let aside = if in_rows(self.cell(node)).1 & 1 == 1 { on } else { back };
             let next =
                 [back, on, before, after, before + aside, after + aside].map(|offset| node.wrapping_add_signed(offset));
-            next.into_iter().map(|to| (to, STRAIGHT * u32::from(self.costs[to as usize]))).filter(|(_, cost)| *cost > 0)
+            let steps = next.into_iter().map(|to| (to, STRAIGHT * u32::from(self.costs[to as usize])));
+            priced(node, steps.filter(|(_, cost)| *cost > 0), price)
         };
         let (start, end) = (self.node(start), self.node(goal));
         black_box(astar(&start, successors, distance, |node| *node == end)).map(|found| found.1)

@@ -94,6 +94,9 @@ const OF_ANY_ROUTE: &[Change] = &[
     LONG_RANGE,
     DOOR,
     ("one fence", |it| it.map["fences"] = json!([{"from": [0, 0], "to": [1, 0]}])),
+    ("one fence with a terrain", |it| it.map["fences"] = json!([{"from": [0, 0], "to": [1, 0], "terrain": "."}])),
+    ("one transition", |it| it.map["transitions"] = json!([{"from": ["T"], "to": ["T"], "cost": 2}])),
+    ("one floor", |it| it.map["floors"] = json!([[0, 0, 512, 512]])),
     ("a terrain that costs 10,000", |it| it.map["costs"]["W"] = json!(10_000)),
     ("a penalty of 10,000 on 100 × 100 cells", |it| it.overlay["penalties"] = penalty(200, 100, 1e4)),
     ("four directions", |it| it.map["diagonal"] = json!("never")),
@@ -110,6 +113,7 @@ const OF_PATHS: &[Change] = &[
     ("`pass_only`", |it| it.fields["pass_only"] = json!([[0, 0]])),
     ("`closest`", |it| it.fields["closest"] = json!(true)),
     ("`max_cost`", |it| it.fields["max_cost"] = json!(300)),
+    ("`movement_points`", |it| it.fields["movement_points"] = json!({"per_turn": 12})),
     ("`weight`", |it| it.fields["weight"] = json!(1.5)),
 ];
 

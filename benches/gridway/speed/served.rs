@@ -28,11 +28,21 @@ impl Served {
     }
 
     pub fn upload(&self, id: &str, level: &Level) {
+        self.upload_with(id, level, json!({}));
+    }
+
+    /// `body` has the other fields of the upload. Its `costs` are laid over the level's.
+    pub fn upload_with(&self, id: &str, level: &Level, mut body: Value) {
         let rows: Vec<_> = level.characters.chunks(level.width as usize).map(String::from_utf8_lossy).collect();
         let topology = ["square", "hex_odd_rows", "hex_even_rows", "hex_odd_columns", "hex_even_columns"];
         let (topology, wrap) =
             (topology[level.shape.kind as usize], level.shape.wrap.map(|wrap| ["x", "y", "both"][wrap as usize]));
-        let body = json!({"grid": rows, "costs": costs(level.terrain), "topology": topology, "wrap": wrap});
+        for (terrain, cost) in costs(level.terrain).as_object().expect("a table") {
+            if body["costs"][terrain].is_null() {
+                body["costs"][terrain] = cost.clone();
+            }
+        }
+        (body["grid"], body["topology"], body["wrap"]) = (json!(rows), json!(topology), json!(wrap));
         self.client.put(&format!("/maps/{id}"), &body).expect(201);
     }
 
