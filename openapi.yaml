@@ -2968,6 +2968,35 @@ components:
         status:
           type: string
           example: ok
+    ImportCause:
+      type: object
+      description: Why a map file was refused, for a program that words its own questions.
+      required:
+      - kind
+      - finding
+      properties:
+        kind:
+          type: string
+          description: |-
+            `empty_file`, `broken_file`, `not_a_map`, `missing_file`, `ambiguous_file`, `project_needed`, `option_needed`,
+            `unmatched_option` or `costs_needed`. More may be added.
+          example: missing_file
+        finding:
+          type: string
+          description: What is wrong, for a person to read. Unlike `detail`, it names no parameter and gives no advice about requests.
+        file:
+          type: string
+          description: The file beside the map that is at fault, as the map names it.
+        options:
+          type: array
+          items:
+            type: string
+          description: The query parameters of which one would settle it, or the one that matched nothing.
+        terrains:
+          type: array
+          items:
+            $ref: '#/components/schemas/ImportTerrain'
+          description: 'With `costs_needed`: all the terrains of the map, up to 1,000.'
     ImportChoice:
       type: object
       description: One way to say what to read from a map file.
@@ -2990,6 +3019,21 @@ components:
           format: int64
           description: The tiles and objects that it selects, or null for a level.
           minimum: 0
+    ImportTerrain:
+      type: object
+      description: A terrain that a map file holds.
+      required:
+      - terrain
+      properties:
+        terrain:
+          type: string
+          description: Its key in `costs`.
+        label:
+          type: string
+          description: What the editor calls it.
+        cost:
+          type: string
+          description: 'A number as text, or `blocked`: the cost that the request gives it by name, or else its usual one.'
     IndexState:
       type: string
       description: Whether this version has an index for the map's own movement rules. Answers are exact in every state; with one, long paths come sooner.
@@ -4342,6 +4386,8 @@ components:
           items:
             $ref: '#/components/schemas/ImportChoice'
           description: 'With `import_rule_needed`: the query parameters that would select something in the file.'
+        cause:
+          $ref: '#/components/schemas/ImportCause'
     ProblemCode:
       type: string
       description: What went wrong. Unlike `title` and `detail`, it never changes.

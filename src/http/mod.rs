@@ -3,6 +3,7 @@
 mod answer_share;
 mod auth;
 mod body;
+mod import_cause;
 mod json;
 mod layers;
 mod metrics;

@@ -7,8 +7,9 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::import_cause::ImportCause;
 use crate::engine::{Fault, FaultKind, Limit};
-use crate::import::{Choice, ImportError};
+use crate::import::{Cause, Choice, ImportError, Refusal};
 use crate::service::Error;
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
@@ -87,6 +88,9 @@ pub struct Problem {
     /// With `import_rule_needed`: the query parameters that would select something in the file.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<ImportChoice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = ImportCause, required = false)]
+    pub cause: Option<Box<ImportCause>>,
 }
 
 /// One way to say what to read from a map file.
@@ -105,7 +109,20 @@ pub struct ImportChoice {
 impl Problem {
     pub fn new(code: Code, detail: impl Into<String>) -> Self {
         let detail = shortened(&detail.into(), DETAIL_CHARS).into_owned();
-        Self { status: code.status(), code, title: code.title(), detail, pointer: None, choices: Vec::new() }
+        Self {
+            status: code.status(),
+            code,
+            title: code.title(),
+            detail,
+            pointer: None,
+            choices: Vec::new(),
+            cause: None,
+        }
+    }
+
+    /// Adds why a map file was refused, if that is known.
+    pub fn because(self, cause: Option<Cause>) -> Self {
+        Self { cause: cause.map(|cause| Box::new(cause.into())), ..self }
     }
 
     /// Returns the top-level field that the pointer leads into.
@@ -166,14 +183,15 @@ impl From<Fault> for Problem {
 
 impl From<ImportError> for Problem {
     fn from(error: ImportError) -> Self {
-        match error {
-            ImportError::Refused(fault) => fault.into(),
-            ImportError::BrokenJson(detail) => Self::new(Code::MalformedBody, detail),
-            ImportError::RuleNeeded { detail, choices } => {
+        let problem = match error.refusal {
+            Refusal::Fault(fault) => fault.into(),
+            Refusal::BrokenJson(detail) => Self::new(Code::MalformedBody, detail),
+            Refusal::RuleNeeded { detail, choices } => {
                 let shown = |Choice { option, value, count }| ImportChoice { option, value, count };
                 Self { choices: choices.into_iter().map(shown).collect(), ..Self::new(Code::ImportRuleNeeded, detail) }
             }
-        }
+        };
+        problem.because(error.cause.map(|cause| *cause))
     }
 }
 

@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use percent_encoding::percent_decode_str;
 
-use super::error::{Result, invalid, quoted};
+use super::cause::{Cause, CauseKind};
+use super::error::{ImportError, Result, advised, invalid, quoted};
 use super::path::{FilePath, Fit};
 
 /// The most paths with one file name that a map may use.
@@ -118,23 +119,21 @@ impl<'a, 'b> Namesakes<'a, 'b> {
             Some(_) => {
                 Err(invalid(format!("the upload has different files named {}; rename one", quoted(path.name()))))
             }
-            None => Err(invalid(missing(what, path, rival))),
+            None => Err(missing(what, path, rival).about_file(path.as_str())),
         }
     }
 }
 
-fn missing(what: &str, path: &FilePath, rival: Option<&FilePath>) -> String {
-    let remedy = match rival {
-        None => format!(
-            "; send multipart/form-data with the map as the part \"map\" and this file as another part, with the file \
-             name {}",
+fn missing(what: &str, path: &FilePath, rival: Option<&FilePath>) -> ImportError {
+    let absent = format!("the {what} {} is not in the upload", quoted(path.as_str()));
+    let Some(rival) = rival else {
+        let remedy = format!(
+            "send multipart/form-data with the map as the part \"map\" and this file as another part, with the file name {}",
             quoted(path.name())
-        ),
-        Some(rival) => format!(
-            " under that path, and the map also uses {}; send each with its folder in the file name, as in curl -F \
-             'file=@FILE;filename=FOLDER/NAME'",
-            quoted(rival.as_str())
-        ),
+        );
+        return advised(Cause::new(CauseKind::MissingFile, absent), &remedy);
     };
-    format!("the {what} {} is not in the upload{remedy}", quoted(path.as_str()))
+    let finding = format!("{absent} under that path, and the map also uses {}", quoted(rival.as_str()));
+    let remedy = "send each with its folder in the file name, as in curl -F 'file=@FILE;filename=FOLDER/NAME'";
+    advised(Cause::new(CauseKind::AmbiguousFile, finding), remedy)
 }

@@ -5,8 +5,9 @@ use std::fmt;
 use encoding_rs::UTF_8;
 use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 
+use super::cause::CauseKind;
 use super::encoding::Decoded;
-use super::error::{Result, invalid};
+use super::error::{Result, refused};
 use super::formats::FileFormat;
 use super::lines::{Excerpt, LineRange, check_line_count};
 use super::options::Options;
@@ -38,7 +39,7 @@ pub fn detect(body: &[u8], options: &Options) -> Result<Option<FileFormat>> {
         foreign::refuse_binary(body, head)?;
     }
     match options.format {
-        Some(_) if head.is_empty() => Err(invalid("the file is empty")),
+        Some(_) if head.is_empty() => Err(refused(CauseKind::EmptyFile, "the file is empty")),
         Some(FileFormat::Csv) if head.starts_with('[') => Ok(None),
         Some(format @ (FileFormat::Tiled | FileFormat::Ldtk)) => editor_of(start).map(|_| Some(format)),
         None if head.starts_with('{') => editor_of(start),

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::cause::{Cause, CauseKind};
 use super::encoding::NotText;
 use crate::engine::{Fault, FaultKind};
 
@@ -15,9 +16,16 @@ pub(super) const MAX_LISTED: usize = 500;
 const MAX_LIST_BYTES: usize = 1800;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum ImportError {
+#[error("{refusal}")]
+pub struct ImportError {
+    pub refusal: Refusal,
+    pub cause: Option<Box<Cause>>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Refusal {
     #[error(transparent)]
-    Refused(#[from] Fault),
+    Fault(Fault),
     /// The file is JSON with a fault of syntax.
     #[error("{0}")]
     BrokenJson(String),
@@ -27,13 +35,44 @@ pub enum ImportError {
 }
 
 impl ImportError {
+    pub(super) fn new(refusal: Refusal, cause: Option<Cause>) -> Self {
+        Self { refusal, cause: cause.map(Box::new) }
+    }
+
+    pub(super) fn because(self, cause: Cause) -> Self {
+        Self::new(self.refusal, Some(cause))
+    }
+
     /// Says in which part of the upload the fault lies.
     pub(super) fn within(self, part: impl fmt::Display) -> Self {
-        match self {
-            Self::Refused(fault) => Fault { detail: format!("{part}: {}", fault.detail), ..fault }.into(),
-            Self::BrokenJson(detail) => invalid(format!("{part}: {detail}")),
-            Self::RuleNeeded { .. } => self,
-        }
+        let fault = match self.refusal {
+            Refusal::Fault(fault) => fault,
+            Refusal::BrokenJson(detail) => Fault::new(FaultKind::InvalidMap, detail),
+            Refusal::RuleNeeded { .. } => return self,
+        };
+        let placed = |text: &str| format!("{part}: {text}");
+        // Where the map uses a file does not matter to what is wrong with that file.
+        let cause = self.cause.map(|cause| match cause.file {
+            Some(_) => *cause,
+            None => Cause { finding: placed(&cause.finding), ..*cause },
+        });
+        Self::new(Refusal::Fault(Fault { detail: placed(&fault.detail), ..fault }), cause)
+    }
+
+    /// Says that the fault lies in the file beside the map at `path`. `what`, such as "tileset", names it.
+    pub(super) fn within_file(self, what: &str, path: &str) -> Self {
+        self.within(format!("the {what} {}", quoted(path))).about_file(path)
+    }
+
+    /// Adds to the cause which file beside the map is at fault.
+    pub(super) fn about_file(self, path: &str) -> Self {
+        Self::new(self.refusal, self.cause.map(|cause| Cause { file: Some(shortened(path)), ..*cause }))
+    }
+}
+
+impl From<Fault> for ImportError {
+    fn from(fault: Fault) -> Self {
+        Self::new(Refusal::Fault(fault), None)
     }
 }
 
@@ -79,6 +118,32 @@ pub(super) fn listed<'a>(choices: impl IntoIterator<Item = &'a Choice>) -> Strin
 
 pub(super) fn invalid(detail: impl Into<String>) -> ImportError {
     Fault::new(FaultKind::InvalidMap, detail).into()
+}
+
+/// Refuses a file for a `finding` that needs no advice beside it.
+pub(super) fn refused(kind: CauseKind, finding: impl Into<String>) -> ImportError {
+    let finding = finding.into();
+    invalid(&finding).because(Cause::new(kind, finding))
+}
+
+/// Refuses a file that its editor cannot have saved as it is.
+pub(super) fn broken(finding: impl Into<String>) -> ImportError {
+    refused(CauseKind::BrokenFile, finding)
+}
+
+/// Refuses a file with a `remedy` for whoever writes the request.
+pub(super) fn advised(cause: Cause, remedy: &str) -> ImportError {
+    invalid(format!("{}; {remedy}", cause.finding)).because(cause)
+}
+
+/// Refuses a file that one of the `options` would make clear, as the `remedy` explains.
+pub(super) fn unclear(finding: impl Into<String>, remedy: &str, options: &[&'static str]) -> ImportError {
+    advised(Cause::needing(options, finding), remedy)
+}
+
+/// Refuses the value of an `option` that does not suit the file.
+pub(super) fn unsuited(option: &'static str, detail: String, finding: impl Into<String>) -> ImportError {
+    ImportError::from(Fault::field(format!("/{option}"), detail)).because(Cause::needing(&[option], finding))
 }
 
 pub(super) fn too_large(detail: impl Into<String>) -> ImportError {

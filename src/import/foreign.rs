@@ -1,6 +1,6 @@
 //! Files that people take for maps, but that gridway does not read. Each is refused by its name.
 
-use super::error::{ImportError, Result, invalid};
+use super::error::{ImportError, Result, invalid, unclear};
 
 const IMAGE: &str = "save it as PNG";
 const ARCHIVE: &str = "unpack it";
@@ -86,7 +86,10 @@ pub(super) fn refuse_yaml(lines: &[&str]) -> Result<()> {
     }
     Err(match lines().any(|line| line.starts_with("occupied_thresh:")) {
         true => refusal("the YAML of a ROS map", "send the image that it names, saved as PNG"),
-        false => refusal("YAML", "export its cells as CSV, or if it has rows of them, give first_line and last_line"),
+        false => {
+            let remedy = "export its cells as CSV, or if it has rows of them, give first_line and last_line";
+            unclear("the file is YAML", remedy, &["first_line", "last_line"])
+        }
     })
 }
 

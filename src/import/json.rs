@@ -8,7 +8,8 @@ use serde::Deserialize;
 use serde::de::{Deserializer as _, Error as _, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::error::{ImportError, Result, invalid, shortened};
+use super::cause::{Cause, CauseKind};
+use super::error::{ImportError, Refusal, Result, broken, shortened};
 
 /// A value that has not been parsed yet, and may be absent or null.
 pub(super) type Raw<'a> = Option<&'a RawValue>;
@@ -18,8 +19,11 @@ pub(super) fn document<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| {
         // A value of the wrong type may come before the fault of syntax, which matters more.
         match serde_json::from_str::<&RawValue>(text) {
-            Err(error) => ImportError::BrokenJson(format!("the file is not valid JSON: {error}")),
-            Ok(_) => invalid(shortened(&error.to_string())),
+            Err(error) => {
+                let cause = Cause::new(CauseKind::BrokenFile, format!("the file is not valid JSON: {error}"));
+                ImportError::new(Refusal::BrokenJson(cause.finding.clone()), Some(cause))
+            }
+            Ok(_) => broken(shortened(&error.to_string())),
         }
     })
 }
@@ -31,7 +35,7 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue) -> Result<T> {
 /// Converts an error in one value, without its line and column, which would count from the start of that value.
 fn mismatch(error: &serde_json::Error) -> ImportError {
     let message = error.to_string();
-    invalid(shortened(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause)))
+    broken(shortened(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause)))
 }
 
 /// Hands each item of a list to `take`.

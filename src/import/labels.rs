@@ -5,8 +5,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::error::{Result, invalid, quoted};
-use super::lines::{CHOOSE_LINES, Line, LineRange};
+use super::error::{Result, quoted, unclear};
+use super::lines::{CHOOSE_LINES, LINE_OPTIONS, Line, LineRange};
 use crate::engine::{Costs, Layout, Terrain};
 
 /// `ends` are the lines of the first row and of the last. A line that `range` names is not doubted.
@@ -26,13 +26,13 @@ pub(super) fn check(layout: &Layout, ends: [Line<'_>; 2], range: LineRange, cost
         if let Some(labels) = row.measures(line.text, size).or_else(|| row.labels(4)).filter(|_| chosen.is_none()) {
             let (number, text) = (line.number, quoted(line.text));
             let remedy = format!("{CHOOSE_LINES} ({option}={number} takes it as a row)");
-            return Err(invalid(format!("line {number}, {text}, could be {labels}; {remedy}")));
+            return Err(unclear(format!("line {number}, {text}, could be {labels}"), &remedy, LINE_OPTIONS));
         }
     }
     for (ids, side) in end_columns(layout).into_iter().zip(["first", "last"]).filter(|_| !layout.from_text) {
         if let Some(labels) = edge(ids).labels(3) {
-            let remedy = "remove it, or name its cells in costs";
-            return Err(invalid(format!("the {side} column, from line {}, could be {labels}; {remedy}", top.number)));
+            let finding = format!("the {side} column, from line {}, could be {labels}", top.number);
+            return Err(unclear(finding, "remove it, or name its cells in costs", &["costs"]));
         }
     }
     Ok(())

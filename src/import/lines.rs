@@ -3,8 +3,8 @@
 use encoding_rs::Encoding;
 
 use super::encoding::{Decoded, NotText};
-use super::error::{Result, invalid, too_large};
-use crate::engine::{Fault, MAX_SIDE};
+use super::error::{Result, too_large, unclear, unsuited};
+use crate::engine::MAX_SIDE;
 
 /// Leaves room for the tallest map with three characters to a line end, and for many empty lines.
 const MAX_LINE_ENDS: usize = 16 * MAX_SIDE as usize;
@@ -15,6 +15,7 @@ const HEAD_LINE_BYTES: usize = 4096;
 
 /// The way out of a refusal of a line above or below a map.
 pub(super) const CHOOSE_LINES: &str = "give the map's own lines with first_line and last_line";
+pub(super) const LINE_OPTIONS: &[&str] = &["first_line", "last_line"];
 
 /// Readers pass over the lines several times, which is slow if a large file holds little else than line ends.
 pub(super) fn check_line_count(text: &str) -> Result<()> {
@@ -77,16 +78,15 @@ impl<'a> Excerpt<'a> {
         let first = range.first.unwrap_or(1);
         if let Some(last) = range.last {
             if last < first {
-                return Err(
-                    Fault::field("/last_line", format!("last_line is {last}, before first_line {first}")).into()
-                );
+                let detail = format!("last_line is {last}, before first_line {first}");
+                return Err(unsuited("last_line", detail, "the last line comes before the first"));
             }
             text = &text[..text.len() - after_lines(text, last).len()];
         }
         text = after_lines(text, first - 1);
         if text.is_empty() {
             let detail = format!("the file ends at line {}, before line {first}", whole.lines().count());
-            return Err(Fault::field("/first_line", detail).into());
+            return Err(unsuited("first_line", detail.clone(), detail));
         }
         Ok(Self { text, range, start: first, ..whole })
     }
@@ -119,10 +119,8 @@ impl<'a> Excerpt<'a> {
         if width.is_some() || self.start > 1 || self.text.contains(['\n', '\r']) || cells.nth(2).is_none() {
             return Ok(());
         }
-        Err(invalid(
-            "the file has no line end; send it with curl --data-binary, as -d strips them, or give width to cut its one \
-             line into rows",
-        ))
+        let remedy = "send it with curl --data-binary, as -d strips them, or give width to cut its one line into rows";
+        Err(unclear("the file has no line end", remedy, &["width"]))
     }
 
     /// Yields the lines, with the numbers that they have in the file.

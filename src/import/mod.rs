@@ -2,6 +2,7 @@
 
 mod attachments;
 mod canvas;
+mod cause;
 mod costs;
 mod detect;
 mod encoding;
@@ -24,15 +25,17 @@ mod tiled;
 use encoding_rs::UTF_8;
 
 pub use attachments::Attachments;
+pub use cause::{Cause, CauseKind, FoundTerrain};
+pub use costs::lack_of_costs;
 pub use detect::detect;
 use encoding::Decoded;
 pub use encoding::{NotText, decode_text};
-pub use error::{Choice, ImportError};
+pub use error::{Choice, ImportError, Refusal};
 pub use formats::{FILE_OPTIONS, FileFormat, ValueKind};
 use lines::Excerpt;
 pub use options::Options;
 
-use crate::engine::{Costs, Fault, Fence, Layout};
+use crate::engine::{Costs, Fence, Layout};
 
 /// What a file holds.
 #[derive(Debug)]
@@ -52,7 +55,7 @@ pub fn read(
     max_cells: u64,
 ) -> Result<Imported, ImportError> {
     options.check_for(Some(format))?;
-    let (mut costs, mut fences) = (costs::of(format, options)?, Vec::new());
+    let (mut costs, mut fences) = (costs::of(format, options, options.costs.clone())?, Vec::new());
     let layout = match format {
         FileFormat::MovingAi => movingai::read(&decode_text(file)?, max_cells),
         FileFormat::Csv | FileFormat::Text => {
@@ -69,12 +72,13 @@ pub fn read(
         }
     }?;
     if let Some(width) = options.width.filter(|width| *width != u64::from(layout.width())) {
-        let detail = format!("width is {width}, but the file has several lines, of {} cells each", layout.width());
-        return Err(Fault::field("/width", detail).into());
+        let finding = format!("the file has several lines, of {} cells each", layout.width());
+        return Err(error::unsuited("width", format!("width is {width}, but {finding}"), finding));
     }
-    costs::check(&layout, &costs, &costs::Labels::new())?;
+    let legend = costs::Legend { usual: costs::of(format, options, None)?, labels: costs::Labels::new() };
+    costs::check(&layout, &costs, &legend)?;
     if format == FileFormat::MovingAi {
-        movingai::check_walls(&layout, &costs)?;
+        movingai::check_walls(&layout, &costs).map_err(|fault| legend.freed_wall(fault, &layout, &costs))?;
     }
     Ok(Imported { layout, costs, fences })
 }

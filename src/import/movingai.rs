@@ -2,7 +2,7 @@
 
 use super::error::{Result, invalid, quoted};
 use super::lines::{Excerpt, Line};
-use crate::engine::{Costs, Layout, LayoutBuilder, Terrain, check_size, freed_wall};
+use crate::engine::{Costs, Fault, Layout, LayoutBuilder, Terrain, check_size, freed_wall};
 
 const WALLS: &str = "@OTW";
 const HEADER_WORDS: [&str; 4] = ["type", "height", "width", "map"];
@@ -12,10 +12,10 @@ pub(super) fn costs() -> Costs {
 }
 
 /// Refuses costs that leave the format's walls to `other`, and block nothing.
-pub(super) fn check_walls(layout: &Layout, costs: &Costs) -> Result<()> {
+pub(super) fn check_walls(layout: &Layout, costs: &Costs) -> std::result::Result<(), Fault> {
     let mut walls = layout.present().filter(|(_, terrain)| terrain.as_character().is_some_and(|c| WALLS.contains(c)));
     match walls.find(|(_, wall)| costs.blocks_nothing() && costs.named(wall).is_none()) {
-        Some((id, wall)) => Err(freed_wall(wall, &layout.first_place(id)).into()),
+        Some((id, wall)) => Err(freed_wall(wall, &layout.first_place(id))),
         None => Ok(()),
     }
 }

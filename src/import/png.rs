@@ -5,7 +5,8 @@ use std::io::Cursor;
 use png::{BitDepth, Decoder, DecodingError, InterlaceInfo, Transformations};
 
 use super::canvas::{BLOCKED, Canvas, FREE_AND_BLOCKED, NONE, Palette, name};
-use super::error::{ImportError, Result, invalid};
+use super::cause::{Cause, CauseKind};
+use super::error::{ImportError, Result, advised, broken, unclear};
 use super::options::Options;
 use crate::engine::Layout;
 
@@ -91,15 +92,18 @@ impl Seen {
             return Ok(());
         }
         if self.colour && !options.colors && options.invert.is_none() {
-            return Err(invalid(
-                "the image is in colour, so dark need not mean wall; give colors=true for each colour to be a terrain, \
-                 threshold=128 for dark pixels to be walls, or alpha=true for all that is not clear",
+            return Err(unclear(
+                "the image is in colour, so dark need not mean wall",
+                "give colors=true for each colour to be a terrain, threshold=128 for dark pixels to be walls, or \
+                 alpha=true for all that is not clear",
+                &["colors", "threshold", "alpha"],
             ));
         }
         if self.clear && options.alpha.is_none() && if options.colors { self.white } else { self.light } {
-            return Err(invalid(
-                "the image has both light and clear pixels, which look alike over white; give alpha=true to tell clear \
-                 pixels from all others, or alpha=false to lay the image over white",
+            return Err(unclear(
+                "the image has both light and clear pixels, which look alike over white",
+                "give alpha=true to tell clear pixels from all others, or alpha=false to lay the image over white",
+                &["alpha"],
             ));
         }
         Ok(())
@@ -121,16 +125,16 @@ where
     // Both may be compressed, and neither is needed.
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
-    let (width, height) = decoder.read_header_info().map_err(broken)?.size();
+    let (width, height) = decoder.read_header_info().map_err(undecodable)?.size();
     let mut canvas = Canvas::new(width.into(), height.into(), max_cells)?;
 
-    let mut reader = decoder.read_info().map_err(broken)?;
+    let mut reader = decoder.read_info().map_err(undecodable)?;
     if reader.info().frame_control.is_some_and(|frame| (frame.width, frame.height) != (width, height)) {
-        return Err(invalid("the PNG image is damaged: its first frame is not the size of the image"));
+        return Err(broken("the PNG image is damaged: its first frame is not the size of the image"));
     }
     let (colour, depth) = reader.output_color_type();
     let (mut cells, mut y) = (Vec::new(), 0);
-    while let Some(row) = reader.next_interlaced_row().map_err(broken)? {
+    while let Some(row) = reader.next_interlaced_row().map_err(undecodable)? {
         match depth {
             BitDepth::Sixteen => convert_row::<2, _>(row.data(), colour.samples(), &mut to_cell, &mut cells)?,
             _ => convert_row::<1, _>(row.data(), colour.samples(), &mut to_cell, &mut cells)?,
@@ -147,10 +151,13 @@ where
     Ok(canvas)
 }
 
-fn broken(error: DecodingError) -> ImportError {
+fn undecodable(error: DecodingError) -> ImportError {
     match error {
-        DecodingError::IoError(_) => invalid("the PNG image is cut short; with curl, send it with --data-binary"),
-        error => invalid(format!("the file is not a valid PNG image: {error}")),
+        DecodingError::IoError(_) => advised(
+            Cause::new(CauseKind::BrokenFile, "the PNG image is cut short"),
+            "with curl, send it with --data-binary",
+        ),
+        error => broken(format!("the file is not a valid PNG image: {error}")),
     }
 }
 

@@ -362,6 +362,23 @@ export interface components {
         Goal: components["schemas"]["Area"] | readonly components["schemas"]["Area"][];
         /** The rows, from the top: each a string with a character a cell, or each a list of terrains. An upload may also have one flat list of terrains, or one string, which `width` cuts into rows. */
         Grid: readonly components["schemas"]["Terrains"][] | components["schemas"]["Terrains"] | string;
+        /** Why a map file was refused, for a program that words its own questions. */
+        ImportCause: {
+            /**
+             * `empty_file`, `broken_file`, `not_a_map`, `missing_file`, `ambiguous_file`, `project_needed`, `option_needed`,
+             *     `unmatched_option` or `costs_needed`. More may be added.
+             * @example missing_file
+             */
+            kind: string;
+            /** What is wrong, for a person to read. Unlike `detail`, it names no parameter and gives no advice about requests. */
+            finding: string;
+            /** The file beside the map that is at fault, as the map names it. */
+            file?: string;
+            /** The query parameters of which one would settle it, or the one that matched nothing. */
+            options?: readonly string[];
+            /** With `costs_needed`: all the terrains of the map, up to 1,000. */
+            terrains?: readonly components["schemas"]["ImportTerrain"][];
+        };
         /** One way to say what to read from a map file. */
         ImportChoice: {
             /**
@@ -376,6 +393,15 @@ export interface components {
              * The tiles and objects that it selects, or null for a level.
              */
             count: number | null;
+        };
+        /** A terrain that a map file holds. */
+        ImportTerrain: {
+            /** Its key in `costs`. */
+            terrain: string;
+            /** What the editor calls it. */
+            label?: string;
+            /** A number as text, or `blocked`: the cost that the request gives it by name, or else its usual one. */
+            cost?: string;
         };
         /**
          * Whether this version has an index for the map's own movement rules. Answers are exact in every state; with one, long paths come sooner.
@@ -949,6 +975,7 @@ export interface components {
             pointer?: string;
             /** With `import_rule_needed`: the query parameters that would select something in the file. */
             choices?: readonly components["schemas"]["ImportChoice"][];
+            cause?: components["schemas"]["ImportCause"];
         };
         /**
          * What went wrong. Unlike `title` and `detail`, it never changes.
@@ -1498,7 +1525,9 @@ export type FlowFieldOptions = components['schemas']['FlowFieldOptions'];
 export type FlowFieldResult = components['schemas']['FlowFieldResult'];
 export type Goal = components['schemas']['Goal'];
 export type Grid = components['schemas']['Grid'];
+export type ImportCause = components['schemas']['ImportCause'];
 export type ImportChoice = components['schemas']['ImportChoice'];
+export type ImportTerrain = components['schemas']['ImportTerrain'];
 export type IndexState = components['schemas']['IndexState'];
 export type LastStep = components['schemas']['LastStep'];
 export type Link = components['schemas']['Link'];

@@ -8,7 +8,7 @@ use crate::engine::MapSpec;
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
 use crate::http::wire::upload::{Settings, read_json};
-use crate::import::{self, Attachments, FILE_OPTIONS, Options, ValueKind};
+use crate::import::{self, Attachments, Cause, CauseKind, FILE_OPTIONS, Options, ValueKind};
 
 /// A longer file is not decoded only to learn whether it is blank.
 const MAX_BLANK_BYTES: usize = 4096;
@@ -23,7 +23,8 @@ pub fn read_upload(request: &Parts, body: Bytes, max_cells: u64) -> Result<(MapS
     let Some(format) = import::detect(&files.map, &options)? else {
         if is_blank(&files.map) {
             let detail = "the map is empty; send its file or its JSON as the body, as in curl --data-binary @FILE";
-            return Err(Problem::new(Code::MalformedBody, detail));
+            let cause = Cause::new(CauseKind::EmptyFile, "the file is empty");
+            return Err(Problem::new(Code::MalformedBody, detail).because(Some(cause)));
         }
         // Broken JSON is reported first: it may be an editor's file, for which the options are right.
         let upload = read_json(files.map, settings, max_cells)?;

@@ -8,11 +8,12 @@ use axum::response::Response;
 use super::files::read_upload;
 use super::map_request::MapId;
 use super::maps::{created, written};
-use crate::engine::PreparedMap;
+use crate::engine::{FaultKind, PreparedMap};
 use crate::http::body;
 use crate::http::problem::Problem;
 use crate::http::wire::info::MapInfo;
 use crate::http::wire::upload::MapUpload;
+use crate::import::lack_of_costs;
 use crate::service::{JobKind, Precondition, Service, estimate};
 
 /// Upload a map under a new id
@@ -56,8 +57,12 @@ async fn receive_map(service: &Service, request: Request) -> Result<(PreparedMap
     let body = body::read(service, &parts.headers, body, limits.max_map_body).await?;
     let job = move || {
         let (spec, ttl_seconds) = read_upload(&parts, body, limits.max_cells)?;
-        spec.movement.costs.check_walls(&spec.layout)?;
-        Ok((PreparedMap::new(spec)?, ttl_seconds))
+        let lack = lack_of_costs(&spec.layout, &spec.movement.costs);
+        let map = spec.movement.costs.check_walls(&spec.layout).and_then(|()| PreparedMap::new(spec));
+        map.map(|map| (map, ttl_seconds)).map_err(|fault| {
+            let cause = lack.filter(|_| fault.kind == FaultKind::UnknownTerrain);
+            Problem::from(fault).because(cause)
+        })
     };
     service.pool.run(JobKind::Request, estimate::UNKNOWN, job).await?
 }

@@ -9,8 +9,9 @@ use values::ValueNames;
 
 use super::attachments::Attachments;
 use super::canvas::{BLOCKED, name};
-use super::costs;
-use super::error::{Choice, ImportError, MAX_LISTED, MAX_QUOTED, Result, listed, quoted};
+use super::cause::Cause;
+use super::costs::{self, Legend};
+use super::error::{Choice, ImportError, MAX_LISTED, MAX_QUOTED, Refusal, Result, listed, quoted};
 use super::json::{self, Raw};
 use super::options::Options;
 use crate::engine::{Cost, Costs, Layout, Terrain};
@@ -47,17 +48,19 @@ pub(super) fn read(
     })?;
 
     let has_one = || layout.present().any(|(_, value)| *value == Terrain::Number(1.0));
-    if options.costs.is_none() && !names.is_one_a_wall() && has_one() {
-        // Then the empty cells may be the walls, so the error asks for the cost of every value.
-        *costs = Costs::default();
+    // If 1 is no wall, the empty cells may be the walls, so the error asks for the cost of every value.
+    let usual = if !names.is_one_a_wall() && has_one() { Costs::default() } else { Costs::standard() };
+    let legend = Legend { usual, labels: names.labels() };
+    if options.costs.is_none() {
+        costs.clone_from(&legend.usual);
     }
     names.apply(costs, &layout)?;
     if world.is_some() {
         // The entry for the cells between the levels would hide that the request's own costs block nothing.
-        costs.check_walls(&layout)?;
+        costs.check_walls(&layout).map_err(|fault| legend.freed_wall(fault, &layout, costs))?;
         costs.table.entry(name(BLOCKED)).or_insert(Cost::Blocked);
     }
-    costs::check(&layout, costs, &names.labels())?;
+    costs::check(&layout, costs, &legend)?;
     Ok(layout)
 }
 
@@ -122,11 +125,12 @@ fn choice_needed(
     around: (&str, &str),
 ) -> ImportError {
     let choices: Vec<_> = choices.take(MAX_LISTED).collect();
-    let cause = match wanted {
+    let fault = match wanted {
         Some(wanted) => format!("{} does not name one {what}", quoted(wanted)),
         None => format!("there are several {what}s"),
     };
     let example = format!("{}{}{}", around.0, choices[0].as_query(), around.1);
-    let detail = format!("{cause}; choose from {}.{notes} For example: ?{example}", listed(&choices));
-    ImportError::RuleNeeded { detail, choices }
+    let detail = format!("{fault}; choose from {}.{notes} For example: ?{example}", listed(&choices));
+    let cause = wanted.map(|wanted| Cause::unmatched(choices[0].option, &quoted(wanted)));
+    ImportError::new(Refusal::RuleNeeded { detail, choices }, cause)
 }

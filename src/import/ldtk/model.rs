@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::engine::{Layout, LayoutBuilder, Terrain, check_size};
 use crate::import::attachments::Attachments;
 use crate::import::encoding::decode_text;
-use crate::import::error::{ImportError, MAX_QUOTED, Result, invalid, quoted, too_large};
+use crate::import::error::{ImportError, MAX_QUOTED, Result, broken, invalid, quoted, too_large};
 use crate::import::json::{self, Raw};
 
 /// The most levels in a project, and the most layers in a level.
@@ -114,7 +114,7 @@ pub(super) fn with_layers<T>(
     let text;
     let instances = match (level.layer_instances, &level.external_rel_path) {
         (None, Some(path)) => {
-            let within = |error: ImportError| error.within(format!("the level file {}", quoted(path)));
+            let within = |error: ImportError| error.within_file("level file", path);
             text = decode_text(attachments.find("level file", path)?).map_err(|error| within(error.into()))?;
             json::document::<Container<'_>>(&text).map_err(within)?.layer_instances
         }
@@ -148,7 +148,7 @@ impl LayerInstance<'_> {
     fn read_values(&self, max_cells: u64, mut take: impl FnMut(i32) -> Result<()>) -> Result<()> {
         let (width, height) = (self.width, self.height);
         check_size(width, height, max_cells)?;
-        let mismatch = |how: &str| invalid(format!("it has {how} values than its {width} by {height} cells"));
+        let mismatch = |how: &str| broken(format!("it has {how} values than its {width} by {height} cells"));
         if self.values.is_none() && self.filled.is_some() {
             let mut values = vec![0; (width * height) as usize];
             json::each(self.filled, |cell: FilledCell| {

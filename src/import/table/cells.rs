@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::AS_TEXT;
 use super::separator::{NOT_A_NUMBER, Separator, could_mark_thousands};
+use super::{AS_TEXT, ROW_OPTIONS};
 use crate::engine::{Costs, Layout, LayoutBuilder, MAX_NAME_CHARS, MAX_TERRAINS, Terrain};
-use crate::import::error::{ImportError, Result, invalid, quoted};
+use crate::import::error::{ImportError, Result, invalid, quoted, unclear};
 use crate::import::lines::{CHOOSE_LINES, Line};
 use crate::import::tiled::GID_BITS;
 
@@ -82,7 +82,8 @@ impl<'a> Cells<'a> {
 
     /// Reads a field that has not been seen yet. Returns its terrain's id.
     fn add_terrain(&mut self, field: &str, line: Line<'_>, column: usize) -> Result<u16> {
-        let fault = |cause: &str| invalid(format!("line {}, column {column}: {} {cause}", line.number, quoted(field)));
+        let finding = |predicate: &str| format!("line {}, column {column}: {} {predicate}", line.number, quoted(field));
+        let fault = |predicate: &str| invalid(finding(predicate));
         let terrain = match self.separator.number(field) {
             Ok(number) => {
                 self.has_decimal_comma |= field.contains(',');
@@ -93,23 +94,23 @@ impl<'a> Cells<'a> {
                 Terrain::Number(self.unflipped(number) + 0.0)
             }
             Err(NOT_A_NUMBER) if field.is_empty() => {
-                return Err(invalid(format!(
-                    "line {}, column {column} is empty; fill it in, or {AS_TEXT}",
-                    line.number
-                )));
+                let finding = format!("line {}, column {column} is empty", line.number);
+                return Err(unclear(finding, &format!("fill it in, or {AS_TEXT}"), &["format"]));
             }
             Err(NOT_A_NUMBER) => {
                 let has_cost = is_cell(field, self.separator, self.costs);
+                let if_no_row = || format!("if the line is no row, {CHOOSE_LINES}; {AS_TEXT}");
                 let name = Terrain::parse(field).filter(|_| has_cost || could_be_name(field)).ok_or_else(|| {
-                    fault(&format!(
+                    let predicate = format!(
                         "is no name of a terrain, which is a word of up to {MAX_NAME_CHARS} characters but not other \
-                         or values; if the line is no row, {CHOOSE_LINES}; {AS_TEXT}"
-                    ))
+                         or values"
+                    );
+                    unclear(finding(&predicate), &if_no_row(), ROW_OPTIONS)
                 })?;
                 self.has_name_with_cost |= has_cost;
                 self.first_name.get_or_insert_with(|| {
-                    let remedy = "cells may be names if costs has one of them";
-                    fault(&format!("{NOT_A_NUMBER}; {remedy}; if the line is no row, {CHOOSE_LINES}; {AS_TEXT}"))
+                    let remedy = format!("cells may be names if costs has one of them; {}", if_no_row());
+                    unclear(finding(NOT_A_NUMBER), &remedy, &[&["costs"], ROW_OPTIONS].concat())
                 });
                 name
             }

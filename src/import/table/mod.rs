@@ -11,12 +11,15 @@ use rows::{Row, Rows};
 pub(super) use separator::is_table;
 use separator::{Separator, declared_by};
 
-use super::error::{Result, invalid};
+use super::cause::CauseKind;
+use super::error::{Result, refused, unclear};
 use super::labels;
-use super::lines::{CHOOSE_LINES, Excerpt, Line};
+use super::lines::{CHOOSE_LINES, Excerpt, LINE_OPTIONS, Line};
 use crate::engine::{Costs, Layout};
 
 const AS_TEXT: &str = "format=text reads each character as a cell";
+/// The options that settle a line which is no row of the table.
+const ROW_OPTIONS: &[&str] = &["first_line", "last_line", "format"];
 /// The most lines of titles above a table.
 const MAX_TITLES: usize = 64;
 
@@ -25,7 +28,9 @@ pub(super) fn read(excerpt: Excerpt<'_>, width: Option<u64>, costs: &Costs, max_
     let separator = Separator::of(excerpt);
     excerpt.check_line_ends(width, excerpt.text.trim().split(char::from(separator.0)))?;
     let mut filled = excerpt.lines().filter(|line| !separator.is_empty_row(line.text));
-    let start = filled.find(|line| declared_by(line.text).is_none()).ok_or_else(|| invalid("the table is empty"))?;
+    let start = filled
+        .find(|line| declared_by(line.text).is_none())
+        .ok_or_else(|| refused(CauseKind::EmptyFile, "the table is empty"))?;
     let last = filled.last().unwrap_or(start);
     let top = if start.number == last.number { start } else { top_row(excerpt, start, separator, costs)? };
     let table = excerpt.between(top, last);
@@ -44,7 +49,7 @@ pub(super) fn read(excerpt: Excerpt<'_>, width: Option<u64>, costs: &Costs, max_
     };
     if top.number != start.number && cells.has_names() {
         let number = start.number;
-        return Err(invalid(format!("line {number} could be a title or a row of names; {CHOOSE_LINES}")));
+        return Err(unclear(format!("line {number} could be a title or a row of names"), CHOOSE_LINES, LINE_OPTIONS));
     }
     let layout = cells.finish(row_length)?;
     labels::check(&layout, [top, last], excerpt.range, costs)?;
@@ -76,7 +81,8 @@ fn read_rows(mut rows: Rows<'_>, top: Line<'_>, width: Option<u64>, cells: &mut 
     while let Some(row) = rows.next()? {
         let (before, mut fields) = (cells.count(), row.fields().peekable());
         let Some(first) = fields.next().filter(|_| row.line.number == number) else {
-            return Err(invalid(format!("line {number} is empty, between two rows; remove it, or {CHOOSE_LINES}")));
+            let finding = format!("line {number} is empty, between two rows");
+            return Err(unclear(finding, &format!("remove it, or {CHOOSE_LINES}"), LINE_OPTIONS));
         };
         let is_run_of_digits = fields.peek().is_none() && is_digits(first);
         are_digits |= number == top.number && is_run_of_digits && width != Some(1);
@@ -93,11 +99,9 @@ fn read_rows(mut rows: Rows<'_>, top: Line<'_>, width: Option<u64>, cells: &mut 
             row_length = length;
         } else if length != row_length {
             let column = if are_digits { ", and width=1 each line as one" } else { "" };
-            return Err(invalid(format!(
-                "line {number} has {length} cells, but line {} has {row_length}; if one of them is not a row, \
-                 {CHOOSE_LINES}; {AS_TEXT}{column}",
-                top.number
-            )));
+            let finding = format!("line {number} has {length} cells, but line {} has {row_length}", top.number);
+            let remedy = format!("if one of them is not a row, {CHOOSE_LINES}; {AS_TEXT}{column}");
+            return Err(unclear(finding, &remedy, ROW_OPTIONS));
         }
         number += 1;
     }

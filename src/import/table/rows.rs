@@ -4,7 +4,7 @@ use csv::{Reader, ReaderBuilder, StringRecord, Terminator};
 
 use super::separator::Separator;
 use crate::engine::MAX_SIDE;
-use crate::import::error::{ImportError, Result, invalid, too_large};
+use crate::import::error::{ImportError, Result, invalid, too_large, unclear};
 use crate::import::lines::{Excerpt, Line};
 
 /// A record takes eight bytes for each field. This leaves room for the widest map, aligned with spaces.
@@ -104,8 +104,6 @@ fn unpadded(field: &str) -> &str {
 }
 
 fn open_quote(line: Line<'_>) -> ImportError {
-    invalid(format!(
-        "line {} has a quote that is not closed; if it is no row, leave it out with first_line",
-        line.number
-    ))
+    let finding = format!("line {} has a quote that is not closed", line.number);
+    unclear(finding, "if it is no row, leave it out with first_line", &["first_line"])
 }

@@ -2,7 +2,8 @@
 
 use super::{is_blocked, is_named};
 use crate::engine::{Costs, Terrain};
-use crate::import::error::{ImportError, Result, invalid};
+use crate::import::cause::{Cause, CauseKind};
+use crate::import::error::{ImportError, Result, invalid, refused};
 use crate::import::lines::Line;
 
 /// Returns the rows of the map, and their length in cells.
@@ -13,12 +14,16 @@ use crate::import::lines::Line;
 pub(super) fn trimmed<'a, 'b>(lines: &'b [Line<'a>], costs: &Costs) -> Result<(&'b [Line<'a>], usize)> {
     let is_drawn = |line: &Line<'_>| !drawn(line).is_empty();
     let (Some(first), Some(last)) = (lines.iter().position(is_drawn), lines.iter().rposition(is_drawn)) else {
-        return Err(invalid("the file is empty"));
+        return Err(refused(CauseKind::EmptyFile, "the file is empty"));
     };
     let rows = &lines[first..=last];
     let drawn_width = rows.iter().map(|row| drawn(row).chars().count()).max().unwrap_or(0);
     if !is_named(costs, ' ') && rows.iter().all(|row| row.text.starts_with(' ')) {
-        return Err(doubt(rows[0], "and every row below it start with spaces (format=csv skips them before digits)"));
+        return Err(doubt(
+            rows[0],
+            "and every row below it start with spaces",
+            " (format=csv skips them before digits)",
+        ));
     }
 
     let full_width = rows[0].width();
@@ -36,9 +41,9 @@ pub(super) fn trimmed<'a, 'b>(lines: &'b [Line<'a>], costs: &Costs) -> Result<(&
     } else if has_other_ground() {
         Ok((rows, drawn_width))
     } else if above + below > 0 {
-        Err(doubt(lines[if above > 0 { first - 1 } else { last + 1 }], "holds only spaces"))
+        Err(doubt(lines[if above > 0 { first - 1 } else { last + 1 }], "holds only spaces", ""))
     } else {
-        Err(doubt(rows[0], "and every row below it end in spaces"))
+        Err(doubt(rows[0], "and every row below it end in spaces", ""))
     }
 }
 
@@ -47,6 +52,9 @@ fn drawn<'a>(line: &Line<'a>) -> &'a str {
     line.text.trim_end_matches(' ')
 }
 
-fn doubt(line: Line<'_>, predicate: &str) -> ImportError {
-    invalid(format!("line {} {predicate}; remove them, or name \" \" in costs if they are cells", line.number))
+/// Refuses spaces that may be cells. `aside` is a remark for whoever writes the request.
+fn doubt(line: Line<'_>, predicate: &str, aside: &str) -> ImportError {
+    let finding = format!("line {} {predicate}", line.number);
+    invalid(format!("{finding}{aside}; remove them, or name \" \" in costs if they are cells"))
+        .because(Cause::needing(&["costs"], format!("{finding}, which are cells only if a space has a cost")))
 }

@@ -10,9 +10,9 @@ use std::iter::repeat;
 use foldhash::HashMap;
 use unicode_normalization::char::is_combining_mark;
 
-use super::error::{Result, invalid, quoted};
+use super::error::{Result, invalid, quoted, unclear};
 use super::labels;
-use super::lines::{CHOOSE_LINES, Excerpt, Line, LineRange};
+use super::lines::{CHOOSE_LINES, Excerpt, LINE_OPTIONS, Line, LineRange};
 use crate::engine::{Cost, Costs, Layout, LayoutBuilder, Terrain, check_size};
 
 /// With a `width`, a file of one line is cut into rows.
@@ -82,16 +82,18 @@ fn check_undecorated(rows: &[Line<'_>], costs: &Costs) -> Result<()> {
         let number = |text: &str| text.split_once(|c: char| !c.is_ascii_digit())?.0.parse().ok();
         rows.len() > 2 && !is_named(costs, '2') && texts().zip(first..).all(|(text, row)| number(text) == Some(row))
     };
-    let cause = if is_quoted('"') || is_quoted('\'') {
-        "is in quotes; leave only what is between them, give format=csv for digits, or name the quote in costs"
+    let (predicate, remedy, options): (_, _, &[_]) = if is_quoted('"') || is_quoted('\'') {
+        let remedy = "leave only what is between them, give format=csv for digits, or name the quote in costs";
+        ("is in quotes", remedy, &["format", "costs"])
     } else if is_numbered(0) || is_numbered(1) {
-        "starts with its number; remove the numbers, or name the digits in costs if they are cells"
+        ("starts with its number", "remove the numbers, or name the digits in costs if they are cells", &["costs"])
     } else if !is_named(costs, ' ') && texts().all(|text| text.len() > 3 && is_spaced_out(text)) {
-        "has a space after each character; format=csv reads them as separators, and a cost for \" \" as cells"
+        let remedy = "format=csv reads them as separators, and a cost for \" \" as cells";
+        ("has a space after each character", remedy, &["format", "costs"])
     } else {
         return Ok(());
     };
-    Err(invalid(format!("each row, from line {}, {cause}", rows[0].number)))
+    Err(unclear(format!("each row, from line {}, {predicate}", rows[0].number), remedy, options))
 }
 
 /// Whether every second character is a space, as in `# . #`.
@@ -107,7 +109,7 @@ fn check_no_gap(rows: &[Line<'_>], length: usize, costs: &Costs) -> Result<()> {
         row.is_blank() && row.width() != length && (!is_named(costs, ' ') || (!above.is_blank() && is_wall(above)))
     };
     let Some(pair) = rows.windows(2).find(|pair| is_gap(&pair[0], &pair[1])) else { return Ok(()) };
-    Err(invalid(format!("line {} is empty, between two rows; {}", pair[1].number, choose_lines(rows))))
+    Err(unclear(format!("line {} is empty, between two rows", pair[1].number), &choose_lines(rows), LINE_OPTIONS))
 }
 
 /// Refuses rows of unequal length unless their outline is known: the first row, the last, and the end of every other
@@ -127,8 +129,9 @@ fn check_outline(rows: &[Line<'_>], length: usize, range: LineRange, costs: &Cos
     let mut lengths: HashMap<usize, usize> = HashMap::default();
     rows.iter().for_each(|row| *lengths.entry(row.width()).or_default() += 1);
     let Some(row) = rows.iter().filter(is_in_doubt).min_by_key(|row| lengths[&row.width()]) else { return Ok(()) };
-    let (number, text, remedy) = (row.number, quoted(row.text), choose_lines(rows));
-    Err(invalid(format!("line {number}, {text}, could be a title or a note, as the lines differ in length; {remedy}")))
+    let (number, text) = (row.number, quoted(row.text));
+    let finding = format!("line {number}, {text}, could be a title or a note, as the lines differ in length");
+    Err(unclear(finding, &choose_lines(rows), LINE_OPTIONS))
 }
 
 fn choose_lines(rows: &[Line<'_>]) -> String {

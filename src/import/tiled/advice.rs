@@ -4,7 +4,8 @@ use super::choices::choices;
 use super::pattern::Pattern;
 use super::rules::{Rule, RuleMatcher, Unmatched};
 use super::{Level, paint};
-use crate::import::error::{Choice, ImportError, Result, listed, quoted};
+use crate::import::cause::Cause;
+use crate::import::error::{Choice, ImportError, Refusal, Result, listed, quoted};
 use crate::import::names::{is_negated, sounds_like_wall, sounds_walkable};
 
 const HEADINGS: [(&str, &str); 8] = [
@@ -24,7 +25,7 @@ const MAX_TRIED: usize = 3;
 pub(super) fn rule_needed(level: Level<'_>, unmatched: Option<&Unmatched<'_>>) -> Result<ImportError> {
     let choices = choices(level)?;
     let mut detail = match unmatched {
-        Some(unmatched) => cause(unmatched, &choices),
+        Some(unmatched) => why_unmatched(unmatched, &choices),
         None => "a Tiled map needs a rule that says what is blocked, or an option that gives its terrain.".to_owned(),
     };
     detail += if choices.is_empty() { " It has no tile or object layers." } else { " Counts are tiles and objects." };
@@ -45,11 +46,13 @@ pub(super) fn rule_needed(level: Level<'_>, unmatched: Option<&Unmatched<'_>>) -
     if let Some(example) = likely.find(|choice| leaves_ground(level, choice, &choices)) {
         detail += &format!(" For example: ?{}", example.as_query());
     }
-    Ok(ImportError::RuleNeeded { detail, choices })
+    let of_option = unmatched.map(|unmatched| Cause::unmatched(unmatched.option, &quoted(&unmatched.value)));
+    let cause = of_option.or_else(|| level.library.first_missing()?.cause.as_deref().cloned());
+    Ok(ImportError::new(Refusal::RuleNeeded { detail, choices }, cause))
 }
 
 /// Says why an option has matched nothing, and what to write if its property is there with other values.
-fn cause(Unmatched { option, value, property, .. }: &Unmatched<'_>, choices: &[Choice]) -> String {
+fn why_unmatched(Unmatched { option, value, property, .. }: &Unmatched<'_>, choices: &[Choice]) -> String {
     let is_named = |name: &str| property.is_some_and(|pattern: &Pattern| pattern.matches(name));
     let valued = choices.iter().filter(|choice| choice.option == "blocked_property");
     let mut values = valued.filter_map(|choice| choice.value.split_once('=')).filter(|(name, _)| is_named(name));

@@ -10,7 +10,7 @@ use ruzstd::decoding::{DEFAULT_MAX_WINDOW_SIZE, StreamingDecoder};
 use super::model::{GID_BITS, TileChunk, TileEncoding};
 use super::xml::Xml;
 use crate::engine::MAX_SIDE;
-use crate::import::error::{ImportError, Result, invalid, quoted, too_large};
+use crate::import::error::{ImportError, Result, broken, quoted, too_large};
 
 /// What zstd's ordinary levels ask for when they do not know the data's size.
 const USUAL_ZSTD_WINDOW: u64 = 8 << 20;
@@ -32,7 +32,7 @@ impl TileChunk<'_> {
     }
 
     fn mismatch(&self, how: &str) -> ImportError {
-        invalid(format!("its data holds {how} tiles than the {} by {} that it declares", self.width, self.height))
+        broken(format!("its data holds {how} tiles than the {} by {} that it declares", self.width, self.height))
     }
 }
 
@@ -105,14 +105,14 @@ pub(super) fn gid(text: &str) -> Result<u32> {
     let whole = number.filter(|gid| gid.fract() == 0.0 && (f64::from(i32::MIN)..=f64::from(u32::MAX)).contains(gid));
     // A small negative number is no flipped tile: it is the -1 that some formats use for none.
     let id = whole.filter(|gid| !(-65_536.0..0.0).contains(gid));
-    id.map(|gid| gid as i64 as u32 & GID_BITS).ok_or_else(|| invalid(format!("{} is not a tile id", quoted(text))))
+    id.map(|gid| gid as i64 as u32 & GID_BITS).ok_or_else(|| broken(format!("{} is not a tile id", quoted(text))))
 }
 
 fn base64(text: &str) -> Result<Vec<u8>> {
     let decode = |text: &[u8]| STANDARD_PAD_INDIFFERENT.decode(text);
     let unwrapped = || text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<_>>();
     let decoded = decode(text.trim().as_bytes()).or_else(|_| decode(&unwrapped()));
-    decoded.map_err(|error| invalid(format!("its data is not valid base64: {error}")))
+    decoded.map_err(|error| broken(format!("its data is not valid base64: {error}")))
 }
 
 fn unpacked<'a>(packed: &'a [u8], chunk: &TileChunk<'_>) -> Result<Box<dyn Read + 'a>> {
@@ -130,5 +130,5 @@ fn unpacked<'a>(packed: &'a [u8], chunk: &TileChunk<'_>) -> Result<Box<dyn Read 
 }
 
 fn damaged(error: impl std::fmt::Display) -> ImportError {
-    invalid(format!("its data cannot be decompressed: {error}"))
+    broken(format!("its data cannot be decompressed: {error}"))
 }

@@ -11,7 +11,8 @@ use super::library::Attributes;
 use super::pattern::Pattern;
 use super::quota::Quota;
 use super::rules::RuleMatcher;
-use crate::import::error::{Result, invalid, quoted};
+use crate::import::cause::{Cause, CauseKind};
+use crate::import::error::{Result, advised, quoted};
 
 /// What may give a thing defaults: its class, or one of its properties whose value is of a class.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -57,11 +58,13 @@ pub(super) fn check(level: Level<'_>, rules: &RuleMatcher<'_>) -> Result<()> {
             silent = first_silent(&mut placed.map(|(tile, _)| tile))?;
         }
         if let Some(kind) = silent {
-            return Err(invalid(format!(
-                "only some tiles or objects {kind} state the property {}, so the others may have a default; send the \
-                 .tiled-project file beside the map, or one that holds just {{}} if there are no defaults",
+            let finding = format!(
+                "only some tiles or objects {kind} state the property {}, so the others may have a default",
                 quoted(&name.given)
-            )));
+            );
+            let remedy =
+                "send the .tiled-project file beside the map, or one that holds just {} if there are no defaults";
+            return Err(advised(Cause::new(CauseKind::ProjectNeeded, finding), remedy));
         }
     }
     Ok(())

@@ -10,7 +10,7 @@ use super::quota::Quota;
 use super::{tmj, tmx, xml};
 use crate::import::attachments::FoundFiles;
 use crate::import::encoding::Decoded;
-use crate::import::error::{Result, invalid, quoted};
+use crate::import::error::{ImportError, Result, broken, quoted};
 use crate::import::path::FilePath;
 
 /// The memory charged for each reference to a file, which may have to hold an error.
@@ -25,7 +25,7 @@ pub(super) fn parse<'a>(text: &'a str, project: &Project, quota: &Quota) -> Resu
     match text.trim_start().bytes().next() {
         Some(b'<') => tmx::parse(text, project, quota),
         Some(b'{') => tmj::parse(text, project, quota),
-        _ => Err(invalid("a Tiled file is XML or JSON, but this starts with neither < nor {")),
+        _ => Err(broken("a Tiled file is XML or JSON, but this starts with neither < nor {")),
     }
 }
 
@@ -101,14 +101,14 @@ impl<'a> AttachmentLoader<'a> {
     fn tileset(&mut self, path: &FilePath, files: &FoundFiles<'_>) -> Result<Rc<Tileset>> {
         match self.file("tileset", path, files)? {
             Parsed::Tileset(tileset) => Ok(tileset),
-            _ => Err(invalid(format!("the file {} is not a tileset", quoted(path.as_str())))),
+            _ => Err(is_no("tileset", path)),
         }
     }
 
     pub fn template(&mut self, path: &FilePath, files: &FoundFiles<'_>) -> Result<Rc<Template>> {
         match self.file("template", path, files)? {
             Parsed::Template(template) => Ok(template),
-            _ => Err(invalid(format!("the file {} is not a template", quoted(path.as_str())))),
+            _ => Err(is_no("template", path)),
         }
     }
 
@@ -121,6 +121,10 @@ impl<'a> AttachmentLoader<'a> {
                 Document::Map(_) => Parsed::Map,
             })
         });
-        parsed.clone().map_err(|error| error.within(format!("the {what} {}", quoted(path.as_str()))))
+        parsed.clone().map_err(|error| error.within_file(what, path.as_str()))
     }
+}
+
+fn is_no(what: &str, path: &FilePath) -> ImportError {
+    broken(format!("the file {} is not a {what}", quoted(path.as_str()))).about_file(path.as_str())
 }

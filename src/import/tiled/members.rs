@@ -8,7 +8,7 @@ use glam::DVec2;
 use serde::de::{Deserialize, Deserializer, Error as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::import::error::{ImportError, Result, invalid, quoted};
+use crate::import::error::{ImportError, Result, broken, quoted};
 use crate::import::json::{self, Raw};
 
 /// Tiled writes about 25 at most.
@@ -87,6 +87,6 @@ impl<'a> Members<'a> {
     }
 
     fn mismatch(&self, key: &str) -> ImportError {
-        invalid(format!("{} is not a valid {key}", quoted(self.raw(key).map_or("", RawValue::get).trim_matches('"'))))
+        broken(format!("{} is not a valid {key}", quoted(self.raw(key).map_or("", RawValue::get).trim_matches('"'))))
     }
 }

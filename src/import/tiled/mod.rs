@@ -35,7 +35,8 @@ use rules::RuleMatcher;
 pub(super) use rules::{Rule, TerrainSource};
 
 use super::attachments::Attachments;
-use super::error::{Result, invalid, too_large};
+use super::cause::{Cause, CauseKind};
+use super::error::{Result, advised, invalid, too_large};
 use crate::engine::{Costs, Fence, Layout, Point, Shape, check_size};
 
 /// The fixed work of decoding one row of a chunk, however few tiles it has.
@@ -54,7 +55,8 @@ pub(super) fn read(
     let project = Project::load(attachments, &quota)?;
     let text = loader::decode(file)?;
     let Document::Map(mut map) = loader::parse(&text, &project, &quota)? else {
-        return Err(invalid("the file is a Tiled tileset or template, not a map; send it beside its map"));
+        let cause = Cause::new(CauseKind::NotAMap, "the file is a Tiled tileset or template, not a map");
+        return Err(advised(cause, "send it beside its map"));
     };
     let extent = extent(&map, max_cells)?;
     let rows = map.layers.iter().flat_map(|layer| &layer.chunks).map(|chunk| chunk.height as usize);

@@ -6,7 +6,7 @@ use super::model::{Tile, TileColour};
 use super::project::Project;
 use super::properties::Property;
 use super::quota::Quota;
-use crate::import::error::{Result, invalid, quoted};
+use crate::import::error::{Result, broken, quoted};
 
 /// The number of a colour, from 1, or 0 for none, at each edge and corner of a tile: clockwise from the top.
 pub(super) type WangId = [u32; 8];
@@ -42,7 +42,7 @@ pub(super) fn wang_id(text: &str) -> Result<WangId> {
             numbers.and_then(|numbers| numbers.try_into().ok())
         }
     };
-    id.ok_or_else(|| invalid(format!("{} is not a valid wangid", quoted(text))))
+    id.ok_or_else(|| broken(format!("{} is not a valid wangid", quoted(text))))
 }
 
 /// Parses a tile's `terrain` from before Tiled 1.5: four corners, counted from 0, and empty or -1 for none.

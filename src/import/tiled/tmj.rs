@@ -16,7 +16,7 @@ use super::project::Project;
 use super::properties::{Property, Stated};
 use super::quota::Quota;
 use super::terrain_sets::{Colour, Place, TerrainSet, old_corners, wang_id};
-use crate::import::error::{Result, invalid};
+use crate::import::error::{Result, broken};
 use crate::import::json::{self, Raw};
 
 pub(super) fn parse<'a>(text: &'a str, project: &Project, quota: &Quota) -> Result<Document<'a>> {
@@ -30,7 +30,7 @@ pub(super) fn parse<'a>(text: &'a str, project: &Project, quota: &Quota) -> Resu
     } else if root.has("tilewidth") || root.has("tiles") {
         Ok(Document::Tileset(parser.tileset(&root)?))
     } else {
-        Err(invalid("the JSON is not a Tiled file: it has no layers and no tiles"))
+        Err(broken("the JSON is not a Tiled file: it has no layers and no tiles"))
     }
 }
 
@@ -155,7 +155,7 @@ impl TmjParser<'_> {
 
     /// Before Tiled 1.2, tiles were objects keyed by id, with their properties in a second such object.
     fn tileset(&self, members: &Members<'_>) -> Result<Tileset> {
-        let key_id = |key: String| key.parse().map_err(|_| invalid("a tile's key is not its id"));
+        let key_id = |key: String| key.parse().map_err(|_| broken("a tile's key is not its id"));
         let (mut tiles, mut old_set) = (Vec::new(), TerrainSet::of_old_terrains());
         json::each_entry(members.raw("tiles"), |key, tile: Members<'_>| {
             let id = key.map_or_else(|| Ok(tile.whole("id")?.unwrap_or(0)), key_id)?;

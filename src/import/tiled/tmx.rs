@@ -16,11 +16,11 @@ use super::properties::{Property, Stated, Value, check_depth};
 use super::quota::Quota;
 use super::terrain_sets::{Colour, Place, TerrainSet, old_corners, wang_id};
 use super::xml::{Element, Xml, text_of};
-use crate::import::error::{Result, invalid, quoted};
+use crate::import::error::{Result, broken, invalid, quoted};
 
 pub(super) fn parse<'a>(text: &'a str, project: &Project, quota: &Quota) -> Result<Document<'a>> {
     let mut parser = TmxParser { xml: Xml::new(text), project, quota };
-    let root = parser.xml.top_level()?.ok_or_else(|| invalid("the XML has no element"))?;
+    let root = parser.xml.top_level()?.ok_or_else(|| broken("the XML has no element"))?;
     let document = match root.name() {
         "map" => Document::Map(parser.map(&root)?),
         "tileset" => Document::Tileset(parser.tileset(&root)?),
@@ -28,9 +28,7 @@ pub(super) fn parse<'a>(text: &'a str, project: &Project, quota: &Quota) -> Resu
         other => return Err(invalid(format!("the XML starts with the element {}, not a Tiled map", quoted(other)))),
     };
     match parser.xml.top_level()? {
-        Some(extra) => {
-            Err(invalid(format!("the XML goes on after its end, with the element {}", quoted(extra.name()))))
-        }
+        Some(extra) => Err(broken(format!("the XML goes on after its end, with the element {}", quoted(extra.name())))),
         None => Ok(document),
     }
 }
@@ -185,7 +183,7 @@ impl<'a> TmxParser<'a, '_> {
         let mut points = Vec::new();
         for pair in element.attribute("points")?.unwrap_or_default().split_whitespace() {
             let point = pair.split_once(',').and_then(|(x, y)| Some(DVec2::new(number(x)?, number(y)?)));
-            let refuse = || invalid(format!("{} is not a point of a {}", quoted(pair), element.name()));
+            let refuse = || broken(format!("{} is not a point of a {}", quoted(pair), element.name()));
             self.quota.push(&mut points, point.ok_or_else(refuse)?)?;
         }
         Ok(points)

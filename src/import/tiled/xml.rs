@@ -11,7 +11,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use crate::import::encoding::place_after;
-use crate::import::error::{ImportError, Result, invalid, quoted, shortened};
+use crate::import::error::{ImportError, Result, broken, invalid, quoted, shortened};
 
 const MAX_DEPTH: usize = 128;
 
@@ -98,7 +98,7 @@ impl<'a> Xml<'a> {
 
     fn broken(&self, cause: impl Display) -> ImportError {
         let (line, column) = place_after(&self.text[..self.text.floor_char_boundary(self.event_start)]);
-        invalid(format!("the XML is broken at line {line} column {column}: {}", shortened(&cause.to_string())))
+        broken(format!("the XML is broken at line {line} column {column}: {}", shortened(&cause.to_string())))
     }
 }
 
@@ -112,7 +112,7 @@ pub(super) fn declared_encoding(file: &[u8]) -> &'static Encoding {
 
 /// Returns the text in `markup`, without its tags and comments.
 pub(super) fn text_of(markup: &str) -> Result<Cow<'_, str>> {
-    let refuse = |error: &dyn Display| invalid(format!("the XML is broken: {}", shortened(&error.to_string())));
+    let refuse = |error: &dyn Display| broken(format!("the XML is broken: {}", shortened(&error.to_string())));
     if !markup.contains('<') {
         return unescape(markup).map_err(|error| refuse(&error));
     }
@@ -135,11 +135,7 @@ impl Element<'_> {
 
     pub fn attribute(&self, name: &str) -> Result<Option<Cow<'_, str>>> {
         let refuse = |error: &dyn Display| {
-            invalid(format!(
-                "an attribute of <{}> is broken: {}",
-                shortened(self.name()),
-                shortened(&error.to_string())
-            ))
+            broken(format!("an attribute of <{}> is broken: {}", shortened(self.name()), shortened(&error.to_string())))
         };
         let attribute = self.tag.try_get_attribute(name).map_err(|error| refuse(&error))?;
         attribute.map(|found| found.normalized_value(XmlVersion::Implicit1_0).map_err(|e| refuse(&e))).transpose()
@@ -153,7 +149,7 @@ impl Element<'_> {
     pub fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>> {
         let Some(text) = self.attribute(name)?.filter(|text| !text.trim().is_empty()) else { return Ok(None) };
         let finite = text.trim().parse().is_ok_and(f64::is_finite);
-        let refuse = || invalid(format!("{} is not a valid {name} of <{}>", quoted(&text), self.name()));
+        let refuse = || broken(format!("{} is not a valid {name} of <{}>", quoted(&text), self.name()));
         text.trim().parse().ok().filter(|_| finite).map(Some).ok_or_else(refuse)
     }
 

@@ -1,6 +1,7 @@
 //! Map files, uploaded as their editors save them.
 
 mod bombs;
+mod causes;
 mod editors;
 mod images;
 mod ldtk;

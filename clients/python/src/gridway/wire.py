@@ -65,6 +65,17 @@ class ImportChoice(TypedDict):
 
 
 
+class ImportTerrain(TypedDict):
+    """A terrain that a map file holds."""
+    terrain: str
+    """Its key in `costs`."""
+    label: NotRequired[str]
+    """What the editor calls it."""
+    cost: NotRequired[str]
+    """A number as text, or `blocked`: the cost that the request gives it by name, or else its usual one."""
+
+
+
 IndexState: TypeAlias = Literal['ready', 'building', 'none']
 """Whether this version has an index for the map's own movement rules. Answers are exact in every state; with one, long paths come sooner."""
 
@@ -575,6 +586,24 @@ Grid: TypeAlias = Sequence[Terrains] | Terrains
 
 
 
+class ImportCause(TypedDict):
+    """Why a map file was refused, for a program that words its own questions."""
+    kind: str
+    """
+    `empty_file`, `broken_file`, `not_a_map`, `missing_file`, `ambiguous_file`, `project_needed`, `option_needed`,
+    `unmatched_option` or `costs_needed`. More may be added.
+    """
+    finding: str
+    """What is wrong, for a person to read. Unlike `detail`, it names no parameter and gives no advice about requests."""
+    file: NotRequired[str]
+    """The file beside the map that is at fault, as the map names it."""
+    options: NotRequired[Sequence[str]]
+    """The query parameters of which one would settle it, or the one that matched nothing."""
+    terrains: NotRequired[Sequence[ImportTerrain]]
+    """With `costs_needed`: all the terrains of the map, up to 1,000."""
+
+
+
 
 Link = TypedDict('Link', {
     'from': Point,
@@ -851,6 +880,7 @@ class Problem(TypedDict):
     """A JSON pointer into the request, if one field is at fault."""
     choices: NotRequired[Sequence[ImportChoice]]
     """With `import_rule_needed`: the query parameters that would select something in the file."""
+    cause: NotRequired[ImportCause]
 
 
 
