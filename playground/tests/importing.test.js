@@ -3,22 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { LAYER, ldtk, TMX, TSX } from "./files.js";
 import { BLACK, Playground, YELLOW_GROUND } from "./playground.js";
-
-const LAYER = "<b>Walls</b> & <img src=x>";
-
-const TMX = `<?xml version="1.0" encoding="UTF-8"?>
-<map version="1.10" orientation="orthogonal" width="4" height="3" tilewidth="16" tileheight="16">
-  <tileset firstgid="1" source="tiles/cave.tsx"/>
-  <layer id="1" name="Floor" width="4" height="3"><data encoding="csv">1,1,1,2, 1,1,1,1, 1,1,1,1</data></layer>
-  <layer id="2" name="${LAYER.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}" width="4" height="3">
-    <data encoding="csv">0,0,0,0, 0,1,1,0, 0,0,0,0</data>
-  </layer>
-</map>`;
-
-const TSX = `<tileset name="cave" tilewidth="16" tileheight="16" tilecount="2" columns="2">
-  <tile id="1"><properties><property name="lava" type="bool" value="true"/></properties></tile>
-</tileset>`;
 
 test("a dropped TMX lists its layers as text, and blocks the one that is chosen", async (t) => {
   const { play, page, server } = await Playground.open(t, { refusals: [422] });
@@ -51,19 +37,8 @@ test("a tileset dropped with its map offers its properties, and the rules can be
 
 test("an LDtk project is asked for its level, and then for its layer", async (t) => {
   const { play } = await Playground.open(t, { refusals: [422] });
-  /** @type {(name: string, cells: number[]) => object} */
-  const layer = (name, cells) => ({
-    __identifier: name,
-    __type: "IntGrid",
-    __cWid: cells.length,
-    __cHei: 1,
-    intGridCsv: cells,
-  });
-  const levels = [
-    { identifier: "Attic", layerInstances: [layer("Beams", [0, 0])] },
-    { identifier: "Cellar", layerInstances: [layer("Water", [0, 0, 0]), layer("Rock", [0, 0, 0, 0, 1])] },
-  ];
-  await play.drop({ "house.ldtk": JSON.stringify({ __header__: { app: "LDtk" }, jsonVersion: "1.5.3", levels }) });
+  const levels = { Attic: { Beams: [0, 0] }, Cellar: { Water: [0, 0, 0], Rock: [0, 0, 0, 0, 1] } };
+  await play.drop({ "house.ldtk": ldtk(levels) });
   await play.choose("Cellar");
   await play.press("Import");
   await play.shows("#import-notice", "Choose the layer to import.");
@@ -122,7 +97,7 @@ test("a missing tileset is asked for in the page's words, and its picture does n
   });
   await play.use("hot", "Is the floor");
   await play.press("Import");
-  await play.shows("#import-notice", /cave\.tsx.* is missing\. Drop it here/);
+  await play.shows("#import-notice", /“cave\.tsx”, which is missing\. Drop it here.*files…”\.$/);
   await play.drop({ "cave.png": await picture(server, [".#"]), "cave.tsx": TSX });
   await play.opened("cave.tmx");
   await play.shows("#map-size", "4 × 3");
@@ -141,21 +116,6 @@ test("a PNG can be inverted, and Cancel forgets what was changed in the form", a
   await play.choose("Light blocks instead");
   await play.press("Import");
   await play.looks([3, 1], BLACK);
-});
-
-test("all missing costs are asked for at once, and `other` covers 0", async (t) => {
-  const { play, page } = await Playground.open(t, { refusals: [422] });
-  await play.drop({ "walls.csv": "-1,-1,-1\n0,12,-1\n-1,-1,-1\n" });
-  await play.shows("#import-notice", /Give each a cost below\.$/);
-  const terrains = await page
-    .getByLabel("Terrain", { exact: true })
-    .evaluateAll((all) => all.map(({ value }) => value));
-  assert.deepEqual(terrains, ["-1", "12", "other"]);
-  await page.keyboard.type("1");
-  await page.getByLabel("Cost", { exact: true }).last().fill("blocked");
-  await play.press("Import");
-  await play.opened("walls.csv");
-  await play.looks([0, 1], BLACK);
 });
 
 test("a file that was saved again since it was chosen is asked for again", async (t) => {
@@ -177,15 +137,12 @@ test("a file that was saved again since it was chosen is asked for again", async
 test("a map on one line is asked for its width, and a wall is not left to `other`", async (t) => {
   const { play, page } = await Playground.open(t, { refusals: [422] });
   await play.drop({ "room.txt": "~...#." });
-  await play.shows("#import-notice", /no line end\. Say under “Cut one line into rows of”/);
+  await play.shows("#import-notice", /no line end\..* set “Cut one line into rows of”/);
   await page.getByLabel("Cut one line into rows of").fill("3");
   await play.press("Import");
   await play.shows("#import-notice", /"~"/);
   await page.keyboard.type("3");
   await page.getByLabel("Cost", { exact: true }).last().fill("1");
-  await play.press("Import");
-  await play.shows("#import-notice", /"#".* is usually a wall.* Give it a cost below\.$/);
-  await page.keyboard.type("blocked");
   await play.press("Import");
   await play.opened("room.txt");
   await play.shows("#map-size", "3 × 2");
@@ -203,10 +160,10 @@ const twoPixels = (page, samples) =>
 test("a picture in colour, or in white on clear ground, is asked what it means", async (t) => {
   const { play, page } = await Playground.open(t, { refusals: [422] });
   await play.drop({ "field.png": await twoPixels(page, [0, 160, 0, 255, 240, 220, 130, 255]) });
-  await play.shows("#import-notice", /in colour.* Choose “Colours are terrains”/);
+  await play.shows("#import-notice", /in colour.* set “Colours are terrains”, “Darker than this blocks”/);
   assert.ok(await page.getByLabel("Colours are terrains").isVisible());
   await play.drop({ "field.png": await twoPixels(page, [0, 0, 0, 0, 255, 255, 255, 255]) });
-  await play.shows("#import-notice", /Say under “Clear pixels”/);
+  await play.shows("#import-notice", /set “Clear pixels”/);
   await page.getByLabel("Clear pixels").selectOption("true");
   await play.press("Import");
   await play.opened("field.png");
@@ -230,7 +187,7 @@ test("the ids of a Tiled map's tiles can be its terrains", async (t) => {
   await play.drop({ "cave.tmx": TMX });
   await play.use("Their ids", "Name the terrain");
   await play.press("Import");
-  await play.shows("#import-notice", /Give each a cost below/);
+  await play.shows("#import-notice", /^2 terrains have no cost/);
   await page.keyboard.type("1");
   await page.getByLabel("Cost", { exact: true }).nth(1).fill("blocked");
   await play.press("Import");

@@ -156,11 +156,20 @@ export class Playground {
 
   /**
    * Says in the import form what a layer, property or class is for.
-   * @param {string} name
+   * @param {string | RegExp} name
    * @param {string} use
    */
   use(name, use) {
     return this.page.locator(".choice", { hasText: name }).locator("select").selectOption(use);
+  }
+
+  /** The rows of the import form's table of costs, each as `terrain: cost`. */
+  costRows() {
+    return this.page
+      .locator("#cost-rows > div")
+      .evaluateAll((rows) =>
+        rows.map((row) => [...row.querySelectorAll("input")].map(({ value }) => value).join(": ")),
+      );
   }
 
   /** Drops files on the page. @param {Record<string, string | number[]>} files their text or bytes, by name */

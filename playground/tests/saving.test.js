@@ -57,7 +57,7 @@ test("the command for an import uploads the editor's own file, with the answers 
   writeFileSync(join(folder, name), text);
   await play.drop({ [name]: text });
   await play.shows("#import-notice", /"7"/);
-  await page.getByLabel("Cost", { exact: true }).first().fill("5");
+  await page.keyboard.type("5");
   await play.press("Import");
   await play.opened(name);
   assert.match(await play.answering("dismiss", () => play.drop({ "other.csv": "0" })), /not saved/);

@@ -8,7 +8,10 @@ export class ApiError extends Error {
   constructor(problem) {
     super(problem.detail);
     this.code = problem.code;
+    /** The field or parameter at fault, if there is one. */
+    this.field = problem.pointer?.split("/")[1] ?? "";
     this.choices = problem.choices ?? [];
+    this.cause = problem.cause;
   }
 }
 

@@ -80,10 +80,20 @@ interface Choice {
   value: string;
   count: number | null;
 }
+/** Why a map file was refused. */
+interface Cause {
+  kind: string;
+  finding: string;
+  file?: string;
+  options?: string[];
+  terrains?: { terrain: string; label?: string; cost?: string }[];
+}
 interface Problem {
   code: string;
   detail: string;
+  pointer?: string;
   choices?: Choice[];
+  cause?: Cause;
 }
 
 // The page's own.
@@ -116,6 +126,8 @@ interface Import {
 interface CostRow {
   terrain: string;
   cost: string;
+  /** The cost that the form filled in. */
+  usual?: string;
   /** What the editor calls it. */
   label?: string;
 }

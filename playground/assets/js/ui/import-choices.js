@@ -32,6 +32,9 @@ const SWITCHES = { blocked_shapes: "Collision shapes", terrain_class: "Their cla
 /** What the server offers for the first of these can be used as the others too. @type {Record<string, string[]>} */
 const ALSO = { blocked_layer: ["walkable_layer"], blocked_property: ["walkable_property"] };
 
+/** The uses that give a cell its terrain, of which a map can have one. */
+export const TERRAIN_USES = ["terrain_property", "terrain_class", "terrain_tile", "terrain_set", "cost_property"];
+
 const list = find("div", "import-choices");
 
 /** @type {(options: string[][], option: string, value: string) => boolean} */
@@ -60,8 +63,16 @@ function row(offers, { uses, pickOne }, options) {
     .map((use) => new Option(uses[use], use, false, isGiven(options, use, value)));
   const select = make("select", {}, new Option("No effect", ""), ...entries);
   select.dataset.value = value;
+  select.addEventListener("change", () => TERRAIN_USES.includes(select.value) && clearTerrainUses(select));
   label.append(select);
   return label;
+}
+
+/** @param {HTMLSelectElement} kept */
+function clearTerrainUses(kept) {
+  for (const select of list.querySelectorAll("select")) {
+    if (select !== kept && TERRAIN_USES.includes(select.value)) select.value = "";
+  }
 }
 
 /** @param {Import} draft */

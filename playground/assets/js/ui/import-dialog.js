@@ -1,37 +1,32 @@
 // Map files that are dropped or chosen: uploads them, and asks what the server says it needs to know.
 
-import { refusedWith } from "../api.js";
+import { ApiError } from "../api.js";
 import { fileSource } from "../copy.js";
-import { explain } from "../explain.js";
+import { roleOf, sortFiles } from "../dropped.js";
 import { openMap } from "../maps.js";
 import { askForKey } from "../queries.js";
 import { state, watch } from "../state.js";
 import { hasNewPaint, mayDiscard } from "../unsaved.js";
-import { find, onClick, onFiles } from "./dom.js";
+import { find, make, onClick, onFiles } from "./dom.js";
+import { advise, askForMap } from "./import-advice.js";
 import { withChoices } from "./import-choices.js";
-import { askForCost, setUpCosts, withMissing } from "./import-costs.js";
-import { readDraft, showDraft, showFormatFields } from "./import-form.js";
+import { settledCosts, setUpCosts, showCosts, withTerrains } from "./import-costs.js";
+import { readDraft, reveal, showDraft, showFormatFields, terrainSource } from "./import-form.js";
 
 const dialog = find("dialog", "import-dialog");
 const notice = find("p", "import-notice");
 const progress = find("progress", "import-progress");
 const more = find("details", "import-more");
 
-/** What the form shows. It becomes the open map's only if the import succeeds. @type {Import} */
-let draft = { files: [], choices: [], costs: [], options: [] };
-let uploading = new AbortController();
-
 /**
- * How sure it is that a file is the map: 0 for one that goes beside a map, and 1 for one that may be either.
- * @param {File} file
- * @returns {Promise<number>}
+ * @param {File[]} files
+ * @returns {Import}
  */
-async function mapLikeness(file) {
-  if (/\.(tmx|tmj|ldtk)$/i.test(file.name)) return 3;
-  if (/\.(tsx|tsj|tx|tj|ldtkl|tiled-project)$/i.test(file.name)) return 0;
-  const text = /\.(json|xml)$/i.test(file.name) ? await file.text().catch(() => "") : "";
-  return /"(layers|levels)"\s*:|<map\s/.test(text) ? 2 : 1;
-}
+const newImport = (files) => ({ files, choices: [], costs: [], options: [] });
+
+/** What the form shows. It becomes the open map's only if the import succeeds. @type {Import} */
+let draft = newImport([]);
+let uploading = new AbortController();
 
 /** @param {number} fraction */
 function showProgress(fraction) {
@@ -46,10 +41,16 @@ function showBusy(busy) {
   find("button", "import-submit").disabled = busy;
 }
 
-/** @param {Import} changed */
-function show(changed) {
+/**
+ * @param {Import} changed
+ * @param {string} question
+ * @param {boolean} hasMap false while it is not known which map to import, so that the form has no use yet
+ */
+function show(changed, question = "", hasMap = true) {
   draft = changed;
-  notice.textContent = "";
+  notice.textContent = question;
+  dialog.classList.toggle("without-map", !hasMap);
+  find("ul", "import-maps").replaceChildren();
   showDraft(draft);
   dialog.showModal();
 }
@@ -57,18 +58,10 @@ function show(changed) {
 /** Turns a refusal into the question that it asks. @param {unknown} error */
 function refused(error) {
   const typed = readDraft(draft);
-  let text = explain(error);
-  if (refusedWith(error, "import_rule_needed") && error.choices.length) {
-    const [{ option }] = error.choices;
-    const isNew = typed.choices.every((choice) => choice.option !== option);
-    const question = option.includes("_") ? "what blocks movement in this map" : `the ${option} to import`;
-    if (isNew || !typed.options.length) text = `Choose ${question}.`;
-    show({ ...typed, choices: withChoices(typed.choices, error.choices) });
-  } else if (refusedWith(error, "unknown_terrain")) {
-    show({ ...typed, costs: withMissing(typed.costs, error.message) });
-    askForCost();
-  } else if (/first_line|last_line|format=|colors=|alpha=|width/.test(String(error))) more.open = true;
-  notice.textContent = text;
+  const { choices = [], cause = undefined, field = "" } = error instanceof ApiError ? error : {};
+  const costs = cause?.terrains ? withTerrains(typed.costs, cause.terrains) : typed.costs;
+  show({ ...typed, costs, choices: withChoices(typed.choices, choices) }, advise(error, typed.files[0].name));
+  reveal(cause?.terrains ? ["costs"] : (cause?.options ?? [field]));
   askForKey(error);
 }
 
@@ -81,12 +74,19 @@ async function submit(changed) {
   showProgress(0);
   showBusy(true);
   try {
-    await openMap(fileSource(changed, showProgress, signal));
+    // The table of costs may have been settled since the options were made from it.
+    await openMap(fileSource(readDraft(draft), showProgress, signal));
     if (!signal.aborted) dialog.close();
   } catch (error) {
     if (!signal.aborted) refused(error);
   }
   if (uploading.signal === signal) showBusy(false);
+}
+
+/** The import that the open map came from. @returns {Import | undefined} */
+function openImport() {
+  const imported = state.copy?.source.imported;
+  return imported && state.world ? { ...imported, costs: settledCosts(imported.costs, state.world) } : undefined;
 }
 
 /**
@@ -99,21 +99,50 @@ function withFiles(imported, added) {
   return { ...imported, files: [...byName.values()] };
 }
 
+/**
+ * Asks which of several maps to import, or for the map that some files go with.
+ * @param {File[]} maps
+ * @param {File[]} beside
+ */
+function askWhichMap(maps, beside) {
+  uploading.abort();
+  const question = maps.length
+    ? "The page shows one map at a time. Choose which to import."
+    : askForMap(beside[0].name);
+  show(newImport([...beside, ...maps]), question, false);
+  if (maps.length) find("h2", "import-title").textContent = `Import one of ${maps.length} maps`;
+  find("p", "import-beside").textContent = "";
+  for (const map of maps) {
+    const onclick = () => submit(newImport([map, ...beside]));
+    find("ul", "import-maps").append(make("li", {}, make("button", { type: "button", onclick }, map.name)));
+  }
+}
+
 /** @param {File[]} files */
 export async function importFiles(files) {
-  const likeness = await Promise.all(files.map(mapLikeness));
-  const best = Math.max(...likeness);
-  const map = files[likeness.indexOf(best)];
-  // A tileset's picture is no map, and neither is any picture that is dropped on an editor's map.
-  const belongs = best < 2 && (likeness.includes(0) || (dialog.open && (await mapLikeness(draft.files[0])) > 1));
-  if (dialog.open && (belongs || map.name === draft.files[0].name)) return submit(withFiles(readDraft(draft), files));
-  const earlier = state.copy?.source.imported;
-  const isAgain = earlier && (belongs || map.name === earlier.files[0].name);
-  if (!dialog.open && !mayDiscard(isAgain ? hasNewPaint() : undefined)) return;
+  const isOpen = dialog.open;
+  const hasMap = !isOpen || !dialog.classList.contains("without-map");
+  const earlier = isOpen ? readDraft(draft) : openImport();
+  const isKnown = (/** @type {File} */ file) => earlier?.files.some(({ name }) => name === file.name);
+  const { maps, beside } = await sortFiles(files, isOpen || files.every(isKnown) ? (earlier?.files ?? []) : []);
+  const goesOn = maps.length ? maps.length === 1 && isKnown(maps[0]) : isOpen || beside.some(isKnown);
+  if (!isOpen && !mayDiscard(goesOn ? hasNewPaint() : undefined)) return;
   find("dialog", "maps-dialog").close();
+  if (earlier && hasMap && goesOn) return submit(withFiles(earlier, files));
+  // Tilesets and levels that came first have been waiting for their map.
+  const waits = isOpen && (!hasMap || (await roleOf(draft.files[0])) === "level");
+  const waiting = waits ? (await sortFiles(draft.files, files)).beside : [];
+  const parts = withFiles(newImport(waiting), beside).files;
   more.open = false;
-  const first = belongs ? files[likeness.indexOf(0)] : map;
-  submit(withFiles(isAgain ? earlier : { files: [first], choices: [], costs: [], options: [] }, files));
+  if (maps.length === 1) submit(newImport([...maps, ...parts]));
+  else askWhichMap(maps, parts);
+}
+
+/** Forgets the costs when the terrains come to mean something else, as those of another layer do. */
+function onFormChange() {
+  const typed = readDraft(draft);
+  if (terrainSource(typed) !== terrainSource(draft)) showCosts([]);
+  draft = typed;
 }
 
 function setUpDropping() {
@@ -135,19 +164,20 @@ function setUpDropping() {
 export function setUpImport() {
   setUpCosts();
   setUpDropping();
-  onFiles("import-files", (files) => submit(withFiles(readDraft(draft), files)));
+  onFiles("import-files", importFiles);
   onClick("import-cancel", () => {
     uploading.abort();
     dialog.close();
   });
   onClick("import-again", () => {
-    const imported = state.copy?.source.imported;
+    const imported = openImport();
     if (!imported || !mayDiscard(hasNewPaint())) return;
     show(imported);
     more.open = !imported.choices.length;
   });
   dialog.addEventListener("close", () => dialog.open || uploading.abort());
   find("select", "import-format").addEventListener("change", () => showFormatFields(draft.files[0]));
+  find("form", "import-form").addEventListener("change", onFormChange);
   find("form", "import-form").addEventListener("submit", (event) => {
     event.preventDefault();
     submit(readDraft(draft));
