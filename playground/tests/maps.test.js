@@ -109,11 +109,9 @@ test("a spare brush leaves the costs that the map defines", async (t) => {
 test("the page asks for a key when the server wants one, and keeps it out of the curl command", async (t) => {
   const server = await startServer(t, "--api-keys", "the-writing-key");
   const play = new Playground(await visit(t, server.url, { refusals: [401] }));
-  await play.page.locator("#key").fill("a-wrong-key");
-  await play.press("Use this key");
+  await play.giveKey("a-wrong-key");
   await play.shows("#key-notice", /key/);
-  await play.page.locator("#key").fill("the-writing-key");
-  await play.press("Use this key");
+  await play.giveKey("the-writing-key");
   await play.says(/Click any cell/);
   await play.shows("#curl", /Bearer \$GRIDWAY_KEY"/);
 });
@@ -122,8 +120,7 @@ test("a read key explores the live map as it changes, and a write key turns pain
   const server = await startServer(t, "--api-keys", "the-writing-key", "--read-keys", "the-reading-key");
   await server.call("PUT", "/maps/town", TOWN);
   const play = new Playground(await visit(t, server.url, { refusals: [401, 403] }));
-  await play.page.locator("#key").fill("the-reading-key");
-  await play.press("Use this key");
+  await play.giveKey("the-reading-key");
   await play.page.locator("#stored button").click();
   await play.opened("town");
   await play.click([0, 11]);
@@ -136,8 +133,34 @@ test("a read key explores the live map as it changes, and a write key turns pain
     ["the-reading-key", 1],
   ]) {
     await play.press("API key");
-    await play.page.locator("#key").fill(key);
-    await play.press("Use this key");
+    await play.giveKey(key);
     await eventually(async () => assert.equal(await play.page.locator("#tools label").count(), tools));
   }
+  await server.call("PATCH", "/maps/town", { set: [{ area: [2, 10], terrain: "#" }] });
+  await play.looks([2, 10], BLACK);
+});
+
+test("a link opens a stored map, and the address follows the open map", async (t) => {
+  const server = await startServer(t);
+  for (const id of ["match:7", "town"]) await server.call("PUT", `/maps/${id}`, TOWN);
+  const page = await visit(t, `${server.url}/#map=match:7`);
+  const play = new Playground(page);
+  await play.opened("match:7");
+  await page.evaluate(() => location.assign("#map=town"));
+  await play.opened("town");
+  assert.equal(await page.evaluate(() => location.hash), "#map=town");
+  await play.press("Open a map…");
+  await play.press(/^Courtyard/);
+  await play.opened("Courtyard");
+  assert.equal(await page.evaluate(() => location.hash), "");
+});
+
+test("a link to a map that is not there says so, and offers the others", async (t) => {
+  const server = await startServer(t);
+  const play = new Playground(await visit(t, `${server.url}/#map=gone`, { refusals: [404] }));
+  await play.shows("#maps-notice", "There is no map “gone” on this server.");
+  await play.page.getByLabel("Map id").fill("..");
+  await play.press("Open");
+  await play.shows("#maps-notice", /^An id has/);
+  await play.shows("#map-name", "Courtyard");
 });

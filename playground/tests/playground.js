@@ -129,6 +129,31 @@ export class Playground {
     return eventually(async () => assert.equal((await this.colours(cell))[0], colour, `the colour of ${cell}`));
   }
 
+  /**
+   * Holds up the next request of this kind, until the test lets its route go on.
+   * @param {string} method
+   * @param {string} url a pattern
+   * @returns {Promise<{held: Promise<import("playwright-core").Route>}>}
+   */
+  async hold(method, url) {
+    let take;
+    const held = new Promise((resolve) => {
+      take = resolve;
+    });
+    await this.page.route(url, (route) => {
+      if (!take || route.request().method() !== method) return route.continue();
+      take(route);
+      take = null;
+    });
+    return { held };
+  }
+
+  /** Answers the question for an API key. @param {string} key */
+  async giveKey(key) {
+    await this.page.locator("#key").fill(key);
+    await this.press("Use this key");
+  }
+
   /** @param {string} id */
   async openStored(id) {
     await this.press("Open a map…");

@@ -3,13 +3,14 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { startServer, visit } from "./harness.js";
 import { BLACK, Playground, run, YELLOW_GROUND } from "./playground.js";
 
 const ALONG_THE_TOP = { start: [0, 0], goal: [2, 0] };
 
 /** Opens the sample, and paints a wall at (1, 0). @param {import("node:test").TestContext} t */
 async function openPainted(t) {
-  const opened = await Playground.open(t, { refusals: [412] });
+  const opened = await Playground.open(t, { refusals: [404] });
   await opened.play.choose(/Paints wall/);
   await opened.play.click([1, 0]);
   await opened.play.says(/steps to \(21, 2\)/);
@@ -89,4 +90,73 @@ test("undo takes back one stroke at a time, on the server too", async (t) => {
   await play.choose("Walks there");
   await play.click([1, 0]);
   await play.says(/steps to \(1, 0\)/);
+});
+
+/** Opens a stored map, and paints a wall at (0, 0). @param {import("node:test").TestContext} t @param {string} id */
+async function paintStored(t, id, fields = {}) {
+  const opened = await Playground.open(t, { refusals: [404, 412] });
+  await opened.server.call("PUT", `/maps/${id}`, { grid: [".....", ".....", "....."], ...fields });
+  await opened.play.openStored(id);
+  await opened.play.choose(/Paints wall/);
+  await opened.play.click([0, 0]);
+  await opened.play.looks([0, 0], BLACK);
+  await opened.play.press("Save…");
+  return { ...opened, store: () => opened.play.press("Store on the server") };
+}
+
+test("a stored map keeps its id and its expiry, and an edit from outside is not erased unasked", async (t) => {
+  const { play, server, store } = await paintStored(t, "match:7", { ttl_seconds: 900 });
+  await server.call("PATCH", "/maps/match:7", { set: [{ area: [4, 2], terrain: "#" }] });
+  assert.match(await play.answering("dismiss", store), /^“match:7” has changed on the server/);
+  assert.deepEqual((await server.call("GET", "/maps/match:7/grid")).grid, [".....", ".....", "....#"]);
+  await play.answering("accept", store);
+  await play.says(/^Stored as “match:7”, with the expiry that it had/);
+  const { grid, ttl_seconds } = await server.call("GET", "/maps/match:7/grid");
+  assert.deepEqual([grid, ttl_seconds], [["#....", ".....", "....."], 900]);
+  await play.press("Save…");
+  assert.equal(await play.answering("dismiss", store), "The server has a map “match:7”. Replace it?");
+});
+
+test("an edit that lands while the question is open is kept too", async (t) => {
+  const { play, page, server, store } = await paintStored(t, "town");
+  const [question] = await Promise.all([
+    page.waitForEvent("dialog"),
+    page.evaluate(() => void setTimeout(() => document.querySelector("#save-store").click())),
+  ]);
+  const { version } = await server.call("PATCH", "/maps/town", { set: [{ area: [4, 2], terrain: "#" }] });
+  await question.accept();
+  await play.shows("#save-notice", /has changed just now/);
+  assert.equal((await server.call("GET", "/maps/town")).version, version);
+  await page.getByLabel("Id to store it under").fill(" ");
+  await store();
+  await play.shows("#save-notice", /^An id has/);
+});
+
+test("paint that is made during a slow save is not saved", async (t) => {
+  const { play, page, store } = await paintStored(t, "town");
+  const { held } = await play.hold("PUT", "**/maps/slow");
+  await page.getByLabel("Id to store it under").fill("slow");
+  await store();
+  const route = await held;
+  await play.press("Close");
+  await play.click([4, 2]);
+  await play.says(/step/);
+  await route.continue();
+  await page.waitForURL("**/#map=slow");
+  assert.match(await play.answering("dismiss", () => play.drop({ "other.csv": "0" })), /not saved/);
+});
+
+test("the id that was typed outlasts the question for a key", async (t) => {
+  const server = await startServer(t, "--api-keys", "the-writing-key", "--read-keys", "the-reading-key");
+  await server.call("PUT", "/maps/town", { grid: ["..."] });
+  const play = new Playground(await visit(t, `${server.url}/#map=town`, { refusals: [401, 403, 404] }));
+  await play.giveKey("the-reading-key");
+  await play.opened("town");
+  await play.press("Save…");
+  await play.page.getByLabel("Id to store it under").fill("village");
+  await play.press("Store on the server");
+  await play.giveKey("the-writing-key");
+  await play.shows("#tools", /Paints/);
+  await play.press("Store on the server");
+  await play.says(/^Stored as “village”/);
 });

@@ -9,6 +9,7 @@ export const TTL_SECONDS = 600;
 /**
  * @typedef {object} Source Where a map comes from.
  * @property {string} name
+ * @property {string} [id] that of the stored map, if it is one
  * @property {(id: string) => Promise<MapInfo>} create stores it under `id`, with an expiry
  * @property {View} [view]
  * @property {Point} [start]
@@ -23,8 +24,12 @@ export class Copy {
   static async of(source) {
     const random = crypto.getRandomValues(new Uint32Array(2));
     const id = COPY_PREFIX + Array.from(random, (part) => part.toString(36)).join("");
+    // Read before the map is copied, so that no edit can fall between the two unnoticed.
+    const stored = source.id && (await request("GET", mapPath(source.id)));
     const info = await source.create(id);
-    return new Copy(source, info, info.id === id);
+    const copy = new Copy(source, info, info.id === id);
+    if (stored) copy.storedVersions.set(stored.id, stored.version);
+    return copy;
   }
 
   /**
@@ -43,6 +48,8 @@ export class Copy {
     this.edited = undefined;
     /** Whether paint is on its way to the server. */
     this.editing = false;
+    /** The version of each stored map that this one was opened from or saved as, by id. @type {Map<string, number>} */
+    this.storedVersions = new Map();
   }
 
   async fetchWorld() {
@@ -87,6 +94,7 @@ export const sampleSource = (sample) => ({
  */
 export const storedSource = (name) => ({
   name,
+  id: name,
   create: (id) =>
     request("POST", `${mapPath(name)}/clones`, { id, ttl_seconds: TTL_SECONDS }).catch((error) =>
       refusedWith(error, "forbidden") ? request("GET", mapPath(name)) : Promise.reject(error),

@@ -1,4 +1,4 @@
-// The playground: wires the page up and opens the sample map.
+// The playground: wires the page up and opens its first map.
 
 import { refusedWith } from "./api.js";
 import { sampleSource } from "./copy.js";
@@ -6,10 +6,11 @@ import { applyKey, openMap, tendCopy } from "./maps.js";
 import { report } from "./queries.js";
 import { COURTYARD } from "./samples.js";
 import { state, update } from "./state.js";
+import { linkedMap, setUpAddress } from "./ui/address.js";
 import { setUpImport } from "./ui/import-dialog.js";
 import { setUpKey } from "./ui/key-dialog.js";
 import { setUpKeyboard } from "./ui/keyboard.js";
-import { setUpMaps, showMaps } from "./ui/maps-dialog.js";
+import { openById, openStored, setUpMaps, showMaps, showRefusal } from "./ui/maps-dialog.js";
 import { setUpPanel } from "./ui/panel.js";
 import { setUpPointer } from "./ui/pointer.js";
 import { setUpRules } from "./ui/rules.js";
@@ -20,12 +21,21 @@ import { setUpTools } from "./ui/tools.js";
 import { guardLeaving } from "./unsaved.js";
 
 /** A read key cannot store the sample, so its holder picks a stored map instead. */
-const begin = () =>
+const openSample = () =>
   openMap(sampleSource(COURTYARD)).catch((error) => {
     if (!refusedWith(error, "forbidden")) return report(error);
     update({ message: { text: "This key may only read. Open a stored map to explore it.", tone: "warning" } });
     showMaps();
   });
+
+/** Opens the map that the address names, or else the sample. */
+function begin() {
+  const id = linkedMap();
+  if (!id) return openSample();
+  return openStored(id).catch((error) =>
+    refusedWith(error, "unauthorized") ? report(error) : openSample().then(() => showRefusal(error)),
+  );
+}
 
 setUpStage();
 setUpPointer();
@@ -35,6 +45,7 @@ setUpTools();
 setUpRules();
 setUpSteps();
 setUpMaps();
+setUpAddress(openById);
 setUpImport();
 setUpSave();
 setUpKey(() => (state.copy ? applyKey(state.copy).catch(report) : begin()));

@@ -3,9 +3,11 @@
 import { refusedWith, request } from "./api.js";
 import { Copy, TTL_SECONDS } from "./copy.js";
 import { Crowd } from "./crowd.js";
+import { inside } from "./geometry.js";
 import { follow, onCopy } from "./mirror.js";
 import { impliedRules, replan, report, startOver } from "./queries.js";
 import { camera, state } from "./state.js";
+import { mayDiscard } from "./unsaved.js";
 
 /** How often a live map is asked whether somebody has changed it. */
 const LOOK_MS = 2000;
@@ -39,7 +41,7 @@ async function chooseEnds({ path, info: { origin, width, height } }) {
     if (span > best.span) best = { start, goal, span };
     if (span > 0.4) break;
   }
-  return best;
+  return [best.start, best.goal];
 }
 
 let latestOpening = 0;
@@ -47,20 +49,22 @@ let latestOpening = 0;
 /**
  * Replaces the open map. If this fails, the old one stays.
  * @param {import("./copy.js").Source} source
+ * @param {{start?: Point, goal?: Point, view?: View}} opening what it opens with
  */
-export async function openMap(source) {
-  const opening = ++latestOpening;
+export async function openMap(source, opening = source) {
+  const turn = ++latestOpening;
   const copy = await Copy.of(source);
   try {
     const world = await copy.fetchWorld();
-    const { start, goal } = source.start && source.goal ? source : await chooseEnds(copy);
-    if (opening !== latestOpening || source.signal?.aborted) return;
+    const ends = opening.start && opening.goal ? [opening.start, opening.goal] : await chooseEnds(copy);
+    const [start, goal] = ends.map((end) => inside(world.area, end));
+    if (turn !== latestOpening || source.signal?.aborted) return;
     state.copy?.discard();
     camera.fit(world.grid);
     const { info } = copy;
     const rules = { ...impliedRules(info, ""), algorithm: "auto", closest: state.rules.closest, turnCost: 0, flee: 0 };
     const rangeCost = info.straight_cost * Math.max(6, Math.round(Math.min(info.width, info.height) / 8));
-    const view = source.view ?? (state.view === "crowd" ? "crowd" : "walk");
+    const view = opening.view ?? (state.view === "crowd" ? "crowd" : "walk");
     const crowd = source.crowd ? Crowd.of(source.crowd) : null;
     const tools = { mayPaint: copy.ours, brush: null, strokes: [], saved: null, cursor: null };
     startOver({ copy, world, start, goal, rules, rangeCost, view, crowd, paused: false, isNew: true, ...tools });
@@ -69,11 +73,18 @@ export async function openMap(source) {
   }
 }
 
-/** Finds out what a new API key may do with the open map, and turns painting on or off. @param {Copy} copy */
+/**
+ * Finds out what a new API key may do with the open map, and turns painting on or off. A write key works on a copy of
+ * a stored map, and a read key on that map itself.
+ * @param {Copy} copy
+ */
 export async function applyKey(copy) {
-  if (!copy.ours) return openMap({ ...copy.source, start: state.start, goal: state.goal, view: state.view });
+  const reopen = () => openMap(copy.source, { start: state.start, goal: state.goal, view: state.view });
+  if (!copy.ours) return reopen();
   const refusal = await copy.renew().catch((error) => error);
-  const mayPaint = !refusedWith(refusal, "forbidden") && !refusedWith(refusal, "unauthorized");
+  const mayOnlyRead = refusedWith(refusal, "forbidden");
+  if (mayOnlyRead && copy.source.id && mayDiscard()) return reopen();
+  const mayPaint = !mayOnlyRead && !refusedWith(refusal, "unauthorized");
   replan({ mayPaint, brush: mayPaint ? state.brush : null });
 }
 

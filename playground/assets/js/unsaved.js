@@ -7,7 +7,11 @@ export const hasNewPaint = () => state.strokes.at(-1) !== state.saved?.lastStrok
 
 const hasWork = () => hasNewPaint() || Boolean(state.copy?.source.imported && !state.saved);
 
-export const markSaved = () => update({ saved: { lastStroke: state.strokes.at(-1) } });
+/** Notes how far the map has been painted. @returns {() => void} to be called once that much is saved */
+export function beginSaving() {
+  const [{ copy }, lastStroke] = [state, state.strokes.at(-1)];
+  return () => state.copy === copy && update({ saved: { lastStroke } });
+}
 
 /** Asks, if there is work to lose. @returns {boolean} whether to go on */
 export const mayDiscard = (wouldLose = hasWork()) =>

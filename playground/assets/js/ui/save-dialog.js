@@ -1,12 +1,15 @@
 // Keeps the open map: on the server, as a file, or as the command that uploads it.
 
-import { mapPath, refusedWith, request } from "../api.js";
+import { mapPath } from "../api.js";
 import { uploadCommand } from "../curl.js";
 import { explain } from "../explain.js";
 import { askForKey } from "../queries.js";
 import { state, update, watch } from "../state.js";
-import { markSaved } from "../unsaved.js";
+import { store } from "../store.js";
+import { beginSaving } from "../unsaved.js";
+import { showAddress } from "./address.js";
 import { copyOnClick, find, make, onClick } from "./dom.js";
+import { ID_RULE, idFrom, isId } from "./map-id.js";
 
 const dialog = find("dialog", "save-dialog");
 const field = find("input", "save-id");
@@ -14,14 +17,6 @@ const notice = find("p", "save-notice");
 
 const id = () => field.value.trim();
 const fileName = () => `${id() || "map"}.json`;
-
-/** An id made of a file's or a sample's name. @param {string} name */
-const suggestId = (name) =>
-  name
-    .replace(/\.(tm[xj]|ldtkl?|[ct]sv|txt|png|map|json|xml)$/i, "")
-    .replace(/[^\w.-]+/g, "-")
-    .replace(/^[^a-z\d]+|-$/gi, "")
-    .slice(0, 64);
 
 /** A level without paint is uploaded from the editor's own files, so that the command serves after each change to them. */
 function showCommand() {
@@ -33,34 +28,43 @@ function showCommand() {
     : `Download ${fileName()}, and run this in its folder.`;
 }
 
-async function store() {
-  const [path, body] = [mapPath(id()), state.world?.toUpload()];
+async function storeOnServer() {
+  const [{ copy, world }, name] = [state, id()];
+  if (!copy || !world) return;
+  if (!isId(name)) throw new Error(ID_RULE);
+  const markSaved = beginSaving();
   notice.textContent = "Storing…";
-  try {
-    await request("PUT", path, body, { "if-none-match": "*" });
-  } catch (error) {
-    if (!refusedWith(error, "version_mismatch")) throw error;
-    notice.textContent = "";
-    if (!confirm(`The server has a map “${id()}”. Replace it?`)) return;
-    await request("PUT", path, body);
-  }
+  const info = await store(copy, name, world.toUpload());
+  notice.textContent = "";
+  if (!info) return;
   markSaved();
   dialog.close();
-  update({ message: { text: `Stored as “${id()}”. A game can now ask /${path}/path.`, tone: "plain" } });
+  if (state.copy === copy) showAddress(name);
+  const expiry = info.expires_at ? ", with the expiry that it had" : "";
+  const text = `Stored as “${name}”${expiry}. A game can now ask /maps/${name}/path, and this page’s address opens it.`;
+  update({ message: { text, tone: "plain" } });
 }
 
 function download() {
+  const markSaved = beginSaving();
   const href = URL.createObjectURL(new Blob([JSON.stringify(state.world?.toUpload())], { type: "application/json" }));
   make("a", { href, download: fileName() }).click();
   URL.revokeObjectURL(href);
   markSaved();
 }
 
+/** The map for which an id has been suggested. It may be opened again for a new key. @type {unknown} */
+let suggestedFor;
+
+function suggestId() {
+  const source = state.copy?.source;
+  find("button", "save-open").disabled = !source;
+  if (source && source !== suggestedFor) field.value = source.id ?? idFrom(source.name);
+  suggestedFor = source;
+}
+
 export function setUpSave() {
-  watch(["copy"], () => {
-    find("button", "save-open").disabled = !state.copy;
-    field.value = suggestId(state.copy?.source.name ?? "");
-  });
+  watch(["copy"], suggestId);
   onClick("save-open", () => {
     notice.textContent = "";
     showCommand();
@@ -69,11 +73,14 @@ export function setUpSave() {
   onClick("save-download", download);
   copyOnClick("save-copy", find("pre", "save-command"));
   field.addEventListener("input", showCommand);
-  find("form", "save-form").addEventListener("submit", (event) => {
+  find("form", "save-form").addEventListener("submit", async (event) => {
     event.preventDefault();
-    store().catch((error) => {
+    const button = find("button", "save-store");
+    button.disabled = true;
+    await storeOnServer().catch((error) => {
       notice.textContent = explain(error);
       askForKey(error);
     });
+    button.disabled = false;
   });
 }
