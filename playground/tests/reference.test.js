@@ -17,11 +17,15 @@ test("every operation of the API reference succeeds as it is offered", async (t)
     const block = page.locator(`[id="${id}"]`);
     await block.locator(".opblock-summary-control").click();
     await block.getByRole("button", { name: "Try it out" }).click();
-    await block.getByRole("button", { name: "Execute" }).click();
+    const execute = block.getByRole("button", { name: "Execute" });
+    const depth = (await execute.boundingBox()).y - (await block.boundingBox()).y;
+    assert.ok(depth < 850, `Execute lies ${depth} px below the heading of ${id}`);
+    await execute.click();
     const answer = block.locator(".live-responses-table .response");
     assert.match(await answer.innerText(), /^\s*20\d/, id);
     for (const picture of await answer.locator("img").all()) {
       await eventually(async () => assert.ok(await picture.evaluate((image) => image.naturalWidth), "a picture"));
+      assert.ok((await picture.boundingBox()).width >= 200);
     }
     await block.locator(".opblock-summary-control").click();
   }
