@@ -16,10 +16,10 @@ export class Playground {
   /**
    * Opens the playground of a new server, and waits for its first path.
    * @param {import("node:test").TestContext} t
-   * @param {Parameters<typeof visit>[2]} options
+   * @param {Parameters<typeof visit>[2] & {flags?: string[]}} options `flags` are for the server
    */
-  static async open(t, options = {}) {
-    const server = await startServer(t);
+  static async open(t, { flags = [], ...options } = {}) {
+    const server = await startServer(t, ...flags);
     const play = new Playground(await visit(t, server.url, options));
     await play.says(/Click any cell/);
     return { play, page: play.page, server };
@@ -56,6 +56,16 @@ export class Playground {
   /** Picks a radio button or ticks a box. @param {string | RegExp} label */
   choose(label) {
     return this.page.getByLabel(label).check();
+  }
+
+  /**
+   * Types into a field, and leaves it.
+   * @param {string} label
+   * @param {string} text
+   */
+  async enter(label, text) {
+    await this.page.getByLabel(label).fill(text);
+    await this.page.getByLabel(label).blur();
   }
 
   /**

@@ -81,13 +81,14 @@ test("play runs to the end of the search", async (t) => {
   await eventually(async () => assert.ok(await page.isDisabled("#step-forward")));
 });
 
-test("jump points are taken by lowest F, and the search ends at the goal", async (t) => {
-  const { play, page, server } = await Playground.open(t);
-  const [copy] = (await server.call("GET", "/maps")).maps;
-  await server.call("PATCH", `/maps/${copy.id}`, { costs: { "~": 1 } });
-  await play.choose("Watch the search");
+test("jump points get a map that suits them, are taken by lowest F, and end at the goal", async (t) => {
+  const { play, page } = await Playground.open(t, { refusals: [422] });
   await page.getByLabel("Algorithm").selectOption("jps");
+  await play.says(/steps to \(21, 2\)/);
+  await play.shows("#ran", "A*");
+  await play.press("Load a map for Jump points");
   await play.says(/opens the jump points/);
+  assert.ok(await page.isHidden("#jumps-note"));
   const slider = page.getByLabel("Expansions done");
   await slider.fill(await slider.getAttribute("max"));
   const closed = (await page.locator("#closed-list tbody tr").allInnerTexts()).map((row) => row.split("\t"));
@@ -125,4 +126,16 @@ test("a replay that is cut short does not say that there is no path", async (t) 
   await play.shows("#step-count", "0 / 10,000");
   await page.getByLabel("Expansions done").fill("10000");
   await play.says(/^The replay ends after 10,000 expansions, but the search is not over\./);
+});
+
+test("with a brush the character is dragged from the corner of its cell, and nothing is painted", async (t) => {
+  const { play, page } = await openWalkthrough(t);
+  await play.choose(/Paints wall/);
+  const [[x, y], [right]] = [await play.locate([7, 4]), await play.locate([8, 4])];
+  await page.mouse.move(x - (right - x) * 0.31, y + (right - x) * 0.31);
+  await page.mouse.down();
+  await page.mouse.move(...(await play.locate([4, 0])), { steps: 3 });
+  await page.mouse.up();
+  await play.shows("#cost", "10");
+  assert.ok(await page.isHidden("#undo"));
 });

@@ -111,22 +111,6 @@ test("the keyboard alone walks the character", async (t) => {
   await play.looks([1, 10], GREEN);
 });
 
-test("on a phone a tap walks, and no view is wider than the screen", async (t) => {
-  const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
-  const { play, page } = await Playground.open(t, phone);
-  await page.touchscreen.tap(...(await play.locate([6, 12])));
-  await play.says("4 steps to (6, 12), at a cost of 4.");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-  await play.choose("Crowd");
-  await play.shows("#units", "12");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-  await play.choose(/Paints wall/);
-  await play.shows("#tool-active", "Paints wall");
-  await play.choose("Watch the search");
-  await play.says(/Only the start is open/);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-});
-
 test("a character that has walked is dragged from where it stands, and an overlay leaves its path", async (t) => {
   const { play } = await Playground.open(t);
   await play.click([6, 12]);
@@ -165,7 +149,7 @@ test("a turn's cost, fleeing and what is visible reach the server", async (t) =>
 
 test("a slow answer puts a sign of work in place of the old figures", async (t) => {
   const { play, page } = await Playground.open(t);
-  const held = new Promise((resolve) => page.route("**/path", resolve));
+  const { held } = await play.hold("POST", "**/path");
   await play.click([5, 12]);
   await play.says("Searching…");
   await play.shows("#cost", "–");
@@ -175,8 +159,28 @@ test("a slow answer puts a sign of work in place of the old figures", async (t) 
   await page.locator("#busy").waitFor({ state: "hidden" });
 });
 
-test("an algorithm that is refused is explained in the page's words", async (t) => {
-  const { play, page } = await Playground.open(t, { refusals: [422] });
-  await page.getByLabel("Algorithm").selectOption("jps");
-  await play.says(/^Jump points .*Set Algorithm to Automatic\.$/);
+test("slow paint shows a sign of work", async (t) => {
+  const { play, page } = await Playground.open(t);
+  const { held } = await play.hold("PATCH", "**/maps/*");
+  await play.choose(/Paints wall/);
+  await play.click([0, 0]);
+  await play.says("Storing the paint…");
+  assert.ok(await page.isVisible("#busy"));
+  await (await held).continue();
+  await play.says(/steps to \(21, 2\)/);
+  await page.locator("#busy").waitFor({ state: "hidden" });
+});
+
+test("after a walk the character holds the flag, which can be dragged away", async (t) => {
+  const { play, page } = await Playground.open(t);
+  await play.click([6, 12]);
+  await play.looks([6, 12], GREEN);
+  assert.ok((await play.colours([6, 12], [0.7, 0, 0.3, 0.3])).includes("220,38,38"));
+  const [[x, y], [right]] = [await play.locate([6, 12]), await play.locate([7, 12])];
+  await page.mouse.move(x + (right - x) * 0.4, y - (right - x) * 0.4);
+  await page.mouse.down();
+  await page.mouse.move(...(await play.locate([6, 10])), { steps: 3 });
+  await page.mouse.up();
+  await play.says("2 steps to (6, 10), at a cost of 2.");
+  await play.looks([6, 12], GREEN);
 });

@@ -14,6 +14,7 @@ export const TTL_SECONDS = 600;
  * @property {View} [view]
  * @property {Point} [start]
  * @property {Point} [goal]
+ * @property {Partial<Rules>} [rules]
  * @property {import("./crowd.js").Plan} [crowd]
  * @property {Import} [imported]
  * @property {AbortSignal} [signal] calls off the opening

@@ -1,12 +1,13 @@
 // Opens a map in the page, and keeps its copy alive until the page goes.
 
 import { refusedWith, request } from "./api.js";
+import { impliedRules } from "./ask.js";
 import { Copy, TTL_SECONDS } from "./copy.js";
 import { Crowd } from "./crowd.js";
 import { inside } from "./geometry.js";
 import { follow, onCopy } from "./mirror.js";
-import { impliedRules, replan, report, startOver } from "./queries.js";
-import { camera, state } from "./state.js";
+import { replan, report, startOver } from "./queries.js";
+import { camera, PLAIN_RULES, state } from "./state.js";
 import { mayDiscard } from "./unsaved.js";
 
 /** How often a live map is asked whether somebody has changed it. */
@@ -62,7 +63,7 @@ export async function openMap(source, opening = source) {
     state.copy?.discard();
     camera.fit(world.grid);
     const { info } = copy;
-    const rules = { ...impliedRules(info, ""), algorithm: "auto", closest: state.rules.closest, turnCost: 0, flee: 0 };
+    const rules = { ...PLAIN_RULES, ...impliedRules(info, ""), closest: state.rules.closest, ...source.rules };
     const rangeCost = info.straight_cost * Math.max(6, Math.round(Math.min(info.width, info.height) / 8));
     const view = opening.view ?? (state.view === "crowd" ? "crowd" : "walk");
     const crowd = source.crowd ? Crowd.of(source.crowd) : null;

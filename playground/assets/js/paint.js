@@ -4,7 +4,7 @@ import { repaint } from "./draw/terrain.js";
 import { explain } from "./explain.js";
 import { contains } from "./geometry.js";
 import { onCopy } from "./mirror.js";
-import { askForKey, replan } from "./queries.js";
+import { askForKey, replan, SLOW_MS } from "./queries.js";
 import { state, update } from "./state.js";
 
 /** @import { Copy } from "./copy.js" */
@@ -12,6 +12,8 @@ import { state, update } from "./state.js";
 /** @typedef {{cell: Point, before: string, after: string}} Change */
 
 const MOST_CELLS_AN_EDIT = 1000;
+/** @type {typeof state.message} */
+const STORING = { text: "Storing the paint…", tone: "plain" };
 
 /** What the server has not stored yet. @type {WeakMap<Copy, Change[]>} */
 const unsent = new WeakMap();
@@ -73,6 +75,7 @@ async function send(changes, undone) {
   for (const each of changes) queue.push(each);
   if (copy.editing) return;
   copy.editing = true;
+  const slow = setTimeout(() => update({ storingPaint: true, message: STORING }), SLOW_MS);
   try {
     while (queue.length && state.copy === copy) {
       const set = queue.slice(0, MOST_CELLS_AN_EDIT).map(({ cell, after }) => ({ area: cell, terrain: after }));
@@ -91,5 +94,7 @@ async function send(changes, undone) {
       askForKey(error);
     }
   }
+  clearTimeout(slow);
   copy.editing = false;
+  update({ storingPaint: false });
 }

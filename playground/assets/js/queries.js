@@ -1,11 +1,10 @@
 // Asks the server about the open map, and puts its answers into the state.
 
-import { refusedWith, request } from "./api.js";
+import { ApiError, refusedWith } from "./api.js";
+import { ask } from "./ask.js";
 import { Crowd, TICK_MS } from "./crowd.js";
-import { queryCommand } from "./curl.js";
 import { explain } from "./explain.js";
-import { overlap } from "./geometry.js";
-import { follow, onCopy } from "./mirror.js";
+import { askOverlay, NO_OVERLAY } from "./overlay.js";
 import { replay } from "./replay.js";
 import { characterCell, state, update } from "./state.js";
 import { Walk } from "./walk.js";
@@ -13,16 +12,16 @@ import { counted, crowdNews, ending, narration, outcome } from "./words.js";
 
 /** @import { Copy } from "./copy.js" */
 
-/** A flow field is fetched for this many cells on each side of the goal. */
-const FLOW_REACH = 512;
 /** Where the server cuts a trace off. */
 const MOST_EXPANSIONS = 10_000;
 /** After this long, the old answer gives way to a sign of work. */
-const SLOW_MS = 300;
+export const SLOW_MS = 300;
+/** The codes of failures that pass by themselves, and how soon the page then asks again. */
+const PASSING = ["network", "http", "shutting_down", "store_unavailable"];
+const RETRY_MS = 1000;
 /** @type {typeof state.message} */
 const SEARCHING = { text: "Searching…", tone: "plain" };
 const WELCOME = "Click any cell, and the green character walks there by the cheapest path.";
-const NO_OVERLAY = { range: null, flow: null, sight: null };
 const NO_ANSWER = { result: null, moment: null, ...NO_OVERLAY };
 
 /** Has the page ask for an API key, if that is what `error` calls for. @param {unknown} error */
@@ -36,75 +35,6 @@ export function report(error) {
   update({ message: { text: explain(error), tone: "error" } });
 }
 
-/**
- * The query fields for the chosen rules, without those that the map or the profile implies.
- * @param {Copy} copy
- */
-function movement({ info }) {
-  const { profile, diagonal, size } = state.rules;
-  const implied = impliedRules(info, profile);
-  return {
-    profile: profile || undefined,
-    diagonal: diagonal === implied.diagonal ? undefined : diagonal,
-    size: size === implied.size ? undefined : size,
-  };
-}
-
-/**
- * @param {MapInfo} info
- * @param {string} profile
- */
-export function impliedRules(info, profile) {
-  const own = info.profiles?.[profile];
-  return { profile, diagonal: own?.diagonal ?? info.diagonal, size: own?.size ?? info.size };
-}
-
-/**
- * @param {Copy} copy
- * @param {string} route
- * @param {object} fields
- */
-async function ask(copy, route, fields) {
-  const path = `${copy.path}/${route}`;
-  const rules = movement(copy);
-  const defaults = Object.values(rules).some(Boolean) ? rules : undefined;
-  const body = route === "moves" ? { defaults, ...fields } : { ...fields, ...rules };
-  // The command leaves the version out, so that it runs on the stored map too.
-  update({ curl: queryCommand(path, body) });
-  const answer = await onCopy(copy, () => request("POST", path, { ...body, min_version: copy.edited }));
-  await follow(copy, answer.map_version);
-  return answer;
-}
-
-/**
- * Asks for the overlay, from where the character stands or will.
- * @param {Copy} copy
- * @returns {Promise<Partial<typeof state>>}
- */
-async function askOverlay(copy) {
-  const { view, overlay, goal, rangeCost, sightRadius, rules, walk, start } = state;
-  const character = walk?.path.at(-1) ?? start;
-  if (view !== "walk" || overlay === "none") return {};
-  if (overlay === "range") {
-    return { range: (await ask(copy, "reachable", { start: character, max_cost: rangeCost })).cells };
-  }
-  if (overlay === "sight") {
-    const fields = {
-      from: [character],
-      radius: sightRadius,
-      range_shape: copy.info.topology === "square" ? "circle" : undefined,
-    };
-    return { sight: (await ask(copy, "visible", fields)).views[0] };
-  }
-  const { origin, width, height } = copy.info;
-  const area = overlap(
-    [...origin, width, height],
-    [goal[0] - FLOW_REACH, goal[1] - FLOW_REACH, 2 * FLOW_REACH, 2 * FLOW_REACH],
-  );
-  const { directions } = await ask(copy, "flow-field", { goal, area, min_range: rules.flee || undefined });
-  return { flow: { area, directions } };
-}
-
 /** Counts the changes that make an answer stale, so that a late one is dropped. */
 let wanted = 0;
 let walkWanted = false;
@@ -112,21 +42,36 @@ let pathWanted = false;
 let asking = false;
 
 /**
+ * Asks the question of the view itself, whose command the page shows.
  * @param {Copy} copy
+ * @param {string} route
+ * @param {object} fields
  */
+function askForView(copy, route, fields) {
+  const { curl, answer } = ask(copy, route, fields);
+  update({ curl });
+  return answer;
+}
+
+/** @param {Copy} copy */
 async function askPath(copy) {
   const { view, start, goal, rules, isNew } = state;
-  const algorithm = rules.algorithm === "auto" ? undefined : rules.algorithm;
+  const query = { start, goal, min_range: rules.flee || undefined };
   const tactics = { closest: rules.closest || undefined, turn_cost: rules.turnCost || undefined };
-  const query = { start, goal, algorithm, min_range: rules.flee || undefined };
-  /** @type {PathResult} */
-  const result = await (view === "steps"
-    ? ask(copy, "trace", { ...query, exhaustive: true })
-    : ask(copy, "path", { ...query, ...tactics }));
+  /** @type {(algorithm?: string) => Promise<PathResult>} */
+  const search = (algorithm) =>
+    view === "steps"
+      ? askForView(copy, "trace", { ...query, algorithm, exhaustive: true })
+      : askForView(copy, "path", { ...query, algorithm, ...tactics });
+  let jumpsRefused = false;
+  const result = await search(rules.algorithm === "auto" ? undefined : rules.algorithm).catch((error) => {
+    jumpsRefused = rules.algorithm === "jps" && ["unsupported_algorithm", "invalid_field"].includes(error.code);
+    return jumpsRefused ? search("astar") : Promise.reject(error);
+  });
   if (state.copy !== copy || state.view !== view) return;
   // While an end is dragged, a slightly old path is better than none; a walk must be the latest.
   const walks = walkWanted && result.path.length && !pathWanted;
-  update({ result, walk: walks ? new Walk(result.path) : null, moment: null });
+  update({ result, jumpsRefused, walk: walks ? new Walk(result.path) : null, moment: null });
   if (view === "steps") showStep(0);
   else say(isNew && result.status === "found" ? WELCOME : outcome(result, goal, rules), result);
 }
@@ -144,7 +89,7 @@ async function askMoves(copy) {
   if (!isShown()) return;
   if (!state.paused && crowd.units.length) {
     const [units, asked] = [[...crowd.units], performance.now()];
-    const { moves } = await ask(copy, "moves", { units: crowd.request });
+    const { moves } = await askForView(copy, "moves", { units: crowd.request });
     crowd.took = performance.now() - asked;
     if (crowd.advance(units, moves)) wanted++;
   }
@@ -164,13 +109,20 @@ async function answer(copy) {
     if (needsPath) await askPath(copy);
     isAnswered = true;
     if (state.copy !== copy) return;
-    const overlay = await askOverlay(copy);
+    const overlay = await askOverlay(copy).catch((error) => {
+      askForKey(error);
+      return { overlayFault: explain(error) };
+    });
     if (state.copy === copy) update({ ...NO_OVERLAY, ...overlay });
   } catch (error) {
     pathWanted = true;
     if (turn !== wanted) return;
     update(NO_ANSWER);
     report(error);
+    // A crowd's tick is small, so a server that was too busy for it may have time a moment later.
+    const codes = state.view === "crowd" ? [...PASSING, "overloaded"] : PASSING;
+    if (error instanceof ApiError && codes.includes(error.code))
+      setTimeout(() => turn === wanted && refresh(), RETRY_MS);
   } finally {
     clearTimeout(slow);
     update({ busy: false });

@@ -1,6 +1,6 @@
 // The maps that come with the page.
 
-/** @typedef {{name: string, about: string, view: View, start: Point, goal: Point, map: Upload, crowd?: import("./crowd.js").Plan}} Sample */
+/** @typedef {Omit<import("./copy.js").Source, "create"> & {about: string, map: Upload}} Sample */
 
 /** @type {Sample} */
 export const COURTYARD = {
@@ -29,6 +29,16 @@ export const COURTYARD = {
     ],
     costs: { ".": 1, "~": 3, "#": "blocked" },
   },
+};
+
+/** @type {Sample} */
+export const PAVED = {
+  ...COURTYARD,
+  name: "Paved courtyard",
+  about: "Ground of one cost, for Jump points",
+  view: "steps",
+  rules: { algorithm: "jps" },
+  map: { grid: COURTYARD.map.grid.map((row) => `${row}`.replaceAll("~", ".")) },
 };
 
 /** @type {Sample} */

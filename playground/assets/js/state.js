@@ -36,10 +36,25 @@ import { Camera } from "./camera.js";
  * @property {Sight | null} sight
  * @property {Point | null} cursor
  * @property {boolean} busy whether an answer is slow to come
+ * @property {boolean} storingPaint whether paint is slow to be stored
  * @property {{text: string, tone: "plain" | "warning" | "error"}} message
- * @property {string} curl
+ * @property {string} curl the command for the path, the search or the crowd
+ * @property {string} overlayCurl the command for the overlay that is shown, if one is
+ * @property {string} overlayFault why the overlay could not be had
+ * @property {boolean} jumpsRefused whether A* has run in the place of Jump points
  * @property {string | null} keyRefusal why the server wants a key, or another one
  */
+
+/** @type {Rules} */
+export const PLAIN_RULES = {
+  profile: "",
+  diagonal: "only_when_no_obstacles",
+  size: 1,
+  algorithm: "auto",
+  closest: false,
+  turnCost: 0,
+  flee: 0,
+};
 
 /** @type {State} */
 export const state = {
@@ -49,15 +64,7 @@ export const state = {
   view: "walk",
   start: [0, 0],
   goal: [0, 0],
-  rules: {
-    profile: "",
-    diagonal: "only_when_no_obstacles",
-    size: 1,
-    algorithm: "auto",
-    closest: false,
-    turnCost: 0,
-    flee: 0,
-  },
+  rules: PLAIN_RULES,
   mayPaint: false,
   brush: null,
   strokes: [],
@@ -76,8 +83,12 @@ export const state = {
   sight: null,
   cursor: null,
   busy: false,
+  storingPaint: false,
   message: { text: "Loading…", tone: "plain" },
   curl: "",
+  overlayCurl: "",
+  overlayFault: "",
+  jumpsRefused: false,
   keyRefusal: null,
 };
 

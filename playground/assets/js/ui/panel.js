@@ -4,7 +4,7 @@ import { sampleSource } from "../copy.js";
 import { Crowd } from "../crowd.js";
 import { openMap } from "../maps.js";
 import { refresh, report, startOver } from "../queries.js";
-import { MARKET, WALKTHROUGH } from "../samples.js";
+import { MARKET, PAVED, WALKTHROUGH } from "../samples.js";
 import { state, watch } from "../state.js";
 import { mayDiscard } from "../unsaved.js";
 import { algorithmName, duration, figure } from "../words.js";
@@ -53,15 +53,18 @@ function showCrowd() {
 const load = (sample) => mayDiscard() && openMap(sampleSource(sample)).catch(report);
 
 export function setUpPanel() {
+  // Or a browser that comes back to the page would restore the controls, but not the state that they stand for.
+  for (const control of document.querySelectorAll("main :is(input, select)"))
+    control.setAttribute("autocomplete", "off");
   bindRadios("view", startOver);
   watch(["view"], showView);
   watch(["copy", "world"], showMap);
   watch(["result"], showResult);
   watch(["crowd", "paused"], showCrowd);
-  watch(["busy"], () => {
-    find("progress", "busy").hidden = !state.busy;
+  watch(["busy", "storingPaint"], () => {
+    find("progress", "busy").hidden = !state.busy && !state.storingPaint;
   });
-  watch(["curl"], () => find("pre", "curl").replaceChildren(state.curl));
+  watch(["curl", "overlayCurl"], () => find("pre", "curl").replaceChildren(state.overlayCurl || state.curl));
   watch(["message"], () =>
     Object.assign(find("p", "message"), { textContent: state.message.text, className: state.message.tone }),
   );
@@ -69,5 +72,6 @@ export function setUpPanel() {
   onClick("crowd-clear", () => refresh({ crowd: new Crowd() }));
   onClick("crowd-sample", () => load(MARKET));
   onClick("walkthrough", () => load(WALKTHROUGH));
+  onClick("jumps-sample", () => load(PAVED));
   copyOnClick("copy", find("pre", "curl"));
 }

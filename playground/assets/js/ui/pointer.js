@@ -1,6 +1,6 @@
 // Mouse and touch on the canvas.
 
-import { markRadius } from "../draw/marks.js";
+import { endAt, shownSize } from "../draw/ends.js";
 import { contains, distance, inside, same } from "../geometry.js";
 import { paint } from "../paint.js";
 import { act, replan } from "../queries.js";
@@ -26,25 +26,14 @@ function screenPosition(event) {
   return [event.clientX - left, event.clientY - top];
 }
 
-/** How far into its footprint the middle of a start or goal mark is, in cells. */
-const middle = () => (state.view === "walk" ? state.rules.size : 1) / 2;
-
 /**
  * What a drag from here would do.
  * @param {Point} screen
  * @returns {Drag}
  */
 function dragAt(screen) {
-  const ground = state.brush ? "paint" : "pan";
   if (state.view === "crowd") return state.brush || state.order.verb === "add" ? "paint" : "pan";
-  // With a brush, the cells around a mark must stay within reach.
-  const reach = state.brush ? markRadius(camera.scale) : Math.max(markRadius(0) * 2, camera.scale * middle() * 1.2);
-  const away = (/** @type {Point} */ cell) => distance(screen, camera.at(cell, middle()));
-  const character = away(characterCell());
-  const [start, goal] = [Math.min(character, away(state.start)), away(state.goal)];
-  if (Math.min(start, goal) > reach) return ground;
-  // A character that has arrived covers the flag.
-  return character <= goal || start < goal ? "start" : "goal";
+  return endAt(camera, state, screen) ?? (state.brush ? "paint" : "pan");
 }
 
 /** @param {PointerEvent} event */
@@ -84,9 +73,9 @@ function drag(what, before, now, share) {
   if (what === "pan") camera.pan([(now[0] - before[0]) * share, (now[1] - before[1]) * share]);
   else if (what === "paint") sweep(camera.grid.stroke(camera.cellAt(before), camera.cellAt(now)));
   else if (state.world) {
-    const back = (middle() - 0.5) * camera.scale;
+    const back = ((shownSize(state) - 1) / 2) * camera.scale;
     const cell = inside(state.world.area, camera.cellAt([now[0] - back, now[1] - back]));
-    if (!same(cell, state[what])) replan({ [what]: cell });
+    if (!same(cell, state[what])) replan({ start: characterCell(), [what]: cell });
   }
 }
 

@@ -1,30 +1,33 @@
 // The controls for how the character moves, and for the overlay.
 
-import { impliedRules, refresh, replan } from "../queries.js";
+import { impliedRules } from "../ask.js";
+import { refresh, replan } from "../queries.js";
 import { state, watch } from "../state.js";
 import { bindRadios, find } from "./dom.js";
 
 const LARGEST_UNIT = 16;
 
-const [profile, diagonal, size, algorithm] = ["profile", "diagonal", "size", "algorithm"].map((id) =>
-  find("select", id),
-);
-const [closest, turnCost, flee] = ["closest", "turn-cost", "flee"].map((id) => find("input", id));
+const [profile, size] = [find("select", "profile"), find("select", "size")];
+/** Each is named after its rule. */
+const controls = /** @type {NodeListOf<HTMLInputElement>} */ (find("section", "rules").querySelectorAll("[name]"));
 
-/** @param {Event} event */
-function onRuleChange({ target }) {
-  if (!turnCost.reportValidity() || !flee.reportValidity()) return;
-  const own = { profile: profile.value, diagonal: diagonal.value, size: Number(size.value) };
-  const movement = target === profile && state.copy ? impliedRules(state.copy.info, profile.value) : own;
-  const tactics = { closest: closest.checked, turnCost: Number(turnCost.value), flee: Number(flee.value) };
-  replan({ rules: { ...movement, algorithm: algorithm.value, ...tactics } });
+/** @param {HTMLInputElement} control */
+const ruleOf = (control) => state.rules[/** @type {keyof Rules} */ (control.name)];
+
+/** Changes the one rule of a control, so that a fault in another holds nothing up. @param {HTMLInputElement} control */
+function onRuleChange(control) {
+  if (!control.reportValidity()) return;
+  const { name, type, checked, value } = control;
+  const implied = name === "profile" && state.copy && impliedRules(state.copy.info, value);
+  const chosen = type === "checkbox" ? checked : typeof ruleOf(control) === "number" ? Number(value) : value;
+  replan({ rules: { ...state.rules, [name]: chosen, ...implied } });
 }
 
 function showRules() {
-  const { rules } = state;
-  [profile.value, diagonal.value, algorithm.value] = [rules.profile, rules.diagonal, rules.algorithm];
-  [size.value, turnCost.value, flee.value] = [`${rules.size}`, `${rules.turnCost || ""}`, `${rules.flee || ""}`];
-  closest.checked = rules.closest;
+  for (const control of controls) {
+    if (control.type === "checkbox") control.checked = Boolean(ruleOf(control));
+    else control.value = `${ruleOf(control) || ""}`;
+  }
 }
 
 /** Offers only the rules that the map can have. */
@@ -46,7 +49,8 @@ function showMapRules() {
 function bindReach(overlay, key) {
   const field = find("input", `${overlay}-reach`);
   field.addEventListener("input", () => field.validity.valid && refresh({ [key]: field.valueAsNumber }));
-  watch(["overlay", "copy"], () => {
+  field.addEventListener("change", () => field.reportValidity());
+  watch(["overlay", "copy", "rules"], () => {
     find("label", `${overlay}-field`).hidden = state.overlay !== overlay;
     field.valueAsNumber = state[key];
   });
@@ -54,7 +58,7 @@ function bindReach(overlay, key) {
 
 export function setUpRules() {
   for (let side = 1; side <= LARGEST_UNIT; side++) size.add(new Option(`${side} × ${side}`, `${side}`));
-  find("section", "rules").addEventListener("change", onRuleChange);
+  for (const control of controls) control.addEventListener("change", () => onRuleChange(control));
   watch(["world"], showMapRules);
   watch(["world", "rules"], showRules);
   bindRadios("overlay", refresh);

@@ -63,7 +63,7 @@ function face({ name, swatch, colour = "" }) {
 function chip(tool) {
   const { brush, order = state.order } = tool;
   const onchange = () => update(brush ? { brush } : { brush, order });
-  const radio = make("input", { type: "radio", name: "tool", checked: isActive(tool), onchange });
+  const radio = make("input", { type: "radio", name: "tool", autocomplete: "off", checked: isActive(tool), onchange });
   const terrain = brush ? [make("code", { title: "Its terrain" }, brush.terrain)] : [];
   return make("label", {}, radio, ...face(tool), ...terrain);
 }
