@@ -61,8 +61,8 @@ export async function request(method, path, body, headers) {
   }).catch(() => Promise.reject(unreachable()));
   const answer = await response.json().catch(() => null);
   if (!response.ok) throw refusal(response.status, answer);
-  if (!answer && response.status !== 204) throw new Error("The server’s answer was cut short, or too large to read.");
-  return answer;
+  if (answer || response.status === 204) return answer;
+  throw new ApiError({ code: "cut_short", detail: "The server’s answer was cut short, or too large to read." });
 }
 
 /**

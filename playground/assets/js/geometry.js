@@ -59,6 +59,13 @@ export function overlap(a, b) {
 }
 
 /**
+ * Whether two areas share a cell.
+ * @param {Area} a
+ * @param {Area} b
+ */
+export const meet = (a, b) => overlap(a, b)[2] > 0 && overlap(a, b)[3] > 0;
+
+/**
  * The cells from `from` to `to`, joined side to side so that nothing can slip through a wall drawn along them.
  * @param {Point} from
  * @param {Point} to

@@ -2,11 +2,12 @@
 
 import { ApiError, refusedWith } from "./api.js";
 import { ask } from "./ask.js";
-import { Crowd, TICK_MS } from "./crowd.js";
+import { Crowd } from "./crowd.js";
 import { explain } from "./explain.js";
 import { askOverlay, NO_OVERLAY } from "./overlay.js";
 import { replay } from "./replay.js";
 import { characterCell, state, update } from "./state.js";
+import { Unit } from "./unit.js";
 import { Walk } from "./walk.js";
 import { counted, crowdNews, ending, narration, outcome } from "./words.js";
 
@@ -16,6 +17,8 @@ import { counted, crowdNews, ending, narration, outcome } from "./words.js";
 const MOST_EXPANSIONS = 10_000;
 /** After this long, the old answer gives way to a sign of work. */
 export const SLOW_MS = 300;
+/** A crowd waits between its calls, and has plans to draw in the meantime. */
+const CROWD_SLOW_MS = 2000;
 /** The codes of failures that pass by themselves, and how soon the page then asks again. */
 const PASSING = ["network", "http", "shutting_down", "store_unavailable"];
 const RETRY_MS = 1000;
@@ -76,22 +79,30 @@ async function askPath(copy) {
   else say(isNew && result.status === "found" ? WELCOME : outcome(result, goal, rules), result);
 }
 
+/** What a step costs on the ground at the start, which is taken for the map's plain ground. @param {Copy} copy */
+function paceOf({ info }) {
+  const { world, start, rules } = state;
+  const cost = world?.cost(world.terrainAt(start), rules.profile) ?? 1;
+  return info.straight_cost * (cost < Infinity ? cost : 1);
+}
+
 /**
- * Moves the crowd by one step, and asks for the next unless all have come to rest.
+ * Plans the crowd's next ticks, and asks for more unless all have come to rest.
  * @param {Copy} copy
  */
 async function askMoves(copy) {
-  const crowd = state.crowd ?? Crowd.leaving(state.start, state.goal);
-  crowd.keepWithin([...copy.info.origin, copy.info.width, copy.info.height]);
+  const crowd = state.crowd ?? Crowd.leaving(state.start, state.goal, paceOf(copy));
   update({ crowd });
-  await new Promise((resolve) => setTimeout(resolve, crowd.movedAt + TICK_MS - performance.now()));
   const isShown = () => state.crowd === crowd && state.view === "crowd";
+  await crowd.clock.due();
   if (!isShown()) return;
+  crowd.admit(state.rules.size);
+  crowd.keepWithin([...copy.info.origin, copy.info.width, copy.info.height]);
   if (!state.paused && crowd.units.length) {
     const [units, asked] = [[...crowd.units], performance.now()];
-    const { moves } = await askForView(copy, "moves", { units: crowd.request });
-    crowd.took = performance.now() - asked;
-    if (crowd.advance(units, moves)) wanted++;
+    const steps = crowd.clock.steps > 1 ? crowd.clock.steps : undefined;
+    const { moves } = await askForView(copy, "moves", { steps, units: crowd.request(state.rules.size) });
+    if (crowd.advance(units, moves, performance.now() - asked)) wanted++;
   }
   if (isShown()) update({ crowd, message: crowdNews(crowd, state.paused) });
 }
@@ -103,7 +114,7 @@ async function answer(copy) {
   let isAnswered = !needsPath;
   const showWork = () =>
     update(isAnswered ? { ...NO_OVERLAY, busy: true } : { ...NO_ANSWER, busy: true, message: SEARCHING });
-  const slow = setTimeout(showWork, SLOW_MS + (state.view === "crowd" ? TICK_MS : 0));
+  const slow = setTimeout(showWork, state.view === "crowd" ? CROWD_SLOW_MS : SLOW_MS);
   try {
     if (state.view === "crowd") return await askMoves(copy);
     if (needsPath) await askPath(copy);
@@ -119,8 +130,8 @@ async function answer(copy) {
     if (turn !== wanted) return;
     update(NO_ANSWER);
     report(error);
-    // A crowd's tick is small, so a server that was too busy for it may have time a moment later.
-    const codes = state.view === "crowd" ? [...PASSING, "overloaded"] : PASSING;
+    // A crowd's tick is small, so neither its size nor its time can be what made it fail.
+    const codes = state.view === "crowd" ? [...PASSING, "overloaded", "cut_short"] : PASSING;
     if (error instanceof ApiError && codes.includes(error.code))
       setTimeout(() => turn === wanted && refresh(), RETRY_MS);
   } finally {
@@ -169,12 +180,16 @@ export const startOver = (changes) => replan({ ...NO_ANSWER, ...changes });
 
 /** What a click does without a brush. @param {Point} cell */
 export function act(cell) {
-  const { view, crowd, order, world, rules } = state;
+  const { view, crowd, order, world, rules, unitKind } = state;
   if (view === "walk") return replan({ start: characterCell(), goal: cell }, true);
   if (view === "steps" || !crowd) return replan({ goal: cell });
   if (order.verb === "surround") crowd.surround(cell);
-  else if (order.verb === "send") crowd.send(order.squad, cell);
-  else if (world && world.cost(world.terrainAt(cell), rules.profile) < Infinity) crowd.add(order.squad, cell);
+  else if (order.verb === "send") crowd.send(order.team, cell);
+  else if (order.verb === "remove") crowd.remove(cell, rules.size);
+  else {
+    const unit = new Unit(order.team, unitKind, cell);
+    if (world?.fits(cell, unit.size(rules.size), rules.profile)) crowd.add(unit);
+  }
   return refresh({ crowd });
 }
 

@@ -23,7 +23,8 @@ import { Camera } from "./camera.js";
  * @property {Change[][]} strokes the paint that can be undone
  * @property {{lastStroke?: Change[]} | null} saved how far the map had been painted when it was saved
  * @property {Crowd | null} crowd
- * @property {{verb: "send" | "add" | "surround", squad: number}} order
+ * @property {{verb: "send" | "add" | "remove" | "surround", team: number}} order
+ * @property {import("./unit.js").Kind} unitKind what a click adds
  * @property {boolean} paused whether the crowd is
  * @property {"none" | "range" | "flow" | "sight"} overlay
  * @property {number} rangeCost
@@ -70,7 +71,8 @@ export const state = {
   strokes: [],
   saved: null,
   crowd: null,
-  order: { verb: "send", squad: 0 },
+  order: { verb: "send", team: 0 },
+  unitKind: "walker",
   paused: false,
   overlay: "none",
   rangeCost: 0,

@@ -64,7 +64,9 @@ interface PathResult {
 
 interface Move {
   path: Point[];
+  times?: [start: number, end: number][];
   status: string;
+  blocked_by?: number;
   memo: string;
 }
 

@@ -80,13 +80,17 @@ export function crowdNews(crowd, paused) {
   const cutOff = crowd.count("no_path");
   if (cutOff)
     return { text: `No path for ${counted(cutOff, "unit")}: the goal is blocked or sealed off.`, tone: "warning" };
-  const advice = "Click to give an order, or paint in their way.";
+  if (!crowd.units.length) return { text: "There are no units. Click to add some.", tone: "plain" };
+  const blocked = crowd.count("blocked");
   const news = paused
     ? "Paused."
     : crowd.count("moving")
-      ? "Each step is one call to /moves."
+      ? "Each unit walks at its own speed."
       : "All have come to rest.";
-  return { text: crowd.units.length ? `${news} ${advice}` : "There are no units. Click to add some.", tone: "plain" };
+  const advice = blocked
+    ? `${counted(blocked, "unit")} ${blocked === 1 ? "is" : "are"} blocked: remove whoever is in the way at a red cross.`
+    : "Click to give an order, or paint in their way.";
+  return { text: `${news} ${advice}`, tone: "plain" };
 }
 
 /**

@@ -1,5 +1,6 @@
 // The page's own picture of the open map: what each cell holds, and what that costs.
 
+import { contains } from "./geometry.js";
 import { Grid } from "./grid.js";
 
 /** Terrains to paint with, tried in order, on a map that has no wall or no dear ground of its own. */
@@ -95,6 +96,20 @@ export class World {
     const others = tables.map((table) => table.other);
     const cost = [...named, ...others].find((entry) => entry !== undefined);
     return typeof cost === "number" ? cost : Infinity;
+  }
+
+  /**
+   * Whether all the cells under a unit are on the map and free.
+   * @param {Point} position
+   * @param {number} size
+   * @param {string} profile
+   */
+  fits([x, y], size, profile) {
+    const cells = Array.from(
+      { length: size * size },
+      (_, at) => /** @type {Point} */ ([x + (at % size), y + Math.floor(at / size)]),
+    );
+    return cells.every((cell) => contains(this.area, cell) && this.cost(this.terrainAt(cell), profile) < Infinity);
   }
 
   /**

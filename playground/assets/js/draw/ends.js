@@ -63,21 +63,10 @@ export function drawEnds(pen, state) {
   const { character, start, flag } = endMarks(pen.camera, state);
   const centre = walk ? pen.along(walk.stride, size) : character[0];
   if (size > 1) {
-    drawFootprint(pen, centre, size, "#16a34a40");
-    if (!rules.flee) drawFootprint(pen, pen.at(goal, size / 2), size, "#dc262630");
+    pen.square(centre, (size * pen.scale) / 2, "#16a34a40");
+    if (!rules.flee) pen.square(pen.at(goal, size / 2), (size * pen.scale) / 2, "#dc262630");
   }
   if (walk) drawStart(pen, ...start);
   drawCharacter(pen, centre, character[1]);
   drawGoal(pen, ...flag, result?.status !== "no_path" && result?.status !== "closest");
-}
-
-/**
- * @param {Pen} pen
- * @param {Point} centre on the screen
- * @param {number} size in cells
- * @param {string} colour
- */
-function drawFootprint({ context, scale }, [x, y], size, colour) {
-  context.fillStyle = colour;
-  context.fillRect(x - (size * scale) / 2, y - (size * scale) / 2, size * scale, size * scale);
 }

@@ -113,6 +113,15 @@ export const markRadius = (side) => Math.max(7, side * 0.4);
 export function drawCharacter(pen, [x, y], radius, colour = CHARACTER) {
   pen.disc([x, y], radius + 1.5, "#fff");
   pen.disc([x, y], radius, colour);
+  drawEyes(pen, [x, y], radius);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Point} centre of the face, on the screen
+ * @param {number} radius
+ */
+export function drawEyes(pen, [x, y], radius) {
   for (const side of [-1, 1]) {
     pen.disc([x + side * radius * 0.36, y - radius * 0.2], radius * 0.26, "#fff");
     pen.disc([x + side * radius * 0.36, y - radius * 0.17], radius * 0.13, INK);

@@ -148,6 +148,16 @@ export class Pen {
   }
 
   /**
+   * @param {Point} centre on the screen
+   * @param {number} reach half of its side
+   * @param {string} colour
+   */
+  square([x, y], reach, colour) {
+    this.context.fillStyle = colour;
+    this.context.fillRect(x - reach, y - reach, 2 * reach, 2 * reach);
+  }
+
+  /**
    * @param {string} text
    * @param {Point} where on the screen
    * @param {{size: number, colour: string, bold?: boolean, align?: CanvasTextAlign, room?: number}} style

@@ -78,3 +78,8 @@ export function copyOnClick(id, source) {
     setTimeout(() => button.replaceChildren(label), 2000);
   });
 }
+
+/** @param {Record<string, string | false | null | undefined>} texts by the id of their place */
+export function showFigures(texts) {
+  for (const [id, text] of Object.entries(texts)) find("dd", id).textContent = text || "–";
+}

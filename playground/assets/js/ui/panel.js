@@ -1,14 +1,13 @@
 // The choice of a view, and the words and figures around the map.
 
 import { sampleSource } from "../copy.js";
-import { Crowd } from "../crowd.js";
 import { openMap } from "../maps.js";
-import { refresh, report, startOver } from "../queries.js";
+import { report, startOver } from "../queries.js";
 import { MARKET, PAVED, WALKTHROUGH } from "../samples.js";
 import { state, watch } from "../state.js";
 import { mayDiscard } from "../unsaved.js";
 import { algorithmName, duration, figure } from "../words.js";
-import { bindRadios, copyOnClick, find, onClick } from "./dom.js";
+import { bindRadios, copyOnClick, find, onClick, showFigures } from "./dom.js";
 
 function showView() {
   for (const part of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-views]"))) {
@@ -22,11 +21,6 @@ function showMap() {
   find("span", "map-size").textContent = copy ? `${copy.info.width} × ${copy.info.height}` : "";
 }
 
-/** @param {Record<string, string | false | null | undefined>} texts by the id of their place */
-function showFigures(texts) {
-  for (const [id, text] of Object.entries(texts)) find("dd", id).textContent = text || "–";
-}
-
 function showResult() {
   const { result } = state;
   showFigures({
@@ -36,17 +30,6 @@ function showResult() {
     expanded: result && figure(result.stats.expanded),
     time: result && duration(result.stats.search_us),
   });
-}
-
-function showCrowd() {
-  const { crowd, paused } = state;
-  showFigures({
-    units: crowd && figure(crowd.units.length),
-    moving: crowd && figure(crowd.count("moving")),
-    ticks: crowd && figure(crowd.ticks),
-    took: crowd?.ticks ? duration(crowd.took * 1000) : null,
-  });
-  find("button", "crowd-pause").textContent = paused ? "Go on" : "Pause";
 }
 
 /** @param {import("../samples.js").Sample} sample */
@@ -60,7 +43,6 @@ export function setUpPanel() {
   watch(["view"], showView);
   watch(["copy", "world"], showMap);
   watch(["result"], showResult);
-  watch(["crowd", "paused"], showCrowd);
   watch(["busy", "storingPaint"], () => {
     find("progress", "busy").hidden = !state.busy && !state.storingPaint;
   });
@@ -68,8 +50,6 @@ export function setUpPanel() {
   watch(["message"], () =>
     Object.assign(find("p", "message"), { textContent: state.message.text, className: state.message.tone }),
   );
-  onClick("crowd-pause", () => refresh({ paused: !state.paused }));
-  onClick("crowd-clear", () => refresh({ crowd: new Crowd() }));
   onClick("crowd-sample", () => load(MARKET));
   onClick("walkthrough", () => load(WALKTHROUGH));
   onClick("jumps-sample", () => load(PAVED));

@@ -32,7 +32,7 @@ function screenPosition(event) {
  * @returns {Drag}
  */
 function dragAt(screen) {
-  if (state.view === "crowd") return state.brush || state.order.verb === "add" ? "paint" : "pan";
+  if (state.view === "crowd") return state.brush || ["add", "remove"].includes(state.order.verb) ? "paint" : "pan";
   return endAt(camera, state, screen) ?? (state.brush ? "paint" : "pan");
 }
 

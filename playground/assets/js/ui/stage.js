@@ -25,7 +25,7 @@ function draw() {
   const context = canvas.getContext("2d");
   if (!context) return;
   // Read before drawing, so that the last frame shows the character at the very end.
-  const walking = state.view === "crowd" ? (state.crowd?.progress ?? 1) < 1 : state.walk && !state.walk.finished;
+  const walking = state.view === "crowd" ? state.crowd?.clock.isRunning : state.walk && !state.walk.finished;
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   context.clearRect(0, 0, camera.width + 1, camera.height + 1);
   drawFrame(new Pen(context, camera), state);

@@ -1,6 +1,6 @@
 // The choice of what a click on the map does, and its reminder under the map.
 
-import { SQUADS } from "../crowd.js";
+import { TEAMS } from "../crowd.js";
 import { terrainColour } from "../draw/terrain.js";
 import { undo } from "../paint.js";
 import { state, update, watch } from "../state.js";
@@ -21,9 +21,10 @@ const POINTERS = {
   walk: [{ name: "Walks there", swatch: "unit green", brush: null }],
   steps: [{ name: "Sets the goal", swatch: "unit red", brush: null }],
   crowd: [
-    ...SQUADS.map((colour, squad) => crowdTool(`Sends ${colour}`, colour, { verb: "send", squad })),
-    ...SQUADS.map((colour, squad) => crowdTool(`Adds ${colour}`, colour, { verb: "add", squad })),
-    crowdTool("Sets a target", "red", { verb: "surround", squad: 0 }),
+    ...TEAMS.map((colour, team) => crowdTool(`Sends ${colour}`, colour, { verb: "send", team })),
+    ...TEAMS.map((colour, team) => crowdTool(`Adds ${colour}`, colour, { verb: "add", team })),
+    crowdTool("Removes a unit", "none", { verb: "remove", team: 0 }),
+    crowdTool("Sets a target", "red", { verb: "surround", team: 0 }),
   ],
 };
 
@@ -50,7 +51,7 @@ function painters() {
 
 /** @param {Tool} tool */
 const isActive = ({ brush, order = state.order }) =>
-  brush?.terrain === state.brush?.terrain && order.verb === state.order.verb && order.squad === state.order.squad;
+  brush?.terrain === state.brush?.terrain && order.verb === state.order.verb && order.team === state.order.team;
 
 /** @param {Tool} tool */
 function face({ name, swatch, colour = "" }) {
