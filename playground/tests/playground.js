@@ -64,8 +64,11 @@ export class Playground {
    * @param {string} text
    */
   async enter(label, text) {
-    await this.page.getByLabel(label).fill(text);
-    await this.page.getByLabel(label).blur();
+    // In Firefox, `fill` does not tell the page that a number has changed.
+    await this.page.getByLabel(label).press("ControlOrMeta+a");
+    await this.page.keyboard.press("Backspace");
+    await this.page.keyboard.type(text);
+    await this.page.keyboard.press("Tab");
   }
 
   /**

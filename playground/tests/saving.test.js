@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { startServer, visit } from "./harness.js";
 import { BLACK, Playground, run, YELLOW_GROUND } from "./playground.js";
 
+const NO_DOWNLOADS = Boolean(process.env.FIREFOX) && "Playwright cannot drive downloads in a stock Firefox";
 const ALONG_THE_TOP = { start: [0, 0], goal: [2, 0] };
 
 /** Opens the sample, and paints a wall at (1, 0). @param {import("node:test").TestContext} t */
@@ -42,7 +43,7 @@ test("a map is stored with its paint and no expiry, and replaces another only if
   await page.waitForURL("**/docs");
 });
 
-test("the downloaded file goes up with the command that the page gives", async (t) => {
+test("the downloaded file goes up with the command that the page gives", { skip: NO_DOWNLOADS }, async (t) => {
   const { play, page, server } = await openPainted(t);
   const folder = newFolder(t);
   await play.press("Save…");
@@ -70,7 +71,7 @@ test("the command for an import uploads the editor's own file, with the answers 
 test("the page asks before paint is lost", async (t) => {
   const { play, page } = await openPainted(t);
   const leave = () => page.getByRole("link", { name: "API reference" }).click({ noWaitAfter: true });
-  assert.equal(await play.answering("dismiss", leave), "beforeunload");
+  assert.match(await play.answering("dismiss", leave), /^beforeunload$|want to leave/);
   await play.choose("Watch the search");
   assert.match(await play.answering("dismiss", () => play.press("Load the walkthrough")), /“Courtyard” is not saved/);
   await play.shows("#map-name", "Courtyard");

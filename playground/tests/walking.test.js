@@ -67,9 +67,9 @@ test("the start and the goal can be dragged, and each movement rule reaches the 
 });
 
 test("the move range and the flow field are drawn", async (t) => {
-  const { play, page } = await Playground.open(t);
+  const { play } = await Playground.open(t);
   await play.choose("Move range");
-  await page.getByLabel("Cost to spend").fill("1");
+  await play.enter("Cost to spend", "1");
   await play.looks([0, 12], YELLOW_GROUND);
   await eventually(async () => assert.notEqual((await play.colours([1, 12]))[0], YELLOW_GROUND));
   await play.choose("Flow field");
@@ -133,14 +133,12 @@ test("with a brush the flag is still dragged, and nothing is painted", async (t)
 });
 
 test("a turn's cost, fleeing and what is visible reach the server", async (t) => {
-  const { play, page } = await Playground.open(t);
+  const { play } = await Playground.open(t);
   await play.click([5, 11]);
   await play.shows("#cost", "3.41");
-  await page.getByLabel("Cost of a turn").fill("2");
-  await page.keyboard.press("Enter");
+  await play.enter("Cost of a turn", "2");
   await play.shows("#cost", "5.41");
-  await page.getByLabel("Flee the flag").fill("5");
-  await page.keyboard.press("Enter");
+  await play.enter("Flee the flag", "5");
   await play.says(/^2 steps to \(0, 12\), 5 cells or more from \(5, 11\)/);
   await play.choose("Visible");
   await eventually(async () => assert.notEqual((await play.colours([1, 7]))[0], YELLOW_GROUND, "behind the wall"));
