@@ -18,7 +18,7 @@ function costRow({ terrain, cost, usual = "", label = "" }) {
   const swatch = make("i", { className: "swatch", hidden: !/^#[\da-f]{6}$/.test(terrain) });
   if (!swatch.hidden) swatch.style.background = terrain;
   const aside = make("small", { className: "hint" }, { " ": "a space", [OTHER]: "rows left empty" }[terrain] ?? label);
-  return make("div", { className: "inline" }, swatch, name, aside, "costs", price);
+  return make("div", { className: "inline" }, name, swatch, aside, "costs", price);
 }
 
 /** @param {CostRow[]} costs */

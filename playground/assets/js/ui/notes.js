@@ -22,11 +22,8 @@ function leftOut(subject, ignored) {
 
 function showViewNotes() {
   const { view, jumpsRefused } = state;
-  const note = view === "steps" ? leftOut("This search", ["turnCost", "closest"]) : "";
-  const showsJumps = jumpsRefused && view !== "crowd";
-  find("p", "view-note").textContent = note;
-  find("div", "jumps-note").hidden = !showsJumps;
-  find("section", "notes").hidden = !note && !showsJumps;
+  find("p", "view-note").textContent = leftOut("This search", ["turnCost", "closest"]);
+  find("div", "jumps-note").hidden = !jumpsRefused || view === "crowd";
 }
 
 function showOverlayNote() {
