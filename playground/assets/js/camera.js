@@ -24,8 +24,10 @@ export class Camera {
     const margin = this.width < 600 ? 8 : 40;
     // Hexagons jut out, and so do steps over a seam.
     const rim = this.grid.hexagons || this.grid.wraps.includes(true) ? 1 : 0;
+    // The name of a floor stands above it.
+    const names = this.grid.hasFloors ? 24 : 0;
     return clamp(
-      Math.min((this.width - margin) / (this.#map[2] + rim), (this.height - margin) / (this.#map[3] + rim)),
+      Math.min((this.width - margin) / (this.#map[2] + rim), (this.height - margin - names) / (this.#map[3] + rim)),
       0.001,
       LARGEST_CELL,
     );

@@ -18,8 +18,9 @@ export class Grid {
   /** 1 if the odd lines are the shifted ones, else 0. */
   #shifted;
 
-  /** @param {Pick<MapInfo, "origin" | "width" | "height" | "topology" | "wrap">} info */
-  constructor({ origin, width, height, topology, wrap }) {
+  /** @param {Pick<MapInfo, "origin" | "width" | "height" | "topology" | "wrap" | "floors">} info */
+  constructor({ origin, width, height, topology, wrap, floors }) {
+    this.hasFloors = Boolean(floors?.length);
     /** @type {Area} */
     this.area = [...origin, width, height];
     this.hexagons = topology !== "square";

@@ -23,13 +23,17 @@ const ANCHORS = [
 ];
 
 /**
- * A start and a goal that are connected, and far apart if possible.
+ * A start and a goal that are connected, and far apart if possible. On a map with floors, they are on the first.
  * @param {Copy} copy
+ * @param {import("./world.js").World} world
  */
-async function chooseEnds({ path, info: { origin, width, height } }) {
+async function chooseEnds({ path }, { area, floors }) {
+  const [left, top, width, height] = floors[0] ?? area;
+  /** @type {Point} */
+  const origin = [left, top];
   /** @type {(fractions: Point, from?: Point) => Promise<Point | null>} */
   const nearest = async ([across, down], from) => {
-    const point = [origin[0] + Math.floor(width * across), origin[1] + Math.floor(height * down)];
+    const point = [left + Math.floor(width * across), top + Math.floor(height * down)];
     return (await request("POST", `${path}/nearest`, { point, reachable_from: from })).at;
   };
   let best = { start: origin, goal: origin, span: -1 };
@@ -57,7 +61,7 @@ export async function openMap(source, opening = source) {
   const copy = await Copy.of(source);
   try {
     const world = await copy.fetchWorld();
-    const ends = opening.start && opening.goal ? [opening.start, opening.goal] : await chooseEnds(copy);
+    const ends = opening.start && opening.goal ? [opening.start, opening.goal] : await chooseEnds(copy, world);
     const [start, goal] = ends.map((end) => inside(world.area, end));
     if (turn !== latestOpening || source.signal?.aborted) return;
     state.copy?.discard();

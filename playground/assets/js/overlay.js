@@ -2,6 +2,7 @@
 
 import { ask } from "./ask.js";
 import { overlap } from "./geometry.js";
+import { movementPoints, pointsLeft } from "./points.js";
 import { state } from "./state.js";
 
 /** @import { State } from "./state.js" */
@@ -11,7 +12,7 @@ import { state } from "./state.js";
 /** An overlay that may cover the whole map is fetched for this many cells on each side of its middle. */
 const REACH = 512;
 
-export const NO_OVERLAY = { range: null, flow: null, sight: null, overlayCurl: "", overlayFault: "" };
+export const NO_OVERLAY = { range: null, flow: null, sight: null, regions: null, overlayCurl: "", overlayFault: "" };
 
 /**
  * @param {World} world
@@ -23,7 +24,11 @@ const around = (world, [x, y]) => overlap(world.area, [x - REACH, y - REACH, 2 *
 const QUERIES = {
   range: (_, start) => ({
     route: "reachable",
-    fields: { start, max_cost: state.rangeCost },
+    fields: {
+      start,
+      max_cost: state.rules.points ? pointsLeft(state.rules) : state.rangeCost,
+      movement_points: movementPoints(state.rules),
+    },
     read: ({ cells }) => ({ range: cells }),
   }),
   sight: (world, character) => ({
@@ -37,6 +42,14 @@ const QUERIES = {
       route: "flow-field",
       fields: { goal: state.goal, area, min_range: state.rules.flee || undefined },
       read: ({ directions }) => ({ flow: { area, directions } }),
+    };
+  },
+  regions(world, character) {
+    const area = around(world, character);
+    return {
+      route: "regions",
+      fields: { with_labels: true, area, use_links: state.linksJoin ? undefined : false },
+      read: ({ labels, regions }) => ({ regions: { area, labels, count: regions.length } }),
     };
   },
 };

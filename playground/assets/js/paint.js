@@ -2,7 +2,6 @@
 
 import { repaint } from "./draw/terrain.js";
 import { explain } from "./explain.js";
-import { contains } from "./geometry.js";
 import { onCopy } from "./mirror.js";
 import { askForKey, replan, SLOW_MS } from "./queries.js";
 import { state, update } from "./state.js";
@@ -29,7 +28,7 @@ export function paint(cells, goesOn = false) {
   const { world, brush, strokes } = state;
   if (!world || !brush) return;
   if (brush.isSpare) world.addedCosts[brush.terrain] = brush.cost === Infinity ? "blocked" : brush.cost;
-  const changes = cells.flatMap((cell) => (contains(world.area, cell) ? change(world, cell, brush.terrain) : []));
+  const changes = cells.flatMap((cell) => (world.has(cell) ? change(world, cell, brush.terrain) : []));
   if (!goesOn) current = [];
   if (!changes.length) return;
   current.push(...changes);

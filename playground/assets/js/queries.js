@@ -5,6 +5,7 @@ import { ask } from "./ask.js";
 import { Crowd } from "./crowd.js";
 import { explain } from "./explain.js";
 import { askOverlay, NO_OVERLAY } from "./overlay.js";
+import { movementPoints } from "./points.js";
 import { replay } from "./replay.js";
 import { characterCell, state, update } from "./state.js";
 import { Unit } from "./unit.js";
@@ -60,7 +61,12 @@ function askForView(copy, route, fields) {
 async function askPath(copy) {
   const { view, start, goal, rules, isNew } = state;
   const query = { start, goal, min_range: rules.flee || undefined };
-  const tactics = { closest: rules.closest || undefined, turn_cost: rules.turnCost || undefined };
+  const tactics = {
+    closest: rules.closest || undefined,
+    // The server refuses the two together.
+    turn_cost: (!rules.points && rules.turnCost) || undefined,
+    movement_points: movementPoints(rules),
+  };
   /** @type {(algorithm?: string) => Promise<PathResult>} */
   const search = (algorithm) =>
     view === "steps"

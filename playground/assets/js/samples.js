@@ -134,3 +134,49 @@ export const ISLANDS = {
     wrap: "x",
   },
 };
+
+/** By row, the column to whose left the keep's river runs. A bridge crosses it in row 1. */
+const RIVER_COLUMNS = [5, 5, 5, 6, 6, 6, 5, 5, 4, 4, 4, 5];
+
+/** @type {Ends[]} */
+const RIVER = RIVER_COLUMNS.flatMap((x, y) => {
+  const next = RIVER_COLUMNS[y + 1] ?? x;
+  /** @type {Ends[]} */
+  const along = y === 1 ? [] : [{ from: [x - 1, y], to: [x, y] }];
+  /** @type {Ends[]} */
+  const bend = next === x ? [] : [{ from: [Math.min(x, next), y], to: [Math.min(x, next), y + 1] }];
+  return [...along, ...bend].map((fence) => ({ ...fence, terrain: "river" }));
+});
+
+/** @type {Sample} */
+export const KEEP = {
+  name: "River keep",
+  about: "Turns, a river and two floors",
+  view: "walk",
+  start: [1, 9],
+  goal: [22, 2],
+  rules: { points: 6 },
+  map: {
+    grid: [
+      "................#....#..",
+      "................#....#..",
+      "........######..#....#..",
+      "........#....#..#.......",
+      ".~~.....#....#..###.####",
+      "~~~~.........#..........",
+      ".~~.....#....#..........",
+      "........#....#..........",
+      "........######..####....",
+      "...................#....",
+      ".......~~~.........#....",
+      "......~~~~~........#....",
+    ],
+    costs: { ".": 1, "~": 3, "#": "blocked", river: 3 },
+    floors: [
+      [0, 0, 15, 12],
+      [16, 0, 8, 12],
+    ],
+    fences: RIVER,
+    links: [{ from: [12, 6], to: [17, 6], cost: 1 }],
+  },
+};

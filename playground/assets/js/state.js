@@ -26,15 +26,17 @@ import { Camera } from "./camera.js";
  * @property {{verb: "send" | "add" | "remove" | "surround", team: number}} order
  * @property {import("./unit.js").Kind} unitKind what a click adds
  * @property {boolean} paused whether the crowd is
- * @property {"none" | "range" | "flow" | "sight"} overlay
+ * @property {"none" | "range" | "flow" | "sight" | "regions"} overlay
  * @property {number} rangeCost
  * @property {number} sightRadius
+ * @property {boolean} linksJoin whether links join regions
  * @property {PathResult | null} result
  * @property {Walk | null} walk without one, the character stands at `start`
  * @property {Moment | null} moment
  * @property {[x: number, y: number, cost: number][] | null} range
  * @property {{area: Area, directions: string[]} | null} flow
  * @property {Sight | null} sight
+ * @property {Regions | null} regions
  * @property {Point | null} cursor
  * @property {boolean} busy whether an answer is slow to come
  * @property {boolean} storingPaint whether paint is slow to be stored
@@ -55,6 +57,9 @@ export const PLAIN_RULES = {
   closest: false,
   turnCost: 0,
   flee: 0,
+  points: 0,
+  spent: 0,
+  anyStep: false,
 };
 
 /** @type {State} */
@@ -77,12 +82,14 @@ export const state = {
   overlay: "none",
   rangeCost: 0,
   sightRadius: 8,
+  linksJoin: true,
   result: null,
   walk: null,
   moment: null,
   range: null,
   flow: null,
   sight: null,
+  regions: null,
   cursor: null,
   busy: false,
   storingPaint: false,

@@ -21,6 +21,7 @@ interface MapInfo extends Required<Movement> {
   origin: Point;
   topology: string;
   wrap: string | null;
+  floors?: Upload["floors"];
   expires_at: string | null;
   profiles?: Record<string, Movement>;
 }
@@ -30,6 +31,8 @@ interface Ends {
   from: Point;
   to: Point;
   one_way?: boolean;
+  cost?: number;
+  terrain?: string | number | boolean | null;
 }
 
 interface Upload extends Movement {
@@ -39,6 +42,8 @@ interface Upload extends Movement {
   wrap?: string;
   links?: Ends[];
   fences?: Ends[];
+  /** A floor of one cell may be written as a point. */
+  floors?: (Area | Point)[] | null;
 }
 
 interface TraceNode {
@@ -58,6 +63,7 @@ interface PathResult {
   path: Point[];
   cost: number | null;
   steps: number | null;
+  turn_ends?: Point[];
   stats: { algorithm: string; expanded: number; search_us: number };
   trace?: Expansion[];
 }
@@ -74,6 +80,14 @@ interface Move {
 interface Sight {
   area: Area;
   rows: string[];
+}
+
+/** For each row of `area`, the region of each position, or null where it is blocked. */
+interface Regions {
+  area: Area;
+  labels: (number | null)[][];
+  /** How many regions the whole map has. */
+  count: number;
 }
 
 /** A rule that a refused import could be given: `option` is its query parameter. */
@@ -111,6 +125,12 @@ interface Rules {
   turnCost: number;
   /** How far to get from the flag; 0 to walk to it. */
   flee: number;
+  /** The movement points of each turn; 0 for a game without turns. */
+  points: number;
+  /** How many of them are gone in this turn. */
+  spent: number;
+  /** Whether whatever is left pays for any one step. */
+  anyStep: boolean;
 }
 
 /** All that was said about an import, from which its form can be shown again. */

@@ -38,13 +38,16 @@ export const algorithmName = (algorithm) => ALGORITHMS[algorithm] ?? algorithm;
  * @param {Point} goal
  * @param {Rules} rules
  */
-export function outcome({ status, reason = "", path, cost, steps }, goal, { size, flee }) {
+export function outcome({ status, reason = "", path, cost, steps, turn_ends }, goal, { size, flee, points, anyStep }) {
   const end = path.at(-1);
   const away = `${counted(flee, "cell")} or more from ${place(goal)}`;
   if (status === "found" && end) {
-    return `${counted(steps ?? 0, "step")} to ${place(end)}, ${flee ? `${away}, ` : ""}at a cost of ${figure(cost ?? 0)}.`;
+    const turns = turn_ends?.length ? ` in ${counted(turn_ends.length, "turn")}` : "";
+    return `${counted(steps ?? 0, "step")} to ${place(end)}${turns}, ${flee ? `${away}, ` : ""}at a cost of ${figure(cost ?? 0)}.`;
   }
-  const unit = size > 1 ? ` for a unit of ${size} × ${size}` : "";
+  const limited =
+    points && !anyStep && reason === "unreachable" ? `, or needs a step of over ${counted(points, "point")}` : "";
+  const unit = `${size > 1 ? ` for a unit of ${size} × ${size}` : ""}${limited}`;
   const why = flee
     ? `No place ${away} was reached${unit}.`
     : `${place(goal)} ${REASONS[reason] ?? "was not reached"}${unit}.`;
@@ -68,7 +71,7 @@ export function ending(result, { done, open }, goal, rules) {
     : result.status === "found"
       ? "The search is over."
       : "The open list is empty.";
-  return `${how} ${outcome(result, goal, rules)}`;
+  return `${how} ${outcome(result, goal, { ...rules, points: 0 })}`;
 }
 
 /**

@@ -33,6 +33,8 @@ export class World {
     this.profiles = info.profiles ?? {};
     this.links = upload.links ?? [];
     this.fences = upload.fences ?? [];
+    /** @type {Area[]} */
+    this.floors = (upload.floors ?? []).map(([x, y, width = 1, height = 1]) => [x, y, width, height]);
     this.area = this.grid.area;
     /** The costs of terrains that the page added in order to paint. @type {CostTable} */
     this.addedCosts = {};
@@ -98,6 +100,20 @@ export class World {
     return typeof cost === "number" ? cost : Infinity;
   }
 
+  /** Whether a cell is on a floor, or on a map that has none. No unit can enter any other. @param {Point} cell */
+  has(cell) {
+    return (this.floors.length ? this.floors : [this.area]).some((area) => contains(area, cell));
+  }
+
+  /**
+   * Whether a fence can be crossed, at the cost of its terrain.
+   * @param {Ends} fence
+   * @param {string} profile
+   */
+  isRiver({ terrain }, profile) {
+    return terrain !== undefined && terrain !== null && this.cost(`${terrain}`, profile) < Infinity;
+  }
+
   /**
    * Whether all the cells under a unit are on the map and free.
    * @param {Point} position
@@ -109,7 +125,7 @@ export class World {
       { length: size * size },
       (_, at) => /** @type {Point} */ ([x + (at % size), y + Math.floor(at / size)]),
     );
-    return cells.every((cell) => contains(this.area, cell) && this.cost(this.terrainAt(cell), profile) < Infinity);
+    return cells.every((cell) => this.has(cell) && this.cost(this.terrainAt(cell), profile) < Infinity);
   }
 
   /**

@@ -2,10 +2,12 @@
 
 import { drawCrowd } from "./crowd.js";
 import { drawEnds, shownSize } from "./ends.js";
+import { drawFloors } from "./floors.js";
 import { drawFences, drawLinks, drawPath } from "./marks.js";
-import { drawFlow, drawFog, drawRange } from "./overlays.js";
+import { drawFlow, drawFog, drawRange, drawRegions } from "./overlays.js";
 import { drawFigures, drawJumps, drawLists, drawRulers, LEGIBLE_CELL } from "./search.js";
 import { drawCosts, drawGridLines, drawSeams, drawTerrain } from "./terrain.js";
+import { drawTurnEnds } from "./turns.js";
 
 /** @import { Pen } from "./pen.js" */
 /** @import { State } from "../state.js" */
@@ -15,18 +17,20 @@ import { drawCosts, drawGridLines, drawSeams, drawTerrain } from "./terrain.js";
  * @param {State} state
  */
 export function drawFrame(pen, state) {
-  const { world, view, rules, result, moment, range, flow, sight, crowd, cursor } = state;
+  const { world, view, rules, result, moment, range, flow, sight, regions, crowd, cursor } = state;
   if (!world) return;
   drawTerrain(pen, world, rules.profile, view);
+  if (regions) drawRegions(pen, regions);
   if (!range && !flow) drawCosts(pen);
   if (range) drawRange(pen, range);
   if (sight) drawFog(pen, sight);
   if (moment && result?.stats.algorithm === "jps") drawJumps(pen, moment);
   if (moment) drawLists(pen, moment);
-  drawGridLines(pen, world.area);
+  for (const area of world.floors.length ? world.floors : [world.area]) drawGridLines(pen, area);
+  drawFloors(pen, world.floors);
   drawSeams(pen);
   if (flow) drawFlow(pen, flow);
-  drawFences(pen, world.fences);
+  drawFences(pen, world.fences, (fence) => world.isRiver(fence, rules.profile));
   drawLinks(pen, world.links);
   const figures = view === "steps" && pen.scale >= LEGIBLE_CELL;
   if (result && !moment?.next) drawPath(pen, result.path, shownSize(state), figures);
@@ -38,4 +42,5 @@ export function drawFrame(pen, state) {
   }
   if (view !== "crowd") drawEnds(pen, state);
   else if (crowd) drawCrowd(pen, crowd, rules.size);
+  if (result) drawTurnEnds(pen, result, rules.size);
 }

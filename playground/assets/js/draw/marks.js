@@ -5,9 +5,10 @@ import { arrow, INK } from "./pen.js";
 
 /** @import { Pen } from "./pen.js" */
 
-const PATH = "#1d4ed8";
+export const PATH = "#1d4ed8";
 const LINK = "#9333ea";
 const FENCE = "#7c2d12";
+const RIVER = "#0ea5e9";
 const CHARACTER = "#16a34a";
 export const FLAG = "#dc2626";
 
@@ -44,18 +45,19 @@ export function drawLinks(pen, links) {
  * A one-way fence has an arrow in the direction that is still open.
  * @param {Pen} pen
  * @param {Ends[]} fences
+ * @param {(fence: Ends) => boolean} isRiver
  */
-export function drawFences(pen, fences) {
-  const lines = fences
-    .filter(({ from, to }) => pen.sees(from) || pen.sees(to))
-    .flatMap((fence) => {
-      const [here, there] = [fence.from, pen.grid.step(fence.from, fence.to) ?? fence.to].map((cell) => pen.at(cell));
-      const [[x, y], [dx, dy]] = [between(here, there, 0.5), heading(here, there)];
-      /** @type {(side: number) => Point} */
-      const end = (side) => [x - (dy * side * pen.grid.side) / 2, y + (dx * side * pen.grid.side) / 2];
-      return [[end(-1), end(1)], ...(fence.one_way ? arrow([x, y], [-dx, -dy], pen.scale / 2) : [])];
-    });
-  pen.lines(lines, FENCE, clamp(pen.scale / 10, 1, 6));
+export function drawFences(pen, fences, isRiver) {
+  const seen = fences.filter(({ from, to }) => pen.sees(from) || pen.sees(to));
+  const linesOf = (/** @type {Ends} */ fence) => {
+    const [here, there] = [fence.from, pen.grid.step(fence.from, fence.to) ?? fence.to].map((cell) => pen.at(cell));
+    const [[x, y], [dx, dy]] = [between(here, there, 0.5), heading(here, there)];
+    /** @type {(side: number) => Point} */
+    const end = (side) => [x - (dy * side * pen.grid.side) / 2, y + (dx * side * pen.grid.side) / 2];
+    return [[end(-1), end(1)], ...(fence.one_way ? arrow([x, y], [-dx, -dy], pen.scale / 2) : [])];
+  };
+  pen.lines(seen.filter(isRiver).flatMap(linesOf), RIVER, clamp(pen.scale / 5, 1.5, 12));
+  pen.lines(seen.filter((fence) => !isRiver(fence)).flatMap(linesOf), FENCE, clamp(pen.scale / 10, 1, 6));
 }
 
 /**

@@ -1,4 +1,4 @@
-// The move range, the flow field, and what is in sight.
+// The move range, the flow field, what is in sight, and the regions.
 
 import { contains, overlap } from "../geometry.js";
 import { short } from "../words.js";
@@ -38,6 +38,33 @@ export function drawRange(pen, cells) {
   if (pen.scale < 24) return;
   const style = { size: Math.max(10, pen.scale * 0.28), colour: BLUE };
   for (const [x, y, cost] of cells) if (pen.sees([x, y])) pen.text(short(cost), pen.at([x, y]), style);
+}
+
+/** Pale tints, on which the path and the marks stay clear. Regions take them in turn. */
+const REGION_TINTS = [
+  [185, 235, 185],
+  [255, 170, 195],
+  [150, 205, 255],
+  [205, 180, 255],
+  [255, 190, 130],
+  [140, 225, 220],
+  [235, 235, 235],
+].map((tint) => pixel(tint));
+
+/** @type {WeakMap<Regions, Bitmap>} */
+const regionPictures = new WeakMap();
+
+/**
+ * @param {Pen} pen
+ * @param {Regions} regions
+ */
+export function drawRegions(pen, regions) {
+  const [left, top, width, height] = regions.area;
+  const tints = () =>
+    regions.labels.flat().map((label) => (label === null ? 0 : REGION_TINTS[label % REGION_TINTS.length]));
+  const picture = regionPictures.get(regions) ?? bitmap(width, height, (pixels) => pixels.set(tints()));
+  regionPictures.set(regions, picture);
+  pen.picture(picture, [left, top]);
 }
 
 /**

@@ -71,15 +71,18 @@ class Ground {
 
   /** @param {Point} corner */
   #build(corner) {
-    const { area, cells, terrains } = this.world;
+    const { area, floors, cells, terrains } = this.world;
     for (const terrain of terrains.slice(this.#pixels.length)) {
       this.#pixels.push(pixel(terrainColour(this.world.cost(terrain, this.profile), this.cheapest, this.view)));
     }
-    const [left, top, width, height] = overlap(area, [...corner, TILE, TILE]);
-    return bitmap(width, height, (pixels) => {
-      for (let y = 0; y < height; y++) {
-        const row = (top - area[1] + y) * area[2] + left - area[0];
-        for (let x = 0; x < width; x++) pixels[y * width + x] = this.#pixels[cells[row + x]];
+    const tile = overlap(area, [...corner, TILE, TILE]);
+    return bitmap(tile[2], tile[3], (pixels) => {
+      // What lies outside every floor stays clear.
+      for (const [left, top, width, height] of floors.length ? floors.map((floor) => overlap(floor, tile)) : [tile]) {
+        for (let y = top; y < top + height; y++) {
+          const [from, to] = [(y - area[1]) * area[2] - area[0], (y - tile[1]) * tile[2] - tile[0]];
+          for (let x = left; x < left + width; x++) pixels[to + x] = this.#pixels[cells[from + x]];
+        }
       }
     });
   }
@@ -125,7 +128,7 @@ export function drawCosts(pen) {
   for (let y = top; y < top + height; y++) {
     for (let x = left; x < left + width; x++) {
       const cost = world.cost(world.terrainAt([x, y]), profile);
-      if (cost > cheapest && cost < Infinity) pen.text(`×${short(cost)}`, pen.at([x, y]), style);
+      if (cost > cheapest && cost < Infinity && world.has([x, y])) pen.text(`×${short(cost)}`, pen.at([x, y]), style);
     }
   }
 }
@@ -137,6 +140,7 @@ export function drawCosts(pen) {
 export function drawGridLines(pen, area) {
   if (pen.scale < 8 || pen.grid.hexagons) return;
   const [left, top, width, height] = overlap(area, pen.visible);
+  if (!width || !height) return;
   pen.context.fillStyle = "#6b625030";
   for (let x = left; x <= left + width; x++) {
     const [from, to, , length] = pen.box([x, top, 0, height]);

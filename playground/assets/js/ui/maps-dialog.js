@@ -5,7 +5,7 @@ import { COPY_PREFIX, sampleSource, storedSource } from "../copy.js";
 import { explain } from "../explain.js";
 import { openMap } from "../maps.js";
 import { askForKey } from "../queries.js";
-import { COURTYARD, ISLANDS, MARKET, PAVED, WALKTHROUGH } from "../samples.js";
+import { COURTYARD, ISLANDS, KEEP, MARKET, PAVED, WALKTHROUGH } from "../samples.js";
 import { mayDiscard } from "../unsaved.js";
 import { find, make, onClick, onFiles } from "./dom.js";
 import { importFiles } from "./import-dialog.js";
@@ -85,7 +85,7 @@ export function showMaps() {
 }
 
 export function setUpMaps() {
-  const samples = [COURTYARD, MARKET, ISLANDS, WALKTHROUGH, PAVED];
+  const samples = [COURTYARD, MARKET, KEEP, ISLANDS, WALKTHROUGH, PAVED];
   find("ul", "samples").append(...samples.map(sampleEntry));
   onClick("maps-open", showMaps);
   onClick("maps-more", () => listMore().catch(showNotice));

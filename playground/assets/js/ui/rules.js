@@ -28,6 +28,7 @@ function showRules() {
     if (control.type === "checkbox") control.checked = Boolean(ruleOf(control));
     else control.value = `${ruleOf(control) || ""}`;
   }
+  find("div", "with-points").hidden = !state.rules.points;
 }
 
 /** Offers only the rules that the map can have. */
@@ -51,7 +52,8 @@ function bindReach(overlay, key) {
   field.addEventListener("input", () => field.validity.valid && refresh({ [key]: field.valueAsNumber }));
   field.addEventListener("change", () => field.reportValidity());
   watch(["overlay", "copy", "rules"], () => {
-    find("label", `${overlay}-field`).hidden = state.overlay !== overlay;
+    find("label", `${overlay}-field`).hidden =
+      state.overlay !== overlay || (overlay === "range" && state.rules.points > 0);
     field.valueAsNumber = state[key];
   });
 }
@@ -64,4 +66,9 @@ export function setUpRules() {
   bindRadios("overlay", refresh);
   bindReach("range", "rangeCost");
   bindReach("sight", "sightRadius");
+  const linksJoin = find("input", "links-join");
+  linksJoin.addEventListener("change", () => refresh({ linksJoin: linksJoin.checked }));
+  watch(["overlay", "world"], () => {
+    find("label", "links-field").hidden = state.overlay !== "regions" || !state.world?.links.length;
+  });
 }

@@ -45,6 +45,7 @@ function describeCursor() {
   const { world, cursor, rules } = state;
   if (!world) return "";
   if (!cursor) return state.view === "crowd" ? "" : "Drag the character or the flag";
+  if (!world.has(cursor)) return `${place(cursor)}  outside every floor`;
   const terrain = world.terrainAt(cursor);
   const cost = world.cost(terrain, rules.profile);
   return `${place(cursor)}  terrain “${terrain}”, ${cost === Infinity ? "blocked" : `cost ${figure(cost)}`}`;
