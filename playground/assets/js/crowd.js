@@ -89,6 +89,7 @@ export class Crowd {
    */
   remove(cell, size) {
     this.units = this.units.filter((unit) => !unit.touches([...cell, 1, 1], size, this.clock.now));
+    for (const unit of this.units) if (unit.blocker && !this.units.includes(unit.blocker)) unit.blocker = undefined;
   }
 
   /**

@@ -9,7 +9,7 @@ import { INK } from "./pen.js";
 
 /** By team. playground.css repeats them. */
 const COLOURS = ["#16a34a", "#2563eb"];
-/** In cells. The server keeps two centres 0.7 apart, so no two units are drawn over each other. */
+/** In cells. The server keeps two centres 0.7 apart, so only the rims of two units can overlap. */
 const RADIUS = 0.35;
 
 /**

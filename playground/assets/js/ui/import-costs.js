@@ -6,6 +6,10 @@ import { find, make, onClick } from "./dom.js";
 const MOST_ROWS = 1000;
 /** The key of the cost of all terrains that have none of their own. */
 const OTHER = "other";
+const LABELS = new Map([
+  [" ", "a space"],
+  [OTHER, "rows left empty"],
+]);
 
 const rows = find("div", "cost-rows");
 
@@ -17,7 +21,7 @@ function costRow({ terrain, cost, usual = "", label = "" }) {
   price.setAttribute("list", "cost-words");
   const swatch = make("i", { className: "swatch", hidden: !/^#[\da-f]{6}$/.test(terrain) });
   if (!swatch.hidden) swatch.style.background = terrain;
-  const aside = make("small", { className: "hint" }, { " ": "a space", [OTHER]: "rows left empty" }[terrain] ?? label);
+  const aside = make("small", { className: "hint" }, LABELS.get(terrain) ?? label);
   return make("div", { className: "inline" }, name, swatch, aside, "costs", price);
 }
 
