@@ -19,6 +19,7 @@ import { drawTurnEnds } from "./turns.js";
 export function drawFrame(pen, state) {
   const { world, view, rules, result, moment, range, flow, sight, regions, crowd, cursor } = state;
   if (!world) return;
+  const figures = view === "steps" && pen.scale >= LEGIBLE_CELL;
   drawTerrain(pen, world, rules.profile, view);
   if (regions) drawRegions(pen, regions);
   if (!range && !flow) drawCosts(pen);
@@ -27,12 +28,11 @@ export function drawFrame(pen, state) {
   if (moment && result?.stats.algorithm === "jps") drawJumps(pen, moment);
   if (moment) drawLists(pen, moment);
   for (const area of world.floors.length ? world.floors : [world.area]) drawGridLines(pen, area);
-  drawFloors(pen, world.floors);
+  drawFloors(pen, world.floors, !figures);
   drawSeams(pen);
   if (flow) drawFlow(pen, flow);
   drawFences(pen, world.fences, (fence) => world.isRiver(fence, rules.profile));
   drawLinks(pen, world.links);
-  const figures = view === "steps" && pen.scale >= LEGIBLE_CELL;
   if (result && !moment?.next) drawPath(pen, result.path, shownSize(state), figures);
   if (moment) drawFigures(pen, moment);
   if (figures) drawRulers(pen, world.area);
