@@ -5,8 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{BoolishValueParser, RangedU64ValueParser};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
 use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
+use super::commands::show::Show;
+use super::commands::upload::Upload;
 use crate::http::Keys;
 use crate::service::{Limits, MEGABYTE};
 
@@ -18,14 +22,14 @@ const DAY_MS: u64 = 86_400_000;
 /// The flags that hold secrets. If one of these is blank, its secret is missing, and the default is no safe stand-in.
 const SECRETS: [&str; 3] = ["store", "api_keys", "read_keys"];
 
-/// An HTTP pathfinding service for game servers. Without a command, it serves.
+const VARIABLES: &str = "The commands upload, maps and show call the server at GRIDWAY_URL, or else at \
+    http://127.0.0.1:8080, with the key in GRIDWAY_KEY.\nRUST_LOG sets the log level, which is info unless it says otherwise.";
+
+/// An HTTP pathfinding service for game servers. Without a command, it serves: the playground is then at
+/// http://127.0.0.1:8080/ and the API reference at http://127.0.0.1:8080/docs.
 // No `Debug`: keys and the store's password must not reach a log.
 #[derive(Parser)]
-#[command(
-    name = "gridway",
-    version,
-    after_help = "RUST_LOG sets the log level, which is info unless it says otherwise."
-)]
+#[command(name = "gridway", version, after_help = VARIABLES)]
 pub struct Flags {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -113,6 +117,12 @@ pub struct LimitFlags {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Stores a map file on a running server
+    Upload(Upload),
+    /// Lists the maps of a running server
+    Maps,
+    /// Draws a map of a running server, and a path on it, cropped to fit the terminal
+    Show(Show),
     /// Exits with 0 if the server at --listen is ready, else with 1
     Healthcheck,
     /// Copies all maps of --store to a new file, even while servers use the store
@@ -139,7 +149,16 @@ impl Flags {
     pub fn read() -> Self {
         let is_unset = |flag: &Arg| flag.get_env().is_some_and(is_blank) && !SECRETS.contains(&flag.get_id().as_str());
         let command = Self::command().mut_args(|flag| if is_unset(&flag) { flag.env(None) } else { flag });
-        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+        let matches = command.clone().get_matches();
+        // These commands would otherwise ignore the flag, and go to another server than the user means.
+        let is_given = |flag: &&str| matches.value_source(flag) == Some(ValueSource::CommandLine);
+        if let Some(name @ ("upload" | "maps" | "show")) = matches.subcommand_name()
+            && let Some(flag) = ["listen", "store"].into_iter().find(is_given)
+        {
+            let message = format!("{name} calls the server at GRIDWAY_URL, and takes no --{flag}");
+            command.clone().error(ErrorKind::ArgumentConflict, message).exit();
+        }
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
 
     pub fn store(&self) -> Result<&str, String> {

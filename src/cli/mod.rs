@@ -1,29 +1,41 @@
 //! The command line and the life of the process.
 
 mod args;
-mod backup;
-mod healthcheck;
+mod commands;
 mod logging;
 mod serve;
 mod sizing;
 mod system;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use args::{Command, Flags};
+use commands::{backup, healthcheck, maps};
 
 /// Runs gridway as the process's arguments and environment say.
 pub fn run() -> ExitCode {
     let flags = Flags::read();
     let print = |cause| eprintln!("{cause}");
     match &flags.command {
-        Some(Command::Healthcheck) => exit(healthcheck::check(&flags.listen), |cause| eprintln!("not ready: {cause}")),
-        Some(Command::Backup { file }) => exit(backup::back_up(&flags, file), print),
-        Some(Command::Restore { file }) => exit(backup::restore(&flags, file), print),
+        Some(Command::Upload(upload)) => exit(upload.run().and_then(output), print),
+        Some(Command::Maps) => exit(maps::list().and_then(output), print),
+        Some(Command::Show(show)) => exit(show.run().and_then(output), print),
+        Some(Command::Healthcheck) => exit(healthcheck::check(&flags.listen), print),
+        Some(Command::Backup { file }) => exit(flags.store().and_then(|store| backup::back_up(store, file)), print),
+        Some(Command::Restore { file }) => exit(flags.store().and_then(|store| backup::restore(store, file)), print),
         None => {
             logging::start(flags.log_format);
             exit(serve::serve(&flags), |cause| tracing::error!("{cause}"))
         }
+    }
+}
+
+/// A reader that has gone, as `head` does, is no error.
+fn output(text: String) -> Result<(), String> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}")),
+        _ => Ok(()),
     }
 }
 

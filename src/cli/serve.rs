@@ -55,7 +55,11 @@ async fn serve_until_stopped(flags: &Flags, keys: Keys, limits: Limits, pool: Po
 
     let origins = AllowedOrigins { listed: flags.cors_origins.clone(), has_keys: !keys.is_empty() };
     let app = http::app(Arc::clone(&service), keys, origins);
-    tracing::info!(version = env!("CARGO_PKG_VERSION"), workers = limits.workers, "listening on http://{address}");
+    tracing::info!(
+        version = env!("CARGO_PKG_VERSION"),
+        workers = limits.workers,
+        "listening on http://{address} with the playground at / and the API reference at /docs"
+    );
 
     http::serve(listener, app, Arc::clone(&service), flags.limits.idle_seconds, stop).await;
     if tokio::time::timeout(STORE_CLOSING, service.maps.close()).await.is_err() {

@@ -72,7 +72,7 @@ impl Fault {
     }
 
     /// Refuses a `value` of the field `name` that is not between `least` and `most`.
-    pub(super) fn unless_within(name: &str, value: f64, least: f64, most: f64) -> Result<(), Self> {
+    pub fn unless_within(name: &str, value: f64, least: f64, most: f64) -> Result<(), Self> {
         if (least..=most).contains(&value) {
             return Ok(());
         }

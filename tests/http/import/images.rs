@@ -147,5 +147,12 @@ fn a_maps_image_darkens_with_cost_and_follows_edits() {
     assert_eq!(pixels(&server, "m")[1][2], 0);
     assert_eq!(server.get("/maps/m/image.png").header("etag"), edited.header("etag"));
     assert_eq!(walls_of(&server, "threshold=1", server.get("/maps/m/image.png").body), "#.. ..#");
+    assert_eq!(
+        walls_of(&server, "threshold=1", server.get("/maps/m/image.png?scale=2").body),
+        "##.... ##.... ....## ....##"
+    );
+    server.get("/maps/m/image.png?scale=0").problem(422, "invalid_field", "from 1 to 64");
+    server.put("/maps/wide", &json!({"width": 4096, "height": 4096})).expect(201);
+    server.get("/maps/wide/image.png?scale=3").problem(413, "too_large", "--max-cells");
     server.get("/maps/none/image.png").problem(404, "map_not_found", "none");
 }

@@ -2,6 +2,7 @@
 
 mod batches;
 mod command_line;
+mod commands;
 mod connections;
 mod containers;
 mod keys;

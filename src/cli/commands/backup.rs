@@ -4,18 +4,17 @@ use std::path::Path;
 
 use tokio::runtime::{Builder, Runtime};
 
-use super::args::Flags;
 use crate::store::Store;
 
-pub fn back_up(flags: &Flags, file: &Path) -> Result<(), String> {
-    let maps = runtime()?.block_on(Store::back_up(flags.store()?, file));
+pub fn back_up(store: &str, file: &Path) -> Result<(), String> {
+    let maps = runtime()?.block_on(Store::back_up(store, file));
     let maps = maps.map_err(|error| format!("cannot copy the store (--store) to {file:?}: {error}"))?;
     println!("copied {} to {file:?}", counted(maps));
     Ok(())
 }
 
-pub fn restore(flags: &Flags, file: &Path) -> Result<(), String> {
-    let restored = runtime()?.block_on(Store::restore(flags.store()?, file));
+pub fn restore(store: &str, file: &Path) -> Result<(), String> {
+    let restored = runtime()?.block_on(Store::restore(store, file));
     let (maps, damaged) =
         restored.map_err(|error| format!("cannot restore the store (--store) from {file:?}: {error}"))?;
     if let Some(damaged) = damaged {

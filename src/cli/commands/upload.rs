@@ -1,0 +1,123 @@
+//! `gridway upload`: sends a map file, with the files beside it and the options of its import.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches};
+use ureq::unversioned::multipart::{Form, Part};
+
+use super::remote::{Failure, Remote, escaped};
+use crate::import::{FILE_OPTIONS, ValueKind};
+
+/// The fields of a JSON upload that a file takes as options.
+const MAP_FIELDS: [(&str, &str); 13] = [
+    ("costs", r#"What each terrain costs, as in '{"0": 1, "1": "blocked", "other": 3}'."#),
+    ("topology", "square, hex_odd_rows, hex_even_rows, hex_odd_columns or hex_even_columns."),
+    ("wrap", "Which sides of the map meet: x, y or both."),
+    ("floors", "The areas that only links join, as in '[[0, 0, 20, 20], [21, 0, 20, 20]]'."),
+    ("diagonal", "only_when_no_obstacles, if_at_most_one_obstacle, always or never."),
+    ("straight_cost", "The length of a straight step."),
+    ("diagonal_cost", "The length of a diagonal step."),
+    ("transitions", "The costs of steps from some terrains onto others, as JSON."),
+    ("size", "The side of the square that a unit covers."),
+    ("transparent", "The terrains that never stop sight, as a JSON list."),
+    ("opaque", "The terrains that always stop sight, as a JSON list."),
+    ("obstacles_stop_sight", "false lets sight pass through a request's obstacles."),
+    ("ttl_seconds", "How long the map lasts after its last use."),
+];
+
+#[derive(Args)]
+pub struct Upload {
+    /// A Tiled, LDtk, CSV, text, PNG, Moving AI or JSON file
+    file: PathBuf,
+    /// The files that it names, such as tilesets
+    beside: Vec<PathBuf>,
+    /// The id to store it under, which replaces any map of that id [default: a random one]
+    #[arg(long)]
+    id: Option<String>,
+    #[command(flatten)]
+    options: QueryString,
+}
+
+/// Each parameter of an upload's query string is a flag. The server checks their values.
+struct QueryString(String);
+
+fn parameters() -> impl Iterator<Item = (&'static str, ValueKind, &'static str, &'static str)> {
+    let of_files = FILE_OPTIONS.iter().map(|option| (option.name, option.value, option.about, "How to read the file"));
+    of_files.chain(MAP_FIELDS.map(|(name, about)| (name, ValueKind::Text, about, "The map's rules")))
+}
+
+impl Args for QueryString {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        command.args(parameters().map(|(name, kind, about, heading)| {
+            let flag = Arg::new(name).long(name.replace('_', "-")).help(about).help_heading(heading);
+            let flag = flag.aliases(name.contains('_').then_some(name));
+            match kind {
+                ValueKind::Flag => {
+                    flag.num_args(0..=1).require_equals(true).default_missing_value("true").value_name("BOOL")
+                }
+                ValueKind::Repeated => flag.action(ArgAction::Append).value_name("NAME"),
+                _ => flag.value_name("VALUE"),
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for QueryString {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let values = |name| matches.get_many::<String>(name).into_iter().flatten().map(move |value| (name, value));
+        let pairs = parameters().flat_map(|(name, ..)| values(name));
+        Ok(Self(form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|read| *self = read)
+    }
+}
+
+impl Upload {
+    pub fn run(&self) -> Result<String, String> {
+        let read =
+            |path: &PathBuf| std::fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()));
+        let (map, beside) = (read(&self.file)?, self.beside.iter().map(read).collect::<Result<Vec<_>, _>>()?);
+        let mut form = Form::new().part("map", Part::bytes(&map).file_name(&file_name(&self.file)));
+        for (path, file) in self.beside.iter().zip(&beside) {
+            form = form.part("file", Part::bytes(file).file_name(&file_name(path)));
+        }
+        let route = self.id.as_deref().map_or("/maps".into(), |id| format!("/maps/{}", escaped(id)));
+        let server = Remote::from_variables();
+        let info = server.send(self.id.is_some(), &format!("{route}?{}", self.options.0), form).map_err(advised)?;
+        let id = info["id"].as_str().unwrap_or_default();
+        let (width, height, blocked) = (&info["width"], &info["height"], &info["blocked_cells"]);
+        Ok(format!(
+            "Stored {id}: {width} × {height} cells, {blocked} of them blocked.\nSee it with `gridway show {id}`, or at {}/#map={id}",
+            server.shown()
+        ))
+    }
+}
+
+/// The name keeps its folders, which tell two tilesets of one name apart.
+fn file_name(path: &Path) -> String {
+    escaped(&path.to_string_lossy())
+}
+
+/// The server's advice is about requests, so this adds what it means on the command line.
+fn advised(Failure { message, problem }: Failure) -> String {
+    let cause = &problem["cause"];
+    let needs_file = matches!(cause["kind"].as_str(), Some("missing_file" | "ambiguous_file"));
+    match (cause["finding"].as_str(), problem["code"].as_str()) {
+        (Some(finding), _) if needs_file => {
+            format!("{finding}\nName that file after the map: gridway upload MAP FILE…")
+        }
+        (_, Some("unknown_terrain")) => {
+            format!("{message}\nGive them as in --costs '{{\"0\": 1, \"1\": \"blocked\"}}'.")
+        }
+        (_, code) if code == Some("import_rule_needed") || cause["options"].is_array() => {
+            format!("{message}\nEach option is a flag here: write ?some_option=value as --some-option value.")
+        }
+        _ => message,
+    }
+}

@@ -1,0 +1,98 @@
+//! `gridway upload`, `maps` and `show`, against a running server.
+
+use serde_json::{Value, json};
+
+use super::command_line::run_with_env;
+use crate::support::Server;
+
+const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/maps");
+
+/// Returns what the command printed, and asserts its exit code.
+#[track_caller]
+fn run(server: &Server, arguments: &[&str], code: i32) -> String {
+    let (exit, said) = run_with_env(arguments, &[("GRIDWAY_URL", &server.url("/")), ("GRIDWAY_KEY", "key")]);
+    assert_eq!(exit, Some(code), "{said}");
+    assert!(code != 1 || said.lines().count() <= 2, "{said}");
+    said
+}
+
+#[test]
+fn an_upload_sends_the_files_beside_the_map_and_says_what_is_missing() {
+    let server = Server::start(&["--api-keys", "key"]);
+    let (map, tileset) = (format!("{EXAMPLES}/village.tmx"), format!("{EXAMPLES}/tiles.tsx"));
+    let no_rule = run(&server, &["upload", &map, &tileset], 1);
+    assert!(no_rule.contains("blocked_layer=Walls") && no_rule.contains("--some-option"), "{no_rule}");
+    let no_tileset = run(&server, &["upload", &map, "--cost-property", "cost"], 1);
+    assert!(no_tileset.contains("tiles.tsx") && !no_tileset.contains("multipart"), "{no_tileset}");
+    assert!(run(&server, &["upload", "absent.tmx"], 1).contains("cannot read absent.tmx"));
+    assert!(run(&server, &["upload", &map, "--id", "a/b", "--blocked-layer", "Walls"], 1).contains("a/b"));
+    assert!(run(&server, &["maps"], 0).contains("no maps"));
+
+    let options = ["--blocked_layer", "Walls", "--terrain-class", "--costs", r#"{"other": 2}"#, "--wrap", "x"];
+    assert!(
+        run(&server, &[&["upload", &map, &tileset, "--id", "a:1"], &options[..]].concat(), 0).contains("Stored a:1")
+    );
+    let info = server.with_key("key").get("/maps/a:1").expect(200);
+    assert_eq!((&info["wrap"], &info["costs"]["other"]), (&json!("x"), &json!(2)));
+    assert!(run(&server, &["maps"], 0).contains("a:1  16 × 9  square, wraps in x"));
+}
+
+#[test]
+fn each_parameter_of_an_upload_is_a_flag() {
+    let server = Server::start(&[]);
+    let description: Value = yaml_serde::from_str(&server.get("/openapi.yaml").text()).unwrap();
+    let parameters = description["paths"]["/maps"]["post"]["parameters"].as_array().unwrap();
+    let (help, names) = (run(&server, &["upload", "--help"], 0), parameters.iter().filter(|it| it["in"] == "query"));
+    let flags: Vec<String> = names.map(|it| format!("--{}", it["name"].as_str().unwrap().replace('_', "-"))).collect();
+    assert!(flags.len() > 30);
+    flags.iter().for_each(|flag| assert!(help.split([' ', '[']).any(|word| word == flag), "{flag}"));
+}
+
+#[test]
+fn the_listing_has_every_page() {
+    let server = Server::start(&["--store", "memory"]);
+    (0..1001).for_each(|id| drop(server.put(&format!("/maps/{id}"), &json!(["."])).expect(201)));
+    assert_eq!(run(&server, &["maps"], 0).lines().count(), 1002);
+}
+
+#[test]
+fn a_map_is_drawn_with_its_path_and_cropped_around_it() {
+    let server = Server::start(&[]);
+    let costs = json!({".": 1, "~": 9, "#": "blocked"});
+    let map = json!({"grid": [".#.", ".~.", "..."], "costs": costs, "origin": [-1, 0], "topology": "hex_odd_rows"});
+    server.put("/maps/hex", &map).expect(201);
+    let drawn = run(&server, &["show", "hex", "--from", "-1,0", "--to", "1,0"], 0);
+    assert!(drawn.starts_with("S # G\n * : *\n. * *\n") && drawn.contains("has 5 steps, and costs 5."), "{drawn}");
+    assert!(
+        run(&server, &["show", "hex", "--from", "-1,0", "--to", "0,0"], 0)
+            .contains("no path from S to G: goal_blocked")
+    );
+    assert!(run(&server, &["show", "hex", "--from", "9,9", "--to", "0,0"], 1).contains("[9, 9]"));
+    assert!(run(&server, &["show", "hex", "--from", "9", "--to", "0,0"], 2).contains("3,4"));
+    assert!(run(&server, &["show", "absent"], 1).contains("absent"));
+
+    server.put("/maps/wide", &json!({"width": 1000, "height": 1000})).expect(201);
+    let cropped = run(&server, &["show", "wide", "--from", "880,999", "--to", "999,999"], 0);
+    assert!(cropped.contains(&format!("\nS{}G\n", "*".repeat(118))), "{cropped}");
+    assert!(cropped.contains("cropped to x from 880 to 999 and y from 945 to 999"), "{cropped}");
+}
+
+#[test]
+fn a_command_that_cannot_call_the_server_says_why_and_shows_no_secret() {
+    let mut server = Server::start(&["--api-keys", "another"]);
+    let large = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&large, format!("{}\n", ".".repeat(4000)).repeat(4000)).unwrap();
+    assert!(run(&server, &["upload", large.path().to_str().unwrap()], 1).contains("GRIDWAY_KEY"));
+    assert!(run(&server, &["maps", "--store", "other.db"], 2).contains("GRIDWAY_URL"));
+    server.kill();
+    let (code, said) = run_with_env(&["maps"], &[("GRIDWAY_URL", &format!("http://me:secret@{}", server.address()))]);
+    assert!(code == Some(1) && said.contains(&server.address().to_string()) && !said.contains("secret"), "{said}");
+}
+
+#[test]
+fn the_help_and_the_first_line_of_the_log_point_to_the_pages() {
+    let server = Server::start(&[]);
+    for text in [run(&server, &["--help"], 0), server.log()] {
+        assert!(text.contains("playground") && text.contains("/docs"), "{text}");
+    }
+}
