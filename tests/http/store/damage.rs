@@ -87,8 +87,8 @@ fn a_newer_file_is_refused_with_its_log_left_in_place() {
 
 fn a_newer_or_incomplete_store_is_refused(place: &Place) {
     fill(place);
-    place.sql("UPDATE gridway_format SET version = 3");
-    assert_refused_untouched(place, "format 3, newer");
+    place.sql("UPDATE gridway_format SET version = 4");
+    assert_refused_untouched(place, "format 4, newer");
     place.sql("UPDATE gridway_format SET version = 2; DROP TABLE gridway_revisions");
     assert_refused_untouched(place, "damaged");
     place.sql("DROP TABLE gridway_format");

@@ -57,19 +57,23 @@ fn an_edited_map_is_indexed_once_it_is_wanted_and_the_edits_pause() {
     sleep(Duration::from_millis(1500));
     assert_eq!((index(&server, MAP), server.metric(BUILDS)), (json!("none"), 1.0));
 
-    let (mut last, mut pauses) = (Instant::now(), 0.0);
-    for x in 70..95 {
-        let sent = Instant::now();
-        server.patch(MAP, &wall(x, 0)).expect(200);
-        // A loaded machine may make a pause by itself.
-        pauses += f64::from(u8::from(last.elapsed() >= Duration::from_secs(1)));
-        last = sent;
-        long_query(&server, MAP);
-        sleep(Duration::from_millis(50));
-    }
-    let builds = server.metric(BUILDS);
-    assert!(builds <= 1.0 + pauses || last.elapsed() >= Duration::from_secs(1), "{builds} builds among the edits");
-    await_index(&server, MAP, "ready");
+    // A loaded machine may make a pause by itself. Such a burst shows nothing, so it is made again.
+    let mut cells = (0..96).rev().flat_map(|x| (0..20).map(move |y| (x, y))).skip(1);
+    let new_builds = eventually("a burst of edits without a pause", || {
+        let (before, mut times) = (server.metric(BUILDS), vec![Instant::now()]);
+        for (x, y) in cells.by_ref().take(25) {
+            server.patch(MAP, &wall(x, y)).expect(200);
+            long_query(&server, MAP);
+            sleep(Duration::from_millis(50));
+            times.push(Instant::now());
+        }
+        let builds = server.metric(BUILDS) - before;
+        times.push(Instant::now());
+        let has_paused = times.windows(3).any(|times| times[2] - times[0] >= Duration::from_secs(1));
+        await_index(&server, MAP, "ready");
+        (!has_paused).then_some(builds)
+    });
+    assert_eq!(new_builds, 0.0);
 }
 
 #[test]
