@@ -1,7 +1,7 @@
 //! Measures gridway, and checks each figure against its target. It runs on Linux only.
 //!
 //! `cargo bench -- [--maps FOLDER] PART…` runs the parts or groups that `parts.rs` lists. The run fails if a target is
-//! missed or a part cannot run. `GRIDWAY_BIN` names another build of the server. docs/performance.md gives the method.
+//! missed or a part cannot run. `GRIDWAY_BIN` names another build of the server. docs/benchmarks.md gives the method.
 
 mod crowds;
 mod edits;

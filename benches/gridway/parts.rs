@@ -25,6 +25,7 @@ const GROUPS: [(&str, &[Part]); 5] =
     [("speed", SPEED), ("crowds", CROWDS), ("load", LOAD), ("edits", EDITS), ("import", IMPORT)];
 
 const SPEED: &[Part] = &[
+    ("latency", OnMaps(|_, folder| speed::latency::compare(folder))),
     ("uniform", OnMaps(speed::paths::uniform)),
     ("weighted", OnMaps(speed::paths::weighted)),
     ("noise", Plain(speed::paths::noise)),

@@ -170,8 +170,9 @@ fn one_thousand(report: &mut Report, folder: &Path) {
     let (map, errands) = crowd_set(&folder.join(".."), "den520d");
     let den = Level::read(&map, UNIFORM);
     let scene = Scene::new(errands.iter().map(|errand| (errand.start, errand.goal)).collect());
-    let costs = play_alone(&den, &scene, &[]);
+    let costs = play(&serve(&den, &[]), std::slice::from_ref(&scene), TICKS);
     row(report, "1,000 units on den520d, one-tick steps", &costs.server_ms, scene.baseline_ms(&den), 300.0);
+    report.figure("  the median of the first 100 ticks, while most units walk", median(&costs.server_ms[..100]), "ms");
 
     let field = Level::read(&folder.join("battleground.map"), WEIGHTED);
     let scene = Scene::random(&field, 1000, 1).with_speeds().with_door(report, &field);

@@ -7,6 +7,7 @@ pub mod cliffs;
 pub mod colony;
 mod engine;
 pub mod game;
+pub mod latency;
 pub(crate) mod level;
 pub mod paths;
 pub(crate) mod served;
