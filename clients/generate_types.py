@@ -1,6 +1,6 @@
 """Runs openapi-typescript and datamodel-code-generator to write both clients' wire types from openapi.yaml.
 
-With --check, it fails if the types are out of date instead. docs/clients.md says what to install first.
+With --check, it fails if the types are out of date instead. docs/developing.md says what to install.
 """
 
 import json

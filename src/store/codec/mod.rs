@@ -1,4 +1,4 @@
-//! Maps, edits and summaries as bytes. docs/storage.md gives the layout.
+//! Maps, edits and summaries as bytes. docs/store-format.md gives the layout.
 //!
 //! Stores outlive releases: a change to the records in `stored.rs` needs a new format number, and the old layout must
 //! stay readable. Each blob is written in the oldest format that holds it, so a replica of an older release goes on

@@ -1,85 +1,117 @@
-//! Runs the `curl` commands of the docs as they are printed, but for the port.
+//! Runs the commands of the docs as they are printed, but for the port, and follows the links between the pages.
 //!
-//! Each must succeed. If a `json` block follows, the last answer must have all that it shows.
+//! A `json` block shows part of the answer to the command before it, where `…` stands for any value. A `text` block
+//! shows all of it. Only a command whose answer is shown may be refused.
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
 
 use super::assert_contains;
-use crate::support::Server;
+use crate::support::{Server, command};
 
-const PRINTED_HOSTS: [&str; 2] = ["localhost:8080", "127.0.0.1:8080"];
+const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+const PRINTED_HOST: &str = "localhost:8080";
+/// Commands that begin otherwise build or install something, which `.ci/run` does in its own steps.
+const PROGRAMS: [&str; 4] = ["curl ", "gridway ", "printf ", "openssl "];
 
-/// The `curl` commands of a shell block. One goes on past a backslash or inside single quotes.
-fn curl_commands(block: &str) -> Vec<String> {
+fn pages() -> Vec<PathBuf> {
+    let folders = ["", "docs", "docs/api", "examples", "clients/python", "clients/typescript"];
+    let files = folders.iter().flat_map(|folder| std::fs::read_dir(Path::new(PROJECT).join(folder)).unwrap());
+    files.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|end| end == "md")).collect()
+}
+
+/// A command goes on past a backslash, or inside single quotes.
+fn commands(block: &str) -> Vec<String> {
     let mut commands: Vec<String> = Vec::new();
     for line in block.lines() {
         match commands.last_mut() {
             Some(open) if open.ends_with('\\') || open.matches('\'').count() % 2 == 1 => *open += &format!("\n{line}"),
-            _ if line.starts_with("curl ") => commands.push(line.into()),
+            _ if PROGRAMS.iter().any(|program| line.starts_with(program)) => commands.push(line.into()),
             _ => {}
         }
     }
     commands
 }
 
-fn run(server: &Server, printed: &str) -> Value {
-    let host = PRINTED_HOSTS.iter().find(|host| printed.contains(*host)).expect("a command for the local server");
-    let command = printed.replace(host, &server.address().to_string());
-    let output =
-        Command::new("sh").args(["-c", &command]).env("no_proxy", "*").current_dir(server.folder()).output().unwrap();
+/// Returns what the command prints.
+fn run(server: &Server, printed: &str) -> String {
+    let (host, binary) = (server.address().to_string(), PathBuf::from(command().get_program()));
+    let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let variables = [("no_proxy", "*"), ("GRIDWAY_URL", &host), ("PATH", &path)];
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &printed.replace(PRINTED_HOST, &host)]).envs(variables).current_dir(server.folder());
+    let output = shell.output().unwrap();
     assert!(output.status.success(), "{printed}\n{}", String::from_utf8_lossy(&output.stderr));
-    let answer = serde_json::from_slice(&output.stdout).unwrap_or(Value::Null);
-    assert!(answer.get("code").is_none(), "{printed}\n{answer}");
-    answer
+    String::from_utf8_lossy(&output.stdout).replace(&host, PRINTED_HOST)
 }
 
-/// Versions follow the clock, so none is as printed.
-fn forget_versions(shown: &mut Value) {
+/// Versions follow the clock. The work of a search varies, as does whether the index is built yet.
+fn forget_what_varies(shown: &mut Value) {
     match shown {
         Value::Object(fields) => {
-            fields.retain(|name, _| name != "version" && name != "map_version");
-            fields.values_mut().for_each(forget_versions);
+            fields
+                .retain(|name, value| !["version", "map_version", "stats", "index"].contains(&&**name) && value != "…");
+            fields.values_mut().for_each(forget_what_varies);
         }
-        Value::Array(items) => items.iter_mut().for_each(forget_versions),
+        Value::Array(items) => items.iter_mut().for_each(forget_what_varies),
         _ => {}
     }
 }
 
-/// Gives the number of commands that ran.
-fn run_page(path: &str) -> usize {
-    let page = std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let server = Server::start(&[]);
-    let (mut answers, mut count) = (Vec::new(), 0);
-    for (language, block) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
-        if let ("json", Some(answer)) = (language.trim(), answers.last()) {
-            let mut shown: Value = serde_json::from_str(block).unwrap();
-            // The work that a search takes varies, as does whether the index is built yet.
-            shown.as_object_mut().unwrap().retain(|field, _| field != "stats" && field != "index");
-            forget_versions(&mut shown);
-            assert_contains(answer, &shown);
+/// Returns the number of commands that ran.
+fn run_page(path: &Path) -> usize {
+    let (page, server) = (std::fs::read_to_string(path).unwrap(), Server::start(&[]));
+    run(&server, &format!("ln -s '{PROJECT}/examples' ."));
+    std::fs::write(server.folder().join("world.ldtk"), include_str!("../import/files/misread/two-levels.ldtk"))
+        .unwrap();
+    let (mut answers, mut count) = (Vec::<String>::new(), 0);
+    let blocks = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+    for (language, block) in blocks.chain([("", "")]) {
+        match (language, answers.pop_if(|_| matches!(language, "json" | "text"))) {
+            ("text", Some(answer)) => assert_eq!(answer, block, "{path:?}"),
+            ("json", Some(answer)) => {
+                let mut shown: Value = serde_json::from_str(block).unwrap();
+                forget_what_varies(&mut shown);
+                assert_contains(&serde_json::from_str(&answer).unwrap(), &shown);
+            }
+            _ => {}
         }
-        answers = curl_commands(block).iter().map(|command| run(&server, command)).collect();
+        let is_refusal =
+            |answer: &&String| serde_json::from_str::<Value>(answer).is_ok_and(|it| it["code"].is_string());
+        assert_eq!(answers.iter().find(is_refusal), None, "{path:?}");
+        answers = commands(block).iter().filter(|_| language == "sh").map(|command| run(&server, command)).collect();
         count += answers.len();
     }
     count
 }
 
 #[test]
-#[ignore = "needs sh and curl"]
-fn the_readme_runs_as_printed() {
-    assert!(run_page("README.md") >= 2);
+#[ignore = "needs sh, curl and openssl"]
+fn every_page_runs_as_printed() {
+    assert!(pages().iter().map(|page| run_page(page)).sum::<usize>() > 100);
+}
+
+fn anchor(heading: &str) -> String {
+    let kept = heading.trim_start_matches('#').trim().chars().filter(|c| c.is_alphanumeric() || " -_".contains(*c));
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
 }
 
 #[test]
-#[ignore = "needs sh and curl"]
-fn the_recipes_run_as_printed() {
-    assert!(run_page("docs/recipes.md") >= 14);
-}
-
-#[test]
-#[ignore = "needs sh and curl"]
-fn the_reference_runs_as_printed() {
-    assert!(run_page("docs/api.md") >= 4);
+fn every_link_leads_to_a_file_and_a_heading() {
+    let mut broken = Vec::new();
+    for page in pages() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        for link in text.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|it| !it.contains("://"))
+        {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = |text: String| text.lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            if !target.exists() || !(heading.is_empty() || std::fs::read_to_string(target).is_ok_and(has_heading)) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
 }

@@ -1,4 +1,4 @@
--- Format 1. docs/storage.md describes the tables.
+-- Format 1. docs/store-format.md describes the tables.
 
 CREATE TABLE gridway_format (version BIGINT NOT NULL);
 INSERT INTO gridway_format VALUES (1);

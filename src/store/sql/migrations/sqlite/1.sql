@@ -1,4 +1,4 @@
--- Format 1. docs/storage.md describes the tables.
+-- Format 1. docs/store-format.md describes the tables.
 
 -- "GRID" in ASCII, and the format, for tools that read only the file's header.
 PRAGMA application_id = 1196575044;
