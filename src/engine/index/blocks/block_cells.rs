@@ -7,7 +7,7 @@ use super::edge_steps::for_each_edge_step;
 use super::layers::{Bits, beside, penalised, read_bits, read_cells, stopping};
 use super::scale::LaneScale;
 use super::tiling::{BlockWindow, Cell, LARGE};
-use super::vector::{Lane, Vector, WIDTH, vectorised};
+use super::vector::{LANES, Lane, Vector, vectorised};
 use crate::engine::features::Features;
 use crate::engine::geometry::Rect;
 use crate::engine::moves::stops::StopZones;
@@ -121,7 +121,7 @@ impl BlockCells {
         Some(EvenGround { costs, slant: self.steps(Dir::new(1, 1), 0) })
     }
 
-    /// Reads the block that shows `window`. Returns `None` if a penalty there is no whole number of lanes.
+    /// Reads the block that shows `window`. Returns `None` if a penalty there is no whole number of quanta.
     pub fn read<L: Lane, const N: usize>(
         &mut self,
         scene: &Scene,
@@ -226,10 +226,10 @@ impl BlockCells {
             let costs = self.costs.rows_mut::<L, N, N>(kind).as_flattened_mut();
             if !scene.has(Features::WEIGHTS) {
                 costs.fill(L::of(scale.cheapest[kind]));
-            } else if terrains.len() <= WIDTH {
-                let mut palette = [L::ZERO; WIDTH];
+            } else if terrains.len() <= LANES {
+                let mut palette = [L::ZERO; LANES];
                 palette.iter_mut().zip(terrains).for_each(|(cost, steps)| *cost = L::of(steps[kind]));
-                for index in 0..N * N / WIDTH {
+                for index in 0..N * N / LANES {
                     V::pick(&palette, ids, index).store(costs, index);
                 }
             } else {
@@ -245,12 +245,12 @@ impl BlockCells {
         for (y, row) in penalised::<N>(scene, self.window).into_iter().enumerate() {
             for x in set_bits(row & self.free(y)) {
                 let costs = scene.costs_onto(scene.topology().seams().fold(self.window.position((x as usize, y))));
-                let lanes = match last {
-                    Some((known, lanes)) if known == costs => lanes,
+                let quanta = match last {
+                    Some((known, quanta)) if known == costs => quanta,
                     _ => last.insert((costs, scale.steps(costs)?)).1,
                 };
-                (0..2).for_each(|kind| self.costs.rows_mut::<L, N, N>(kind)[y][x as usize] = L::of(lanes[kind]));
-                self.dearest_penalised = self.dearest_penalised.max(lanes[1]);
+                (0..2).for_each(|kind| self.costs.rows_mut::<L, N, N>(kind)[y][x as usize] = L::of(quanta[kind]));
+                self.dearest_penalised = self.dearest_penalised.max(quanta[1]);
             }
         }
         Some(())

@@ -8,7 +8,7 @@ use crate::engine::view::bitmap::set_bits;
 use crate::engine::view::scene::Scene;
 
 /// Calls `each` with those of a block's `steps` that may have an edge cost, and with their costs. A blocked transition
-/// has none. Returns `None` if a cost is no whole number of lanes.
+/// has none. Returns `None` if a cost is no whole number of quanta.
 pub(super) fn for_each_edge_step<const N: usize>(
     scene: &Scene,
     scale: &LaneScale,
@@ -46,7 +46,7 @@ pub(super) fn for_each_edge_step<const N: usize>(
             } else if transition.is_some() || may_pay_toll >> x & 1 != 0 {
                 let dir = topology.unrolled().direction(window.position(from), window.position(to));
                 let cost = scene.step_cost(topology.seams().fold(window.position(from)), dir);
-                each(from, way, Some(scale.lanes(cost)?));
+                each(from, way, Some(scale.quanta(cost)?));
             }
         }
     }

@@ -1,8 +1,8 @@
-//! Lower bounds on the cost from the start, in lanes.
+//! Lower bounds on the cost from the start, in quanta.
 
 use super::scale::LaneScale;
 use super::tiling::{BlockWindow, Side};
-use super::vector::{Lane, Vector, WIDTH};
+use super::vector::{LANES, Lane, Vector};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::topology::{Ruler, StepCosts, Topology};
@@ -80,7 +80,7 @@ impl Estimate {
             }
         };
         let mut least = V::splat(L::ABOVE_ALL);
-        for index in 0..N / WIDTH {
+        for index in 0..N / LANES {
             let estimate = V::load(&estimates, index).min(V::splat(by_link));
             least = least.min(V::load(costs, index).add(estimate).only(lanes, index));
         }

@@ -5,7 +5,7 @@ use super::scratch::{BlockScratch, BlocksToSweep, NONE, NOT_QUEUED, Visit};
 use super::search::{Interruption, Search};
 use super::table::Rim;
 use super::tiling::Side;
-use super::vector::{Lane, Vector, WIDTH, vectorised};
+use super::vector::{LANES, Lane, Vector, vectorised};
 use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
 use crate::engine::view::bitmap::set_bits;
@@ -41,7 +41,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
         };
         !self.uses_tables
             || visit.grid.is_some()
-            || visit.holds_departure
+            || visit.wants_cells
             || visit.last_part != NONE
             || !self.index.links_into(visit.block).is_empty()
             || (!visit.used_table && self.query.is_overlaid() && must_sweep())
@@ -153,9 +153,9 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
             }
             let (visit, mut lowered) = (self.visit(neighbour), 0);
             let theirs = &mut self.memory.rims.rows_mut::<L, N, 4>(visit)[side.opposite() as usize];
-            for index in 0..N / WIDTH {
+            for index in 0..N / LANES {
                 let (new, old) = (V::load(costs, index), V::load(theirs, index));
-                lowered |= new.less(old) << (index * WIDTH);
+                lowered |= new.less(old) << (index * LANES);
                 new.min(old).store(theirs, index);
             }
             if lowered != 0 {

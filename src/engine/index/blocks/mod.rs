@@ -133,8 +133,8 @@ pub(crate) struct Blocks {
     view: Arc<View>,
     tiling: Tiling,
     scale: LaneScale,
-    bands: Vec<Arc<SlotRow>>,
-    arrivals: Arc<IncomingLinks>,
+    slot_rows: Vec<Arc<SlotRow>>,
+    incoming_links: Arc<IncomingLinks>,
     table_budget: Arc<TableBudget>,
     _charge: MemoryCharge,
 }
@@ -167,7 +167,7 @@ impl Blocks {
 
     #[inline]
     fn slot(&self, block: Pos) -> &Slot {
-        &self.bands[block.y as usize].slots[block.x as usize]
+        &self.slot_rows[block.y as usize].slots[block.x as usize]
     }
 
     #[inline]
@@ -226,7 +226,7 @@ impl Blocks {
     /// The links that end at a position whose home is `block`.
     #[inline]
     fn links_into(&self, block: Pos) -> &[DirectedLink] {
-        let (links, home) = (&self.arrivals.links, |link: &DirectedLink| self.tiling.home(link.there));
+        let (links, home) = (&self.incoming_links.links, |link: &DirectedLink| self.tiling.home(link.there));
         let rest = &links[links.partition_point(|link| home(link) < block)..];
         &rest[..rest.partition_point(|link| home(link) == block)]
     }

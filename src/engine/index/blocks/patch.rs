@@ -28,23 +28,23 @@ impl Blocks {
         let Some(scale) = LaneScale::find(view, width, relative.map(|blocks| &blocks.scale), budget)? else {
             return Ok(None);
         };
-        // The lanes of terrains are compared below, and those of edges are not.
+        // `changed_blocks` compares the quanta of terrains but not of edge costs, so those need the same scale.
         let tolerance = if view.features.include(Features::EDGE_COSTS) { 0.0 } else { 1e-9 };
         let counts_alike = |relative: &&Self| (relative.scale.per_cost / scale.per_cost - 1.0).abs() <= tolerance;
         let (tiling, relative) = (Tiling::new(view.frame()), relative.filter(counts_alike));
         let changed = relative.map_or(Ok(Vec::new()), |relative| relative.changed_blocks(view, &scale, budget))?;
         // If most tables are gone, the background builds them sooner than searches would.
         let relative = relative.filter(|_| changed.len() as u64 <= FEW_BLOCKS.max(tiling.blocks.cells() / 2));
-        let bands = match relative {
-            Some(relative) => relative.bands_without(changed, budget)?,
+        let slot_rows = match relative {
+            Some(relative) => relative.slot_rows_without(changed, budget)?,
             None => {
                 budget.spend(tiling.blocks.cells())?;
-                let band = |_| SlotRow::of((0..tiling.blocks.width()).map(|_| Slot::empty()).collect());
-                (0..tiling.blocks.height()).map(band).collect()
+                let slot_row = |_| SlotRow::of((0..tiling.blocks.width()).map(|_| Slot::empty()).collect());
+                (0..tiling.blocks.height()).map(slot_row).collect()
             }
         };
-        let arrivals = match relative.filter(|relative| Arc::ptr_eq(&relative.view.links, &view.links)) {
-            Some(relative) => Arc::clone(&relative.arrivals),
+        let incoming_links = match relative.filter(|relative| Arc::ptr_eq(&relative.view.links, &view.links)) {
+            Some(relative) => Arc::clone(&relative.incoming_links),
             None => {
                 budget.spend(2 * view.links().len() as u64)?;
                 let mut links: Box<[_]> = view.links().into();
@@ -59,8 +59,17 @@ impl Blocks {
         };
         let inherited = relative.map(|relative| &relative.table_budget).filter(|it| !it.is_worth_asking_again());
         let table_budget = inherited.cloned().unwrap_or_default();
-        let charge = MemoryCharge::shared(size_of::<Self>() + size_of_val(&*bands) + size_of_val(&*scale.by_terrain));
-        Ok(Some(Self { view: Arc::clone(view), tiling, scale, bands, arrivals, table_budget, _charge: charge }))
+        let charge =
+            MemoryCharge::shared(size_of::<Self>() + size_of_val(&*slot_rows) + size_of_val(&*scale.by_terrain));
+        Ok(Some(Self {
+            view: Arc::clone(view),
+            tiling,
+            scale,
+            slot_rows,
+            incoming_links,
+            table_budget,
+            _charge: charge,
+        }))
     }
 
     /// Returns the blocks in which a step differs between this version and `view`, in reading order.
@@ -85,16 +94,16 @@ impl Blocks {
         Ok(blocks)
     }
 
-    /// Returns the bands with empty slots for the blocks `changed`, which are in reading order.
-    fn bands_without(&self, changed: Vec<Pos>, budget: &mut Budget) -> Result<Vec<Arc<SlotRow>>, Stop> {
-        let mut bands = self.bands.clone();
+    /// Returns the rows of slots, with empty slots for the blocks `changed`, which are in reading order.
+    fn slot_rows_without(&self, changed: Vec<Pos>, budget: &mut Budget) -> Result<Vec<Arc<SlotRow>>, Stop> {
+        let mut slot_rows = self.slot_rows.clone();
         for row in changed.chunk_by(|a, b| a.y == b.y) {
-            let band = &mut bands[row[0].y as usize];
-            budget.spend((row.len() + band.slots.len() / 4) as u64)?;
-            let mut slots = band.slots.clone();
+            let slot_row = &mut slot_rows[row[0].y as usize];
+            budget.spend((row.len() + slot_row.slots.len() / 4) as u64)?;
+            let mut slots = slot_row.slots.clone();
             row.iter().for_each(|block| slots[block.x as usize] = Slot::empty());
-            *band = SlotRow::of(slots);
+            *slot_row = SlotRow::of(slots);
         }
-        Ok(bands)
+        Ok(slot_rows)
     }
 }

@@ -3,7 +3,7 @@
 use super::block_cells::BlockCells;
 use super::cost_vec::CostVec;
 use super::tiling::Side;
-use super::vector::{Lane, Vector, WIDTH, vectorised};
+use super::vector::{LANES, Lane, Vector, vectorised};
 use crate::engine::topology::Dir;
 use crate::engine::view::bitmap::set_bits;
 
@@ -27,7 +27,7 @@ impl RimCosts {
 
     #[inline(always)]
     fn place<const N: usize>(from: usize, to: Side) -> usize {
-        (from * 4 + to as usize) * (N + WIDTH) + WIDTH
+        (from * 4 + to as usize) * (N + LANES) + LANES
     }
 
     /// Returns the costs from the rim lane `from` (counted through all four sides) to the lanes of a side, moved by
@@ -147,7 +147,7 @@ fn along<V: Vector<Lane = L>, L: Lane, const N: usize>(
 #[inline(always)]
 fn lower<V: Vector<Lane = L>, L: Lane, const WAYS: usize>(cell: &mut [L; ENDS], ways: [(&[L; ENDS], L); WAYS]) -> bool {
     let mut fell = 0;
-    for index in 0..ENDS / WIDTH {
+    for index in 0..ENDS / LANES {
         let old = V::load(cell, index);
         let mut new = old;
         for (neighbour, step) in ways {

@@ -12,7 +12,7 @@ use crate::engine::budget::Budget;
 use crate::engine::path::Path;
 
 /// A block with this many obstructed or penalised positions is swept from the first.
-const CROWDED: u32 = 24;
+const MANY_OVERLAID: u32 = 24;
 
 pub(crate) enum Verdict {
     /// A cheapest path.
@@ -59,7 +59,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
             goals.clone_into(&mut self.memory.goals);
         }
         // A search that is shared is worth making right for all starts at once.
-        let mut tries = [CROWDED, CROWDED, 1].into_iter().skip(if can_resume { 2 } else { 0 });
+        let mut tries = [MANY_OVERLAID, MANY_OVERLAID, 1].into_iter().skip(if can_resume { 2 } else { 0 });
         let verdict = loop {
             if let Some(verdict) = verdict {
                 break verdict;

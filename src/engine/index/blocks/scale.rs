@@ -1,7 +1,7 @@
 //! A scene's costs as lanes hold them.
 //!
-//! This is no second scale: a lane counts the scene's own units, divided by a number that divides them all. So a block
-//! search finds exactly the costs that a search by steps does.
+//! A lane counts in *quanta*. A quantum is a number of the scene's units that divides the cost of every step, so nothing
+//! is rounded, and a block search finds exactly the costs that a search by steps does.
 
 use std::borrow::Cow;
 
@@ -13,15 +13,15 @@ use crate::engine::view::View;
 use crate::engine::view::cost_scale::{CostScale, common_divisor};
 use crate::engine::view::scene::Scene;
 
-/// Where there is room, lanes are made finer by these factors, for the costs that edits and penalties bring later.
+/// Where there is room, the quantum is divided by these factors, for the costs that edits and penalties bring later.
 const REFINEMENTS: [u64; 13] = [2, 5, 2, 5, 3, 2, 5, 2, 5, 2, 5, 3, 7];
 
 #[derive(Clone, Debug)]
 pub(super) struct LaneScale {
     pub width: Width,
-    /// The scene's units in one lane.
+    /// The scene's units in one quantum.
     pub quantum: u64,
-    /// The lanes in a cost of 1.
+    /// The quanta in a cost of 1.
     pub per_cost: f64,
     /// By terrain id, a straight and a diagonal step.
     pub by_terrain: Vec<[u64; 2]>,
@@ -83,23 +83,23 @@ impl LaneScale {
         (self.width == Width::Wide || rescaled.by_terrain == self.by_terrain).then_some(Cow::Owned(rescaled))
     }
 
-    /// Converts a cost in the scene's units. Returns `None` if it is no whole number of lanes.
+    /// Converts a cost in the scene's units. Returns `None` if it is no whole number of quanta.
     #[inline]
-    pub fn lanes(&self, units: u64) -> Option<u64> {
+    pub fn quanta(&self, units: u64) -> Option<u64> {
         units.is_multiple_of(self.quantum).then(|| (units / self.quantum).min(self.width.infinite()))
     }
 
     #[inline]
     pub fn steps(&self, costs: StepCosts) -> Option<[u64; 2]> {
-        Some([self.lanes(costs.straight)?, self.lanes(costs.diagonal)?])
+        Some([self.quanta(costs.straight)?, self.quanta(costs.diagonal)?])
     }
 
-    /// The fewest lanes that are above so many of the scene's units, or else [`Self::most`].
+    /// The fewest quanta that are above so many of the scene's units, or else [`Self::most`].
     pub fn above(&self, units: u64) -> u64 {
         (units / self.quantum).saturating_add(1).min(self.most())
     }
 
-    /// A search finds only paths that cost fewer lanes than this, so that both a lane and the scene's units hold them.
+    /// A search finds only paths that cost fewer quanta than this, so that both a lane and the scene's units hold them.
     pub fn most(&self) -> u64 {
         self.width.infinite().min(Width::Wide.infinite() / self.quantum)
     }

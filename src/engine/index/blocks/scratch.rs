@@ -31,7 +31,7 @@ pub(super) struct Visit {
     pub lowered_rows: u64,
     /// The last entry of [`BlockScratch::parts`] that lies here, or [`NONE`].
     pub last_part: u32,
-    pub holds_departure: bool,
+    pub wants_cells: bool,
     pub used_table: bool,
 }
 
@@ -45,7 +45,7 @@ impl Visit {
             grid: None,
             lowered_rows: 0,
             last_part: NONE,
-            holds_departure: false,
+            wants_cells: false,
             used_table: false,
         }
     }

@@ -96,7 +96,7 @@ macro_rules! with_search {
 }
 pub(super) use with_search;
 
-/// One search among blocks of `N` × `N` positions. All its costs are counted in lanes of the kind `L`.
+/// One search among blocks of `N` × `N` positions. Its costs are quanta, in lanes of the kind `L`.
 pub(super) struct Search<'a, 'b, L, const N: usize> {
     pub scale: Cow<'a, LaneScale>,
     pub index: &'a Blocks,
@@ -126,9 +126,9 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
         budget: &'a mut Budget<'b>,
     ) -> Result<Self, Interruption> {
         let scale = index.scale.in_scene(query.scene).ok_or(Interruption::TooNarrow)?;
-        scale.lanes(query.scene.penalty_divisor()).ok_or(Interruption::TooNarrow)?;
-        if index.arrivals.has_free_link {
-            scale.lanes(query.free_link).ok_or(Interruption::TooNarrow)?;
+        scale.quanta(query.scene.penalty_divisor()).ok_or(Interruption::TooNarrow)?;
+        if index.incoming_links.has_free_link {
+            scale.quanta(query.free_link).ok_or(Interruption::TooNarrow)?;
         }
         Ok(Self {
             estimate: Estimate::new(query.scene, &scale, query.start, budget)?,
@@ -150,7 +150,7 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
     /// What one of the view's links costs.
     #[inline]
     pub fn link_cost(&self, cost: f64) -> Result<u64, Interruption> {
-        self.scale.lanes(self.query.scene.scale().units(cost).max(self.query.free_link)).ok_or(Interruption::TooNarrow)
+        self.scale.quanta(self.query.scene.scale().units(cost).max(self.query.free_link)).ok_or(Interruption::TooNarrow)
     }
 
     /// Searches for a path that costs less than `limit`. Returns its cost, and where it meets the start.
@@ -190,7 +190,7 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
         let costs = memory.rims.lanes::<L>().iter().chain(memory.grids.lanes());
         let highest = costs.filter(|cost| **cost < L::INFINITE).max().map_or(0, |cost| cost.get());
         let tables = memory.visits.iter().filter(|visit| visit.used_table).filter_map(|it| self.index.table(it.block));
-        let dearest_link = self.query.scene.scale().units(self.index.arrivals.dearest) / self.scale.quantum;
+        let dearest_link = self.query.scene.scale().units(self.index.incoming_links.dearest) / self.scale.quantum;
         let dearest_step = self.scale.dearest.max(self.block_cells.dearest_penalised).max(dearest_link);
         let dearest = tables.map(|table| table.longest_way).fold(dearest_step, u64::max);
         Ok(highest.saturating_add(dearest) < L::INFINITE.get())
@@ -202,7 +202,7 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
         self.memory.reset(tiling.blocks.cells() as usize, L::WIDTH);
         (self.block_cells.dearest_penalised, self.has_met_start) = (0, false);
         for goal in self.query.goals {
-            let blocks = Rect::new(tiling.home(goal.min), tiling.home(goal.max));
+            let blocks = tiling.homes(*goal);
             self.budget.spend(blocks.cells())?;
             for block in blocks.positions() {
                 let (number, part) = (self.visit(block), goal.clip(tiling.window(block).positions()));
@@ -217,7 +217,7 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
     }
 
     /// Goes on for another start.
-    pub fn turn_to(&mut self, start: Pos) -> Result<(), Interruption> {
+    pub fn resume_for(&mut self, start: Pos) -> Result<(), Interruption> {
         (self.query.start, self.has_met_start) = (start, false);
         self.estimate = Estimate::new(self.query.scene, &self.scale, start, self.budget)?;
         self.resume()
@@ -229,7 +229,7 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
         self.memory.queue.clear();
         for number in 0..self.memory.visits.len() {
             let visit = &mut self.memory.visits[number];
-            visit.holds_departure = false;
+            visit.wants_cells = false;
             if std::mem::replace(&mut visit.key, NOT_QUEUED) != NOT_QUEUED {
                 let (window, rim) = (self.index.tiling.window(visit.block), self.memory.rims.rows::<L, N, 4>(number));
                 let mut key = visit.least_inside.saturating_add(self.estimate.to(window.positions()));
@@ -267,7 +267,7 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
         for index in 0..self.memory.departures.len() {
             let number = self.visit(tiling.home(self.memory.departures[index].pos));
             let visit = &mut self.memory.visits[number];
-            visit.holds_departure = true;
+            visit.wants_cells = true;
             if visit.used_table || visit.grid.is_some() {
                 self.enqueue(number, 0);
             }
@@ -311,7 +311,7 @@ impl<'a, 'b, L: Lane, const N: usize> Search<'a, 'b, L, N> {
     /// Returns the cheapest whole path by way of a departure in a block that has just been expanded.
     fn cheapest_departure(&mut self, number: usize) -> Result<Option<(u64, Departure)>, Stop> {
         let (tiling, visit) = (self.index.tiling, &self.memory.visits[number]);
-        let Some(grid) = visit.grid.filter(|_| visit.holds_departure) else { return Ok(None) };
+        let Some(grid) = visit.grid.filter(|_| visit.wants_cells) else { return Ok(None) };
         self.budget.spend(self.memory.departures.len() as u64 / 8)?;
         let total = |departure: &Departure| {
             let (x, y) = tiling.window(visit.block).cell(departure.pos);

@@ -43,7 +43,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
         let (mut costs, quantum) = (Vec::new(), self.scale.quantum);
         for (number, Surroundings { start, areas, margin }) in all.enumerate() {
             if number > 0 {
-                self.turn_to(start)?;
+                self.resume_for(start)?;
             }
             areas.iter().try_for_each(|area| self.want_cells(*area))?;
             let cost = self.run(self.scale.most())?.map(|(cost, _)| cost);
@@ -68,10 +68,10 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
     fn want_cells(&mut self, area: Rect) -> Result<(), Interruption> {
         self.budget.spend(area.cells() / 16)?;
         let tiling = self.index.tiling;
-        for block in Rect::new(tiling.home(area.min), tiling.home(area.max)).positions() {
+        for block in tiling.homes(area).positions() {
             let number = self.visit(block);
             let visit = &mut self.memory.visits[number];
-            visit.holds_departure = true;
+            visit.wants_cells = true;
             if visit.used_table && visit.grid.is_none() {
                 self.enqueue(number, 0);
             }
@@ -85,7 +85,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
         let (tiling, quantum, width) = (self.index.tiling, self.scale.quantum, area.width() as usize);
         costs.clear();
         costs.resize(area.cells() as usize, Bound::UNKNOWN);
-        for block in Rect::new(tiling.home(area.min), tiling.home(area.max)).positions() {
+        for block in tiling.homes(area).positions() {
             let grid = self.visited(block).and_then(|number| self.memory.visits[number].grid);
             let (grid, window) =
                 (grid.map(|grid| self.memory.grids.rows::<L, N, N>(grid as usize)), tiling.window(block));

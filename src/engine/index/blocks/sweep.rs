@@ -3,7 +3,7 @@
 
 use super::block_cells::BlockCells;
 use super::tiling::Cell;
-use super::vector::{Lane, Vector, WIDTH, vectorised};
+use super::vector::{LANES, Lane, Vector, vectorised};
 use crate::engine::topology::Dir;
 
 /// For each cell of a block, the least cost to the goal that is known.
@@ -25,12 +25,12 @@ impl<L: Lane, const N: usize> Walk<'_, L, N> {
     pub fn relax<V: Vector<Lane = L>>(self, costs: &mut [L; N]) -> u64 {
         let ([back_onto, on_onto], mut by_back, mut by_on) = (self.onto, 0, 0);
         let (mut before, mut ahead) = (V::splat(L::INFINITE), V::load(costs, 0).add(V::load(on_onto, 0)));
-        for index in 0..N / WIDTH {
-            let next = (index + 1).min(N / WIDTH - 1);
+        for index in 0..N / LANES {
+            let next = (index + 1).min(N / LANES - 1);
             let (old, after) = (V::load(costs, index), V::load(costs, next).add(V::load(on_onto, next)));
             let behind = old.add(V::load(back_onto, index));
-            by_back |= behind.shifted_up(before).min(old).less(old) << (index * WIDTH);
-            by_on |= ahead.shifted_down(after).min(old).less(old) << (index * WIDTH);
+            by_back |= behind.shifted_up(before).min(old).less(old) << (index * LANES);
+            by_on |= ahead.shifted_down(after).min(old).less(old) << (index * LANES);
             (before, ahead) = (behind, after);
         }
         let (mut by_back, mut by_on, mut lowered) = (by_back & self.back, by_on & self.on, 0);
@@ -126,8 +126,8 @@ impl BlockCells {
             (self.steps(Dir::new(-1, dy), y), self.steps(Dir::new(0, dy), y), self.steps(Dir::new(1, dy), y));
         let (mut before, mut by_right) = (V::splat(L::INFINITE), V::load(&grid[from], 0).add(V::load(onto_right, 0)));
         let mut fell = 0;
-        for index in 0..N / WIDTH {
-            let (next, source) = ((index + 1).min(N / WIDTH - 1), V::load(&grid[from], index));
+        for index in 0..N / LANES {
+            let (next, source) = ((index + 1).min(N / LANES - 1), V::load(&grid[from], index));
             let (old, after) = (V::load(&grid[y], index), V::load(&grid[from], next).add(V::load(onto_right, next)));
             let by_left = source.add(V::load(onto_left, index));
             let new = old

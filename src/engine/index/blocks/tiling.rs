@@ -137,6 +137,12 @@ impl Tiling {
         self.blocks.nearest(Pos::new(pos.x / self.stride(), pos.y / self.stride()))
     }
 
+    /// The blocks that are the home of any of `positions`.
+    #[inline(always)]
+    pub fn homes(self, positions: Rect) -> Rect {
+        Rect::new(self.home(positions.min), self.home(positions.max))
+    }
+
     /// All the blocks that hold any of `positions`. One that shares a seam with itself may come twice.
     #[inline]
     pub fn holding(self, positions: Rect) -> impl Iterator<Item = Pos> + Clone {

@@ -92,9 +92,9 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
         }
         let costs = scene.costs_onto(to);
         let Some([straight, diagonal]) = self.scale.steps(costs) else { return false };
-        let lanes = StepCosts { straight, diagonal };
+        let quanta = StepCosts { straight, diagonal };
         let line_cost = |from: Pos, to: Pos| {
-            topology.steps_between(from, to) as u64 * topology.step_cost(lanes, topology.direction(from, to))
+            topology.steps_between(from, to) as u64 * topology.step_cost(quanta, topology.direction(from, to))
         };
         let is_clear = |from: Pos, to: Pos| {
             let is_stopped = || self.query.stops.is_some_and(|stops| stops.cut_line(topology, from, to));

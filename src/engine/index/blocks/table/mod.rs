@@ -14,7 +14,7 @@ mod build;
 use super::cost_vec::CostVec;
 use super::sweep::Walk;
 use super::tiling::Side;
-use super::vector::{Lane, Vector, WIDTH, vectorised};
+use super::vector::{LANES, Lane, Vector, vectorised};
 use crate::engine::cpu::prefetch;
 use crate::engine::view::bitmap::set_bits;
 
@@ -91,9 +91,9 @@ impl Table {
     fn promising<V: Vector<Lane = L>, L: Lane, const N: usize>(&self, group: usize, slopes: &[[L; N]; 2]) -> u64 {
         let (before, after) = (self.row::<L, N>(8 + 2 * group), self.row::<L, N>(9 + 2 * group));
         let (mut beat_before, mut lose_to_after) = (0, 0);
-        for index in 0..N / WIDTH {
-            beat_before |= V::load(&slopes[0], index).less(V::load(before, index)) << (index * WIDTH);
-            lose_to_after |= V::load(after, index).less(V::load(&slopes[1], index)) << (index * WIDTH);
+        for index in 0..N / LANES {
+            beat_before |= V::load(&slopes[0], index).less(V::load(before, index)) << (index * LANES);
+            lose_to_after |= V::load(after, index).less(V::load(&slopes[1], index)) << (index * LANES);
         }
         beat_before & !lose_to_after
     }
@@ -139,7 +139,7 @@ impl Table {
         for read in &*reads {
             let (costs, strip) =
                 (&mut sources[usize::from(read.sources) % (4 * N / STRIP)], &strips[usize::from(read.strip)]);
-            for index in 0..STRIP / WIDTH {
+            for index in 0..STRIP / LANES {
                 V::load(costs, index).min(V::load(strip, index).add(V::splat(L::of(read.onward)))).store(costs, index);
             }
         }
@@ -181,10 +181,10 @@ impl Table {
 #[inline(always)]
 fn slopes<V: Vector<Lane = L>, L: Lane, const N: usize>(costs: &[L; N]) -> [[L; N]; 2] {
     let (mut slopes, beyond) = ([[L::ZERO; N]; 2], V::splat(L::INFINITE));
-    for index in 0..N / WIDTH {
+    for index in 0..N / LANES {
         let here = V::load(costs, index);
         let before = if index == 0 { beyond } else { V::load(costs, index - 1) };
-        let after = if index + 1 == N / WIDTH { beyond } else { V::load(costs, index + 1) };
+        let after = if index + 1 == N / LANES { beyond } else { V::load(costs, index + 1) };
         here.sub(here.shifted_up(before)).store(&mut slopes[0], index);
         here.sub(here.shifted_down(after)).store(&mut slopes[1], index);
     }

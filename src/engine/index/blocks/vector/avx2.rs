@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Lane, Vector, WIDTH};
+use super::{LANES, Lane, Vector};
 
 #[derive(Clone, Copy)]
 pub(in crate::engine::index::blocks) struct NarrowVector(__m256i);
@@ -23,12 +23,12 @@ impl Vector for NarrowVector {
 
     #[inline(always)]
     fn load(lanes: &[u32], index: usize) -> Self {
-        Self(unsafe { _mm256_loadu_si256(lanes.as_chunks::<WIDTH>().0[index].as_ptr().cast()) })
+        Self(unsafe { _mm256_loadu_si256(lanes.as_chunks::<LANES>().0[index].as_ptr().cast()) })
     }
 
     #[inline(always)]
     fn store(self, lanes: &mut [u32], index: usize) {
-        unsafe { _mm256_storeu_si256(lanes.as_chunks_mut::<WIDTH>().0[index].as_mut_ptr().cast(), self.0) }
+        unsafe { _mm256_storeu_si256(lanes.as_chunks_mut::<LANES>().0[index].as_mut_ptr().cast(), self.0) }
     }
 
     #[inline(always)]
@@ -54,7 +54,7 @@ impl Vector for NarrowVector {
     #[inline(always)]
     fn only(self, bits: u64, index: usize) -> Self {
         // Four vectors share a half of `bits`, which is then broadcast once.
-        let (half, first) = (Self::splat((bits >> (index / 4 * 32)) as u32), 1_i32 << (index % 4 * WIDTH));
+        let (half, first) = (Self::splat((bits >> (index / 4 * 32)) as u32), 1_i32 << (index % 4 * LANES));
         Self(unsafe {
             let own = _mm256_sllv_epi32(_mm256_set1_epi32(first), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
             _mm256_or_si256(self.0, _mm256_cmpeq_epi32(_mm256_and_si256(half.0, own), _mm256_setzero_si256()))
@@ -72,7 +72,7 @@ impl Vector for NarrowVector {
     }
 
     #[inline(always)]
-    fn pick(palette: &[u32; WIDTH], indexes: &[u32], index: usize) -> Self {
+    fn pick(palette: &[u32; LANES], indexes: &[u32], index: usize) -> Self {
         Self(unsafe { _mm256_permutevar8x32_epi32(Self::load(palette, 0).0, Self::load(indexes, index).0) })
     }
 }
@@ -89,13 +89,13 @@ impl Vector for WideVector {
 
     #[inline(always)]
     fn load(lanes: &[u64], index: usize) -> Self {
-        let first: *const __m256i = lanes.as_chunks::<WIDTH>().0[index].as_ptr().cast();
+        let first: *const __m256i = lanes.as_chunks::<LANES>().0[index].as_ptr().cast();
         unsafe { Self(_mm256_loadu_si256(first), _mm256_loadu_si256(first.add(1))) }
     }
 
     #[inline(always)]
     fn store(self, lanes: &mut [u64], index: usize) {
-        let first: *mut __m256i = lanes.as_chunks_mut::<WIDTH>().0[index].as_mut_ptr().cast();
+        let first: *mut __m256i = lanes.as_chunks_mut::<LANES>().0[index].as_mut_ptr().cast();
         unsafe {
             _mm256_storeu_si256(first, self.0);
             _mm256_storeu_si256(first.add(1), self.1);
@@ -145,7 +145,7 @@ impl Vector for WideVector {
             }
         }
         let bits = Self::splat(bits).0;
-        Self(kept(self.0, bits, index * WIDTH), kept(self.1, bits, index * WIDTH + 4))
+        Self(kept(self.0, bits, index * LANES), kept(self.1, bits, index * LANES + 4))
     }
 
     #[inline(always)]

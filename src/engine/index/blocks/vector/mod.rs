@@ -107,7 +107,7 @@ lane!(u32, i32, Narrow, NarrowVector, infinite: i32::MAX as u32, above_all: u32:
 lane!(u64, i64, Wide, WideVector, infinite: MAX_COST, above_all: 3 * MAX_COST);
 
 /// The lanes of a vector.
-pub(super) const WIDTH: usize = 8;
+pub(super) const LANES: usize = 8;
 
 /// Evaluates an expression with the type `$vector<L>` as the best [`Vector`] that the processor has. All that the
 /// expression calls on that type must be inlined.
@@ -158,16 +158,16 @@ pub(super) trait Vector: Copy {
 
     /// Reads the entries of `palette` that the low three bits of the vector number `index` of `indexes` name.
     #[inline(always)]
-    fn pick(palette: &[Self::Lane; WIDTH], indexes: &[u32], index: usize) -> Self {
-        let indexes = &indexes.as_chunks::<WIDTH>().0[index];
+    fn pick(palette: &[Self::Lane; LANES], indexes: &[u32], index: usize) -> Self {
+        let indexes = &indexes.as_chunks::<LANES>().0[index];
         let mut lanes = *palette;
-        lanes.iter_mut().zip(indexes).for_each(|(lane, index)| *lane = palette[*index as usize % WIDTH]);
+        lanes.iter_mut().zip(indexes).for_each(|(lane, index)| *lane = palette[*index as usize % LANES]);
         Self::load(&lanes, 0)
     }
 
     #[inline(always)]
     fn least(self) -> Self::Lane {
-        let mut lanes = [Self::Lane::ZERO; WIDTH];
+        let mut lanes = [Self::Lane::ZERO; LANES];
         self.store(&mut lanes, 0);
         lanes.into_iter().fold(Self::Lane::ABOVE_ALL, Ord::min)
     }

@@ -1,9 +1,9 @@
 //! Vectors in plain arrays, for any processor.
 
-use super::{Lane, Vector, WIDTH};
+use super::{LANES, Lane, Vector};
 
 #[derive(Clone, Copy)]
-pub(in crate::engine::index::blocks) struct Portable<L>([L; WIDTH]);
+pub(in crate::engine::index::blocks) struct Portable<L>([L; LANES]);
 
 impl<L> Portable<L> {
     #[inline(always)]
@@ -17,7 +17,7 @@ impl<L: Lane> Vector for Portable<L> {
 
     #[inline(always)]
     fn splat(value: L) -> Self {
-        Self([value; WIDTH])
+        Self([value; LANES])
     }
 
     #[inline(always)]
@@ -53,17 +53,17 @@ impl<L: Lane> Vector for Portable<L> {
 
     #[inline(always)]
     fn only(self, bits: u64, index: usize) -> Self {
-        let bits = (bits >> (index * WIDTH)) as u32;
+        let bits = (bits >> (index * LANES)) as u32;
         Self::of(|lane| if bits & 1 << lane == 0 { L::ABOVE_ALL } else { self.0[lane] })
     }
 
     #[inline(always)]
     fn shifted_up(self, before: Self) -> Self {
-        Self::of(|lane| if lane == 0 { before.0[WIDTH - 1] } else { self.0[lane - 1] })
+        Self::of(|lane| if lane == 0 { before.0[LANES - 1] } else { self.0[lane - 1] })
     }
 
     #[inline(always)]
     fn shifted_down(self, after: Self) -> Self {
-        Self::of(|lane| if lane == WIDTH - 1 { after.0[0] } else { self.0[lane + 1] })
+        Self::of(|lane| if lane == LANES - 1 { after.0[0] } else { self.0[lane + 1] })
     }
 }
