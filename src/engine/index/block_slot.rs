@@ -7,6 +7,7 @@ use crate::engine::budget::{Budget, Stop};
 use crate::engine::handover::Handover;
 use crate::engine::view::View;
 
+/// The state of one version's blocks.
 #[derive(Clone, Debug)]
 enum Own {
     Unmade,

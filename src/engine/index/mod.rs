@@ -25,10 +25,10 @@ use super::budget::Stop;
 /// What building may use.
 #[derive(Clone, Copy, Debug)]
 pub struct IndexCaps {
-    /// While building, and after.
+    /// The memory that the indexes may take, during the build and after it.
     pub bytes: usize,
-    /// Of the processor, for each set of rules. It is counted as work, so that a build does not fail
-    /// just because queries keep the machine busy.
+    /// The processor time of one build. It is counted as work, so that a build does not fail just because queries keep
+    /// the machine busy.
     pub time: Duration,
 }
 

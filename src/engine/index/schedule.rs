@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IndexState {
     Ready,
-    /// Or waiting for its turn.
+    /// An index is being built, or waits for its turn.
     Building,
     None,
 }
@@ -31,7 +31,7 @@ pub(super) enum HubStatus {
     Unsuitable,
 }
 
-/// Of the tables of the blocks that suit the view's own costs.
+/// The state of the tables of a view's own blocks: the narrow ones, unless the view's costs need wide lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TableStatus {
     Unbuilt,

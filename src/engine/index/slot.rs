@@ -75,6 +75,7 @@ impl Demand {
     }
 }
 
+/// The hub labels and the blocks of one view, and what has been asked of them.
 #[derive(Debug)]
 pub(crate) struct IndexSlot {
     /// Whether the view's rules are ones that get an index at all.
@@ -140,7 +141,8 @@ impl IndexSlot {
         Ok(None)
     }
 
-    /// Returns what `look` makes of the blocks that suit the view's own costs, if there are any yet.
+    /// Returns what `look` makes of the view's own blocks, if there are any yet. Those are the narrow ones, unless the
+    /// view's costs need wide lanes.
     fn own_blocks<T>(&self, look: impl Fn(&Blocks) -> T) -> Option<T> {
         self.blocks.iter().find_map(|slot| slot.look(&look))
     }
@@ -158,19 +160,21 @@ impl IndexSlot {
     }
 }
 
-/// What its owner does with it.
+/// What `PreparedMap` uses to build the indexes, hand them on and free them.
 impl IndexSlot {
     /// The slot of the version that `changes` lead to.
     pub fn after(&self, changes: &Changes) -> Self {
-        // Labels that arrive from now on must reach the next version by one way or the other.
+        // The handover is shared before the state is read, so labels that arrive meanwhile are in at least one of them.
         let (arriving_hubs, state) = (self.arriving_hubs.after(), self.hub_state());
         let (mut demand, edited) = (self.demand.0.load(Ordering::Relaxed), state.in_use().map(|it| it.after_edit()));
-        // A wish that has not been met outlasts an edit, or a map that is edited every tick would never get its index.
+        // If the labels still help, only another long query asks for new ones. Otherwise the demand outlasts the edit,
+        // or a map that is edited every tick would never get its index.
         if !changes.is_empty() && edited.as_ref().is_some_and(|hubs| hubs.status() != HubStatus::Lacking) {
             demand &= !Demand::INDEX;
         }
         let hubs = match state {
             _ if changes.is_empty() => state,
+            // Without tables to serve instead, the next version may try the build again.
             HubState::TooLarge(_) if self.has_tables() => HubState::TooLarge(edited),
             _ => edited.map_or(HubState::Unbuilt, HubState::Built),
         };
@@ -208,7 +212,7 @@ impl IndexSlot {
         used.map(|(slot, _)| slot).filter(|slot| slot.look(Blocks::is_filled) == Some(false))
     }
 
-    /// `view` is the slot's own, if it has been built.
+    /// Returns what the schedule needs to know. `view` is the slot's own, if it has been built.
     pub fn status(&self, view: Option<&View>) -> Status {
         let tables = self.own_blocks(|blocks| match blocks.bytes() {
             _ if !blocks.is_filled() => TableStatus::Unbuilt,
@@ -263,6 +267,7 @@ impl IndexSlot {
         let indexed = Arc::new(IndexedMap::new(hubs, view));
         self.set(HubState::Built(VersionHubs::of(Arc::clone(&indexed), Staleness::Fresh.into())));
         if stale.is_none() {
+            // This gives the labels to the versions that edits have made meanwhile. This version has them already.
             self.arriving_hubs.put(&indexed);
             self.arriving_hubs.clear();
         }
@@ -276,7 +281,7 @@ impl IndexSlot {
         let own = self.blocks.iter().find_map(made).filter(|blocks| !blocks.is_filled());
         let Some(blocks) = own.or_else(|| self.lacking_tables().find_map(made)) else { return 0 };
         let before = blocks.bytes();
-        // Searches build what there was no time for.
+        // A build that runs out of time counts as finished, as searches build the tables that it has left.
         if blocks.fill(if Speedup::Tables.is_on() { before.saturating_add(room) } else { 0 }, budget).is_ok()
             || !budget.is_cancelled()
         {

@@ -17,7 +17,7 @@ pub(crate) enum Staleness {
     Fresh,
     /// No step got cheaper: the index's distances are lower bounds.
     Raised,
-    /// Some step may have got cheaper: the index proves nothing.
+    /// Some step may have got cheaper: the index is of use only with a bypass.
     Lowered,
 }
 

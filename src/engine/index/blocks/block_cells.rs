@@ -23,9 +23,10 @@ pub(super) struct EvenGround {
     slant: u64,
 }
 
-/// The planes of a block without edge costs.
+/// A *plane* has a cost for each cell of a block. This gives the plane of each direction in a block without edge costs:
+/// 0 for straight steps, and 1 for diagonal ones.
 const SHARED_PLANES: [u8; 9] = [1, 0, 1, 0, 0, 0, 1, 0, 1];
-/// The planes of a block with them. Up keeps that of straight steps, and up and left that of diagonal ones.
+/// The plane of each direction in a block with edge costs. Up keeps plane 0, and up and left keeps plane 1.
 const OWN_PLANES: [u8; 9] = [1, 0, 2, 3, 0, 4, 5, 6, 7];
 
 #[derive(Debug)]

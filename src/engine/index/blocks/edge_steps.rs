@@ -7,8 +7,8 @@ use crate::engine::topology::{Dir, Dirs};
 use crate::engine::view::bitmap::set_bits;
 use crate::engine::view::scene::Scene;
 
-/// Calls `each` with those of a block's `steps` that may have an edge cost, and with their costs. A blocked transition
-/// has none. Returns `None` if a cost is no whole number of quanta.
+/// Calls `each` with those of a block's `steps` that may have an edge cost, and with their costs. The cost of a blocked
+/// transition is `None`. Returns `None` if a cost is no whole number of quanta.
 pub(super) fn for_each_edge_step<const N: usize>(
     scene: &Scene,
     scale: &LaneScale,
@@ -17,7 +17,8 @@ pub(super) fn for_each_edge_step<const N: usize>(
     mut each: impl FnMut(Cell, Dir, Option<u64>),
 ) -> Option<()> {
     let (topology, view) = (scene.topology(), &*scene.view);
-    // These have a bit for each free cell: that has a fence, whose terrain some transition leaves, and enters.
+    // By row, `fenced` has a bit for each cell with a toll fence. `left` and `entered` have one for each free cell
+    // whose terrain some transition leaves, or enters.
     let (mut fenced, mut left, mut entered, mut ids) = ([0; N], [0; N], [0; N], [[0; N]; N]);
     if let Some(tolls) = &view.fencing.tolls {
         read_cells(&tolls.marks, window, &mut ids);

@@ -4,6 +4,10 @@
 //! The map is cut into blocks, and each has a table of the costs between the cells of its rim. A table depends on
 //! its own block alone, so versions of a map share all those that an edit has not touched. No table is ever needed:
 //! a search sweeps the cells of a block that has none, and builds the table once that has happened often enough.
+//!
+//! The entry points are `route` for a path, `survey` for the costs from many starts, and `goal_costs` for a heuristic.
+//! Each runs a `search`, which crosses a block in `expand`, by its `table` or by a `sweep` of its `block_cells`.
+//! `trace` then finds the path. `tiling` cuts the map up, and `patch` makes the blocks of each version.
 
 mod block_cells;
 mod cost_vec;
@@ -51,7 +55,7 @@ use crate::engine::memory::MemoryCharge;
 use crate::engine::view::View;
 use crate::engine::view::scene::Scene;
 
-/// It records no single expansions, and ends at any one of the cheapest positions of the goal.
+/// A block search records no trace of its expansions, and ends at any one of the cheapest positions of the goal.
 pub(crate) const ABILITIES: Features = Features::WEIGHTS
     .and(Features::LINKS)
     .and(Features::FENCES)
@@ -127,7 +131,8 @@ struct IncomingLinks {
     _charge: MemoryCharge,
 }
 
-/// The blocks of one view, in lanes of one width.
+/// The blocks of one view, in lanes of one width. *Related* versions are those whose blocks were patched from one
+/// another. They share one `table_budget`.
 #[derive(Debug)]
 pub(crate) struct Blocks {
     view: Arc<View>,

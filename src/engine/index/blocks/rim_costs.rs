@@ -1,4 +1,5 @@
-//! The cost from each rim cell of a block to each other, found by sweeps in which a lane stands for an end.
+//! The cost from each rim cell of a block to each other. One sweep finds the costs to 32 rim cells, its *ends*, with a
+//! lane for each.
 
 use super::block_cells::BlockCells;
 use super::cost_vec::CostVec;
@@ -16,7 +17,7 @@ type Cells<L, const N: usize> = [[[L; ENDS]; N]; N];
 #[derive(Debug, Default)]
 pub(super) struct RimCosts {
     cells: CostVec,
-    /// By the lane from which, the side to which and the lane to which. Infinite lanes lie between the sides.
+    /// Indexed by the source lane, then the side of the exit, then the exit lane. Infinite lanes lie between the sides.
     costs: CostVec,
 }
 

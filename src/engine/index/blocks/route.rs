@@ -11,7 +11,7 @@ use super::vector::Lane;
 use crate::engine::budget::Budget;
 use crate::engine::path::Path;
 
-/// A block with this many obstructed or penalised positions is swept from the first.
+/// Even the first search sweeps a block in which obstacles, penalties or stops bear on this many positions.
 const MANY_OVERLAID: u32 = 24;
 
 pub(crate) enum Verdict {
@@ -58,7 +58,8 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
             self.memory.to_sweep.blocks.extend(suspects);
             goals.clone_into(&mut self.memory.goals);
         }
-        // A search that is shared is worth making right for all starts at once.
+        // Each try gives `BlocksToSweep::overlaid`. If a resumed search fails, only the last try is made, as that one
+        // holds for all later starts too.
         let mut tries = [MANY_OVERLAID, MANY_OVERLAID, 1].into_iter().skip(if can_resume { 2 } else { 0 });
         let verdict = loop {
             if let Some(verdict) = verdict {

@@ -20,7 +20,7 @@ pub(super) const NOT_QUEUED: u64 = u64::MAX;
 #[derive(Debug)]
 pub(super) struct Visit {
     pub block: Pos,
-    /// Its place in the queue, or [`NOT_QUEUED`].
+    /// The least G + H by which the visit is queued, or [`NOT_QUEUED`].
     pub key: u64,
     /// The lanes of each side that have improved since its last expansion.
     pub lowered: [u64; 4],
@@ -31,7 +31,9 @@ pub(super) struct Visit {
     pub lowered_rows: u64,
     /// The last entry of [`BlockScratch::parts`] that lies here, or [`NONE`].
     pub last_part: u32,
+    /// Whether the block holds a departure or an area that a survey asks about, so that it must be swept.
     pub wants_cells: bool,
+    /// Whether any expansion has crossed the block by its table.
     pub used_table: bool,
 }
 
@@ -59,11 +61,12 @@ pub(super) struct Departure {
     pub by_link: bool,
 }
 
-/// The blocks whose tables a search must not use, because the scene's obstacles or penalties bear on them.
+/// The blocks whose tables a search must not use, because obstacles, penalties or stops bear on them.
 #[derive(Debug, Default)]
 pub(super) struct BlocksToSweep {
-    /// Those with this many such positions.
+    /// A block is swept if the overlay bears on at least this many of its positions.
     pub overlaid: u32,
+    /// These blocks are swept in any case.
     pub blocks: Vec<Pos>,
 }
 

@@ -36,7 +36,8 @@ impl Blocks {
 
 impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
     fn survey(mut self, all: &mut dyn Iterator<Item = Surroundings>, findings: Findings) -> Result<(), Interruption> {
-        // No path is traced that would show up a table, so every block that the overlay touches is swept.
+        // A survey traces no path, so it would not notice a wrong table. It sweeps every block that the overlay
+        // touches.
         (self.memory.scene, self.memory.to_sweep.overlaid) = (None, 1);
         self.memory.to_sweep.blocks.clear();
         self.begin()?;

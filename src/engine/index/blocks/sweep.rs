@@ -9,7 +9,7 @@ use crate::engine::topology::Dir;
 /// For each cell of a block, the least cost to the goal that is known.
 pub(super) type Grid<L, const N: usize> = [[L; N]; N];
 
-/// The steps along a line of cells.
+/// The steps along a row of a block or a side of its rim. *Back* is toward lane 0, and *on* is away from it.
 #[derive(Clone, Copy)]
 pub(super) struct Walk<'a, L, const N: usize> {
     /// What a step back onto each cell costs, and what a step on does.

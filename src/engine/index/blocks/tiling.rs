@@ -131,7 +131,7 @@ impl Tiling {
         BlockWindow { corner, last: (last(corner.x, seams.x()) as usize, last(corner.y, seams.y()) as usize), seams }
     }
 
-    /// The last of the blocks that hold `pos` on this side of the seams.
+    /// The *home* of a position: the last of the blocks that hold `pos` on this side of the seams.
     #[inline]
     pub fn home(self, pos: Pos) -> Pos {
         self.blocks.nearest(Pos::new(pos.x / self.stride(), pos.y / self.stride()))

@@ -80,8 +80,9 @@ impl<L: Lane> RimSteps<L> {
     }
 }
 
-/// Returns the two bounds of each exit in a group, which are signed, and [`Lane::MOST_NEGATIVE`] if its strip is not
-/// needed.
+/// Returns the two bounds of each exit in a group: the greatest amounts by which its cost to the goal may exceed that
+/// of the exit before it, and of the exit after it, if it is to be the best for any source. They are signed, and
+/// [`Lane::MOST_NEGATIVE`] if the exit's strip is not needed.
 ///
 /// Of exits that tie, the first is the one that counts, unless its way ends with a step from the next.
 #[inline(always)]
