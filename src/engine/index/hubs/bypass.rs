@@ -2,7 +2,7 @@
 //!
 //! Freed cells add steps, and a few of those make *shortcuts*: ways between two cells that were free before, cheaper
 //! than any that the labels know. A cheapest path is then a chain of looked-up paths and shortcuts, which Dijkstra's
-//! algorithm finds among the shortcuts' ends, the *portals*.
+//! algorithm finds among the shortcuts' ends, the *portals*. These are not the shortcuts of the hierarchy.
 
 use super::Hubs;
 use super::side::Side;
@@ -31,6 +31,7 @@ pub(super) struct Portal {
     pub(super) distances: Vec<u64>,
 }
 
+/// The shortcuts of one version. `shortcuts.rs` finds them, and `chain.rs` uses them.
 #[derive(Debug)]
 pub(crate) struct Bypass {
     pub(super) freed: Vec<Pos>,
@@ -48,7 +49,8 @@ pub(super) struct Arrival {
 }
 
 impl Bypass {
-    /// Whether the ends of a query are joined to the same ground as they were when it was indexed.
+    /// Whether the bypass can answer a query. It cannot if a freed cell is in the goal, or is at or beside a start that
+    /// was blocked at the build.
     pub(super) fn serves(&self, hubs: &Hubs, start: Pos, goal: &Rects) -> bool {
         let first_steps = Rect::from(start).grown(1, 1);
         let is_end = |pos: Pos| goal.hull.contains(pos) && goal.all().iter().any(|rect| rect.contains(pos));

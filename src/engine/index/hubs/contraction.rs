@@ -12,15 +12,16 @@ use crate::engine::index::BuildAborted;
 use crate::engine::topology::Dirs;
 use crate::engine::topology::StepCosts;
 
-/// The lines that a search for a way around a node may read: to rank the node, and to contract it.
+/// How many lines a search for a way around a node may read while the node is ranked.
 const GLANCE: u64 = 1;
+/// How many lines that search may read when the node is contracted.
 const THOROUGH: u64 = 1000;
 /// The fractions in a priority are summed in this many parts.
-const LEVEL: u64 = 1000;
+const PARTS: u64 = 1000;
 
 /// The two edges that a shortcut stands for: from the node that it skips to its own two ends.
 pub(super) type Halves = [u32; 2];
-/// In place of the halves of an edge of the first graph.
+/// The halves of an edge of the subgoal graph, which is no shortcut.
 pub(super) const WHOLE: Halves = [u32::MAX; 2];
 
 /// An edge as it was when its lower end was contracted.
@@ -43,7 +44,7 @@ pub(super) struct Contracted {
 #[derive(Clone, Copy)]
 struct LineDetails {
     halves: Halves,
-    /// How many edges of the first graph it stands for.
+    /// How many edges of the subgoal graph it stands for.
     hops: u32,
     /// The first steps that it can take at this end, and at the other.
     exits: [Dirs; 2],
@@ -98,8 +99,8 @@ impl Contraction<'_> {
         let added_hops: u64 = self.shortcuts.iter().map(|(a, b)| hops(*a) + hops(*b)).sum();
         let removed_hops: u64 = (0..details.len() as u32).map(hops).sum();
         let growth =
-            LEVEL * self.shortcuts.len() as u64 / (1 + details.len() as u64) + LEVEL * added_hops / (1 + removed_hops);
-        Ok(self.levels[node as usize] + (growth / LEVEL) as u32)
+            PARTS * self.shortcuts.len() as u64 / (1 + details.len() as u64) + PARTS * added_hops / (1 + removed_hops);
+        Ok(self.levels[node as usize] + (growth / PARTS) as u32)
     }
 
     /// Contracts the node whose priority was worked out last.
@@ -136,7 +137,7 @@ impl Contraction<'_> {
         Ok(())
     }
 
-    /// A shortcut is only ever shorter than a line that joins the same nodes.
+    /// Adds a shortcut. It replaces any line between the same nodes, as it is always the shorter.
     fn add(&mut self, from: u32, line: Line, detail: LineDetails) {
         let (lines, details) = (&mut self.lines[from as usize], &mut self.details[from as usize]);
         match lines.iter().position(|old| old.to == line.to) {
@@ -156,7 +157,7 @@ impl Contraction<'_> {
     }
 }
 
-/// Takes the lines out of `graph`.
+/// Contracts every node of `graph`, which is left without its lines.
 pub(super) fn contract(
     graph: &mut Graph,
     steps: StepCosts,

@@ -1,4 +1,5 @@
-//! The stretches of each diagonal on which a sweep finds nothing, so that it can pass them a word at a time.
+//! The stretches of each diagonal on which a sweep finds nothing, so that it can pass them a word at a time. A sweep
+//! here is a diagonal run of jump point search.
 
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};

@@ -19,10 +19,11 @@ use crate::engine::topology::square::SquareGrid;
 /// The distance of a position that has no path to the goal.
 pub(super) const NO_PATH: u64 = u64::MAX;
 
-/// A goal keeps the runs of up to this many units. With more, they follow each other, and their lookups are cheap.
+/// A goal keeps runs only if it has at most this many units. More units follow each other, so their lookups are cheap.
 const MOST_RUNS: usize = 16;
 
-/// One crowd's use of the index. It has what the index remembers to itself, and hands that back when it is dropped.
+/// The lookups of one crowd or matrix. It takes a [`Remembered`] from the index, and hands that back when it is
+/// dropped.
 pub(crate) struct HubDistances<'a> {
     hubs: &'a Hubs,
     remembered: Remembered,
@@ -81,7 +82,7 @@ impl<'a> HubDistances<'a> {
     ) -> Result<Option<u64>, Stop> {
         scratch.pay(1 + scratch.from.side.ends.len() as u64, budget)?;
         if !self.hubs.is_fully_labelled() {
-            scratch.to.only(pos);
+            scratch.to.set_end(pos);
             let joined = self.hubs.join(&mut scratch.to, &mut scratch.climb);
             return Ok(
                 joined.map(|()| self.hubs.meet(&scratch.from, &scratch.to).map_or(NO_PATH, |(distance, _)| distance))
@@ -178,7 +179,7 @@ impl<'a> HubDistances<'a> {
                 let visit = |&(node, distance): &Reached| Visit { node, distance, from: end.key(), edge: JOINED };
                 from.side.visits.extend(self.remembered.found[found].iter().map(visit));
             }
-            from.side.top_with_all()?;
+            from.side.make_all_tops()?;
             hubs.mark(from);
             self.is_marked = true;
             climb.unpaid_work += from.side.visits.len() as u64 / 2;

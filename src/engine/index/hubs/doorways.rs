@@ -31,8 +31,8 @@ struct Doorway {
     is_examined: bool,
     /// The distance from each position of [`Doorway::surroundings`], in reading order.
     distances: Vec<u64>,
-    /// Each with what the rest of a way through it may cost. A way that costs no more than a distance puts that in
-    /// doubt.
+    /// The inconsistent positions, each with a cost from there to the goal. A distance is in doubt if the way by one of
+    /// them could cost as little.
     inconsistent: Vec<(Pos, u64)>,
 }
 
@@ -146,7 +146,7 @@ impl<'a> CurrentDistances<'a> {
     ) -> Result<bool, Stop> {
         let doorway_at =
             |doorways: &[Doorway], pos: Pos| doorways.iter().position(|doorway| doorway.area.contains(pos));
-        // On the indexed ground, two steps from a free position are at most two diagonals apart.
+        // On the indexed ground, the ends of two steps from a free position are at most two diagonal steps apart.
         let is_as_indexed = self.hubs.free.rows.get(from) && doorway_at(&self.doorways, from).is_none();
         let (apart, mut at_least) = (if is_as_indexed { 2 * self.hubs.steps.diagonal } else { NO_PATH }, 0);
         for &pos in positions {

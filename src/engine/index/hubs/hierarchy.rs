@@ -96,6 +96,7 @@ impl Hierarchy {
         Ok(built)
     }
 
+    /// Writes out the corners of `edge` in `turns`.
     fn write(&mut self, edge: &Edge, from: Pos, to: Pos, free: &BitGrid, rule: Diagonal) -> Course {
         let mut path = Path::at(Topology::Square(rule), from);
         match edge.halves {

@@ -9,7 +9,7 @@ use crate::engine::budget::Budget;
 use crate::engine::cpu::prefetch;
 use crate::engine::index::BuildAborted;
 
-/// The work that labelling may take: about half a second's. The nodes below are searched instead.
+/// The work that labelling may take, which is about half a second's. Queries climb through the nodes that get no label.
 const MAX_WORK: u64 = 1 << 22;
 const ENTRY_BYTES: usize = size_of::<Entry>() + size_of::<NextHop>();
 
@@ -111,7 +111,7 @@ impl HubLabels {
         Ok(read)
     }
 
-    /// The nodes below this number have labels.
+    /// How many nodes have labels. They are the top nodes, whose numbers are less than this.
     #[inline]
     pub fn count(&self) -> u32 {
         self.starts.len() as u32 - 1

@@ -12,7 +12,7 @@ const EPOCHS: u64 = 1 << (63 - EPOCH_SHIFT);
 
 #[derive(Clone, Copy)]
 pub(super) enum Meeting {
-    /// In one canonical way from the marked side to this end.
+    /// The canonical way from the marked side to this end of the other side is clear.
     Direct(Pos),
     /// At a joined visit of the marked side, which this end's scan passed without stopping.
     Passed(u32, Pos),

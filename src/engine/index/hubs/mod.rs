@@ -5,6 +5,13 @@
 //! 2. a contraction hierarchy over it (Geisberger and others, 2008);
 //! 3. hub labels read off the hierarchy (Abraham and others, "Hierarchical Hub Labelings for
 //!    Shortest Paths", 2012), for as many of its top nodes as there is room for.
+//!
+//! A build goes through `subgoals`, `contraction`, `hierarchy` and `labels`. A path `query` *joins* each `side` to the
+//! graph, *marks* the hubs of one side, finds the `meeting` with the other, and has `unpack` write out the path. Crowds
+//! and matrices look up `distances`.
+//!
+//! Three things keep stale labels in use: `repair` for paths where cells were blocked, a `bypass` for paths where cells
+//! were freed, and `doorways` for distances.
 
 mod bypass;
 mod chain;
@@ -46,7 +53,8 @@ use crate::engine::view::View;
 use crate::engine::view::bit_grid::BitGrid;
 use crate::engine::view::bitmap::{Bitmap, set_bits};
 
-/// It is built on plain ground. Its paths are checked against stops, and whatever was made dearer or blocked since.
+/// Hub labels are built on plain ground. They have these abilities because each path is checked afterwards against
+/// stops, and against whatever has been blocked or made dearer.
 pub(crate) const ABILITIES: Features = Features::WEIGHTS
     .and(Features::FENCES)
     .and(Features::PENALTIES)
@@ -60,7 +68,7 @@ const MAX_DISTANCE: u32 = (1 << 30) - 1;
 const SLOW_VISITS: usize = 100;
 /// The distances to a goal whose ends reach this many nodes in all take as long as a block search on a map of 512².
 const SLOW_GOAL_VISITS: usize = 600;
-/// The positions from which both are measured.
+/// The nodes that a lookup reaches are counted from this many positions.
 const SAMPLE: usize = 64;
 
 #[derive(Debug)]
@@ -70,7 +78,7 @@ pub(crate) struct Hubs {
     rule: Diagonal,
     /// What every free cell cost.
     terrain_cost: f64,
-    /// The step costs that its distances are in: a scene's own, divided by their greatest common divisor.
+    /// The step costs that its distances are in: the view's own, divided by their greatest common divisor.
     steps: StepCosts,
     skips: DiagonalSkips,
     ids: SubgoalIds,
@@ -80,7 +88,7 @@ pub(crate) struct Hubs {
     pub is_slow: bool,
     /// Blocks find the distances to a goal sooner if it has more positions on its border than this.
     most_shared_ends: usize,
-    /// One for each of the crowds that have used it at the same time.
+    /// What earlier lookups have left, with an entry for each `HubDistances` that was in use at the same time.
     remembered: Mutex<Vec<Remembered>>,
     charge: MemoryCharge,
 }
@@ -150,7 +158,7 @@ impl Hubs {
         let along = |point: i32, step: f64, side: i32| ((f64::from(point) * step).fract() * f64::from(side)) as i32;
         let points = (1..4096)
             .map(|point| Pos::new(along(point, 0.754_877, map.width()), along(point, 0.569_840, map.height())));
-        let visits = |pos: Pos| self.depart(pos, &mut scratch).map_or(0, |()| scratch.from.side.visits.len());
+        let visits = |pos: Pos| self.mark_start(pos, &mut scratch).map_or(0, |()| scratch.from.side.visits.len());
         points.filter(|pos| self.free.rows.get(*pos)).take(SAMPLE).map(visits).sum::<usize>() / SAMPLE
     }
 

@@ -20,7 +20,9 @@ pub(super) const LOOKUP_WORK: u64 = 32;
 /// The scratch memory of queries on the index.
 #[derive(Debug, Default)]
 pub(crate) struct HubScratch {
+    /// The start of a path. For a guide and for distances, it is the goal.
     pub(super) from: Marked,
+    /// The other side of the lookup.
     pub(super) to: Side,
     pub(super) climb: Climb,
     /// For a bypass, which looks up distances to the goal too.
@@ -43,8 +45,8 @@ impl HubScratch {
 
 impl Hubs {
     /// Joins `start` to the graph, and marks its hubs.
-    pub(super) fn depart(&self, start: Pos, scratch: &mut HubScratch) -> Option<()> {
-        scratch.from.side.only(start);
+    pub(super) fn mark_start(&self, start: Pos, scratch: &mut HubScratch) -> Option<()> {
+        scratch.from.side.set_end(start);
         self.join(&mut scratch.from.side, &mut scratch.climb)?;
         self.mark(&mut scratch.from);
         Some(())
@@ -71,7 +73,7 @@ impl Hubs {
         }
         let outlined = scratch.to.outline(goal.all(), |pos| scene.passability().is_free(pos));
         let joined = outlined.and_then(|()| self.join(&mut scratch.to, &mut scratch.climb));
-        let path = joined.and_then(|()| self.depart(start, scratch)).and_then(|()| match bypass {
+        let path = joined.and_then(|()| self.mark_start(start, scratch)).and_then(|()| match bypass {
             Some(bypass) => self.path_with(bypass, goal.hull, scratch),
             None => self.path(&scratch.from, &scratch.to),
         });

@@ -123,6 +123,7 @@ impl Repair<'_> {
         // After so many first steps, the fewest second steps that have not been tried.
         let mut untried = vec![0; firsts + 1];
         let mut steps = Vec::with_capacity(firsts + seconds);
+        // `a` and `b` count the steps that have been taken in the first direction, and in the second.
         let (mut pos, mut a, mut b) = (from, 0, 0);
         for _ in 0..TRIES_A_STEP * (firsts + seconds) as i32 {
             if pos == to {

@@ -32,11 +32,11 @@ impl Hubs {
         let (mut scratch, mut portals) = (HubScratch::default(), BTreeMap::<Pos, Vec<(u64, Vec<Pos>)>>::new());
         for from in near {
             let mut ways = self.new_ways(from, now, budget)?;
-            if !ways.is_empty() && self.depart(from, &mut scratch).is_none() {
+            if !ways.is_empty() && self.mark_start(from, &mut scratch).is_none() {
                 return Ok(None);
             }
             while let Some((cost, steps)) = ways.pop() {
-                scratch.to.only(steps[steps.len() - 1]);
+                scratch.to.set_end(steps[steps.len() - 1]);
                 let Some(()) = self.join(&mut scratch.to, &mut scratch.climb) else { return Ok(None) };
                 scratch.pay(LOOKUP_WORK, budget)?;
                 if cost < self.distance_from_marked(&scratch, &scratch.to) {
@@ -98,7 +98,7 @@ impl Hubs {
         let positions: Vec<Pos> = found.keys().copied().collect();
         let mut portals: Vec<Portal> = Vec::new();
         for (pos, ways) in found {
-            if self.depart(pos, scratch).is_none() {
+            if self.mark_start(pos, scratch).is_none() {
                 return Ok(None);
             }
             // Steps cost the same both ways, so the far end of a shortcut is a portal too.

@@ -20,6 +20,7 @@ const MAX_ENDS: usize = 48;
 const WIDEST_BORDER: i32 = 256;
 /// The number of a visit takes this many bits.
 pub(super) const VISIT_BITS: u32 = 20;
+/// The `edge` of a visit that was reached straight from an end.
 pub(super) const JOINED: u32 = u32::MAX;
 
 /// A node that a side has reached.
@@ -27,18 +28,21 @@ pub(super) const JOINED: u32 = u32::MAX;
 pub(super) struct Visit {
     pub node: u32,
     pub distance: u32,
-    /// The visit below and the edge from there; or an end's key and [`JOINED`].
+    /// The visit below, and in `edge` the edge from there. If `edge` is [`JOINED`], this is the key of an end.
     pub from: u32,
     pub edge: u32,
 }
 
+/// The start or the goal of a lookup, with the nodes that it reaches.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Side {
+    /// The start, or the positions of the goal at which a path may end.
     pub ends: Vec<Pos>,
     /// The positions of the first visits, which are those that the ends are joined to.
     pub joined: Vec<Pos>,
     pub visits: Vec<Visit>,
-    /// The visits whose labels or, below the labels, whose own nodes may be where the sides meet.
+    /// The numbers of the *tops*: the visits through which the sides may meet. The hubs of a top are those in its
+    /// label, or else its own node.
     pub tops: Vec<u32>,
 }
 
@@ -110,13 +114,13 @@ impl Stops for Unbounded<'_> {
 }
 
 impl Side {
-    pub fn only(&mut self, end: Pos) {
+    pub fn set_end(&mut self, end: Pos) {
         self.ends.clear();
         self.ends.push(end);
     }
 
     /// Makes a top of each visit, for when all nodes have labels. Returns `None` if they are too many.
-    pub fn top_with_all(&mut self) -> Option<()> {
+    pub fn make_all_tops(&mut self) -> Option<()> {
         self.tops.clear();
         self.tops.extend(0..self.visits.len() as u32);
         // Neighbouring ends see mostly the same subgoals, and only the nearest end counts for each.
@@ -203,7 +207,7 @@ impl Hubs {
         }
         if self.is_fully_labelled() {
             side.visits.iter().for_each(|visit| self.labels.prefetch(visit.node));
-            side.top_with_all()?;
+            side.make_all_tops()?;
         } else {
             self.climb(side, climb)?;
         }
