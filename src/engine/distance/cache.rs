@@ -18,9 +18,9 @@ use crate::engine::view::scene::{OverlayKey, Scene};
 
 /// A chase leaves a field behind at each tick, so one that has not been used for this long is dropped.
 const UNUSED: Duration = Duration::from_secs(3);
-/// A goal keeps the fields of so many different grounds. With two, a door that opens and shuts costs nothing.
-const GROUNDS: usize = 2;
-/// A field is of no use to a version that differs from the one that was searched in more places than this.
+/// A goal keeps the fields of this many versions. With two, a door that opens and shuts costs no search.
+const FIELDS_A_GOAL: usize = 2;
+/// A field is of no use to a version that differs from the one that was searched in more chunks than this.
 const MAX_EDITED_CHUNKS: usize = 8;
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -30,7 +30,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 #[derive(Debug)]
 struct Entry {
     /// Newest first.
-    fields: SmallVec<[Arc<DistanceField>; GROUNDS]>,
+    fields: SmallVec<[Arc<DistanceField>; FIELDS_A_GOAL]>,
     used: Instant,
     _charge: MemoryCharge,
 }
@@ -47,7 +47,7 @@ pub(crate) struct FieldCache {
 }
 
 impl FieldCache {
-    /// The cache of the next version. That is this one, if a crowd has used it of late.
+    /// Returns the cache of the next version: this cache if a crowd has used it of late, and otherwise an empty one.
     pub fn after(self: &Arc<Self>) -> Arc<Self> {
         let is_in_use = lock(&self.tidied).is_some_and(|tidied| tidied.elapsed() < 2 * UNUSED);
         if is_in_use && Speedup::EarlierFields.is_on() { Arc::clone(self) } else { Arc::default() }
@@ -108,14 +108,14 @@ impl SceneFields<'_> {
         let mut fields = SmallVec::from_elem(Arc::clone(field), 1);
         for older in self.fields_for(goal) {
             let of_other_ground = self.kept(older, budget)?.filter(|older| !older.edited().is_empty());
-            fields.extend(of_other_ground.filter(|_| fields.len() < GROUNDS).map(|older| older.field));
+            fields.extend(of_other_ground.filter(|_| fields.len() < FIELDS_A_GOAL).map(|older| older.field));
         }
         let charge = MemoryCharge::new(size_of_val(goal.all()) + 2 * size_of::<Entry>());
         lock(&self.by_goal).insert(goal.all().into(), Entry { fields, used: self.now, _charge: charge });
         Ok(())
     }
 
-    fn fields_for(&self, goal: &Rects) -> SmallVec<[Arc<DistanceField>; GROUNDS]> {
+    fn fields_for(&self, goal: &Rects) -> SmallVec<[Arc<DistanceField>; FIELDS_A_GOAL]> {
         lock(&self.by_goal).get_mut(goal.all()).map_or_else(SmallVec::new, |entry| {
             entry.used = self.now;
             entry.fields.clone()

@@ -31,7 +31,7 @@ use super::switches::Speedup;
 use super::topology::Dir;
 use super::view::scene::Scene;
 
-/// A scene, with all that may know its distances.
+/// A scene, with the hub labels, blocks and kept fields that may know its distances.
 pub(crate) struct DistanceOracle<'a> {
     pub scene: Scene,
     purpose: Purpose,
@@ -157,10 +157,12 @@ impl<'a> GoalDistances<'a> {
         Ok(distance)
     }
 
-    /// Offers `take` what is known of the distance from each of `positions`, which are `from` or a step from it, until
-    /// that returns true. It is not called if `from` is known to have no path.
+    /// Calls `take` with what is known of the distance from each of `positions`, which are `from` or a step from it. If
+    /// `take` returns false, a search finds out more, and `take` is called again. That search is not made if `from` is
+    /// known to have no path.
     ///
-    /// For [`Purpose::Steps`], the last offer is exact for every step that loses less than [`LOOK_BEYOND`] steps.
+    /// For [`Purpose::Steps`], what the search finds is exact for every step that loses less than [`LOOK_BEYOND`]
+    /// steps.
     pub fn ask(
         &mut self,
         to: Destination,
@@ -174,7 +176,7 @@ impl<'a> GoalDistances<'a> {
         let scene = to.oracle.scene.leaving(from, budget)?;
         let is_shared = matches!(scene, Cow::Borrowed(_));
         if is_shared {
-            self.turn_to(to, budget)?;
+            self.aim_at(to, budget)?;
             if self.look_up(to, from, positions, budget)? && take(&self.known) {
                 return Ok(());
             }
@@ -197,7 +199,7 @@ impl<'a> GoalDistances<'a> {
     /// `dir`. That makes them quicker, and changes no answer.
     #[inline]
     pub fn look_along(&mut self, to: Destination, from: Pos, dir: Dir, budget: &mut Budget) -> Result<(), Stop> {
-        self.turn_to(to, budget)?;
+        self.aim_at(to, budget)?;
         match (&self.aim, &to.oracle.hubs) {
             (Aim::HubLabels, Some((_, hubs))) if Speedup::Runs.is_on() => {
                 hubs.borrow_mut().indexed().look_along((from, dir), to.starts.len(), to.goal, self.hub_scratch, budget)
@@ -208,16 +210,16 @@ impl<'a> GoalDistances<'a> {
 
     /// Aims at a destination, unless that is the one that is aimed at.
     #[inline]
-    fn turn_to(&mut self, to: Destination, budget: &mut Budget) -> Result<(), Stop> {
+    fn aim_at(&mut self, to: Destination, budget: &mut Budget) -> Result<(), Stop> {
         if self.aimed_at != Some(to.id) {
-            (self.aimed_at, self.aim) = (None, self.aim_at(to, budget)?);
+            (self.aimed_at, self.aim) = (None, self.find_aim(to, budget)?);
             self.aimed_at = Some(to.id);
         }
         Ok(())
     }
 
     /// Finds what knows the distances to a destination without a search.
-    fn aim_at(&mut self, to: Destination, budget: &mut Budget) -> Result<Aim, Stop> {
+    fn find_aim(&mut self, to: Destination, budget: &mut Budget) -> Result<Aim, Stop> {
         budget.spend(to.starts.len() as u64 / 16)?;
         let is_planned = |_: &_| to.oracle.facts(to.goal.hull, to.starts).sources().next() == Some(Source::HubLabels);
         let hubs = to.oracle.hubs.as_ref().map(|(_, hubs)| hubs).filter(is_planned);
@@ -225,7 +227,8 @@ impl<'a> GoalDistances<'a> {
             Some(hubs) => hubs.borrow_mut().aim_at(to.goal, self.hub_scratch, budget),
             None => Ok(false),
         };
-        // Beside labels that may not hold everywhere, a field is a sign that they have failed for this goal.
+        // Fresh labels go before a kept field. Stale ones go after it, as the field shows that they have failed for
+        // this goal.
         let is_fresh = hubs.is_some_and(|hubs| hubs.borrow().is_fresh());
         if is_fresh && aim_hubs(budget)? {
             return Ok(Aim::HubLabels);

@@ -20,7 +20,8 @@ use crate::engine::view::scene::Scene;
 pub(crate) const LOOK_BEYOND: u64 = 5;
 /// A unit that is pushed this many steps off its way still finds itself in the field.
 const LEEWAY: i32 = 4;
-/// A search by steps is kept whole if it has at most this many positions for each unit. Otherwise only their ways are.
+/// A search by steps is kept whole if it has at most this many positions for each unit. Otherwise only the tiles along
+/// the units' paths are kept.
 const WHOLE_FIELD: u64 = 4096;
 /// Of a search among blocks, the positions within this many steps of each unit are kept.
 const WINDOW: i32 = 8;
@@ -35,7 +36,8 @@ pub(crate) enum Purpose {
 }
 
 impl Purpose {
-    /// What a free link counts for. Each step of a unit's cheapest path must bring it nearer.
+    /// What a link of cost 0 counts for, in units of cost. It is 1 for a crowd, so that each step of a cheapest path
+    /// brings a unit nearer.
     pub fn free_link(self) -> u64 {
         (self == Self::Steps).into()
     }
@@ -126,7 +128,8 @@ impl FieldSearch<'_> {
         Ok(field.finished())
     }
 
-    /// Whether the search has reached no position that a step from `start` leads to. It never meets a start on a wall.
+    /// Whether a `start` that the search has not met may have a way that is too dear to count. A start on a wall is
+    /// never met, and needs no such way if one of its steps leads to a position that the search has reached.
     fn may_need_a_dearer_way(&self, start: Pos, nodes: &Nodes<Pos>) -> bool {
         let mut steps = self.scene.move_rules().steps_from(start).map(|dir| self.scene.topology().step(start, dir));
         self.scene.view.passability.is_free(start) || steps.all(|pos| nodes.get(pos).is_none())
