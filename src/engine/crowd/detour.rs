@@ -30,7 +30,8 @@ pub(super) fn steer(situation: &mut Situation, agent: usize, budget: &mut Budget
         (situation.intents[agent].is_shut_out, situation.intents[agent].detour_until) = (false, 0);
     } else if me.is_ready() && (intent.is_shut_out || (intent.detour_until > 0 && !has_route)) {
         go_round_barriers(situation, agent, budget)?;
-    } else if me.is_ready() && (has_lost_enough(situation, agent) || (!has_route && is_stopped(situation, agent))) {
+    } else if me.is_ready() && (has_lost_enough(situation, agent) || (!has_route && should_go_round(situation, agent)))
+    {
         situation.intents[agent].has_looked = true;
         go_round_nearby(situation, agent, budget)?;
     }
@@ -64,7 +65,7 @@ fn barrier_to(situation: &Situation, agent: usize, step: &Step) -> Option<usize>
 }
 
 /// Whether it is the turn of `agent`, and each of its best steps meets one that it had better go round than push.
-fn is_stopped(situation: &Situation, agent: usize) -> bool {
+fn should_go_round(situation: &Situation, agent: usize) -> bool {
     let (me, aim) = (&situation.agents[agent], situation.aim_of(agent));
     let may_soon_leave = |number: usize| {
         let other = &situation.agents[number];
@@ -114,8 +115,8 @@ fn go_round_nearby(situation: &mut Situation, agent: usize, budget: &mut Budget)
             let route = worth_keeping(situation, agent, &way, &legs, budget)?;
             let intent = &mut situation.intents[agent];
             intent.route = route;
-            if meets_barrier && intent.detour_until == 0 {
-                intent.detour_until = intent.steps_left.max(1);
+            if meets_barrier {
+                intent.begin_detour();
             }
         }
         None if meets_barrier => go_round_barriers(situation, agent, budget)?,
@@ -164,7 +165,7 @@ fn go_round_barriers(situation: &mut Situation, agent: usize, budget: &mut Budge
     let ends = nearest_uncovered(situation, agent, budget)?;
     let diversion = Diversion { agent, ends, starts: Vec::new(), avoids_resting: false, is_bold: true };
     let number = situation.add_diversion(diversion, budget)?;
-    let (destination, distances) = situation.along(number);
+    let (destination, distances) = situation.diverted_to(number);
     let legs = trace(destination, me.at, me.heading(), Route::MOST_STEPS, distances, budget)?;
     let intent = &mut situation.intents[agent];
     intent.is_shut_out = legs.is_empty();
@@ -172,9 +173,7 @@ fn go_round_barriers(situation: &mut Situation, agent: usize, budget: &mut Budge
         intent.detour_until = 0;
     } else {
         intent.route = Route::of(legs.iter().map(|leg| leg.step.exit));
-        if intent.detour_until == 0 {
-            intent.detour_until = intent.steps_left.max(1);
-        }
+        intent.begin_detour();
     }
     Ok(())
 }

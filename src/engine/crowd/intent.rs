@@ -46,3 +46,13 @@ pub(super) struct Intent {
     pub detour_until: u16,
     pub route: Route,
 }
+
+impl Intent {
+    /// Has the agent go round barriers until it is nearer to its goal than now, unless it is on a detour already.
+    #[inline(always)]
+    pub fn begin_detour(&mut self) {
+        if self.detour_until == 0 {
+            self.detour_until = self.steps_left.max(1);
+        }
+    }
+}

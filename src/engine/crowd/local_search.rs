@@ -2,11 +2,14 @@
 
 use super::rated_moves::{Step, is_safe};
 use super::situation::Situation;
-use super::tuning::{MOST_EXPANSIONS, TOLL};
+use super::tuning::{COVERED_STEPS, MOST_EXPANSIONS};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 use crate::engine::search::best_first::{BestFirst, Frontier, Heuristic, MAX_COST, Observer, Successors};
 use crate::engine::topology::{StepCosts, Topology};
+
+/// A dearer step than this could make an estimate, or the extra cost of a covered position, overflow.
+const DEAREST_STEP: u64 = MAX_COST >> 12;
 
 /// What one search looks for.
 #[derive(Clone, Copy)]
@@ -14,7 +17,7 @@ pub(super) struct LocalSearch<'a> {
     pub agent: usize,
     /// Whether the search may end at a position.
     pub is_end: &'a dyn Fn(&Situation, Pos) -> bool,
-    /// Whether the agent of this number is as good as a wall. Barriers always are. Any other costs a toll.
+    /// Whether the agent of this number is as good as a wall. Barriers always are. Any other costs [`COVERED_STEPS`].
     pub avoids: &'a dyn Fn(&Situation, usize) -> bool,
     /// The agent's own path from where it stands. Its steps may be taken even if they are not safe.
     pub own_path: &'a [Pos],
@@ -25,8 +28,7 @@ impl LocalSearch<'_> {
     pub fn run(&self, situation: &mut Situation, budget: &mut Budget) -> Result<Option<Vec<Pos>>, Stop> {
         let (scene, start) = (situation.traffic.scene_of(self.agent), situation.agents[self.agent].at);
         let grounds = self.own_path.iter().skip(1).map(|pos| scene.costs_onto(*pos));
-        // Dearer ground than this would make the estimates overflow.
-        let grounds = grounds.filter(|costs| costs.diagonal < MAX_COST >> 12);
+        let grounds = grounds.filter(|costs| costs.diagonal < DEAREST_STEP);
         let toward = self.own_path.last().copied().zip(grounds.min_by_key(|costs| costs.straight));
         situation.with_memory(|situation, memory| {
             let (walk, estimate) = (Walk { search: self, situation, end: None }, Toward(scene.topology(), toward));
@@ -61,8 +63,8 @@ impl Successors<Pos> for Walk<'_, '_, '_> {
                 && !(covered > 0 && others().any(is_wall))
                 && !situation.is_squeezed(agent, from, step.to, |cell| situation.is_held_against(agent, cell));
             if is_open {
-                let toll = scene.straight_step_at(step.to).min(MAX_COST >> 12) * TOLL * covered / cells;
-                frontier.reach(step.to, step.cost + toll, false);
+                let extra = scene.straight_step_at(step.to).min(DEAREST_STEP) * COVERED_STEPS * covered / cells;
+                frontier.reach(step.to, step.cost + extra, false);
             }
         }
         2 * cells + scene.take_work()

@@ -55,7 +55,7 @@ pub(super) fn look_ahead(
     let of_share = |share: Share, traffic: Traffic, distances: &mut GoalDistances, budget: &mut Budget| {
         let own = walkers.iter().filter(|(_, id)| share.has(mix(groups[*id].goal.hull.min.key().into()) as usize));
         let destination = |id: usize| starts.destination(id, groups, traffic.oracles);
-        own.map(|&(agent, id)| Ok((agent, of_walker(traffic, agent, destination(id), distances, budget)?)))
+        own.map(|&(agent, id)| Ok((agent, intent_of_walker(traffic, agent, destination(id), distances, budget)?)))
             .collect::<Result<Vec<_>, Stop>>()
     };
     let shares = match help.filter(|_| walkers.len() >= 2 * AGENTS_A_HELPER && groups.len() > 1) {
@@ -81,7 +81,7 @@ pub(super) fn look_ahead(
     Ok(intents)
 }
 
-fn of_walker(
+fn intent_of_walker(
     traffic: Traffic,
     agent: usize,
     destination: Destination,

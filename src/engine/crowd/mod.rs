@@ -150,7 +150,7 @@ fn choose<'a>(situation: &mut Situation<'a, '_>, order: &[usize], budget: &mut B
     }
     for &agent in order {
         let (role, cruise) = (situation.intents[agent].role, situation.intents[agent].cruise);
-        if !matches!(role, Role::Blocked(_)) && !cruise.is_some_and(|step| plan.decide_on(agent, step.to)) {
+        if !matches!(role, Role::Blocked(_)) && !cruise.is_some_and(|step| plan.try_send(agent, step.to)) {
             plan.decide(agent, Cause::Priority, situation, budget)?;
         }
     }

@@ -23,7 +23,7 @@ pub(super) fn outcome(situation: &Situation, number: usize, decision: Decision, 
 
     let mut memo = match intent.role {
         Role::Coasting => Memo { age: old.age.saturating_add(1), ..old },
-        Role::Walking if !has_arrived => of_walk(situation, number, decision, strides),
+        Role::Walking if !has_arrived => memo_of_walker(situation, number, decision, strides),
         _ => Memo {
             goal: old.goal,
             turns: old.turns.wrapping_add(stride.is_some().into()),
@@ -73,7 +73,7 @@ pub(super) fn outcome(situation: &Situation, number: usize, decision: Decision, 
 }
 
 /// The memo of an agent that is still on its way, but for what every memo has.
-fn of_walk(situation: &Situation, number: usize, decision: Decision, strides: &[Option<Stride>]) -> Memo {
+fn memo_of_walker(situation: &Situation, number: usize, decision: Decision, strides: &[Option<Stride>]) -> Memo {
     let (me, intent, traffic) = (&situation.agents[number], &situation.intents[number], situation.traffic);
     let (mut memo, aim) = (me.memo, situation.aim_of(number));
     memo.journey = if memo.age == 0 { intent.steps_left } else { memo.journey };

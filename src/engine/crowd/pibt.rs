@@ -111,7 +111,7 @@ impl<'a> Pibt<'a> {
     /// Sends `agent` to the unoccupied position `to`, unless it has decided or that clashes with a step that has been
     /// chosen. Returns whether it has decided now.
     #[inline]
-    pub fn decide_on(&mut self, agent: usize, to: Pos) -> bool {
+    pub fn try_send(&mut self, agent: usize, to: Pos) -> bool {
         if self.next(agent).is_none() && self.claim(agent, to) {
             self.decided.push(agent as u32);
         }
@@ -156,7 +156,7 @@ impl<'a> Pibt<'a> {
         self.decisions[agent].is_pushed_for_holder = matches!(cause, Cause::PushedBy(it) if self.acts_for_holder(it));
         self.decisions[agent].is_in_chain = true;
         self.chain_length += 1;
-        self.slow_in_chain += usize::from(holds_up(&self.agents[agent]));
+        self.slow_in_chain += usize::from(is_slow_or_large(&self.agents[agent]));
         let candidates = preferences.candidates(agent, cause, self, budget)?;
         Ok(Choice { agent, cause, candidates, tried: 0, has_failed: false })
     }
@@ -165,11 +165,11 @@ impl<'a> Pibt<'a> {
         let (agent, at) = (choice.agent, self.agents[choice.agent].at);
         self.decisions[agent].is_in_chain = false;
         self.chain_length -= 1;
-        self.slow_in_chain -= usize::from(holds_up(&self.agents[agent]));
+        self.slow_in_chain -= usize::from(is_slow_or_large(&self.agents[agent]));
         self.decided.push(agent as u32);
         let has_first_choice = choice.tried == 1 && self.next(agent) != Some(at);
         if let Some(pulled) = choice.candidates.pulls.filter(|it| has_first_choice && self.next(*it).is_none())
-            && self.decide_on(pulled, at)
+            && self.try_send(pulled, at)
         {
             self.decisions[agent].pulls = Some(pulled as u32);
         }
@@ -186,7 +186,7 @@ impl<'a> Pibt<'a> {
     }
 
     /// Whether an agent in the chain of pushes is slow or large, so that the chain may not move as a whole.
-    pub fn is_held_up(&self) -> bool {
+    pub fn is_chain_slow(&self) -> bool {
         self.slow_in_chain > 0
     }
 
@@ -263,7 +263,7 @@ impl<'a> Pibt<'a> {
                 || self.reserved.get(cell).is_some_and(|owner| owner != agent)
                 || self.stays_on(cell).is_some()
                 || self.occupancy.stacked_on(cell) > 0
-                || (self.is_held_up() && closes_ring(cell))
+                || (self.is_chain_slow() && closes_ring(cell))
         };
         let is_free = !self.entered(agent, to).any(is_taken) && !self.passes_through_another(agent, to);
         if is_free {
@@ -305,6 +305,6 @@ fn corners_passed(agent: &Agent, to: Pos) -> Option<Rect> {
 }
 
 /// Whether a chain of pushes through this agent may well fail to move as a whole.
-fn holds_up(agent: &Agent) -> bool {
+fn is_slow_or_large(agent: &Agent) -> bool {
     agent.is_slow() || agent.size > 1
 }

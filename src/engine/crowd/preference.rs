@@ -176,7 +176,7 @@ impl Chooser<'_> {
             } else {
                 0
             },
-            lengthens_slow_chain: plan.is_held_up() && plan.chain_length() > 2 && others().next().is_some(),
+            lengthens_slow_chain: plan.is_chain_slow() && plan.chain_length() > 2 && others().next().is_some(),
             falls_back: !step.advances,
             loss: match (step.advances, is_in_doubt) {
                 (true, false) => regret + traffic + delay + situation.traffic.lateness(agent, step),

@@ -110,7 +110,7 @@ impl<'a, 'b> Situation<'a, 'b> {
             None => Box::new(self.moves_from(agent, at, budget)?),
         };
         if let Some(number) = self.intents[agent].diversion.take() {
-            let (destination, distances) = self.along(number as usize);
+            let (destination, distances) = self.diverted_to(number as usize);
             let (diverted, mut rerated) = (RatedMoves::toward(destination, at, distances, budget)?, moves.clone());
             let (is_open, is_there) = (diverted.distance.is_some(), diverted.distance == Some(0));
             rerated.rate_as(diverted);
@@ -151,7 +151,7 @@ impl<'a, 'b> Situation<'a, 'b> {
     }
 
     /// Where the diversion of this `number` leads, and what finds the distances there.
-    pub fn along(&mut self, number: usize) -> (Destination<'_, 'b>, &mut GoalDistances<'b>) {
+    pub fn diverted_to(&mut self, number: usize) -> (Destination<'_, 'b>, &mut GoalDistances<'b>) {
         let (diversion, id) = (&self.diversions[number], self.groups.len() + number);
         let oracle = &self.obstructed[&self.obstacle_key(diversion)];
         (Destination { id, oracle, goal: &diversion.ends, starts: &diversion.starts }, self.distances)

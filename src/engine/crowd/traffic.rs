@@ -23,14 +23,14 @@ pub(super) struct Traffic<'a, 'b> {
 }
 
 /// The cells near one agent on which others stand, each with the aim of that other.
-pub(super) struct Neighbours(SmallVec<[(Pos, (i32, i32)); 16]>);
+pub(super) struct NearbyAgents(SmallVec<[(Pos, (i32, i32)); 16]>);
 
 #[inline]
 pub(super) fn dot(a: (i32, i32), b: (i32, i32)) -> i64 {
     i64::from(a.0) * i64::from(b.0) + i64::from(a.1) * i64::from(b.1)
 }
 
-impl Neighbours {
+impl NearbyAgents {
     /// How much is in the way of `me` just ahead of `to`, if it goes on along `aim`. It counts in parts of a step.
     #[inline]
     pub fn ahead_of(&self, me: &Agent, to: Pos, aim: (i32, i32)) -> u64 {
@@ -102,7 +102,7 @@ impl<'a> Traffic<'a, '_> {
 
     /// Looks round `agent`. `aim_of` gives the aim of another.
     #[inline]
-    pub fn neighbours(&self, agent: usize, aim_of: impl Fn(usize) -> (i32, i32)) -> Neighbours {
+    pub fn neighbours(&self, agent: usize, aim_of: impl Fn(usize) -> (i32, i32)) -> NearbyAgents {
         let (me, mut neighbours) = (&self.agents[agent], SmallVec::new());
         let near = Rect::from(me.at).grown(TRAFFIC_REACH + 1, TRAFFIC_REACH + 1);
         for part in self.scene_of(agent).frame().split(if me.is_solid { near } else { Rect::EMPTY }) {
@@ -112,7 +112,7 @@ impl<'a> Traffic<'a, '_> {
                 }
             });
         }
-        Neighbours(neighbours)
+        NearbyAgents(neighbours)
     }
 
     /// The length of a turn of `agent`: the time from one straight step to its next, on the ground where it stands.

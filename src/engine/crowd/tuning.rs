@@ -41,6 +41,6 @@ pub(super) const TURNS_TO_GIVE_UP: u64 = 8;
 /// That way joins its cheapest path again this many steps ahead.
 pub(super) const LOOK_AHEAD: usize = 10;
 /// The search for it counts a position on which another agent stands as this many steps more,
-pub(super) const TOLL: u64 = 8;
+pub(super) const COVERED_STEPS: u64 = 8;
 /// and gives up after this many positions.
 pub(super) const MOST_EXPANSIONS: u64 = 600;
