@@ -37,8 +37,11 @@ pub(crate) struct Agent {
     pub team: u32,
     /// Without one, each of its steps takes a tick.
     pub speed: Option<Speed>,
+    /// Whether its team may push it.
     pub yields: bool,
+    /// An agent that is not solid passes through the others.
     pub is_solid: bool,
+    /// Whether the game has told it to stay where it is in this tick.
     pub holds: bool,
     /// Whether it came with a memo. Without one, nobody knows how long it has held.
     pub is_known: bool,
@@ -99,7 +102,7 @@ impl Agent {
         !self.holds && !self.is_in_mid_step()
     }
 
-    /// Whether it may be unable to step at each tick. The answer stays the same between its steps, so that others do
+    /// Whether it may need more than a tick for a step. The answer stays the same between its steps, so that others do
     /// not plan differently for it from one tick to the next.
     #[inline]
     pub fn is_slow(&self) -> bool {

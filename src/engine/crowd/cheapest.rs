@@ -16,7 +16,7 @@ fn onward_from(heading: Dir) -> impl Iterator<Item = Dir> {
     point.into_iter().flat_map(|point| [0, 1, 7, 2, 6].map(|turn| COMPASS[(point + turn) % 8]))
 }
 
-/// A step of a cheapest path.
+/// A single step of a cheapest path, unlike the leg of a `Path`, which is a straight line.
 #[derive(Clone, Copy)]
 pub(super) struct Leg {
     pub step: Step,

@@ -45,7 +45,8 @@ pub(super) fn steer(situation: &mut Situation, agent: usize, budget: &mut Budget
     Ok(())
 }
 
-/// Whether `agent` has lost enough time to look for another way. There is none round the crowd at its own goal.
+/// Whether `agent` has lost enough time to look for another way. It never looks for a way round the crowd at its own
+/// goal.
 fn has_lost_enough(situation: &Situation, agent: usize) -> bool {
     let me = &situation.agents[agent];
     let is_at_own_crowd = || {
@@ -125,8 +126,9 @@ fn go_round_nearby(situation: &mut Situation, agent: usize, budget: &mut Budget)
     Ok(())
 }
 
-/// Returns the part of `way` that `agent` must remember: once it is as near to its goal as the first free place behind
-/// the others, and each step brings it nearer still, it needs no route. Nor does it where the way is the cheapest path that `legs` have.
+/// Returns the part of `way` that `agent` must remember as its route. That is nothing if `way` is the cheapest path
+/// `legs`. Otherwise the route ends once the agent is nearer to its goal than the first free position behind the
+/// others, and each later step brings it nearer still.
 fn worth_keeping(
     situation: &mut Situation,
     agent: usize,

@@ -17,6 +17,7 @@ pub(super) enum Role {
     Blocked(u32),
     /// It is in the middle of a step that had nothing in its way, and chooses nothing unless it is pushed.
     Coasting,
+    /// It is on its way, and chooses a step in this tick.
     Walking,
 }
 
@@ -27,9 +28,9 @@ pub(super) struct Intent {
     pub cruise: Option<Step>,
     /// Whether it cruises so far from all others that none can have a part in its step.
     pub is_alone: bool,
-    /// Toward its goal. They are rated only for an agent that is held up or pushed.
+    /// Its steps, rated for the way to its goal. An agent that cruises has them rated only when they are needed.
     pub moves: Option<Box<RatedMoves>>,
-    /// To its goal, in whole steps.
+    /// The distance to its goal, counted in straight steps on the cheapest ground.
     pub steps_left: u16,
     /// The number of the diversion that it is to follow if it moves, until its moves are rated for that.
     pub diversion: Option<u32>,

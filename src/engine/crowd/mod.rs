@@ -10,7 +10,8 @@
 //! 4. `schedule` says which of those steps begin now, and how long they take.
 //! 5. `outcome` gives each agent a status and a new `memo`, which is all that the next tick knows of this one.
 //!
-//! `tuning` has all the numbers that shape this.
+//! The stages after the first share a `situation`, which holds the `intent` of each agent. `tuning` has the numbers
+//! that shape their choices.
 
 mod agent;
 mod cell_map;
@@ -115,7 +116,8 @@ impl<'a> Crowd<'a> {
     }
 }
 
-/// The agents that choose without being pushed, but for those that are alone: first those that have been on their way for longest.
+/// Returns the walking and settled agents that are not alone, in the order in which they choose. Walkers come first,
+/// and of those the ones that have been on their way for longest.
 fn by_priority(situation: &Situation) -> Vec<usize> {
     let priority = |agent: usize| {
         let (memo, intent) = (&situation.agents[agent].memo, &situation.intents[agent]);

@@ -12,11 +12,12 @@ pub(super) struct Occupancy {
     pub occupants: CellMap,
     /// Whether any agent is in the middle of a step.
     pub has_leavers: bool,
-    /// For each cell on which such a step began, the agent that is the last to get clear of it. An occupant of one cell
-    /// that has left the cell next to it is not in here, as it is quicker to find there.
+    /// A *leaver* of a cell is an agent whose step is under way and began there. For each such cell, this has the
+    /// leaver that is the last to get clear. It leaves out occupants of size 1 that came from the next cell, as those
+    /// are quicker to find in `occupants`.
     pub far_leavers: CellMap,
     pub largest_size: i32,
-    /// In the order of the list.
+    /// The numbers of the stacked agents, in ascending order.
     pub stacked: Vec<usize>,
     /// How many of those cover a cell.
     stacks: CellMap,

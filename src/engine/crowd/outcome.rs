@@ -9,7 +9,7 @@ use super::situation::Situation;
 use super::time::{Stride, TICK};
 use super::tuning::{LONG_HOLD, LONGEST_PAUSE, PARTS, PATIENCE, TURNS_TO_GIVE_UP};
 
-/// `stood` has twelve bits in a memo. It goes on counting from half way, so that turns still come.
+/// `stood` has twelve bits in a memo. From this value it goes back to half of it, so that the agent still has turns.
 const LONGEST_STAND: u16 = 4095;
 
 /// Returns the outcome for the agent of this `number`, given all the `strides`.
@@ -44,6 +44,7 @@ pub(super) fn outcome(situation: &Situation, number: usize, decision: Decision, 
         Some(stride) => (stride.to.x - me.at.x, stride.to.y - me.at.y),
         None => old.last_step,
     };
+    // When a hold ends, its length becomes the pause. Two steps in a row without a hold clear the pause.
     (memo.held, memo.pause) = match old.held {
         held if me.holds => ((held + 1).min(LONG_HOLD + LONGEST_PAUSE), old.pause),
         0 if stride.is_some() && old.stood == 0 => (0, 0),

@@ -109,7 +109,7 @@ impl<'a> Pibt<'a> {
     }
 
     /// Sends `agent` to the unoccupied position `to`, unless it has decided or that clashes with a step that has been
-    /// chosen. Returns whether it has decided now.
+    /// chosen. Returns whether the agent has a decision, new or old.
     #[inline]
     pub fn try_send(&mut self, agent: usize, to: Pos) -> bool {
         if self.next(agent).is_none() && self.claim(agent, to) {

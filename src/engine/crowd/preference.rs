@@ -26,6 +26,7 @@ struct Rank {
     overlap: usize,
     /// A chain that cannot move as a whole should end at once.
     lengthens_slow_chain: bool,
+    /// The step does not advance.
     falls_back: bool,
     /// In parts of a step: its regret, and what it loses to the others.
     loss: u64,
@@ -39,6 +40,7 @@ struct TieBreakers {
     turns_back: bool,
     pushes: bool,
     traffic: u64,
+    /// It is 1 for a step to the left of the agent's aim, and -1 for a step to the right.
     leftward: i32,
 }
 
@@ -83,6 +85,7 @@ impl Preferences for Situation<'_, '_> {
         let Some(partner) = swap_partner(self, agent, positions[0], plan, budget)? else { return only(positions) };
         // It backs away if it can.
         let (mut positions, advancing) = chooser.ranked(self, true, budget)?;
+        // The steps that fall back now come first, and the step onto the partner last.
         positions.rotate_left(advancing);
         positions.sort_by_key(|to| *to == self.agents[partner].at);
         let backs_away = positions.len() > advancing;
@@ -91,6 +94,8 @@ impl Preferences for Situation<'_, '_> {
 }
 
 impl Chooser<'_> {
+    /// Whether the agent ignores its tie-breakers and delays, to escape a livelock. After many setbacks it does so for
+    /// about a quarter of its turns.
     fn is_in_doubt(self, situation: &Situation) -> bool {
         let memo = &situation.agents[self.agent].memo;
         memo.setbacks >= SETBACKS_TO_DOUBT

@@ -24,7 +24,8 @@ impl Exit {
     }
 }
 
-/// It has four bits for each exit, the next one lowest. They hold the exit's number plus one.
+/// A route has four bits for each exit, the next one lowest. They hold the number of the exit plus one, so only the
+/// first six links of a position fit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Route(pub [u32; 3]);
 

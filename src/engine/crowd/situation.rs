@@ -46,7 +46,7 @@ pub(super) struct Situation<'a, 'b> {
 /// The positions of all agents that have a goal, group by group.
 pub(super) struct Starts {
     positions: Vec<Pos>,
-    /// Where each group's end.
+    /// By group, the place in `positions` at which the group's agents end.
     ends: Vec<u32>,
 }
 
@@ -150,7 +150,7 @@ impl<'a, 'b> Situation<'a, 'b> {
         (self.agents[diversion.agent].kind, self.agents[diversion.agent].team, diversion.avoids_resting)
     }
 
-    /// Where the diversion of this `number` leads, and what finds the distances there.
+    /// Returns the destination of the diversion with this `number`, and what finds the distances to it.
     pub fn diverted_to(&mut self, number: usize) -> (Destination<'_, 'b>, &mut GoalDistances<'b>) {
         let (diversion, id) = (&self.diversions[number], self.groups.len() + number);
         let oracle = &self.obstructed[&self.obstacle_key(diversion)];

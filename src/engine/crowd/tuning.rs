@@ -31,16 +31,18 @@ pub(super) const SETBACKS_TO_DOUBT: u8 = 24;
 pub(super) const TURNS_IN_DOUBT: u8 = 8;
 /// An agent that has had this many setbacks while looking for room makes do with where it is.
 pub(super) const MOST_SETBACKS: u8 = 40;
-/// Farther from its goal than this many steps, an agent takes those that rest in its way for strangers.
+/// Within this many steps of its goal, an agent begins to look for room even if those that rest in its way have other
+/// goals.
 pub(super) const NEARBY: u16 = 32;
 
 /// An agent looks for a way round the others each time that it has lost this many parts of a turn.
 pub(super) const LOSS_TO_LOOK: u8 = 4 * PARTS as u8;
-/// If it has stood for this many turns, it gives up on getting past those that are next to it.
+/// An agent that has stood for this many turns gives up on getting past those that are next to it.
 pub(super) const TURNS_TO_GIVE_UP: u64 = 8;
-/// That way joins its cheapest path again this many steps ahead.
+/// A way round the others joins the cheapest path again this many steps ahead. A pushed agent clears as many steps of
+/// its pusher's way.
 pub(super) const LOOK_AHEAD: usize = 10;
-/// The search for it counts a position on which another agent stands as this many steps more,
+/// A local search counts a position on which another agent stands as this many steps more.
 pub(super) const COVERED_STEPS: u64 = 8;
-/// and gives up after this many positions.
+/// A local search gives up after this many positions.
 pub(super) const MOST_EXPANSIONS: u64 = 600;

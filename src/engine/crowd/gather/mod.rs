@@ -3,6 +3,8 @@
 //! Spots are handed out nearest to the goal first, until there is one for each agent that has come. An agent that
 //! stands on one is settled. The other spots are vacancies, and the remaining agents head for those, pushing the
 //! settled ones ahead of them. Each such push fills a vacancy and leaves none behind, so the crowd comes to rest.
+//!
+//! The agents of a group that need a spot are its *seekers*.
 
 mod spots;
 
@@ -147,7 +149,7 @@ fn meets_crowd(situation: &Situation, agent: usize, group: usize) -> bool {
     me.is_solid && (me.memo.is_gathering || situation.blockers(agent).any(is_of_crowd))
 }
 
-/// Whether any other stays on a position of the goal of `agent`, which is of this `group`.
+/// Whether another agent has arrived, or is a barrier, on a position of the goal of `agent`, which is of this `group`.
 fn is_contested(situation: &Situation, agent: usize, group: usize, budget: &mut Budget) -> Result<bool, Stop> {
     let group = &situation.groups[group];
     let passability = situation.traffic.scene_of(agent).passability();
