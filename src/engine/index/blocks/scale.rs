@@ -1,7 +1,7 @@
 //! A scene's costs as lanes hold them.
 //!
-//! A lane counts in *quanta*. A quantum is a number of the scene's units that divides the cost of every step, so nothing
-//! is rounded, and a block search finds exactly the costs that a search by steps does.
+//! A lane counts in *quanta*. A quantum is a number of the scene's units that divides the cost of every step, so
+//! nothing is rounded, and a block search finds exactly the costs that a search by steps does.
 
 use std::borrow::Cow;
 
