@@ -17,7 +17,7 @@ const PARTS: u64 = 999_000;
 /// What becomes of a step that costs more than is left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum LastStep {
-    /// It waits for the next turn.
+    /// The step waits for the next turn.
     #[default]
     Paid,
     /// Whatever is left pays for it.
@@ -27,14 +27,14 @@ pub enum LastStep {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MovementPoints {
     pub per_turn: f64,
-    /// In this turn. By default that is all of them.
+    /// The points that are left in this turn. By default that is `per_turn`.
     pub left: Option<f64>,
     pub last_step: LastStep,
 }
 
-/// Movement points in the units of a scene.
+/// [`MovementPoints`] in a scene's units of cost.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Turns {
+pub(crate) struct ScaledPoints {
     pub per_turn: u64,
     /// The points of the first turn.
     first: u64,
@@ -46,7 +46,7 @@ pub(crate) struct Turns {
 pub(crate) struct Turn {
     /// The points that have gone by when it ends.
     end: u64,
-    /// All that it has.
+    /// The points that the turn begins with.
     points: u64,
 }
 
@@ -67,7 +67,7 @@ pub(crate) struct Taken {
     pub gone: u64,
 }
 
-impl Turns {
+impl ScaledPoints {
     pub fn new(MovementPoints { per_turn, left, last_step }: MovementPoints, scale: &CostScale) -> Result<Self, Fault> {
         if !(per_turn > 0.0 && per_turn.is_finite()) {
             return Err(Fault::field("/movement_points/per_turn", format!("per_turn must be above 0, not {per_turn}")));
@@ -121,24 +121,25 @@ impl Turns {
 /// Wraps successors, whose costs become the points that go by. They must take single steps, in every order.
 pub(crate) struct Spending<'a, X> {
     pub steps: X,
-    pub turns: Turns,
-    /// Entering one spends the rest of the turn.
+    pub points: ScaledPoints,
+    /// Entering a stop spends the rest of the turn.
     pub stops: Option<&'a StopZones>,
 }
 
 impl<X: Successors<Pos>> Successors<Pos> for Spending<'_, X> {
     #[inline(always)]
     fn expand(&mut self, pos: Pos, parent: Pos, frontier: &mut impl Frontier<Pos>) -> u64 {
-        let (turns, stops, gone) = (self.turns, self.stops, frontier.cost_so_far());
+        let (points, stops, gone) = (self.points, self.stops, frontier.cost_so_far());
         let leaves_stop = stops.is_some_and(|stops| stops.holds(pos));
-        let mut payer = Payer { frontier, turns, stops, gone, turn: turns.turn_after(gone), leaves_stop };
+        let mut payer = Payer { frontier, points, stops, gone, turn: points.turn_after(gone), leaves_stop };
         self.steps.expand(pos, parent, &mut payer)
     }
 }
 
+/// Passes on each step from one node with the points that go by on it, and drops the steps that no turn can pay for.
 struct Payer<'a, F> {
     frontier: &'a mut F,
-    turns: Turns,
+    points: ScaledPoints,
     stops: Option<&'a StopZones>,
     gone: u64,
     turn: Turn,
@@ -150,7 +151,7 @@ impl<F: Frontier<Pos>> Frontier<Pos> for Payer<'_, F> {
     fn reach(&mut self, to: Pos, cost: u64, by_link: bool) {
         let enters_stop = self.stops.is_some_and(|stops| stops.holds(to));
         let step = PaidStep { cost, leaves_stop: self.leaves_stop, enters_stop };
-        if let Some(taken) = self.turns.take(self.gone, self.turn, step) {
+        if let Some(taken) = self.points.take(self.gone, self.turn, step) {
             self.frontier.reach(to, taken.gone - self.gone, by_link);
         }
     }
@@ -164,7 +165,7 @@ impl<F: Frontier<Pos>> Frontier<Pos> for Payer<'_, F> {
 /// Turns a lower bound on the cost of the rest of the way into one on the points that will go by.
 pub(crate) struct InPoints<H> {
     pub costs: H,
-    pub turns: Turns,
+    pub points: ScaledPoints,
     /// The most that one step or link counts for in that bound.
     pub longest_step: u64,
 }
@@ -179,7 +180,7 @@ impl<H: Heuristic<Pos>> Heuristic<Pos> for InPoints<H> {
 
     #[inline(always)]
     fn estimate_after(&self, pos: Pos, g: u64) -> u64 {
-        self.turns.at_least(g, self.costs.estimate(pos), self.longest_step)
+        self.points.at_least(g, self.costs.estimate(pos), self.longest_step)
     }
 
     fn work(&self) -> u64 {

@@ -6,7 +6,7 @@ use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::Fault;
 use crate::engine::geometry::{Area, Point, Pos};
-use crate::engine::moves::points::{MovementPoints, Spending, Turns};
+use crate::engine::moves::points::{MovementPoints, ScaledPoints, Spending};
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::moves::stops::{StopZones, Stopping};
 use crate::engine::search::best_first::Observer;
@@ -63,8 +63,11 @@ impl ReachableQuery {
         let stops = StopZones::new(&self.stop_at, &scene, start, budget)?;
         let (from, stops) = (FloodStart::Start(start), stops.as_ref());
         let nodes = if let Some(points) = self.movement_points {
-            let steps =
-                Spending { steps: Neighbours::<false>::onward(&scene), turns: Turns::new(points, scale)?, stops };
+            let steps = Spending {
+                steps: Neighbours::<false>::onward(&scene),
+                points: ScaledPoints::new(points, scale)?,
+                stops,
+            };
             flood(&scene, steps, from, max_cost, Count(0), scratch, budget)?
         } else {
             let steps = if stops.is_some() { Neighbours::<false>::all(&scene) } else { Neighbours::pruned(&scene) };

@@ -11,7 +11,7 @@ use crate::engine::distance::{Destination, DistanceOracle, GoalDistances, Purpos
 use crate::engine::fault::{Fault, for_each};
 use crate::engine::geometry::{Area, Point, Pos};
 use crate::engine::goal::{GoalRange, Rects};
-use crate::engine::moves::points::{MovementPoints, Turns};
+use crate::engine::moves::points::{MovementPoints, ScaledPoints};
 use crate::engine::view::cost_scale::CostScale;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -58,7 +58,7 @@ impl MatrixQuery {
         budget.spend(self.starts.len() as u64)?;
         for_each("starts", &self.starts, |start| frame.pos(*start).map(|pos| starts.push(pos)))?;
         Fault::unless_cost_limit(self.max_cost)?;
-        let turns = self.movement_points.map(|points| Turns::new(points, scale)).transpose()?;
+        let points = self.movement_points.map(|points| ScaledPoints::new(points, scale)).transpose()?;
         let mut matrix = if self.limit.is_some() { Matrix::Nearest(Vec::new()) } else { Matrix::Costs(Vec::new()) };
         if self.goals.is_empty() {
             starts.iter().for_each(|_| self.add_row(&mut matrix, Row::new(), scale));
@@ -71,10 +71,10 @@ impl MatrixQuery {
         let (ends, too_near): (Vec<_>, Vec<_>) =
             arrivals.map(|found| found.map(|it| (it.ends, it.too_near))).collect::<Result<_, _>>()?;
         let max_cost = scale.limit(self.max_cost);
-        let mut search = RowSearch::new(on, &ends, wanted as usize, max_cost, turns, budget)?;
+        let mut search = RowSearch::new(on, &ends, wanted as usize, max_cost, points, budget)?;
 
         let oracle = on.oracle(Purpose::Costs, budget)?;
-        let favours_goals = turns.is_none()
+        let favours_goals = points.is_none()
             && budget.fit_answer(starts.len() as u64 * goals).is_ok()
             && oracle.facts(search.hull(), &starts).favours_goals(search.facts());
         let mut known = if favours_goals { by_goals(&oracle, &starts, &ends, scratch, budget)? } else { Vec::new() };

@@ -8,7 +8,7 @@ use crate::engine::goal::heuristic::OpenGround;
 use crate::engine::goal::{Rects, Region};
 use crate::engine::index::blocks::{BlockQuery, Blocks, GoalCosts, SweptWays};
 use crate::engine::moves::jumps::{self, Jumps};
-use crate::engine::moves::points::{Spending, Turns};
+use crate::engine::moves::points::{ScaledPoints, Spending};
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::plan::distances::RowFacts;
 use crate::engine::query::flood::{FloodStart, flood};
@@ -37,7 +37,7 @@ pub(super) struct RowSearch<'a> {
     /// A row needs this many goals at most.
     wanted: usize,
     max_cost: u64,
-    turns: Option<Turns>,
+    points: Option<ScaledPoints>,
     /// By component label, how many goals have an end there.
     joined_goals: HashMap<Label, usize>,
     /// By goal, its cost from the current start.
@@ -54,7 +54,7 @@ impl<'a> RowSearch<'a> {
         ends: &'a [Rects],
         wanted: usize,
         max_cost: u64,
-        turns: Option<Turns>,
+        points: Option<ScaledPoints>,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
         let (all_ends, costs) = (Region::new(Rects::joined(ends)?, budget)?.sorted(), vec![None; ends.len()]);
@@ -66,7 +66,7 @@ impl<'a> RowSearch<'a> {
             all_ends,
             wanted,
             max_cost,
-            turns,
+            points,
             joined_goals,
             costs,
             guide: None,
@@ -95,7 +95,7 @@ impl<'a> RowSearch<'a> {
             return Ok(Row::new());
         }
         // The guide knows nothing of the obstacles that only this start is exempt from.
-        let can_be_guided = self.turns.is_none() && self.wanted < self.ends.len() && self.is_shared(scene, start);
+        let can_be_guided = self.points.is_none() && self.wanted < self.ends.len() && self.is_shared(scene, start);
         if can_be_guided && self.unguided_work > scene.bounds().cells() / CELLS_A_SWEEP_WORK {
             self.unguided_work = 0;
             self.guide = self.sweep(start, scratch, budget)?;
@@ -107,8 +107,8 @@ impl<'a> RowSearch<'a> {
         // Jumps break ties by changing a step's cost, which would show in the matrix.
         let can_jump =
             jumps::ABILITIES.include(scene.features()) && scene.topology().is_canonical_by_walls(scale.cheapest);
-        if let Some(turns) = self.turns {
-            let steps = Spending { steps: Neighbours::<false>::onward(scene), turns, stops: None };
+        if let Some(points) = self.points {
+            let steps = Spending { steps: Neighbours::<false>::onward(scene), points, stops: None };
             flood(scene, steps, from, max_cost, collect, scratch, budget)?;
         } else if let Some(ways) = guide {
             aim(scene, (start, max_cost), GoalCosts(ways, &scratch.blocks), collect, &mut scratch.search, budget)?;

@@ -194,7 +194,7 @@ impl PathQuery {
         let (tactics, mut path) = (search.tactics, path);
         if self.is_natural() {
             // Another order of the same steps may lose more points, or pass a stop at the price of a toll.
-            let order_matters = tactics.turns.is_some() || scene.has(Features::EDGE_COSTS);
+            let order_matters = tactics.points.is_some() || scene.has(Features::EDGE_COSTS);
             let found = order_matters.then(|| path.clone());
             path = path.into_natural(&reshaped_in, budget)?;
             if let Some(found) = found

@@ -218,7 +218,7 @@ impl<'a, 'b> PathSearch<'a, 'b> {
             }
             Strategy::Astar(order) => {
                 let costs = surcharged(scene)
-                    .filter(|_| order == Order::Buckets && self.query.is_natural() && self.tactics.turns.is_none());
+                    .filter(|_| order == Order::Buckets && self.query.is_natural() && self.tactics.points.is_none());
                 let heuristic =
                     OpenGround::new(scene, &goal.rects, costs.unwrap_or(scene.scale().cheapest), self.budget)?;
                 self.astar(order, heuristic, target, patience, scratch)

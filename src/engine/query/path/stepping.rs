@@ -7,7 +7,7 @@ use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 use crate::engine::goal::heuristic::{Higher, Weighted};
 use crate::engine::index::blocks::{BlockQuery, Blocks, GoalCosts, SweptWays};
-use crate::engine::moves::points::{InPoints, LastStep, Spending, Turns};
+use crate::engine::moves::points::{InPoints, LastStep, ScaledPoints, Spending};
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::moves::stops::{StopZones, Stopping};
 use crate::engine::moves::straight_first::StraightFirst;
@@ -19,10 +19,10 @@ use crate::engine::search::best_first::Heuristic;
 use crate::engine::search::nodes::Spread;
 use crate::engine::topology::Diagonal;
 
-/// A guess at the turns of a path. If it has more, its search is slower but no less exact.
+/// A guess at a path's changes of direction. If it has more, its search is slower but no less exact.
 const LEAST_TURNS: f64 = 4.0;
 const STEPS_A_TURN: f64 = 12.0;
-/// A search with turns divides its memory into so many parts. One is for the blocks that guide it, one for its open
+/// A search with a turn cost divides its memory into so many parts. One is for the blocks that guide it, one for its open
 /// list and its costs by position, and the others for its poses.
 const MEMORY_PARTS: usize = 6;
 
@@ -37,10 +37,10 @@ impl PathSearch<'_, '_> {
         scratch: &mut Scratch,
     ) -> Attempted {
         if self.tactics.turn_cost > 0 {
-            return self.turning_astar(heuristic, target, patience, scratch);
+            return self.astar_among_poses(heuristic, target, patience, scratch);
         }
-        if let Some(turns) = self.tactics.turns {
-            return self.astar_in_turns(turns, heuristic, target, patience, scratch);
+        if let Some(points) = self.tactics.points {
+            return self.astar_with_points(points, heuristic, target, patience, scratch);
         }
         let (scene, stops) = (self.scene, self.tactics.stops());
         if order == Order::Textbook {
@@ -81,9 +81,9 @@ impl PathSearch<'_, '_> {
             self.stats.algorithm = Method::Dijkstra;
         }
         let flooded = if self.tactics.turn_cost > 0 {
-            self.with_turns((), SearchTask::FLOOD, &mut scratch.poses, &mut scratch.search)?
-        } else if let Some(turns) = self.tactics.turns {
-            self.with_points(turns, (), SearchTask::FLOOD, &mut scratch.search)?
+            self.search_poses((), SearchTask::FLOOD, &mut scratch.poses, &mut scratch.search)?
+        } else if let Some(points) = self.tactics.points {
+            self.search_with_points(points, (), SearchTask::FLOOD, &mut scratch.search)?
         } else {
             let space = scratch.search.bucketed(
                 scene.bounds(),
@@ -99,9 +99,9 @@ impl PathSearch<'_, '_> {
 
     /// Runs A* with movement points. Where every step is paid in full, a long search is guided by what the rest of the
     /// way would cost if no points were lost.
-    fn astar_in_turns(
+    fn astar_with_points(
         &mut self,
-        turns: Turns,
+        points: ScaledPoints,
         heuristic: impl Heuristic<Pos>,
         target: Target,
         patience: Option<u64>,
@@ -110,14 +110,14 @@ impl PathSearch<'_, '_> {
         let task = SearchTask { target: Some(target), patience };
         let steps = self.scene.topology().steps_between(self.start, target.goal.rects.hull.min).max(1) as u64;
         // This guesses that each turn loses the points of an average step.
-        let may_lose = |cost: u64| cost.min((cost / turns.per_turn + 1).saturating_mul(cost / steps));
-        if turns.last_step == LastStep::Paid
+        let may_lose = |cost: u64| cost.min((cost / points.per_turn + 1).saturating_mul(cost / steps));
+        if points.last_step == LastStep::Paid
             && let Some(ways) = self.sweep_ways(task, None, &may_lose, scratch)?
         {
             let heuristic = Higher(GoalCosts(&ways, &scratch.blocks), heuristic);
-            return self.with_points(turns, heuristic, task, &mut scratch.search);
+            return self.search_with_points(points, heuristic, task, &mut scratch.search);
         }
-        self.with_points(turns, heuristic, task, &mut scratch.search)
+        self.search_with_points(points, heuristic, task, &mut scratch.search)
     }
 
     /// Finds the costs to the goal along the ways that are at most `slack` dearer than the cheapest, if the search is a
@@ -139,24 +139,24 @@ impl PathSearch<'_, '_> {
 
     /// Searches for the fewest movement points. It is exact whatever the `weight`. Unless every step is paid in full,
     /// `costs` must count no step as dearer than one on the cheapest terrain.
-    fn with_points(
+    fn search_with_points(
         &mut self,
-        turns: Turns,
+        points: ScaledPoints,
         costs: impl Heuristic<Pos>,
         task: SearchTask,
         memory: &mut SearchMemory<Pos>,
     ) -> Attempted {
         let (scene, scale) = (self.scene, self.scene.scale());
         let space = memory.bucketed(scene.bounds(), self.max_cost, scale.bucket_width(scale.least / 2), Spread::Dense);
-        let steps = Spending { steps: Neighbours::<false>::onward(scene), turns, stops: self.tactics.stops() };
+        let steps = Spending { steps: Neighbours::<false>::onward(scene), points, stops: self.tactics.stops() };
         let step =
             if scene.topology().rule() == Diagonal::Never { scale.cheapest.straight } else { scale.cheapest.diagonal };
         let longest_step = step.max(scale.units(scene.view.links.costs.most));
-        self.search(space, self.start, steps, InPoints { costs, turns, longest_step }, task)
+        self.search(space, self.start, steps, InPoints { costs, points, longest_step }, task)
     }
 
     /// Runs A* among poses. A long search is guided by what the rest of the way would cost if turns were free.
-    fn turning_astar(
+    fn astar_among_poses(
         &mut self,
         heuristic: impl Heuristic<Pos>,
         target: Target,
@@ -168,13 +168,13 @@ impl PathSearch<'_, '_> {
         let turns_may_cost = |cost: u64| cost.min((turn * (LEAST_TURNS + cost as f64 / step / STEPS_A_TURN)) as u64);
         if let Some(ways) = self.sweep_ways(task, self.tactics.stops(), &turns_may_cost, scratch)? {
             let heuristic = Higher(GoalCosts(&ways, &scratch.blocks), heuristic);
-            return self.with_turns(heuristic, task, &mut scratch.poses, &mut scratch.search);
+            return self.search_poses(heuristic, task, &mut scratch.poses, &mut scratch.search);
         }
-        self.with_turns(heuristic, task, &mut scratch.poses, &mut scratch.search)
+        self.search_poses(heuristic, task, &mut scratch.poses, &mut scratch.search)
     }
 
     /// Searches among poses. It is exact whatever the `weight`, as a greedy order would spoil its pruning.
-    fn with_turns(
+    fn search_poses(
         &mut self,
         heuristic: impl Heuristic<Pos>,
         task: SearchTask,

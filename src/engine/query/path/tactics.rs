@@ -10,7 +10,7 @@ use crate::engine::features::Features;
 use crate::engine::geometry::{Area, Point, Pos, Rect};
 use crate::engine::goal::shared::Located;
 use crate::engine::goal::{GoalRange, Rects, Region, ways_out};
-use crate::engine::moves::points::{MovementPoints, PaidStep, Turns};
+use crate::engine::moves::points::{MovementPoints, PaidStep, ScaledPoints};
 use crate::engine::moves::stops::StopZones;
 use crate::engine::path::{Leg, Path};
 use crate::engine::topology::Dir;
@@ -39,7 +39,7 @@ pub(super) struct PlacedTactics {
     /// In the scene's units.
     pub turn_cost: u64,
     pub heading: Dir,
-    pub turns: Option<Turns>,
+    pub points: Option<ScaledPoints>,
 }
 
 impl Tactics {
@@ -64,7 +64,7 @@ impl Tactics {
             stops: None,
             turn_cost: scene.scale().units(self.turn_cost),
             heading: self.heading.map_or(Ok(Dir::STAY), |digit| direction(digit, scene))?,
-            turns: self.movement_points.map(|points| Turns::new(points, scene.scale())).transpose()?,
+            points: self.movement_points.map(|points| ScaledPoints::new(points, scene.scale())).transpose()?,
         };
         if let Some(areas) = &self.pass_only
             && let Some(cells) = Rects::clipped("pass_only", areas, scene.frame(), budget)?
@@ -92,7 +92,7 @@ impl PlacedTactics {
     pub fn features(&self) -> Features {
         Features::STOPS.when(self.stops.is_some())
             | Features::TURNS.when(self.turn_cost > 0)
-            | Features::MOVEMENT_POINTS.when(self.turns.is_some())
+            | Features::MOVEMENT_POINTS.when(self.points.is_some())
     }
 
     pub fn stops(&self) -> Option<&StopZones> {
@@ -132,17 +132,17 @@ impl PlacedTactics {
     /// What `path` costs with its changes of direction, or else the movement points that go by on it.
     #[inline]
     pub fn cost(&self, path: &Path, scene: &Scene, budget: &mut Budget) -> Result<u64, Stop> {
-        if let Some(turns) = self.turns {
-            return self.walk(turns, path, scene, budget, drop);
+        if let Some(points) = self.points {
+            return self.walk(points, path, scene, budget, drop);
         }
-        let turns = if self.turn_cost > 0 { path.turns(self.heading) } else { 0 };
-        Ok(path.cost(scene, budget)? + turns * self.turn_cost)
+        let changes = if self.turn_cost > 0 { path.turns(self.heading) } else { 0 };
+        Ok(path.cost(scene, budget)? + changes * self.turn_cost)
     }
 
     /// With movement points: where a unit on `path` stands at the end of each turn.
     pub fn turn_ends(&self, path: &Path, scene: &Scene, budget: &mut Budget) -> Result<Option<Vec<Point>>, Stop> {
-        let (Some(turns), mut ends) = (self.turns, Vec::new()) else { return Ok(None) };
-        self.walk(turns, path, scene, budget, |end| ends.push(scene.frame().point(end)))?;
+        let (Some(points), mut ends) = (self.points, Vec::new()) else { return Ok(None) };
+        self.walk(points, path, scene, budget, |end| ends.push(scene.frame().point(end)))?;
         ends.extend((path.corners.len() > 1).then(|| scene.frame().point(path.end())));
         budget.fit_answer(ends.len() as u64)?;
         Ok(Some(ends))
@@ -152,7 +152,7 @@ impl PlacedTactics {
     /// `ends_turn` with each position at which a turn ends before the last step.
     fn walk(
         &self,
-        turns: Turns,
+        points: ScaledPoints,
         path: &Path,
         scene: &Scene,
         budget: &mut Budget,
@@ -165,7 +165,7 @@ impl PlacedTactics {
                 leaves_stop: is_stop(leg.from),
                 enters_stop: is_stop(leg.to),
             };
-            let Some(taken) = turns.take(gone, turns.turn_after(gone), step) else { return Ok(u64::MAX) };
+            let Some(taken) = points.take(gone, points.turn_after(gone), step) else { return Ok(u64::MAX) };
             if taken.in_next_turn {
                 ends_turn(leg.from);
             }
