@@ -25,12 +25,7 @@ pub(super) fn flood<'a>(
     scratch: &'a mut Scratch,
     budget: &mut Budget,
 ) -> Result<&'a Nodes<Pos>, Stop> {
-    let space = scratch.search.bucketed(
-        scene.bounds(),
-        max_cost,
-        scene.scale().bucket_width(scene.scale().least),
-        Spread::Dense,
-    );
+    let space = scratch.search.bucketed(scene.bounds(), max_cost, scene.scale().flood_width(), Spread::Dense);
     let mut search = BestFirst::new(space, steps, (), observer);
     match source {
         FloodStart::Start(start) => search.seed(start),

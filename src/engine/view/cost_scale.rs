@@ -138,6 +138,18 @@ impl CostScale {
         ((1_u64 << parts.ilog2()) as f64 * self.bucket_part) as u64
     }
 
+    /// The [`Self::bucket_width`] of a flood that goes a step at a time.
+    #[inline]
+    pub fn flood_width(&self) -> u64 {
+        self.bucket_width(self.least)
+    }
+
+    /// The [`Self::bucket_width`] of an A* search that goes a step at a time.
+    #[inline]
+    pub fn astar_width(&self) -> u64 {
+        self.bucket_width(self.least / 2)
+    }
+
     /// The most units that are within `max_cost`.
     pub fn limit(&self, max_cost: Option<f64>) -> u64 {
         max_cost.map_or(u64::MAX, |cost| self.units(cost * (1.0 + TOLERANCE + self.rounding)))

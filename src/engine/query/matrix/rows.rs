@@ -170,8 +170,7 @@ fn aim(
     memory: &mut SearchMemory<Pos>,
     budget: &mut Budget,
 ) -> Result<(), Stop> {
-    let width = scene.scale().bucket_width(scene.scale().least / 2);
-    let space = memory.bucketed(scene.bounds(), max_cost, width, Spread::Dense);
+    let space = memory.bucketed(scene.bounds(), max_cost, scene.scale().astar_width(), Spread::Dense);
     let mut search = BestFirst::new(space, Neighbours::<false>::pruned(scene), heuristic, collect);
     search.seed(start);
     search.run(u64::MAX, budget)?;

@@ -58,12 +58,7 @@ impl PathSearch<'_, '_> {
                 outcome => Ok(outcome),
             };
         }
-        let space = scratch.search.bucketed(
-            scene.bounds(),
-            self.max_cost,
-            scene.scale().bucket_width(scene.scale().least / 2),
-            Spread::Dense,
-        );
+        let space = scratch.search.bucketed(scene.bounds(), self.max_cost, scene.scale().astar_width(), Spread::Dense);
         let neighbours = match stops {
             Some(_) => Neighbours::<false>::all(scene),
             // A trace must show every position that the search passes.
@@ -85,12 +80,8 @@ impl PathSearch<'_, '_> {
         } else if let Some(points) = self.tactics.points {
             self.search_with_points(points, (), SearchTask::FLOOD, &mut scratch.search)?
         } else {
-            let space = scratch.search.bucketed(
-                scene.bounds(),
-                self.max_cost,
-                scene.scale().bucket_width(scene.scale().least),
-                Spread::Dense,
-            );
+            let space =
+                scratch.search.bucketed(scene.bounds(), self.max_cost, scene.scale().flood_width(), Spread::Dense);
             let neighbours = if stops.is_some() { Neighbours::<false>::all(scene) } else { Neighbours::pruned(scene) };
             self.search(space, self.start, Stopping(neighbours, stops), (), SearchTask::FLOOD)?
         };
@@ -147,7 +138,7 @@ impl PathSearch<'_, '_> {
         memory: &mut SearchMemory<Pos>,
     ) -> Attempted {
         let (scene, scale) = (self.scene, self.scene.scale());
-        let space = memory.bucketed(scene.bounds(), self.max_cost, scale.bucket_width(scale.least / 2), Spread::Dense);
+        let space = memory.bucketed(scene.bounds(), self.max_cost, scale.astar_width(), Spread::Dense);
         let steps = Spending { steps: Neighbours::<false>::onward(scene), points, stops: self.tactics.stops() };
         let step =
             if scene.topology().rule() == Diagonal::Never { scale.cheapest.straight } else { scale.cheapest.diagonal };
@@ -182,12 +173,7 @@ impl PathSearch<'_, '_> {
         positions: &mut SearchMemory<Pos>,
     ) -> Attempted {
         let (scene, tactics) = (self.scene, self.tactics);
-        let space = poses.bucketed(
-            scene.bounds(),
-            self.max_cost,
-            scene.scale().bucket_width(scene.scale().least / 2),
-            Spread::Dense,
-        );
+        let space = poses.bucketed(scene.bounds(), self.max_cost, scene.scale().astar_width(), Spread::Dense);
         let space = space.with_share(MEMORY_PARTS - 2, MEMORY_PARTS);
         positions.nodes.reset(scene.bounds(), Spread::Dense);
         let steps = Stopping(Turning::new(scene, tactics.turn_cost, &mut positions.nodes), tactics.stops());
