@@ -57,6 +57,25 @@ impl Rules {
         }
         Cow::Owned(Self { sight: SightRules::default(), ..self.clone() })
     }
+
+    /// The movement that gives a map of this `shape` these rules. `use_fences`, the transitions and the fields of sight
+    /// are left out where they have their defaults, and so are the fields that hexagons refuse.
+    pub fn to_movement(&self, shape: Shape) -> Movement {
+        let (has_diagonals, sight) = (!shape.is_hexagonal(), &self.sight);
+        Movement {
+            diagonal: has_diagonals.then_some(self.diagonal),
+            straight_cost: Some(self.straight_cost),
+            diagonal_cost: has_diagonals.then_some(self.diagonal_cost),
+            size: Some(self.size),
+            use_links: Some(self.use_links),
+            use_fences: (!self.use_fences).then_some(false),
+            costs: self.costs.clone(),
+            transitions: (!self.transitions.is_empty()).then(|| self.transitions.clone()),
+            transparent: (!sight.transparent.is_empty()).then(|| sight.transparent.clone()),
+            opaque: (!sight.opaque.is_empty()).then(|| sight.opaque.clone()),
+            obstacles_stop_sight: (!sight.obstacles_stop_sight).then_some(false),
+        }
+    }
 }
 
 /// Rules have been checked, so none of their numbers is NaN.

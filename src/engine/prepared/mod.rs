@@ -74,20 +74,7 @@ impl PreparedMap {
 
     /// What makes this map again.
     pub fn spec(&self) -> MapSpec {
-        let (rules, has_diagonals) = (self.rules(), !self.layout().shape().is_hexagonal());
-        let movement = Movement {
-            diagonal: has_diagonals.then_some(rules.diagonal),
-            straight_cost: Some(rules.straight_cost),
-            diagonal_cost: has_diagonals.then_some(rules.diagonal_cost),
-            size: Some(rules.size),
-            use_links: Some(rules.use_links),
-            use_fences: (!rules.use_fences).then_some(false),
-            costs: self.costs().clone(),
-            transitions: Some(rules.transitions.clone()).filter(|list| !list.is_empty()),
-            transparent: Some(rules.sight.transparent.clone()).filter(|set| !set.is_empty()),
-            opaque: Some(rules.sight.opaque.clone()).filter(|set| !set.is_empty()),
-            obstacles_stop_sight: (!rules.sight.obstacles_stop_sight).then_some(false),
-        };
+        let movement = Movement { costs: self.costs().clone(), ..self.rules().to_movement(self.layout().shape()) };
         let (layout, profiles) = (self.layout().clone(), self.profiles().clone());
         MapSpec {
             layout,

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::movement::movement_of;
 use crate::engine::{Area, Costs, Fence, GridKind, Layout, Link, Movement, Point, Profiles, Terrain, Wrap};
 use crate::http::json;
 use crate::service::MapVersion;
@@ -52,7 +51,8 @@ pub fn export(version: Arc<MapVersion>) -> impl Iterator<Item = Vec<u8>> {
         wrap: shape.wrap,
         floors: map.floors(),
         costs: map.costs(),
-        movement: movement_of(map.rules(), shape),
+        // An upload cannot state these two fields.
+        movement: Movement { use_links: None, use_fences: None, ..map.rules().to_movement(shape) },
         profiles: map.profiles(),
         links: map.links(),
         fences: map.fences(),

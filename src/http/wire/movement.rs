@@ -1,4 +1,4 @@
-//! The movement fields, which maps, profiles, queries and units share. A new one is added to the wire here alone.
+//! The movement fields, which maps, profiles, queries and units share. `info.rs` lists a map's own again.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use serde::de::{MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::engine::{MAX_PROFILES, Movement, Profiles, Rules, Shape};
+use crate::engine::{MAX_PROFILES, Movement, Profiles};
 use crate::http::json::{self, FieldError, REPEATED, on_token, schema};
 use crate::http::params::Params;
 use crate::http::problem::Problem;
@@ -116,23 +116,6 @@ pub fn movement_from(params: &mut Params) -> Result<Movement, Problem> {
         obstacles_stop_sight: params.take("obstacles_stop_sight")?,
         ..Movement::default()
     })
-}
-
-/// Returns the movement fields, apart from `costs`, with which an upload gives a map these `rules`. Transitions and the
-/// fields of sight are left out where they have their defaults, and so are those that hexagons refuse.
-pub fn movement_of(rules: &Rules, shape: Shape) -> Movement {
-    let (is_square, sight) = (!shape.is_hexagonal(), &rules.sight);
-    Movement {
-        diagonal: is_square.then_some(rules.diagonal),
-        straight_cost: Some(rules.straight_cost),
-        diagonal_cost: is_square.then_some(rules.diagonal_cost),
-        size: Some(rules.size),
-        transitions: (!rules.transitions.is_empty()).then(|| rules.transitions.clone()),
-        transparent: (!sight.transparent.is_empty()).then(|| sight.transparent.clone()),
-        opaque: (!sight.opaque.is_empty()).then(|| sight.opaque.clone()),
-        obstacles_stop_sight: (!sight.obstacles_stop_sight).then_some(false),
-        ..Movement::default()
-    }
 }
 
 /// Writes only what is stated.
