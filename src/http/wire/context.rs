@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use utoipa::ToSchema;
 
+use super::geometry::converted;
 use crate::engine::{Area, Overlay, Penalty, Query, Question, Unit};
 
 pub struct QueryContext {
@@ -49,9 +50,7 @@ macro_rules! with_context {
         impl super::context::QueryBody for $name {
             fn take_context(&mut self) -> super::context::QueryContext {
                 let unit = $crate::engine::Unit { profile: self.profile.take(), movement: self.take_movement() };
-                let obstacles = self.obstacles.take().unwrap_or_default();
-                let penalties = super::geometry::converted(self.penalties.take());
-                let overlay = $crate::engine::Overlay { obstacles, penalties };
+                let overlay = super::context::overlay_of(self.obstacles.take(), self.penalties.take());
                 super::context::QueryContext { unit, overlay, timeout_ms: self.timeout_ms, min_version: self.min_version }
             }
         }
@@ -59,6 +58,12 @@ macro_rules! with_context {
 }
 
 pub(super) use with_context;
+
+/// Makes the overlay of the fields `obstacles` and `penalties`.
+#[inline]
+pub fn overlay_of(obstacles: Option<Vec<Area>>, penalties: Option<Vec<PenaltyBody>>) -> Overlay {
+    Overlay { obstacles: obstacles.unwrap_or_default(), penalties: converted(penalties) }
+}
 
 /// Makes an area dearer for this request alone. Overlaps add up.
 #[derive(Deserialize, ToSchema)]

@@ -36,13 +36,13 @@ fn span(start: i64, length: i64) -> (i32, i32) {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct NamedPoint {
-    #[serde(deserialize_with = "named_coordinate")]
+    #[serde(deserialize_with = "read_coordinate")]
     x: i32,
-    #[serde(deserialize_with = "named_coordinate")]
+    #[serde(deserialize_with = "read_coordinate")]
     y: i32,
 }
 
-fn named_coordinate<'de, D: Deserializer<'de>>(input: D) -> Result<i32, D::Error> {
+fn read_coordinate<'de, D: Deserializer<'de>>(input: D) -> Result<i32, D::Error> {
     on_token(coordinate).deserialize(input).map(narrow)
 }
 
@@ -53,7 +53,7 @@ pub struct Integer(pub i32);
 impl<'de> Deserialize<'de> for Integer {
     #[inline]
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        named_coordinate(input).map(Self)
+        read_coordinate(input).map(Self)
     }
 }
 

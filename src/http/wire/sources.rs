@@ -16,6 +16,7 @@ impl LeftOut {
         Self(fields.zip(0..).map(|((_, stated), bit)| u64::from(!stated) << bit).sum())
     }
 
+    /// Notes that the item states a field after all. [`FieldSources::bit_of`] gives its `bit`.
     pub fn remove(&mut self, bit: usize) {
         self.0 &= !(1 << bit);
     }

@@ -20,9 +20,10 @@ pub struct MergedCrowd {
 /// What a unit's fields and the defaults come to.
 #[derive(Clone)]
 pub(super) struct MergedUnit {
-    /// It is at [0, 0] if neither states a position.
+    /// The unit is at [0, 0] unless `has_position`.
     pub unit: CrowdUnit,
     pub has_position: bool,
+    /// Kept apart from the speed, which the packed spelling may give later.
     pub terrain_slows: bool,
     pub left_out: LeftOut,
 }

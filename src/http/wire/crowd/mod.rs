@@ -48,7 +48,7 @@ impl CrowdResult {
 
 /// Points a refusal of the crowd at what the client wrote.
 pub fn locate(problem: Problem, sources: &FieldSources) -> Problem {
-    // The limit on sets of rules speaks of a batch's list.
+    // The executor points its limit on sets of rules at `/queries`, which only a batch has.
     if problem.field() == Some("queries") {
         Problem { pointer: Some("/units".into()), ..problem }
     } else {

@@ -7,10 +7,10 @@ use utoipa::ToSchema;
 use super::merge::{MergedCrowd, MergedUnit, Merger};
 use super::unit::UnitFields;
 use super::{CrowdBody, Spelling};
-use crate::engine::{Area, Fault, Goals, Memo, Move, MoveStatus, Overlay, Point, Speed};
+use crate::engine::{Area, Fault, Goals, Memo, Move, MoveStatus, Point, Speed};
 use crate::http::json::{FieldError, PerUnit, Token, on_token};
-use crate::http::wire::context::PenaltyBody;
-use crate::http::wire::geometry::{Integer, converted};
+use crate::http::wire::context::{PenaltyBody, overlay_of};
+use crate::http::wire::geometry::Integer;
 
 /// The same query as a `MovesRequest`, with a list for each field. Units are numbered in the order of `at`. An error
 /// about a unit has the pointer that the plain form would give it, such as `/units/3/goal`.
@@ -109,7 +109,8 @@ impl CrowdBody for PackedMovesRequest {
 
         let mut merger = Merger::new(self.defaults, self.steps, count)?;
         let [at_bit, goal_bit, speed_bit] = ["at", "goal", "speed"].map(|name| merger.sources.bit_of(name));
-        // Each kind is merged when a unit first has it. The last one is for the units that have none.
+        // A kind here is any set of a unit's fields, and not only its movement rules as in the engine. Each kind is
+        // merged when a unit first has it. The last one is for the units that have none.
         let mut kinds = self.kinds.map_or_else(Vec::new, |kinds| kinds.0);
         let stated_kinds = kinds.len();
         kinds.push(UnitFields::default());
@@ -134,8 +135,7 @@ impl CrowdBody for PackedMovesRequest {
             merged.unit.memo = memos.next().and_then(Memo::parse).or(merged.unit.memo);
             merger.add(merged)?;
         }
-        let overlay = Overlay { obstacles: self.obstacles.unwrap_or_default(), penalties: converted(self.penalties) };
-        Ok(merger.finish(overlay, self.timeout_ms, self.min_version))
+        Ok(merger.finish(overlay_of(self.obstacles, self.penalties), self.timeout_ms, self.min_version))
     }
 }
 

@@ -6,10 +6,9 @@ use utoipa::ToSchema;
 use super::merge::{MergedCrowd, Merger};
 use super::unit::UnitFields;
 use super::{CrowdBody, Spelling};
-use crate::engine::{self, Area, Fault, Memo, MovePath, MoveStatus, MoveTimes, Overlay, Point};
+use crate::engine::{self, Area, Fault, Memo, MovePath, MoveStatus, MoveTimes, Point};
 use crate::http::json::{PerUnit, serialize_points};
-use crate::http::wire::context::PenaltyBody;
-use crate::http::wire::geometry::converted;
+use crate::http::wire::context::{PenaltyBody, overlay_of};
 
 /// Asks for the next steps of many units, which will not collide.
 #[derive(Deserialize, ToSchema)]
@@ -45,8 +44,7 @@ impl CrowdBody for MovesRequest {
             let unit = merger.merge(fields)?;
             merger.add(unit)?;
         }
-        let overlay = Overlay { obstacles: self.obstacles.unwrap_or_default(), penalties: converted(self.penalties) };
-        Ok(merger.finish(overlay, self.timeout_ms, self.min_version))
+        Ok(merger.finish(overlay_of(self.obstacles, self.penalties), self.timeout_ms, self.min_version))
     }
 }
 
