@@ -9,7 +9,7 @@ use crate::engine::view::scene::Scene;
 pub(crate) struct Closeness {
     /// Each floor that has a goal, with the positions there that cover a cell of one.
     by_floor: Vec<(Rect, Rects)>,
-    /// Whether it is better to be far from those.
+    /// Whether it is better to be far from the goals.
     pub flees: bool,
     /// Where the path may not end.
     barred: Region,

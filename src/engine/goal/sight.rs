@@ -20,7 +20,7 @@ pub(crate) fn has_in_sight(
     range: Radius,
     budget: &mut Budget,
 ) -> Result<bool, Stop> {
-    let goal = goal.clip(scene.view.map.floor_around(pos));
+    let goal = goal.clip(scene.view.map.floor_of(pos));
     for eye in scene.passability().footprint(pos).positions().filter(|_| !goal.is_empty()) {
         if cell_has_in_sight(scene, eye, goal, range, budget)? {
             return Ok(true);

@@ -72,7 +72,7 @@ impl Tables {
         cost.filter(|cost| cost.is_in_range()).map(Cost::as_number).ok_or(cost)
     }
 
-    /// The same for the terrain of a link or a fence.
+    /// The same for the terrain of an edge, which is a link or a fence.
     fn cost_of_edge(&self, terrain: &Terrain, overrides: &Costs) -> Result<f64, Fault> {
         self.cost_of(terrain, overrides).map_err(|cost| costs::refusal(terrain, cost, "of a link or a fence"))
     }
@@ -160,8 +160,8 @@ impl MapData {
 
     /// The floor of a cell of the map, which is empty for a cell between floors. A map without floors is one floor.
     #[inline]
-    pub fn floor_around(&self, cell: Pos) -> Rect {
-        self.floors.as_ref().map_or(self.layout.frame.bounds(), |floors| floors.around(cell))
+    pub fn floor_of(&self, cell: Pos) -> Rect {
+        self.floors.as_ref().map_or(self.layout.frame.bounds(), |floors| floors.containing(cell))
     }
 
     /// Each floor that has some of `cells`, with those cells.

@@ -38,6 +38,7 @@ impl Floors {
             rects.push(rect);
             Ok(())
         })?;
+        // Only `fill` needs the counts of the cells that have each number.
         let (mut numbers, mut counts) = (Cells::filled(frame.bounds(), 0), [0; MAX_FLOORS + 1]);
         counts[0] = frame.bounds().cells();
         rects.iter().zip(1..).for_each(|(rect, number)| numbers.fill(*rect, number, &mut counts));
@@ -46,7 +47,7 @@ impl Floors {
 
     /// The floor of a cell of the map, or an empty rectangle if it is on none.
     #[inline]
-    pub fn around(&self, cell: Pos) -> Rect {
+    pub fn containing(&self, cell: Pos) -> Rect {
         self.numbers.get(cell).checked_sub(1).map_or(Rect::EMPTY, |index| self.rects[usize::from(index)])
     }
 

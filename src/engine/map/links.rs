@@ -68,7 +68,7 @@ pub(crate) struct DirectedLink {
 /// What the costs of a map's links come to.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LinkCosts {
-    /// Of those that are not free.
+    /// The least cost of a link that is not free.
     pub least: Option<f64>,
     pub most: f64,
     pub sum: f64,
@@ -78,9 +78,9 @@ pub(crate) struct LinkCosts {
 #[derive(Debug)]
 pub(crate) struct Links {
     pub list: Vec<Link>,
-    /// The terrains that they have, each with the cost of its dearest link.
+    /// The terrains that the links have, each with the cost of its dearest link.
     terrains: BTreeMap<Terrain, f64>,
-    /// As they are for a unit to which each of those terrains costs 1.
+    /// The links for a unit to which each of those terrains costs 1.
     pub unpriced: Arc<DirectedLinks>,
     _charge: MemoryCharge,
 }
@@ -106,7 +106,8 @@ impl Links {
         self.terrains.len()
     }
 
-    /// Returns what each of their terrains costs, in order, by `cost_of`. Refuses one that makes a link too dear.
+    /// Returns the *price* of each of the links' terrains, in order: its cost by `cost_of`, which multiplies the cost of
+    /// its links. Refuses a price that makes a link too dear.
     pub(super) fn prices(&self, cost_of: impl Fn(&Terrain) -> Result<f64, Fault>) -> Result<Vec<f64>, Fault> {
         let price = |(terrain, dearest): (&Terrain, &f64)| match cost_of(terrain)? {
             price if price.is_finite() && price * dearest > MAX_LINK_COST => {

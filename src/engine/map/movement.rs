@@ -171,7 +171,7 @@ impl Movement {
         })
     }
 
-    /// The entries of its table of costs and of its lists of terrains.
+    /// Counts the entries of its table of costs, of its lists for sight, and of its transitions.
     pub fn terrains_named(&self) -> usize {
         let lists = [&self.transparent, &self.opaque].into_iter().flatten();
         let in_transitions = self.transitions.as_ref().map_or(0, Transitions::terrains_named);

@@ -67,7 +67,7 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
         Self { is_order_free: true, ..Self::onward(scene) }
     }
 
-    /// Enough neighbours for that where the order of steps matters. It leaves out only the steps that lead back.
+    /// Every neighbour but those that lead back. It serves a search in which the order of steps matters.
     pub fn onward(scene: &'a Scene) -> Self {
         Self { prune: true, ..Self::all(scene) }
     }

@@ -12,7 +12,7 @@ use crate::engine::view::scene::Scene;
 pub(crate) struct StopZones {
     pub cells: Rects,
     positions: Region,
-    /// It is exempt.
+    /// A unit may leave its start, even if an area covers it.
     start: Pos,
 }
 

@@ -143,7 +143,8 @@ impl CrowdQuery {
         Ok(moves)
     }
 
-    /// Checks each unit, and makes an agent of it. Lists the `distinct` ones of the pathfinders, by the agents' kinds.
+    /// Checks each unit, and makes an agent of it. Fills `distinct` with one pathfinder for each view. An agent's kind is
+    /// its place in that list, and so may differ from its unit's.
     fn build_agents<'a>(
         &self,
         on: &'a [Pathfinder],
@@ -229,12 +230,13 @@ impl Hash for GroupKey<'_> {
     }
 }
 
-/// Sorts units into groups of one kind and one goal.
+/// Sorts units into goal groups: one for each [`GroupKey`].
 struct GoalGroups<'a> {
     list: Vec<GoalGroup>,
     fallbacks: Vec<Fallback>,
     numbers: HashMap<GroupKey<'a>, u32>,
     sights: Vec<Option<Arc<Sight>>>,
+    /// The rectangles of all the goals so far, which [`MAX_GOAL_AREAS`] limits.
     areas: usize,
 }
 

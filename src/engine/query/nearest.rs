@@ -49,7 +49,7 @@ fn first_nearest(
     budget: &mut Budget,
     word: impl Fn(i32, i32) -> u64,
 ) -> Result<Option<Pos>, Stop> {
-    let floor = scene.view.map.floor_around(point.hull.min);
+    let floor = scene.view.map.floor_of(point.hull.min);
     if floor.is_empty() {
         return Ok(None);
     }
@@ -66,7 +66,8 @@ fn nearest_reachable(
     let components = scene.components(budget)?;
     let labels = scene.labels_from(start, components, budget)?;
     let nearest = first_nearest(scene, point, budget, |y, column| components.word(y, column, &labels))?;
-    let Some(hope) = nearest.filter(|_| scene.view.may_have_one_way_steps()) else {
+    // Where steps may be one-way, the labels do not prove that there is a path, so a flood has to.
+    let Some(candidate) = nearest.filter(|_| scene.view.may_have_one_way_steps()) else {
         return Ok(nearest);
     };
     let nodes = flood(
@@ -74,15 +75,15 @@ fn nearest_reachable(
         Neighbours::<false>::pruned(scene),
         FloodStart::Start(start),
         u64::MAX,
-        Until(hope),
+        Until(candidate),
         scratch,
         budget,
     )?;
-    if nodes.get(hope).is_some() {
-        return Ok(Some(hope));
+    if nodes.get(candidate).is_some() {
+        return Ok(Some(candidate));
     }
     budget.spend(nodes.opened() / 4)?;
-    let floor = scene.view.map.floor_around(hope);
+    let floor = scene.view.map.floor_of(candidate);
     let free = nodes.iter().map(|(pos, _)| pos).filter(|pos| scene.passability().is_free(*pos) && floor.contains(*pos));
     Ok(free.min_by_key(|pos| (point.squared_distance(scene.topology(), *pos), *pos)))
 }

@@ -14,7 +14,7 @@ const CELLS_A_REGION: u64 = 8;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RegionsQuery {
-    /// Only the regions of these are wanted.
+    /// If given, only the regions that hold these points are wanted.
     pub points: Option<Vec<Point>>,
     pub with_labels: bool,
     /// The part of the map that the labels cover.
@@ -150,7 +150,7 @@ fn measure(
 
 /// Whether the unit covers a cell at the edge of its floor anywhere in `piece`.
 fn touches_edge(scene: &Scene, piece: Piece) -> bool {
-    let (floor, seams) = (scene.view.map.floor_around(piece.first), scene.topology().seams());
+    let (floor, seams) = (scene.view.map.floor_of(piece.first), scene.topology().seams());
     let Rect { min, max } = piece.bounds.grown(0, scene.passability().size - 1);
     (seams.width == 0 && (min.x == floor.min.x || max.x == floor.max.x))
         || (seams.height == 0 && (min.y == floor.min.y || max.y == floor.max.y))

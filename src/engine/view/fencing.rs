@@ -71,6 +71,7 @@ impl Fencing {
             cell_walls.clone()
         };
         let tolls = has_tolls.then(|| tolls(map, rules, &costs, alike, budget)).transpose()?;
+        // Each kind of fence has a cost, a flag and a toll.
         let charge = MemoryCharge::new(17 * costs.len());
         Ok(Self { costs, is_open, cell_walls, walls, has_walls, tolls, _charge: charge })
     }

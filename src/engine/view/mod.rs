@@ -61,11 +61,11 @@ pub(crate) struct View {
     /// With weights: for each position, the id of the dearest terrain that the unit covers there.
     pub terrain: Cells,
     pub fencing: Fencing,
-    /// If any transition matches a step.
+    /// `None` unless a transition matches some step.
     pub transitions: Option<Arc<TransitionTable>>,
-    /// Whether one of those forbids its steps.
+    /// Whether such a transition forbids its steps.
     has_forbidding_transitions: bool,
-    /// Those that the unit may take, at what they cost it.
+    /// The links that the unit may take, at what they cost it.
     pub links: Arc<DirectedLinks>,
     /// What the terrains of the map's links cost.
     link_prices: Vec<f64>,

@@ -16,7 +16,7 @@ pub(crate) struct MoveRules<'a> {
     pub free: &'a Bitmap,
     /// The fence marks of each position, if any fence is a wall.
     pub fences: Option<&'a Cells>,
-    /// If any transition is blocked.
+    /// `None` unless a transition forbids its steps.
     pub transitions: Option<&'a Arc<TransitionTable>>,
     pub topology: Topology,
 }

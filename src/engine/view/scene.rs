@@ -95,7 +95,8 @@ impl Scene {
         Ok(scene)
     }
 
-    /// This scene, in units coarse enough for a path that pays `turn_cost` thousands of times.
+    /// This scene, in units coarse enough for a path that pays `turn_cost` thousands of times. Returns `None` if its
+    /// units are that coarse already.
     pub fn with_room_for(&self, turn_cost: f64) -> Option<Self> {
         (self.scale().units(turn_cost) > MAX_COST >> 14).then(|| {
             let mut penalties = vec![(Rect::EMPTY, turn_cost / self.view.rules.straight_cost)];

@@ -96,15 +96,14 @@ fn decode<B: Blob, T>(
     convert: impl FnOnce(B, B::Additions, Edges, &[u8]) -> Option<T>,
 ) -> Result<T, StoreError> {
     let mut rest = bytes;
-    let additions = match u8::deserialize(&mut rest) {
+    let prefix = match u8::deserialize(&mut rest) {
         Ok(1) => Some(Default::default()),
         Ok(2) => B::Additions::deserialize(&mut rest).ok().map(|additions| (Edges::default(), additions)),
         Ok(3) => <(Edges, B::Additions)>::deserialize(&mut rest).ok(),
         Ok(format) if format > FORMAT => return Err(StoreError::newer(format.into())),
         _ => None,
     };
-    let value =
-        additions.and_then(|(edges, additions)| convert(B::deserialize(&mut rest).ok()?, additions, edges, rest));
+    let value = prefix.and_then(|(edges, additions)| convert(B::deserialize(&mut rest).ok()?, additions, edges, rest));
     value.ok_or_else(|| StoreError::damaged("its bytes do not follow the format"))
 }
 

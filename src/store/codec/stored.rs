@@ -17,7 +17,8 @@ pub trait Blob: BorshSerialize + BorshDeserialize {
     fn has_names(&self) -> bool;
 }
 
-/// What format 3 adds to a map or an edit. The default is what an older blob means.
+/// What format 3 adds to a map or an edit: floors, transitions, `use_fences`, and the terrains of links and fences. The
+/// default is what an older blob means.
 #[derive(BorshSerialize, BorshDeserialize, Default, PartialEq)]
 pub struct Edges {
     /// Only a map has these two.

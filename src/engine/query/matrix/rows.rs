@@ -111,7 +111,7 @@ impl<'a> RowSearch<'a> {
             let steps = Spending { steps: Neighbours::<false>::onward(scene), points, stops: None };
             flood(scene, steps, from, max_cost, collect, scratch, budget)?;
         } else if let Some(ways) = guide {
-            aim(scene, (start, max_cost), GoalCosts(ways, &scratch.blocks), collect, &mut scratch.search, budget)?;
+            astar(scene, (start, max_cost), GoalCosts(ways, &scratch.blocks), collect, &mut scratch.search, budget)?;
         } else if can_jump {
             let (jumps, width) =
                 (Jumps::new(scene, start, goals, &mut scratch.jumps), scale.bucket_width(scale.cheapest.straight));
@@ -123,12 +123,14 @@ impl<'a> RowSearch<'a> {
             flood(scene, Neighbours::<false>::pruned(scene), from, max_cost, collect, scratch, budget)?;
         } else {
             let toward_goals = OpenGround::new(scene, &Rects::one(goals.rects.hull), scale.cheapest, budget)?;
-            aim(scene, (start, max_cost), toward_goals, collect, &mut scratch.search, budget)?;
+            astar(scene, (start, max_cost), toward_goals, collect, &mut scratch.search, budget)?;
         }
         self.unguided_work += if self.guide.is_none() { budget.spent() - spent } else { 0 };
         Ok(met.into_iter().filter_map(|goal| Some((goal, self.costs[goal].take()?))).collect())
     }
 
+    /// Whether `start` is free, and its `scene` is the one that all starts share. Only then do the guide and the counts
+    /// by label hold for it.
     fn is_shared(&self, scene: &Scene, start: Pos) -> bool {
         scene.id == self.scene.id && scene.passability().is_free(start)
     }
@@ -161,8 +163,8 @@ impl<'a> RowSearch<'a> {
     }
 }
 
-/// Runs A* from a start as far as a cost.
-fn aim(
+/// Runs A* from `start` until `collect` has met enough goals, or as far as `max_cost`.
+fn astar(
     scene: &Scene,
     (start, max_cost): (Pos, u64),
     heuristic: impl Heuristic<Pos>,
