@@ -32,7 +32,7 @@ impl Features {
     /// Some positions cannot be left.
     pub const STOPS: Self = Self(1 << 11);
     /// A change of direction has a cost.
-    pub const TURNS: Self = Self(1 << 12);
+    pub const TURN_COST: Self = Self(1 << 12);
     /// The cost of a step depends on where it comes from, by a transition or a fence's terrain. It comes with weights.
     pub const EDGE_COSTS: Self = Self(1 << 13);
     /// Steps are paid for with the points of one turn after another.

@@ -106,8 +106,8 @@ impl Links {
         self.terrains.len()
     }
 
-    /// Returns the *price* of each of the links' terrains, in order: its cost by `cost_of`, which multiplies the cost of
-    /// its links. Refuses a price that makes a link too dear.
+    /// Returns the *price* of each of the links' terrains, in order: its cost by `cost_of`, which multiplies the cost
+    /// of its links. Refuses a price that makes a link too dear.
     pub(super) fn prices(&self, cost_of: impl Fn(&Terrain) -> Result<f64, Fault>) -> Result<Vec<f64>, Fault> {
         let price = |(terrain, dearest): (&Terrain, &f64)| match cost_of(terrain)? {
             price if price.is_finite() && price * dearest > MAX_LINK_COST => {

@@ -143,8 +143,8 @@ impl CrowdQuery {
         Ok(moves)
     }
 
-    /// Checks each unit, and makes an agent of it. Fills `distinct` with one pathfinder for each view. An agent's kind is
-    /// its place in that list, and so may differ from its unit's.
+    /// Checks each unit, and makes an agent of it. Fills `distinct` with one pathfinder for each view. An agent's kind
+    /// is its place in that list, and so may differ from its unit's.
     fn build_agents<'a>(
         &self,
         on: &'a [Pathfinder],

@@ -104,8 +104,8 @@ impl RuleSets {
         self.uses.len() - 1
     }
 
-    /// Returns the pathfinder for one unit of a query, or the fault in its rules; `None` while their view is missing. Fails if its
-    /// whole batch is at fault, as by its `overlay`.
+    /// Returns the pathfinder for one unit of a query, or the fault in its rules; `None` while their view is missing.
+    /// Fails if its whole batch is at fault, as by its `overlay`.
     #[inline]
     pub fn pathfinder(
         &self,

@@ -22,8 +22,8 @@ use crate::engine::topology::Diagonal;
 /// A guess at a path's changes of direction. If it has more, its search is slower but no less exact.
 const LEAST_TURNS: f64 = 4.0;
 const STEPS_A_TURN: f64 = 12.0;
-/// A search with a turn cost divides its memory into so many parts. One is for the blocks that guide it, one for its open
-/// list and its costs by position, and the others for its poses.
+/// A search with a turn cost divides its memory into so many parts. One is for the blocks that guide it, one for
+/// its open list and its costs by position, and the others for its poses.
 const MEMORY_PARTS: usize = 6;
 
 impl PathSearch<'_, '_> {

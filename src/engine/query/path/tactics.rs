@@ -91,7 +91,7 @@ fn direction(digit: u64, scene: &Scene) -> Result<Dir, Fault> {
 impl PlacedTactics {
     pub fn features(&self) -> Features {
         Features::STOPS.when(self.stops.is_some())
-            | Features::TURNS.when(self.turn_cost > 0)
+            | Features::TURN_COST.when(self.turn_cost > 0)
             | Features::MOVEMENT_POINTS.when(self.points.is_some())
     }
 
