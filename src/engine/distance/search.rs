@@ -101,12 +101,7 @@ impl FieldSearch<'_> {
         let region = Region::new(rects, budget)?;
         let steps = Neighbours::<true>::running(scene, Some(&region)).with_free_links_at(self.purpose.free_link());
         let observer = MeetAll { search: self, starts: &region, unmet: starts.iter().copied().collect(), bound: 0 };
-        let space = memory.bucketed(
-            scene.bounds(),
-            u64::MAX,
-            scene.scale().bucket_width(scene.scale().least / 2),
-            Spread::Dense,
-        );
+        let space = memory.bucketed(scene.bounds(), u64::MAX, scene.scale().astar_width(), Spread::Dense);
         let mut search = BestFirst::new(space, steps, estimate.clone(), observer);
         search.seed_all(goal.all(), |pos| scene.view.passability.is_free(pos), budget)?;
         search.run(u64::MAX, budget)?;

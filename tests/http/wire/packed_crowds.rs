@@ -123,6 +123,7 @@ fn a_bad_list_is_named_and_a_bad_unit_has_the_pointer_of_the_plain_spelling() {
         (json!({"goal": [0]}), 422, "/goal", "has 1 items, but `at` has 2 units"),
         (json!({"goal": [-1, 1], "goals": [[0, 0]]}), 422, "/goal/1", "1 is not an index of a list of 1"),
         (json!({"kind": [-2, 0]}), 422, "/kind/0", "not an index"),
+        (json!({"hold": [-1]}), 422, "/hold/0", "not an index"),
         (json!({"hold": [2]}), 422, "/hold/0", "not an index"),
         (json!({"memos": ["a"]}), 422, "/memos", "a string"),
         (json!({"at": [0, 0, 9, 0]}), 422, "/units/1/at", "outside the map"),

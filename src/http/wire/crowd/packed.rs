@@ -86,9 +86,13 @@ fn column<T>(name: &str, list: Option<PerUnit<T>>, units: usize) -> Result<Vec<T
 fn index(name: &str, list: &[Integer], place: usize, count: usize) -> Result<Option<usize>, Fault> {
     match list.get(place).map_or(-1, |item| item.0) {
         -1 => Ok(None),
-        index if (index as usize) < count => Ok(Some(index as usize)),
-        index => Err(Fault::field(format!("/{name}/{place}"), format!("{index} is not an index of a list of {count}"))),
+        index => checked_index(name, place, index, count).map(Some),
     }
+}
+
+fn checked_index(name: &str, place: usize, index: i32, count: usize) -> Result<usize, Fault> {
+    let refusal = || Fault::field(format!("/{name}/{place}"), format!("{index} is not an index of a list of {count}"));
+    usize::try_from(index).ok().filter(|index| *index < count).ok_or_else(refusal)
 }
 
 impl CrowdBody for PackedMovesRequest {
@@ -102,8 +106,8 @@ impl CrowdBody for PackedMovesRequest {
         let (goal, kind) = (column("goal", self.goal, count)?, column("kind", self.kind, count)?);
         let (speeds, mut holds) = (column("speed", self.speed, count)?, vec![false; count]);
         let holders = self.hold.map_or_else(Vec::new, |holders| holders.0);
-        for place in 0..holders.len() {
-            index("hold", &holders, place, count)?.into_iter().for_each(|unit| holds[unit] = true);
+        for (place, holder) in holders.iter().enumerate() {
+            holds[checked_index("hold", place, holder.0, count)?] = true;
         }
         let mut memos = self.memos.as_ref().map_or("", |memos| &memos.0).split(',');
 
