@@ -131,7 +131,7 @@ fn all_that_maps_hold_is_counted_until_it_is_freed() {
         counted("their views", || {
             (1..=3).for_each(|size| drop(cross(&next, Movement { use_links: Some(false), ..sized(size) }, none)))
         });
-        let river = Some(Terrain::character('.'));
+        let river = Some(Terrain::Number(2.0));
         let add_links = edit.add_links.iter().map(|link| Link { terrain: river.clone(), ..link.clone() }).collect();
         let add_fences =
             edit.add_fences.iter().map(|fence| Fence { terrain: river.clone(), ..fence.clone() }).collect();
