@@ -48,9 +48,10 @@ impl Remote {
     }
 
     pub fn new(url: &str, key: Option<String>, timeout: Duration) -> Self {
-        let ring = Arc::new(rustls::crypto::ring::default_provider());
+        #[allow(deprecated, reason = "the store uses ring too, as it builds far sooner than aws-lc")]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
         let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
+            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())
             .proxy(None)
             .max_redirects(0)
             .http_status_as_error(false)

@@ -83,7 +83,7 @@ impl<'a> RowSearch<'a> {
             goals: self.ends.len() as u64,
             wanted: self.wanted as u64,
             most_steps: self.max_cost / self.scene.scale().cheapest.straight,
-            can_jump: jumps::ABILITIES.include(self.scene.features()),
+            can_jump: can_jump(self.scene),
         }
     }
 
@@ -104,15 +104,12 @@ impl<'a> RowSearch<'a> {
         let (goals, max_cost, from) = (&self.all_ends, self.max_cost, FloodStart::Start(start));
         let collect = Collect { ends: goals, costs: &mut self.costs, met: &mut met, enough };
         let scale = scene.scale();
-        // Jumps break ties by changing a step's cost, which would show in the matrix.
-        let can_jump =
-            jumps::ABILITIES.include(scene.features()) && scene.topology().is_canonical_by_walls(scale.cheapest);
         if let Some(points) = self.points {
             let steps = Spending { steps: Neighbours::<false>::onward(scene), points, stops: None };
             flood(scene, steps, from, max_cost, collect, scratch, budget)?;
         } else if let Some(ways) = guide {
             astar(scene, (start, max_cost), GoalCosts(ways, &scratch.blocks), collect, &mut scratch.search, budget)?;
-        } else if can_jump {
+        } else if can_jump(scene) {
             let (jumps, width) =
                 (Jumps::new(scene, start, goals, &mut scratch.jumps), scale.bucket_width(scale.cheapest.straight));
             let space = scratch.search.bucketed(scene.bounds(), max_cost, width, Spread::Sparse);
@@ -178,6 +175,11 @@ fn astar(
     search.run(u64::MAX, budget)?;
     search.was_cut()?;
     Ok(())
+}
+
+/// Jumps break ties by changing a step's cost, which would show in the matrix. So they serve only where there are none.
+fn can_jump(scene: &Scene) -> bool {
+    jumps::ABILITIES.include(scene.features()) && scene.topology().is_canonical_by_walls(scene.scale().cheapest)
 }
 
 /// Notes the least cost to each goal that a search meets, and ends the search once it has met `enough`.
