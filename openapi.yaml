@@ -10,7 +10,7 @@ info:
   license:
     name: MIT OR Apache-2.0
     identifier: MIT OR Apache-2.0
-  version: 0.1.0
+  version: 0.2.0
 paths:
   /maps:
     get:
@@ -1105,7 +1105,7 @@ paths:
       tags:
       - maps
       summary: See a map
-      description: 'One grey pixel a cell: blocked cells are black, the cheapest terrain is white, and each dearer one is darker.'
+      description: 'A grey square for each cell: blocked cells are black, the cheapest terrain is white, and each dearer one is darker.'
       operationId: get_image
       parameters:
       - name: id
@@ -1116,6 +1116,15 @@ paths:
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$
         example: demo
+      - name: scale
+        in: query
+        description: How many pixels a side of a cell takes; 1 by default.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          maximum: 64
+          minimum: 1
       - name: min_version
         in: query
         description: The oldest version that may answer.
@@ -1583,16 +1592,16 @@ paths:
               example:
                 map_version: 6302541600000
                 moves:
-                - memo: P674300tWgcWWTsme00m0020L1
+                - memo: N2Wo300t0AWn_DWGa00m0020z3
                   path:
                   - - 0
                     - 0
-                  - - 1
+                  - - 0
                     - 1
                   status: moving
                   times:
                   - - 0
-                    - 3.5355339063714064
+                    - 2.5
                 - memo: 56aF300tWoa00e0020h1
                   path:
                   - - 0
@@ -1600,7 +1609,7 @@ paths:
                   - - 1
                     - 2
                   status: moving
-                - memo: N5Jl300t000C0Wu0
+                - memo: N5Jl300t000C00t0
                   path:
                   - - 3
                     - 2
@@ -1666,15 +1675,15 @@ paths:
               example:
                 blocked_by: []
                 map_version: 6302541600000
-                memos: P674300tWgcWWTsme00m0020L1,56aF300tWoa00e0020h1,N5Jl300t000C0Wu0
+                memos: N2Wo300t0AWn_DWGa00m0020z3,56aF300tWoa00e0020h1,N5Jl300t000C00t0
                 status: mmh
                 times:
                 - 0
-                - 3.5355339063714064
+                - 2.5
                 - 0
                 - 1
                 to:
-                - 1
+                - 0
                 - 1
                 - 1
                 - 2

@@ -22,6 +22,10 @@ const DAY_MS: u64 = 86_400_000;
 /// The flags that hold secrets. If one of these is blank, its secret is missing, and the default is no safe stand-in.
 const SECRETS: [&str; 3] = ["store", "api_keys", "read_keys"];
 
+/// The commands that call a running server, and the flags that every other command takes.
+const REMOTE_COMMANDS: [&str; 3] = ["upload", "maps", "show"];
+const OWN_SERVER_FLAGS: [&str; 2] = ["listen", "store"];
+
 const VARIABLES: &str = "The commands upload, maps and show call the server at GRIDWAY_URL, or else at \
     http://127.0.0.1:8080, with the key in GRIDWAY_KEY.\nRUST_LOG sets the log level, which is info unless it says otherwise.";
 
@@ -149,14 +153,17 @@ impl Flags {
     pub fn read() -> Self {
         let is_unset = |flag: &Arg| flag.get_env().is_some_and(is_blank) && !SECRETS.contains(&flag.get_id().as_str());
         let command = Self::command().mut_args(|flag| if is_unset(&flag) { flag.env(None) } else { flag });
-        let matches = command.clone().get_matches();
-        // These commands would otherwise ignore the flag, and go to another server than the user means.
+        let hidden = || OWN_SERVER_FLAGS.map(|flag| Arg::new(flag).long(flag).hide(true));
+        let mut command =
+            REMOTE_COMMANDS.iter().fold(command, |all, name| all.mut_subcommand(name, |it| it.args(hidden())));
+        let matches = command.get_matches_mut();
+        // Such a command would otherwise ignore the flag, and go to another server than the user means.
         let is_given = |flag: &&str| matches.value_source(flag) == Some(ValueSource::CommandLine);
-        if let Some(name @ ("upload" | "maps" | "show")) = matches.subcommand_name()
-            && let Some(flag) = ["listen", "store"].into_iter().find(is_given)
+        if let Some(name) = matches.subcommand_name().filter(|name| REMOTE_COMMANDS.contains(name))
+            && let Some(flag) = OWN_SERVER_FLAGS.into_iter().find(is_given)
         {
             let message = format!("{name} calls the server at GRIDWAY_URL, and takes no --{flag}");
-            command.clone().error(ErrorKind::ArgumentConflict, message).exit();
+            command.error(ErrorKind::ArgumentConflict, message).exit();
         }
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }

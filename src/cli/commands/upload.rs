@@ -25,6 +25,9 @@ const MAP_FIELDS: [(&str, &str); 13] = [
     ("ttl_seconds", "How long the map lasts after its last use."),
 ];
 
+const AS_FLAGS: &str = "Each option is a flag here: write ?some_option=value as --some-option value.";
+const AS_ARGUMENT: &str = "Name the missing file after the map, as in gridway upload MAP FILE.";
+
 #[derive(Args)]
 pub struct Upload {
     /// A Tiled, LDtk, CSV, text, PNG, Moving AI or JSON file
@@ -108,16 +111,12 @@ fn file_name(path: &Path) -> String {
 fn advised(Failure { message, problem }: Failure) -> String {
     let cause = &problem["cause"];
     let needs_file = matches!(cause["kind"].as_str(), Some("missing_file" | "ambiguous_file"));
-    match (cause["finding"].as_str(), problem["code"].as_str()) {
-        (Some(finding), _) if needs_file => {
-            format!("{finding}\nName that file after the map: gridway upload MAP FILE…")
-        }
-        (_, Some("unknown_terrain")) => {
-            format!("{message}\nGive them as in --costs '{{\"0\": 1, \"1\": \"blocked\"}}'.")
-        }
-        (_, code) if code == Some("import_rule_needed") || cause["options"].is_array() => {
-            format!("{message}\nEach option is a flag here: write ?some_option=value as --some-option value.")
-        }
-        _ => message,
-    }
+    let advice = match (problem["code"].as_str(), cause["finding"].as_str()) {
+        (Some("import_rule_needed"), _) if needs_file => format!("{AS_FLAGS} {AS_ARGUMENT}"),
+        (_, Some(finding)) if needs_file => return format!("{finding}\n{AS_ARGUMENT}"),
+        (Some("unknown_terrain"), _) => r#"Give the costs as in --costs '{"0": 1, "1": "blocked"}'."#.into(),
+        (code, _) if code == Some("import_rule_needed") || cause["options"].is_array() => AS_FLAGS.into(),
+        _ => return message,
+    };
+    format!("{message}\n{advice}")
 }

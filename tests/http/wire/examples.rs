@@ -1,6 +1,6 @@
 //! Runs the commands of the docs as they are printed, but for the port, and follows the links between the pages.
 //!
-//! A `json` block shows part of the answer to the command before it, where `…` stands for any value. A `text` block
+//! A `json` block right below a command shows part of its answer, where `…` stands for any value. A `text` block
 //! shows all of it. Only a command whose answer is shown may be refused.
 
 use std::path::{Path, PathBuf};
@@ -67,9 +67,10 @@ fn run_page(path: &Path) -> usize {
     std::fs::write(server.folder().join("world.ldtk"), include_str!("../import/files/misread/two-levels.ldtk"))
         .unwrap();
     let (mut answers, mut count) = (Vec::<String>::new(), 0);
-    let blocks = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-    for (language, block) in blocks.chain([("", "")]) {
-        match (language, answers.pop_if(|_| matches!(language, "json" | "text"))) {
+    let pieces: Vec<&str> = page.split("```").collect();
+    let blocks = pieces.chunks_exact(2).filter_map(|pair| Some((pair[0].trim().is_empty(), pair[1].split_once('\n')?)));
+    for (follows_at_once, (language, block)) in blocks.chain([(false, ("", ""))]) {
+        match (language, answers.pop_if(|_| follows_at_once && matches!(language, "json" | "text"))) {
             ("text", Some(answer)) => assert_eq!(answer, block, "{path:?}"),
             ("json", Some(answer)) => {
                 let mut shown: Value = serde_json::from_str(block).unwrap();
