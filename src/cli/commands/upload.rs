@@ -111,12 +111,14 @@ fn file_name(path: &Path) -> String {
 fn advised(Failure { message, problem }: Failure) -> String {
     let cause = &problem["cause"];
     let needs_file = matches!(cause["kind"].as_str(), Some("missing_file" | "ambiguous_file"));
-    let advice = match (problem["code"].as_str(), cause["finding"].as_str()) {
-        (Some("import_rule_needed"), _) if needs_file => format!("{AS_FLAGS} {AS_ARGUMENT}"),
-        (_, Some(finding)) if needs_file => return format!("{finding}\n{AS_ARGUMENT}"),
-        (Some("unknown_terrain"), _) => r#"Give the costs as in --costs '{"0": 1, "1": "blocked"}'."#.into(),
-        (code, _) if code == Some("import_rule_needed") || cause["options"].is_array() => AS_FLAGS.into(),
-        _ => return message,
-    };
-    format!("{message}\n{advice}")
+    let options = cause["options"].as_array().into_iter().flatten().filter_map(|option| option.as_str());
+    let flags: Vec<String> = options.map(|option| format!("--{}", option.replace('_', "-"))).collect();
+    match (problem["code"].as_str(), cause["finding"].as_str()) {
+        (Some("import_rule_needed"), _) if needs_file => format!("{message}\n{AS_FLAGS} {AS_ARGUMENT}"),
+        (Some("import_rule_needed"), _) => format!("{message}\n{AS_FLAGS}"),
+        (_, Some(finding)) if needs_file => format!("{finding}. {AS_ARGUMENT}"),
+        (Some("unknown_terrain"), _) => format!(r#"{message} (as in --costs '{{"0": 1, "1": "blocked"}}')"#),
+        _ if !flags.is_empty() => format!("{message} (see {})", flags.join(" and ")),
+        _ => message,
+    }
 }
