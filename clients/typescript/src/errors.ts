@@ -1,4 +1,4 @@
-import type { ImportChoice, Problem, ProblemCode } from "./wire.js";
+import type { ImportCause, ImportChoice, Problem, ProblemCode } from "./wire.js";
 
 /** The base of the errors that a call can end in. */
 export class GridwayError extends Error {
@@ -16,9 +16,11 @@ export class ProblemError extends GridwayError {
   readonly pointer?: string;
   /** With `import_rule_needed`: the options that would select something in the file. */
   readonly choices: readonly ImportChoice[];
+  /** Why a map file was refused, for a program that words its own questions. */
+  declare readonly cause?: ImportCause;
 
-  constructor({ status, code, detail, pointer, choices = [] }: Omit<Problem, "title">) {
-    super(`${code}: ${detail}`);
+  constructor({ status, code, detail, pointer, choices = [], cause }: Omit<Problem, "title">) {
+    super(`${code}: ${detail}`, cause && { cause });
     this.status = status;
     this.code = code;
     this.detail = detail;

@@ -25,7 +25,7 @@ const MAP_FIELDS: [(&str, &str); 13] = [
     ("ttl_seconds", "How long the map lasts after its last use."),
 ];
 
-const AS_FLAGS: &str = "Each option is a flag here: write ?some_option=value as --some-option value.";
+const AS_FLAGS: &str = "Each option is a flag here: write ?some_option=value as --some-option=value.";
 const AS_ARGUMENT: &str = "Name the missing file after the map, as in gridway upload MAP FILE.";
 
 #[derive(Args)]

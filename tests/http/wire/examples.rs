@@ -44,7 +44,7 @@ fn run(server: &Server, printed: &str) -> String {
     shell.args(["-c", &printed.replace(PRINTED_HOST, &host)]).envs(variables).current_dir(server.folder());
     let output = shell.output().unwrap();
     assert!(output.status.success(), "{printed}\n{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8_lossy(&output.stdout).replace(&host, PRINTED_HOST)
+    String::from_utf8_lossy(&output.stdout).replace(&host, "127.0.0.1:8080")
 }
 
 /// Versions follow the clock. The work of a search varies, as does whether the index is built yet.

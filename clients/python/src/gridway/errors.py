@@ -21,6 +21,8 @@ class ProblemError(GridwayError):
         self.pointer = problem.get("pointer")
         # With `import_rule_needed`: the options that would select something in the file.
         self.choices = problem.get("choices", [])
+        # Why a map file was refused, for a program that words its own questions.
+        self.cause = problem.get("cause")
 
     def __str__(self) -> str:
         return f"{self.code}: {self.detail}"
