@@ -62,7 +62,7 @@ fn forget_what_varies(shown: &mut Value) {
 
 /// Returns the number of commands that ran.
 fn run_page(path: &Path) -> usize {
-    let (page, server) = (std::fs::read_to_string(path).unwrap(), Server::start(&[]));
+    let (page, server) = (std::fs::read_to_string(path).unwrap(), Server::start(&["--store", "gridway.db"]));
     run(&server, &format!("ln -s '{PROJECT}/examples' ."));
     std::fs::write(server.folder().join("world.ldtk"), include_str!("../import/files/misread/two-levels.ldtk"))
         .unwrap();
