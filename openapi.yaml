@@ -2606,6 +2606,7 @@ components:
             Any other costs are laid over the map's, key by key.
         transitions:
           $ref: '#/components/schemas/Transitions'
+          description: Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
         size:
           type:
           - integer
@@ -2888,6 +2889,7 @@ components:
             Any other costs are laid over the map's, key by key.
         transitions:
           $ref: '#/components/schemas/Transitions'
+          description: Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
         size:
           type:
           - integer
@@ -3362,6 +3364,7 @@ components:
             Any other costs are laid over the map's, key by key.
         transitions:
           $ref: '#/components/schemas/Transitions'
+          description: Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
         size:
           type:
           - integer
@@ -3508,6 +3511,7 @@ components:
             Any other costs are laid over the map's, key by key.
         transitions:
           $ref: '#/components/schemas/Transitions'
+          description: Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
         size:
           type:
           - integer
@@ -3817,6 +3821,7 @@ components:
             Any other costs are laid over the map's, key by key.
         transitions:
           $ref: '#/components/schemas/Transitions'
+          description: Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
         size:
           type:
           - integer
@@ -4254,6 +4259,7 @@ components:
             Any other costs are laid over the map's, key by key.
         transitions:
           $ref: '#/components/schemas/Transitions'
+          description: Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
         size:
           type:
           - integer
@@ -4462,6 +4468,7 @@ components:
             Any other costs are laid over the map's, key by key.
         transitions:
           $ref: '#/components/schemas/Transitions'
+          description: Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
         size:
           type:
           - integer
@@ -4683,6 +4690,7 @@ components:
             Any other costs are laid over the map's, key by key.
         transitions:
           $ref: '#/components/schemas/Transitions'
+          description: Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
         size:
           type:
           - integer
@@ -4809,6 +4817,7 @@ components:
             Any other costs are laid over the map's, key by key.
         transitions:
           $ref: '#/components/schemas/Transitions'
+          description: Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
         size:
           type:
           - integer
@@ -5001,6 +5010,7 @@ components:
             Any other costs are laid over the map's, key by key.
         transitions:
           $ref: '#/components/schemas/Transitions'
+          description: Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
         size:
           type:
           - integer
@@ -5145,6 +5155,7 @@ components:
             Any other costs are laid over the map's, key by key.
         transitions:
           $ref: '#/components/schemas/Transitions'
+          description: Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
         size:
           type:
           - integer
@@ -5561,6 +5572,7 @@ components:
             Any other costs are laid over the map's, key by key.
         transitions:
           $ref: '#/components/schemas/Transitions'
+          description: Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
         size:
           type:
           - integer
@@ -5689,6 +5701,7 @@ components:
             Any other costs are laid over the map's, key by key.
         transitions:
           $ref: '#/components/schemas/Transitions'
+          description: Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
         size:
           type:
           - integer

@@ -106,6 +106,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            /** Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's. */
             transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
@@ -202,7 +203,7 @@ export interface components {
             straight_cost?: number | null;
             /** As in a JSON body. */
             topology?: components["schemas"]["Topology"];
-            /** As in a JSON body, and written as JSON. */
+            /** Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's. */
             transitions?: components["schemas"]["Transitions"];
             /**
              * Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
@@ -328,6 +329,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            /** Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's. */
             transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
@@ -553,6 +555,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            /** Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's. */
             transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
@@ -623,6 +626,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            /** Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's. */
             transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
@@ -738,6 +742,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            /** Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's. */
             transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
@@ -893,6 +898,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            /** Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's. */
             transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
@@ -1004,6 +1010,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            /** Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's. */
             transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
@@ -1074,6 +1081,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            /** Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's. */
             transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
@@ -1179,6 +1187,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            /** Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's. */
             transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
@@ -1242,6 +1251,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            /** Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's. */
             transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
@@ -1412,6 +1422,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            /** Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's. */
             transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32
@@ -1473,6 +1484,7 @@ export interface components {
              *     Any other costs are laid over the map's, key by key.
              */
             costs?: components["schemas"]["Costs"];
+            /** Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's. */
             transitions?: components["schemas"]["Transitions"];
             /**
              * Format: int32

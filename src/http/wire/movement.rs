@@ -47,6 +47,7 @@ macro_rules! with_movement {
             /// A map's costs must cover all of its terrains; by default `0` and `.` cost 1, and `1` and `#` are blocked.
             /// Any other costs are laid over the map's, key by key.
             pub costs: Option<$crate::engine::Costs>,
+            /// Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's.
             pub transitions: Option<$crate::engine::Transitions>,
             /// The unit covers a square of this many cells a side; 1 by default. Its position is the top left one.
             #[schema(minimum = 1, maximum = 16)]

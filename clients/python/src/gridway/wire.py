@@ -310,6 +310,7 @@ class UnitOptions(TypedDict):
     Any other costs are laid over the map's, key by key.
     """
     transitions: NotRequired[Transitions]
+    """Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's."""
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -359,6 +360,7 @@ class VisibleOptions(TypedDict):
     Any other costs are laid over the map's, key by key.
     """
     transitions: NotRequired[Transitions]
+    """Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's."""
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -412,6 +414,7 @@ class CheckOptions(TypedDict):
     Any other costs are laid over the map's, key by key.
     """
     transitions: NotRequired[Transitions]
+    """Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's."""
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -470,7 +473,7 @@ class FileOptions(TypedDict):
     topology: NotRequired[Topology]
     """As in a JSON body."""
     transitions: NotRequired[Transitions]
-    """As in a JSON body, and written as JSON."""
+    """Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's."""
     transparent: NotRequired[Terrains]
     """
     Terrains that never stop sight, such as water. A request's list replaces its profile's, which replaces the
@@ -567,6 +570,7 @@ class FlowFieldOptions(TypedDict):
     Any other costs are laid over the map's, key by key.
     """
     transitions: NotRequired[Transitions]
+    """Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's."""
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -656,6 +660,7 @@ class MatrixOptions(TypedDict):
     Any other costs are laid over the map's, key by key.
     """
     transitions: NotRequired[Transitions]
+    """Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's."""
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -732,6 +737,7 @@ class NearestOptions(TypedDict):
     Any other costs are laid over the map's, key by key.
     """
     transitions: NotRequired[Transitions]
+    """Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's."""
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -827,6 +833,7 @@ class PathOptions(TypedDict):
     Any other costs are laid over the map's, key by key.
     """
     transitions: NotRequired[Transitions]
+    """Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's."""
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -901,6 +908,7 @@ class Profile(TypedDict):
     Any other costs are laid over the map's, key by key.
     """
     transitions: NotRequired[Transitions]
+    """Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's."""
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -953,6 +961,7 @@ class ReachableOptions(TypedDict):
     Any other costs are laid over the map's, key by key.
     """
     transitions: NotRequired[Transitions]
+    """Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's."""
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -1009,6 +1018,7 @@ class RegionsOptions(TypedDict):
     Any other costs are laid over the map's, key by key.
     """
     transitions: NotRequired[Transitions]
+    """Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's."""
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -1048,6 +1058,7 @@ class SightOptions(TypedDict):
     Any other costs are laid over the map's, key by key.
     """
     transitions: NotRequired[Transitions]
+    """Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's."""
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
@@ -1208,6 +1219,7 @@ class MapUpload(TypedDict):
     Any other costs are laid over the map's, key by key.
     """
     transitions: NotRequired[Transitions]
+    """Costs that depend on the terrain that a step leaves. A request's list replaces its profile's and the map's."""
     size: NotRequired[int | None]
     """The unit covers a square of this many cells a side; 1 by default. Its position is the top left one."""
     transparent: NotRequired[Terrains]
