@@ -111,10 +111,15 @@ fn a_large_batch_of_short_queries_never_waits_behind_long_searches() {
     let (server, _running) = busy_server();
     let query = json!({"start": [0, 0], "goal": [30, 0], "algorithm": "dijkstra", "format": "none"});
     let batch = json!({"defaults": query, "queries": vec![json!({}); 2000]});
-    let _queued: Vec<Raw> =
-        (0..63).map(|_| Raw::posted(server.address(), "/maps/field/path", &slow_query(SIDE))).collect();
-    // A few of them get the long lane's thread between two turns of the endless batch, and are answered.
-    eventually("a long queue", || (server.metric(QUEUED_LONG) >= 50.0).then_some(()));
+    // Some get the long lane's thread between two turns of the endless batch, and are answered. On a slow machine many
+    // are, so the queue is topped up until it is long.
+    let mut queued = Vec::new();
+    eventually("a long queue", || {
+        let missing = 60 - (server.metric(QUEUED_LONG) as usize).min(60);
+        queued
+            .extend((0..missing.min(10)).map(|_| Raw::posted(server.address(), "/maps/field/path", &slow_query(SIDE))));
+        (missing <= 10).then_some(())
+    });
     let results = server.post("/maps/field/paths", &batch).expect(200)["results"].take();
     assert!(results.as_array().unwrap().iter().all(|result| result["cost"] == 30));
     assert!(server.metric(QUEUED_LONG) > 0.0, "the batch was answered only once the long searches were");

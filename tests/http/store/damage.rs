@@ -6,6 +6,7 @@ use std::fs;
 
 use super::place::assert_refused;
 use super::{Place, blocked_cells, in_stores, listed, open_map, version, wall};
+use crate::support::eventually;
 
 in_stores!([sqlite, postgres]: one_damaged_map_leaves_the_others_alone, a_newer_or_incomplete_store_is_refused);
 
@@ -63,6 +64,9 @@ fn an_empty_file_becomes_a_store_that_is_one_file_again_after_shutdown() {
 fn a_file_that_is_cut_short_or_overwritten_is_refused() {
     let place = Place::sqlite();
     fill(&place);
+    // Damage to a page that is free, or whose newer copy is in the log, would rightly go unnoticed.
+    place.sql("VACUUM");
+    eventually("the log to be folded in", || (!place.file().with_extension("db-wal").exists()).then_some(()));
     let whole = fs::read(place.file()).unwrap();
     fs::write(place.file(), &whole[..whole.len() / 2]).unwrap();
     assert_refused_untouched(&place, "damaged");
