@@ -4,7 +4,6 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sized
-from contextlib import suppress
 from enum import Enum
 from typing import Any
 
@@ -35,10 +34,13 @@ def builtin(value: Any) -> Any:
 def to_json(request: object) -> str:
     """Returns the JSON of a request. Raises a `ProblemError` that points at a value which JSON cannot say."""
     # orjson is several times as quick as `json`, but it writes NaN as null, which means "blocked" or "left out".
-    with suppress(orjson.JSONEncodeError):
-        if b"null" not in (written := orjson.dumps(request, default=builtin, option=orjson.OPT_PASSTHROUGH_DATACLASS)):
-            return written.decode()
-    return json.dumps(checked(request, "", 0), separators=(",", ":"))
+    try:
+        written = orjson.dumps(request, default=builtin, option=orjson.OPT_PASSTHROUGH_DATACLASS).decode()
+    except orjson.JSONEncodeError:
+        written = None
+    if written is None or "null" in written:
+        return json.dumps(checked(request, "", 0), separators=(",", ":"))
+    return written
 
 
 def checked(value: object, pointer: str, depth: int) -> object:

@@ -12,6 +12,8 @@ from .results import Cell
 # The fields of a unit or of a crowd's defaults, as a step sends them.
 Fields: TypeAlias = dict[str, Any]
 
+SCALARS = frozenset((type(None), bool, int, float, str))
+
 
 def fields_of(options: Mapping[str, Any], goal: Any) -> Fields:
     """Returns the options of a unit or of a crowd, with `goal` in place of any that they have."""
@@ -29,7 +31,9 @@ def as_cell(place: Any) -> Cell | None:
     """Returns the cell that a snapshot stands for, if it is one."""
     if type(place) is not tuple or len(place) != 2:
         return None
-    x, y = (int(each) if isinstance(each, float) and each.is_integer() else each for each in place)
+    x, y = place
+    if isinstance(x, float) or isinstance(y, float):
+        x, y = (int(each) if isinstance(each, float) and each.is_integer() else each for each in place)
     return (x, y) if type(x) is type(y) is int and abs(x) < 2**31 and abs(y) < 2**31 else None
 
 
@@ -42,13 +46,17 @@ def cell_of(at: Any) -> Cell:
 
 def copy_of(value: Any) -> Any:
     """Returns a copy that equals a field's value until the game changes it. JSON must be able to say the value."""
-    if type(value) in (tuple, list):
-        return type(value)(map(copy_of, value))
-    if type(value) is dict:
-        return {key: copy_of(item) for key, item in value.items()}
-    if type(value) is set:
+    kind = type(value)
+    if kind in SCALARS:
+        return value
+    # Most containers hold only scalars, and a game may change hundreds of them at each tick.
+    if kind is tuple or kind is list:
+        return kind(value if SCALARS.issuperset(map(type, value)) else map(copy_of, value))
+    if kind is dict:
+        return {key: item if type(item) in SCALARS else copy_of(item) for key, item in value.items()}
+    if kind is set:
         return set(value)
-    return value if value is None or isinstance(value, str | int | float) else json.loads(to_json(value))
+    return value if isinstance(value, str | int | float) else json.loads(to_json(value))
 
 
 class Entry:

@@ -116,17 +116,18 @@ class Member:
         except ValueError:
             return True  # numpy's arrays cannot be compared so.
 
-    def note_aim(self, shared: Shared, defaults: Fields) -> None:
-        """Notes where the unit wants to be, as the status that the server gives is true only for that."""
+    def note_aim(self, shared: Shared, defaults: Fields) -> Fields:
+        """Notes where the unit wants to be, as the server's status is true only for that. Returns the unit's fields."""
         if self.status == "moving":
             self.last_status = "moving"
-        self._aim = shared, (self.fields(), defaults)
+        fields = self.fields()
+        self._aim = shared, (fields, defaults)
+        return fields
 
     def read(self, shared: Shared, defaults: Fields) -> None:
         """Reads the unit's fields, or those of its stand-in, for the next request."""
         unit, refusal = self.unit, self.refusal
-        if not refusal:
-            self.note_aim(shared, defaults)
+        fields = {} if refusal else self.note_aim(shared, defaults)
         self.entry = self._options = None
         if refusal and refusal.stand_in == "none":
             return
@@ -140,7 +141,7 @@ class Member:
                 kept = ("size", "profile", "solid") if refusal.stand_in == "whole" else ()
                 self.entry = Entry({name: own for name, own in unit.options.items() if name in kept} | {"hold": True})
             else:
-                self.entry = Entry(self.fields())
+                self.entry = Entry(fields)
                 self._goal, self._options = copy_of(unit.goal), copy_of(unit.options)
         except ProblemError as error:
             self.refuse(error)

@@ -47,8 +47,7 @@ class Mover:
         defaults = self._shared.default_fields()
 
         async def try_one(member: Member) -> None:
-            member.note_aim(self._shared, defaults)
-            unit = {"at": snapshot(member.unit.at), **member.fields()}
+            unit = {"at": snapshot(member.unit.at), **member.note_aim(self._shared, defaults)}
             try:
                 await self._shared.queue.ask("moves", {"defaults": defaults, "units": [unit]}, deadline)
             except ProblemError as error:
