@@ -25,7 +25,7 @@ pub struct MatrixQuery {
     pub movement_points: Option<MovementPoints>,
 }
 
-/// Each kind has a row for each start.
+/// Either form has a row for each start.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Matrix {
     /// A cost for each goal.
@@ -73,11 +73,15 @@ impl MatrixQuery {
         let max_cost = scale.limit(self.max_cost);
         let mut search = RowSearch::new(on, &ends, wanted as usize, max_cost, points, budget)?;
 
-        let oracle = on.oracle(Purpose::Costs, budget)?;
-        let favours_goals = points.is_none()
-            && budget.fit_answer(starts.len() as u64 * goals).is_ok()
-            && oracle.facts(search.hull(), &starts).favours_goals(search.facts());
-        let mut known = if favours_goals { by_goals(&oracle, &starts, &ends, scratch, budget)? } else { Vec::new() };
+        let mut known = Vec::new();
+        // Movement points are spent from the start onward, so neither an index nor a search from a goal can count them.
+        if points.is_none() {
+            let oracle = on.oracle(Purpose::Costs, budget)?;
+            let all_costs_fit = budget.fit_answer(starts.len() as u64 * goals).is_ok();
+            if all_costs_fit && oracle.facts(search.hull(), &starts).favours_goals(search.facts()) {
+                known = by_goals(&oracle, &starts, &ends, scratch, budget)?;
+            }
+        }
         for (number, &start) in starts.iter().enumerate() {
             let mut row = match known.get_mut(number).and_then(Option::take) {
                 Some(row) => row,
@@ -106,6 +110,7 @@ impl MatrixQuery {
             Matrix::Nearest(rows) => {
                 let mut row: Vec<NearGoal> = row.collect();
                 row.sort_unstable_by_key(|goal| (goal.cost.to_bits(), goal.goal_index));
+                // A copy frees the room of the goals that are left out.
                 rows.push(row[..self.limit.unwrap_or(u64::MAX).min(row.len() as u64) as usize].to_vec());
             }
         }

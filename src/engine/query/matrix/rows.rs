@@ -14,9 +14,9 @@ use crate::engine::plan::distances::RowFacts;
 use crate::engine::query::flood::{FloodStart, flood};
 use crate::engine::query::pathfinder::Pathfinder;
 use crate::engine::query::scratch::Scratch;
-use crate::engine::search::SearchMemory;
-use crate::engine::search::best_first::{BestFirst, Heuristic, MAX_COST, Observer};
+use crate::engine::search::best_first::{BestFirst, Heuristic, MAX_COST, Observer, Successors, Workspace};
 use crate::engine::search::nodes::Spread;
+use crate::engine::search::open::OpenList;
 use crate::engine::view::components::Label;
 use crate::engine::view::scene::Scene;
 
@@ -30,7 +30,6 @@ pub(super) type Row = Vec<(usize, u64)>;
 
 pub(super) struct RowSearch<'a> {
     on: &'a Pathfinder,
-    scene: &'a Scene,
     /// Where a path to each goal may end.
     ends: &'a [Rects],
     all_ends: Region,
@@ -58,20 +57,8 @@ impl<'a> RowSearch<'a> {
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
         let (all_ends, costs) = (Region::new(Rects::joined(ends)?, budget)?.sorted(), vec![None; ends.len()]);
-        let (scene, joined_goals) = (&on.scene, HashMap::default());
-        Ok(Self {
-            on,
-            scene,
-            ends,
-            all_ends,
-            wanted,
-            max_cost,
-            points,
-            joined_goals,
-            costs,
-            guide: None,
-            unguided_work: 0,
-        })
+        let joined_goals = HashMap::default();
+        Ok(Self { on, ends, all_ends, wanted, max_cost, points, joined_goals, costs, guide: None, unguided_work: 0 })
     }
 
     pub fn hull(&self) -> Rect {
@@ -82,14 +69,14 @@ impl<'a> RowSearch<'a> {
         RowFacts {
             goals: self.ends.len() as u64,
             wanted: self.wanted as u64,
-            most_steps: self.max_cost / self.scene.scale().cheapest.straight,
-            can_jump: can_jump(self.scene),
+            most_steps: self.max_cost / self.on.scene.scale().cheapest.straight,
+            can_jump: can_jump(&self.on.scene),
         }
     }
 
     /// Returns at least the nearest goals that are wanted, and all that cost as much as the last of those.
     pub fn row(&mut self, start: Pos, scratch: &mut Scratch, budget: &mut Budget) -> Result<Row, Stop> {
-        let scene = &*self.scene.leaving(start, budget)?;
+        let scene = &*self.on.scene.leaving(start, budget)?;
         let (enough, mut met) = (self.wanted.min(self.joined_goals(scene, start, budget)?), Vec::new());
         if enough == 0 {
             return Ok(Row::new());
@@ -103,24 +90,23 @@ impl<'a> RowSearch<'a> {
         let (guide, spent) = (self.guide.as_ref().filter(|_| can_be_guided), budget.spent());
         let (goals, max_cost, from) = (&self.all_ends, self.max_cost, FloodStart::Start(start));
         let collect = Collect { ends: goals, costs: &mut self.costs, met: &mut met, enough };
-        let scale = scene.scale();
+        let (scale, bounds) = (scene.scale(), scene.bounds());
         if let Some(points) = self.points {
             let steps = Spending { steps: Neighbours::<false>::onward(scene), points, stops: None };
             flood(scene, steps, from, max_cost, collect, scratch, budget)?;
         } else if let Some(ways) = guide {
-            astar(scene, (start, max_cost), GoalCosts(ways, &scratch.blocks), collect, &mut scratch.search, budget)?;
+            let space = scratch.search.bucketed(bounds, max_cost, scale.astar_width(), Spread::Dense);
+            collect.run(space, start, Neighbours::<false>::pruned(scene), GoalCosts(ways, &scratch.blocks), budget)?;
         } else if can_jump(scene) {
-            let (jumps, width) =
-                (Jumps::new(scene, start, goals, &mut scratch.jumps), scale.bucket_width(scale.cheapest.straight));
-            let space = scratch.search.bucketed(scene.bounds(), max_cost, width, Spread::Sparse);
-            let mut search = BestFirst::new(space, jumps, (), collect);
-            search.seed(start);
-            search.run(u64::MAX, budget)?;
+            let width = scale.bucket_width(scale.cheapest.straight);
+            let space = scratch.search.bucketed(bounds, max_cost, width, Spread::Sparse);
+            collect.run(space, start, Jumps::new(scene, start, goals, &mut scratch.jumps), (), budget)?;
         } else if goals.rects.hull.contains(start) {
             flood(scene, Neighbours::<false>::pruned(scene), from, max_cost, collect, scratch, budget)?;
         } else {
             let toward_goals = OpenGround::new(scene, &Rects::one(goals.rects.hull), scale.cheapest, budget)?;
-            astar(scene, (start, max_cost), toward_goals, collect, &mut scratch.search, budget)?;
+            let space = scratch.search.bucketed(bounds, max_cost, scale.astar_width(), Spread::Dense);
+            collect.run(space, start, Neighbours::<false>::pruned(scene), toward_goals, budget)?;
         }
         self.unguided_work += if self.guide.is_none() { budget.spent() - spent } else { 0 };
         Ok(met.into_iter().filter_map(|goal| Some((goal, self.costs[goal].take()?))).collect())
@@ -129,13 +115,13 @@ impl<'a> RowSearch<'a> {
     /// Whether `start` is free, and its `scene` is the one that all starts share. Only then do the guide and the counts
     /// by label hold for it.
     fn is_shared(&self, scene: &Scene, start: Pos) -> bool {
-        scene.id == self.scene.id && scene.passability().is_free(start)
+        scene.id == self.on.scene.id && scene.passability().is_free(start)
     }
 
     /// Finds the cost from every position to its nearest goal, unless that takes too much memory.
     fn sweep(&self, start: Pos, scratch: &mut Scratch, budget: &mut Budget) -> Result<Option<SweptWays>, Stop> {
         let max_bytes = scratch.search.max_bytes.unwrap_or(usize::MAX) / 2;
-        let query = BlockQuery::new(self.scene, start, self.all_ends.rects.all(), max_bytes);
+        let query = BlockQuery::new(&self.on.scene, start, self.all_ends.rects.all(), max_bytes);
         let sweep = |blocks: &Blocks, budget: &mut Budget| {
             blocks.sweep_ways(query, &|_| ANY_SLACK, &mut scratch.blocks, budget)
         };
@@ -160,23 +146,6 @@ impl<'a> RowSearch<'a> {
     }
 }
 
-/// Runs A* from `start` until `collect` has met enough goals, or as far as `max_cost`.
-fn astar(
-    scene: &Scene,
-    (start, max_cost): (Pos, u64),
-    heuristic: impl Heuristic<Pos>,
-    collect: Collect,
-    memory: &mut SearchMemory<Pos>,
-    budget: &mut Budget,
-) -> Result<(), Stop> {
-    let space = memory.bucketed(scene.bounds(), max_cost, scene.scale().astar_width(), Spread::Dense);
-    let mut search = BestFirst::new(space, Neighbours::<false>::pruned(scene), heuristic, collect);
-    search.seed(start);
-    search.run(u64::MAX, budget)?;
-    search.was_cut()?;
-    Ok(())
-}
-
 /// Jumps break ties by changing a step's cost, which would show in the matrix. So they serve only where there are none.
 fn can_jump(scene: &Scene) -> bool {
     jumps::ABILITIES.include(scene.features()) && scene.topology().is_canonical_by_walls(scene.scale().cheapest)
@@ -188,6 +157,24 @@ struct Collect<'a> {
     costs: &'a mut [Option<u64>],
     met: &'a mut Vec<usize>,
     enough: usize,
+}
+
+impl Collect<'_> {
+    /// Searches from `start` until it has met enough goals, or as far as `space` allows.
+    fn run(
+        self,
+        space: Workspace<Pos, impl OpenList<Pos>>,
+        start: Pos,
+        successors: impl Successors<Pos>,
+        heuristic: impl Heuristic<Pos>,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        let mut search = BestFirst::new(space, successors, heuristic, self);
+        search.seed(start);
+        search.run(u64::MAX, budget)?;
+        search.was_cut()?;
+        Ok(())
+    }
 }
 
 impl Observer<Pos> for Collect<'_> {
