@@ -466,6 +466,27 @@ fn an_index_is_exact_when_it_is_evicted_or_built_for_another_version() {
     ran.assert_indexed(0.05);
 }
 
+/// Otherwise a map that is edited at each tick would try to build its labels again and again.
+#[test]
+fn later_versions_know_that_the_labels_were_too_large() {
+    let mut rng = Rng::with_seed(1);
+    let walls: Vec<Area> = (0..3000).map(|_| Area::new(rng.i32(0..128), rng.i32(0..128), 1, 1)).collect();
+    let world = crate::crowds::game::field((128, 128), &walls, Diagonal::OnlyWhenNoObstacles);
+    let mut rooms = std::iter::successors(Some(1024), |bytes| Some(bytes * 3 / 2)).take(30);
+    let room = rooms.find(|bytes| indexed(&world, *bytes).index_state() == IndexState::Ready).unwrap();
+    let edited = |map: &PreparedMap, terrain: usize| {
+        let set = vec![Paint::Fill { area: walls[0], terrain: random::terrain(terrain) }];
+        map.edited(&Edit { set, ..Edit::default() }, u64::MAX).unwrap()
+    };
+    let old = random::map(&world);
+    old.request_index();
+    let meanwhile = edited(&old, 0);
+    build_what_is_wanted(&old, room);
+    assert!(!is_built_whole(&old, &world));
+    let newest = edited(&meanwhile, random::WALL);
+    assert_eq!((newest.index_state(), newest.index_urgency()), (IndexState::Ready, None));
+}
+
 /// The search gets through both blocks, as the dear ground lies in the last, and so runs out of blocks.
 #[test]
 fn a_goal_that_the_last_block_puts_over_max_cost_is_not_called_unreachable() {

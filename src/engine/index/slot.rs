@@ -82,8 +82,9 @@ pub(crate) struct IndexSlot {
     pub eligible: bool,
     demand: Demand,
     hubs: RwLock<HubState>,
-    /// Where a build leaves its labels for the versions that edits have made meanwhile.
-    arriving_hubs: Handover<IndexedMap>,
+    /// Where a build leaves its labels for the versions that edits have made meanwhile, or `None` if it has passed its
+    /// caps.
+    arriving_hubs: Handover<Option<Arc<IndexedMap>>>,
     /// By width.
     blocks: [BlockSlot; 2],
 }
@@ -99,13 +100,15 @@ impl IndexSlot {
         self.hub_state().in_use().cloned()
     }
 
-    /// Takes over labels that were built for another version, if this one lacks any. Returns what it then has.
+    /// Takes over the result of a build for another version, if this one lacks labels. Returns what it then has.
     fn hub_state(&self) -> HubState {
         let state = self.hubs.read().unwrap_or_else(PoisonError::into_inner).clone();
         let Some(arrived) = self.arriving_hubs.get() else { return state };
-        let is_lacking = state.status() == HubStatus::Lacking;
-        let state =
-            if is_lacking { self.set(HubState::Built(VersionHubs::of(arrived, OnceLock::new()))) } else { state };
+        let state = match &*arrived {
+            _ if state.status() != HubStatus::Lacking => state,
+            Some(indexed) => self.set(HubState::Built(VersionHubs::of(Arc::clone(indexed), OnceLock::new()))),
+            None => self.set(HubState::TooLarge(None)),
+        };
         self.arriving_hubs.clear();
         state
     }
@@ -174,8 +177,8 @@ impl IndexSlot {
         }
         let hubs = match state {
             _ if changes.is_empty() => state,
-            // Without tables to serve instead, the next version may try the build again.
-            HubState::TooLarge(_) if self.has_tables() => HubState::TooLarge(edited),
+            // If there was no room for tables either, memory may only have been short, so the next version tries again.
+            HubState::TooLarge(_) if self.table_status() != TableStatus::NoRoom => HubState::TooLarge(edited),
             _ => edited.map_or(HubState::Unbuilt, HubState::Built),
         };
         let blocks = self.blocks.each_ref().map(BlockSlot::after);
@@ -212,19 +215,23 @@ impl IndexSlot {
         used.map(|(slot, _)| slot).filter(|slot| slot.look(Blocks::is_filled) == Some(false))
     }
 
-    /// Returns what the schedule needs to know. `view` is the slot's own, if it has been built.
-    pub fn status(&self, view: Option<&View>) -> Status {
-        let tables = self.own_blocks(|blocks| match blocks.bytes() {
+    fn table_status(&self) -> TableStatus {
+        let status = self.own_blocks(|blocks| match blocks.bytes() {
             _ if !blocks.is_filled() => TableStatus::Unbuilt,
             0 => TableStatus::NoRoom,
             _ => TableStatus::Built,
         });
+        status.unwrap_or(TableStatus::Unbuilt)
+    }
+
+    /// Returns what the schedule needs to know. `view` is the slot's own, if it has been built.
+    pub fn status(&self, view: Option<&View>) -> Status {
         let is_plain = view.is_none_or(|view| view.features == Features::NONE) && Speedup::HubLabels.is_on();
         Status {
             is_wanted: self.demand.has(Demand::INDEX),
             searches_lack_tables: self.lacking_tables().next().is_some(),
             hubs: if is_plain { self.hub_state().status() } else { HubStatus::Unsuitable },
-            tables: tables.unwrap_or(TableStatus::Unbuilt),
+            tables: self.table_status(),
         }
     }
 
@@ -258,20 +265,19 @@ impl IndexSlot {
         if stale.take_if(|hubs| hubs.status() == HubStatus::Lacking).is_some() {
             self.set(HubState::Unbuilt);
         }
-        let Ok(hubs) = Hubs::build(view, room, budget) else {
-            if !budget.is_cancelled() {
-                self.set(HubState::TooLarge(stale));
-            }
-            return 0;
-        };
-        let indexed = Arc::new(IndexedMap::new(hubs, view));
-        self.set(HubState::Built(VersionHubs::of(Arc::clone(&indexed), Staleness::Fresh.into())));
+        let built = Hubs::build(view, room, budget).ok().map(|hubs| Arc::new(IndexedMap::new(hubs, view)));
+        self.set(match &built {
+            Some(indexed) => HubState::Built(VersionHubs::of(Arc::clone(indexed), Staleness::Fresh.into())),
+            None if budget.is_cancelled() => return 0,
+            None => HubState::TooLarge(stale.clone()),
+        });
+        let bytes = built.as_ref().map_or(0, |indexed| indexed.hubs.bytes());
         if stale.is_none() {
-            // This gives the labels to the versions that edits have made meanwhile. This version has them already.
-            self.arriving_hubs.put(&indexed);
+            // This gives the result to the versions that edits have made meanwhile. This version has it already.
+            self.arriving_hubs.put(&Arc::new(built));
             self.arriving_hubs.clear();
         }
-        indexed.hubs.bytes()
+        bytes
     }
 
     /// Fills the blocks that suit the view's own costs, or else those that searches have used. Returns the bytes that
