@@ -44,7 +44,7 @@ pub(crate) struct Agent {
     /// Whether the game has told it to stay where it is in this tick.
     pub holds: bool,
     /// Whether it came with a memo. Without one, nobody knows how long it has held.
-    pub is_known: bool,
+    pub has_memo: bool,
     pub memo: Memo,
 }
 
@@ -112,7 +112,7 @@ impl Agent {
     /// Whether it holds, and there is no sign that it will walk on.
     #[inline]
     pub fn is_fixed(&self) -> bool {
-        self.holds && (self.memo.held >= LONG_HOLD + self.memo.pause || self.group.is_none() || !self.is_known)
+        self.holds && (self.memo.held >= LONG_HOLD + self.memo.pause || self.group.is_none() || !self.has_memo)
     }
 
     /// Whether it steps aside when `other` pushes it.

@@ -72,7 +72,7 @@ fn should_go_round(situation: &Situation, agent: usize) -> bool {
         let other = &situation.agents[number];
         // Of two that meet, only one goes round, or they would meet again. And at the first tick, nobody can tell a
         // slow unit from one that holds for good.
-        situation.intents[number].route.next().is_some() || (other.holds && other.group.is_some() && !me.is_known)
+        situation.intents[number].route.next().is_some() || (other.holds && other.group.is_some() && !me.has_memo)
     };
     let is_in_the_way = |number: &usize| {
         let other = &situation.agents[*number];
@@ -171,11 +171,15 @@ fn go_round_barriers(situation: &mut Situation, agent: usize, budget: &mut Budge
     let legs = trace(destination, me.at, me.heading(), Route::MOST_STEPS, distances, budget)?;
     let intent = &mut situation.intents[agent];
     intent.is_shut_out = legs.is_empty();
-    if intent.is_shut_out {
+    let Some(first) = legs.first() else {
         intent.detour_until = 0;
-    } else {
-        intent.route = Route::of(legs.iter().map(|leg| leg.step.exit));
-        intent.begin_detour();
+        return Ok(());
+    };
+    intent.route = Route::of(legs.iter().map(|leg| leg.step.exit));
+    intent.begin_detour();
+    // A link that no route can hold is taken without one. The agent then looks for the rest of its way afresh.
+    if let (None, Some(moves)) = (intent.route.next(), &mut intent.moves) {
+        moves.insist_on(first.step.exit);
     }
     Ok(())
 }

@@ -136,7 +136,7 @@ impl CrowdQuery {
             if tick + 1 < steps {
                 for (agent, moved) in crowd.agents.iter_mut().zip(&moves) {
                     let at = frame.and_then(|frame| frame.find(*moved.path.last()?)).expect("a cell of the map");
-                    (agent.at, agent.memo, agent.is_known) = (at, moved.memo, true);
+                    (agent.at, agent.memo, agent.has_memo) = (at, moved.memo, true);
                 }
             }
         }
@@ -180,7 +180,7 @@ impl CrowdQuery {
                 yields: unit.yields,
                 is_solid: unit.solid,
                 holds: unit.hold,
-                is_known: unit.memo.is_some(),
+                has_memo: unit.memo.is_some(),
                 memo: unit.memo.map_or_else(Memo::default, |memo| memo.found_at(unit.at, scene.frame())),
             });
         }

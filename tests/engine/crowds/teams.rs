@@ -86,6 +86,23 @@ fn a_unit_takes_a_way_of_any_length_round_a_sentry() {
 }
 
 #[test]
+fn a_unit_goes_round_a_sentry_by_any_of_many_links() {
+    for (way_round, pace) in (0..12).flat_map(|number| [None, Some(3.0)].map(|pace| (number, pace))) {
+        // The links from the corridor's west end lead into cells that are walled in, but for the last.
+        let rows = [".".repeat(24), "#".repeat(24), ".#".repeat(way_round) + &".".repeat(24 - 2 * way_round)];
+        let mut world = world(&rows, Diagonal::Never);
+        let link = |from: Point, to: Point| Link { from, to, cost: 30.0, one_way: false, terrain: None };
+        let (west, east) = (Point::new(0, 0), Point::new(23, 0));
+        world.links = (0..=way_round).map(|number| link(west, Point::new(2 * number as i32, 2))).collect();
+        world.links.push(link(Point::new(23, 2), east));
+        let unit = pace.iter().fold(walker(Point::new(2, 0), east), |unit, pace| at_pace(unit, *pace));
+        let mut game = Game::new(&world, vec![unit, enemy(idle(Point::new(5, 0)))]);
+        game.play_to_rest(400, way_round as u64);
+        assert_eq!(game.units[0].at, east);
+    }
+}
+
+#[test]
 fn enemies_that_meet_pass_each_other_where_there_is_a_way() {
     let ring = ["....................", ".##################.", "...................."];
     for (diagonal, pace) in FOUR_AND_EIGHT.into_iter().flat_map(|diagonal| [None, Some(3.0)].map(|it| (diagonal, it))) {
