@@ -104,25 +104,35 @@ impl Chooser<'_> {
 
     /// Whether the rules of a crowd let the agent try `step`.
     fn may_take(self, situation: &Situation, step: &Step) -> bool {
-        let (Self { agent, cause, plan }, me) = (self, &situation.agents[self.agent]);
-        let may_leave = |number: usize| {
-            let (other, its_intent) = (&situation.agents[number], &situation.intents[number]);
-            if cause == Cause::Overlap && other.footprint().overlaps(me.footprint()) {
-                // One that it overlaps is not pushed: it leaves by itself if this one cannot.
-                false
-            } else if other.makes_way_for(me) {
-                let are_both_shut_out = its_intent.is_shut_out && situation.intents[agent].is_shut_out;
-                // Two that hold by turns are never ready together, so the one at rest remembers that it was asked.
-                let rests = situation.is_at_rest(number) && !(other.memo.is_asked && me.memo.pause > 0);
-                plan.next(number).is_some() || !(are_both_shut_out || (rests && plan.acts_for_holder(agent)))
-            } else {
-                plan.next(number).is_some() || its_intent.role == Role::Walking
-            }
-        };
+        let (agent, me) = (self.agent, &situation.agents[self.agent]);
         let entered = me.entered(step.to).filter(|_| me.is_solid);
+        let mut occupants = entered.filter_map(|cell| situation.traffic.occupancy.at(cell));
         step.is_allowed()
-            && entered.filter_map(|cell| situation.traffic.occupancy.at(cell)).all(may_leave)
+            && occupants.all(|other| self.may_follow(situation, other))
             && !situation.is_squeezed(agent, me.at, step.to, |cell| situation.is_held_against(agent, cell))
+    }
+
+    /// Whether the agent may try to enter a cell of the agent of this `number`, which would then have to leave it.
+    #[inline]
+    fn may_follow(self, situation: &Situation, number: usize) -> bool {
+        let (Self { agent, cause, plan }, me) = (self, &situation.agents[self.agent]);
+        let (other, its_intent) = (&situation.agents[number], &situation.intents[number]);
+        if cause == Cause::Overlap && other.footprint().overlaps(me.footprint()) {
+            // An agent does not push one that it overlaps. The other leaves by itself if this one cannot.
+            return false;
+        }
+        if plan.next(number).is_some() {
+            // The other has chosen already, so the plan knows whether it leaves.
+            return true;
+        }
+        if !other.makes_way_for(me) {
+            return its_intent.role == Role::Walking;
+        }
+        let are_both_shut_out = its_intent.is_shut_out && situation.intents[agent].is_shut_out;
+        // No agent that rests is pushed for one that holds, unless it remembers having been asked: two that hold by
+        // turns are never ready together.
+        let rests = situation.is_at_rest(number) && !(other.memo.is_asked && me.memo.pause > 0);
+        !(are_both_shut_out || (rests && plan.acts_for_holder(agent)))
     }
 
     /// Returns where the agent's steps lead, best first, and how many of them advance. It leaves out those that fall

@@ -75,7 +75,7 @@ impl<L: Lane, const N: usize> Search<'_, '_, L, N> {
             |topology| self.go_straight(topology, from, to, cost - left, path),
         );
         if !is_straight && !self.go_by_sweep(block, ends, cost - left, path)? {
-            // The rest of the path is still followed, to find all its faults at once.
+            // The rest of the path is still followed, to find all its suspects at once.
             self.memory.to_sweep.blocks.push(block);
             *path = Path::at(topology, topology.seams().fold(to));
         }

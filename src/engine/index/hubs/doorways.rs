@@ -249,7 +249,8 @@ impl<'a> CurrentDistances<'a> {
                 let Some(onward) = onward else { return Ok(None) };
                 least = least.min(onward.saturating_add(cost));
             }
-            // A new way matters only to those for whom it is cheaper, and a lost one to all who might have taken it.
+            // A way that is lost puts in doubt each distance that it equalled, so it counts at its old cost. A new way
+            // puts in doubt only the distances that it beats, so it counts at one more than its cost.
             let was = old[doorway.place(pos)];
             doorway.inconsistent.extend((least != was).then(|| (pos, was.min(least.saturating_add(1)))));
         }

@@ -29,7 +29,7 @@ pub(crate) struct HubScratch {
     pub(super) goal: Marked,
     pub(super) arrivals: Vec<Arrival>,
     /// Where the last path that was looked up could not be fitted to its scene.
-    pub faults: Vec<Pos>,
+    pub suspects: Vec<Pos>,
 }
 
 impl HubScratch {
@@ -67,7 +67,7 @@ impl Hubs {
         scratch: &mut HubScratch,
         budget: &mut Budget,
     ) -> Result<Option<(Path, u64)>, Stop> {
-        scratch.faults.clear();
+        scratch.suspects.clear();
         if bypass.is_some_and(|bypass| !bypass.serves(self, start, goal)) {
             return Ok(None);
         }
@@ -80,7 +80,7 @@ impl Hubs {
         let apart = self.topology().steps_between(start, goal.hull.min) as u64;
         scratch.pay(LOOKUP_WORK + scratch.to.ends.len() as u64 * (1 + apart / 16), budget)?;
         let path = match path {
-            Some(path) if !as_indexed => repaired(scene, path, self.terrain_cost, &mut scratch.faults, budget)?,
+            Some(path) if !as_indexed => repaired(scene, path, self.terrain_cost, &mut scratch.suspects, budget)?,
             path => path,
         };
         Ok(path.map(|path| (path, (scratch.from.side.visits.len() + scratch.to.visits.len()).max(1) as u64)))

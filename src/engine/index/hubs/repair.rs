@@ -28,13 +28,13 @@ struct Repair<'a> {
 }
 
 /// `path` was a cheapest one when every free cell cost `terrain_cost`, and no more was blocked than now.
-/// Returns a path that costs the same in `scene`, if one lies near it. If none does, it adds to `faults` where
+/// Returns a path that costs the same in `scene`, if one lies near it. If none does, it adds to `suspects` where
 /// the path has got dearer.
 pub(super) fn repaired(
     scene: &Scene,
     path: Path,
     terrain_cost: f64,
-    faults: &mut Vec<Pos>,
+    suspects: &mut Vec<Pos>,
     budget: &mut Budget,
 ) -> Result<Option<Path>, Stop> {
     let rule = scene.topology().rule();
@@ -61,7 +61,7 @@ pub(super) fn repaired(
         budget.spend(tries / 4 + scene.take_work())?;
         let Some(passed) = passed else {
             for leg in path.legs().filter(|leg| !plain && !repair.is_intact(leg.from, leg.to)).take(MAX_FAULTS) {
-                faults.extend(leg.entered().find(|pos| !repair.allows(pos.step(leg.dir().opposite()), leg.dir())));
+                suspects.extend(leg.entered().find(|pos| !repair.allows(pos.step(leg.dir().opposite()), leg.dir())));
             }
             return Ok(None);
         };

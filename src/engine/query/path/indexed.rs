@@ -23,7 +23,7 @@ impl<'a> PathSearch<'a, '_> {
         };
         let scene = (self.scene, is_fresh && self.scene.features() == Features::NONE);
         let found = hubs.route((self.start, &target.goal.rects), scene, bypass, scratch, self.budget)?;
-        self.suspects = std::mem::take(&mut scratch.faults);
+        self.suspects = std::mem::take(&mut scratch.suspects);
         let is_usable =
             |(path, read): &(Path, u64)| *read <= self.expansions_left() && self.tactics.lets_pass(path, self.scene);
         let Some((path, read)) = found.filter(is_usable) else { return Ok(None) };

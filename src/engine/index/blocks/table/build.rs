@@ -84,7 +84,8 @@ impl<L: Lane> RimSteps<L> {
 /// of the exit before it, and of the exit after it, if it is to be the best for any source. They are signed, and
 /// [`Lane::MOST_NEGATIVE`] if the exit's strip is not needed.
 ///
-/// Of exits that tie, the first is the one that counts, unless its way ends with a step from the next.
+/// One of two exits that tie must be kept. That is the earlier exit, unless the way to it ends with a step along the rim
+/// from the later one: such a way is not in the table, so the later exit's bound is raised by one to win the tie.
 #[inline(always)]
 fn bounds<L: Lane, const N: usize>(
     costs: &RimCosts,
