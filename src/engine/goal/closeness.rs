@@ -1,6 +1,6 @@
 //! Ranks the positions at which a path may end if it cannot reach its goal. Each counts only the goals on its own floor.
 
-use super::{Rects, Region};
+use super::{PositionSet, Rects};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::topology::Topology;
@@ -12,7 +12,7 @@ pub(crate) struct Closeness {
     /// Whether it is better to be far from the goals.
     pub flees: bool,
     /// Where the path may not end.
-    barred: Region,
+    barred: PositionSet,
     work: u64,
 }
 
@@ -27,7 +27,7 @@ impl Closeness {
             by_floor.extend(Rects::several(covering.collect()).map(|covering| (floor, covering)));
         }
         let work = (cells.all().len() + by_floor.len()) as u64 / 16;
-        Ok(Self { by_floor, flees, barred: Region::new(barred, budget)?, work })
+        Ok(Self { by_floor, flees, barred: PositionSet::new(barred, budget)?, work })
     }
 
     /// Reads off the component labels which positions are nearest, of those that are joined to `start`. It leaves out

@@ -5,17 +5,17 @@ pub(super) mod closeness;
 pub(super) mod heuristic;
 pub(super) mod nearest;
 pub(super) mod pocket;
+mod position_set;
 mod range;
-mod region;
 pub(super) mod shared;
 pub(super) mod sight;
 
 use std::sync::{Arc, OnceLock};
 
 pub(super) use bound::Bound;
+pub(super) use position_set::{PositionSet, PositionSet as Region};
 pub use range::GoalRange;
 pub(super) use range::{Arrivals, ways_out};
-pub(super) use region::Region;
 
 use super::budget::{Budget, Stop};
 use super::fault::{Fault, FaultKind, for_each};
@@ -172,7 +172,7 @@ impl Rects {
         self.more.as_ref().map_or(std::slice::from_ref(&self.hull), |more| &more.rects)
     }
 
-    /// Looks through them one by one. A [`Region`] is quicker if they are many.
+    /// Looks through them one by one. A [`PositionSet`] is quicker if they are many.
     #[inline]
     pub fn contains(&self, pos: Pos) -> bool {
         self.hull.contains(pos) && self.all().iter().any(|rect| rect.contains(pos))

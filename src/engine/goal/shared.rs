@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use super::{Arrivals, GoalRange, Goals, Rects, Region};
+use super::{Arrivals, GoalRange, Goals, PositionSet, Rects};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Area;
 use crate::engine::view::scene::Scene;
@@ -12,7 +12,7 @@ use crate::engine::view::scene::Scene;
 pub(crate) struct Located {
     pub cells: Rects,
     /// See [`Arrivals`].
-    pub goal: Region,
+    pub goal: PositionSet,
     pub too_near: Rects,
 }
 
@@ -45,7 +45,7 @@ impl SharedGoals {
         }
         let cells = Rects::of_goals(goals, scene.frame(), budget)?;
         let Arrivals { ends, too_near } = range.arrivals(&cells, 1, scene, budget)?;
-        let located = Located { goal: Region::new(ends, budget)?, cells, too_near };
+        let located = Located { goal: PositionSet::new(ends, budget)?, cells, too_near };
         if let Some(areas) = shared {
             self.0.get_or_init(|| {
                 (Arc::clone(areas), range, Located { goal: located.goal.clone().sorted(), ..located.clone() })

@@ -5,7 +5,7 @@
 
 use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
-use crate::engine::goal::Region;
+use crate::engine::goal::PositionSet;
 use crate::engine::search::best_first::{Frontier, Successors};
 use crate::engine::topology::canonical::forces_a_turn;
 use crate::engine::topology::{Dir, Dirs, StepCosts};
@@ -18,7 +18,7 @@ const LONGEST_JUMP: u32 = 64;
 
 pub(crate) struct BoundedJumps<'a> {
     rules: MoveRules<'a>,
-    goal: &'a Region,
+    goal: &'a PositionSet,
     longest: u32,
     /// What steps cost in this search.
     pub costs: StepCosts,
@@ -27,7 +27,7 @@ pub(crate) struct BoundedJumps<'a> {
 }
 
 impl<'a> BoundedJumps<'a> {
-    pub fn new(scene: &'a Scene, goal: &'a Region) -> Self {
+    pub fn new(scene: &'a Scene, goal: &'a PositionSet) -> Self {
         let topology = scene.topology();
         let costs = scene.scale().cheapest.break_ties(topology.rule());
         Self { rules: scene.move_rules(), goal, longest: LONGEST_JUMP.min(topology.longest_run()), costs, scanned: 0 }

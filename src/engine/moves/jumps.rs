@@ -7,7 +7,7 @@
 use super::scanner::{Scanner, Stops};
 use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
-use crate::engine::goal::Region;
+use crate::engine::goal::PositionSet;
 use crate::engine::search::best_first::{Frontier, Successors};
 use crate::engine::topology::canonical::arrival;
 use crate::engine::topology::square::SquareGrid;
@@ -22,7 +22,7 @@ const OVERSHOOT: i32 = 48;
 
 /// Stops at a goal, and not far beyond it.
 struct Toward<'a> {
-    goal: &'a Region,
+    goal: &'a PositionSet,
     longest_run: i32,
     overshoot: i32,
 }
@@ -66,7 +66,7 @@ pub(crate) struct Jumps<'a> {
 
 impl<'a> Jumps<'a> {
     /// For a search from `start`. `buffer` is scratch.
-    pub fn new(scene: &'a Scene, start: Pos, goal: &'a Region, buffer: &'a mut Vec<Pos>) -> Self {
+    pub fn new(scene: &'a Scene, start: Pos, goal: &'a PositionSet, buffer: &'a mut Vec<Pos>) -> Self {
         let rule = scene.topology().rule();
         let distance = start.steps_to(goal.rects.hull.min).max(start.steps_to(goal.rects.hull.max));
         let stops =

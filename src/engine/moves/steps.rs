@@ -5,7 +5,7 @@
 
 use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
-use crate::engine::goal::Region;
+use crate::engine::goal::PositionSet;
 use crate::engine::map::cells::Around;
 use crate::engine::search::best_first::{Frontier, Successors};
 use crate::engine::topology::{Dir, Dirs, StepCosts, Topology};
@@ -37,7 +37,7 @@ pub(crate) struct Neighbours<'a, const BACKWARD: bool> {
     work: u64,
     longest_run: u32,
     /// Where runs must stop.
-    goal: Option<&'a Region>,
+    goal: Option<&'a PositionSet>,
     /// What a free link costs.
     free_link: u64,
 }
@@ -74,7 +74,7 @@ impl<'a, const BACKWARD: bool> Neighbours<'a, BACKWARD> {
 
     /// Also passes straight on across even ground, short of `goal`, without the open list. The search's
     /// observer does not see the positions that it passes, and their parent is where the run began.
-    pub fn running(scene: &'a Scene, goal: Option<&'a Region>) -> Self {
+    pub fn running(scene: &'a Scene, goal: Option<&'a PositionSet>) -> Self {
         let pruned = Self::pruned(scene);
         let longest_run = match goal {
             _ if scene.has(Features::LINKS) => 0,

@@ -2,7 +2,7 @@
 
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Area, Pos, Rect};
-use crate::engine::goal::{Rects, Region};
+use crate::engine::goal::{PositionSet, Rects};
 use crate::engine::search::best_first::{Frontier, Successors};
 use crate::engine::search::state::State;
 use crate::engine::topology::Topology;
@@ -11,7 +11,7 @@ use crate::engine::view::scene::Scene;
 /// The areas of `stop_at`, for a unit at one start.
 pub(crate) struct StopZones {
     pub cells: Rects,
-    positions: Region,
+    positions: PositionSet,
     /// A unit may leave its start, even if an area covers it.
     start: Pos,
 }
@@ -20,7 +20,7 @@ impl StopZones {
     /// Returns `None` if no area has a cell on the map.
     pub fn new(areas: &[Area], scene: &Scene, start: Pos, budget: &mut Budget) -> Result<Option<Self>, Stop> {
         let Some(cells) = Rects::clipped("stop_at", areas, scene.frame(), budget)? else { return Ok(None) };
-        Ok(Some(Self { positions: Region::new(cells.covering(scene), budget)?, cells, start }))
+        Ok(Some(Self { positions: PositionSet::new(cells.covering(scene), budget)?, cells, start }))
     }
 
     /// Whether a unit must stop at `pos`.

@@ -11,7 +11,7 @@ use crate::engine::view::scene::Scene;
 
 /// Rectangles of positions, quick to test however many they are.
 #[derive(Clone, Debug)]
-pub(crate) struct Region {
+pub(crate) struct PositionSet {
     pub rects: Rects,
     /// With more than a few rectangles: the positions of their hull that are in none. See [`Self::local`].
     outside: Option<Box<BitGrid>>,
@@ -21,20 +21,20 @@ pub(crate) struct Region {
     by_row: Option<(Vec<(Rect, u32)>, i32)>,
 }
 
-impl Region {
+impl PositionSet {
     pub fn new(rects: Rects, budget: &mut Budget) -> Result<Self, Stop> {
-        let mut goal = Self { positions: rects.positions(), rects, outside: None, by_row: None };
-        if goal.rects.all().len() > FEW && goal.positions > 0 {
-            let bounds = Rect::new(Pos::default(), goal.local(goal.rects.hull.max));
-            budget.spend(BitGrid::copy_work(bounds, goal.rects.all().len()))?;
+        let mut set = Self { positions: rects.positions(), rects, outside: None, by_row: None };
+        if set.rects.all().len() > FEW && set.positions > 0 {
+            let bounds = Rect::new(Pos::default(), set.local(set.rects.hull.max));
+            budget.spend(BitGrid::copy_work(bounds, set.rects.all().len()))?;
             let mut outside = BitGrid::filled(bounds, true);
-            for rect in goal.rects.all().iter().filter(|rect| !rect.is_empty()) {
+            for rect in set.rects.all().iter().filter(|rect| !rect.is_empty()) {
                 budget.spend(BitGrid::work(*rect))?;
-                outside.clear(Rect::new(goal.local(rect.min), goal.local(rect.max)));
+                outside.clear(Rect::new(set.local(rect.min), set.local(rect.max)));
             }
-            goal.outside = Some(Box::new(outside));
+            set.outside = Some(Box::new(outside));
         }
-        Ok(goal)
+        Ok(set)
     }
 
     /// Where a position of the hull is in the bitmap, which starts with the hull's first row and word.
@@ -43,7 +43,7 @@ impl Region {
         Pos::new(pos.x - (self.rects.hull.min.x & !63), pos.y - self.rects.hull.min.y)
     }
 
-    /// The same region, in which the rectangles near a position are quicker to find.
+    /// The same set, in which the rectangles near a position are quicker to find.
     pub fn sorted(self) -> Self {
         let owned = |(index, rect): (usize, &Rect)| (*rect, self.rects.owner(index) as u32);
         let mut rects: Vec<(Rect, u32)> = self.rects.all().iter().enumerate().map(owned).collect();
@@ -52,9 +52,9 @@ impl Region {
         Self { by_row: Some((rects, tallest)), ..self }
     }
 
-    /// The goal of each rectangle that holds `pos`, in no order. The region must be [`Self::sorted`].
+    /// The goal of each rectangle that holds `pos`, in no order. The set must be [`Self::sorted`].
     pub fn goals_at(&self, pos: Pos, budget: &mut Budget) -> Result<impl Iterator<Item = usize> + use<'_>, Stop> {
-        let (rects, tallest) = self.by_row.as_ref().expect("the region is sorted");
+        let (rects, tallest) = self.by_row.as_ref().expect("the set is sorted");
         let above = |row: i32| rects.partition_point(|(rect, _)| rect.min.y <= row);
         let level = &rects[above(pos.y - tallest)..above(pos.y)];
         budget.spend(1 + level.len() as u64 / 32)?;
