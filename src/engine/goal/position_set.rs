@@ -17,8 +17,16 @@ pub(crate) struct PositionSet {
     outside: Option<Box<BitGrid>>,
     /// [`Rects::positions`].
     pub positions: u64,
-    /// If many queries use them: the rectangles by their top rows, each with its goal, and the height of the tallest.
-    by_row: Option<(Vec<(Rect, u32)>, i32)>,
+    /// Only a set that is [`Self::sorted`] has this.
+    by_row: Option<ByRow>,
+}
+
+#[derive(Clone, Debug)]
+struct ByRow {
+    /// In the order of their top rows, each with the number of its goal.
+    rects: Vec<(Rect, u32)>,
+    /// The height of the tallest rectangle.
+    tallest: i32,
 }
 
 impl PositionSet {
@@ -49,12 +57,12 @@ impl PositionSet {
         let mut rects: Vec<(Rect, u32)> = self.rects.all().iter().enumerate().map(owned).collect();
         rects.sort_unstable_by_key(|(rect, _)| rect.min.y);
         let tallest = rects.iter().map(|(rect, _)| rect.height()).fold(0, i32::max);
-        Self { by_row: Some((rects, tallest)), ..self }
+        Self { by_row: Some(ByRow { rects, tallest }), ..self }
     }
 
     /// The goal of each rectangle that holds `pos`, in no order. The set must be [`Self::sorted`].
     pub fn goals_at(&self, pos: Pos, budget: &mut Budget) -> Result<impl Iterator<Item = usize> + use<'_>, Stop> {
-        let (rects, tallest) = self.by_row.as_ref().expect("the set is sorted");
+        let ByRow { rects, tallest } = self.by_row.as_ref().expect("the set is sorted");
         let above = |row: i32| rects.partition_point(|(rect, _)| rect.min.y <= row);
         let level = &rects[above(pos.y - tallest)..above(pos.y)];
         budget.spend(1 + level.len() as u64 / 32)?;
@@ -65,7 +73,7 @@ impl PositionSet {
     pub fn nearest_end(&self, scene: &Scene, start: Pos) -> (u64, Pos) {
         let (costs, topology) = (scene.scale().cheapest, scene.topology());
         let end = |rect: &Rect| (topology.distance(costs, start, *rect), topology.nearest(start, *rect));
-        let Some((rects, tallest)) = self.by_row.as_ref().filter(|_| topology.seams().height == 0) else {
+        let Some(ByRow { rects, tallest }) = self.by_row.as_ref().filter(|_| topology.seams().height == 0) else {
             return self.rects.all().iter().map(end).min().unwrap_or((0, start));
         };
         // Outward from the start's row, until the rows alone cost too much.

@@ -10,15 +10,24 @@ use crate::engine::view::scene::Scene;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Located {
+    /// The cells that the query names as its goals.
     pub cells: Rects,
-    /// See [`Arrivals`].
+    /// See [`Arrivals::ends`].
     pub goal: PositionSet,
+    /// See [`Arrivals::too_near`].
     pub too_near: Rects,
 }
 
 /// Keeps the first list of goals that several queries hold, for one map and one kind of unit.
 #[derive(Debug, Default)]
-pub(crate) struct SharedGoals(OnceLock<(Arc<[Area]>, GoalRange, Located)>);
+pub(crate) struct SharedGoals(OnceLock<Kept>);
+
+#[derive(Debug)]
+struct Kept {
+    areas: Arc<[Area]>,
+    range: GoalRange,
+    located: Located,
+}
 
 impl SharedGoals {
     /// Finds `goals` on the map, and the positions within `range` of them.
@@ -35,8 +44,8 @@ impl SharedGoals {
             _ => None,
         };
         let known = || {
-            let (areas, known_range, located) = self.0.get()?;
-            (Arc::ptr_eq(areas, shared?) && *known_range == range).then_some(Cow::Borrowed(located))
+            let kept = self.0.get()?;
+            (Arc::ptr_eq(&kept.areas, shared?) && kept.range == range).then_some(Cow::Borrowed(&kept.located))
         };
         if let Some(known) = known() {
             // This pays for the few passes over the list that any query makes.
@@ -48,7 +57,8 @@ impl SharedGoals {
         let located = Located { goal: PositionSet::new(ends, budget)?, cells, too_near };
         if let Some(areas) = shared {
             self.0.get_or_init(|| {
-                (Arc::clone(areas), range, Located { goal: located.goal.clone().sorted(), ..located.clone() })
+                let located = Located { goal: located.goal.clone().sorted(), ..located.clone() };
+                Kept { areas: Arc::clone(areas), range, located }
             });
         }
         Ok(known().unwrap_or(Cow::Owned(located)))

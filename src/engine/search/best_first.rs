@@ -135,14 +135,21 @@ struct SearchTree<'a, S: State, O, H, W> {
     observer: W,
     /// Whether the limit on cost has kept a node from being opened.
     cut: bool,
-    /// The node being expanded, with its G and F.
-    current: (S, u64, u64),
+    current: Expanding<S>,
+}
+
+/// The node being expanded.
+#[derive(Clone, Copy, Default)]
+struct Expanding<S> {
+    state: S,
+    g: u64,
+    f: u64,
 }
 
 impl<S: State, O: OpenList<S>, H: Heuristic<S>, W: Observer<S>> Frontier<S> for SearchTree<'_, S, O, H, W> {
     #[inline(always)]
     fn reach(&mut self, state: S, cost: u64, by_link: bool) {
-        let (parent, parent_g, parent_f) = self.current;
+        let Expanding { state: parent, g: parent_g, f: parent_f } = self.current;
         let g = parent_g + cost;
         let relaxed = self.space.nodes.offer(
             state,
@@ -171,7 +178,7 @@ impl<S: State, O: OpenList<S>, H: Heuristic<S>, W: Observer<S>> Frontier<S> for 
 
     #[inline(always)]
     fn pass(&mut self, state: S, cost: u64) -> bool {
-        let (parent, g) = (self.current.0, self.current.1 + cost);
+        let (parent, g) = (self.current.state, self.current.g + cost);
         let within = g <= self.space.max_cost.min(MAX_COST);
         self.cut |= !within;
         within && self.space.nodes.pass(state, g, parent)
@@ -184,7 +191,7 @@ impl<S: State, O: OpenList<S>, H: Heuristic<S>, W: Observer<S>> Frontier<S> for 
 
     #[inline(always)]
     fn cost_so_far(&self) -> u64 {
-        self.current.1
+        self.current.g
     }
 }
 
@@ -196,7 +203,7 @@ impl<'a, S: State, O: OpenList<S>, X: Successors<S>, H: Heuristic<S>, W: Observe
 
     /// Adds a state where the search begins.
     pub fn seed(&mut self, state: S) {
-        self.tree.current = (state, 0, 0);
+        self.tree.current = Expanding { state, g: 0, f: 0 };
         self.tree.reach(state, 0, false);
     }
 
@@ -230,7 +237,7 @@ impl<'a, S: State, O: OpenList<S>, X: Successors<S>, H: Heuristic<S>, W: Observe
                     self.bound = self.bound.min(bound);
                 }
                 if g < self.bound {
-                    self.tree.current = (state, g, f);
+                    self.tree.current = Expanding { state, g, f };
                     budget.spend(overhead + self.successors.expand(state, parent, &mut self.tree))?;
                     self.check_memory()?;
                 }

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 
 use super::LEAST_GAIN;
-use super::ground::{Approach, Knot, Line, SmoothingGround};
+use super::ground::{Approach, Knot, Line, OnPath, SmoothingGround};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 
@@ -144,9 +144,9 @@ fn tied(
         let mut next = Knot { pos: corners.get(index).copied().unwrap_or(end.pos), ..end };
         if !ground.is_even && index < corners.len() {
             budget.spend((end.steps - at.steps) / 4)?;
-            let apart = |(_, pos): &(u64, Pos)| ground.topology.squared_distance(next.pos, (*pos).into());
-            let Some((steps, _)) = ground.stretch(at.steps, end.steps - 1).min_by_key(apart) else { return Ok(None) };
-            next.steps = steps;
+            let apart = |walked: &OnPath| ground.topology.squared_distance(next.pos, walked.pos.into());
+            let Some(nearest) = ground.stretch(at.steps, end.steps - 1).min_by_key(apart) else { return Ok(None) };
+            next.steps = nearest.steps;
         }
         let (line, dearest) = ((at.pos, next.pos), ground.dearest_between(at.steps, next.steps));
         let is_too_dear = !ground.is_even

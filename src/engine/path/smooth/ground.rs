@@ -64,8 +64,15 @@ pub(super) struct SmoothingGround<'a> {
     pub is_even: bool,
     /// Lines keep off the positions that are blocked here too, but may touch their corners.
     keeps_off: Option<&'a Passability>,
-    /// The grid path's corners, each with the steps that lead to it.
-    corners: Vec<(u64, Pos)>,
+    corners: Vec<OnPath>,
+}
+
+/// A position of the grid path.
+#[derive(Clone, Copy)]
+pub(super) struct OnPath {
+    pub pos: Pos,
+    /// How many steps lead to it.
+    pub steps: u64,
 }
 
 impl<'a> SmoothingGround<'a> {
@@ -79,7 +86,7 @@ impl<'a> SmoothingGround<'a> {
         let (topology, is_even) = (scene.topology().unrolled(), scene.is_even());
         let mut ground = Self { scene, topology, is_even, keeps_off, corners: Vec::with_capacity(path.corners.len()) };
         let mut knots = Vec::with_capacity(path.corners.len());
-        ground.corners.push((0, path.corners[0]));
+        ground.corners.push(OnPath { pos: path.corners[0], steps: 0 });
         knots.push(Knot { pos: path.corners[0], steps: 0, arrival: Approach::Appears });
         for leg in path.legs() {
             budget.spend(1 + if is_even { 0 } else { leg.steps() as u64 / 4 + scene.take_work() })?;
@@ -99,7 +106,7 @@ impl<'a> SmoothingGround<'a> {
     fn add_knot(&mut self, knots: &mut Vec<Knot>, leg: Leg, has_edge_costs: bool) {
         let before = knots[knots.len() - 1].steps;
         let steps = before + leg.steps() as u64;
-        self.corners.push((steps, leg.to));
+        self.corners.push(OnPath { pos: leg.to, steps });
         let arrival = match leg.is_leap() {
             true if leg.by_link => Approach::Appears,
             true => Approach::OverSeam,
@@ -169,23 +176,23 @@ impl<'a> SmoothingGround<'a> {
         }
     }
 
-    /// The dearest step of the grid path after so many steps, and up to so many.
+    /// What the dearest position of a [`Self::stretch`] costs to enter by a straight step.
     pub fn dearest_between(&self, after: u64, up_to: u64) -> u64 {
         if self.is_even {
             return self.scene.scale().cheapest.straight;
         }
-        self.stretch(after, up_to).map(|(_, pos)| self.scene.costs_onto(pos).straight).max().unwrap_or(0)
+        self.stretch(after, up_to).map(|at| self.scene.costs_onto(at.pos).straight).max().unwrap_or(0)
     }
 
-    /// The positions that the grid path enters after so many steps and up to so many, each with its number. There
-    /// must be no link or seam among them.
-    pub fn stretch(&self, after: u64, up_to: u64) -> impl Iterator<Item = (u64, Pos)> {
-        let first = self.corners.partition_point(|(steps, _)| *steps <= after) - 1;
-        self.corners[first..].windows(2).take_while(move |leg| leg[0].0 < up_to).flat_map(move |leg| {
-            let [(before, from), (last, to)] = [leg[0], leg[1]];
-            let dir = self.topology.direction(from, to);
-            (after.max(before) + 1..=up_to.min(last))
-                .map(move |steps| (steps, self.topology.run(from, dir, (steps - before) as i32)))
+    /// The positions that the grid path enters with its steps from number `after + 1` to number `up_to`. None of those
+    /// steps may be a link or cross a seam.
+    pub fn stretch(&self, after: u64, up_to: u64) -> impl Iterator<Item = OnPath> {
+        let first = self.corners.partition_point(|corner| corner.steps <= after) - 1;
+        self.corners[first..].windows(2).take_while(move |leg| leg[0].steps < up_to).flat_map(move |leg| {
+            let (from, to) = (leg[0], leg[1]);
+            let dir = self.topology.direction(from.pos, to.pos);
+            (after.max(from.steps) + 1..=up_to.min(to.steps))
+                .map(move |steps| OnPath { pos: self.topology.run(from.pos, dir, (steps - from.steps) as i32), steps })
         })
     }
 }
