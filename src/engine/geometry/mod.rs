@@ -6,7 +6,7 @@ mod seams;
 use std::fmt;
 
 pub(super) use frame::Frame;
-pub(super) use seams::{Parts, Period, Seams};
+pub(super) use seams::{Parts, Period, Seams, add_strip};
 
 /// A cell in the user's coordinates, in which the map's first cell is its origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -10,6 +10,17 @@ use super::{Pos, Rect};
 /// The rectangles that make up one area. A seam or two cut a rectangle into four at most.
 pub(crate) type Parts = SmallVec<[Rect; 4]>;
 
+/// Adds a `strip` of one row to an area that is built from the top down. A rectangle that ends just above the strip
+/// and has the same columns grows instead. Only the last two can, as a seam cuts a row in two at most.
+#[inline]
+pub(crate) fn add_strip(parts: &mut Parts, strip: Rect) {
+    let is_above = |part: &&mut Rect| part.min.x == strip.min.x && part.max == Pos::new(strip.max.x, strip.min.y - 1);
+    match parts.iter_mut().rev().take(2).find(is_above) {
+        Some(above) => above.max.y = strip.max.y,
+        None => parts.push(strip),
+    }
+}
+
 /// The length after which an axis repeats, or 0 if it does not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Period(pub i32);
@@ -26,9 +37,10 @@ impl Period {
         if 2 * offset.abs() > self.0 { offset - offset.signum() * self.0 } else { offset }
     }
 
-    /// The other way round, if it is as short as `offset`.
-    pub fn equal_way(self, offset: i32) -> Option<i32> {
-        (offset != 0 && 2 * offset.abs() == self.0).then_some(-offset)
+    /// `offset`, and then the other way round if that is as short.
+    #[inline]
+    pub fn equal_ways(self, offset: i32) -> impl Iterator<Item = i32> {
+        std::iter::once(offset).chain((offset != 0 && 2 * offset.abs() == self.0).then_some(-offset))
     }
 
     /// The shorter way from `along` into the span from `first` to `last`.

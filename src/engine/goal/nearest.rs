@@ -6,10 +6,6 @@ use crate::engine::geometry::{Pos, Rect};
 use crate::engine::topology::Topology;
 use crate::engine::view::bitmap::{set_bits, span_mask};
 
-fn squared((dx, dy): (u32, u32)) -> u64 {
-    u64::from(dx).pow(2) + u64::from(dy).pow(2)
-}
-
 /// The nearest so far, as runs along rows.
 struct Nearest {
     squared: u64,
@@ -39,7 +35,7 @@ impl Nearest {
         dy: u32,
         word: &impl Fn(i32, i32) -> u64,
     ) -> u64 {
-        let Some(left) = self.squared.checked_sub(squared((0, dy))) else { return 0 };
+        let Some(left) = self.squared.checked_sub(u64::from(dy).pow(2)) else { return 0 };
         let reach = ((left as f64).sqrt() + 1.0).min((map.width() - rect.width()).into()) as i32;
         let on_map = |span: (i32, i32)| {
             let clipped =
@@ -110,7 +106,7 @@ impl Rects {
                 (rows.0 - rect.height() + 1) / 2
             };
             let mut dy = 1;
-            while squared((0, dy as u32)) <= nearest.squared && dy <= farthest {
+            while (dy as u64).pow(2) <= nearest.squared && dy <= farthest {
                 let both = [rect.min.y - dy, rect.max.y + dy].map(|y| rows.fold(y));
                 for y in both.into_iter().filter(|y| (map.min.y..=map.max.y).contains(y)) {
                     budget.spend(scan(&mut nearest, y, dy as u32))?;

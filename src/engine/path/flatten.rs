@@ -28,7 +28,7 @@ impl Path {
             }
             flat.go(leg.to);
             if leg.dir().is_diagonal() {
-                for ahead in [Dir::new(leg.dir().dx(), 0), Dir::new(0, leg.dir().dy())] {
+                for ahead in leg.dir().sides() {
                     has_changed |= flat.lower_last_hump(ahead, scene, budget)?;
                 }
             }

@@ -1,5 +1,6 @@
 //! Chooses how to find the distances from some starts to one goal. Every source gives exactly the same numbers.
 
+use super::prefers_hubs;
 use crate::engine::index::IndexKind;
 
 /// A search by steps covers about this many positions in the time that hub labels take for one unit's steps,
@@ -46,15 +47,11 @@ pub(crate) struct RowFacts {
 }
 
 impl DistanceFacts {
-    fn has_quick_hubs(&self) -> bool {
-        self.index == Some(IndexKind::Hubs) || (self.index == Some(IndexKind::SlowHubs) && !self.has_tables)
-    }
-
     /// Returns the sources to try, quickest first.
     pub fn sources(&self) -> impl Iterator<Item = Source> + use<> {
         let are_sparse = |positions_each: u64| self.starts == 1 || self.span >= positions_each * self.starts;
         let sources = [
-            (self.has_quick_hubs() && are_sparse(POSITIONS_A_LOOKUP)).then_some(Source::HubLabels),
+            (prefers_hubs(self.index, self.has_tables) && are_sparse(POSITIONS_A_LOOKUP)).then_some(Source::HubLabels),
             are_sparse(POSITIONS_A_SWEEP).then_some(Source::Blocks),
             Some(Source::Steps),
         ];

@@ -131,6 +131,11 @@ impl Facts {
     }
 }
 
+/// Whether there are hub labels, and they are quicker than the blocks. Slow ones beat only blocks that have no tables.
+fn prefers_hubs(index: Option<IndexKind>, has_tables: bool) -> bool {
+    index == Some(IndexKind::Hubs) || (index == Some(IndexKind::SlowHubs) && !has_tables)
+}
+
 /// The search that decides a query if nothing quicker does. Refuses a named algorithm that cannot be exact.
 pub(crate) fn last_resort(algorithm: Algorithm, is_greedy: bool, features: Features) -> Result<Strategy, Fault> {
     Ok(match algorithm {
@@ -164,8 +169,8 @@ pub(crate) fn plan(facts: &Facts) -> Result<impl Iterator<Item = Attempt> + use<
     let attempt = |strategy: Strategy, patience: Option<u64>, wanted: bool| {
         (wanted && strategy.is_exact_with(facts.features)).then_some(Attempt { strategy, patience })
     };
-    let has = |kind: IndexKind| facts.may_use_index() && facts.index == Some(kind);
-    let has_hubs = has(IndexKind::Hubs) || (has(IndexKind::SlowHubs) && !facts.has_tables);
+    let index = facts.index.filter(|_| facts.may_use_index());
+    let has_hubs = prefers_hubs(index, facts.has_tables);
     let needs_sight = facts.features.include(Features::SIGHT);
     let patience = match last {
         Strategy::Astar(_) => LONG_STEPPING,
@@ -177,7 +182,7 @@ pub(crate) fn plan(facts: &Facts) -> Result<impl Iterator<Item = Attempt> + use<
         Strategy::Jumps => needs_sight || facts.has_tables,
         _ => facts.has_tables || !facts.is_greedy,
     };
-    let jumps_first = last == Strategy::Jumps && !facts.is_near() && !has(IndexKind::SlowHubs);
+    let jumps_first = last == Strategy::Jumps && !facts.is_near() && index != Some(IndexKind::SlowHubs);
     let attempts = [
         attempt(Strategy::StraightLine, None, last == Strategy::Jumps && Speedup::Lines.is_on()),
         attempt(
@@ -205,20 +210,21 @@ mod tests {
     use super::Strategy::*;
     use super::*;
 
+    /// The plan for one goal that is far off.
+    fn strategies(
+        algorithm: Algorithm,
+        features: Features,
+        index: Option<IndexKind>,
+        has_tables: bool,
+    ) -> Vec<Strategy> {
+        let facts =
+            Facts { algorithm, is_greedy: false, features, index, has_tables, steps_to_goal: 100, goal_positions: 1 };
+        plan(&facts).unwrap().map(|attempt| attempt.strategy).collect()
+    }
+
     #[test]
     fn each_feature_takes_out_the_ways_that_lack_it() {
-        let planned = |algorithm, features, index| {
-            let facts = Facts {
-                algorithm,
-                is_greedy: false,
-                features,
-                index,
-                has_tables: false,
-                steps_to_goal: 100,
-                goal_positions: 1,
-            };
-            plan(&facts).unwrap().map(|attempt| attempt.strategy).collect::<Vec<_>>()
-        };
+        let planned = |algorithm, features, index| strategies(algorithm, features, index, false);
         let (auto, hubs, quick) = (Algorithm::Auto, Some(IndexKind::Hubs), Order::Buckets);
         assert_eq!(planned(auto, Features::OBSTACLES, hubs), [StraightLine, HubLabels, JumpsWithHubs, Jumps]);
         assert_eq!(planned(auto, Features::PENALTIES, hubs), [HubLabels, BlockSweeps, Astar(quick)]);
@@ -231,19 +237,7 @@ mod tests {
 
     #[test]
     fn tables_take_the_place_of_slow_hub_labels() {
-        let planned = |index, has_tables| {
-            let (algorithm, features) = (Algorithm::Auto, Features::NONE);
-            let facts = Facts {
-                algorithm,
-                is_greedy: false,
-                features,
-                index,
-                has_tables,
-                steps_to_goal: 100,
-                goal_positions: 1,
-            };
-            plan(&facts).unwrap().map(|attempt| attempt.strategy).collect::<Vec<_>>()
-        };
+        let planned = |index, has_tables| strategies(Algorithm::Auto, Features::NONE, index, has_tables);
         assert_eq!(planned(Some(IndexKind::SlowHubs), true), [StraightLine, BlockTables, Jumps]);
         assert_eq!(planned(Some(IndexKind::SlowHubs), false), [StraightLine, HubLabels, JumpsWithHubs, Jumps]);
         assert_eq!(planned(None, true), [StraightLine, Jumps, BlockTables, Jumps]);

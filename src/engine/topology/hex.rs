@@ -5,7 +5,7 @@
 //! column and row that it leads to depend on where it starts.
 
 use super::direction::{Dir, Dirs};
-use crate::engine::geometry::{Parts, Period, Pos, Rect, Seams};
+use crate::engine::geometry::{Parts, Period, Pos, Rect, Seams, add_strip};
 
 /// A way across the grid, in half cells along the rows and in rows.
 pub(super) type Way = (i32, i32);
@@ -62,7 +62,7 @@ impl HexGrid {
 
     /// Whether the row or the column of `pos` is shifted.
     #[inline(always)]
-    pub fn is_shifted(self, pos: Pos) -> bool {
+    fn is_shifted(self, pos: Pos) -> bool {
         self.shift(self.turned(pos).y) == 1
     }
 
@@ -134,8 +134,7 @@ impl HexGrid {
     /// The way from one position to another, and those the other way round that are as short.
     pub(super) fn ways(self, from: Pos, to: Pos) -> impl Iterator<Item = Way> {
         let ((du, dv), (along, across)) = (self.way(from, to), self.periods());
-        let both = |period: Period, offset: i32| [offset].into_iter().chain(period.equal_way(offset));
-        both(across, dv).flat_map(move |dv| both(Period(2 * along.0), du).map(move |du| (du, dv)))
+        across.equal_ways(dv).flat_map(move |dv| Period(2 * along.0).equal_ways(du).map(move |du| (du, dv)))
     }
 
     /// A way in whole cells along x and y, with half cells rounded away from 0.
@@ -193,11 +192,8 @@ impl HexGrid {
             let is_whole_row = along.0 != 0 && span.1 - span.0 + 1 >= along.0;
             for (first, last) in along.split(if is_whole_row { (0, along.0 - 1) } else { span }) {
                 let strip = Rect::new(Pos::new(first, v), Pos::new(last, v)).clip(bounds);
-                let is_above =
-                    |other: &&mut Rect| other.min.x == strip.min.x && other.max == Pos::new(strip.max.x, v - 1);
-                match strips.iter_mut().rev().take(2).find(is_above) {
-                    Some(above) => above.max.y = v,
-                    None => strips.extend((!strip.is_empty()).then_some(strip)),
+                if !strip.is_empty() {
+                    add_strip(&mut strips, strip);
                 }
             }
         }

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Diagonal, Dir, Topology, canonical, square};
-use crate::engine::geometry::{Period, Pos};
+use crate::engine::geometry::Pos;
 
 impl Topology {
     /// The direction and the number of the steps from one corner of a path to the next. They cross a seam only if
@@ -30,9 +30,8 @@ impl Topology {
             Self::Square(_) => smallvec![to],
             Self::Wrapped(_, seams) => {
                 let (dx, dy) = self.offset(from, to);
-                let both = |period: Period, offset: i32| [offset].into_iter().chain(period.equal_way(offset));
-                let in_row = |dy: i32| both(seams.x(), dx).map(move |dx| Pos::new(from.x + dx, from.y + dy));
-                both(seams.y(), dy).flat_map(in_row).collect()
+                let in_row = |dy: i32| seams.x().equal_ways(dx).map(move |dx| Pos::new(from.x + dx, from.y + dy));
+                seams.y().equal_ways(dy).flat_map(in_row).collect()
             }
             Self::Hex(grid) => grid.ways(from, to).map(|way| grid.moved(from, way)).collect(),
         }

@@ -2,7 +2,7 @@
 
 use super::Topology;
 use crate::engine::fault::Fault;
-use crate::engine::geometry::{Parts, Pos, Rect};
+use crate::engine::geometry::{Parts, Pos, Rect, add_strip};
 use crate::engine::shape::Shape;
 
 /// No two cells of a map are farther apart than this, however that is measured.
@@ -86,12 +86,7 @@ impl Topology {
             let reach = radius.reach_in_row(seams.y().way_into(y, (rect.min.y, rect.max.y)));
             let row = Rect::new(Pos::new(rect.min.x - reach, y), Pos::new(rect.max.x + reach, y));
             for strip in seams.split(row, bounds) {
-                let is_above =
-                    |other: &&mut Rect| (other.min.x, other.max) == (strip.min.x, Pos::new(strip.max.x, y - 1));
-                match strips.iter_mut().rev().take(2).find(is_above) {
-                    Some(above) => above.max.y = y,
-                    None => strips.push(strip),
-                }
+                add_strip(&mut strips, strip);
             }
         }
         strips
