@@ -14,9 +14,9 @@ use crate::engine::geometry::Pos;
 pub(super) type Knots = SmallVec<[Knot; 4]>;
 
 /// Returns a cheaper way than the `old` lines from the first of three knots to the last, if it finds one. The straight
-/// line between those is stopped at `stop`.
+/// line between those two runs into `blocker`.
 pub(super) fn round(
-    stop: Pos,
+    blocker: Pos,
     knots: [Knot; 3],
     old: Line,
     ground: &SmoothingGround,
@@ -27,7 +27,7 @@ pub(super) fn round(
     if bend.is_caught() {
         return Ok(None);
     }
-    let Some(corners) = bend.corners(stop, budget)? else { return Ok(None) };
+    let Some(corners) = bend.corners(blocker, budget)? else { return Ok(None) };
     let knots = tied(&corners, knots[0], knots[2], ground, budget)?;
     let cost = |knots: &Knots| knots.iter().filter_map(Knot::line).map(|line| line.cost).sum::<f64>();
     Ok(knots.filter(|knots| cost(knots) < old.cost - LEAST_GAIN))
@@ -57,55 +57,58 @@ impl Bend<'_> {
     }
 
     /// Returns the points between the ends of a shorter way, if it finds one.
-    fn corners(&self, mut stop: Pos, budget: &mut Budget) -> Result<Option<SmallVec<[Pos; 4]>>, Stop> {
+    fn corners(&self, mut blocker: Pos, budget: &mut Budget) -> Result<Option<SmallVec<[Pos; 4]>>, Stop> {
         let length = |a: Pos, b: Pos| self.ground.topology.line_length(a, b);
-        let mut room = length(self.from, self.middle) + length(self.middle, self.to) - LEAST_GAIN;
+        let mut max_length = length(self.from, self.middle) + length(self.middle, self.to) - LEAST_GAIN;
         let (mut corners, mut at, mut seen) = (SmallVec::new(), self.from, 0);
         loop {
             let mut hidden = self.parts();
             while hidden - seen > 1 {
                 let between = seen.midpoint(hidden);
-                match self.stop(at, self.along(between), budget)? {
+                match self.blocker(at, self.along(between), budget)? {
                     None => seen = between,
-                    Some(found) => (hidden, stop) = (between, found),
+                    Some(found) => (hidden, blocker) = (between, found),
                 }
             }
-            let Some(next) = self.corner(at, room, stop, [seen, hidden].map(|part| self.along(part)), budget)? else {
+            let Some(next) =
+                self.corner(at, max_length, blocker, [seen, hidden].map(|part| self.along(part)), budget)?
+            else {
                 return Ok(None);
             };
             corners.push(next);
-            (at, room) = (next, room - length(at, next));
-            match self.stop(at, self.to, budget)? {
+            (at, max_length) = (next, max_length - length(at, next));
+            match self.blocker(at, self.to, budget)? {
                 None => return Ok(Some(corners)),
-                Some(found) => stop = found,
+                Some(found) => blocker = found,
             }
         }
     }
 
-    /// Chooses where to turn next, on a way from `at` to the end that is shorter than `room`. That is beside `stop`,
-    /// which keeps `at` from seeing `hidden`, or else at the point that it has `seen`.
+    /// Chooses where to turn next, on a way from `at` to the end that is shorter than `max_length`. The turn is beside
+    /// `blocker`, which keeps `at` from seeing `hidden`, or else at `seen`, the farthest point that `at` does see.
     fn corner(
         &self,
         at: Pos,
-        room: f64,
-        stop: Pos,
+        max_length: f64,
+        blocker: Pos,
         [seen, hidden]: [Pos; 2],
         budget: &mut Budget,
     ) -> Result<Option<Pos>, Stop> {
         let topology = self.ground.topology;
         let by_way_of = |pos: Pos| topology.line_length(at, pos) + topology.line_length(pos, self.to);
-        let may_turn_at =
-            |pos: Pos| pos != at && pos != self.to && self.ground.is_usable(pos, self.dearest) && by_way_of(pos) < room;
+        let may_turn_at = |pos: Pos| {
+            pos != at && pos != self.to && self.ground.is_usable(pos, self.dearest) && by_way_of(pos) < max_length
+        };
         let is_outside = |pos: Pos| topology.turn(at, hidden, pos) == -self.turn;
-        let beside = self.around(stop).chain([stop]).filter(|pos| is_outside(*pos) && may_turn_at(*pos));
+        let beside = self.around(blocker).chain([blocker]).filter(|pos| is_outside(*pos) && may_turn_at(*pos));
         let mut beside: SmallVec<[(f64, Pos); 8]> = beside.map(|pos| (by_way_of(pos), pos)).collect();
         beside.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, pos) in beside {
-            if self.stop(at, pos, budget)?.is_none() && self.stop(pos, hidden, budget)?.is_none() {
+            if self.blocker(at, pos, budget)?.is_none() && self.blocker(pos, hidden, budget)?.is_none() {
                 return Ok(Some(pos));
             }
         }
-        Ok((may_turn_at(seen) && self.stop(at, seen, budget)?.is_none()).then_some(seen))
+        Ok((may_turn_at(seen) && self.blocker(at, seen, budget)?.is_none()).then_some(seen))
     }
 
     /// The second line is searched in so many parts, of about a cell each.
@@ -125,13 +128,13 @@ impl Bend<'_> {
         topology.directions().map(move |dir| topology.step(pos, dir))
     }
 
-    fn stop(&self, from: Pos, to: Pos, budget: &mut Budget) -> Result<Option<Pos>, Stop> {
-        self.ground.stop((from, to), self.dearest, budget)
+    fn blocker(&self, from: Pos, to: Pos, budget: &mut Budget) -> Result<Option<Pos>, Stop> {
+        self.ground.blocker(from, to, self.dearest, budget)
     }
 }
 
-/// Makes knots of the `corners` between two others, and of the last of those. Each stands for the nearest position of
-/// the grid path. Returns `None` if a line then crosses something dearer than its own stretch of that path.
+/// Returns the knots that follow `at`: one for each of `corners`, and then `end`. Each stands for the nearest position
+/// of the grid path. Returns `None` if a line then crosses something dearer than its own stretch of that path.
 fn tied(
     corners: &[Pos],
     mut at: Knot,
@@ -148,13 +151,14 @@ fn tied(
             let Some(nearest) = ground.stretch(at.steps, end.steps - 1).min_by_key(apart) else { return Ok(None) };
             next.steps = nearest.steps;
         }
-        let (line, dearest) = ((at.pos, next.pos), ground.dearest_between(at.steps, next.steps));
+        let dearest = ground.dearest_between(at.steps, next.steps);
         let is_too_dear = !ground.is_even
-            && (ground.scene.costs_onto(next.pos).straight > dearest || ground.stop(line, dearest, budget)?.is_some());
+            && (ground.scene.costs_onto(next.pos).straight > dearest
+                || ground.blocker(at.pos, next.pos, dearest, budget)?.is_some());
         if is_too_dear {
             return Ok(None);
         }
-        at = Knot { arrival: Approach::Along(ground.line(line, dearest)), ..next };
+        at = Knot { arrival: Approach::Along(ground.line(at.pos, next.pos, dearest)), ..next };
         knots.push(at);
     }
     Ok(Some(knots))

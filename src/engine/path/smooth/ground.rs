@@ -15,7 +15,7 @@ const ROUNDING: f64 = 1e-9;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Knot {
     pub pos: Pos,
-    /// How many steps of the grid path it stands for. That is kept up only where costs differ.
+    /// How many steps along the grid path the position lies that it stands for. Only uneven ground keeps this true.
     pub steps: u64,
     pub arrival: Approach,
 }
@@ -76,7 +76,7 @@ pub(super) struct OnPath {
 }
 
 impl<'a> SmoothingGround<'a> {
-    /// Returns it with a knot for each corner of `path`.
+    /// Returns the ground, with a knot for each corner of `path`.
     pub fn with_knots(
         path: &Path,
         scene: &'a Scene,
@@ -111,7 +111,7 @@ impl<'a> SmoothingGround<'a> {
             true if leg.by_link => Approach::Appears,
             true => Approach::OverSeam,
             false if has_edge_costs => Approach::ByEdges,
-            false => Approach::Along(self.line((leg.from, leg.to), self.dearest_between(before, steps))),
+            false => Approach::Along(self.line(leg.from, leg.to, self.dearest_between(before, steps))),
         };
         knots.push(Knot { pos: leg.to, steps, arrival });
     }
@@ -124,11 +124,12 @@ impl<'a> SmoothingGround<'a> {
             && (self.is_even || self.scene.costs_onto(pos).straight <= dearest)
     }
 
-    /// Follows such a line. Returns the position at which it is stopped between its ends, or `None` if it is clear.
+    /// Follows a line that may cross nothing dearer than `dearest`. Returns the first position in its way, or `None` if
+    /// the line is clear.
     #[inline]
-    pub fn stop(&self, (from, to): (Pos, Pos), dearest: u64, budget: &mut Budget) -> Result<Option<Pos>, Stop> {
+    pub fn blocker(&self, from: Pos, to: Pos, dearest: u64, budget: &mut Budget) -> Result<Option<Pos>, Stop> {
         let is_plain = self.keeps_off.is_none() && (self.is_even || self.scene.is_even_between(from, to));
-        let stop = match is_plain {
+        let blocker = match is_plain {
             // Such a line would be read as a step over the seam.
             _ if self.scene.topology().meet_at_seam(from, to) => Some(from),
             true => self.scene.line_stop(from, to),
@@ -138,13 +139,13 @@ impl<'a> SmoothingGround<'a> {
                 |pos, dir| !self.scene.has_edge_cost(pos, dir),
             ),
         };
-        let followed = self.topology.steps_between(from, stop.unwrap_or(to)) as u64;
+        let followed = self.topology.steps_between(from, blocker.unwrap_or(to)) as u64;
         budget.spend(1 + followed / if is_plain { 16 } else { 4 } + self.scene.take_work())?;
-        Ok(stop)
+        Ok(blocker)
     }
 
     /// Measures a clear line to a free position.
-    pub fn line(&self, (from, to): (Pos, Pos), dearest: u64) -> Line {
+    pub fn line(&self, from: Pos, to: Pos, dearest: u64) -> Line {
         let length = self.topology.line_length(from, to);
         if self.is_even {
             return Line { dearest, cost: length };
@@ -163,7 +164,7 @@ impl<'a> SmoothingGround<'a> {
 
     /// Returns `to` as it is reached by the clear line from `from`, unless that costs more than the `old` lines.
     pub fn in_place_of(&self, old: Line, from: Knot, to: Knot) -> Option<Knot> {
-        let line = self.line((from.pos, to.pos), old.dearest);
+        let line = self.line(from.pos, to.pos, old.dearest);
         (line.cost <= old.cost * (1.0 + ROUNDING)).then_some(Knot { arrival: Approach::Along(line), ..to })
     }
 

@@ -56,13 +56,13 @@ fn tightened(mut ahead: Vec<Knot>, ground: &SmoothingGround, budget: &mut Budget
     Ok(taut)
 }
 
-/// Returns the knots of a better way from the first of three to the last, which is among them.
+/// Returns the knots of a better way from the first of three to the last. They include the last, and not the first.
 fn shortened(knots: [Knot; 3], ground: &SmoothingGround, budget: &mut Budget) -> Result<Option<bend::Knots>, Stop> {
     let [from, middle, to] = knots;
     let Some(old) = middle.line().zip(to.line()).map(|(first, second)| first.and(second)) else { return Ok(None) };
-    match ground.stop((from.pos, to.pos), old.dearest, budget)? {
+    match ground.blocker(from.pos, to.pos, old.dearest, budget)? {
         None => Ok(ground.in_place_of(old, from, to).map(|knot| [knot].into_iter().collect())),
-        Some(stop) => bend::round(stop, knots, old, ground, budget),
+        Some(blocker) => bend::round(blocker, knots, old, ground, budget),
     }
 }
 
@@ -81,7 +81,7 @@ fn skip_ahead(knots: &mut Vec<Knot>, ground: &SmoothingGround, budget: &mut Budg
         let nearer = (at + 3..last.min(at + LOOK_AHEAD + 1)).rev().map(|end| (end, up_to(end)));
         let mut next = (at + 1, knots[at + 1]);
         for (end, old) in (last >= at + 3).then_some((last, lines)).into_iter().chain(nearer) {
-            if ground.stop((from.pos, knots[end].pos), old.dearest, budget)?.is_none()
+            if ground.blocker(from.pos, knots[end].pos, old.dearest, budget)?.is_none()
                 && let Some(knot) = ground.in_place_of(old, from, knots[end])
             {
                 next = (end, knot);

@@ -23,7 +23,7 @@ pub(super) fn slide(knots: &mut Vec<Knot>, ground: &SmoothingGround, budget: &mu
         [knots[near].pos, knots[far].pos] = step;
         for end in (near..knots.len().min(far + 2)).step_by(2) {
             if let Some(old) = knots[end].line() {
-                knots[end].arrival = Approach::Along(ground.line((knots[end - 1].pos, knots[end].pos), old.dearest));
+                knots[end].arrival = Approach::Along(ground.line(knots[end - 1].pos, knots[end].pos, old.dearest));
             }
         }
         has_moved = true;
@@ -81,6 +81,7 @@ impl Crossing<'_> {
         budget: &mut Budget,
     ) -> Result<bool, Stop> {
         let Some(knot) = knot.filter(|_| new != old) else { return Ok(new == old) };
-        Ok(self.ground.is_usable(new, u64::MAX) && self.ground.stop(line(knot), u64::MAX, budget)?.is_none())
+        let (from, to) = line(knot);
+        Ok(self.ground.is_usable(new, u64::MAX) && self.ground.blocker(from, to, u64::MAX, budget)?.is_none())
     }
 }
