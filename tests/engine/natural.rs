@@ -112,7 +112,7 @@ fn paths_take_no_needless_diagonals_where_those_are_free() {
 }
 
 #[test]
-fn so_do_flow_fields() {
+fn flow_fields_take_no_needless_diagonals_where_those_are_free() {
     for_each_seed(60, |rng, scratch| {
         let size = (rng.i32(1..=30), rng.i32(1..=30));
         let mut world = simple_world(rng, size, 10.0);

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Pos, Rect};
 
-/// The rectangles that make up one area. A seam or two cut a rectangle into four at most.
+/// The rectangles that make up one area. A seam or two cut a rectangle into four at most, which fit inline.
 pub(crate) type Parts = SmallVec<[Rect; 4]>;
 
 /// Adds a `strip` of one row to an area that is built from the top down. A rectangle that ends just above the strip

@@ -1,4 +1,6 @@
-//! Ranks the positions at which a path may end if it cannot reach its goal. Each counts only the goals on its own floor.
+//! Ranks the positions at which a path may end if it cannot reach its goal.
+//!
+//! A position is ranked only by the goals on its own floor.
 
 use super::{PositionSet, Rects};
 use crate::engine::budget::{Budget, Stop};

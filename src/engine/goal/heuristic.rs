@@ -35,7 +35,7 @@ impl OpenGround {
         Ok(Self { topology, costs, first, more })
     }
 
-    /// The same for a search that runs backward, until it has met the units that stand within `starts`.
+    /// The estimate for a search that runs backward, until it has met the units that stand within `starts`.
     pub fn back_to(scene: &Scene, starts: Rect, budget: &mut Budget) -> Result<Self, Stop> {
         let (topology, costs, mut more) = (scene.topology(), scene.scale().cheapest, Vec::new());
         if let Some(teleports) = scene.view.teleports(budget)? {

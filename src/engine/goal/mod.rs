@@ -51,14 +51,14 @@ const MAX_PARTS: usize = 1 << 22;
 #[derive(Clone, Debug)]
 pub(crate) struct Rects {
     pub hull: Rect,
-    /// It is `None` for one rectangle that is the first goal.
+    /// This is `None` if `hull` is the only rectangle and belongs to goal 0.
     more: Option<Box<Several>>,
 }
 
 #[derive(Clone, Debug)]
 struct Several {
     rects: Vec<Rect>,
-    /// Rising: for each rectangle, the number of its goal. It is empty if each is a goal of its own.
+    /// The number of each rectangle's goal, in rising order. It is empty if each rectangle is a goal of its own.
     owners: Vec<u32>,
     boxes: OnceLock<Vec<Rect>>,
 }
@@ -89,7 +89,7 @@ impl Rects {
         self.more.as_ref().map_or(&[], |more| &more.owners)
     }
 
-    /// Takes the `parts` of each of so many rectangles, with the number of their goal.
+    /// Collects what `parts` returns for each index below `count`: the number of a goal, and rectangles of that goal.
     #[inline]
     fn gather(count: usize, mut parts: impl FnMut(usize) -> Result<(usize, Parts), Stop>) -> Result<Self, Stop> {
         let (mut rects, mut owners) = (Vec::new(), Vec::new());
@@ -120,7 +120,7 @@ impl Rects {
         }
     }
 
-    /// The same for the field `goals`.
+    /// The cells of the field `goals`, which must all lie on the map.
     pub fn of_areas(areas: &[Area], frame: &Frame, budget: &mut Budget) -> Result<Self, Stop> {
         if areas.is_empty() {
             return Err(Fault::field("/goals", "goals is empty; give at least one").into());
@@ -204,8 +204,8 @@ impl Rects {
         Self { hull: covering(&self.hull), more: self.more.as_deref().map(several).map(Box::new) }
     }
 
-    /// The positions at which the unit covers a cell within `radius` of one of these, and on the same floor. A goal that
-    /// lies between floors is left with no rectangle.
+    /// The positions at which the unit covers a cell within `radius` of one of these, and on the same floor. A goal
+    /// that lies between floors is left with no rectangle.
     pub fn within(&self, radius: Radius, scene: &Scene, budget: &mut Budget) -> Result<Self, Stop> {
         let (topology, map) = (scene.topology(), &scene.view.map);
         Self::gather(self.all().len(), |index| {
@@ -238,7 +238,7 @@ impl Rects {
         Ok(Self::owned_by(rects, owners).unwrap_or_else(Self::none))
     }
 
-    /// Whether the labels leave a path from `start` to one of the positions possible.
+    /// Returns false if the component labels prove that no path leads from `start` to any of the positions.
     pub fn may_be_reached(&self, scene: &Scene, start: Pos, budget: &mut Budget) -> Result<bool, Stop> {
         let components = scene.components(budget)?;
         let labels = scene.labels_from(start, components, budget)?;

@@ -29,17 +29,17 @@ impl Nearest {
     fn scan_row(
         &mut self,
         topology: Topology,
-        map: Rect,
+        floor: Rect,
         rect: Rect,
         y: i32,
         dy: u32,
         word: &impl Fn(i32, i32) -> u64,
     ) -> u64 {
         let Some(left) = self.squared.checked_sub(u64::from(dy).pow(2)) else { return 0 };
-        let reach = ((left as f64).sqrt() + 1.0).min((map.width() - rect.width()).into()) as i32;
-        let on_map = |span: (i32, i32)| {
+        let reach = ((left as f64).sqrt() + 1.0).min((floor.width() - rect.width()).into()) as i32;
+        let on_floor = |span: (i32, i32)| {
             let clipped =
-                topology.seams().x().split(span).map(|(first, last)| (first.max(map.min.x), last.min(map.max.x)));
+                topology.seams().x().split(span).map(|(first, last)| (first.max(floor.min.x), last.min(floor.max.x)));
             clipped.filter(|(first, last)| first <= last)
         };
         let mut words = 0;
@@ -56,11 +56,11 @@ impl Nearest {
                     self.offer(Rect::new(at(first), at(last)), topology.squared_distance(at(first), rect));
                 }
             }
-            let before = on_map((rect.min.x - reach, rect.min.x - 1)).rev().find_map(|(first, last)| {
+            let before = on_floor((rect.min.x - reach, rect.min.x - 1)).rev().find_map(|(first, last)| {
                 let mut columns = (first >> 6..=last >> 6).rev();
                 columns.find_map(|column| read(column, first, last).checked_ilog2().map(|x| column * 64 + x as i32))
             });
-            let after = on_map((rect.max.x + 1, rect.max.x + reach)).find_map(|(first, last)| {
+            let after = on_floor((rect.max.x + 1, rect.max.x + reach)).find_map(|(first, last)| {
                 let mut columns = first >> 6..=last >> 6;
                 columns.find_map(|column| set_bits(read(column, first, last)).next().map(|x| column * 64 + x))
             });
@@ -79,13 +79,14 @@ impl Rects {
         self.all().iter().map(|rect| topology.squared_distance(pos, *rect)).min().unwrap_or(0)
     }
 
-    /// Looks among `known` and the positions of `map` that have a bit in `word(y, column)`. That may be one floor, if it
-    /// holds all the rectangles. It reads rows outward from each rectangle, and no farther than it must. Returns all the
-    /// nearest, as runs in reading order.
+    /// Returns all the positions that are nearest to the rectangles, as runs in reading order. The candidates are
+    /// `known` and the positions of `floor` that have a bit in `word(y, column)`. `floor` must hold all the rectangles.
+    ///
+    /// It reads rows outward from each rectangle, and no farther than it must.
     pub fn nearest_marked(
         &self,
         topology: Topology,
-        map: Rect,
+        floor: Rect,
         known: Option<Pos>,
         budget: &mut Budget,
         word: impl Fn(i32, i32) -> u64,
@@ -94,21 +95,21 @@ impl Rects {
         known.into_iter().for_each(|pos| nearest.offer(pos.into(), self.squared_distance(topology, pos)));
         for rect in self.all() {
             let scan = |nearest: &mut Nearest, y: i32, dy: u32| {
-                1 + topology.specialised(|topology| nearest.scan_row(topology, map, *rect, y, dy, &word))
+                1 + topology.specialised(|topology| nearest.scan_row(topology, floor, *rect, y, dy, &word))
             };
             for y in rect.min.y..=rect.max.y {
                 budget.spend(scan(&mut nearest, y, 0))?;
             }
             let rows = topology.seams().y();
             let farthest = if rows.0 == 0 {
-                (rect.min.y - map.min.y).max(map.max.y - rect.max.y)
+                (rect.min.y - floor.min.y).max(floor.max.y - rect.max.y)
             } else {
                 (rows.0 - rect.height() + 1) / 2
             };
             let mut dy = 1;
             while (dy as u64).pow(2) <= nearest.squared && dy <= farthest {
                 let both = [rect.min.y - dy, rect.max.y + dy].map(|y| rows.fold(y));
-                for y in both.into_iter().filter(|y| (map.min.y..=map.max.y).contains(y)) {
+                for y in both.into_iter().filter(|y| (floor.min.y..=floor.max.y).contains(y)) {
                     budget.spend(scan(&mut nearest, y, dy as u32))?;
                 }
                 dy += 1;

@@ -29,7 +29,7 @@ pub(crate) fn has_in_sight(
     Ok(false)
 }
 
-/// The same for one cell of a unit.
+/// Whether the cell `eye` has a cell of `goal` within `range` and in sight.
 fn cell_has_in_sight(scene: &Scene, eye: Pos, goal: Rect, range: Radius, budget: &mut Budget) -> Result<bool, Stop> {
     let topology = scene.topology();
     budget.spend(1 + topology.radius_work(eye.into(), range, goal))?;

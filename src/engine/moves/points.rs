@@ -10,8 +10,8 @@ use crate::engine::geometry::Pos;
 use crate::engine::search::best_first::{Frontier, Heuristic, MAX_COST, Successors};
 use crate::engine::view::cost_scale::CostScale;
 
-/// Steps fit a turn exactly if they differ from its points by at most one part in so many. That is just under a million,
-/// so that three steps of 0.333333 take one point.
+/// Steps fit a turn exactly if they differ from its points by at most one part in so many. The number is just under a
+/// million, so that three steps of 0.333333 take one point.
 const PARTS: u64 = 999_000;
 
 /// What becomes of a step that costs more than is left.
@@ -102,8 +102,8 @@ impl ScaledPoints {
         now.or_else(|| fits(turn.end, next).map(|gone| Taken { in_next_turn: true, gone }))
     }
 
-    /// The fewest points that go by on a way that costs at least `cost`, if it begins after `gone` points. The last step
-    /// of a turn takes at most `longest_step` off that cost.
+    /// The fewest points that go by on a way that costs at least `cost`, if it begins after `gone` points. The last
+    /// step of a turn takes at most `longest_step` off that cost.
     #[inline]
     fn at_least(self, gone: u64, cost: u64, longest_step: u64) -> u64 {
         // This allows for steps that fit only to one part in a million.

@@ -33,7 +33,7 @@ pub(crate) struct Neighbours<'a, const BACKWARD: bool> {
     by_terrain: bool,
     /// Whether an expansion has links or penalties to see to.
     has_extras: bool,
-    /// Of one expansion.
+    /// The work of one expansion.
     work: u64,
     longest_run: u32,
     /// Where runs must stop.

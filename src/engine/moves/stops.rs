@@ -43,7 +43,7 @@ impl StopZones {
     }
 }
 
-/// Wraps successors, so that a stop has none. If there are stops, they must leave out no step as needless.
+/// Wraps successors, so that a stop has none. If there are stops, the wrapped successors must try every step.
 pub(crate) struct Stopping<'a, X>(pub X, pub Option<&'a StopZones>);
 
 impl<S: State, X: Successors<S>> Successors<S> for Stopping<'_, X> {

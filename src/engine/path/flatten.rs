@@ -39,7 +39,7 @@ impl Path {
         Ok(has_changed)
     }
 
-    /// Takes the lowest chord in the direction `ahead` that can be walked at no more cost. Returns whether there is one.
+    /// Takes the lowest chord in the direction `ahead` that is walkable at no more cost. Returns whether there is one.
     fn lower_last_hump(&mut self, ahead: Dir, scene: &Scene, budget: &mut Budget) -> Result<bool, Stop> {
         for Chord { corner, from, to } in self.chords(ahead, budget)?.into_iter().rev() {
             budget.spend(1 + from.steps_to(to) as u64 / 16 + scene.take_work())?;

@@ -28,9 +28,9 @@ use super::view::scene::Scene;
 pub(crate) struct Path {
     topology: Topology,
     pub corners: Vec<Pos>,
-    /// Rising: the indexes of the corners that a link leads to.
+    /// The indexes of the corners that a link leads to, in rising order.
     links: Vec<usize>,
-    /// Rising: stretches of corners at which [`Self::straighten`] has nothing to gain.
+    /// The stretches of corners at which [`Self::straighten`] has nothing to gain, in rising order.
     straightened: SmallVec<[Range<u32>; 6]>,
 }
 
@@ -201,7 +201,7 @@ impl Path {
         self.legs_on(self.topology)
     }
 
-    /// The same for a loop that is specialised for `topology`, which is the path's own.
+    /// The legs, for a loop that is specialised for `topology`, which is the path's own.
     #[inline(always)]
     fn legs_on(&self, topology: Topology) -> impl Iterator<Item = Leg> {
         let mut links = self.links.iter().peekable();

@@ -32,7 +32,7 @@ impl Path {
         }
     }
 
-    /// The same on a map that wraps. Its steps over a seam stay where they are, as links do.
+    /// [`Self::into_natural`] on a map that wraps. Steps over a seam stay where they are, as links do.
     #[inline(never)]
     fn natural_between_seams(&self, scene: &Scene, budget: &mut Budget) -> Result<Self, Stop> {
         let mut unrolled = Self::at(self.topology.unrolled(), self.corners[0]);
@@ -72,9 +72,12 @@ impl Path {
                 stretch.corners[0] = leg.to;
                 continue;
             }
-            let is_same = costs == scene.scale().cheapest && scene.is_even_between(leg.from, leg.to);
+            if costs == scene.scale().cheapest && scene.is_even_between(leg.from, leg.to) {
+                stretch.go(leg.to);
+                continue;
+            }
             let (mut before, dir) = (leg.from, leg.dir());
-            for pos in leg.entered().take_while(|_| !is_same) {
+            for pos in leg.entered() {
                 let step = scene.costs_across(before, dir);
                 if step != costs {
                     stretch.go(before);

@@ -35,7 +35,7 @@ pub(crate) fn straight_path(scene: &Scene, from: Pos, to: Pos, budget: &mut Budg
     Ok(Some(path))
 }
 
-/// The same on any kind of grid, checked a step at a time.
+/// [`straight_path`] for any kind of grid, which checks a step at a time.
 pub(crate) fn stepped_path(scene: &Scene, from: Pos, to: Pos, budget: &mut Budget) -> Result<Option<Path>, Stop> {
     let (topology, rules) = (scene.topology(), scene.move_rules());
     // Of a zigzag on hexagons, one leg may go more than half way round. So the legs are laid out on an endless map.

@@ -12,8 +12,8 @@ use crate::engine::topology::Topology;
 const NEAR_JOINT: u32 = 4;
 
 impl Path {
-    /// Reorders the steps of a path that has no links or seams. `is_clear` says whether a unit can walk a line of steps in one
-    /// direction, on ground that costs what the path's does.
+    /// Reorders the steps of a path that has no links or seams. `is_clear` says whether a unit can walk a line of steps
+    /// in one direction, on ground that costs what the path's does.
     #[inline]
     pub fn straighten(&mut self, mut is_clear: impl FnMut(Pos, Pos) -> bool) {
         let (mut read, mut written, last) = (0, 1, self.corners.len() as u32 - 1);

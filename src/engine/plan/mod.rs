@@ -145,6 +145,7 @@ pub(crate) fn last_resort(algorithm: Algorithm, is_greedy: bool, features: Featu
         // Buckets would take the greed out of a weighted estimate.
         Algorithm::Auto => Strategy::Astar(if is_greedy { Order::Textbook } else { Order::Buckets }),
         Algorithm::Jps if Strategy::BoundedJumps.is_exact_with(features) => Strategy::BoundedJumps,
+        // A jump would pass over a stop, so A* stands in where only stops rule out jumps.
         Algorithm::Jps if Strategy::BoundedJumps.is_exact_with(features.but(Features::STOPS)) => {
             Strategy::Astar(Order::Textbook)
         }

@@ -96,8 +96,8 @@ pub(crate) struct StepCosts {
 }
 
 impl StepCosts {
-    /// The smallest whole costs of which the diagonal is `ratio` times the straight one: 13,860 and 19,601 for √2. They
-    /// are exact for a ratio of up to five decimals, and right to nine digits for any other.
+    /// The smallest whole costs of which the diagonal is `ratio` times the straight one: 13,860 and 19,601 for √2.
+    /// They are exact for a ratio of up to five decimals, and right to nine digits for any other.
     pub fn in_ratio(ratio: f64) -> Self {
         let is_decimal = ((ratio * 1e5).round() / 1e5 - ratio).abs() < 1e-14;
         let tolerance = if is_decimal { 1e-13 } else { 2e-9 * ratio };

@@ -180,7 +180,7 @@ impl HexGrid {
         ways.map(|way| dot(way, way) as u64).min().unwrap_or(0)
     }
 
-    /// The cells of `bounds` that lie within `range` steps of `rect`: a strip for each row, or for several that are alike.
+    /// The cells of `bounds` that lie within `range` steps of `rect`: a strip for each row, or for several alike.
     pub(super) fn within(self, rect: Rect, range: i32, bounds: Rect) -> Parts {
         let (rect, bounds, (along, across)) = (self.turned_rect(rect), self.turned_rect(bounds), self.periods());
         let rows = across.split((rect.min.y - range, rect.max.y + range));

@@ -21,7 +21,7 @@ pub enum RangeShape {
 }
 
 impl RangeShape {
-    /// Refuses one that is stated for a map of hexagons.
+    /// Refuses a `range_shape` that is stated for a map of hexagons.
     pub(crate) fn check_on(stated: Option<Self>, map: Shape) -> Result<(), Fault> {
         if stated.is_some() && map.is_hexagonal() {
             return Err(Fault::field("/range_shape", "range_shape is for squares; on hexagons a range counts steps"));

@@ -90,7 +90,7 @@ const HEXAGON: Outline = Outline {
 /// One wedge around the cell `eye`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sector {
-    /// It is unrolled.
+    /// The topology of the map, unrolled.
     topology: Topology,
     eye: Pos,
     /// The directions in which `depth` and `across` grow.
