@@ -15,7 +15,7 @@ const ROUNDING: f64 = 1e-9;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Knot {
     pub pos: Pos,
-    /// How many steps along the grid path the position lies that it stands for. Only uneven ground keeps this true.
+    /// Its place on the grid path, in steps from the start. This is kept up to date only where costs differ.
     pub steps: u64,
     pub arrival: Approach,
 }
@@ -124,8 +124,8 @@ impl<'a> SmoothingGround<'a> {
             && (self.is_even || self.scene.costs_onto(pos).straight <= dearest)
     }
 
-    /// Follows a line that may cross nothing dearer than `dearest`. Returns the first position in its way, or `None` if
-    /// the line is clear.
+    /// Follows a line that may cross nothing dearer than `dearest`. Returns the position at which it is blocked, or
+    /// `None` if the line is clear.
     #[inline]
     pub fn blocker(&self, from: Pos, to: Pos, dearest: u64, budget: &mut Budget) -> Result<Option<Pos>, Stop> {
         let is_plain = self.keeps_off.is_none() && (self.is_even || self.scene.is_even_between(from, to));
