@@ -15,7 +15,7 @@ const ROUNDING: f64 = 1e-9;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Knot {
     pub pos: Pos,
-    /// How many steps of the grid path it stands for. That is kept up only where costs differ.
+    /// Its place on the grid path, in steps from the start. This is kept up to date only where costs differ.
     pub steps: u64,
     pub arrival: Approach,
 }
@@ -64,12 +64,19 @@ pub(super) struct SmoothingGround<'a> {
     pub is_even: bool,
     /// Lines keep off the positions that are blocked here too, but may touch their corners.
     keeps_off: Option<&'a Passability>,
-    /// The grid path's corners, each with the steps that lead to it.
-    corners: Vec<(u64, Pos)>,
+    corners: Vec<OnPath>,
+}
+
+/// A position of the grid path.
+#[derive(Clone, Copy)]
+pub(super) struct OnPath {
+    pub pos: Pos,
+    /// How many steps lead to it.
+    pub steps: u64,
 }
 
 impl<'a> SmoothingGround<'a> {
-    /// Returns it with a knot for each corner of `path`.
+    /// Returns the ground, with a knot for each corner of `path`.
     pub fn with_knots(
         path: &Path,
         scene: &'a Scene,
@@ -79,7 +86,7 @@ impl<'a> SmoothingGround<'a> {
         let (topology, is_even) = (scene.topology().unrolled(), scene.is_even());
         let mut ground = Self { scene, topology, is_even, keeps_off, corners: Vec::with_capacity(path.corners.len()) };
         let mut knots = Vec::with_capacity(path.corners.len());
-        ground.corners.push((0, path.corners[0]));
+        ground.corners.push(OnPath { pos: path.corners[0], steps: 0 });
         knots.push(Knot { pos: path.corners[0], steps: 0, arrival: Approach::Appears });
         for leg in path.legs() {
             budget.spend(1 + if is_even { 0 } else { leg.steps() as u64 / 4 + scene.take_work() })?;
@@ -99,12 +106,12 @@ impl<'a> SmoothingGround<'a> {
     fn add_knot(&mut self, knots: &mut Vec<Knot>, leg: Leg, has_edge_costs: bool) {
         let before = knots[knots.len() - 1].steps;
         let steps = before + leg.steps() as u64;
-        self.corners.push((steps, leg.to));
+        self.corners.push(OnPath { pos: leg.to, steps });
         let arrival = match leg.is_leap() {
             true if leg.by_link => Approach::Appears,
             true => Approach::OverSeam,
             false if has_edge_costs => Approach::ByEdges,
-            false => Approach::Along(self.line((leg.from, leg.to), self.dearest_between(before, steps))),
+            false => Approach::Along(self.line(leg.from, leg.to, self.dearest_between(before, steps))),
         };
         knots.push(Knot { pos: leg.to, steps, arrival });
     }
@@ -117,11 +124,12 @@ impl<'a> SmoothingGround<'a> {
             && (self.is_even || self.scene.costs_onto(pos).straight <= dearest)
     }
 
-    /// Follows such a line. Returns the position at which it is stopped between its ends, or `None` if it is clear.
+    /// Follows a line that may cross nothing dearer than `dearest`. Returns the position at which it is blocked, or
+    /// `None` if the line is clear.
     #[inline]
-    pub fn stop(&self, (from, to): (Pos, Pos), dearest: u64, budget: &mut Budget) -> Result<Option<Pos>, Stop> {
+    pub fn blocker(&self, from: Pos, to: Pos, dearest: u64, budget: &mut Budget) -> Result<Option<Pos>, Stop> {
         let is_plain = self.keeps_off.is_none() && (self.is_even || self.scene.is_even_between(from, to));
-        let stop = match is_plain {
+        let blocker = match is_plain {
             // Such a line would be read as a step over the seam.
             _ if self.scene.topology().meet_at_seam(from, to) => Some(from),
             true => self.scene.line_stop(from, to),
@@ -131,13 +139,13 @@ impl<'a> SmoothingGround<'a> {
                 |pos, dir| !self.scene.has_edge_cost(pos, dir),
             ),
         };
-        let followed = self.topology.steps_between(from, stop.unwrap_or(to)) as u64;
+        let followed = self.topology.steps_between(from, blocker.unwrap_or(to)) as u64;
         budget.spend(1 + followed / if is_plain { 16 } else { 4 } + self.scene.take_work())?;
-        Ok(stop)
+        Ok(blocker)
     }
 
     /// Measures a clear line to a free position.
-    pub fn line(&self, (from, to): (Pos, Pos), dearest: u64) -> Line {
+    pub fn line(&self, from: Pos, to: Pos, dearest: u64) -> Line {
         let length = self.topology.line_length(from, to);
         if self.is_even {
             return Line { dearest, cost: length };
@@ -156,7 +164,7 @@ impl<'a> SmoothingGround<'a> {
 
     /// Returns `to` as it is reached by the clear line from `from`, unless that costs more than the `old` lines.
     pub fn in_place_of(&self, old: Line, from: Knot, to: Knot) -> Option<Knot> {
-        let line = self.line((from.pos, to.pos), old.dearest);
+        let line = self.line(from.pos, to.pos, old.dearest);
         (line.cost <= old.cost * (1.0 + ROUNDING)).then_some(Knot { arrival: Approach::Along(line), ..to })
     }
 
@@ -169,23 +177,23 @@ impl<'a> SmoothingGround<'a> {
         }
     }
 
-    /// The dearest step of the grid path after so many steps, and up to so many.
+    /// What the dearest position of a [`Self::stretch`] costs to enter by a straight step.
     pub fn dearest_between(&self, after: u64, up_to: u64) -> u64 {
         if self.is_even {
             return self.scene.scale().cheapest.straight;
         }
-        self.stretch(after, up_to).map(|(_, pos)| self.scene.costs_onto(pos).straight).max().unwrap_or(0)
+        self.stretch(after, up_to).map(|at| self.scene.costs_onto(at.pos).straight).max().unwrap_or(0)
     }
 
-    /// The positions that the grid path enters after so many steps and up to so many, each with its number. There
-    /// must be no link or seam among them.
-    pub fn stretch(&self, after: u64, up_to: u64) -> impl Iterator<Item = (u64, Pos)> {
-        let first = self.corners.partition_point(|(steps, _)| *steps <= after) - 1;
-        self.corners[first..].windows(2).take_while(move |leg| leg[0].0 < up_to).flat_map(move |leg| {
-            let [(before, from), (last, to)] = [leg[0], leg[1]];
-            let dir = self.topology.direction(from, to);
-            (after.max(before) + 1..=up_to.min(last))
-                .map(move |steps| (steps, self.topology.run(from, dir, (steps - before) as i32)))
+    /// The positions that the grid path enters with its steps from number `after + 1` to number `up_to`. None of those
+    /// steps may be a link or cross a seam.
+    pub fn stretch(&self, after: u64, up_to: u64) -> impl Iterator<Item = OnPath> {
+        let first = self.corners.partition_point(|corner| corner.steps <= after) - 1;
+        self.corners[first..].windows(2).take_while(move |leg| leg[0].steps < up_to).flat_map(move |leg| {
+            let (from, to) = (leg[0], leg[1]);
+            let dir = self.topology.direction(from.pos, to.pos);
+            (after.max(from.steps) + 1..=up_to.min(to.steps))
+                .map(move |steps| OnPath { pos: self.topology.run(from.pos, dir, (steps - from.steps) as i32), steps })
         })
     }
 }
