@@ -31,8 +31,8 @@ pub struct Record {
     pub ttl_seconds: u64,
     /// Milliseconds since 1970 by the store's clock, or [`NEVER`].
     pub expires_at: u64,
-    /// The map's size and rules, from [`encode_summary`](super::codec::encode_summary).
-    pub summary: Vec<u8>,
+    /// The map's size and rules, from [`encode_outline`](super::codec::encode_outline).
+    pub outline: Vec<u8>,
     /// False if the stored checksum did not match. Such a map can still be replaced or deleted.
     pub intact: bool,
 }
@@ -47,7 +47,7 @@ impl Record {
     }
 
     pub(super) fn checksum(&self) -> u64 {
-        checksum(&[self.version, self.head, self.ttl_seconds, self.expires_at], &[self.id.as_bytes(), &self.summary])
+        checksum(&[self.version, self.head, self.ttl_seconds, self.expires_at], &[self.id.as_bytes(), &self.outline])
     }
 }
 

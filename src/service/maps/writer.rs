@@ -55,7 +55,7 @@ impl Write {
             head: lineage.head.number,
             ttl_seconds,
             expires_at: if ttl_seconds == 0 { NEVER } else { lookup.now + ttl_seconds * 1000 },
-            summary: codec::encode_summary(&lineage.head.map),
+            outline: codec::encode_outline(&lineage.head.map),
             intact: true,
         }
     }

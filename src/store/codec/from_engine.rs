@@ -1,16 +1,16 @@
-//! The engine's values as stored records.
+//! The engine's values as stored values.
 //!
 //! Each struct is taken apart by a pattern without `..`, so a new field fails to compile until it is stored.
 
 use std::collections::BTreeMap;
 
-use super::stored;
+use super::stored::{self, Parts};
 use crate::engine::{
     Area, Cost, Costs, Diagonal, Edit, Ends, Fence, GridKind, Link, MapSpec, Movement, Paint, Point, PreparedMap,
     Profiles, Shape, Terrain, TerrainSet, Transition, Wrap,
 };
 
-pub fn map(spec: &MapSpec) -> (stored::Map, stored::MapAdditions, stored::Edges) {
+pub fn map(spec: &MapSpec) -> Parts<stored::Map> {
     let MapSpec { layout, movement: own, profiles: by_name, links, fences, floors } = spec;
     let grid = stored::Grid {
         width: layout.width(),
@@ -20,15 +20,15 @@ pub fn map(spec: &MapSpec) -> (stored::Map, stored::MapAdditions, stored::Edges)
         terrains: list(layout.terrains(), terrain),
     };
     let floors = list(floors, |floor| area(*floor));
-    let edges = stored::Edges { floors, own: edge_rules(own), ..edges(Some(by_name), links, fences) };
+    let extras = stored::Extras { floors, edge_rules: edge_rules(own), ..extras(Some(by_name), links, fences) };
     let (links, fences) = (list(links, link), list(fences, fence));
     let ((movement, sight), (profiles, profile_sights)) = (movement(own), profiles(by_name));
-    let map = stored::Map { movement, profiles, links, fences, grid };
-    (map, stored::MapAdditions { shape: shape(layout.shape()), sight, profile_sights }, edges)
+    let additions = stored::MapAdditions { shape: shape(layout.shape()), sight, profile_sights };
+    Parts { value: stored::Map { movement, profiles, links, fences, grid }, additions, extras }
 }
 
 /// The format has no blocks, so a block becomes a fill for each of its runs.
-pub fn edit(edit: &Edit) -> (stored::Edit, stored::ProfileSights, stored::Edges) {
+pub fn edit(edit: &Edit) -> Parts<stored::Edit> {
     let Edit { set, costs: table, profiles: by_name, remove_links, add_links, remove_fences, add_fences } = edit;
     let fill = |(place, held): (Area, &Terrain)| (area(place), terrain(held));
     let mut fills = Vec::new();
@@ -39,7 +39,7 @@ pub fn edit(edit: &Edit) -> (stored::Edit, stored::ProfileSights, stored::Edges)
         }
     }
     let (profiles, sights) = by_name.as_ref().map(profiles).unzip();
-    let edit = stored::Edit {
+    let value = stored::Edit {
         set: fills,
         costs: costs(table),
         profiles,
@@ -48,12 +48,12 @@ pub fn edit(edit: &Edit) -> (stored::Edit, stored::ProfileSights, stored::Edges)
         remove_fences: list(remove_fences, ends),
         add_fences: list(add_fences, fence),
     };
-    (edit, sights.unwrap_or_default(), edges(by_name.as_ref(), add_links, add_fences))
+    Parts { value, additions: sights.unwrap_or_default(), extras: extras(by_name.as_ref(), add_links, add_fences) }
 }
 
-pub fn outline(map: &PreparedMap) -> (stored::Outline, stored::Shape, stored::Edges) {
+pub fn outline(map: &PreparedMap) -> Parts<stored::Outline> {
     let (layout, rules) = (map.layout(), map.rules());
-    let outline = stored::Outline {
+    let value = stored::Outline {
         width: layout.width(),
         height: layout.height(),
         origin: point(layout.origin()),
@@ -65,7 +65,7 @@ pub fn outline(map: &PreparedMap) -> (stored::Outline, stored::Shape, stored::Ed
         use_links: rules.use_links,
         costs: stored::Costs::default(),
     };
-    (outline, shape(layout.shape()), stored::Edges::default())
+    Parts { value, additions: shape(layout.shape()), extras: stored::Extras::default() }
 }
 
 fn list<T, S>(items: &[T], convert: impl Fn(&T) -> S) -> Vec<S> {
@@ -104,16 +104,17 @@ fn movement(movement: &Movement) -> (stored::Movement, stored::Sight) {
     )
 }
 
-fn edges(profiles: Option<&Profiles>, links: &[Link], fences: &[Fence]) -> stored::Edges {
+/// Returns the extras that both a map and an edit may have.
+fn extras(profiles: Option<&Profiles>, links: &[Link], fences: &[Fence]) -> stored::Extras {
     fn by_place<'a>(terrains: impl Iterator<Item = &'a Option<Terrain>>) -> BTreeMap<u32, stored::Terrain> {
         (0..).zip(terrains).filter_map(|(place, held)| Some((place, terrain(held.as_ref()?)))).collect()
     }
     let profiles = profiles.into_iter().flatten().map(|(name, profile)| (name.clone(), edge_rules(profile)));
-    stored::Edges {
-        profiles: profiles.filter(|(_, rules)| *rules != stored::EdgeRules::default()).collect(),
+    stored::Extras {
+        profile_edge_rules: profiles.filter(|(_, rules)| *rules != stored::EdgeRules::default()).collect(),
         link_terrains: by_place(links.iter().map(|link| &link.terrain)),
         fence_terrains: by_place(fences.iter().map(|fence| &fence.terrain)),
-        ..stored::Edges::default()
+        ..stored::Extras::default()
     }
 }
 

@@ -1,6 +1,6 @@
-//! Maps, edits and summaries as bytes. docs/store-format.md gives the layout.
+//! Maps, edits and outlines as bytes. docs/store-format.md gives the layout.
 //!
-//! Stores outlive releases: a change to the records in `stored.rs` needs a new format number, and the old layout must
+//! Stores outlive releases: a change to the types in `stored.rs` needs a new format number, and the old layout must
 //! stay readable. Each blob is written in the oldest format that holds it, so a replica of an older release goes on
 //! reading all that it understands, and refuses the rest by its number.
 
@@ -12,7 +12,7 @@ mod to_engine;
 use std::time::SystemTime;
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use stored::{Blob, Edges};
+use stored::{Blob, Extras, Parts};
 
 use super::{FORMAT, Record, StoreError};
 use crate::engine::{Edit, IndexState, Point, PreparedMap, Rules, Shape};
@@ -33,8 +33,8 @@ pub struct MapSummary {
     pub index: IndexState,
 }
 
-/// Encodes the part of a summary that a [`Record`] has no field for.
-pub fn encode_summary(map: &PreparedMap) -> Vec<u8> {
+/// Encodes a map's outline: the part of its summary that the other fields of a [`Record`] do not give.
+pub fn encode_outline(map: &PreparedMap) -> Vec<u8> {
     encode(from_engine::outline(map))
 }
 
@@ -43,8 +43,8 @@ pub fn decode_summary(record: &Record) -> Result<MapSummary, StoreError> {
     if !record.intact {
         return Err(StoreError::damaged("its record fails its checksum"));
     }
-    decode(&record.summary, |outline: stored::Outline, shape, edges, rest| {
-        (rest.is_empty() && edges == Edges::default()).then(|| MapSummary {
+    decode(&record.outline, |Parts::<stored::Outline> { value: outline, additions: shape, extras }, rest| {
+        (rest.is_empty() && extras == Extras::default()).then(|| MapSummary {
             id: record.id.clone(),
             version: record.version,
             expires_at: record.expiry(),
@@ -74,37 +74,37 @@ pub fn encode_edit(edit: &Edit) -> Vec<u8> {
 }
 
 pub fn decode_edit(bytes: &[u8]) -> Result<Edit, StoreError> {
-    decode(bytes, |edit, sights, edges, rest| to_engine::edit(edit, sights, edges).filter(|_| rest.is_empty()))
+    decode(bytes, |parts, rest| to_engine::edit(parts).filter(|_| rest.is_empty()))
 }
 
-fn encode<B: Blob>((record, additions, edges): (B, B::Additions, Edges)) -> Vec<u8> {
+fn encode<B: Blob>(Parts { value, additions, extras }: Parts<B>) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let written = if edges != Edges::default() {
-        (3_u8, edges, additions, record).serialize(&mut bytes)
-    } else if record.has_names() || additions != B::Additions::default() {
-        (2_u8, additions, record).serialize(&mut bytes)
+    let written = if extras != Extras::default() {
+        (3_u8, extras, additions, value).serialize(&mut bytes)
+    } else if value.has_names() || additions != B::Additions::default() {
+        (2_u8, additions, value).serialize(&mut bytes)
     } else {
-        (1_u8, record).serialize(&mut bytes)
+        (1_u8, value).serialize(&mut bytes)
     };
     written.expect("no number of a map is NaN");
     bytes
 }
 
-/// Reads a blob in any format, and hands `convert` its record, its additions, its edges and the bytes that follow them.
-fn decode<B: Blob, T>(
-    bytes: &[u8],
-    convert: impl FnOnce(B, B::Additions, Edges, &[u8]) -> Option<T>,
-) -> Result<T, StoreError> {
+/// Reads a blob in any format, and hands `convert` its parts and the bytes that follow them.
+fn decode<B: Blob, T>(bytes: &[u8], convert: impl FnOnce(Parts<B>, &[u8]) -> Option<T>) -> Result<T, StoreError> {
     let mut rest = bytes;
     let prefix = match u8::deserialize(&mut rest) {
         Ok(1) => Some(Default::default()),
-        Ok(2) => B::Additions::deserialize(&mut rest).ok().map(|additions| (Edges::default(), additions)),
-        Ok(3) => <(Edges, B::Additions)>::deserialize(&mut rest).ok(),
+        Ok(2) => B::Additions::deserialize(&mut rest).ok().map(|additions| (Extras::default(), additions)),
+        Ok(3) => <(Extras, B::Additions)>::deserialize(&mut rest).ok(),
         Ok(format) if format > FORMAT => return Err(StoreError::newer(format.into())),
         _ => None,
     };
-    let value = prefix.and_then(|(edges, additions)| convert(B::deserialize(&mut rest).ok()?, additions, edges, rest));
-    value.ok_or_else(|| StoreError::damaged("its bytes do not follow the format"))
+    let parts = prefix
+        .and_then(|(extras, additions)| Some(Parts { value: B::deserialize(&mut rest).ok()?, additions, extras }));
+    parts
+        .and_then(|parts| convert(parts, rest))
+        .ok_or_else(|| StoreError::damaged("its bytes do not follow the format"))
 }
 
 #[cfg(test)]

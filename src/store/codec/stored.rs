@@ -1,4 +1,4 @@
-//! The records as they are stored, in Borsh (borsh.io).
+//! The values as they are stored, in Borsh (borsh.io).
 //!
 //! The order and the types of the fields and variants in this file are the format. None of them is a type of the
 //! engine, so only a change here can change it.
@@ -7,27 +7,36 @@ use std::collections::BTreeMap;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-/// One kind of blob. In format 1 it is the record alone. In format 2 the record's additions come before it, and in
-/// format 3 its [`Edges`] come before those.
+/// The value of one kind of blob. In format 1 a blob is its value alone. In format 2 the value's additions come before
+/// it, and in format 3 its [`Extras`] come before the additions.
 pub trait Blob: BorshSerialize + BorshDeserialize {
     /// What format 2 adds. The default is what a blob of format 1 means.
     type Additions: BorshSerialize + BorshDeserialize + Default + PartialEq;
 
-    /// Whether the record holds a [`Terrain::Name`], which format 1 does not have.
+    /// Whether the value holds a [`Terrain::Name`], which format 1 does not have.
     fn has_names(&self) -> bool;
+}
+
+/// All that a blob holds, in any format. The order of these fields is not the stored one.
+pub struct Parts<B: Blob> {
+    pub value: B,
+    pub additions: B::Additions,
+    pub extras: Extras,
 }
 
 /// What format 3 adds to a map or an edit: floors, transitions, `use_fences`, and the terrains of links and fences. The
 /// default is what an older blob means.
 #[derive(BorshSerialize, BorshDeserialize, Default, PartialEq)]
-pub struct Edges {
-    /// Only a map has these two.
+pub struct Extras {
+    /// An edit has none.
     pub floors: Vec<Area>,
-    pub own: EdgeRules,
+    /// The map's own. An edit has none.
+    pub edge_rules: EdgeRules,
     /// By name, for the profiles that state any.
-    pub profiles: BTreeMap<String, EdgeRules>,
-    /// By their places in the record's list, for the links that have one.
+    pub profile_edge_rules: BTreeMap<String, EdgeRules>,
+    /// By their places in the value's list, for the links that have one.
     pub link_terrains: BTreeMap<u32, Terrain>,
+    /// The same for the fences.
     pub fence_terrains: BTreeMap<u32, Terrain>,
 }
 

@@ -1,35 +1,31 @@
-//! Stored records as the engine's values. A function returns `None` for a record that no release can have written.
+//! Stored values as the engine's. A function returns `None` for a value that no release can have written.
 
 use std::collections::BTreeMap;
 
-use super::{cells, stored};
+use super::cells;
+use super::stored::{self, Parts};
 use crate::engine::{
     Area, Cost, Costs, Diagonal, Edit, Ends, Fence, GridKind, Link, MapSpec, Movement, Paint, Point, Profiles, Rules,
     Shape, Terrain, TerrainSet, Transition, Wrap,
 };
 
-pub fn map(
-    map: stored::Map,
-    additions: stored::MapAdditions,
-    edges: stored::Edges,
-    cell_stream: &[u8],
-) -> Option<MapSpec> {
+pub fn map(Parts { value: map, additions, extras }: Parts<stored::Map>, cell_stream: &[u8]) -> Option<MapSpec> {
     let stored::Grid { width, height, origin, from_text, terrains } = map.grid;
     let terrains: Vec<Terrain> = terrains.into_iter().map(terrain).collect::<Option<_>>()?;
     let mut layout = cells::inflate(cell_stream, width, height, &terrains)?;
     layout.from_text = from_text;
     Some(MapSpec {
         layout: layout.with_shape(shape(additions.shape)).at_origin(point(origin)).ok()?,
-        movement: movement(map.movement, additions.sight, edges.own)?,
-        profiles: profiles(map.profiles, additions.profile_sights, edges.profiles)?,
-        links: with_terrains(map.links, edges.link_terrains, link)?,
-        fences: with_terrains(map.fences, edges.fence_terrains, fence)?,
-        floors: list(edges.floors, area),
+        movement: movement(map.movement, additions.sight, extras.edge_rules)?,
+        profiles: profiles(map.profiles, additions.profile_sights, extras.profile_edge_rules)?,
+        links: with_terrains(map.links, extras.link_terrains, link)?,
+        fences: with_terrains(map.fences, extras.fence_terrains, fence)?,
+        floors: list(extras.floors, area),
     })
 }
 
-pub fn edit(edit: stored::Edit, sights: stored::ProfileSights, edges: stored::Edges) -> Option<Edit> {
-    if !edges.floors.is_empty() || edges.own != stored::EdgeRules::default() {
+pub fn edit(Parts { value: edit, additions: sights, extras }: Parts<stored::Edit>) -> Option<Edit> {
+    if !extras.floors.is_empty() || extras.edge_rules != stored::EdgeRules::default() {
         return None;
     }
     let fill = |(place, held)| Some(Paint::Fill { area: area(place), terrain: terrain(held)? });
@@ -37,13 +33,13 @@ pub fn edit(edit: stored::Edit, sights: stored::ProfileSights, edges: stored::Ed
         set: edit.set.into_iter().map(fill).collect::<Option<_>>()?,
         costs: costs(edit.costs)?,
         profiles: match edit.profiles {
-            Some(by_name) => Some(profiles(by_name, sights, edges.profiles)?),
-            None => (sights.is_empty() && edges.profiles.is_empty()).then_some(None)?,
+            Some(by_name) => Some(profiles(by_name, sights, extras.profile_edge_rules)?),
+            None => (sights.is_empty() && extras.profile_edge_rules.is_empty()).then_some(None)?,
         },
         remove_links: list(edit.remove_links, ends),
-        add_links: with_terrains(edit.add_links, edges.link_terrains, link)?,
+        add_links: with_terrains(edit.add_links, extras.link_terrains, link)?,
         remove_fences: list(edit.remove_fences, ends),
-        add_fences: with_terrains(edit.add_fences, edges.fence_terrains, fence)?,
+        add_fences: with_terrains(edit.add_fences, extras.fence_terrains, fence)?,
     })
 }
 

@@ -250,7 +250,7 @@ fn record(mut row: Row) -> Result<Record, StoreError> {
         head: row.number(2)?,
         ttl_seconds: row.number(3)?,
         expires_at: row.number(4)?,
-        summary: row.take_blob(6)?,
+        outline: row.take_blob(6)?,
         intact: true,
     };
     record.intact = record.checksum() == row.number(5)?;

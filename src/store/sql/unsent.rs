@@ -68,7 +68,7 @@ fn record_row(record: &Record) -> [Value<'_>; 7] {
         Number(record.ttl_seconds),
         Number(record.expires_at),
         Number(record.checksum()),
-        Blob(&record.summary),
+        Blob(&record.outline),
     ]
 }
 
