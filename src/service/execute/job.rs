@@ -1,7 +1,7 @@
 //! One request's queries, and how far each has got.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
 use smallvec::SmallVec;
@@ -13,6 +13,7 @@ use crate::engine::{Answer, Budget, Fault, Overlay, Pathfinder, Query, QueryHelp
 use crate::service::buffers::Buffers;
 use crate::service::error::Error;
 use crate::service::limits::Limits;
+use crate::service::locked;
 use crate::service::maps::MapVersion;
 use crate::service::pool::Lane;
 
@@ -104,7 +105,7 @@ impl Job {
     }
 
     fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.progress)
     }
 
     pub fn len(&self) -> usize {

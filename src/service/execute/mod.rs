@@ -13,7 +13,7 @@ mod tally;
 mod time_slice;
 mod view_builder;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use batches::Batches;
@@ -27,6 +27,7 @@ use view_builder::ViewBuilder;
 use super::buffers::Buffers;
 use super::error::Error;
 use super::limits::Limits;
+use super::locked;
 use super::maps::MapVersion;
 use super::pool::Pool;
 use crate::engine::{Answer, Query, QueryHelpers};
@@ -74,7 +75,7 @@ impl Executor {
             ended = Box::pin(self.finish(&job)).await;
         }
         let answers = job.take_answers(ended.err().as_ref());
-        self.lock_tally().count(answers.iter().flatten().flatten().flatten());
+        locked(&self.tally).count(answers.iter().flatten().flatten().flatten());
         answers
     }
 
@@ -95,10 +96,6 @@ impl Executor {
 
     /// The path searches so far.
     pub fn tally(&self) -> Tally {
-        self.lock_tally().clone()
-    }
-
-    fn lock_tally(&self) -> MutexGuard<'_, Tally> {
-        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.tally).clone()
     }
 }

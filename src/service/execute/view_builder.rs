@@ -1,7 +1,7 @@
 //! Builds the views that take too long for a query: each once, and to its end whether or not anyone still waits.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use futures_util::FutureExt;
@@ -10,9 +10,9 @@ use tokio::time::timeout_at;
 
 use crate::engine::{Budget, Rules};
 use crate::service::error::Error;
-use crate::service::estimate;
 use crate::service::maps::MapVersion;
 use crate::service::pool::{JobKind, Pool};
+use crate::service::{estimate, locked};
 
 /// The builds that may be under way or waiting, for each thread.
 const BUILDS_EACH: usize = 32;
@@ -39,7 +39,7 @@ impl ViewBuilder {
 
     fn start(&self, version: &MapVersion, rules: Rules) -> Result<Build, Error> {
         let key = (version.id.clone(), rules.clone());
-        let mut builds = self.builds.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut builds = locked(&self.builds);
         if let Some(build) = builds.get(&key) {
             return Ok(build.clone());
         }
@@ -59,7 +59,7 @@ impl ViewBuilder {
                     drop(map.pathfinder(&rules, &mut Budget::unlimited()))
                 })
                 .await;
-            all.lock().unwrap_or_else(PoisonError::into_inner).remove(&own_key);
+            locked(&all).remove(&own_key);
             built
         };
         let build = build.boxed().shared();

@@ -15,8 +15,8 @@ use tokio::time::timeout;
 
 use super::cache::{Cache, Entry};
 use super::eviction::Evictor;
-use super::locked;
 use crate::engine::{IndexCaps, PreparedMap, Urgency};
+use crate::service::locked;
 
 /// How long edits must pause before an index that still helps is built again.
 const EDIT_PAUSE: Duration = Duration::from_secs(1);

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use super::locked;
 use crate::engine::PreparedMap;
+use crate::service::locked;
 use crate::store::LogEntry;
 
 #[derive(Clone)]

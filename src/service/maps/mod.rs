@@ -19,7 +19,7 @@ mod tasks;
 mod uses;
 mod writer;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use cache::Cache;
@@ -35,7 +35,7 @@ use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use writer::{Write, Writer};
 
-use super::{Error, Limits, Pool};
+use super::{Error, Limits, Pool, locked};
 use crate::engine::{Edit, PreparedMap};
 pub use crate::store::MapSummary;
 use crate::store::{Record, Store, StoreError, codec};
@@ -265,8 +265,4 @@ impl From<StoreError> for Error {
             }
         }
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

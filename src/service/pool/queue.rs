@@ -10,6 +10,7 @@ use tokio::sync::{Semaphore, oneshot};
 
 use super::lane::Lane;
 use crate::service::error::Error;
+use crate::service::locked;
 
 /// A job that was submitted. Dropping it takes the job out of its queue, or cancels it.
 pub struct Ticket<'a, T> {
@@ -73,7 +74,7 @@ impl Queue {
     }
 
     pub fn lock(&self) -> LockedQueue<'_> {
-        LockedQueue { queue: self, state: self.state.lock().unwrap_or_else(PoisonError::into_inner) }
+        LockedQueue { queue: self, state: locked(&self.state) }
     }
 
     /// Locks the queue if a thread is idle for one more job.

@@ -5,8 +5,8 @@
 //! tried again, so a write learns of an outage at once.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
@@ -15,7 +15,7 @@ use tokio::sync::{Notify, Semaphore};
 use super::connection::Connection;
 use super::room::Room;
 use super::row::{Row, Value, only};
-use super::{file, postgres, schema, sqlite};
+use super::{file, locked, postgres, schema, sqlite};
 use crate::store::StoreError;
 use crate::store::address::Parameters;
 
@@ -45,10 +45,6 @@ pub struct Database {
     failures: AtomicU64,
     /// The store is known to have this format, or a later one.
     pub format: AtomicU8,
-}
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Database {

@@ -11,10 +11,10 @@ use std::time::Duration;
 use tokio::sync::{Mutex, MutexGuard, oneshot};
 
 use super::connection::Connection;
-use super::database::{Database, SHORT_TIMEOUT, locked, timeout_for};
+use super::database::{Database, SHORT_TIMEOUT, timeout_for};
 use super::row::{Row, Value};
 use super::unsent::UnsentRows;
-use super::{postgres, room, schema};
+use super::{locked, postgres, room, schema};
 use crate::store::{FORMAT, Lookup, StoreError};
 
 /// Bounds the time for which other replicas are kept from writing.

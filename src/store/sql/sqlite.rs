@@ -1,13 +1,14 @@
 //! A connection to SQLite. Its calls block, so each runs on a thread of Tokio's blocking pool.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rusqlite::fallible_iterator::FallibleIterator;
 use rusqlite::types::{self, ValueRef};
 use rusqlite::{Batch, ErrorCode, OpenFlags, Statement, ffi};
 
+use super::locked;
 use super::row::{Field, Row, Value};
 use crate::store::StoreError;
 
@@ -61,7 +62,7 @@ impl Connection {
     pub async fn run(&self, sql: &str, values: &[Value<'_>]) -> Result<Vec<Row>, StoreError> {
         let (shared, sql, values) = (Arc::clone(&self.0), sql.to_owned(), values.iter().map(owned).collect::<Vec<_>>());
         blocking(move || {
-            let connection = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let connection = locked(&shared);
             let (mut rows, mut in_order) = (Vec::new(), 0..);
             if values.is_empty() {
                 // Only SQLite can tell where the statements of a migration end, as its comments may hold semicolons.
