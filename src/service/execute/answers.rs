@@ -5,8 +5,9 @@ use crate::engine::{Answer, Fault, Limit, Query};
 use crate::service::buffers::{BufferShare, Buffers};
 use crate::service::error::Error;
 
-/// A query and its answer take about this much, apart from the answer's cells, and each of those this much.
+/// A query and its answer take about this much, apart from the answer's cells.
 const QUERY_BYTES: usize = size_of::<Query>() + size_of::<Answer>();
+/// Each cell of an answer takes this much.
 const CELL_BYTES: usize = 8;
 /// A job's bytes count against the buffers in steps of this many.
 const HELD_STEP: usize = 64 << 10;
@@ -35,7 +36,7 @@ impl Answers {
         self.refused == self.by_batch.len()
     }
 
-    pub fn add(&mut self, (batch, query): (usize, usize), answer: Result<Answer, Fault>) {
+    pub fn add(&mut self, batch: usize, query: usize, answer: Result<Answer, Fault>) {
         let Ok(cells) = &mut self.by_batch[batch] else { return };
         let more = answer.as_ref().map_or(0, Answer::cells);
         *cells += more;

@@ -45,13 +45,13 @@ impl<'a> Dispatch<'a> {
             Err(refusal) if lane == Lane::Long => return Err(refusal),
             Err(_) => 1,
         };
-        let slices = || async {
+        let run_slices = || async {
             while self.job.waiting(lane) > 0 && self.run_slice(lane).await? {}
             Ok::<(), Error>(())
         };
-        let mut helpers: FuturesUnordered<_> = (0..threads).map(|_| slices()).collect();
-        // A helper may still wait for a thread when the others have done everything.
-        while helpers.next().await.transpose()?.is_some() && (self.job.waiting(lane) > 0 || self.job.is_running()) {}
+        let mut loops: FuturesUnordered<_> = (0..threads).map(|_| run_slices()).collect();
+        // One loop may still wait for a thread when the others have done everything.
+        while loops.next().await.transpose()?.is_some() && (self.job.waiting(lane) > 0 || self.job.is_running()) {}
         Ok(())
     }
 
@@ -62,7 +62,7 @@ impl<'a> Dispatch<'a> {
         let delay = if lane == Lane::Long { Duration::ZERO } else { job.queue_delay(lane) };
         // On an idle thread of a slower lane there is no queue to fear, and no need to start again later.
         let mut ticket = self.pool.submit(&LANES[lane as usize..], delay, move |thread_lane, cancel| {
-            TimeSlice::pooled(&job, lane, (&pool, thread_lane), is_admitted, cancel).run()
+            TimeSlice::pooled(&job, lane, &pool, thread_lane, is_admitted, cancel).run()
         });
         loop {
             let patience = self.permit.get().is_none().then(|| Instant::now() + PATIENCE);

@@ -112,7 +112,7 @@ impl Job {
         self.batches.queries.len()
     }
 
-    /// What to see to next: quick queries first, so that they are answered even if time runs out for the rest.
+    /// Returns what the job needs next. Quick queries come first, so that they are answered even if time runs out for the rest.
     pub fn need(&self) -> Option<Need> {
         let progress = self.progress();
         match LANES.into_iter().find(|lane| !progress.waiting[*lane as usize].is_empty()) {
@@ -157,15 +157,17 @@ impl Job {
     #[inline]
     pub fn try_query(&self, index: usize, is_inline: bool, scratch: &mut Scratch, budget: &mut Budget) -> Tried {
         let Ok(query) = &self.batches.queries[index] else { unreachable!("a faulty query never waits") };
-        // What fits the inline allowance is answered about as soon as it could be refused. Only a path can give up.
+        // Inline work ends about as soon as a refusal would, so the query's own timeout does not apply to it. A path
+        // query keeps its timeout, because giving up is one of its answers.
         let is_exempt = is_inline && !matches!(query.question, Question::Path(_));
         let deadline = self.arrived + self.limits.timeout_of(query.timeout_ms.filter(|_| !is_exempt));
-        // What all the queries share is not thrown away for the haste of one.
+        // The rule sets and pathfinders serve all the queries, so one query's short timeout must not stop them.
         budget.deadline = Some(if is_inline { self.arrived + self.limits.timeout } else { self.deadline });
         let mut shared: SmallVec<[&Pathfinder; 1]> = SmallVec::new();
+        let (map, overlay) = (&*self.version.map, self.batches.overlay_of(self.batches.batch_of(index)));
         for unit in 0..query.units().len() {
-            let ground = (&*self.version.map, self.batches.overlay_of(self.batches.batch_of(index)));
-            match self.rule_sets(budget).and_then(|sets| sets.pathfinder((index, unit), ground, is_inline, budget)) {
+            match self.rule_sets(budget).and_then(|sets| sets.pathfinder(index, unit, map, overlay, is_inline, budget))
+            {
                 Ok(Some(Ok(pathfinder))) => shared.push(pathfinder),
                 Ok(Some(Err(fault))) => return Tried::Answered(Err(query.locate(unit, fault.clone()))),
                 Ok(None) => return Tried::LacksView,
@@ -194,13 +196,7 @@ impl Job {
 
     /// Files what came of a query that was taken for `lane`, and took `work` in the lane `ran_in` (`None` for inline).
     /// Returns all the work to count for it. Fails once every batch is refused.
-    pub fn file(
-        &self,
-        index: usize,
-        tried: Tried,
-        (lane, ran_in): (Lane, Option<Lane>),
-        work: u64,
-    ) -> Result<u64, Error> {
+    pub fn file(&self, index: usize, tried: Tried, lane: Lane, ran_in: Option<Lane>, work: u64) -> Result<u64, Error> {
         let (mut progress, batch) = (self.progress(), self.batches.batch_of(index));
         progress.running -= 1;
         progress.work += work;
@@ -213,7 +209,7 @@ impl Job {
             (Tried::BatchRefused(fault), _) => progress.refuse(batch, &self.batches, fault.into())?,
             (Tried::Answered(answer), _) => {
                 progress.answered += 1;
-                progress.answers.add((batch, index), answer);
+                progress.answers.add(batch, index, answer);
                 while let Some((batch, error)) = progress.answers.first_too_large(self.limits.max_answer_cells) {
                     progress.refuse(batch, &self.batches, error)?;
                 }

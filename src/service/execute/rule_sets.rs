@@ -109,8 +109,10 @@ impl RuleSets {
     #[inline]
     pub fn pathfinder(
         &self,
-        (query, unit): (usize, usize),
-        (map, overlay): (&PreparedMap, &Overlay),
+        query: usize,
+        unit: usize,
+        map: &PreparedMap,
+        overlay: &Overlay,
         is_inline: bool,
         budget: &mut Budget,
     ) -> Result<Option<Result<&Pathfinder, &Fault>>, Stop> {

@@ -38,7 +38,7 @@ pub struct TimeSlice<'a> {
     lane: Lane,
     /// The lane whose thread the slice has, which may be a slower one; `None` on the request's own thread.
     thread: Option<(&'a Pool, Lane)>,
-    /// For each query.
+    /// The work that each query may spend. On the request's own thread, it is for all the queries together.
     allowance: u64,
     cancel: &'a AtomicBool,
 }
@@ -52,17 +52,18 @@ impl<'a> TimeSlice<'a> {
     pub fn pooled(
         job: &'a Job,
         lane: Lane,
-        thread: (&'a Pool, Lane),
+        pool: &'a Pool,
+        thread_lane: Lane,
         is_admitted: bool,
         cancel: &'a AtomicBool,
     ) -> Self {
-        let allowance = match thread.1 {
+        let allowance = match thread_lane {
             Lane::Quick => QUICK_WORK,
             Lane::Medium if !is_admitted => UNADMITTED_WORK,
             Lane::Medium => MEDIUM_WORK,
             _ => u64::MAX,
         };
-        Self { job, lane, thread: Some(thread), allowance, cancel }
+        Self { job, lane, thread: Some((pool, thread_lane)), allowance, cancel }
     }
 
     /// Answers queries until none is left for this lane, or the thread is needed elsewhere.
@@ -85,7 +86,7 @@ impl<'a> TimeSlice<'a> {
             budget.max_answer_cells = job.limits.max_answer_cells;
             let tried = job.try_query(index, ran_in.is_none(), scratch, &mut budget);
             let is_outgrown = matches!(tried, Tried::Outgrown);
-            spent += job.file(index, tried, (self.lane, ran_in), budget.spent().min(allowance))?;
+            spent += job.file(index, tried, self.lane, ran_in, budget.spent().min(allowance))?;
             if is_outgrown || spent >= self.allowance.min(MEDIUM_WORK) {
                 if self.thread.is_none_or(|(pool, lane)| pool.waiting(lane) > 0) {
                     break;

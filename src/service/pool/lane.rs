@@ -57,7 +57,8 @@ impl Lane {
         if matches!(self, Self::WriteLock) { 1 } else { workers }
     }
 
-    /// The requests that the lane admits for each of its threads. Only the lanes of [`JobKind::Request`] admit requests.
+    /// The requests that the lane admits for each of its threads. The lanes for maps and views admit none, as their
+    /// callers bound their own number.
     pub(super) const fn permits(self) -> usize {
         match self {
             Self::Quick => 256,
