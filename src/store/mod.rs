@@ -28,7 +28,7 @@ const FORMAT: u8 = 3;
 pub struct Store {
     backend: Backend,
     /// What the last call to [`Store::feed`] found.
-    answers: AtomicBool,
+    is_reachable: AtomicBool,
     takes_writes: AtomicBool,
 }
 
@@ -46,7 +46,7 @@ impl Store {
             Address::Sqlite(path) => sql(Database::open_sqlite(&path).await?),
             Address::Postgres(parameters) => sql(Database::open_postgres(&parameters).await?),
         };
-        Ok(Self { backend, answers: AtomicBool::new(true), takes_writes: AtomicBool::new(true) })
+        Ok(Self { backend, is_reachable: AtomicBool::new(true), takes_writes: AtomicBool::new(true) })
     }
 
     /// Copies the store at `address` to the new file `backup`, while servers go on using it. Returns the number of maps.
@@ -73,8 +73,8 @@ impl Store {
     }
 
     /// Whether it answered the last call to [`Store::feed`].
-    pub fn answers(&self) -> bool {
-        self.answers.load(Ordering::Relaxed)
+    pub fn is_reachable(&self) -> bool {
+        self.is_reachable.load(Ordering::Relaxed)
     }
 
     /// Whether it answered then, and was not read-only.
@@ -102,7 +102,7 @@ impl Store {
     pub async fn feed(&self, since: u64) -> Result<Feed, StoreError> {
         let Backend::Sql { database, .. } = &self.backend else { return Ok(Feed::Listed(Vec::new())) };
         let feed = Statements::Reading(database).feed(since).await;
-        self.answers.store(feed.is_ok(), Ordering::Relaxed);
+        self.is_reachable.store(feed.is_ok(), Ordering::Relaxed);
         let health = match &feed {
             Ok(_) => database.check_writable().await,
             Err(error) => Err(error.clone()),

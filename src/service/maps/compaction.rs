@@ -83,7 +83,7 @@ impl Compactor {
                 for large in group.drain(..) {
                     run(large).await;
                 }
-                // Instances that started together fall due together, and edits must get their turns in between.
+                // Clones that were made together fall due together, and edits must get their turns in between.
                 sleep((3 * began.elapsed()).min(LONGEST_REST)).await;
             }
         });

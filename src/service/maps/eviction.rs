@@ -1,6 +1,6 @@
 //! Keeping memory within `--cache-mb`.
 //!
-//! Maps share their blocks, so none has a size of its own. Room is made by dropping one thing
+//! Maps share their chunks, so none has a size of its own. Room is made by dropping one thing
 //! after another, least recently used first, until the total has fallen far enough.
 
 use std::sync::Arc;
@@ -20,7 +20,7 @@ const UNUSED: Duration = Duration::from_secs(30);
 const INDEX_SHARE: usize = 2;
 /// Indexes leave one part in this many of the budget free, for views and for the distances of crowds.
 const SPARE: usize = 16;
-/// Few indexes need more for each cell of their map. Others give way for that much.
+/// Room is made for an index of this many bytes for each cell of its map. Few indexes need more.
 const INDEX_BYTES_A_CELL: usize = 128;
 /// Freed memory goes back to the system once there is this much of it.
 const WORTH_RETURNING: usize = 4 * MEGABYTE;
@@ -51,8 +51,8 @@ impl Evictor {
         }
     }
 
-    /// Makes room for the indexes of `map`, and returns the bytes that they may take. For a map that no query has
-    /// needed one on, nothing gives way, and it returns `None` unless there is room to spare.
+    /// Makes room for the indexes of `map`, and returns the bytes that they may take. If no query has needed an
+    /// index of the map yet, nothing gives way, and the result is `None` unless there is room to spare.
     pub fn make_room_for_index(&self, map: &PreparedMap) -> Option<usize> {
         let (share, layout) = (self.budget / INDEX_SHARE, map.layout());
         let needed = share.min(INDEX_BYTES_A_CELL * layout.width() as usize * layout.height() as usize);
@@ -147,7 +147,7 @@ impl Evictor {
     }
 }
 
-/// Makes glibc return freed memory to the system. Unasked, it keeps blocks as small as a map's.
+/// Makes glibc return freed memory to the system. Unasked, it keeps allocations as small as a map's chunks.
 fn return_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: it takes no pointers, and may be called from any thread.

@@ -37,7 +37,14 @@ pub struct Indexer {
     cancel: Mutex<Arc<AtomicBool>>,
     /// By id, when the maps that were built lately may be built again among edits.
     resting: Mutex<HashMap<String, Instant>>,
-    totals: Mutex<(u64, Duration)>,
+    totals: Mutex<BuildTotals>,
+}
+
+/// The builds that have ended, cancelled ones included.
+#[derive(Clone, Copy, Default)]
+pub struct BuildTotals {
+    pub count: u64,
+    pub time: Duration,
 }
 
 /// Stops the build when the task that waits for it is dropped, as at shutdown.
@@ -73,8 +80,7 @@ impl Indexer {
         drop(self.building.lock().await);
     }
 
-    /// Returns the number of builds that have ended, cancelled ones included, and the time that they took.
-    pub fn totals(&self) -> (u64, Duration) {
+    pub fn totals(&self) -> BuildTotals {
         *locked(&self.totals)
     }
 
@@ -125,7 +131,7 @@ impl Indexer {
         let (started, cancel) = (Instant::now(), CancelOnDrop(Arc::default()));
         *locked(&self.cancel) = Arc::clone(&cancel.0);
         let Some(caps) = self.evictor.make_room_for_index(&map).map(IndexCaps::of_bytes) else {
-            // The first query that needs it will ask again.
+            // The first query that needs an index will ask for it again.
             return map.shed_indexes();
         };
         let outlasts_edits = map.index_urgency() == Some(Urgency::Now);
@@ -147,7 +153,8 @@ impl Indexer {
         }
         locked(&self.resting).insert(id.to_owned(), Instant::now() + REST * started.elapsed());
         let mut totals = locked(&self.totals);
-        *totals = (totals.0 + 1, totals.1 + started.elapsed());
+        totals.count += 1;
+        totals.time += started.elapsed();
     }
 
     /// Returns an id under which `map` is cached: `likely` if that still holds it, else a clone's. With

@@ -65,7 +65,7 @@ impl Loader {
             let serves = entry.serves(min_version) || entry.version.version >= min_version && is_in_use();
             serves.then(|| Arc::clone(&entry.version))
         };
-        if let Some(version) = outdated().filter(|_| !self.store.answers()) {
+        if let Some(version) = outdated().filter(|_| !self.store.is_reachable()) {
             return Ok(version);
         }
         let loaded = async {

@@ -70,6 +70,7 @@ impl Maps {
     /// Opens the store that `--store` names, and starts the background tasks.
     pub async fn open(address: &str, limits: &Limits, pool: Pool) -> Result<Self, Error> {
         let store = Arc::new(Store::open(address).await?);
+        // No map has the empty id, but any lookup tells the store's last stamp.
         let stamp = store.read().await.find("").await?.stamp;
         let (cache, writes, mut background) = (Arc::new(Cache::new()), Tasks::new(&store), JoinSet::new());
         // A store that keeps no revisions cannot give a map back, so the cache holds the only copy.
@@ -193,7 +194,7 @@ impl Maps {
     /// As [`Maps::edit`], and runs `meanwhile` on the new version while the store flushes it. Returns what that made,
     /// once the edit is stored. If the edit fails, `meanwhile` is dropped.
     ///
-    /// It starts when the edit has been judged under the store's write lock, so no conflict can change its version.
+    /// `meanwhile` starts when the edit has been judged under the store's write lock, so no conflict can change its version.
     pub async fn edit_and<F: Future>(
         &self,
         id: &str,
@@ -240,15 +241,15 @@ impl Maps {
     }
 
     pub fn stats(&self) -> MapStats {
-        let (index_builds, index_time) = self.indexer.totals();
+        let builds = self.indexer.totals();
         MapStats {
             cached_maps: self.cache.len(),
             bytes: self.cache.bytes(),
             hits: self.cache.hits(),
             misses: self.cache.misses(),
             evictions: self.cache.evictions(),
-            index_builds,
-            index_seconds: index_time.as_secs_f64(),
+            index_builds: builds.count,
+            index_seconds: builds.time.as_secs_f64(),
             store_errors: self.store.failures(),
             store_up: self.store.takes_writes(),
         }

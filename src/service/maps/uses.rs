@@ -74,13 +74,13 @@ impl Uses {
         stored.max(self.time_left(id, ttl_seconds).map(|left| SystemTime::now() + left))
     }
 
-    /// Returns the id and the time of each use that is due by then.
+    /// Returns the id and the time of each use that is due `by` that time, or of all uses.
     pub fn due(&self, by: Option<Instant>) -> Vec<(String, Instant)> {
         let due = self.by_id.iter().filter(|noted| by.is_none_or(|by| noted.due <= by));
         due.map(|noted| (noted.key().clone(), noted.at)).collect()
     }
 
-    /// Forgets a map's uses if the store has `recorded` the last one. Any other is due next at `due`.
+    /// Forgets a map's noted use if it is the one that the store has `recorded`. Otherwise the use is next `due` then.
     pub fn settle(&self, id: &str, recorded: Option<Instant>, due: Instant) {
         self.by_id.remove_if_mut(id, |_, noted| {
             noted.due = due;
