@@ -15,7 +15,7 @@ const WRITING_SPEEDUP: u32 = 4;
 /// One unit of a search's `Budget`.
 const SEARCH_UNIT_NANOS: u64 = 50;
 
-/// What any edit takes, and what each of its areas, runs, links, fences and costs adds.
+/// What any edit takes, and what each of its areas, runs, links, fences, costs and listed terrains adds.
 const EDIT_TIME: Duration = cells(4096);
 pub const EDIT_ITEM_TIME: Duration = cells(512);
 
@@ -51,7 +51,7 @@ fn links(map: &PreparedMap) -> Duration {
 /// Estimates applying `edit`, which need not be valid, to `map`.
 pub fn edit(edit: &Edit, map: &PreparedMap) -> Duration {
     let link_items = edit.add_links.len() + edit.remove_links.len();
-    let profile_items: usize = edit.profiles.iter().flatten().map(|(_, profile)| 1 + profile.costs.table.len()).sum();
+    let profile_items: usize = edit.profiles.iter().flatten().map(|(_, profile)| 1 + profile.terrains_named()).sum();
     let fills: usize = edit.set.iter().map(Paint::fill_count).sum();
     let items =
         fills + link_items + profile_items + edit.add_fences.len() + edit.remove_fences.len() + edit.costs.table.len();

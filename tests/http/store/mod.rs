@@ -4,6 +4,7 @@ mod addresses;
 mod backups;
 mod cache;
 mod cluster;
+mod compaction;
 mod cost_tables;
 mod crashes;
 mod damage;
