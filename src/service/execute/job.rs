@@ -112,7 +112,8 @@ impl Job {
         self.batches.queries.len()
     }
 
-    /// Returns what the job needs next. Quick queries come first, so that they are answered even if time runs out for the rest.
+    /// Returns what the job needs next. Quick queries come first, so that they are answered even if time runs out for
+    /// the rest.
     pub fn need(&self) -> Option<Need> {
         let progress = self.progress();
         match LANES.into_iter().find(|lane| !progress.waiting[*lane as usize].is_empty()) {

@@ -194,7 +194,8 @@ impl Maps {
     /// As [`Maps::edit`], and runs `meanwhile` on the new version while the store flushes it. Returns what that made,
     /// once the edit is stored. If the edit fails, `meanwhile` is dropped.
     ///
-    /// `meanwhile` starts when the edit has been judged under the store's write lock, so no conflict can change its version.
+    /// `meanwhile` starts when the edit has been judged under the store's write lock, so no conflict can change its
+    /// version.
     pub async fn edit_and<F: Future>(
         &self,
         id: &str,
