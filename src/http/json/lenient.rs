@@ -12,6 +12,9 @@ use super::error::{FieldError, without_position};
 use super::lists::{ListLimits, PER_UNIT};
 use super::token::{Token, name, on_token, whole};
 
+/// An error that asks for an object names this many of the object's fields.
+const NAMED_FIELDS: usize = 3;
+
 /// One pass over a document.
 pub(super) struct Reading {
     limits: ListLimits,
@@ -117,8 +120,13 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<'_, D> {
     }
 
     #[inline]
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, FieldError> {
-        self.deserialize_any(ObjectOnly(visitor))
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, FieldError> {
+        self.deserialize_any(ObjectOnly { visitor, fields })
     }
 
     serde::forward_to_deserialize_any! {
@@ -211,17 +219,21 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Lenient<'_, A> {
     }
 }
 
-struct ObjectOnly<V>(V);
+struct ObjectOnly<V> {
+    visitor: V,
+    fields: &'static [&'static str],
+}
 
 impl<'de, V: Visitor<'de>> Visitor<'de> for ObjectOnly<V> {
     type Value = V::Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
+        let first_fields = &self.fields[..self.fields.len().min(NAMED_FIELDS)];
+        write!(f, "an object (with fields such as `{}`)", first_fields.join("`, `"))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<V::Value, A::Error> {
-        self.0.visit_map(members)
+        self.visitor.visit_map(members)
     }
 }
 

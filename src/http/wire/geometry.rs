@@ -58,14 +58,25 @@ impl<'de> Deserialize<'de> for Integer {
 }
 
 /// Reads one number of a point. A wrong one is no error yet, so that the point is blamed as a whole.
-struct Coordinate;
+struct Coordinate {
+    /// How an error describes the point or the area that is being read.
+    shape: &'static str,
+}
 
 impl<'de> DeserializeSeed<'de> for Coordinate {
     type Value = Result<i64, FieldError>;
 
     #[inline]
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Self::Value, D::Error> {
-        on_token(|token| Ok(coordinate(token))).deserialize(input)
+        let refuse = |found| Err(FieldError::expected(self.shape, Token::Other(found)));
+        let read = on_token(|token| {
+            Ok(match token {
+                Token::Seq => refuse("a list that holds a list"),
+                Token::Map => refuse("a list that holds an object"),
+                _ => coordinate(token),
+            })
+        });
+        read.deserialize(input)
     }
 }
 
@@ -74,16 +85,24 @@ struct AreaVisitor {
     rectangles: bool,
 }
 
+impl AreaVisitor {
+    fn shape(&self) -> &'static str {
+        if self.rectangles { "an area, [x, y] or [x, y, width, height]" } else { "a point, [x, y]" }
+    }
+}
+
 impl<'de> Visitor<'de> for AreaVisitor {
     type Value = Area;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.rectangles { "an area, [x, y] or [x, y, width, height]" } else { "a point, [x, y]" })
+        f.write_str(self.shape())
     }
 
     #[inline]
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Area, A::Error> {
-        let mut next = || list.next_element_seed(Coordinate)?.transpose().map_err(FieldError::raise::<A::Error>);
+        let shape = self.shape();
+        let mut next =
+            || list.next_element_seed(Coordinate { shape })?.transpose().map_err(FieldError::raise::<A::Error>);
         let refuse = |found| Err(Error::invalid_type(Token::Other(found), &self));
         let Some(x) = next()? else { return refuse("a list of no numbers") };
         let Some(y) = next()? else { return refuse("a list of one number") };

@@ -40,7 +40,14 @@ fn a_bad_field_is_named_and_pointed_at() {
         (json!({"goals": [[1, 1]]}), "/goals", "both"),
         (json!({"obstacles": [1, 1]}), "/obstacles/0", "`obstacles[0]` must be an area"),
         (json!({"penalties": [{"area": [1, 1]}]}), "/penalties/0/cost", "missing"),
-        (json!({"penalties": [[[1, 1], 5]]}), "/penalties/0", "an object, not a list"),
+        (
+            json!({"penalties": [[[1, 1], 5]]}),
+            "/penalties/0",
+            "an object (with fields such as `area`, `cost`), not a list",
+        ),
+        (json!({"movement_points": 2}), "/movement_points", "such as `per_turn`, `left`, `last_step`), not 2"),
+        (json!({"goal": [[1, 1], [4, 0]]}), "/goal", "[x, y, width, height], not a list that holds a list"),
+        (json!({"start": [{"x": 0, "y": 0}]}), "/start", "a point, [x, y], not a list that holds an object"),
         (json!({"penalties": [{"area": [1, 1], "cost": -1}]}), "/penalties/0/cost", "-1"),
         (json!({"algorithm": "bfs"}), "/algorithm", r#""auto", "astar", "dijkstra", "jps", not the string "bfs""#),
         (json!({"diagonal": true}), "/diagonal", "only_when_no_obstacles"),
@@ -72,7 +79,7 @@ fn what_only_text_can_get_wrong_is_refused() {
         (r#"{"start": [0, 0], "start": [1, 0], "goal": [4, 0]}"#, json!("/start"), "`start` is repeated"),
         (r#"{"range": null, "range": 1}"#, json!("/range"), "`range` is repeated"),
         (r#"{"max_cost": 1e999}"#, json!("/max_cost"), "out of range"),
-        ("[[0, 0], [4, 0]]", Value::Null, "the body must be an object, not a list"),
+        ("[[0, 0], [4, 0]]", Value::Null, "an object (with fields such as `start`, `goal`, `goals`), not a list"),
         ("null", Value::Null, "not null"),
     ] {
         assert_eq!(server.send("POST", PATH, body).problem(422, "invalid_field", cause)["pointer"], pointer);
@@ -91,7 +98,7 @@ fn a_list_never_serves_as_an_object() {
         ("POST", "/paths", json!({"defaults": [], "queries": []}), "/defaults"),
     ] {
         let reply = server.send(method, &format!("{MAP}{route}"), body.to_string());
-        assert_eq!(reply.problem(422, "invalid_field", "an object, not a list")["pointer"], pointer);
+        assert_eq!(reply.problem(422, "invalid_field", "must be an object")["pointer"], pointer);
     }
 }
 
