@@ -6,22 +6,19 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::store::Store;
 
-pub fn back_up(store: &str, file: &Path) -> Result<(), String> {
+pub fn back_up(store: &str, file: &Path) -> Result<String, String> {
     let maps = runtime()?.block_on(Store::back_up(store, file));
     let maps = maps.map_err(|error| format!("cannot copy the store (--store) to {file:?}: {error}"))?;
-    println!("copied {} to {file:?}", counted(maps));
-    Ok(())
+    Ok(format!("copied {} to {file:?}", counted(maps)))
 }
 
-pub fn restore(store: &str, file: &Path) -> Result<(), String> {
+pub fn restore(store: &str, file: &Path) -> Result<String, String> {
     let restored = runtime()?.block_on(Store::restore(store, file));
     let (maps, damaged) =
         restored.map_err(|error| format!("cannot restore the store (--store) from {file:?}: {error}"))?;
-    if let Some(damaged) = damaged {
-        println!("the store was damaged, and is kept as {damaged:?}; restart any server that has it open");
-    }
-    println!("restored {} from {file:?}", counted(maps));
-    Ok(())
+    let warning = damaged
+        .map(|kept| format!("the store was damaged, and is kept as {kept:?}; restart any server that has it open\n"));
+    Ok(format!("{}restored {} from {file:?}", warning.unwrap_or_default(), counted(maps)))
 }
 
 fn counted(maps: u64) -> String {

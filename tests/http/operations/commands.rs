@@ -1,9 +1,9 @@
-//! `gridway upload`, `maps` and `show`, against a running server.
+//! `gridway upload`, `maps` and `show` against a running server, and what commands print.
 
 use serde_json::{Value, json};
 
 use super::command_line::run_with_env;
-use crate::support::Server;
+use crate::support::{Server, command};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/maps");
 
@@ -35,6 +35,26 @@ fn an_upload_sends_the_files_beside_the_map_and_says_what_is_missing() {
     let info = server.with_key("key").get("/maps/a:1").expect(200);
     assert_eq!((&info["wrap"], &info["costs"]["other"]), (&json!("x"), &json!(2)));
     assert!(run(&server, &["maps"], 0).contains("a:1  16 × 9  square, wraps in x"));
+}
+
+#[test]
+fn control_characters_of_a_file_do_not_reach_the_terminal() {
+    let (server, file) = (Server::start(&[]), tempfile::NamedTempFile::new().unwrap());
+    std::fs::write(&file, json!({"grid": ["."], "\u{1b}[2J\r": 1}).to_string()).unwrap();
+    let said = run(&server, &["upload", file.path().to_str().unwrap()], 1);
+    assert!(said.starts_with(r"`\u{1b}[2J\r` is not a known field"), "{said:?}");
+}
+
+#[test]
+fn a_backup_succeeds_though_nobody_reads_its_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = folder.path().join("maps.db");
+    let _server = Server::start(&["--store", store.to_str().unwrap()]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut backup = command();
+    backup.arg("backup").arg(folder.path().join("backup.db")).arg("--store").arg(&store);
+    assert_eq!(backup.stdout(writer).status().unwrap().code(), Some(0));
 }
 
 #[test]
