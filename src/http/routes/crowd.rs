@@ -8,7 +8,7 @@ use crate::http::problem::Problem;
 use crate::http::wire::crowd::{
     CrowdBody, MergedCrowd, MovesRequest, MovesResult, PackedMovesRequest, PackedMovesResult, locate,
 };
-use crate::http::wire::results::{QueryResult, ResultForm};
+use crate::http::wire::results::QueryResult;
 
 /// Move a crowd
 ///
@@ -41,6 +41,5 @@ async fn answer<B: CrowdBody>(request: MapRequest) -> Result<Response, Problem> 
     let map_version = version.version;
     let answer = request.service.executor.run(version, request.arrived, query).await;
     let answer = answer.map_err(|error| locate(error.into(), &sources))?;
-    let form = ResultForm { spelling: B::SPELLING, ..ResultForm::default() };
-    respond(&request, size(&answer), move || QueryResult::new(answer, map_version, form)).await
+    respond(&request, size(&answer), move || QueryResult::new(answer, map_version, B::FORM)).await
 }

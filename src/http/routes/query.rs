@@ -8,7 +8,8 @@ use crate::engine::{Answer, Fault, Question};
 use crate::http::json;
 use crate::http::problem::Problem;
 use crate::http::wire::context::QueryBody;
-use crate::http::wire::results::{QueryResult, ResultForm};
+use crate::http::wire::form::ResultForm;
+use crate::http::wire::results::QueryResult;
 use crate::service::{Error, JobKind, estimate};
 
 /// About what a result takes as JSON besides its cells, and what a point takes.
@@ -27,7 +28,7 @@ pub async fn answer<B: QueryBody>(
     let version = request.version(context.min_version, context.timeout_ms).await?;
     let (map_version, query) = (version.version, context.into_query(question(body)?));
     let is_traced = matches!(&query.question, Question::Path(path) if path.trace);
-    let form = ResultForm { is_traced, ..ResultForm::default() };
+    let form = if is_traced { ResultForm::Traced } else { ResultForm::Plain };
     let answer = request.service.executor.run(version, request.arrived, query).await?;
     respond(&request, size(&answer), move || QueryResult::new(answer, map_version, form)).await
 }

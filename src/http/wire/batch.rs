@@ -6,9 +6,10 @@ use utoipa::openapi::{Ref, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::context::{QueryBody, QueryContext};
+use super::form::ResultForm;
 use super::path::PathResult;
 use super::query::QueryFields;
-use super::results::{QueryResult, ResultForm};
+use super::results::QueryResult;
 use super::sources::{FieldSources, LeftOut};
 use super::units::{UnitDefaults, check_copied_costs};
 use crate::engine::{Answer, Fault, Query, Question, Status};
@@ -130,7 +131,7 @@ impl ToSchema for BatchEntry {}
 impl BatchResult {
     pub fn new(answers: Vec<Result<Answer, Error>>, map_version: u64, sources: &FieldSources) -> Self {
         let entry = |(index, answer)| match answer {
-            Ok(answer) => BatchEntry::Answered(QueryResult::new(answer, map_version, ResultForm::default())),
+            Ok(answer) => BatchEntry::Answered(QueryResult::new(answer, map_version, ResultForm::Plain)),
             Err(error) => {
                 let error = sources.locate(Problem::from(error).at(format!("/queries/{index}")));
                 BatchEntry::Failed { status: FAILED, error }

@@ -7,6 +7,7 @@ pub mod context;
 pub mod crowd;
 pub mod edit;
 pub mod export;
+pub mod form;
 mod geometry;
 mod grid;
 pub mod info;

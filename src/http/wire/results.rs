@@ -3,7 +3,8 @@
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
-use super::crowd::{CrowdResult, Spelling};
+use super::crowd::{MovesResult, PackedMovesResult};
+use super::form::ResultForm;
 use super::geometry::converted;
 use super::path::{PathResult, TraceResult};
 use crate::engine::{self, Answer, Area, Ends, FieldOfView, FlowField, Matrix, MoveRange, Point, Regions};
@@ -15,7 +16,8 @@ use crate::http::json::schema;
 pub enum QueryResult {
     Path(PathResult),
     Trace(TraceResult),
-    Crowd(CrowdResult),
+    Moves(MovesResult),
+    PackedMoves(PackedMovesResult),
     Reachable(ReachableResult),
     FlowField(FlowFieldResult),
     Matrix(MatrixResult),
@@ -26,21 +28,15 @@ pub enum QueryResult {
     Regions(RegionsResult),
 }
 
-/// How the request has asked for its answer to be written.
-#[derive(Clone, Copy, Default)]
-pub struct ResultForm {
-    /// Whether a path's trace was asked for.
-    pub is_traced: bool,
-    /// How a crowd's moves are spelt.
-    pub spelling: Spelling,
-}
-
 impl QueryResult {
     pub fn new(answer: Answer, map_version: u64, form: ResultForm) -> Self {
         match answer {
-            Answer::Path(path) if form.is_traced => Self::Trace(TraceResult::new(path, map_version)),
+            Answer::Path(path) if form == ResultForm::Traced => Self::Trace(TraceResult::new(path, map_version)),
             Answer::Path(path) => Self::Path(PathResult::new(path, map_version)),
-            Answer::Crowd(moves) => Self::Crowd(CrowdResult::new(moves, map_version, form.spelling)),
+            Answer::Crowd(moves) if form == ResultForm::Packed => {
+                Self::PackedMoves(PackedMovesResult::new(&moves, map_version))
+            }
+            Answer::Crowd(moves) => Self::Moves(MovesResult::new(moves, map_version)),
             Answer::Reachable(cells) => Self::Reachable(ReachableResult { map_version, cells }),
             Answer::FlowField(FlowField { directions, links, costs, goal_indexes }) => {
                 let links = links.into_iter().map(|Ends { from, to }| LinkStep { from, to }).collect();

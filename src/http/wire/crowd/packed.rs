@@ -4,12 +4,13 @@ use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
+use super::CrowdBody;
 use super::merge::{MergedCrowd, MergedUnit, Merger};
 use super::unit::UnitFields;
-use super::{CrowdBody, Spelling};
 use crate::engine::{Area, Fault, Goals, Memo, Move, MoveStatus, Point, Speed};
 use crate::http::json::{FieldError, PerUnit, Token, on_token};
 use crate::http::wire::context::{PenaltyBody, overlay_of};
+use crate::http::wire::form::ResultForm;
 use crate::http::wire::geometry::Integer;
 
 /// The same query as a `MovesRequest`, with a list for each field. Units are numbered in the order of `at`. An error
@@ -96,7 +97,7 @@ fn checked_index(name: &str, place: usize, index: i32, count: usize) -> Result<u
 }
 
 impl CrowdBody for PackedMovesRequest {
-    const SPELLING: Spelling = Spelling::Packed;
+    const FORM: ResultForm = ResultForm::Packed;
 
     fn merge(self) -> Result<MergedCrowd, Fault> {
         let (points, []) = self.at.0.as_chunks::<2>() else {
@@ -164,7 +165,7 @@ pub struct PackedMovesResult {
 }
 
 impl PackedMovesResult {
-    pub(super) fn new(moves: &[Move], map_version: u64) -> Self {
+    pub fn new(moves: &[Move], map_version: u64) -> Self {
         let mut result = Self { map_version, memos: String::with_capacity(32 * moves.len()), ..Self::default() };
         for (number, moved) in moves.iter().enumerate() {
             let mut times = moved.times.iter().flatten().copied();

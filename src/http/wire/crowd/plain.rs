@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize, Serializer};
 use utoipa::ToSchema;
 
+use super::CrowdBody;
 use super::merge::{MergedCrowd, Merger};
 use super::unit::UnitFields;
-use super::{CrowdBody, Spelling};
 use crate::engine::{self, Area, Fault, Memo, MovePath, MoveStatus, MoveTimes, Point};
 use crate::http::json::{PerUnit, serialize_points};
 use crate::http::wire::context::{PenaltyBody, overlay_of};
+use crate::http::wire::form::ResultForm;
 
 /// Asks for the next steps of many units, which will not collide.
 #[derive(Deserialize, ToSchema)]
@@ -36,7 +37,7 @@ pub struct MovesRequest {
 }
 
 impl CrowdBody for MovesRequest {
-    const SPELLING: Spelling = Spelling::Plain;
+    const FORM: ResultForm = ResultForm::Plain;
 
     fn merge(self) -> Result<MergedCrowd, Fault> {
         let mut merger = Merger::new(self.defaults, self.steps, self.units.0.len())?;
@@ -87,7 +88,7 @@ fn serialize_memo<S: Serializer>(memo: &Memo, output: S) -> Result<S::Ok, S::Err
 }
 
 impl MovesResult {
-    pub(super) fn new(moves: Vec<engine::Move>, map_version: u64) -> Self {
+    pub fn new(moves: Vec<engine::Move>, map_version: u64) -> Self {
         let convert =
             |engine::Move { path, times, status, blocked_by, memo }| Move { path, times, status, blocked_by, memo };
         Self { map_version, moves: moves.into_iter().map(convert).collect() }

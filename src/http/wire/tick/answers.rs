@@ -6,10 +6,13 @@ use utoipa::ToSchema;
 use crate::http::metrics::METRICS;
 use crate::http::problem::Problem;
 use crate::http::wire::batch::{BatchResult, locate_refusal};
-use crate::http::wire::crowd::Spelling;
-use crate::http::wire::results::{QueryResult, ResultForm};
+use crate::http::wire::form::ResultForm;
+use crate::http::wire::results::QueryResult;
 use crate::http::wire::sources::FieldSources;
 use crate::service::BatchAnswers;
+
+/// About what a refusal takes as JSON besides its `detail`.
+const REFUSAL_BYTES: usize = 128;
 
 /// One answer for each request, in the same order.
 #[derive(Serialize, ToSchema)]
@@ -59,34 +62,30 @@ pub struct AnswerForm {
 pub enum AnswerKind {
     Question,
     Batch(FieldSources),
-    Crowd(FieldSources, Spelling),
-}
-
-impl AnswerKind {
-    fn form(&self) -> ResultForm {
-        match self {
-            Self::Crowd(_, spelling) => ResultForm { spelling: *spelling, ..ResultForm::default() },
-            _ => ResultForm::default(),
-        }
-    }
+    Crowd(FieldSources, ResultForm),
 }
 
 impl AnswerForm {
+    /// Returns the pointer from the request to its value.
+    pub fn pointer(&self) -> String {
+        format!("/{}", self.key)
+    }
+
+    /// Makes the answer to the request. The pointer of a refusal starts within the request's value.
     fn fill(&self, answers: BatchAnswers, map_version: u64) -> Result<TickAnswer, Problem> {
-        let answer = match (answers.map_err(Problem::from), &self.kind) {
-            (Ok(answers), AnswerKind::Batch(sources)) => {
+        let one = |answer, form| TickAnswer::One(self.key, QueryResult::new(answer, map_version, form));
+        match (&self.kind, answers) {
+            (AnswerKind::Question, Ok(mut answers)) => Ok(one(answers.remove(0)?, ResultForm::Plain)),
+            (AnswerKind::Crowd(sources, form), Ok(mut answers)) => {
+                Ok(one(answers.remove(0).map_err(|error| sources.locate(error.into()))?, *form))
+            }
+            (AnswerKind::Batch(sources), Ok(answers)) => {
                 Ok(TickAnswer::Batch(self.key, BatchResult::new(answers, map_version, sources)))
             }
-            (Ok(mut answers), kind) => match (answers.remove(0), kind) {
-                (Ok(answer), kind) => Ok(TickAnswer::One(self.key, QueryResult::new(answer, map_version, kind.form()))),
-                (Err(error), AnswerKind::Crowd(sources, _)) => Err(sources.locate(error.into())),
-                (Err(error), _) => Err(error.into()),
-            },
-            (Err(refusal), AnswerKind::Batch(_)) => Err(locate_refusal(refusal)),
-            // It is refused for what the whole tick has used, and has no field that is at fault.
-            (Err(refusal), _) => Err(Problem { pointer: None, ..refusal }),
-        };
-        answer.map_err(|problem| problem.at(format!("/{}", self.key)))
+            (AnswerKind::Batch(_), Err(refusal)) => Err(locate_refusal(refusal.into())),
+            // The request is refused for what the whole tick has used, and has no field that is at fault.
+            (_, Err(refusal)) => Err(Problem { pointer: None, ..refusal.into() }),
+        }
     }
 }
 
@@ -99,15 +98,22 @@ pub struct AnswerForms {
 impl AnswerForms {
     /// Estimates the bytes that the refusals take.
     pub fn size(&self) -> usize {
-        self.forms.iter().filter_map(|form| form.as_ref().err()).map(|problem| 128 + problem.detail.len()).sum()
+        self.forms
+            .iter()
+            .filter_map(|form| form.as_ref().err())
+            .map(|problem| REFUSAL_BYTES + problem.detail.len())
+            .sum()
     }
 
     /// `answers` has an entry for each request that was not refused.
     pub fn fill(self, answers: Vec<BatchAnswers>) -> TickResult {
         let (Self { map_version, forms }, mut answers) = (self, answers.into_iter());
         let answer = |(index, form): (usize, Result<AnswerForm, Problem>)| {
-            form.and_then(|form| form.fill(answers.next().expect("answers for each batch"), map_version))
-                .unwrap_or_else(|problem| TickAnswer::failed(index, problem))
+            let fill = |form: AnswerForm| {
+                let filled = form.fill(answers.next().expect("answers for each batch"), map_version);
+                filled.map_err(|problem| problem.at(form.pointer()))
+            };
+            form.and_then(fill).unwrap_or_else(|problem| TickAnswer::failed(index, problem))
         };
         TickResult { map_version, answers: forms.into_iter().enumerate().map(answer).collect() }
     }

@@ -82,7 +82,7 @@ impl Tick {
         let read_request = |request: R| {
             totals.check_may_read()?;
             let mut request = read_keys(request)?.read(document)?;
-            totals.add(&request).map_err(|fault| fault.at(request.pointer()))?;
+            totals.add(&request).map_err(|fault| fault.at(request.form.pointer()))?;
             request.limit_time(timeout_ms);
             Ok(request)
         };
@@ -110,7 +110,7 @@ impl Requests {
         let split = |request: Result<Request, Problem>| {
             let request = request?;
             let reached = version.check_reached(request.min_version.unwrap_or(0));
-            reached.map_err(|error| Problem::from(error).at(request.pointer()))?;
+            reached.map_err(|error| Problem::from(error).at(request.form.pointer()))?;
             batches.push(request.batch);
             Ok(request.form)
         };

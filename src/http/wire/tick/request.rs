@@ -49,17 +49,12 @@ pub fn crowd<B: CrowdBody>(key: &'static str, document: Document<'_>) -> Result<
     Ok(Request {
         batch: query.into(),
         min_version,
-        form: AnswerForm { key, kind: AnswerKind::Crowd(sources, B::SPELLING) },
+        form: AnswerForm { key, kind: AnswerKind::Crowd(sources, B::FORM) },
         copied_costs,
     })
 }
 
 impl Request {
-    /// Returns the pointer from the request to its value.
-    pub fn pointer(&self) -> String {
-        format!("/{}", self.form.key)
-    }
-
     /// Gives no query more time than the tick has.
     pub fn limit_time(&mut self, tick_timeout_ms: Option<u64>) {
         for query in self.batch.queries.iter_mut().flatten() {
@@ -67,12 +62,15 @@ impl Request {
         }
     }
 
-    /// Counts what it asks about: each query of a batch, or each item of a question's list. A crowd's units are counted
+    /// Counts what the request asks about: each query of a batch, or each item of a question's list. A crowd's units are counted
     /// apart.
     fn items(&self) -> usize {
         let items = |question: &Question| match question {
-            Question::Path(_) | Question::Reachable(_) | Question::FlowField(_) | Question::Nearest(_) => 1,
-            Question::Crowd(_) => 1,
+            Question::Path(_)
+            | Question::Reachable(_)
+            | Question::FlowField(_)
+            | Question::Nearest(_)
+            | Question::Crowd(_) => 1,
             Question::Matrix(matrix) => matrix.starts.len().max(matrix.goals.len()),
             Question::LineOfSight(sight) => sight.to.len(),
             Question::Visible(visible) => visible.from.len(),
