@@ -4,17 +4,16 @@ use axum::body::Bytes;
 use axum::http::request::Parts;
 
 use super::multipart::UploadedFiles;
-use crate::engine::MapSpec;
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
-use crate::http::wire::upload::{Settings, read_json};
+use crate::http::wire::upload::{NewMap, Settings, read_json};
 use crate::import::{self, Attachments, Cause, CauseKind, FILE_OPTIONS, Options, ValueKind};
 
 /// A longer file is not decoded only to learn whether it is blank.
 const MAX_BLANK_BYTES: usize = 4096;
 
-/// Parses an upload. Returns the map and its `ttl_seconds`. This blocks, so it belongs on the pool.
-pub fn read_upload(request: &Parts, body: Bytes, max_cells: u64) -> Result<(MapSpec, u64), Problem> {
+/// Parses an upload. This blocks, so it belongs on the pool.
+pub fn read_upload(request: &Parts, body: Bytes, max_cells: u64) -> Result<NewMap, Problem> {
     let mut params = Params::new(request.uri.query().unwrap_or_default());
     let settings = Settings::from_params(&mut params)?;
     let options = file_options(&mut params, &settings)?;
@@ -34,7 +33,7 @@ pub fn read_upload(request: &Parts, body: Bytes, max_cells: u64) -> Result<(MapS
     let mut attachments = Attachments::default();
     files.attachments.iter().for_each(|(spellings, file)| attachments.add(spellings, file));
     let imported = import::read(format, &files.map, &attachments, &options, max_cells)?;
-    Ok(settings.into_spec_of_file(imported)?)
+    Ok(settings.apply_to_file(imported)?)
 }
 
 /// Whether a file holds nothing but white space and a byte-order mark.

@@ -14,7 +14,7 @@ use super::preconditions::{etag, unless_held};
 use crate::http::json::{self, Document};
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
-use crate::http::wire::edit::{CloneRequest, MapEdit};
+use crate::http::wire::edit::{CloneRequest, EditRequest, MapEdit};
 use crate::http::wire::export::export;
 use crate::http::wire::info::{MapInfo, MapList, table_bytes};
 use crate::http::wire::upload::MapUpload;
@@ -106,7 +106,8 @@ async fn download(service: &Service, version: Arc<MapVersion>) -> Result<Respons
     responses((status = 200, description = "The map as edited.", body = MapInfo)),
 )]
 pub async fn edit_map(request: MapRequest) -> Result<Response, Problem> {
-    let (edit, ttl_seconds) = request.read(|text| MapEdit::read(Document::new(text, "the body"))).await?;
+    let EditRequest { edit, ttl_seconds } =
+        request.read(|text| EditRequest::read(Document::new(text, "the body"))).await?;
     let version = request.service.maps.edit(&request.id, edit, ttl_seconds, &request.precondition).await?;
     written(&request.service, version).await
 }

@@ -14,6 +14,7 @@ use crate::http::answer_share::{Written, hold_answer};
 use crate::http::auth::Access;
 use crate::http::json;
 use crate::http::problem::{Code, Problem};
+use crate::http::wire::edit::EditRequest;
 use crate::http::wire::tick::{Requests, Tick, TickBody, TickResult};
 use crate::service::{BatchAnswers, Error, MapVersion};
 
@@ -30,7 +31,7 @@ pub async fn tick(Extension(granted): Extension<Access>, request: MapRequest) ->
     let limits = request.service.limits;
     let Tick { edit, requests, timeout_ms, min_version } =
         request.read(move |text| Tick::read(text, granted, &limits)).await?;
-    let Some((edit, ttl_seconds)) = edit else {
+    let Some(EditRequest { edit, ttl_seconds }) = edit else {
         // A request that asks for more than the store has fails alone.
         let version = request.version_wishing_for(requests.min_version(), min_version, timeout_ms).await?;
         return answer(&request, version, requests).await;

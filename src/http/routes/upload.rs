@@ -8,11 +8,11 @@ use axum::response::Response;
 use super::files::read_upload;
 use super::map_request::MapId;
 use super::maps::{created, written};
-use crate::engine::{FaultKind, PreparedMap};
+use crate::engine::{FaultKind, MapSpec, PreparedMap};
 use crate::http::body;
 use crate::http::problem::Problem;
 use crate::http::wire::info::MapInfo;
-use crate::http::wire::upload::MapUpload;
+use crate::http::wire::upload::{MapUpload, NewMap};
 use crate::import::lack_of_costs;
 use crate::service::{JobKind, Precondition, Service, estimate};
 
@@ -56,13 +56,18 @@ async fn receive_map(service: &Service, request: Request) -> Result<(PreparedMap
     let limits = service.limits;
     let body = body::read(service, &parts.headers, body, limits.max_map_body).await?;
     let job = move || {
-        let (spec, ttl_seconds) = read_upload(&parts, body, limits.max_cells)?;
-        let lack = lack_of_costs(&spec.layout, &spec.movement.costs);
-        let map = spec.movement.costs.check_walls(&spec.layout).and_then(|()| PreparedMap::new(spec));
-        map.map(|map| (map, ttl_seconds)).map_err(|fault| {
-            let cause = lack.filter(|_| fault.kind == FaultKind::UnknownTerrain);
-            Problem::from(fault).because(cause)
-        })
+        let NewMap { spec, ttl_seconds } = read_upload(&parts, body, limits.max_cells)?;
+        Ok((prepare(spec)?, ttl_seconds))
     };
     service.pool.run(JobKind::Request, estimate::UNKNOWN, job).await?
+}
+
+/// Prepares a map. If it is refused for a terrain without a cost, the refusal lists the map's terrains.
+fn prepare(spec: MapSpec) -> Result<PreparedMap, Problem> {
+    // Preparing consumes the layout, so the cause is looked for first. The list is made only if a cost is lacking.
+    let cause = lack_of_costs(&spec.layout, &spec.movement.costs);
+    spec.movement.costs.check_walls(&spec.layout).and_then(|()| PreparedMap::new(spec)).map_err(|fault| {
+        let cause = cause.filter(|_| fault.kind == FaultKind::UnknownTerrain);
+        Problem::from(fault).because(cause)
+    })
 }

@@ -77,9 +77,16 @@ pub struct MapEdit<'a> {
     ttl_seconds: Option<u64>,
 }
 
-impl MapEdit<'_> {
-    /// Reads an edit, whose lists only its size bounds. Returns it with its `ttl_seconds`.
-    pub fn read(document: Document<'_>) -> Result<(Edit, Option<u64>), Problem> {
+/// A [`MapEdit`] in the engine's types.
+pub struct EditRequest {
+    pub edit: Edit,
+    /// `None` leaves the map's lifetime as it is.
+    pub ttl_seconds: Option<u64>,
+}
+
+impl EditRequest {
+    /// Reads an edit. Only the limit on a body bounds its lists.
+    pub fn read(document: Document<'_>) -> Result<Self, Problem> {
         let body: MapEdit = document.read()?;
         let paint = |(index, fields): (usize, PaintFields)| {
             fields.into_paint(index).map_err(|problem| problem.at(format!("/set/{index}")))
@@ -93,7 +100,7 @@ impl MapEdit<'_> {
             remove_fences: converted(body.remove_fences),
             add_fences: converted(body.add_fences),
         };
-        Ok((edit, body.ttl_seconds))
+        Ok(Self { edit, ttl_seconds: body.ttl_seconds })
     }
 }
 

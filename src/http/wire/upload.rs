@@ -51,6 +51,13 @@ with_movement! {
     }
 }
 
+/// What an upload asks the service to store.
+pub struct NewMap {
+    pub spec: MapSpec,
+    /// 0 keeps the map for good.
+    pub ttl_seconds: u64,
+}
+
 /// What a file cannot say of itself, from the query string. It wins over the same fields of a JSON body.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -87,25 +94,25 @@ impl Settings {
         }
     }
 
-    /// Applies the settings to `layout`. Returns the map and its `ttl_seconds`.
-    fn into_spec(self, layout: Layout) -> (MapSpec, u64) {
-        let shape = self.shape_over(layout.shape());
+    /// Gives `spec` the shape, the floors and the movement rules of these settings.
+    fn apply_to(self, spec: MapSpec) -> NewMap {
+        let shape = self.shape_over(spec.layout.shape());
         let movement = Movement { costs: self.costs.unwrap_or_else(Costs::standard), ..self.movement };
         let floors = self.floors.unwrap_or_default();
-        (MapSpec { movement, floors, ..MapSpec::new(layout.with_shape(shape)) }, self.ttl_seconds.unwrap_or(0))
+        let spec = MapSpec { layout: spec.layout.with_shape(shape), movement, floors, ..spec };
+        NewMap { spec, ttl_seconds: self.ttl_seconds.unwrap_or(0) }
     }
 
     /// Applies the settings to a file's map, whose costs already include theirs.
     /// Refuses a `topology` other than that of the file's own hexagons, as its cells would get other neighbours.
-    pub fn into_spec_of_file(self, file: Imported) -> Result<(MapSpec, u64), Fault> {
+    pub fn apply_to_file(self, file: Imported) -> Result<NewMap, Fault> {
         let Imported { layout, costs, fences } = file;
         let own = layout.shape();
         if let Some(given) = self.topology.filter(|given| own.is_hexagonal() && *given != own.kind) {
             let detail = format!("topology is {}, but the file's is {}; leave it out", json!(given), json!(own.kind));
             return Err(Fault::field("/topology", detail));
         }
-        let (spec, ttl_seconds) = Self { costs: Some(costs), ..self }.into_spec(layout);
-        Ok((MapSpec { fences, ..spec }, ttl_seconds))
+        Ok(Self { costs: Some(costs), ..self }.apply_to(MapSpec { fences, ..MapSpec::new(layout) }))
     }
 
     /// The shape that a file has stated, changed as the settings state.
@@ -114,13 +121,13 @@ impl Settings {
     }
 }
 
-/// Reads an upload object, or a bare list of rows, into a map and its `ttl_seconds`.
-pub fn read_json(body: Bytes, settings: Settings, max_cells: u64) -> Result<(MapSpec, u64), Problem> {
+/// Reads an upload object, or a bare list of rows.
+pub fn read_json(body: Bytes, settings: Settings, max_cells: u64) -> Result<NewMap, Problem> {
     let mut upload = JsonMap::read(&body::text(&body)?, max_cells)?;
     // The text may be the largest thing in memory, and the layout is about to be copied.
     drop(body);
     upload.settings = settings.or(upload.settings);
-    Ok(upload.into_spec(max_cells)?)
+    Ok(upload.into_map(max_cells)?)
 }
 
 /// A [`MapUpload`] that has been read whole, and no longer needs its text.
@@ -171,17 +178,16 @@ impl JsonMap {
         })
     }
 
-    fn into_spec(mut self, max_cells: u64) -> Result<(MapSpec, u64), Fault> {
+    fn into_map(mut self, max_cells: u64) -> Result<NewMap, Fault> {
         let layout = self.take_layout(max_cells)?;
         let Self { blocked, mut settings, profiles, links, fences, .. } = self;
         if let Some(costs) =
             settings.costs.as_mut().filter(|costs| !blocked.is_empty() && costs.other.is_some() && !costs.values)
         {
-            // So that `other` does not cover the areas that the upload calls blocked.
+            // The cost of `other` must not cover the areas that the upload calls blocked.
             costs.table.entry(Terrain::Number(1.0)).or_insert(Cost::Blocked);
         }
-        let (spec, ttl_seconds) = settings.into_spec(layout);
-        Ok((MapSpec { profiles, links, fences, ..spec }, ttl_seconds))
+        Ok(settings.apply_to(MapSpec { profiles, links, fences, ..MapSpec::new(layout) }))
     }
 
     fn take_layout(&mut self, max_cells: u64) -> Result<Layout, Fault> {

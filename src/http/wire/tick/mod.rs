@@ -14,8 +14,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use super::edit::MapEdit;
-use crate::engine::{Edit, Fault};
+use super::edit::{EditRequest, MapEdit};
+use crate::engine::Fault;
 use crate::http::auth::Access;
 use crate::http::json::Document;
 use crate::http::problem::Problem;
@@ -46,8 +46,7 @@ pub struct TickBody<'a, R = RequestBody<'a>> {
 }
 
 pub struct Tick {
-    /// With its `ttl_seconds`.
-    pub edit: Option<(Edit, Option<u64>)>,
+    pub edit: Option<EditRequest>,
     pub requests: Requests,
     pub timeout_ms: Option<u64>,
     pub min_version: Option<u64>,
@@ -74,7 +73,7 @@ impl Tick {
     ) -> Result<Self, Problem> {
         let read_edit = |edit: &RawValue| {
             granted.require(Access::Write)?;
-            MapEdit::read(Document::new(edit.get(), "the edit"))
+            EditRequest::read(Document::new(edit.get(), "the edit"))
         };
         let edit = edit.map(read_edit).transpose().map_err(|problem| problem.at("/edit"))?;
 
