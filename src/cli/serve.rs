@@ -9,7 +9,7 @@ use tokio::net::{TcpListener, TcpSocket, lookup_host};
 
 use super::args::Flags;
 use super::{sizing, system};
-use crate::http::{self, AllowedOrigins, Keys};
+use crate::http::{self, Keys};
 use crate::service::{Limits, MEGABYTE, Pool, Service, cores};
 
 /// Connections that the system holds until they are accepted: a whole fleet may reconnect at once.
@@ -53,8 +53,7 @@ async fn serve_until_stopped(flags: &Flags, keys: Keys, limits: Limits, pool: Po
     };
     let service = Arc::new(service.map_err(|error| format!("cannot open the store (--store): {error}"))?);
 
-    let origins = AllowedOrigins { listed: flags.cors_origins.clone(), has_keys: !keys.is_empty() };
-    let app = http::app(Arc::clone(&service), keys, origins);
+    let app = http::app(Arc::clone(&service), keys, flags.cors_origins.clone());
     tracing::info!(
         version = env!("CARGO_PKG_VERSION"),
         workers = limits.workers,

@@ -28,9 +28,10 @@ use crate::service::Service;
 /// The routes inside their layers. A request passes the layers from top to bottom, and its answer comes back up.
 ///
 /// `observe` and `admit` go in through `service_fn`, because the boxes of `from_fn` show in the time of a short query.
-pub fn app(service: Arc<Service>, keys: Keys, origins: AllowedOrigins) -> Router {
+pub fn app(service: Arc<Service>, keys: Keys, cors_origins: Vec<String>) -> Router {
+    let origins = AllowedOrigins { listed: cors_origins, has_keys: !keys.is_empty() };
     let (routes, endpoints) = router::routes();
-    // It lasts as long as the process, and the layers are cloned for each request.
+    // The gate lasts as long as the process, and the layers are cloned for each request.
     let gate: &Gate =
         Box::leak(Box::new(Gate { service: Arc::clone(&service), endpoints, keys, origins, cors: cors() }));
     let cors = from_fn_with_state(gate, middleware::cors_for_listed_origins);

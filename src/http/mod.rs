@@ -20,5 +20,4 @@ mod wire;
 
 pub use auth::Keys;
 pub use layers::app;
-pub use origins::AllowedOrigins;
 pub use server::{MAX_OVER_CAPACITY, serve};

@@ -1,5 +1,6 @@
 //! The parameters of a query string, held to the same rules as the fields of a body.
 
+use axum::http::Uri;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
@@ -7,12 +8,11 @@ use super::json::{Document, REPEATED, unknown_name};
 use super::problem::{Code, Problem, excerpt};
 
 /// Each parameter is taken out by name. Those that the route does not describe have been refused by then.
-#[derive(Debug, Default)]
 pub struct Params(Vec<(String, String)>);
 
 impl Params {
-    pub fn new(query: &str) -> Self {
-        Self(form_urlencoded::parse(query.as_bytes()).into_owned().collect())
+    pub fn of(uri: &Uri) -> Self {
+        Self(form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()).into_owned().collect())
     }
 
     /// Takes every value of a parameter that may be repeated.

@@ -14,7 +14,7 @@ const MAX_BLANK_BYTES: usize = 4096;
 
 /// Parses an upload. This blocks, so it belongs on the pool.
 pub fn read_upload(request: &Parts, body: Bytes, max_cells: u64) -> Result<NewMap, Problem> {
-    let mut params = Params::new(request.uri.query().unwrap_or_default());
+    let mut params = Params::of(&request.uri);
     let settings = Settings::from_params(&mut params)?;
     let options = file_options(&mut params, &settings)?;
 

@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use axum::extract::{RawQuery, State};
-use axum::http::header;
+use axum::extract::State;
+use axum::http::{Uri, header};
 use axum::response::{IntoResponse, Response};
 use png::{ColorType, Compression, Encoder, EncodingError};
 use utoipa::IntoParams;
@@ -42,10 +42,10 @@ struct ImageParams {
 )]
 pub async fn get_image(
     State(service): State<Arc<Service>>,
-    RawQuery(query): RawQuery,
+    uri: Uri,
     MapRead { version, precondition }: MapRead,
 ) -> Result<Response, Problem> {
-    let params = ImageParams { scale: Params::new(&query.unwrap_or_default()).take("scale")? };
+    let params = ImageParams { scale: Params::of(&uri).take("scale")? };
     let (scale, layout) = (params.scale.unwrap_or(1), version.map.layout());
     Fault::unless_within("scale", scale.into(), 1.0, MAX_SCALE.into())?;
     let (width, height) = (layout.width() * scale, layout.height() * scale);

@@ -59,17 +59,18 @@ impl MapRequest {
         reader: fn(Document<'_>) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
         let limits = (&self.service.limits).into();
-        self.read(move |text| reader(Document::new(text, "the body").within(limits))).await
+        self.read(move |body| reader(body.within(limits))).await
     }
 
-    /// Passes the body's text to `reader`, on the pool if it is large. A missing map outranks a bad field.
+    /// Passes the body to `reader`, on the pool if the body is large. A missing map outranks a bad field.
     pub async fn read<T: Send + 'static>(
         &self,
-        reader: impl FnOnce(&str) -> Result<T, Problem> + Send + 'static,
+        reader: impl FnOnce(Document<'_>) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
         // The request keeps the body, whose share of the buffers then stands for what was parsed from it.
         let (body, time) = (self.body.clone(), estimate::parsing(self.body.len()));
-        let result = self.service.pool.run(JobKind::Request, time, move || reader(&body::text(&body)?)).await?;
+        let read = move || reader(Document::new(&body::text(&body)?, "the body"));
+        let result = self.service.pool.run(JobKind::Request, time, read).await?;
         if result.as_ref().is_err_and(|problem| matches!(problem.code, Code::InvalidField | Code::InvalidMap))
             && let Err(missing @ Error::MapNotFound(_)) = self.service.maps.check_exists(&self.id).await
         {
@@ -115,15 +116,14 @@ impl FromRequestParts<Arc<Service>> for MapRead {
     async fn from_request_parts(parts: &mut Parts, service: &Arc<Service>) -> Result<Self, Problem> {
         let MapId(id) = MapId::from_request_parts(parts, service).await?;
         let Ok(precondition) = Precondition::from_request_parts(parts, service).await;
-        let params =
-            ReadParams { min_version: Params::new(parts.uri.query().unwrap_or_default()).take("min_version")? };
+        let params = ReadParams { min_version: Params::of(&parts.uri).take("min_version")? };
         let get = |min_version| service.maps.get(&id, min_version);
         Ok(Self { version: matching(&precondition, None, params.min_version, get).await?, precondition })
     }
 }
 
-/// Gets a version from `min_version` on, and checks it against `If-Match`. A replica that is behind the version which
-/// that names, or behind the `wished` one, first catches up.
+/// Gets a version from `min_version` on, and checks it against `If-Match`. A replica first catches up with the store if
+/// it is behind the `wished` version, or behind one that `If-Match` names.
 async fn matching<F: Future<Output = Result<Arc<MapVersion>, Error>>>(
     precondition: &Precondition,
     wished: Option<u64>,

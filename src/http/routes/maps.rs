@@ -11,7 +11,7 @@ use futures_util::{StreamExt, stream};
 
 use super::map_request::{MapId, MapRead, MapRequest, ReadParams};
 use super::preconditions::{etag, unless_held};
-use crate::http::json::{self, Document};
+use crate::http::json;
 use crate::http::params::Params;
 use crate::http::problem::{Code, Problem};
 use crate::http::wire::edit::{CloneRequest, EditRequest, MapEdit};
@@ -51,7 +51,7 @@ pub(super) async fn created(service: &Service, version: Arc<MapVersion>) -> Resu
     responses((status = 200, description = "A page of maps.", body = MapList)),
 )]
 pub async fn list_maps(State(service): State<Arc<Service>>, uri: Uri) -> Result<Response, Problem> {
-    let mut params = Params::new(uri.query().unwrap_or_default());
+    let mut params = Params::of(&uri);
     let (limit, after) = (params.take("limit")?.unwrap_or(PAGE), params.take_text("after")?);
     if !(1..=LARGEST_PAGE).contains(&limit) {
         let detail = format!("`limit` must be from 1 to {LARGEST_PAGE}, not {limit}");
@@ -106,8 +106,7 @@ async fn download(service: &Service, version: Arc<MapVersion>) -> Result<Respons
     responses((status = 200, description = "The map as edited.", body = MapInfo)),
 )]
 pub async fn edit_map(request: MapRequest) -> Result<Response, Problem> {
-    let EditRequest { edit, ttl_seconds } =
-        request.read(|text| EditRequest::read(Document::new(text, "the body"))).await?;
+    let EditRequest { edit, ttl_seconds } = request.read(EditRequest::read).await?;
     let version = request.service.maps.edit(&request.id, edit, ttl_seconds, &request.precondition).await?;
     written(&request.service, version).await
 }
@@ -120,8 +119,7 @@ pub async fn edit_map(request: MapRequest) -> Result<Response, Problem> {
     responses((status = 201, description = "The copy.", body = MapInfo)),
 )]
 pub async fn clone_map(request: MapRequest) -> Result<Response, Problem> {
-    let read = |text: &str| Document::new(text, "the body").read();
-    let body = if request.body.trim_ascii().is_empty() { None } else { request.read(read).await? };
+    let body = if request.body.trim_ascii().is_empty() { None } else { request.read(|body| body.read()).await? };
     let CloneRequest { id, ttl_seconds } = body.unwrap_or_default();
     let version = request
         .service

@@ -30,7 +30,7 @@ use crate::service::{BatchAnswers, Error, MapVersion};
 pub async fn tick(Extension(granted): Extension<Access>, request: MapRequest) -> Result<Response, Problem> {
     let limits = request.service.limits;
     let Tick { edit, requests, timeout_ms, min_version } =
-        request.read(move |text| Tick::read(text, granted, &limits)).await?;
+        request.read(move |body| Tick::read(body, granted, &limits)).await?;
     let Some(EditRequest { edit, ttl_seconds }) = edit else {
         // A request that asks for more than the store has fails alone.
         let version = request.version_wishing_for(requests.min_version(), min_version, timeout_ms).await?;

@@ -54,8 +54,8 @@ pub struct Tick {
 
 impl Tick {
     /// Reads the body of a caller who has been `granted` that access. A fault in a request is kept as its answer.
-    pub fn read(text: &str, granted: Access, limits: &Limits) -> Result<Self, Problem> {
-        let document = Document::new(text, "the body").within(limits.into());
+    pub fn read(body: Document<'_>, granted: Access, limits: &Limits) -> Result<Self, Problem> {
+        let document = body.within(limits.into());
         if let Some(body) = document.read_if_sound() {
             return Self::new(body, Ok, document, granted, limits);
         }
