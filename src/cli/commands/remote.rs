@@ -7,7 +7,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use ureq::http::Response;
 use ureq::tls::TlsConfig;
-use ureq::{Agent, Body, RequestBuilder};
+use ureq::typestate::WithBody;
+use ureq::{Agent, AsSendBody, Body, RequestBuilder};
 
 const DEFAULT_URL: &str = "http://127.0.0.1:8080";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -17,7 +18,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'
 
 pub struct Remote {
     agent: Agent,
-    /// It has no slash at its end.
+    /// The address has no slash at its end.
     url: String,
     key: Option<String>,
 }
@@ -75,12 +76,17 @@ impl Remote {
         self.json(&self.get(path)?)
     }
 
-    /// Makes a `PUT` if `replaces`, and else a `POST`.
-    pub fn send(&self, replaces: bool, path: &str, body: impl ureq::AsSendBody) -> Result<Value, Failure> {
-        let url = format!("{}{path}", self.url);
-        let request = self.with_key(if replaces { self.agent.put(url) } else { self.agent.post(url) });
-        // A server that refuses the request by its headers then says why, and does not hang up on a long body.
-        self.json(&self.answer(request.header("expect", "100-continue").send(body))?)
+    pub fn post(&self, path: &str, body: impl AsSendBody) -> Result<Value, Failure> {
+        self.send(self.agent.post(format!("{}{path}", self.url)), body)
+    }
+
+    pub fn put(&self, path: &str, body: impl AsSendBody) -> Result<Value, Failure> {
+        self.send(self.agent.put(format!("{}{path}", self.url)), body)
+    }
+
+    fn send(&self, request: RequestBuilder<WithBody>, body: impl AsSendBody) -> Result<Value, Failure> {
+        // With `Expect`, a server that refuses the request by its headers says why, and does not hang up on a long body.
+        self.json(&self.answer(self.with_key(request).header("expect", "100-continue").send(body))?)
     }
 
     fn with_key<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {

@@ -44,7 +44,7 @@ struct Info {
 }
 
 #[derive(Deserialize)]
-struct Route {
+struct PathAnswer {
     path: Vec<Point>,
     cost: Option<f64>,
     reason: Option<String>,
@@ -56,10 +56,10 @@ impl Show {
         let info = Info::deserialize(server.get_json(&map)?).map_err(unreadable)?;
         let (mut marks, mut summary) = (Vec::new(), String::new());
         if let Some((from, to)) = self.from.zip(self.to) {
-            let answer = server.send(false, &format!("{map}/path"), json!({"start": from, "goal": to}).to_string())?;
-            let route = Route::deserialize(answer).map_err(unreadable)?;
-            marks.extend(route.path.iter().map(|cell| (*cell, '*')).chain([(to, 'G'), (from, 'S')]));
-            summary = route.summary();
+            let answer = server.post(&format!("{map}/path"), json!({"start": from, "goal": to}).to_string())?;
+            let answer = PathAnswer::deserialize(answer).map_err(unreadable)?;
+            marks.extend(answer.path.iter().map(|cell| (*cell, '*')).chain([(to, 'G'), (from, 'S')]));
+            summary = answer.summary();
         }
         let window = Window::around(&marks, &info);
         let image = server.get(&format!("{map}/image.png"))?;
@@ -72,7 +72,7 @@ fn unreadable(error: impl std::fmt::Display) -> String {
     format!("the server's answer cannot be read: {error}")
 }
 
-impl Route {
+impl PathAnswer {
     fn summary(&self) -> String {
         match (self.cost, self.reason.as_deref()) {
             (Some(cost), _) => {
@@ -93,7 +93,7 @@ struct Window {
 }
 
 impl Window {
-    /// It is centred on all the `marks` if they fit, and else on the last of them. Without marks it is centred on the map.
+    /// Centres a window on all the `marks` if they fit, and else on the last of them. Without marks it centres on the map.
     fn around(marks: &[(Point, char)], info: &Info) -> Self {
         let size = terminal_size_of(std::io::stdout()).map(|(Width(columns), Height(lines))| (columns, lines));
         let (columns, lines) = size.unwrap_or(PAGE);

@@ -44,14 +44,29 @@ pub struct Upload {
 /// Each parameter of an upload's query string is a flag. The server checks their values.
 struct QueryString(String);
 
-fn parameters() -> impl Iterator<Item = (&'static str, ValueKind, &'static str, &'static str)> {
-    let of_files = FILE_OPTIONS.iter().map(|option| (option.name, option.value, option.about, "How to read the file"));
-    of_files.chain(MAP_FIELDS.map(|(name, about)| (name, ValueKind::Text, about, "The map's rules")))
+struct Parameter {
+    name: &'static str,
+    kind: ValueKind,
+    about: &'static str,
+    /// The part of `--help` that lists the flag.
+    heading: &'static str,
+}
+
+fn parameters() -> impl Iterator<Item = Parameter> {
+    let of_file = FILE_OPTIONS.iter().map(|option| Parameter {
+        name: option.name,
+        kind: option.value,
+        about: option.about,
+        heading: "How to read the file",
+    });
+    let of_map =
+        MAP_FIELDS.map(|(name, about)| Parameter { name, kind: ValueKind::Text, about, heading: "The map's rules" });
+    of_file.chain(of_map)
 }
 
 impl Args for QueryString {
     fn augment_args(command: clap::Command) -> clap::Command {
-        command.args(parameters().map(|(name, kind, about, heading)| {
+        command.args(parameters().map(|Parameter { name, kind, about, heading }| {
             let flag = Arg::new(name).long(name.replace('_', "-")).help(about).help_heading(heading);
             let flag = flag.aliases(name.contains('_').then_some(name));
             match kind {
@@ -72,7 +87,7 @@ impl Args for QueryString {
 impl FromArgMatches for QueryString {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let values = |name| matches.get_many::<String>(name).into_iter().flatten().map(move |value| (name, value));
-        let pairs = parameters().flat_map(|(name, ..)| values(name));
+        let pairs = parameters().flat_map(|parameter| values(parameter.name));
         Ok(Self(form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish()))
     }
 
@@ -90,9 +105,12 @@ impl Upload {
         for (path, file) in self.beside.iter().zip(&beside) {
             form = form.part("file", Part::bytes(file).file_name(&file_name(path)));
         }
-        let route = self.id.as_deref().map_or("/maps".into(), |id| format!("/maps/{}", escaped(id)));
-        let server = Remote::from_variables();
-        let info = server.send(self.id.is_some(), &format!("{route}?{}", self.options.0), form).map_err(advised)?;
+        let (server, query) = (Remote::from_variables(), &self.options.0);
+        let info = match &self.id {
+            Some(id) => server.put(&format!("/maps/{}?{query}", escaped(id)), form),
+            None => server.post(&format!("/maps?{query}"), form),
+        };
+        let info = info.map_err(advised)?;
         let id = info["id"].as_str().unwrap_or_default();
         let (width, height, blocked) = (&info["width"], &info["height"], &info["blocked_cells"]);
         Ok(format!(
