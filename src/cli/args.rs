@@ -22,8 +22,9 @@ const DAY_MS: u64 = 86_400_000;
 /// The flags that hold secrets. If one of these is blank, its secret is missing, and the default is no safe stand-in.
 const SECRETS: [&str; 3] = ["store", "api_keys", "read_keys"];
 
-/// The commands that call a running server, and the flags that every other command takes.
+/// The commands that call the server at `GRIDWAY_URL`.
 const REMOTE_COMMANDS: [&str; 3] = ["upload", "maps", "show"];
+/// The global flags, which the remote commands hide from their help and refuse.
 const OWN_SERVER_FLAGS: [&str; 2] = ["listen", "store"];
 
 const VARIABLES: &str = "The commands upload, maps and show call the server at GRIDWAY_URL, or else at \

@@ -57,7 +57,7 @@ fn declares_gzip(headers: &HeaderMap) -> Result<bool, Problem> {
     let Some(value) = headers.get(header::CONTENT_ENCODING) else { return Ok(false) };
     match String::from_utf8_lossy(value.as_bytes()).trim().to_ascii_lowercase().as_str() {
         "gzip" | "x-gzip" => Ok(true),
-        // Some clients put the character set here.
+        // Some clients put the character set in this header.
         "" | "identity" | "utf-8" | "utf8" => Ok(false),
         other => {
             let detail = format!("the Content-Encoding {:?} is not supported; send gzip, or none", excerpt(other));

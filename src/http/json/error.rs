@@ -17,10 +17,10 @@ const COMPARED_CHARS: usize = 24;
 /// Why a value is refused. It is boxed, so that the result of reading a good value stays small.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", .0.predicate)]
-pub struct FieldError(Box<Cause>);
+pub struct FieldError(Box<Details>);
 
 #[derive(Debug)]
-struct Cause {
+struct Details {
     kind: FaultKind,
     /// A sentence without its subject, such as "must be a number".
     predicate: String,
@@ -31,13 +31,13 @@ struct Cause {
 impl FieldError {
     #[cold]
     pub fn new(predicate: impl Into<String>) -> Self {
-        Self(Box::new(Cause { kind: FaultKind::InvalidField, predicate: predicate.into(), field: None }))
+        Self(Box::new(Details { kind: FaultKind::InvalidField, predicate: predicate.into(), field: None }))
     }
 
     /// Says that the value passes a limit.
     #[cold]
     pub fn too_large(predicate: impl Into<String>) -> Self {
-        Self(Box::new(Cause { kind: FaultKind::TooLarge, predicate: predicate.into(), field: None }))
+        Self(Box::new(Details { kind: FaultKind::TooLarge, predicate: predicate.into(), field: None }))
     }
 
     /// Says that the value must be `expected`, and what was `found` instead.
@@ -74,7 +74,7 @@ impl FieldError {
 
     /// Names the value at `path` in the `document`, which may itself be a field. Returns the fault, with its pointer.
     pub(super) fn into_fault(self, path: &Path, document: &str, is_field: bool) -> Fault {
-        let Cause { kind, predicate, field } = *self.0;
+        let Details { kind, predicate, field } = *self.0;
         let (mut name, mut pointer) = (String::from(if is_field { document } else { "" }), String::new());
         for segment in path.iter().cloned().chain(field.map(|name| Segment::Map { key: name.into() })) {
             let (spelling, key) = match &segment {

@@ -9,7 +9,7 @@ use multer::{Field, Multipart};
 
 use crate::http::problem::{Code, Problem, excerpt};
 
-const MAX_PARTS: usize = 10_000;
+const MAX_ATTACHMENTS: usize = 10_000;
 /// A longer `Content-Disposition` is not decoded, as that takes time by the square of its length.
 const MAX_DECODED_BYTES: usize = 1024;
 
@@ -36,17 +36,19 @@ impl UploadedFiles {
         let (mut map, mut attachments) = (None, Vec::new());
         while let Some(part) = parts.next_field().await.map_err(broken)? {
             let name = part.name().unwrap_or_default().to_owned();
-            let file_name = Some(file_names(&part)).filter(|names| !names.is_empty());
-            let file_name = file_name.or_else(|| name.contains('.').then(|| vec![name.clone()]));
+            let spellings = Some(file_names(&part)).filter(|names| !names.is_empty());
+            // A part without a file name may be named after its file.
+            let spellings = spellings.or_else(|| name.contains('.').then(|| vec![name.clone()]));
             let file = part.bytes().await.map_err(broken)?;
-            match file_name {
+            match spellings {
                 _ if name == "map" && map.is_some() => {
                     return Err(refuse("the part \"map\" is repeated; send one map"));
                 }
                 _ if name == "map" => map = Some(file),
-                Some(file_name) if attachments.len() < MAX_PARTS => attachments.push((file_name, file)),
+                Some(spellings) if attachments.len() < MAX_ATTACHMENTS => attachments.push((spellings, file)),
                 Some(_) => {
-                    let detail = format!("an upload has at most {MAX_PARTS} files beside its map; no flag raises that");
+                    let detail =
+                        format!("an upload has at most {MAX_ATTACHMENTS} files beside its map; no flag raises that");
                     return Err(Problem::new(Code::TooLarge, detail));
                 }
                 None => {

@@ -35,8 +35,9 @@ use crate::service::{BufferShare, Error, Service};
 /// A connection's read buffer, and so the most that a request's line and headers may take.
 const BUFFER_BYTES: usize = 128 << 10;
 const MAX_STREAMS: u32 = 128;
-/// A closing connection is read for this long at most, and until it has been silent for this long.
+/// A closing connection is read for this long at most.
 const LINGER: Duration = Duration::from_secs(10);
+/// The reading ends sooner once the client has been silent for this long.
 const LINGER_SILENCE: Duration = Duration::from_secs(1);
 /// How long a connection stays open for one more request during a shutdown, or over the limit. To close it at once
 /// would cross the next call of a game, which could then not tell whether its edit was stored.
@@ -63,7 +64,7 @@ pub struct Server {
 
 /// Returns the task that serves a connection. One that is `over_capacity` gets a single answer.
 pub fn serve(stream: TcpStream, server: Arc<Server>, over_capacity: Option<OverCapacity>) -> impl Future<Output = ()> {
-    // Without it, an answer's last segment may wait for the client's delayed acknowledgement.
+    // With Nagle's algorithm, an answer's last segment may wait for the client's delayed acknowledgement.
     let _ = stream.set_nodelay(true);
     let (stream, answering) = (Arc::new(Mutex::new(stream)), server.answering.token());
     async move {
@@ -94,7 +95,9 @@ async fn answer_requests(
         let (server, exchange) = (Arc::clone(&server), activity.begin(is_http2));
         async move {
             let (mut head, body) = request.into_parts();
-            over_capacity.map(|mark| head.extensions.insert(mark));
+            if let Some(mark) = over_capacity {
+                head.extensions.insert(mark);
+            }
             let (body, unread) = Incoming::new(body);
             let Ok(mut response) = server.app.clone().oneshot(Request::from_parts(head, body)).await;
             // hyper silently closes after an unread body, and the client would send its next request in vain.

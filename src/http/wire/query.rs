@@ -9,7 +9,7 @@ use utoipa::{PartialSchema, ToSchema};
 
 use super::context::with_context;
 use super::sources::Stated;
-use super::turns::PointsBody;
+use super::turns::MovementPointsBody;
 use crate::engine::{
     Algorithm, Area, Fault, Format, GoalRange, Goals, PathQuery, Point, Question, RangeShape, Tactics,
 };
@@ -49,7 +49,7 @@ with_context! {
         /// Where the unit faces at its start: 1 is up, then clockwise. Without it, the first step is no turn.
         #[schema(minimum = 1, maximum = 8)]
         heading: Option<u64>,
-        movement_points: Option<PointsBody>,
+        movement_points: Option<MovementPointsBody>,
         /// Finds no path dearer than this.
         #[schema(minimum = 0)]
         max_cost: Option<f64>,

@@ -2,7 +2,7 @@
 
 use super::context::with_context;
 use super::query::{either_goals, no_goal};
-use super::turns::PointsBody;
+use super::turns::MovementPointsBody;
 use crate::engine::{
     Area, CheckFormat, CheckQuery, Fault, FlowQuery, GoalRange, MatrixQuery, NearestQuery, Point, Question, RangeShape,
     ReachableQuery, RegionsQuery, Sampling, SightQuery, VisibleQuery,
@@ -20,7 +20,7 @@ with_context! {
         /// Areas that may be entered but not left, such as zones of control. The start is exempt. With
         /// `movement_points`, entering one spends the rest of the turn, and the unit may go on in the next.
         stop_at: Option<Vec<Area>>,
-        movement_points: Option<PointsBody>,
+        movement_points: Option<MovementPointsBody>,
     }
 }
 
@@ -90,7 +90,7 @@ with_context! {
         max_cost: Option<f64>,
         /// Answers with `nearest` in place of `costs`: up to this many goals for each start.
         limit: Option<u64>,
-        movement_points: Option<PointsBody>,
+        movement_points: Option<MovementPointsBody>,
     }
 }
 

@@ -7,7 +7,7 @@ pub(super) trait Stated: Iterator<Item = (&'static str, bool)> {}
 
 impl<I: Iterator<Item = (&'static str, bool)>> Stated for I {}
 
-/// A bit for each of those fields that an item has left out. An item that could not be read has left out none.
+/// A bit for each [`Stated`] field that an item has left out. An item that could not be read has left out none.
 #[derive(Clone, Copy, Default)]
 pub(super) struct LeftOut(u64);
 

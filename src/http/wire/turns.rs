@@ -10,7 +10,7 @@ use crate::http::json::schema;
 #[derive(Clone, Copy, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = MovementPoints, examples(json!({"per_turn": 5, "left": 2})))]
-pub struct PointsBody {
+pub struct MovementPointsBody {
     /// The points that it has in each turn. A step spends its cost, with penalties.
     #[schema(exclusive_minimum = 0)]
     per_turn: f64,
@@ -20,8 +20,8 @@ pub struct PointsBody {
     last_step: Option<LastStep>,
 }
 
-impl From<PointsBody> for MovementPoints {
-    fn from(PointsBody { per_turn, left, last_step }: PointsBody) -> Self {
+impl From<MovementPointsBody> for MovementPoints {
+    fn from(MovementPointsBody { per_turn, left, last_step }: MovementPointsBody) -> Self {
         Self { per_turn, left, last_step: last_step.unwrap_or_default() }
     }
 }

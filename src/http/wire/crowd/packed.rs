@@ -58,7 +58,7 @@ pub struct PackedMovesRequest {
     min_version: Option<u64>,
 }
 
-/// Text of any length that the body may have.
+/// The field `memos`. A `String` would be held to the length of a name.
 struct Memos(String);
 
 impl<'de> Deserialize<'de> for Memos {

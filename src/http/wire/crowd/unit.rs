@@ -53,7 +53,7 @@ with_movement! {
     }
 }
 
-/// `None` for what no answer gave.
+/// The field `memo`. It holds `None` if the value is not a memo, which is no error.
 #[derive(Clone, Copy)]
 pub struct MemoText(pub Option<Memo>);
 

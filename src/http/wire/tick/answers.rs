@@ -29,7 +29,7 @@ impl TickResult {
     }
 }
 
-/// An object of one key.
+/// The answer to one request. It is written as an object whose one key is that of the request, or `error`.
 pub enum TickAnswer {
     One(&'static str, QueryResult),
     Batch(&'static str, BatchResult),
