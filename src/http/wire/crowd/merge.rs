@@ -8,6 +8,31 @@ use crate::engine::{CrowdQuery, CrowdUnit, Fault, Goals, Overlay, Query, Questio
 use crate::http::wire::sources::{FieldSources, LeftOut};
 use crate::http::wire::units::{UnitDefaults, check_copied_costs};
 
+/// Declares the body of a crowd's request, with the fields that both spellings share after its own.
+macro_rules! with_crowd_context {
+    ($(#[$attribute:meta])* pub struct $name:ident { $($fields:tt)* }) => {
+        #[derive(serde::Deserialize, utoipa::ToSchema)]
+        #[serde(deny_unknown_fields)]
+        $(#[$attribute])*
+        pub struct $name {
+            $($fields)*
+            /// How many ticks to plan; 1 by default. The answer equals that of so many calls.
+            #[schema(minimum = 1, maximum = 64)]
+            steps: Option<u32>,
+            /// Things that stay, and that routes avoid. Other units are no obstacles: list them with the units.
+            obstacles: Option<Vec<$crate::engine::Area>>,
+            penalties: Option<Vec<$crate::http::wire::context::PenaltyBody>>,
+            /// Counted from the request's arrival. The server's own timeout caps it.
+            #[schema(example = 40)]
+            timeout_ms: Option<u64>,
+            /// Answers from this version of the map or a later one, such as that of a write to another replica.
+            min_version: Option<u64>,
+        }
+    };
+}
+
+pub(super) use with_crowd_context;
+
 /// A crowd whose units have the defaults filled in.
 pub struct MergedCrowd {
     pub query: Query,

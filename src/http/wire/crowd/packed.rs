@@ -5,57 +5,49 @@ use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
 use super::CrowdBody;
-use super::merge::{MergedCrowd, MergedUnit, Merger};
+use super::merge::{MergedCrowd, MergedUnit, Merger, with_crowd_context};
 use super::unit::UnitFields;
 use crate::engine::{Area, Fault, Goals, Memo, Move, MoveStatus, Point, Speed};
 use crate::http::json::{FieldError, PerUnit, Token, on_token};
-use crate::http::wire::context::{PenaltyBody, overlay_of};
+use crate::http::wire::context::overlay_of;
 use crate::http::wire::form::ResultForm;
 use crate::http::wire::geometry::Integer;
 
-/// The same query as a `MovesRequest`, with a list for each field. Units are numbered in the order of `at`. An error
-/// about a unit has the pointer that the plain form would give it, such as `/units/3/goal`.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({
-    "at": [0, 0, 0, 1, 3, 2], "goals": [[3, 0]], "goal": [0, 0, 0], "speed": [0.4, 0, 0], "hold": [2]
-})))]
-pub struct PackedMovesRequest {
-    /// Two numbers for each unit: the x and the y of the cell that it holds.
-    #[schema(value_type = Vec<i32>)]
-    at: PerUnit<Integer, 2>,
-    /// The different goals of the units.
-    #[schema(value_type = Option<Vec<Area>>)]
-    goals: Option<PerUnit<Area>>,
-    /// For each unit, the index of its `goal` in `goals`, or -1 to leave that to its kind.
-    #[schema(value_type = Option<Vec<i32>>)]
-    goal: Option<PerUnit<Integer>>,
-    /// For each unit, its `speed`, or 0 to leave that to its kind.
-    #[schema(value_type = Option<Vec<f64>>)]
-    speed: Option<PerUnit<f64>>,
-    /// The numbers of the units that have `hold`.
-    #[schema(value_type = Option<Vec<i32>>)]
-    hold: Option<PerUnit<Integer>>,
-    /// The different sets of other fields that the units have.
-    #[schema(value_type = Option<Vec<UnitFields>>)]
-    kinds: Option<PerUnit<UnitFields>>,
-    /// For each unit, the index of its fields in `kinds`, or -1 if it has no others.
-    #[schema(value_type = Option<Vec<i32>>)]
-    kind: Option<PerUnit<Integer>>,
-    /// The units' memos with commas between them, as the last answer had them. Those of new units are empty, and may
-    /// be left off the end.
-    #[schema(value_type = Option<String>)]
-    memos: Option<Memos>,
-    /// Fills in what a unit and its kind leave out.
-    defaults: Option<UnitFields>,
-    /// How many ticks to plan; 1 by default.
-    #[schema(minimum = 1, maximum = 64)]
-    steps: Option<u32>,
-    obstacles: Option<Vec<Area>>,
-    penalties: Option<Vec<PenaltyBody>>,
-    #[schema(example = 40)]
-    timeout_ms: Option<u64>,
-    min_version: Option<u64>,
+with_crowd_context! {
+    /// The same query as a `MovesRequest`, with a list for each field. Units are numbered in the order of `at`. An
+    /// error about a unit has the pointer that the plain form would give it, such as `/units/3/goal`.
+    #[schema(examples(json!({
+        "at": [0, 0, 0, 1, 3, 2], "goals": [[3, 0]], "goal": [0, 0, 0], "speed": [0.4, 0, 0], "hold": [2]
+    })))]
+    pub struct PackedMovesRequest {
+        /// Two numbers for each unit: the x and the y of the cell that it holds.
+        #[schema(value_type = Vec<i32>)]
+        at: PerUnit<Integer, 2>,
+        /// The different goals of the units.
+        #[schema(value_type = Option<Vec<Area>>)]
+        goals: Option<PerUnit<Area>>,
+        /// For each unit, the index of its `goal` in `goals`, or -1 to leave that to its kind.
+        #[schema(value_type = Option<Vec<i32>>)]
+        goal: Option<PerUnit<Integer>>,
+        /// For each unit, its `speed`, or 0 to leave that to its kind.
+        #[schema(value_type = Option<Vec<f64>>)]
+        speed: Option<PerUnit<f64>>,
+        /// The numbers of the units that have `hold`.
+        #[schema(value_type = Option<Vec<i32>>)]
+        hold: Option<PerUnit<Integer>>,
+        /// The different sets of other fields that the units have.
+        #[schema(value_type = Option<Vec<UnitFields>>)]
+        kinds: Option<PerUnit<UnitFields>>,
+        /// For each unit, the index of its fields in `kinds`, or -1 if it has no others.
+        #[schema(value_type = Option<Vec<i32>>)]
+        kind: Option<PerUnit<Integer>>,
+        /// The units' memos with commas between them, as the last answer had them. Those of new units are empty, and may
+        /// be left off the end.
+        #[schema(value_type = Option<String>)]
+        memos: Option<Memos>,
+        /// Fills in what a unit and its kind leave out.
+        defaults: Option<UnitFields>,
+    }
 }
 
 /// The field `memos`. A `String` would be held to the length of a name.

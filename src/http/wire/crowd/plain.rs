@@ -1,39 +1,28 @@
 //! The plain spelling of a crowd: an object for each unit, and one for each move.
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
 use super::CrowdBody;
-use super::merge::{MergedCrowd, Merger};
+use super::merge::{MergedCrowd, Merger, with_crowd_context};
 use super::unit::UnitFields;
-use crate::engine::{self, Area, Fault, Memo, MovePath, MoveStatus, MoveTimes, Point};
+use crate::engine::{self, Fault, Memo, MovePath, MoveStatus, MoveTimes, Point};
 use crate::http::json::{PerUnit, serialize_points};
-use crate::http::wire::context::{PenaltyBody, overlay_of};
+use crate::http::wire::context::overlay_of;
 use crate::http::wire::form::ResultForm;
 
-/// Asks for the next steps of many units, which will not collide.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({
-    "defaults": {"goal": [3, 0]},
-    "units": [{"at": [0, 0], "speed": 0.4}, {"at": [0, 1]}, {"at": [3, 2], "hold": true}]
-})))]
-pub struct MovesRequest {
-    /// Fills in what a unit leaves out. A unit's `costs` lie over these.
-    defaults: Option<UnitFields>,
-    #[schema(value_type = Vec<UnitFields>)]
-    units: PerUnit<UnitFields>,
-    /// How many ticks to plan; 1 by default. The answer equals that of so many calls.
-    #[schema(minimum = 1, maximum = 64)]
-    steps: Option<u32>,
-    /// Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`.
-    obstacles: Option<Vec<Area>>,
-    penalties: Option<Vec<PenaltyBody>>,
-    /// Counted from the request's arrival. The server's own timeout caps it.
-    #[schema(example = 40)]
-    timeout_ms: Option<u64>,
-    /// Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: Option<u64>,
+with_crowd_context! {
+    /// Asks for the next steps of many units, which will not collide.
+    #[schema(examples(json!({
+        "defaults": {"goal": [3, 0]},
+        "units": [{"at": [0, 0], "speed": 0.4}, {"at": [0, 1]}, {"at": [3, 2], "hold": true}]
+    })))]
+    pub struct MovesRequest {
+        /// Fills in what a unit leaves out. A unit's `costs` lie over these.
+        defaults: Option<UnitFields>,
+        #[schema(value_type = Vec<UnitFields>)]
+        units: PerUnit<UnitFields>,
+    }
 }
 
 impl CrowdBody for MovesRequest {
