@@ -85,7 +85,7 @@ impl Remote {
     }
 
     fn send(&self, request: RequestBuilder<WithBody>, body: impl AsSendBody) -> Result<Value, Failure> {
-        // With `Expect`, a server that refuses the request by its headers says why, and does not hang up on a long body.
+        // With `Expect`, a server that refuses the headers says why, and does not hang up on a long body.
         self.json(&self.answer(self.with_key(request).header("expect", "100-continue").send(body))?)
     }
 

@@ -93,7 +93,8 @@ struct Window {
 }
 
 impl Window {
-    /// Centres a window on all the `marks` if they fit, and else on the last of them. Without marks it centres on the map.
+    /// Centres a window on all the `marks` if they fit, and else on the last of them. Without marks, the window is
+    /// centred on the map.
     fn around(marks: &[(Point, char)], info: &Info) -> Self {
         let size = terminal_size_of(std::io::stdout()).map(|(Width(columns), Height(lines))| (columns, lines));
         let (columns, lines) = size.unwrap_or(PAGE);

@@ -41,8 +41,8 @@ with_crowd_context! {
         /// For each unit, the index of its fields in `kinds`, or -1 if it has no others.
         #[schema(value_type = Option<Vec<i32>>)]
         kind: Option<PerUnit<Integer>>,
-        /// The units' memos with commas between them, as the last answer had them. Those of new units are empty, and may
-        /// be left off the end.
+        /// The units' memos with commas between them, as the last answer had them. Those of new units are empty, and
+        /// may be left off the end.
         #[schema(value_type = Option<String>)]
         memos: Option<Memos>,
         /// Fills in what a unit and its kind leave out.

@@ -62,8 +62,8 @@ impl Request {
         }
     }
 
-    /// Counts what the request asks about: each query of a batch, or each item of a question's list. A crowd's units are counted
-    /// apart.
+    /// Counts what the request asks about: each query of a batch, or each item of a question's list. A crowd's units
+    /// are counted apart.
     fn items(&self) -> usize {
         let items = |question: &Question| match question {
             Question::Path(_)
