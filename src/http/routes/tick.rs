@@ -14,6 +14,7 @@ use crate::http::answer_share::{Written, hold_answer};
 use crate::http::auth::Access;
 use crate::http::json;
 use crate::http::problem::{Code, Problem};
+use crate::http::wire::edit::EditRequest;
 use crate::http::wire::tick::{Requests, Tick, TickBody, TickResult};
 use crate::service::{BatchAnswers, Error, MapVersion};
 
@@ -29,8 +30,8 @@ use crate::service::{BatchAnswers, Error, MapVersion};
 pub async fn tick(Extension(granted): Extension<Access>, request: MapRequest) -> Result<Response, Problem> {
     let limits = request.service.limits;
     let Tick { edit, requests, timeout_ms, min_version } =
-        request.read(move |text| Tick::read(text, granted, &limits)).await?;
-    let Some((edit, ttl_seconds)) = edit else {
+        request.read(move |body| Tick::read(body, granted, &limits)).await?;
+    let Some(EditRequest { edit, ttl_seconds }) = edit else {
         // A request that asks for more than the store has fails alone.
         let version = request.version_wishing_for(requests.min_version(), min_version, timeout_ms).await?;
         return answer(&request, version, requests).await;

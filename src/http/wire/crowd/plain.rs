@@ -1,42 +1,32 @@
 //! The plain spelling of a crowd: an object for each unit, and one for each move.
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
-use super::merge::{MergedCrowd, Merger};
+use super::CrowdBody;
+use super::merge::{MergedCrowd, Merger, with_crowd_context};
 use super::unit::UnitFields;
-use super::{CrowdBody, Spelling};
-use crate::engine::{self, Area, Fault, Memo, MovePath, MoveStatus, MoveTimes, Point};
+use crate::engine::{self, Fault, Memo, MovePath, MoveStatus, MoveTimes, Point};
 use crate::http::json::{PerUnit, serialize_points};
-use crate::http::wire::context::{PenaltyBody, overlay_of};
+use crate::http::wire::context::overlay_of;
+use crate::http::wire::form::ResultForm;
 
-/// Asks for the next steps of many units, which will not collide.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({
-    "defaults": {"goal": [3, 0]},
-    "units": [{"at": [0, 0], "speed": 0.4}, {"at": [0, 1]}, {"at": [3, 2], "hold": true}]
-})))]
-pub struct MovesRequest {
-    /// Fills in what a unit leaves out. A unit's `costs` lie over these.
-    defaults: Option<UnitFields>,
-    #[schema(value_type = Vec<UnitFields>)]
-    units: PerUnit<UnitFields>,
-    /// How many ticks to plan; 1 by default. The answer equals that of so many calls.
-    #[schema(minimum = 1, maximum = 64)]
-    steps: Option<u32>,
-    /// Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`.
-    obstacles: Option<Vec<Area>>,
-    penalties: Option<Vec<PenaltyBody>>,
-    /// Counted from the request's arrival. The server's own timeout caps it.
-    #[schema(example = 40)]
-    timeout_ms: Option<u64>,
-    /// Answers from this version of the map or a later one, such as that of a write to another replica.
-    min_version: Option<u64>,
+with_crowd_context! {
+    /// Asks for the next steps of many units, which will not collide.
+    #[schema(examples(json!({
+        "defaults": {"goal": [3, 0]},
+        "units": [{"at": [0, 0], "speed": 0.4}, {"at": [0, 1]}, {"at": [3, 2], "hold": true}]
+    })))]
+    pub struct MovesRequest {
+        /// Fills in what a unit leaves out. A unit's `costs` lie over these.
+        defaults: Option<UnitFields>,
+        #[schema(value_type = Vec<UnitFields>)]
+        units: PerUnit<UnitFields>,
+    }
 }
 
 impl CrowdBody for MovesRequest {
-    const SPELLING: Spelling = Spelling::Plain;
+    const FORM: ResultForm = ResultForm::Plain;
 
     fn merge(self) -> Result<MergedCrowd, Fault> {
         let mut merger = Merger::new(self.defaults, self.steps, self.units.0.len())?;
@@ -87,7 +77,7 @@ fn serialize_memo<S: Serializer>(memo: &Memo, output: S) -> Result<S::Ok, S::Err
 }
 
 impl MovesResult {
-    pub(super) fn new(moves: Vec<engine::Move>, map_version: u64) -> Self {
+    pub fn new(moves: Vec<engine::Move>, map_version: u64) -> Self {
         let convert =
             |engine::Move { path, times, status, blocked_by, memo }| Move { path, times, status, blocked_by, memo };
         Self { map_version, moves: moves.into_iter().map(convert).collect() }

@@ -14,8 +14,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use super::edit::MapEdit;
-use crate::engine::{Edit, Fault};
+use super::edit::{EditRequest, MapEdit};
+use crate::engine::Fault;
 use crate::http::auth::Access;
 use crate::http::json::Document;
 use crate::http::problem::Problem;
@@ -46,8 +46,7 @@ pub struct TickBody<'a, R = RequestBody<'a>> {
 }
 
 pub struct Tick {
-    /// With its `ttl_seconds`.
-    pub edit: Option<(Edit, Option<u64>)>,
+    pub edit: Option<EditRequest>,
     pub requests: Requests,
     pub timeout_ms: Option<u64>,
     pub min_version: Option<u64>,
@@ -55,8 +54,8 @@ pub struct Tick {
 
 impl Tick {
     /// Reads the body of a caller who has been `granted` that access. A fault in a request is kept as its answer.
-    pub fn read(text: &str, granted: Access, limits: &Limits) -> Result<Self, Problem> {
-        let document = Document::new(text, "the body").within(limits.into());
+    pub fn read(body: Document<'_>, granted: Access, limits: &Limits) -> Result<Self, Problem> {
+        let document = body.within(limits.into());
         if let Some(body) = document.read_if_sound() {
             return Self::new(body, Ok, document, granted, limits);
         }
@@ -74,7 +73,7 @@ impl Tick {
     ) -> Result<Self, Problem> {
         let read_edit = |edit: &RawValue| {
             granted.require(Access::Write)?;
-            MapEdit::read(Document::new(edit.get(), "the edit"))
+            EditRequest::read(Document::new(edit.get(), "the edit"))
         };
         let edit = edit.map(read_edit).transpose().map_err(|problem| problem.at("/edit"))?;
 
@@ -82,7 +81,7 @@ impl Tick {
         let read_request = |request: R| {
             totals.check_may_read()?;
             let mut request = read_keys(request)?.read(document)?;
-            totals.add(&request).map_err(|fault| fault.at(request.pointer()))?;
+            totals.add(&request).map_err(|fault| fault.at(request.form.pointer()))?;
             request.limit_time(timeout_ms);
             Ok(request)
         };
@@ -110,7 +109,7 @@ impl Requests {
         let split = |request: Result<Request, Problem>| {
             let request = request?;
             let reached = version.check_reached(request.min_version.unwrap_or(0));
-            reached.map_err(|error| Problem::from(error).at(request.pointer()))?;
+            reached.map_err(|error| Problem::from(error).at(request.form.pointer()))?;
             batches.push(request.batch);
             Ok(request.form)
         };
