@@ -1,4 +1,4 @@
-//! The error that asks for a rule: why, what the map offers, and an example if one is plausible.
+//! The error that asks for a rule: why, a rule to try if one is plausible, and a list of what the map offers.
 
 use super::choices::choices;
 use super::pattern::Pattern;
@@ -8,15 +8,16 @@ use crate::import::cause::Cause;
 use crate::import::error::{Choice, ImportError, Refusal, Result, listed, quoted};
 use crate::import::names::{is_negated, sounds_like_wall, sounds_walkable};
 
+/// The option of the choices on each line of the list, and the heading of that line.
 const HEADINGS: [(&str, &str); 8] = [
-    ("blocked_layer", "Layers, for blocked_layer, walkable_layer or free_layer"),
-    ("blocked_property", "Properties, for blocked_property or walkable_property"),
-    ("cost_property", "Properties with numbers, for cost_property"),
-    ("terrain_property", "Properties with values, for terrain_property"),
-    ("blocked_class", "Classes, for blocked_class, ignore_class or terrain_class=true"),
-    ("blocked_shapes", "Tiles with collision shapes, for blocked_shapes"),
-    ("terrain_set", "Terrain sets, for terrain_set"),
-    ("terrain_tile", "Tiles, whose ids are the terrains with terrain_tile"),
+    ("blocked_layer", "blocked_layer, walkable_layer or free_layer"),
+    ("blocked_property", "blocked_property or walkable_property"),
+    ("blocked_class", "blocked_class, ignore_class or terrain_class=true"),
+    ("blocked_shapes", "blocked_shapes"),
+    ("cost_property", "cost_property"),
+    ("terrain_property", "terrain_property"),
+    ("terrain_set", "terrain_set"),
+    ("terrain_tile", "terrain_tile"),
 ];
 /// The most choices that are tried on the map.
 const MAX_TRIED: usize = 3;
@@ -28,23 +29,25 @@ pub(super) fn rule_needed(level: Level<'_>, unmatched: Option<&Unmatched<'_>>) -
         Some(unmatched) => why_unmatched(unmatched, &choices),
         None => "a Tiled map needs a rule that says what is blocked, or an option that gives its terrain.".to_owned(),
     };
-    detail += if choices.is_empty() { " It has no tile or object layers." } else { " Counts are tiles and objects." };
+    let mut likely = choices.iter().filter(|choice| choice.count != Some(0) && sounds_right(choice)).take(MAX_TRIED);
+    let list = "from this list, whose counts are tiles and objects:";
+    detail += &match likely.find(|choice| leaves_ground(level, choice, &choices)) {
+        Some(example) => format!("\nTry ?{} or choose {list}", example.as_query()),
+        None if choices.is_empty() => " The map has no tile or object layers.".to_owned(),
+        None => format!("\nChoose {list}"),
+    };
     for (option, heading) in HEADINGS {
-        let list = listed(choices.iter().filter(|choice| choice.option == option));
-        if !list.is_empty() {
-            detail += &format!(" {heading}: {list}.");
+        let values = listed(choices.iter().filter(|choice| choice.option == option));
+        if !values.is_empty() {
+            detail += &format!("\n  {heading}: {values}");
         }
     }
-    if let Some(missing) = level.library.first_missing() {
-        detail += &format!(" There may be more, but {missing}.");
-    }
     let has_classes = choices.iter().any(|choice| choice.option == "blocked_class");
-    if !level.library.project.is_given && unmatched.map_or(has_classes, |unmatched| unmatched.property.is_some()) {
-        detail += " The default properties of classes count only if the .tiled-project file is sent beside the map.";
-    }
-    let mut likely = choices.iter().filter(|choice| choice.count != Some(0) && sounds_right(choice)).take(MAX_TRIED);
-    if let Some(example) = likely.find(|choice| leaves_ground(level, choice, &choices)) {
-        detail += &format!(" For example: ?{}", example.as_query());
+    let may_need_defaults = unmatched.map_or(has_classes, |unmatched| unmatched.property.is_some());
+    if let Some(missing) = level.library.first_missing() {
+        detail += &format!("\nThere may be more, but {missing}.");
+    } else if may_need_defaults && !level.library.project.is_given {
+        detail += "\nThe default properties of classes count only if the .tiled-project file is sent beside the map.";
     }
     let of_option = unmatched.map(|unmatched| Cause::unmatched(unmatched.option, &quoted(&unmatched.value)));
     let cause = of_option.or_else(|| level.library.first_missing()?.cause.as_deref().cloned());
@@ -59,7 +62,7 @@ fn why_unmatched(Unmatched { option, value, property, .. }: &Unmatched<'_>, choi
     let is_rule = matches!(*option, "blocked_property" | "walkable_property");
     match (values.clone().find(|(_, value)| value.is_empty()), values.next()) {
         (Some((name, _)), _) if is_rule => {
-            format!("the property {} is there, but empty; to match it, write {option}={name}=.", quoted(name))
+            format!("the property {} is there, but empty; write {option}={name}= to match it.", quoted(name))
         }
         (Some((name, _)), _) => format!("the property {} is there, but empty, so it gives no terrain.", quoted(name)),
         (None, Some((name, other))) if is_rule => format!(

@@ -61,6 +61,11 @@ fn upload_with(server: &Client, query: &str, map: &str, beside: &[(&str, &str)])
     upload(&client, query, body)
 }
 
+/// The query string that the refusal of a Tiled map suggests.
+fn example_in(problem: &Value) -> Option<&str> {
+    problem["detail"].as_str()?.split_once("Try ?")?.1.split(' ').next()
+}
+
 /// The rows of a map's image.
 fn pixels(server: &Client, id: &str) -> Vec<Vec<u8>> {
     let reply = server.get(&format!("/maps/{id}/image.png"));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{layer, tmx, upload, walls_of};
+use super::{example_in, layer, tmx, upload, walls_of};
 use crate::support::Server;
 
 /// Four cells of ground, of which the last is tile 2. Each tile has the properties or shapes that are given.
@@ -37,12 +37,25 @@ fn an_example_is_given_only_if_it_is_plausible() {
     ];
     for (file, expected) in cases {
         let problem = upload(&server, "", &file).problem(422, "import_rule_needed", "needs a rule");
-        let example = problem["detail"].as_str().unwrap().split_once("For example: ?").map(|(_, example)| example);
+        let example = example_in(&problem);
         assert_eq!(example, expected, "{file}");
         if let Some(example) = example {
             assert_eq!(server.send("POST", &format!("/maps?{example}"), &file).expect(201)["blocked_cells"], 1);
         }
     }
+}
+
+#[test]
+fn the_rule_to_try_comes_before_a_line_for_each_option() {
+    let file = map([&has("cost", "2"), ""], &layer("Walls", "0,0,0,1"));
+    let expected = r#"a Tiled map needs a rule that says what is blocked, or an option that gives its terrain.
+Try ?blocked_layer=Walls or choose from this list, whose counts are tiles and objects:
+  blocked_layer, walkable_layer or free_layer: "Ground" (4), "Walls" (1)
+  blocked_property or walkable_property: "cost=2" (4)
+  cost_property: "cost" (4)
+  terrain_property: "cost" (4)
+  terrain_tile: "true" (5)"#;
+    assert_eq!(upload(&Server::start(&[]), "", file).expect(422)["detail"], expected);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{grid_of, layer, tmx, upload, upload_with, walls, walls_of};
+use super::{example_in, grid_of, layer, tmx, upload, upload_with, walls, walls_of};
 use crate::support::{Client, Server};
 
 const PROJECT: &str = "game.tiled-project";
@@ -59,7 +59,7 @@ fn tiles_objects_and_layers_have_the_defaults_of_their_class() {
         row_of(&[r#"type="Wall">"#, r#"type="Wall"><property name="solid" value="false"/>"#, r#"type="Prop">"#]);
     assert_eq!(with_project(&server, "blocked_property=solid", &tiles), "#..");
     let problem = upload_with(&server, "", &tiles, &[(PROJECT, &project())]).expect(422);
-    assert!(problem["detail"].as_str().unwrap().ends_with("?blocked_property=solid"), "{problem}");
+    assert_eq!(example_in(&problem), Some("blocked_property=solid"), "{problem}");
 
     let object = r#"<objectgroup><object class="Prop" x="20" width="10" height="10"/></objectgroup>"#;
     let map = tmx(3, 1, &format!(r#"<group class="Wall">{}</group>{object}"#, layer("A", "1,0,0")));

@@ -73,7 +73,7 @@ fn only_a_line_that_is_selected_as_a_wall_is_a_fence() {
         assert!(fences_of(&server, query, &file).is_empty(), "{query}");
     }
     assert_eq!(fences_of(&server, "blocked_layer=Walls&free_layer=Gate", &file), UPRIGHT[1..]);
-    upload(&server, "", &file).problem(422, "import_rule_needed", "For example: ?blocked_layer=Walls");
+    upload(&server, "", &file).problem(422, "import_rule_needed", "Try ?blocked_layer=Walls");
 }
 
 /// A wall that runs from above the map to below it, at any slant, parts its left side from its right.

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{layer, tmx, upload, upload_with, walls, walls_of};
+use super::{example_in, layer, tmx, upload, upload_with, walls, walls_of};
 use crate::support::Server;
 
 /// One row, in which each thing that a rule can select has a cell of its own.
@@ -145,7 +145,7 @@ fn without_a_rule_the_file_s_offers_are_listed_and_each_one_works() {
         let rule = format!("{}={}", choice["option"].as_str().unwrap(), choice["value"].as_str().unwrap());
         assert_eq!(walls_of(&server, &rule, map()).contains('#'), choice["count"] != 0, "{rule}");
     }
-    let (_, example) = detail.rsplit_once('?').unwrap();
+    let example = example_in(&problem).unwrap();
     assert_eq!(example, "blocked_layer=Wall%20top");
     assert_eq!(walls(&server, server.send("PUT", &format!("/maps/m?{example}"), map())), "....#...");
 }
@@ -157,6 +157,6 @@ fn a_name_with_markup_comes_back_as_plain_text() {
     let file = tmx(2, 1, &layer("Walls &lt;img src=&quot;x&quot; onerror='alert(1)'&gt;&amp;amp;", "1,0"));
     let problem = upload(&server, "", &file).problem(422, "import_rule_needed", name);
     assert_eq!(problem["choices"][0], json!({"option": "blocked_layer", "value": name, "count": 1}));
-    let (_, example) = problem["detail"].as_str().unwrap().rsplit_once('?').unwrap();
+    let example = example_in(&problem).unwrap();
     assert_eq!(server.send("POST", &format!("/maps?{example}"), file).expect(201)["blocked_cells"], 1);
 }
