@@ -98,7 +98,8 @@ fn leaves_ground(level: Level<'_>, choice: &Choice, choices: &[Choice]) -> bool 
     let (blocked, cells) = (painting.blocked_cells() as u64, level.extent.width * level.extent.height);
     let is_nearly_all = |part: u64, whole: u64| part * 10 >= whole * 9;
     // Ground need not fill a map. Its tiles may all have shapes, and no name says otherwise.
-    let drawn = choices.iter().filter(|layer| layer.option == "blocked_layer").filter_map(|layer| layer.count).sum();
+    let tiles = choices.iter().find(|other| other.option == "terrain_tile").and_then(|all| all.count).unwrap_or(0);
+    let drawn = tiles + level.map.layers.iter().map(|layer| layer.objects.len() as u64).sum::<u64>();
     let is_ground = choice.option == "blocked_shapes" && is_nearly_all(choice.count.unwrap_or(0), drawn);
     (blocked > 0 || !painting.fenced.is_empty()) && !is_nearly_all(blocked, cells) && !is_ground
 }

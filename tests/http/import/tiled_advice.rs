@@ -20,7 +20,10 @@ fn has(name: &str, value: &str) -> String {
 fn an_example_is_given_only_if_it_is_plausible() {
     let server = Server::start(&[]);
     let shape = r#"<objectgroup><object width="9" height="9"/></objectgroup>"#;
+    let island = map([shape, shape], "").replace("1,1,1,2", "0,1,2,0");
     let cases = [
+        (island.replace("<layer", "<group><layer").replace("</layer>", "</layer></group>"), None),
+        (island, None),
         (map(["", ""], ""), None),
         (map(["", ""], &layer("Flowers", "1,0,0,0")), None),
         (map(["", ""], &layer("Collision", "1,1,2,1")), None),
