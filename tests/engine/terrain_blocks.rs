@@ -85,3 +85,25 @@ fn each_terrain_of_a_block_gets_an_id_of_its_own_when_all_are_taken() {
     assert_eq!(terrains(&edited(&map, row(&[0, 70_000])).unwrap())[..3], [0, 70_000, 2].map(terrain));
     assert_eq!(edited(&map, row(&[0, 70_000, 70_001])).unwrap_err().kind, FaultKind::TooLarge);
 }
+
+#[test]
+fn painting_a_terrain_without_a_cost_lists_the_nearest_that_have_one() {
+    let map_of = |evens: usize| {
+        let mut spec = MapSpec::new(builder([0]).finish(1).unwrap());
+        spec.movement.costs.table = (0..evens).map(|index| (terrain(2 * index), Cost::Enter(1.0))).collect();
+        PreparedMap::new(spec).unwrap()
+    };
+    for (evens, painted, offered) in [
+        (2, 7, r#""0", "2""#),
+        (20, 1, r#""0", "2", "4", "6", "8", "10", "12", "14" and 12 more"#),
+        (20, 21, r#""14", "16", "18", "20", "22", "24", "26", "28" and 12 more"#),
+        (20, 99, r#""24", "26", "28", "30", "32", "34", "36", "38" and 12 more"#),
+    ] {
+        let fill = Paint::Fill { area: Area::new(0, 0, 1, 1), terrain: terrain(painted) };
+        for paint in [fill, Paint::Block(Box::new(builder([painted]).into_block(Point::new(0, 0), 1)))] {
+            let fault = edited(&map_of(evens), vec![paint]).unwrap_err();
+            assert_eq!(fault.kind, FaultKind::UnknownTerrain);
+            assert!(fault.detail.ends_with(&format!("; the map has costs for {offered}")), "{fault}");
+        }
+    }
+}

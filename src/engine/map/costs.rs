@@ -9,6 +9,8 @@ use crate::engine::fault::{Fault, FaultKind, pointer_segment};
 
 const MIN_COST: f64 = 0.01;
 const MAX_COST: f64 = 10_000.0;
+/// The most terrains that the refusal of an unknown one offers in its place.
+const MAX_OFFERED: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cost {
@@ -114,6 +116,21 @@ impl Costs {
             Some((id, wall)) => Err(freed_wall(wall, &layout.first_place(id))),
             None => Ok(()),
         }
+    }
+
+    /// Refuses to paint a `terrain` that has no usable cost. `place` says where the edit sets it. The terrain may be
+    /// misspelt, so the refusal lists the entries of the table that sort nearest to it.
+    pub(super) fn refuse_paint(&self, terrain: &Terrain, place: &str) -> Fault {
+        let mut fault = refusal(terrain, self.get(terrain), place);
+        if fault.kind == FaultKind::UnknownTerrain && !self.table.is_empty() {
+            let left_out = self.table.len().saturating_sub(MAX_OFFERED);
+            let first = self.table.range(..terrain).count().saturating_sub(MAX_OFFERED / 2).min(left_out);
+            let offered = self.table.keys().skip(first).take(MAX_OFFERED);
+            let names: Vec<String> = offered.map(|known| format!("{:?}", known.to_string())).collect();
+            let more = if left_out > 0 { format!(" and {left_out} more") } else { String::new() };
+            fault.detail += &format!("; the map has costs for {}{more}", names.join(", "));
+        }
+        fault
     }
 
     fn valued(&self, terrain: &Terrain) -> Option<Cost> {

@@ -79,9 +79,8 @@ struct Painter<'a> {
 
 impl Painter<'_> {
     fn fill(&mut self, area: Area, terrain: &Terrain) -> Result<(), Fault> {
-        let cost = self.costs.get(terrain);
-        if !cost.is_some_and(Cost::is_in_range) {
-            return Err(costs::refusal(terrain, cost, &format!("(set at {area})")).at("/terrain"));
+        if !self.costs.get(terrain).is_some_and(Cost::is_in_range) {
+            return Err(self.costs.refuse_paint(terrain, &format!("(set at {area})")).at("/terrain"));
         }
         let id = self.id_of(terrain)?;
         self.layout.paint(area, id, &mut self.cells_left).map_err(|fault| fault.at("/area"))
@@ -93,10 +92,9 @@ impl Painter<'_> {
         take_cells(rect, &mut self.cells_left).map_err(|fault| fault.at("/at"))?;
         let mut ids = Vec::with_capacity(block.terrains.len());
         for terrain in &block.terrains {
-            let cost = self.costs.get(terrain);
-            if !cost.is_some_and(Cost::is_in_range) {
+            if !self.costs.get(terrain).is_some_and(Cost::is_in_range) {
                 let (cell, pointer) = block.locate(terrain);
-                return Err(costs::refusal(terrain, cost, &format!("(first set at {cell})")).at(pointer));
+                return Err(self.costs.refuse_paint(terrain, &format!("(first set at {cell})")).at(pointer));
             }
             let id = self.id_of(terrain)?;
             // It counts as held until the cells are written, or the block's next terrain could take the same id.
