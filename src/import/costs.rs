@@ -13,8 +13,7 @@ use super::options::Options;
 use super::tiled::TerrainSource;
 use crate::engine::{Cost, Costs, Fault, FaultKind, Layout, Terrain};
 
-/// The most terrains that an error lists.
-const MAX_MISSING: usize = 1000;
+const MAX_TERRAINS_LISTED: usize = 1000;
 
 /// What an editor calls the terrains that are numbers.
 pub(super) type Labels = BTreeMap<Terrain, String>;
@@ -38,7 +37,7 @@ impl Legend {
             label: self.labels.get(terrain).cloned(),
             cost: costs.named(terrain).or_else(|| self.usual.named(terrain)),
         };
-        let terrains = present.into_iter().take(MAX_MISSING).map(found).collect();
+        let terrains = present.into_iter().take(MAX_TERRAINS_LISTED).map(found).collect();
         Cause { terrains, ..Cause::new(CauseKind::CostsNeeded, finding) }
     }
 
@@ -143,7 +142,8 @@ pub(super) fn check(layout: &Layout, costs: &Costs, legend: &Legend) -> Result<(
         return refuse(id, terrain, predicate, finding);
     }
     let Some((id, first)) = unnamed.next() else { return Ok(()) };
-    let mut more: Vec<String> = unnamed.by_ref().take(MAX_MISSING).map(|(_, terrain)| spelled(terrain)).collect();
+    let mut more: Vec<String> =
+        unnamed.by_ref().take(MAX_TERRAINS_LISTED).map(|(_, terrain)| spelled(terrain)).collect();
     more.extend(Some(unnamed.count()).filter(|left| *left > 0).map(|left| format!("and {left} more")));
     let missing = match more.len() {
         0 => "has no cost; name it".to_owned(),

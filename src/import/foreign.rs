@@ -1,6 +1,7 @@
 //! Files that people take for maps, but that gridway does not read. Each is refused by its name.
 
 use super::error::{ImportError, Result, invalid, unclear};
+use super::lines::LINE_OPTIONS;
 
 const IMAGE: &str = "save it as PNG";
 const ARCHIVE: &str = "unpack it";
@@ -88,7 +89,7 @@ pub(super) fn refuse_yaml(lines: &[&str]) -> Result<()> {
         true => refusal("the YAML of a ROS map", "send the image that it names, saved as PNG"),
         false => {
             let remedy = "export its cells as CSV, or if it has rows of them, give first_line and last_line";
-            unclear("the file is YAML", remedy, &["first_line", "last_line"])
+            unclear("the file is YAML", remedy, LINE_OPTIONS)
         }
     })
 }

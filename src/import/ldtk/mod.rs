@@ -101,35 +101,35 @@ fn level_needed(levels: &[Container<'_>], attachments: &Attachments<'_>, options
     worlds.dedup();
     let names = levels.iter().map(|level| &level.identifier).chain(worlds.iter().filter(|_| levels.len() > 1));
     let choices = names.map(|name| choice("level", name, None));
-    choice_needed("level", options.level.as_deref(), choices, "", ("", &after))
+    choice_needed("level", options.level.as_deref(), choices, "", |level| format!("{level}{after}"))
 }
 
 fn layer_needed(level: &str, layers: &[LayerInstance<'_>], definitions: Raw<'_>, options: &Options) -> ImportError {
     let choices = layers.iter().map(|layer| choice("layer", &layer.identifier, layer.filled_cells()));
-    let before = format!("{}&", choice("level", level, None).as_query());
+    let level = choice("level", level, None).as_query();
     let values = layers.iter().take(MAX_DESCRIBED_LAYERS).filter_map(|layer| {
         let legend = ValueNames::of(definitions, &layer.identifier).ok()?.legend();
         (!legend.is_empty()).then(|| format!(" {} has the values {legend}.", quoted(&layer.identifier)))
     });
     let notes: String = values.collect();
-    choice_needed("IntGrid layer", options.layer.as_deref(), choices, &notes, (&before, ""))
+    choice_needed("IntGrid layer", options.layer.as_deref(), choices, &notes, |layer| format!("{level}&{layer}"))
 }
 
 /// Builds the error that lists the `choices`, and then the `notes`.
-/// Its example is the first of them, between the two parts of `around`.
+/// `example` makes a whole query string of the parameter for the first choice.
 fn choice_needed(
     what: &str,
     wanted: Option<&str>,
     choices: impl Iterator<Item = Choice>,
     notes: &str,
-    around: (&str, &str),
+    example: impl FnOnce(String) -> String,
 ) -> ImportError {
     let choices: Vec<_> = choices.take(MAX_LISTED).collect();
     let fault = match wanted {
         Some(wanted) => format!("{} does not name one {what}", quoted(wanted)),
         None => format!("there are several {what}s"),
     };
-    let example = format!("{}{}{}", around.0, choices[0].as_query(), around.1);
+    let example = example(choices[0].as_query());
     let detail = format!("{fault}; choose from {}.{notes} For example: ?{example}", listed(&choices));
     let cause = wanted.map(|wanted| Cause::unmatched(choices[0].option, &quoted(wanted)));
     ImportError::new(Refusal::RuleNeeded { detail, choices }, cause)

@@ -3,7 +3,7 @@
 use super::choices::choices;
 use super::pattern::Pattern;
 use super::rules::{Rule, RuleMatcher, Unmatched};
-use super::{Level, paint};
+use super::{LoadedMap, paint};
 use crate::import::cause::Cause;
 use crate::import::error::{Choice, ImportError, Refusal, Result, listed, quoted};
 use crate::import::names::{is_negated, sounds_like_wall, sounds_walkable};
@@ -23,15 +23,15 @@ const HEADINGS: [(&str, &str); 8] = [
 const MAX_TRIED: usize = 3;
 
 /// Builds the error. `unmatched` is the option that matched nothing, or `None` if none was given.
-pub(super) fn rule_needed(level: Level<'_>, unmatched: Option<&Unmatched<'_>>) -> Result<ImportError> {
-    let choices = choices(level)?;
+pub(super) fn rule_needed(loaded: LoadedMap<'_>, unmatched: Option<&Unmatched<'_>>) -> Result<ImportError> {
+    let choices = choices(loaded)?;
     let mut detail = match unmatched {
         Some(unmatched) => why_unmatched(unmatched, &choices),
         None => "a Tiled map needs a rule that says what is blocked, or an option that gives its terrain.".to_owned(),
     };
     let mut likely = choices.iter().filter(|choice| choice.count != Some(0) && sounds_right(choice)).take(MAX_TRIED);
     let list = "from this list, whose counts are tiles and objects:";
-    detail += &match likely.find(|choice| leaves_ground(level, choice, &choices)) {
+    detail += &match likely.find(|choice| leaves_ground(loaded, choice, &choices)) {
         Some(example) => format!("\nTry ?{} or choose {list}", example.as_query()),
         None if choices.is_empty() => " The map has no tile or object layers.".to_owned(),
         None => format!("\nChoose {list}"),
@@ -44,13 +44,13 @@ pub(super) fn rule_needed(level: Level<'_>, unmatched: Option<&Unmatched<'_>>) -
     }
     let has_classes = choices.iter().any(|choice| choice.option == "blocked_class");
     let may_need_defaults = unmatched.map_or(has_classes, |unmatched| unmatched.property.is_some());
-    if let Some(missing) = level.library.first_missing() {
-        detail += &format!("\nThere may be more, but {missing}.");
-    } else if may_need_defaults && !level.library.project.is_given {
+    if let Some(unreadable) = loaded.library.first_unreadable() {
+        detail += &format!("\nThere may be more, but {unreadable}.");
+    } else if may_need_defaults && !loaded.library.project.is_given {
         detail += "\nThe default properties of classes count only if the .tiled-project file is sent beside the map.";
     }
     let of_option = unmatched.map(|unmatched| Cause::unmatched(unmatched.option, &quoted(&unmatched.value)));
-    let cause = of_option.or_else(|| level.library.first_missing()?.cause.as_deref().cloned());
+    let cause = of_option.or_else(|| loaded.library.first_unreadable()?.cause.as_deref().cloned());
     Ok(ImportError::new(Refusal::RuleNeeded { detail, choices }, cause))
 }
 
@@ -91,15 +91,15 @@ fn sounds_right(choice: &Choice) -> bool {
 }
 
 /// Tries a rule on the map. Returns whether it blocks some cells, and leaves the ground.
-fn leaves_ground(level: Level<'_>, choice: &Choice, choices: &[Choice]) -> bool {
+fn leaves_ground(loaded: LoadedMap<'_>, choice: &Choice, choices: &[Choice]) -> bool {
     // An option that gives terrain blocks nothing by itself.
     let Some(rule) = Rule::new(choice.option, &choice.value) else { return true };
-    let Ok(painting) = paint::paint(level, &RuleMatcher::new(&[rule], None, level.quota)) else { return false };
-    let (blocked, cells) = (painting.blocked_cells() as u64, level.extent.width * level.extent.height);
+    let Ok(painting) = paint::paint(loaded, &RuleMatcher::new(&[rule], None, loaded.quota)) else { return false };
+    let (blocked, cells) = (painting.blocked_cells() as u64, loaded.extent.width * loaded.extent.height);
     let is_nearly_all = |part: u64, whole: u64| part * 10 >= whole * 9;
     // Ground need not fill a map. Its tiles may all have shapes, and no name says otherwise.
     let tiles = choices.iter().find(|other| other.option == "terrain_tile").and_then(|all| all.count).unwrap_or(0);
-    let drawn = tiles + level.map.layers.iter().map(|layer| layer.objects.len() as u64).sum::<u64>();
+    let drawn = tiles + loaded.map.layers.iter().map(|layer| layer.objects.len() as u64).sum::<u64>();
     let is_ground = choice.option == "blocked_shapes" && is_nearly_all(choice.count.unwrap_or(0), drawn);
     (blocked > 0 || !painting.fenced.is_empty()) && !is_nearly_all(blocked, cells) && !is_ground
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Level;
+use super::LoadedMap;
 use super::library::{Attributes, Library};
 use super::model::Layer;
 use super::quota::Quota;
@@ -13,14 +13,14 @@ use crate::import::names::sounds_walkable;
 /// The most values that are listed for one property, besides `true`.
 const MAX_VALUES: usize = 8;
 
-pub(super) fn choices(level: Level<'_>) -> Result<Vec<Choice>> {
-    let Level { map, library, quota, .. } = level;
-    let (placed, counts) = placed_tiles(level)?;
+pub(super) fn choices(loaded: LoadedMap<'_>) -> Result<Vec<Choice>> {
+    let LoadedMap { map, library, quota, .. } = loaded;
+    let placed = count_placed(loaded)?;
     let mut totals = ChoiceCounts::default();
-    for (tile, count) in library.tiles().flatten().zip(placed) {
+    for (tile, count) in library.tiles().flatten().zip(placed.by_tile) {
         totals.add(library.of_tile(tile), count, quota)?;
     }
-    for (layer, count) in map.layers.iter().zip(counts) {
+    for (layer, count) in map.layers.iter().zip(placed.by_layer) {
         totals.add_layer(&layer.name, count);
         if !layer.chunks.is_empty() {
             *totals.tiles.get_or_insert(0) += count;
@@ -33,8 +33,15 @@ pub(super) fn choices(level: Level<'_>) -> Result<Vec<Choice>> {
     Ok(totals.into_choices())
 }
 
-/// Returns how often each described tile is placed, in the library's order, and the tiles and objects of each layer.
-pub(super) fn placed_tiles(Level { map, library, quota, .. }: Level<'_>) -> Result<(Vec<u64>, Vec<u64>)> {
+pub(super) struct Placed {
+    /// How often each described tile is placed, in the library's order.
+    pub by_tile: Vec<u64>,
+    /// The tiles and objects of each layer. A group counts all that is in it.
+    by_layer: Vec<u64>,
+}
+
+/// Decodes every layer, and counts what is placed in it.
+pub(super) fn count_placed(LoadedMap { map, library, quota, .. }: LoadedMap<'_>) -> Result<Placed> {
     quota.charge_bytes(library.tiles().map(|tiles| 2 * tiles.len() * size_of::<u64>()).sum())?;
     let mut placed: Vec<Vec<u64>> = library.tiles().map(|tiles| vec![0; tiles.len()]).collect();
     let mut counts = vec![0; map.layers.len()];
@@ -44,7 +51,7 @@ pub(super) fn placed_tiles(Level { map, library, quota, .. }: Level<'_>) -> Resu
             counts[group] += counts[index];
         }
     }
-    Ok((placed.concat(), counts))
+    Ok(Placed { by_tile: placed.concat(), by_layer: counts })
 }
 
 /// Counts a layer's tiles and objects, and adds each described tile to `placed`.

@@ -5,8 +5,8 @@
 
 use std::collections::HashSet;
 
-use super::Level;
-use super::choices::placed_tiles;
+use super::LoadedMap;
+use super::choices::count_placed;
 use super::library::Attributes;
 use super::pattern::Pattern;
 use super::quota::Quota;
@@ -21,8 +21,8 @@ enum Source<'a> {
     Property(&'a str),
 }
 
-pub(super) fn check(level: Level<'_>, rules: &RuleMatcher<'_>) -> Result<()> {
-    let Level { map, library, quota, .. } = level;
+pub(super) fn check(loaded: LoadedMap<'_>, rules: &RuleMatcher<'_>) -> Result<()> {
+    let LoadedMap { map, library, quota, .. } = loaded;
     if library.project.is_given {
         return Ok(());
     }
@@ -54,7 +54,7 @@ pub(super) fn check(level: Level<'_>, rules: &RuleMatcher<'_>) -> Result<()> {
         let mut silent = first_silent(&mut others())?;
         // Only tiles that are placed matter, but finding those means decoding every layer.
         if silent.is_none() && first_silent(&mut tiles())?.is_some() {
-            let placed = tiles().zip(placed_tiles(level)?.0).filter(|(_, count)| *count > 0);
+            let placed = tiles().zip(count_placed(loaded)?.by_tile).filter(|(_, count)| *count > 0);
             silent = first_silent(&mut placed.map(|(tile, _)| tile))?;
         }
         if let Some(kind) = silent {

@@ -6,7 +6,7 @@ use glam::{DVec2, I64Vec2};
 
 use super::model::Shape;
 use super::raster::{SLACK, centres};
-use super::{Extent, Level};
+use super::{Extent, LoadedMap};
 use crate::engine::{Fence, GridKind, Point};
 use crate::import::error::Result;
 
@@ -42,8 +42,8 @@ pub(super) fn outline(shape: &Shape, size: DVec2) -> Vec<DVec2> {
 }
 
 /// Calls `take` with each straight step that the line from `a` to `b` cuts or touches. Both are measured in cells.
-pub(super) fn cut(level: Level<'_>, [a, b]: [DVec2; 2], mut take: impl FnMut(Step) -> Result<()>) -> Result<()> {
-    let Level { map, extent, quota, .. } = level;
+pub(super) fn cut(loaded: LoadedMap<'_>, [a, b]: [DVec2; 2], mut take: impl FnMut(Step) -> Result<()>) -> Result<()> {
+    let LoadedMap { map, extent, quota, .. } = loaded;
     let (width, height, origin) = (extent.width as i64, extent.height as i64, extent.origin);
     let centre = |cell: I64Vec2| {
         cell.as_dvec2() + map.projection.shift(cell.x + i64::from(origin.x), cell.y + i64::from(origin.y))

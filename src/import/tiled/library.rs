@@ -101,7 +101,8 @@ impl Library {
         Ok(Self { project, ranges, templates })
     }
 
-    pub fn first_missing(&self) -> Option<&ImportError> {
+    /// Returns the error of the first tileset or template that is missing or broken.
+    pub fn first_unreadable(&self) -> Option<&ImportError> {
         let of_templates = self.templates.values().flatten().flat_map(|template| &template.1);
         let tilesets = self.ranges.iter().chain(of_templates).filter_map(|range| range.tileset.as_ref().err());
         tilesets.chain(self.templates.values().filter_map(|template| template.as_ref().err())).next()

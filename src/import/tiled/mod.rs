@@ -62,20 +62,20 @@ pub(super) fn read(
     let rows = map.layers.iter().flat_map(|layer| &layer.chunks).map(|chunk| chunk.height as usize);
     quota.charge_steps(rows.fold(0, usize::saturating_add).saturating_mul(STEPS_A_ROW), "narrow chunks")?;
     let library = Library::load(&mut map, project, attachments, &quota)?;
-    let level = Level { map: &map, library: &library, extent, costs, quota: &quota };
+    let loaded = LoadedMap { map: &map, library: &library, extent, costs, quota: &quota };
     let rules = RuleMatcher::new(rules, terrain, &quota);
     if !rules.decides_anything() {
-        return Err(advice::rule_needed(level, None)?);
+        return Err(advice::rule_needed(loaded, None)?);
     }
-    let mut painting = paint::paint(level, &rules)?;
+    let mut painting = paint::paint(loaded, &rules)?;
     if let Some(unmatched) = rules.first_unmatched() {
-        // The option might have matched something in a tileset or template that was not uploaded.
-        return Err(match library.first_missing().filter(|_| unmatched.looks_at_tiles) {
-            Some(missing) => missing.clone(),
-            None => advice::rule_needed(level, Some(&unmatched))?,
+        // The option might have matched something in a tileset or template that is missing or broken.
+        return Err(match library.first_unreadable().filter(|_| unmatched.looks_at_tiles) {
+            Some(unreadable) => unreadable.clone(),
+            None => advice::rule_needed(loaded, Some(&unmatched))?,
         });
     }
-    defaults::check(level, &rules)?;
+    defaults::check(loaded, &rules)?;
     let shape = Shape { kind: map.projection.kind, wrap: None };
     let fenced = std::mem::take(&mut painting.fenced);
     let layout = painting.into_layout()?.with_shape(shape).at_origin(extent.origin);
@@ -85,7 +85,7 @@ pub(super) fn read(
 
 /// A map with all that is needed to paint it.
 #[derive(Clone, Copy)]
-struct Level<'a> {
+struct LoadedMap<'a> {
     map: &'a TiledMap<'a>,
     library: &'a Library,
     extent: Extent,

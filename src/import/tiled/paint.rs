@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 use glam::{DAffine2, DVec2};
 
-use super::Level;
+use super::LoadedMap;
 use super::fences::{self, Step};
 use super::library::ResolvedObject;
 use super::model::{Layer, Object, Shape, TileChunk, TiledMap};
@@ -23,8 +23,8 @@ const STEPS_A_THIN_CELL: usize = 32;
 /// A shape that covers more cells is not thin, whatever its size says. A skewed map can stretch it that far.
 const MAX_THIN_CELLS: usize = 4 * MAX_SIDE as usize;
 
-pub(super) fn paint<'a>(level: Level<'a>, rules: &RuleMatcher<'_>) -> Result<Painting<'a>> {
-    let Level { map, library, extent, quota, .. } = level;
+pub(super) fn paint<'a>(loaded: LoadedMap<'a>, rules: &RuleMatcher<'_>) -> Result<Painting<'a>> {
+    let LoadedMap { map, library, extent, quota, .. } = loaded;
     quota.charge_bytes(library.tiles().map(|tiles| tiles.len() * size_of::<Effect<'_>>()).sum())?;
     let of_tiles =
         library.tiles().map(|tiles| tiles.iter().map(|tile| rules.of_thing(library.of_tile(tile))).collect());
@@ -37,7 +37,7 @@ pub(super) fn paint<'a>(level: Level<'a>, rules: &RuleMatcher<'_>) -> Result<Pai
         painting,
         of_tiles: of_tiles.collect::<Result<_>>()?,
         tile_terrains: HashMap::default(),
-        level,
+        loaded,
         rules,
     };
 
@@ -133,7 +133,7 @@ struct Painter<'a, 'b> {
     of_tiles: Vec<Vec<Effect<'a>>>,
     /// With `terrain_tile`, the index in the palette of each global id that has been met.
     tile_terrains: HashMap<u32, u16>,
-    level: Level<'a>,
+    loaded: LoadedMap<'a>,
     rules: &'b RuleMatcher<'b>,
 }
 
@@ -146,7 +146,7 @@ impl<'a> Painter<'a, '_> {
         }
         let mut objects: Vec<&Object> = layer.objects.iter().collect();
         if self.rules.has_terrain() && !layer.keeps_order {
-            let height = |object: &Object| self.level.map.projection.place(object.position, 0.0, true).translation.y;
+            let height = |object: &Object| self.loaded.map.projection.place(object.position, 0.0, true).translation.y;
             objects.sort_by(|a, b| height(a).total_cmp(&height(b)));
         }
         objects.into_iter().try_for_each(|object| self.object(object, layer.offset, effect))
@@ -155,7 +155,7 @@ impl<'a> Painter<'a, '_> {
     /// Even a chunk that no option selects is decoded, so that a damaged file is never taken for a whole one.
     fn chunk(&mut self, chunk: &TileChunk<'_>, of_layer: Effect<'a>) -> Result<()> {
         let looks_into = self.rules.looks_into(of_layer);
-        let (by_tile, origin) = (looks_into || self.rules.names_tiles(), self.level.extent.origin);
+        let (by_tile, origin) = (looks_into || self.rules.names_tiles(), self.loaded.extent.origin);
         let (left, top) = (i64::from(chunk.x) - i64::from(origin.x), i64::from(chunk.y) - i64::from(origin.y));
         let (width, height) = (self.painting.marks.width, self.painting.marks.height);
         let mut recent = [(0, Paint::default()); RECENT_TILES];
@@ -180,7 +180,7 @@ impl<'a> Painter<'a, '_> {
 
     /// Returns the paint of the tile `gid`. Its tileset is needed only if an option `looks_into` it.
     fn tile(&mut self, gid: u32, of_layer: Effect<'a>, looks_into: bool) -> Result<Paint> {
-        let place = if looks_into { self.level.library.locate(gid).map_err(Clone::clone)? } else { None };
+        let place = if looks_into { self.loaded.library.locate(gid).map_err(Clone::clone)? } else { None };
         let effect = place.map(|(range, tile)| self.of_tiles[range][tile]).unwrap_or_default().within(of_layer);
         if !self.rules.names_tiles() || effect.is_ignored() {
             return self.painting.mix(effect);
@@ -193,7 +193,7 @@ impl<'a> Painter<'a, '_> {
     }
 
     fn new_tile_terrain(&mut self, gid: u32) -> Result<u16> {
-        let (name, known) = (self.level.library.tile_name(gid)?, self.painting.palette.entries.len());
+        let (name, known) = (self.loaded.library.tile_name(gid)?, self.painting.palette.entries.len());
         let terrain = self.painting.palette.index_of(name.clone().into())?;
         if usize::from(terrain) < known {
             return Err(invalid(format!("two tilesets have a tile {}; rename one of them in Tiled", quoted(&name))));
@@ -203,7 +203,7 @@ impl<'a> Painter<'a, '_> {
     }
 
     fn object(&mut self, object: &'a Object, offset: DVec2, of_layer: Effect<'a>) -> Result<()> {
-        let Level { map, library, extent, quota, costs } = self.level;
+        let LoadedMap { map, library, extent, quota, costs } = self.loaded;
         let resolved = library.resolve(object).map_err(Clone::clone)?;
         let effect = self.rules.of_thing(resolved.attributes)?.within(of_layer);
         let is_wall = effect.is_wall(costs) && !matches!(resolved.shape, Shape::Marker);
@@ -249,7 +249,7 @@ impl<'a> Painter<'a, '_> {
         }
         let to_cells = map.projection.screen_to_cells(extent.origin) * on_screen;
         fences::outline(resolved.shape, resolved.size).windows(2).try_for_each(|piece| {
-            fences::cut(self.level, [piece[0], piece[1]].map(|corner| to_cells.transform_point2(corner)), |step| {
+            fences::cut(self.loaded, [piece[0], piece[1]].map(|corner| to_cells.transform_point2(corner)), |step| {
                 match step.iter().any(|cell| covered.contains(cell)) {
                     true => Ok(()),
                     false => quota.push(&mut self.painting.fenced, step),

@@ -183,7 +183,7 @@ impl<'a> RuleMatcher<'a> {
         ignored.any(|(rule, _)| matches!(&rule.selector, Selector::Class(name) if name.matches(class)))
     }
 
-    /// Whether it matters what the tilesets say of the tile or object that covers a cell, in a layer that has the effect `layer`.
+    /// Whether the options need the class, properties or shapes of the things in a layer that has the effect `layer`.
     pub fn looks_into(&self, layer: Effect<'_>) -> bool {
         let by_thing = self.rules.iter().any(|(rule, _)| rule.looks_at_tiles());
         (self.has_terrain() && !self.names_tiles())
