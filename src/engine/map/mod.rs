@@ -14,6 +14,7 @@ mod paint;
 mod sight;
 mod terrain;
 mod terrain_block;
+mod terrain_set;
 mod transitions;
 
 pub(super) use changes::Changes;
@@ -30,7 +31,8 @@ pub(super) use links::{DirectedLink, DirectedLinks, LinkCosts};
 pub use links::{Ends, Link, MAX_LINKS};
 pub use movement::{MAX_SIZE, Movement, Rules, Unit};
 pub use paint::Paint;
-pub use sight::{SightRules, TerrainSet};
+pub use sight::SightRules;
 pub use terrain::{MAX_NAME_CHARS, Terrain};
 pub use terrain_block::TerrainBlock;
+pub use terrain_set::TerrainSet;
 pub use transitions::{MAX_TRANSITIONS, Transition, Transitions};

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
 use super::costs::Costs;
-use super::sight::{SightRules, TerrainSet};
+use super::sight::SightRules;
+use super::terrain_set::TerrainSet;
 use super::transitions::Transitions;
 use crate::engine::fault::Fault;
 use crate::engine::shape::Shape;

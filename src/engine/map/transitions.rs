@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::costs::Cost;
-use super::sight::TerrainSet;
+use super::terrain_set::TerrainSet;
 use crate::engine::fault::{Fault, FaultKind, for_each};
 use crate::engine::memory::MemoryCharge;
 
