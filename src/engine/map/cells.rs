@@ -174,10 +174,6 @@ impl Cells {
         Self::of_bands(bounds, values.chunks(width * SIDE).map(band).collect())
     }
 
-    pub fn bounds(&self) -> Rect {
-        self.bounds
-    }
-
     #[inline]
     pub fn chunk(&self, at: Pos) -> &Chunk {
         &self.bands[at.y as usize].chunks[at.x as usize]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::cells::Cells;
 use super::terrain::Terrain;
 use super::terrain_block::TerrainBlock;
-use crate::engine::fault::{Fault, FaultKind, Limit};
+use crate::engine::fault::{Fault, FaultKind, Limit, for_each};
 use crate::engine::geometry::{Area, Frame, Point, Pos, Rect};
 use crate::engine::shape::Shape;
 
@@ -75,9 +75,7 @@ impl Layout {
     /// A grid from [`Self::open`] with more areas `blocked`, whose sum is at most 4 × `max_cells`.
     pub fn with_blocked(mut self, blocked: &[Area], max_cells: u64) -> Result<Self, Fault> {
         let mut cells_left = max_cells.saturating_mul(4);
-        for (index, area) in blocked.iter().enumerate() {
-            self.paint(*area, 1, &mut cells_left).map_err(|fault| fault.at(format!("/blocked/{index}")))?;
-        }
+        for_each("blocked", blocked, |area| self.paint(*area, 1, &mut cells_left))?;
         Ok(self)
     }
 

@@ -84,7 +84,7 @@ pub(super) fn blended(
     earlier: Option<(&Cells, &[Pos])>,
     budget: &mut Budget,
 ) -> Result<Cells, Stop> {
-    let chunks = cells.bounds().blocks(CHUNK_SHIFT);
+    let chunks = cells.bounds.blocks(CHUNK_SHIFT);
     let (mut positions, stale) = match earlier {
         Some((positions, changed)) => (positions.clone(), covering_chunks(changed.iter().copied(), chunks)),
         None => (cells.clone(), chunks.positions().collect()),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::Pos;
 use crate::engine::map::cells::Cells;
-use crate::engine::map::{Layout, MAX_TRANSITIONS, TerrainSet, Transitions};
+use crate::engine::map::{Layout, MAX_TRANSITIONS, TerrainSet, Transition, Transitions};
 use crate::engine::memory::MemoryCharge;
 
 /// A bit for each row of the transitions.
@@ -52,11 +52,12 @@ impl TransitionTable {
         }
         budget.spend((2 * terrain_costs.len() + transitions.terrains_named()) as u64)?;
         let ids: HashMap<_, usize> = layout.terrains().iter().zip(0..).collect();
-        let rows_by_id = |list_of: &dyn Fn(usize) -> Option<TerrainSet>| {
+        let rows = transitions.as_slice();
+        let rows_by_id = |list_of: fn(&Transition) -> &Option<TerrainSet>| {
             let (mut named, mut wildcards) = (vec![Rows::default(); ids.len()], Rows::default());
-            for row in 0..transitions.as_slice().len() {
+            for (row, transition) in rows.iter().enumerate() {
                 let mark = |rows: &mut Rows| rows[row / 64] |= 1 << (row % 64);
-                match list_of(row) {
+                match list_of(transition) {
                     Some(list) => {
                         list.as_slice().iter().filter_map(|it| ids.get(it)).for_each(|id| mark(&mut named[*id]))
                     }
@@ -65,8 +66,7 @@ impl TransitionTable {
             }
             named.into_iter().map(move |rows| union(rows, wildcards))
         };
-        let rows = transitions.as_slice();
-        let (leaving, entering) = (rows_by_id(&|row| rows[row].from.clone()), rows_by_id(&|row| rows[row].to.clone()));
+        let (leaving, entering) = (rows_by_id(|row| &row.from), rows_by_id(|row| &row.to));
         let matches: Vec<_> = leaving.zip(entering).map(|(leaving, entering)| Matches { leaving, entering }).collect();
 
         let (mut left, mut entered) = (Rows::default(), Rows::default());

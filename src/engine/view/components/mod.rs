@@ -127,21 +127,17 @@ impl Components {
         (at.y * self.chunks.width() + at.x) as usize
     }
 
-    /// For each chunk, whether its pieces and whether its contacts differ on `rules`.
+    /// Returns two flags for each chunk: whether its pieces may differ under `rules`, and whether its contacts may.
     fn changes(&self, rules: &MoveRules) -> (Vec<bool>, Vec<bool>) {
         let (mut recut, mut rejoin) = (vec![false; self.pieces.len()], vec![false; self.pieces.len()]);
-        let mark = |marks: &mut [bool], at: Pos, reach: i32| {
-            Rect::from(at)
-                .grown(reach, reach)
-                .clip(self.chunks)
-                .positions()
-                .for_each(|at| marks[self.index(at)] = true);
+        let mut mark_changed = |at: Pos| {
+            recut[self.index(at)] = true;
+            Rect::from(at).grown(1, 1).clip(self.chunks).positions().for_each(|near| rejoin[self.index(near)] = true);
         };
         for y in (0..self.chunks.height()).filter(|y| !self.free.shares_band(rules.free, *y)) {
             for at in (0..self.chunks.width()).map(|x| Pos::new(x, y)) {
                 if self.free.block(at) != rules.free.block(at) {
-                    mark(&mut recut, at, 0);
-                    mark(&mut rejoin, at, 1);
+                    mark_changed(at);
                 }
             }
         }
@@ -156,10 +152,7 @@ impl Components {
             (Some(old), Some(new)) if old.agrees_with(new) => old.terrain.changed_chunks(&new.terrain).collect(),
             _ => self.chunks.positions().collect(),
         };
-        for at in fenced.into_iter().chain(repainted) {
-            mark(&mut recut, at, 0);
-            mark(&mut rejoin, at, 1);
-        }
+        fenced.into_iter().chain(repainted).for_each(mark_changed);
         (recut, rejoin)
     }
 

@@ -1,7 +1,6 @@
 //! Disjoint sets of small numbers (union-find).
 
 /// Each set is named by its lowest member.
-#[derive(Default)]
 pub(super) struct UnionFind {
     parents: Vec<u32>,
 }
@@ -11,7 +10,7 @@ impl UnionFind {
         Self { parents: (0..members as u32).collect() }
     }
 
-    pub fn find(&mut self, mut member: u32) -> u32 {
+    fn find(&mut self, mut member: u32) -> u32 {
         while self.parents[member as usize] != member {
             let above = self.parents[self.parents[member as usize] as usize];
             self.parents[member as usize] = above;
