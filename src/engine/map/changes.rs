@@ -10,7 +10,7 @@ use crate::engine::geometry::Pos;
 pub(crate) struct Changes {
     /// The chunks whose terrain was written.
     pub terrain: Vec<Pos>,
-    /// The chunks whose fences were.
+    /// The chunks whose fences were written.
     pub fences: Vec<Pos>,
     pub links: bool,
     /// The map's table of costs.

@@ -152,7 +152,7 @@ impl MapData {
         self.links.prices(|terrain| self.tables.cost_of_edge(terrain, overrides)).map_err(|fault| fault.at("/costs"))
     }
 
-    /// The same by kind of fence. It is infinite for fences without a terrain.
+    /// What each kind of fence costs with `overrides` over the map's table. It is infinite without a terrain.
     pub fn fence_costs_with(&self, overrides: &Costs) -> Result<Vec<f64>, Fault> {
         let cost_of = |terrain| self.tables.cost_of_edge(terrain, overrides).map_err(|fault| fault.at("/costs"));
         self.fences.terrains().map(|terrain| terrain.map_or(Ok(f64::INFINITY), cost_of)).collect()

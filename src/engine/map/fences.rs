@@ -54,7 +54,8 @@ impl Fences {
         Self { marks, kinds_by_side: Vec::new(), counts: vec![0], terrains: Arc::default(), topology }
     }
 
-    /// On squares it is the next lower bit, so that the marks fit a byte. Hexagons have theirs above all directions.
+    /// The mark that says the fence on the side `dir` is two-way. On squares it is the bit below that of `dir`, so that
+    /// the marks fit a byte. On hexagons it lies above the bits of all directions.
     fn two_way_bit(&self, dir: Dir) -> u16 {
         match self.topology.sides() {
             Dirs::STRAIGHT => dir.bit() >> 1,

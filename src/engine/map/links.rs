@@ -65,7 +65,7 @@ pub(crate) struct DirectedLink {
     pub cost: f64,
 }
 
-/// What the costs of a map's links come to.
+/// The range and the total of the costs of some links.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LinkCosts {
     /// The least cost of a link that is not free.

@@ -72,7 +72,7 @@ impl PreparedMap {
         Ok(next)
     }
 
-    /// What makes this map again.
+    /// Returns the spec from which [`Self::new`] makes this map again.
     pub fn spec(&self) -> MapSpec {
         let movement = Movement { costs: self.costs().clone(), ..self.rules().to_movement(self.layout().shape()) };
         let (layout, profiles) = (self.layout().clone(), self.profiles().clone());
@@ -244,7 +244,7 @@ impl PreparedMap {
         }
     }
 
-    /// For the map's own rules.
+    /// The state of the index for the map's own rules.
     pub fn index_state(&self) -> IndexState {
         self.own.index_state()
     }

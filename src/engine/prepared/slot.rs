@@ -17,7 +17,7 @@ const SMALL_ALLOCATIONS: usize = 320;
 #[derive(Debug)]
 pub(super) struct ViewSlot {
     pub rules: Arc<Rules>,
-    /// Or why these rules cannot be used on this version.
+    /// The view once it is built, or the reason that these rules cannot be used on this version.
     view: OnceLock<Result<Arc<View>, Fault>>,
     /// A view of another version under the same rules, to be patched.
     seed: Handover<View>,

@@ -32,7 +32,7 @@ pub(super) struct CellCosts {
 
 #[derive(Debug)]
 struct TileRow {
-    /// Those that bear on this row.
+    /// The penalties that bear on this row of tiles.
     penalties: Vec<(Rect, f64)>,
     /// `None` for a tile on which no penalty bears.
     tiles: Vec<OnceLock<Option<Box<Tile>>>>,
@@ -44,13 +44,13 @@ struct Tile {
     penalised: [u32; TILE_SIDE],
     /// The penalties that bear on it, if they are so few that a unit of one cell adds them up at each step.
     few: Option<Vec<(Rect, f64)>>,
-    /// Otherwise, worked out once a search meets such a position.
+    /// Without `few`, the cost of each position. It is worked out when a search first meets a penalised one.
     costs: OnceLock<(Box<[f64]>, MemoryCharge)>,
     _charge: MemoryCharge,
 }
 
 impl CellCosts {
-    /// A penalty on no cell makes the scale leave room for it at every step.
+    /// A penalty with an empty rectangle adds to no cost, but the scale leaves room to pay it at every step.
     pub fn new(view: &View, penalties: Vec<(Rect, f64)>) -> Self {
         let positions = |cells: Rect| if cells.is_empty() { view.bounds() } else { view.passability.covering(cells) };
         let most: f64 = penalties.iter().map(|(_, cost)| cost).sum();

@@ -32,8 +32,8 @@ pub(super) fn line_stop(
 }
 
 impl BitGrid {
-    /// The same on squares without fences, where the set cells are the free ones. It tests at once all the cells that
-    /// the line has in a row, or in a column if it is steep. The cell that it returns is the blocked one.
+    /// Does what [`line_stop`] does, on squares without fences, where the set cells are the free ones. It tests
+    /// at once all the cells that the line has in a row, or in a column if it is steep. It returns the blocked cell.
     #[inline]
     pub fn line_stop(&self, rule: Diagonal, from: Pos, to: Pos) -> Option<Pos> {
         let swapped = |pos: Pos| Pos::new(pos.y, pos.x);

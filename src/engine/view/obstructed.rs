@@ -21,7 +21,7 @@ pub(super) enum Change {
 pub(super) struct Obstructed {
     pub passability: Passability,
     change: Change,
-    /// What was changed, if that has obstacles too.
+    /// The layer that `change` was made to, or `None` if it was made to the view itself.
     under: Option<Arc<Obstructed>>,
     components: OnceLock<Components>,
     uncovered: OnceLock<Passability>,
@@ -32,7 +32,7 @@ impl Obstructed {
         Self { passability, change, under, components: OnceLock::new(), uncovered: OnceLock::new() }
     }
 
-    /// Those that this layer and all under it have added.
+    /// The obstacles that this layer and all layers under it have added.
     pub fn obstacles(&self) -> impl Iterator<Item = &Rect> {
         std::iter::successors(Some(self), |layer| layer.under.as_deref()).flat_map(|layer| match &layer.change {
             Change::Added(obstacles) => &obstacles[..],

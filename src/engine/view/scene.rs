@@ -157,8 +157,8 @@ impl Scene {
         if self.ignores_obstacle_at_start() { Ok(Cow::Borrowed(self)) } else { self.cleared_at(start, budget) }
     }
 
-    /// The starts that one search from a goal can serve. That never meets a start on a wall, nor one that needs a scene
-    /// of its own.
+    /// The starts that one search from a goal can serve. They leave out starts on walls, and starts on obstacles that
+    /// need a scene of their own.
     #[inline]
     pub fn shared_starts(&self) -> &Passability {
         if self.ignores_obstacle_at_start() { &self.view.passability } else { self.passability() }
@@ -280,7 +280,7 @@ impl Scene {
         self.bounds().contains(to) && (0..topology.steps_between(from, to)).all(is_open)
     }
 
-    /// The same, by steps that all cost `costs`.
+    /// Whether [`Self::is_line_open`] holds, and every step of the line costs `costs`.
     #[inline]
     pub fn is_line_at(&self, costs: StepCosts, from: Pos, to: Pos) -> bool {
         let is_all_at = |topology: Topology| {
