@@ -221,9 +221,14 @@ fn up_to<T: TryFrom<u64> + Clone + Send + Sync>(most: u64) -> RangedU64ValuePars
 fn origin(text: &str) -> Result<String, String> {
     let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
     match origin.split_once("://") {
-        Some(("http", host)) if host.ends_with(":80") => Ok(origin.trim_end_matches(":80").into()),
-        Some(("https", host)) if host.ends_with(":443") => Ok(origin.trim_end_matches(":443").into()),
-        Some((_, host)) if !host.contains(['/', '*', ' ']) => Ok(origin),
+        Some((scheme, host)) if !host.contains(['/', '*', ' ']) => {
+            let usual_port = match scheme {
+                "http" => ":80",
+                "https" => ":443",
+                _ => "",
+            };
+            Ok(origin.strip_suffix(usual_port).unwrap_or(&origin).into())
+        }
         None if matches!(origin.as_str(), "" | "*" | "null") => Ok(origin),
         _ => Err("an origin is a scheme and a host, as in https://game.example or http://localhost:5173, or *".into()),
     }

@@ -25,7 +25,6 @@ const MAP_FIELDS: [(&str, &str); 13] = [
     ("ttl_seconds", "How long the map lasts after its last use."),
 ];
 
-const AS_FLAGS: &str = "Each option is a flag here: write ?some_option=value as --some-option=value.";
 const AS_ARGUMENT: &str = "Name the missing file after the map, as in gridway upload MAP FILE.";
 
 #[derive(Args)]
@@ -125,18 +124,47 @@ fn file_name(path: &Path) -> String {
     escaped(&path.to_string_lossy())
 }
 
-/// The server's advice is about requests, so this adds what it means on the command line.
+/// The server's advice is about requests, so this says what it means on the command line.
 fn advised(Failure { message, problem }: Failure) -> String {
-    let cause = &problem["cause"];
+    let (message, cause) = (with_flags(&message), &problem["cause"]);
     let needs_file = matches!(cause["kind"].as_str(), Some("missing_file" | "ambiguous_file"));
     let options = cause["options"].as_array().into_iter().flatten().filter_map(|option| option.as_str());
-    let flags: Vec<String> = options.map(|option| format!("--{}", option.replace('_', "-"))).collect();
+    let flags: Vec<String> = options.map(flag).filter(|flag| !message.contains(flag)).collect();
     match (problem["code"].as_str(), cause["finding"].as_str()) {
-        (Some("import_rule_needed"), _) if needs_file => format!("{message}\n{AS_FLAGS} {AS_ARGUMENT}"),
-        (Some("import_rule_needed"), _) => format!("{message}\n{AS_FLAGS}"),
+        (Some("import_rule_needed"), _) if needs_file => format!("{message}\n{AS_ARGUMENT}"),
+        (Some("import_rule_needed"), _) => message,
         (_, Some(finding)) if needs_file => format!("{finding}. {AS_ARGUMENT}"),
         (Some("unknown_terrain"), _) => format!(r#"{message} (as in --costs '{{"0": 1, "1": "blocked"}}')"#),
         _ if !flags.is_empty() => format!("{message} (see {})", flags.join(" and ")),
         _ => message,
     }
+}
+
+fn flag(option: &str) -> String {
+    format!("--{}", option.replace('_', "-"))
+}
+
+/// Spells the query strings in `message` as flags, and so the options whose names are no ordinary words.
+fn with_flags(message: &str) -> String {
+    let respelt = |piece: &str| {
+        let (word, space) = piece.split_at(piece.trim_end().len());
+        let (name, rest) = word.split_at(word.find(['=', ',', ';', '.']).unwrap_or(word.len()));
+        let is_option = |name: &str| parameters().any(|parameter| parameter.name == name);
+        if name.strip_prefix('?').is_some_and(is_option) {
+            let pairs = form_urlencoded::parse(&word.as_bytes()[1..]);
+            let flags: Vec<String> = pairs.map(|(name, value)| format!("{}={}", flag(&name), quoted(&value))).collect();
+            flags.join(" ") + space
+        } else if name.contains('_') && is_option(name) {
+            flag(name) + rest + space
+        } else {
+            piece.to_owned()
+        }
+    };
+    message.split_inclusive([' ', '\n']).map(respelt).collect()
+}
+
+/// Returns `value` as one word for a POSIX shell.
+fn quoted(value: &str) -> String {
+    let is_plain = value.chars().all(|sign| sign.is_alphanumeric() || "_-.,=/".contains(sign));
+    if is_plain { value.to_owned() } else { format!("'{}'", value.replace('\'', r"'\''")) }
 }

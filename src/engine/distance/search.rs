@@ -6,7 +6,7 @@ use super::field::{DistanceField, tile_area, tile_of, tiles_near};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::heuristic::OpenGround;
-use crate::engine::goal::{Bound, Rects, Region};
+use crate::engine::goal::{Bound, PositionSet, Rects};
 use crate::engine::index::IndexSlot;
 use crate::engine::index::blocks::{BlockQuery, BlockScratch, Surroundings};
 use crate::engine::moves::steps::Neighbours;
@@ -98,7 +98,7 @@ impl FieldSearch<'_> {
         let Self { scene, goal, starts, .. } = *self;
         let rects = Rects::several(starts.iter().map(|start| Rect::from(*start)).collect()).expect("a start");
         let estimate = OpenGround::back_to(scene, rects.hull, budget)?;
-        let region = Region::new(rects, budget)?;
+        let region = PositionSet::new(rects, budget)?;
         let steps = Neighbours::<true>::running(scene, Some(&region)).with_free_links_at(self.purpose.free_link());
         let observer = MeetAll { search: self, starts: &region, unmet: starts.iter().copied().collect(), bound: 0 };
         let space = memory.bucketed(scene.bounds(), u64::MAX, scene.scale().astar_width(), Spread::Dense);
@@ -160,7 +160,7 @@ impl FieldSearch<'_> {
 /// Ends a search by steps a little beyond the last of its starts.
 struct MeetAll<'a> {
     search: &'a FieldSearch<'a>,
-    starts: &'a Region,
+    starts: &'a PositionSet,
     unmet: HashSet<Pos>,
     bound: u64,
 }

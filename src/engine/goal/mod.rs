@@ -13,7 +13,7 @@ pub(super) mod sight;
 use std::sync::{Arc, OnceLock};
 
 pub(super) use bound::Bound;
-pub(super) use position_set::{PositionSet, PositionSet as Region};
+pub(super) use position_set::PositionSet;
 pub use range::GoalRange;
 pub(super) use range::{Arrivals, ways_out};
 

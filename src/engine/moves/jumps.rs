@@ -4,7 +4,7 @@
 //! Runs that lead far from the goal are cut short at an ordinary node, which is rarely expanded, so the work depends
 //! on the query and not on the size of the map.
 
-use super::scanner::{Scanner, Stops};
+use super::scanner::{ScanLimits, Scanner};
 use crate::engine::features::Features;
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::PositionSet;
@@ -27,7 +27,7 @@ struct Toward<'a> {
     overshoot: i32,
 }
 
-impl Stops for Toward<'_> {
+impl ScanLimits for Toward<'_> {
     #[inline(always)]
     fn longest_run(&self) -> i32 {
         self.longest_run

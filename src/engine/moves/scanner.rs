@@ -18,7 +18,7 @@ const ALWAYS: u8 = Diagonal::Always as u8;
 const NEVER: u8 = Diagonal::Never as u8;
 
 /// Where scans must stop, besides at jump points.
-pub(crate) trait Stops {
+pub(crate) trait ScanLimits {
     /// The most steps of a straight run.
     fn longest_run(&self) -> i32;
     /// The most steps of a run from `pos` that has straight scans branching off it.
@@ -44,7 +44,7 @@ pub(crate) struct Scanner<'a, S> {
     passed: u64,
 }
 
-impl<'a, S: Stops> Scanner<'a, S> {
+impl<'a, S: ScanLimits> Scanner<'a, S> {
     pub fn new(free: &'a BitGrid, rule: Diagonal, stops: S, found: &'a mut Vec<Pos>) -> Self {
         Self { free, rule, stops, found, passed: 0 }
     }

@@ -12,7 +12,7 @@ pub(super) enum FloodStart<'a> {
     /// For one that runs forward. It may be blocked.
     Start(Pos),
     /// For one that runs backward. Only those positions count that are free on the map.
-    Region(&'a [Rect]),
+    Rects(&'a [Rect]),
 }
 
 /// Floods by `steps` as far as `max_cost`, and returns the nodes that it reached.
@@ -29,7 +29,7 @@ pub(super) fn flood<'a>(
     let mut search = BestFirst::new(space, steps, (), observer);
     match source {
         FloodStart::Start(start) => search.seed(start),
-        FloodStart::Region(rects) => search.seed_all(rects, |pos| scene.view.passability.is_free(pos), budget)?,
+        FloodStart::Rects(rects) => search.seed_all(rects, |pos| scene.view.passability.is_free(pos), budget)?,
     }
     search.run(u64::MAX, budget)?;
     search.was_cut()?;

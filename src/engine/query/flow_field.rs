@@ -8,7 +8,7 @@ use super::scratch::Scratch;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::Fault;
 use crate::engine::geometry::{Area, Pos, Rect};
-use crate::engine::goal::{Arrivals, GoalRange, Goals, Rects, Region};
+use crate::engine::goal::{Arrivals, GoalRange, Goals, PositionSet, Rects};
 use crate::engine::map::Ends;
 use crate::engine::moves::steps::Neighbours;
 use crate::engine::moves::straight_first::{StraightFirst, surcharged};
@@ -53,7 +53,7 @@ impl FlowQuery {
             |straight_first| StraightFirst::new(Neighbours::<true>::running(scene, None), scene, straight_first);
         let max_cost = scale.limit(self.max_cost);
         let row = |y: i32| (area.min.x..=area.max.x).map(move |x| seams.fold(Pos::new(x, y)));
-        let mut nodes = flood(scene, steps(true), FloodStart::Region(goals.all()), max_cost, (), scratch, budget)?;
+        let mut nodes = flood(scene, steps(true), FloodStart::Rects(goals.all()), max_cost, (), scratch, budget)?;
         let mut field = FlowField {
             directions: Vec::new(),
             links: Vec::new(),
@@ -73,13 +73,14 @@ impl FlowQuery {
             field.directions.push(row(y).map(direction).collect());
         }
         if self.with_goal_index {
-            let goals = Region::new(if self.range.flees() { Rects::none() } else { goals.clone() }, budget)?.sorted();
+            let goals =
+                PositionSet::new(if self.range.flees() { Rects::none() } else { goals.clone() }, budget)?.sorted();
             field.goal_indexes = Some(goal_indexes(nodes, scene.topology(), &goals, area, budget)?);
         }
         let Some(costs) = &mut field.costs else { return Ok(field) };
         if surcharged(scene).is_some() {
             // The surcharge would show in the last digits.
-            nodes = flood(scene, steps(false), FloodStart::Region(goals.all()), max_cost, (), scratch, budget)?;
+            nodes = flood(scene, steps(false), FloodStart::Rects(goals.all()), max_cost, (), scratch, budget)?;
         }
         for y in area.min.y..=area.max.y {
             budget.spend(1 + area.width() as u64 / 8)?;
@@ -94,7 +95,7 @@ impl FlowQuery {
 fn goal_indexes(
     nodes: &Nodes<Pos>,
     topology: Topology,
-    goals: &Region,
+    goals: &PositionSet,
     area: Rect,
     budget: &mut Budget,
 ) -> Result<Vec<Vec<Option<u32>>>, Stop> {

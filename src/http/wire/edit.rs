@@ -1,6 +1,9 @@
 //! The bodies of an edit and of a clone.
 
-use serde::Deserialize;
+use std::fmt;
+
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
@@ -28,6 +31,10 @@ struct PaintFields<'a> {
 }
 
 impl PaintFields<'_> {
+    fn is_whole(&self) -> bool {
+        (self.area.is_some() && self.terrain.is_some()) || (self.at.is_some() && self.grid.is_some())
+    }
+
     /// `index` is its place in `set`.
     fn into_paint(self, index: usize) -> Result<Paint, Problem> {
         let refuse = |name: &str, predicate: &str| {
@@ -55,6 +62,34 @@ impl PaintFields<'_> {
     }
 }
 
+/// The field `set`. It keeps nothing after an item that lacks a field, as that item is refused. A list of `{}` would
+/// otherwise take twenty times the memory of its text.
+#[derive(Default)]
+struct Paints<'a>(Vec<PaintFields<'a>>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Paints<'a> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de: 'a, 'a> Visitor<'de> for Paints<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(fields) = list.next_element()? {
+            if self.0.last().is_none_or(PaintFields::is_whole) {
+                self.0.push(fields);
+            }
+        }
+        Ok(self)
+    }
+}
+
 /// Changes to a map, applied whole or not at all. Removals come before additions.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -62,7 +97,8 @@ impl PaintFields<'_> {
 pub struct MapEdit<'a> {
     /// Applied in order.
     #[serde(borrow)]
-    set: Option<Vec<PaintFields<'a>>>,
+    #[schema(value_type = Option<Vec<PaintFields>>)]
+    set: Option<Paints<'a>>,
     /// Merged into the map's, before `set`.
     costs: Option<Costs>,
     /// Replaces all of the map's profiles.
@@ -92,7 +128,7 @@ impl EditRequest {
             fields.into_paint(index).map_err(|problem| problem.at(format!("/set/{index}")))
         };
         let edit = Edit {
-            set: body.set.unwrap_or_default().into_iter().enumerate().map(paint).collect::<Result<_, _>>()?,
+            set: body.set.unwrap_or_default().0.into_iter().enumerate().map(paint).collect::<Result<_, _>>()?,
             costs: body.costs.unwrap_or_default(),
             profiles: body.profiles.map(|table| table.0),
             remove_links: converted(body.remove_links),

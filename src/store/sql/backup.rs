@@ -51,12 +51,20 @@ pub async fn back_up(store: &Address, backup: &Path) -> Result<u64, StoreError> 
         let mut copy = file::connect(&partial, Mode::Create).await?;
         copy.run(sqlite::BEGIN_WRITE, &[]).await?;
         let maps = source.copy_over(copy).await?;
-        fs::rename(&partial, backup).map_err(|error| StoreError::Unavailable(error.to_string()))?;
+        rename_for_good(&partial, backup).map_err(|error| StoreError::Unavailable(error.to_string()))?;
         Ok(maps)
     };
     let written = written.await.inspect_err(|_| drop(fs::remove_file(&partial)));
     source.connection.close().await;
     written
+}
+
+/// Renames a `file`, whose path is absolute, within its folder.
+/// Flushing the folder makes the new name outlast a power cut.
+fn rename_for_good(file: &Path, new_name: &Path) -> std::io::Result<()> {
+    fs::rename(file, new_name)?;
+    // Only Unix can open a folder as a file.
+    file.parent().filter(|_| cfg!(unix)).map_or(Ok(()), |folder| fs::File::open(folder)?.sync_all())
 }
 
 /// Replaces all maps of the store by those of `backup`, or changes nothing. Returns the number of maps, and the new name

@@ -52,6 +52,7 @@ fn a_bad_value_is_refused_by_name() {
         ("--cache-mb", "99999999999999999999"),
         ("--log-format", "xml"),
         ("--cors-origins", "game.example"),
+        ("--cors-origins", "https://*.game.example:443"),
     ];
     for (flag, value) in bad {
         let (code, said) = run(&[flag, value]);

@@ -12,7 +12,7 @@ const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/maps");
 fn run(server: &Server, arguments: &[&str], code: i32) -> String {
     let (exit, said) = run_with_env(arguments, &[("GRIDWAY_URL", &server.url("/")), ("GRIDWAY_KEY", "key")]);
     assert_eq!(exit, Some(code), "{said}");
-    assert!(code != 1 || said.lines().count() <= 2, "{said}");
+    assert!(code != 1 || said.lines().filter(|line| !line.starts_with("  ")).count() <= 2, "{said}");
     said
 }
 
@@ -20,8 +20,6 @@ fn run(server: &Server, arguments: &[&str], code: i32) -> String {
 fn an_upload_sends_the_files_beside_the_map_and_says_what_is_missing() {
     let server = Server::start(&["--api-keys", "key"]);
     let (map, tileset) = (format!("{EXAMPLES}/village.tmx"), format!("{EXAMPLES}/tiles.tsx"));
-    let no_rule = run(&server, &["upload", &map, &tileset], 1);
-    assert!(no_rule.contains("blocked_layer=Walls") && no_rule.contains("--some-option"), "{no_rule}");
     let no_tileset = run(&server, &["upload", &map, "--cost-property", "cost"], 1);
     assert!(no_tileset.contains("tiles.tsx") && !no_tileset.contains("multipart"), "{no_tileset}");
     assert!(run(&server, &["upload", "absent.tmx"], 1).contains("cannot read absent.tmx"));
@@ -35,6 +33,20 @@ fn an_upload_sends_the_files_beside_the_map_and_says_what_is_missing() {
     let info = server.with_key("key").get("/maps/a:1").expect(200);
     assert_eq!((&info["wrap"], &info["costs"]["other"]), (&json!("x"), &json!(2)));
     assert!(run(&server, &["maps"], 0).contains("a:1  16 × 9  square, wraps in x"));
+}
+
+#[test]
+fn the_advice_for_a_tiled_map_is_spelt_as_flags() {
+    let (server, file) = (Server::start(&[]), tempfile::NamedTempFile::new().unwrap());
+    let layer = json!({"type": "tilelayer", "name": "King's walls", "width": 2, "height": 1, "data": [1, 0]});
+    let tileset = json!({"firstgid": 1, "name": "tiles", "tilewidth": 8, "tileheight": 8});
+    let map = json!({"type": "map", "orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 8,
+        "tileheight": 8, "layers": [layer], "tilesets": [tileset]});
+    std::fs::write(&file, map.to_string()).unwrap();
+    let said = run(&server, &["upload", file.path().to_str().unwrap()], 1);
+    assert!(said.contains(r"Try --blocked-layer='King'\''s walls' or"), "{said}");
+    assert!(said.contains("\n  --blocked-layer, --walkable-layer or --free-layer: \"King"), "{said}");
+    run(&server, &["upload", file.path().to_str().unwrap(), "--blocked-layer=King's walls"], 0);
 }
 
 #[test]

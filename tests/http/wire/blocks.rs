@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{MAP, serving};
+use crate::support::Server;
 
 fn plot() -> Value {
     json!({"grid": ["....", "....", "...."], "origin": [-1, 10], "costs": {".": 1, "#": "blocked", "2": 2, "é": 3}})
@@ -68,4 +69,14 @@ fn blocks_count_toward_the_summed_area_of_an_edit() {
     let edit = |count| json!({"set": vec![json!({"at": [-1, 10], "grid": ["####", "....", "...."]}); count]});
     server.patch(MAP, &edit(4)).expect(200);
     assert_eq!(server.patch(MAP, &edit(5)).problem(413, "too_large", "--max-cells")["pointer"], "/set/4/at");
+}
+
+#[test]
+fn an_edit_of_empty_items_takes_little_memory() {
+    let server = Server::start(&["--store", "memory"]);
+    server.put("/maps/m", &json!(["."])).expect(201);
+    let (body, before) = (format!(r#"{{"set": [{}{{}}]}}"#, "{},".repeat(3 << 20)), server.peak_rss());
+    let problem = server.send("PATCH", "/maps/m", body.clone()).problem(422, "invalid_field", "is missing");
+    assert_eq!(problem["pointer"], "/set/0/area");
+    assert!(server.peak_rss() - before < 4 * body.len() as u64);
 }

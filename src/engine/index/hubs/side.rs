@@ -9,8 +9,8 @@ use super::subgoals::is_subgoal;
 use super::{Hubs, MAX_DISTANCE};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
-use crate::engine::goal::{Rects, Region};
-use crate::engine::moves::scanner::{Scanner, Stops};
+use crate::engine::goal::{PositionSet, Rects};
+use crate::engine::moves::scanner::{ScanLimits, Scanner};
 use crate::engine::topology::{Dir, Dirs};
 use crate::engine::view::bitmap::set_bits;
 
@@ -86,7 +86,7 @@ impl Climb {
 /// Scans go as far as the ground lets them, and pass quickly where there is nothing to find.
 struct Unbounded<'a>(&'a DiagonalSkips);
 
-impl Stops for Unbounded<'_> {
+impl ScanLimits for Unbounded<'_> {
     #[inline(always)]
     fn longest_run(&self) -> i32 {
         i32::MAX
@@ -162,7 +162,7 @@ impl Side {
             return Ok(self.outline(goal.all(), &is_free).is_some() && self.ends.len() <= most);
         }
         budget.spend(hull.cells() / 16)?;
-        let region = Region::new(goal.clone(), budget)?;
+        let region = PositionSet::new(goal.clone(), budget)?;
         self.ends.clear();
         for y in hull.min.y..=hull.max.y {
             let all_three = |column: i32| (y - 1..=y + 1).fold(u64::MAX, |all, y| all & region.word(y, column));

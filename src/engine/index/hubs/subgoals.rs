@@ -4,7 +4,7 @@ use super::MemoryLimit;
 use crate::engine::budget::Budget;
 use crate::engine::geometry::Pos;
 use crate::engine::index::BuildAborted;
-use crate::engine::moves::scanner::{Scanner, Stops};
+use crate::engine::moves::scanner::{ScanLimits, Scanner};
 use crate::engine::topology::StepCosts;
 use crate::engine::topology::canonical::{arrival, bend, forces_a_turn};
 use crate::engine::topology::square::{SquareGrid, openings};
@@ -111,7 +111,7 @@ struct AtSubgoals<'a> {
     passable: &'a BitGrid,
 }
 
-impl Stops for AtSubgoals<'_> {
+impl ScanLimits for AtSubgoals<'_> {
     fn longest_run(&self) -> i32 {
         i32::MAX
     }

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::geometry::{Pos, Rect};
 use crate::engine::goal::heuristic::OpenGround;
-use crate::engine::goal::{Rects, Region};
+use crate::engine::goal::{PositionSet, Rects};
 use crate::engine::index::blocks::{BlockQuery, Blocks, GoalCosts, SweptWays};
 use crate::engine::moves::jumps::{self, Jumps};
 use crate::engine::moves::points::{ScaledPoints, Spending};
@@ -32,7 +32,7 @@ pub(super) struct RowSearch<'a> {
     on: &'a Pathfinder,
     /// Where a path to each goal may end.
     ends: &'a [Rects],
-    all_ends: Region,
+    all_ends: PositionSet,
     /// A row needs this many goals at most.
     wanted: usize,
     max_cost: u64,
@@ -56,7 +56,7 @@ impl<'a> RowSearch<'a> {
         points: Option<ScaledPoints>,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
-        let (all_ends, costs) = (Region::new(Rects::joined(ends)?, budget)?.sorted(), vec![None; ends.len()]);
+        let (all_ends, costs) = (PositionSet::new(Rects::joined(ends)?, budget)?.sorted(), vec![None; ends.len()]);
         let joined_goals = HashMap::default();
         Ok(Self { on, ends, all_ends, wanted, max_cost, points, joined_goals, costs, guide: None, unguided_work: 0 })
     }
@@ -153,7 +153,7 @@ fn can_jump(scene: &Scene) -> bool {
 
 /// Notes the least cost to each goal that a search meets, and ends the search once it has met `enough`.
 struct Collect<'a> {
-    ends: &'a Region,
+    ends: &'a PositionSet,
     costs: &'a mut [Option<u64>],
     met: &'a mut Vec<usize>,
     enough: usize,

@@ -7,7 +7,7 @@ use crate::engine::budget::Stop;
 use crate::engine::features::Features;
 use crate::engine::goal::closeness::Closeness;
 use crate::engine::goal::pocket::{Pocket, pocket};
-use crate::engine::goal::{Rects, Region};
+use crate::engine::goal::{PositionSet, Rects};
 use crate::engine::path::Path;
 use crate::engine::query::scratch::Scratch;
 
@@ -61,6 +61,6 @@ fn nearest_in_component(
     let Some(rects) = Rects::several(nearest).filter(|_| !stays) else {
         return Ok(Outcome::Found(Path::at(scene.topology(), start)));
     };
-    let goal = Region::new(rects, search.budget)?;
+    let goal = PositionSet::new(rects, search.budget)?;
     search.follow_plan(Target { goal: &goal, sight: None, first_of_equals: true }, scratch)
 }

@@ -8,7 +8,7 @@ use super::target::{SearchTask, Target};
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
-use crate::engine::goal::Region;
+use crate::engine::goal::PositionSet;
 use crate::engine::goal::heuristic::OpenGround;
 use crate::engine::goal::pocket::is_walled_in;
 use crate::engine::map::cells::CHUNK_SHIFT;
@@ -121,7 +121,7 @@ impl<'a, 'b> PathSearch<'a, 'b> {
     }
 
     /// Whether the labels prove that no free position of the goal can be reached.
-    fn is_apart(&mut self, goal: &Region, components: &Components) -> Result<bool, Stop> {
+    fn is_apart(&mut self, goal: &PositionSet, components: &Components) -> Result<bool, Stop> {
         let (labels, free) =
             (self.scene.labels_from(self.start, components, self.budget)?, &self.scene.passability().free.rows);
         Ok(!goal.rects.any(self.budget, |y, column| components.word(y, column, &labels) & free.word(y, column))?)

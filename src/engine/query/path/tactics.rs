@@ -9,7 +9,7 @@ use crate::engine::fault::Fault;
 use crate::engine::features::Features;
 use crate::engine::geometry::{Area, Point, Pos, Rect};
 use crate::engine::goal::shared::Located;
-use crate::engine::goal::{GoalRange, Rects, Region, ways_out};
+use crate::engine::goal::{GoalRange, PositionSet, Rects, ways_out};
 use crate::engine::moves::points::{MovementPoints, PaidStep, ScaledPoints};
 use crate::engine::moves::stops::StopZones;
 use crate::engine::path::{Leg, Path};
@@ -113,14 +113,14 @@ impl PlacedTactics {
         scene: &Scene,
         start: Pos,
         budget: &mut Budget,
-    ) -> Result<Cow<'a, Region>, Stop> {
+    ) -> Result<Cow<'a, PositionSet>, Stop> {
         let ends = match &self.pass_only {
             _ if range.flees() && !located.too_near.contains(start) => Rects::one(start.into()),
             None => return Ok(Cow::Borrowed(&located.goal)),
             Some(_) if range.flees() => ways_out(&self.barred(&located.too_near), 1, scene, budget)?,
             Some(pass_only) => located.goal.rects.without(pass_only.all(), budget)?,
         };
-        Ok(Cow::Owned(Region::new(ends, budget)?))
+        Ok(Cow::Owned(PositionSet::new(ends, budget)?))
     }
 
     /// The positions where no path ends: those in `pass_only`, and those that are `too_near`.

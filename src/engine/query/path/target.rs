@@ -4,13 +4,13 @@ use crate::engine::budget::{Budget, Stop};
 use crate::engine::features::Features;
 use crate::engine::geometry::Pos;
 use crate::engine::goal::sight::has_in_sight;
-use crate::engine::goal::{Rects, Region};
+use crate::engine::goal::{PositionSet, Rects};
 use crate::engine::topology::Radius;
 use crate::engine::view::scene::Scene;
 
 #[derive(Clone, Copy)]
 pub(super) struct Target<'a> {
-    pub goal: &'a Region,
+    pub goal: &'a PositionSet,
     /// A position of the goal counts only if it has this in sight.
     pub sight: Option<GoalInSight<'a>>,
     /// Whether the first in reading order must win among ends of equal cost.
