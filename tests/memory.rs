@@ -65,7 +65,7 @@ fn named_spec() -> MapSpec {
 
 /// Asks for a long path, and returns what it was asked of.
 fn cross(map: &PreparedMap, movement: Movement, overlay: &Overlay) -> Pathfinder {
-    let (rules, mut budget) = (map.resolve(&Unit { profile: None, movement }).unwrap(), Budget::unlimited());
+    let (rules, mut budget) = (map.resolve(&StatedRules { profile: None, movement }).unwrap(), Budget::unlimited());
     let pathfinder = map.pathfinder(&rules, &mut budget).unwrap().with(overlay, &mut budget).unwrap();
     let query = PathQuery::new(Point::new(0, 0), Goals::One(Point::new(SIDE - 9, SIDE - 9).into()));
     assert_eq!(query.answer(&pathfinder, &mut Scratch::default(), &mut budget).unwrap().status, Status::Found);
@@ -100,8 +100,9 @@ fn all_that_maps_hold_is_counted_until_it_is_freed() {
             for n in 0..50 {
                 let costs =
                     Costs { table: [(Terrain::Number(-f64::from(n) - 1.0), Cost::Blocked)].into(), ..Costs::default() };
-                let rules =
-                    map.resolve(&Unit { profile: None, movement: Movement { costs, ..Movement::default() } }).unwrap();
+                let rules = map
+                    .resolve(&StatedRules { profile: None, movement: Movement { costs, ..Movement::default() } })
+                    .unwrap();
                 map.pathfinder(&rules, &mut Budget::unlimited()).unwrap();
             }
         });

@@ -33,8 +33,8 @@ pub use goal::{GoalRange, Goals};
 pub use index::{IndexCaps, IndexState, Urgency};
 pub use map::{
     Cost, Costs, Edit, Ends, Fence, Layout, LayoutBuilder, Link, MAX_FLOORS, MAX_LINKS, MAX_NAME_CHARS, MAX_PROFILES,
-    MAX_SIDE, MAX_SIZE, MAX_TERRAINS, MAX_TRANSITIONS, MapSpec, Movement, Paint, Profiles, Rules, SightRules, Terrain,
-    TerrainBlock, TerrainSet, Transition, Transitions, Unit, check_size, freed_wall,
+    MAX_SIDE, MAX_SIZE, MAX_TERRAINS, MAX_TRANSITIONS, MapSpec, Movement, Paint, Profiles, Rules, SightRules,
+    StatedRules, Terrain, TerrainBlock, TerrainSet, Transition, Transitions, check_size, freed_wall,
 };
 pub use memory::resident_bytes;
 pub use moves::points::{LastStep, MovementPoints};

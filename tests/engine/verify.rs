@@ -34,7 +34,7 @@ pub fn in_small_budgets<T>(mut work: impl FnMut(&mut Budget) -> Result<T, Stop>)
 }
 
 pub fn pathfinder(map: &PreparedMap, movement: Movement, overlay: &Overlay) -> Pathfinder {
-    let rules = map.resolve(&Unit { profile: None, movement }).unwrap();
+    let rules = map.resolve(&StatedRules { profile: None, movement }).unwrap();
     let pathfinder = in_small_budgets(|budget| map.pathfinder(&rules, budget)).unwrap();
     // In two layers, as a batch's defaults and one of its queries are.
     let (mut first, mut second) = (overlay.clone(), Overlay::default());

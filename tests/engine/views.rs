@@ -7,7 +7,7 @@ use crate::examples::open_map;
 use crate::indexes::build_index;
 
 fn rules(map: &PreparedMap, movement: Movement) -> Rules {
-    map.resolve(&Unit { profile: None, movement }).unwrap()
+    map.resolve(&StatedRules { profile: None, movement }).unwrap()
 }
 
 fn work(map: &PreparedMap, rules: &Rules) -> u64 {

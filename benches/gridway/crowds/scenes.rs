@@ -44,8 +44,8 @@ impl Scene {
         map.request_index();
         map.build_index(Urgency::Now, &IndexCaps::of_bytes(512 << 20), &AtomicBool::new(false));
         let pathfinder = |size: u32| {
-            let unit = Unit { profile: None, movement: Movement { size: Some(size), ..Movement::default() } };
-            map.pathfinder(&map.resolve(&unit).expect("valid rules"), &mut Budget::unlimited()).expect("a view")
+            let rules = StatedRules { profile: None, movement: Movement { size: Some(size), ..Movement::default() } };
+            map.pathfinder(&map.resolve(&rules).expect("valid rules"), &mut Budget::unlimited()).expect("a view")
         };
         Self {
             rows,

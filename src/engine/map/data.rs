@@ -8,7 +8,7 @@ use super::fences::{Fence, Fences};
 use super::floors::Floors;
 use super::layout::Layout;
 use super::links::{Link, Links};
-use super::movement::{Movement, Rules, Unit};
+use super::movement::{Movement, Rules, StatedRules};
 use super::terrain::Terrain;
 use crate::engine::budget::{Budget, Stop};
 use crate::engine::fault::{Fault, FaultKind, for_each, pointer_segment};
@@ -188,17 +188,17 @@ impl MapData {
         Topology::new(&self.layout.frame, rules.diagonal)
     }
 
-    /// The complete rules for a unit on this map.
-    pub fn resolve(&self, unit: &Unit) -> Result<Rules, Fault> {
-        unit.movement.check_on(self.layout.shape())?;
-        let Some(name) = &unit.profile else { return unit.movement.over(&self.rules) };
+    /// The complete rules that the `stated` ones come to on this map.
+    pub fn resolve(&self, stated: &StatedRules) -> Result<Rules, Fault> {
+        stated.movement.check_on(self.layout.shape())?;
+        let Some(name) = &stated.profile else { return stated.movement.over(&self.rules) };
         let Some(profile) = self.tables.profiles.get(name) else {
             let short = |name: &str| format!("{:?}", name.chars().take(64).collect::<String>());
             let known: Vec<String> = self.tables.profiles.keys().map(|name| short(name)).collect();
             let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
             return Err(Fault::field("/profile", format!("the map has no profile {}; it has {known}", short(name))));
         };
-        unit.movement.over(&profile.over(&self.rules)?)
+        stated.movement.over(&profile.over(&self.rules)?)
     }
 
     /// Whether `rules` are the map's own or a profile's, but for their diagonal rule, size and sight. Any others

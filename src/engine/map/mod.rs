@@ -29,7 +29,7 @@ pub use floors::MAX_FLOORS;
 pub use layout::{Layout, LayoutBuilder, MAX_SIDE, MAX_TERRAINS, check_size};
 pub(super) use links::{DirectedLink, DirectedLinks, LinkCosts};
 pub use links::{Ends, Link, MAX_LINKS};
-pub use movement::{MAX_SIZE, Movement, Rules, Unit};
+pub use movement::{MAX_SIZE, Movement, Rules, StatedRules};
 pub use paint::Paint;
 pub use sight::SightRules;
 pub use terrain::{MAX_NAME_CHARS, Terrain};

@@ -31,7 +31,7 @@ pub struct Movement {
 
 /// The movement rules that a request asks for: its own fields, over a profile, over the map's.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Unit {
+pub struct StatedRules {
     pub profile: Option<String>,
     pub movement: Movement,
 }

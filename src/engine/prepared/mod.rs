@@ -13,7 +13,7 @@ use super::budget::{Budget, Stop};
 use super::fault::Fault;
 use super::geometry::Area;
 use super::index::{IndexCaps, IndexState, Urgency};
-use super::map::{Cost, Costs, Edit, Fence, Layout, Link, MapData, MapSpec, Movement, Profiles, Rules, Unit};
+use super::map::{Cost, Costs, Edit, Fence, Layout, Link, MapData, MapSpec, Movement, Profiles, Rules, StatedRules};
 use super::query::Pathfinder;
 use super::view::View;
 use super::view::scene::Scene;
@@ -140,9 +140,9 @@ impl PreparedMap {
         self.layout().cells.bytes() + self.layout().frame.bounds().cells() as usize / 4
     }
 
-    /// The complete rules for a unit on this map.
-    pub fn resolve(&self, unit: &Unit) -> Result<Rules, Fault> {
-        self.map.resolve(unit)
+    /// The complete rules that the `stated` ones come to on this map.
+    pub fn resolve(&self, stated: &StatedRules) -> Result<Rules, Fault> {
+        self.map.resolve(stated)
     }
 
     /// Returns what answers questions under `rules`. If this is the first request for them, it builds their view.

@@ -16,7 +16,7 @@ use crate::engine::geometry::{Area, Point};
 use crate::engine::goal::closeness::Closeness;
 use crate::engine::goal::sight::in_sight_of;
 use crate::engine::goal::{Arrivals, GoalRange, Goals, Rects, ways_out};
-use crate::engine::map::Unit;
+use crate::engine::map::StatedRules;
 use crate::engine::view::scene::Scene;
 use crate::engine::view::sight::Sight;
 
@@ -34,7 +34,7 @@ const STEP_WORK: u64 = 12;
 pub struct CrowdQuery {
     pub steps: u32,
     /// The different movement rules of the units.
-    pub kinds: Vec<Arc<Unit>>,
+    pub kinds: Vec<Arc<StatedRules>>,
     pub units: Vec<CrowdUnit>,
 }
 
@@ -97,7 +97,7 @@ pub struct Move {
 
 impl CrowdQuery {
     /// Returns the place of `rules` among the kinds. They are added, unless they are one of the first few.
-    pub fn kind_of(&mut self, rules: Arc<Unit>) -> usize {
+    pub fn kind_of(&mut self, rules: Arc<StatedRules>) -> usize {
         self.kinds.iter().take(SHARED_KINDS).position(|known| Arc::ptr_eq(known, &rules)).unwrap_or_else(|| {
             self.kinds.push(rules);
             self.kinds.len() - 1

@@ -32,14 +32,14 @@ pub use visible::{FieldOfView, VisibleQuery};
 use super::budget::{Budget, Stop};
 use super::fault::Fault;
 use super::geometry::Point;
-use super::map::Unit;
+use super::map::StatedRules;
 use super::view::Overlay;
 
-/// One question about a map, with the unit that it is asked for.
+/// One question about a map, with the rules that it is asked under.
 #[derive(Clone, Debug)]
 pub struct Query {
     /// Queries of a batch that share this `Arc` have their rules resolved once.
-    pub unit: Arc<Unit>,
+    pub rules: Arc<StatedRules>,
     pub overlay: Overlay,
     /// Counted from the request's arrival.
     pub timeout_ms: Option<u64>,
@@ -47,18 +47,18 @@ pub struct Query {
 }
 
 impl Query {
-    /// The movement rules that it is answered under: its `unit`, or those of each kind in its crowd.
-    pub fn units(&self) -> &[Arc<Unit>] {
+    /// The movement rules of each kind of unit that it is asked for. Only a crowd has other kinds than its `rules`.
+    pub fn kinds(&self) -> &[Arc<StatedRules>] {
         match &self.question {
             Question::Crowd(crowd) => &crowd.kinds,
-            _ => std::slice::from_ref(&self.unit),
+            _ => std::slice::from_ref(&self.rules),
         }
     }
 
-    /// Points a fault in the rules of one of [`Self::units`] at where they are stated.
-    pub fn locate(&self, unit: usize, fault: Fault) -> Fault {
+    /// Points a fault in the rules of one of [`Self::kinds`] at where they are stated.
+    pub fn locate(&self, kind: usize, fault: Fault) -> Fault {
         let Question::Crowd(crowd) = &self.question else { return fault };
-        fault.at(format!("/units/{}", crowd.units.iter().take_while(|member| member.kind != unit).count()))
+        fault.at(format!("/units/{}", crowd.units.iter().take_while(|member| member.kind != kind).count()))
     }
 }
 
@@ -110,7 +110,7 @@ impl Answer {
 }
 
 impl Question {
-    /// `pathfinders` has one for each of [`Query::units`].
+    /// `pathfinders` has one for each of [`Query::kinds`].
     pub fn answer(
         &self,
         pathfinders: &[Pathfinder],

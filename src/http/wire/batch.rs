@@ -10,8 +10,8 @@ use super::form::ResultForm;
 use super::path::PathResult;
 use super::query::QueryFields;
 use super::results::QueryResult;
+use super::rule_defaults::{RuleDefaults, check_copied_costs};
 use super::sources::{FieldSources, LeftOut};
-use super::units::{UnitDefaults, check_copied_costs};
 use crate::engine::{Answer, Fault, Query, Question, Status};
 use crate::http::json::Document;
 use crate::http::problem::Problem;
@@ -49,7 +49,7 @@ pub struct MergedBatch {
     /// The highest that any query or the defaults ask for.
     pub min_version: Option<u64>,
     pub sources: FieldSources,
-    /// See [`UnitDefaults::copied_costs`].
+    /// See [`RuleDefaults::copied_costs`].
     pub copied_costs: usize,
 }
 
@@ -69,8 +69,8 @@ impl MergedBatch {
         let mut defaults = defaults.unwrap_or_default();
         let mut sources = FieldSources::new(defaults.stated());
         let goals = defaults.take_goals().map_err(|fault| fault.at("/defaults"))?;
-        let QueryContext { unit, overlay, timeout_ms, mut min_version } = defaults.take_context();
-        let (mut units, mut queries) = (UnitDefaults::new(unit), Vec::with_capacity(stated.len()));
+        let QueryContext { rules, overlay, timeout_ms, mut min_version } = defaults.take_context();
+        let (mut rules, mut queries) = (RuleDefaults::new(rules), Vec::with_capacity(stated.len()));
         for fields in stated {
             sources.add(fields.as_deref().map(|fields| LeftOut::of(fields.stated())).unwrap_or_default());
             queries.push(fields.and_then(|mut fields| {
@@ -78,11 +78,11 @@ impl MergedBatch {
                 let own = fields.take_context();
                 min_version = min_version.max(own.min_version);
                 let timeout_ms = own.timeout_ms.or(timeout_ms);
-                Ok(Query { unit: units.merge(own.unit), overlay: own.overlay, timeout_ms, question })
+                Ok(Query { rules: rules.merge(own.rules), overlay: own.overlay, timeout_ms, question })
             }));
-            check_copied_costs(units.copied_costs()).map_err(|fault| fault.at("/queries"))?;
+            check_copied_costs(rules.copied_costs()).map_err(|fault| fault.at("/queries"))?;
         }
-        Ok(Self { batch: Batch { overlay, queries }, min_version, sources, copied_costs: units.copied_costs() })
+        Ok(Self { batch: Batch { overlay, queries }, min_version, sources, copied_costs: rules.copied_costs() })
     }
 }
 

@@ -7,10 +7,10 @@ use serde::de::DeserializeOwned;
 use utoipa::ToSchema;
 
 use super::geometry::converted;
-use crate::engine::{Area, Overlay, Penalty, Query, Question, Unit};
+use crate::engine::{Area, Overlay, Penalty, Query, Question, StatedRules};
 
 pub struct QueryContext {
-    pub unit: Unit,
+    pub rules: StatedRules,
     pub overlay: Overlay,
     pub timeout_ms: Option<u64>,
     pub min_version: Option<u64>,
@@ -18,7 +18,7 @@ pub struct QueryContext {
 
 impl QueryContext {
     pub fn into_query(self, question: Question) -> Query {
-        Query { unit: Arc::new(self.unit), overlay: self.overlay, timeout_ms: self.timeout_ms, question }
+        Query { rules: Arc::new(self.rules), overlay: self.overlay, timeout_ms: self.timeout_ms, question }
     }
 }
 
@@ -49,9 +49,9 @@ macro_rules! with_context {
 
         impl super::context::QueryBody for $name {
             fn take_context(&mut self) -> super::context::QueryContext {
-                let unit = $crate::engine::Unit { profile: self.profile.take(), movement: self.take_movement() };
+                let rules = $crate::engine::StatedRules { profile: self.profile.take(), movement: self.take_movement() };
                 let overlay = super::context::overlay_of(self.obstacles.take(), self.penalties.take());
-                super::context::QueryContext { unit, overlay, timeout_ms: self.timeout_ms, min_version: self.min_version }
+                super::context::QueryContext { rules, overlay, timeout_ms: self.timeout_ms, min_version: self.min_version }
             }
         }
     };

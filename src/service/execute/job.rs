@@ -166,11 +166,11 @@ impl Job {
         budget.deadline = Some(if is_inline { self.arrived + self.limits.timeout } else { self.deadline });
         let mut shared: SmallVec<[&Pathfinder; 1]> = SmallVec::new();
         let (map, overlay) = (&*self.version.map, self.batches.overlay_of(self.batches.batch_of(index)));
-        for unit in 0..query.units().len() {
-            match self.rule_sets(budget).and_then(|sets| sets.pathfinder(index, unit, map, overlay, is_inline, budget))
+        for kind in 0..query.kinds().len() {
+            match self.rule_sets(budget).and_then(|sets| sets.pathfinder(index, kind, map, overlay, is_inline, budget))
             {
                 Ok(Some(Ok(pathfinder))) => shared.push(pathfinder),
-                Ok(Some(Err(fault))) => return Tried::Answered(Err(query.locate(unit, fault.clone()))),
+                Ok(Some(Err(fault))) => return Tried::Answered(Err(query.locate(kind, fault.clone()))),
                 Ok(None) => return Tried::LacksView,
                 Err(stop) => return Tried::stopped(stop),
             }

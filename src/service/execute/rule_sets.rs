@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::batches::Batches;
-use crate::engine::{Budget, Fault, FaultKind, Overlay, Pathfinder, PreparedMap, Query, Rules, Stop, Unit};
+use crate::engine::{Budget, Fault, FaultKind, Overlay, Pathfinder, PreparedMap, Query, Rules, StatedRules, Stop};
 
 /// Each set may need a view of the whole map.
 const MAX_RULE_SETS: usize = 16;
-/// How many units are remembered, so that one which queries share is resolved once.
-const REMEMBERED_UNITS: usize = 32;
+/// How many stated rules are remembered, so that those which queries share are resolved once.
+const REMEMBERED_RULES: usize = 32;
 /// The most work that a query spends on a view: about 1.5 ms. A view that needs more is built apart from any query,
 /// so that no deadline can throw it away.
 const VIEW_WORK: u64 = 30_000;
@@ -17,9 +17,9 @@ const VIEW_WORK: u64 = 30_000;
 pub struct RuleSets {
     sets: Vec<RuleSet>,
     uses: Vec<Use>,
-    /// For each unit of each query, its place in `uses`.
+    /// For each kind of unit of each query, its place in `uses`.
     places: Vec<usize>,
-    /// For each query, where its units start in `places`.
+    /// For each query, where its kinds start in `places`.
     first_places: Vec<usize>,
 }
 
@@ -32,7 +32,7 @@ struct RuleSet {
 enum Use {
     /// A place in `sets`, and its pathfinder with the batch's overlay or why these rules cannot be used on the map.
     Set(usize, OnceLock<Result<Pathfinder, Fault>>),
-    /// Why their unit has no rules.
+    /// Why their stated rules cannot be resolved.
     Faulty(Fault),
     /// Their batch would take the job past [`MAX_RULE_SETS`].
     TooManySets,
@@ -43,15 +43,15 @@ impl RuleSets {
         let mut first_places = vec![0];
         for query in &batches.queries {
             first_places
-                .push(first_places[first_places.len() - 1] + query.as_ref().map_or(0, |query| query.units().len()));
+                .push(first_places[first_places.len() - 1] + query.as_ref().map_or(0, |query| query.kinds().len()));
         }
         let places = vec![0; first_places[batches.queries.len()]];
         let mut found = Self { sets: Vec::new(), uses: Vec::new(), places, first_places };
         for queries in (0..batches.count()).map(|batch| batches.queries_of(batch)) {
             let (sets, uses) = (found.sets.len(), found.uses.len());
             let places = found.first_places[queries.start]..found.first_places[queries.end];
-            let units = batches.queries[queries].iter().flatten().flat_map(Query::units);
-            if !found.add_batch(map, places.clone().zip(units), budget)? {
+            let kinds = batches.queries[queries].iter().flatten().flat_map(Query::kinds);
+            if !found.add_batch(map, places.clone().zip(kinds), budget)? {
                 found.sets.truncate(sets);
                 found.uses.truncate(uses);
                 found.uses.push(Use::TooManySets);
@@ -61,29 +61,29 @@ impl RuleSets {
         Ok(found)
     }
 
-    /// Gives each unit of one batch its place. Returns false as soon as there are too many sets.
+    /// Gives each kind of unit of one batch its place. Returns false as soon as there are too many sets.
     fn add_batch<'a>(
         &mut self,
         map: &PreparedMap,
-        units: impl Iterator<Item = (usize, &'a Arc<Unit>)>,
+        kinds: impl Iterator<Item = (usize, &'a Arc<StatedRules>)>,
         budget: &mut Budget,
     ) -> Result<bool, Stop> {
-        let mut remembered: Vec<(&Arc<Unit>, usize)> = Vec::new();
+        let mut remembered: Vec<(&Arc<StatedRules>, usize)> = Vec::new();
         let mut place_of_set = [None; MAX_RULE_SETS];
-        for (index, unit) in units {
-            if let Some((_, place)) = remembered.iter().find(|(known, _)| Arc::ptr_eq(known, unit)) {
+        for (index, stated) in kinds {
+            if let Some((_, place)) = remembered.iter().find(|(known, _)| Arc::ptr_eq(known, stated)) {
                 self.places[index] = *place;
                 continue;
             }
-            let profile = unit.profile.as_ref().and_then(|name| map.profiles().get(name));
-            let entries = unit.movement.terrains_named() + profile.map_or(0, |profile| profile.terrains_named());
+            let profile = stated.profile.as_ref().and_then(|name| map.profiles().get(name));
+            let entries = stated.movement.terrains_named() + profile.map_or(0, |profile| profile.terrains_named());
             budget.spend(8 + 4 * entries as u64)?;
-            let place = match map.resolve(unit).map(|rules| self.add_set(rules)) {
+            let place = match map.resolve(stated).map(|rules| self.add_set(rules)) {
                 Ok(Some(set)) => *place_of_set[set].get_or_insert_with(|| self.add_use(Use::Set(set, OnceLock::new()))),
                 Ok(None) => return Ok(false),
                 Err(fault) => self.add_use(Use::Faulty(fault)),
             };
-            remembered.extend((remembered.len() < REMEMBERED_UNITS).then_some((unit, place)));
+            remembered.extend((remembered.len() < REMEMBERED_RULES).then_some((stated, place)));
             self.places[index] = place;
         }
         Ok(true)
@@ -104,19 +104,20 @@ impl RuleSets {
         self.uses.len() - 1
     }
 
-    /// Returns the pathfinder for one unit of a query, or the fault in its rules; `None` while their view is missing.
+    /// Returns the pathfinder for one kind of unit of a query, or the fault in its rules. It is `None` while their view
+    /// is missing.
     /// Fails if its whole batch is at fault, as by its `overlay`.
     #[inline]
     pub fn pathfinder(
         &self,
         query: usize,
-        unit: usize,
+        kind: usize,
         map: &PreparedMap,
         overlay: &Overlay,
         is_inline: bool,
         budget: &mut Budget,
     ) -> Result<Option<Result<&Pathfinder, &Fault>>, Stop> {
-        let (set, pathfinder) = match &self.uses[self.places[self.first_places[query] + unit]] {
+        let (set, pathfinder) = match &self.uses[self.places[self.first_places[query] + kind]] {
             Use::Set(set, pathfinder) => (&self.sets[*set], pathfinder),
             Use::Faulty(fault) => return Ok(Some(Err(fault))),
             Use::TooManySets => return Err(too_many_sets().into()),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::unit::{Team, UnitFields};
 use crate::engine::{CrowdQuery, CrowdUnit, Fault, Goals, Overlay, Query, Question, Speed};
+use crate::http::wire::rule_defaults::{RuleDefaults, check_copied_costs};
 use crate::http::wire::sources::{FieldSources, LeftOut};
-use crate::http::wire::units::{UnitDefaults, check_copied_costs};
 
 /// Declares the body of a crowd's request, with the fields that both spellings share after its own.
 macro_rules! with_crowd_context {
@@ -38,7 +38,7 @@ pub struct MergedCrowd {
     pub query: Query,
     pub min_version: Option<u64>,
     pub sources: FieldSources,
-    /// See [`UnitDefaults::copied_costs`].
+    /// See [`RuleDefaults::copied_costs`].
     pub copied_costs: usize,
 }
 
@@ -57,7 +57,7 @@ pub(super) struct Merger {
     defaults: UnitFields,
     default_goals: Option<Goals>,
     default_team: u32,
-    rules: UnitDefaults,
+    rules: RuleDefaults,
     /// Teams are numbered from 1. Units without one have the number 0.
     teams: HashMap<Team, u32>,
     pub sources: FieldSources,
@@ -73,7 +73,7 @@ impl Merger {
         Ok(Self {
             default_goals: defaults.take_goals().map_err(|fault| fault.at("/defaults"))?,
             default_team: teams.len() as u32,
-            rules: UnitDefaults::new(defaults.take_rules()),
+            rules: RuleDefaults::new(defaults.take_rules()),
             defaults,
             teams,
             sources,
@@ -118,7 +118,7 @@ impl Merger {
     }
 
     pub fn finish(self, overlay: Overlay, timeout_ms: Option<u64>, min_version: Option<u64>) -> MergedCrowd {
-        let query = Query { unit: Arc::default(), overlay, timeout_ms, question: Question::Crowd(self.crowd) };
+        let query = Query { rules: Arc::default(), overlay, timeout_ms, question: Question::Crowd(self.crowd) };
         MergedCrowd { query, min_version, sources: self.sources, copied_costs: self.rules.copied_costs() }
     }
 }

@@ -3,7 +3,7 @@
 use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer};
 
-use crate::engine::{Area, Fault, GoalRange, Goals, Memo, Point, RangeShape, Unit};
+use crate::engine::{Area, Fault, GoalRange, Goals, Memo, Point, RangeShape, StatedRules};
 use crate::http::json::{FieldError, Token, on_token};
 use crate::http::wire::movement::with_movement;
 use crate::http::wire::query::either_goals;
@@ -87,8 +87,8 @@ impl UnitFields {
         either_goals(self.goal, self.goals.take())
     }
 
-    pub(super) fn take_rules(&mut self) -> Unit {
-        Unit { profile: self.profile.take(), movement: self.take_movement() }
+    pub(super) fn take_rules(&mut self) -> StatedRules {
+        StatedRules { profile: self.profile.take(), movement: self.take_movement() }
     }
 
     pub(super) fn goal_range(&self) -> GoalRange {

@@ -9,7 +9,7 @@ use crate::http::problem::{Code, Problem};
 use crate::http::wire::batch::MergedBatch;
 use crate::http::wire::context::QueryBody;
 use crate::http::wire::crowd::{CrowdBody, MergedCrowd};
-use crate::http::wire::units::check_copied_costs;
+use crate::http::wire::rule_defaults::check_copied_costs;
 use crate::service::{Batch, Limits};
 
 pub struct Request {
