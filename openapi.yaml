@@ -3675,7 +3675,7 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Area'
-          description: 'Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`.'
+          description: 'Things that stay, and that routes avoid. Other units are no obstacles: list them with the units.'
         penalties:
           type:
           - array
@@ -3866,8 +3866,8 @@ components:
     PackedMovesRequest:
       type: object
       description: |-
-        The same query as a `MovesRequest`, with a list for each field. Units are numbered in the order of `at`. An error
-        about a unit has the pointer that the plain form would give it, such as `/units/3/goal`.
+        The same query as a `MovesRequest`, with a list for each field. Units are numbered in the order of `at`. An
+        error about a unit has the pointer that the plain form would give it, such as `/units/3/goal`.
       required:
       - at
       properties:
@@ -3928,8 +3928,8 @@ components:
           - string
           - 'null'
           description: |-
-            The units' memos with commas between them, as the last answer had them. Those of new units are empty, and may
-            be left off the end.
+            The units' memos with commas between them, as the last answer had them. Those of new units are empty, and
+            may be left off the end.
         defaults:
           $ref: '#/components/schemas/UnitFields'
           description: Fills in what a unit and its kind leave out.
@@ -3938,7 +3938,7 @@ components:
           - integer
           - 'null'
           format: int32
-          description: How many ticks to plan; 1 by default.
+          description: How many ticks to plan; 1 by default. The answer equals that of so many calls.
           maximum: 64
           minimum: 1
         obstacles:
@@ -3947,6 +3947,7 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Area'
+          description: 'Things that stay, and that routes avoid. Other units are no obstacles: list them with the units.'
         penalties:
           type:
           - array
@@ -3958,6 +3959,7 @@ components:
           - integer
           - 'null'
           format: int64
+          description: Counted from the request's arrival. The server's own timeout caps it.
           example: 40
           minimum: 0
         min_version:
@@ -3965,6 +3967,7 @@ components:
           - integer
           - 'null'
           format: int64
+          description: Answers from this version of the map or a later one, such as that of a write to another replica.
           minimum: 0
       additionalProperties: false
       examples:

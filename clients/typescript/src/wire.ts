@@ -1304,7 +1304,7 @@ export interface components {
              * How many ticks to plan; 1 by default. The answer equals that of so many calls.
              */
             steps?: number | null;
-            /** Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`. */
+            /** Things that stay, and that routes avoid. Other units are no obstacles: list them with the units. */
             obstacles?: readonly components["schemas"]["Area"][] | null;
             penalties?: readonly components["schemas"]["Penalty"][] | null;
             /**

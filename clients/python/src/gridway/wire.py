@@ -226,7 +226,7 @@ class StepOptions(TypedDict):
     steps: NotRequired[int | None]
     """How many ticks to plan; 1 by default. The answer equals that of so many calls."""
     obstacles: NotRequired[Sequence[Area] | None]
-    """Things that stay, and that routes avoid. Other units are no obstacles: list them in `units`."""
+    """Things that stay, and that routes avoid. Other units are no obstacles: list them with the units."""
     penalties: NotRequired[Sequence[Penalty] | None]
     timeout_ms: NotRequired[int | None]
     """Counted from the request's arrival. The server's own timeout caps it."""
