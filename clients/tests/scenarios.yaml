@@ -98,6 +98,17 @@ An editor's file is uploaded with its tileset, its options and a key:
       as: cave
     - {call: [cave.info], gives: {id: cave, blocked_cells: 2, costs: {"0": 2, "1": blocked}, transparent: [1]}}
 
+A file is uploaded with floors and transitions:
+  steps:
+    - call: [gridway.upload_file, maps/cave.tmx]
+      with:
+        beside: [maps/rocks.tsx]
+        blocked_property: [solid]
+        floors: [[0, 0, 1, 3], [2, 0, 1, 3]]
+        transitions: [{from: [0], to: [0], cost: 2}]
+      as: cave
+    - {call: [cave.matrix, [[0, 0]], [[0, 2], [2, 2]]], gives: [[4, null]]}
+
 A wrong key is refused:
   flags: --api-keys secret
   key: wrong

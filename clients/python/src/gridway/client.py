@@ -20,7 +20,7 @@ from .transport import Request, Transport, checked_deadline
 FilePath: TypeAlias = str | os.PathLike[str]
 
 # The options that the query string has as JSON. Any other list is an option repeated.
-JSON_OPTIONS = ("costs", "transparent", "opaque")
+JSON_OPTIONS = ("costs", "floors", "transitions", "transparent", "opaque")
 # A game may make instances for ever. The objects of a map that is forgotten keep their queue, and go on working.
 MAX_REMEMBERED_MAPS = 10_000
 
