@@ -131,11 +131,15 @@ fn advised(Failure { message, problem }: Failure) -> String {
     let options = cause["options"].as_array().into_iter().flatten().filter_map(|option| option.as_str());
     let flags: Vec<String> = options.map(flag).filter(|flag| !message.contains(flag)).collect();
     match (problem["code"].as_str(), cause["finding"].as_str()) {
-        (Some("import_rule_needed"), _) if needs_file => format!("{message}\n{AS_ARGUMENT}"),
+        // The last line of such a refusal says how a request sends the file.
+        (Some("import_rule_needed"), Some(finding)) if needs_file => {
+            let choices = message.rsplit_once('\n').map_or(&*message, |(choices, _)| choices);
+            format!("{choices}\nThere may be more, but {finding}. {AS_ARGUMENT}")
+        }
         (Some("import_rule_needed"), _) => message,
         (_, Some(finding)) if needs_file => format!("{finding}. {AS_ARGUMENT}"),
         (Some("unknown_terrain"), _) => format!(r#"{message} (as in --costs '{{"0": 1, "1": "blocked"}}')"#),
-        _ if !flags.is_empty() => format!("{message} (see {})", flags.join(" and ")),
+        _ if !flags.is_empty() => format!("{message} (see {})", flags.join(" or ")),
         _ => message,
     }
 }
@@ -144,23 +148,24 @@ fn flag(option: &str) -> String {
     format!("--{}", option.replace('_', "-"))
 }
 
-/// Spells the query strings in `message` as flags, and so the options whose names are no ordinary words.
+/// Spells the query strings and the options in `message` as flags. A name such as `width` is also an ordinary word, so
+/// it counts as an option only before `=`.
 fn with_flags(message: &str) -> String {
+    let is_option = |name: &str| parameters().any(|parameter| parameter.name == name);
     let respelt = |piece: &str| {
-        let (word, space) = piece.split_at(piece.trim_end().len());
-        let (name, rest) = word.split_at(word.find(['=', ',', ';', '.']).unwrap_or(word.len()));
-        let is_option = |name: &str| parameters().any(|parameter| parameter.name == name);
+        let (name, rest) = piece.split_at(piece.find(['=', ',', ';', ':', '.', ' ', '\n']).unwrap_or(piece.len()));
         if name.strip_prefix('?').is_some_and(is_option) {
-            let pairs = form_urlencoded::parse(&word.as_bytes()[1..]);
+            let (query, space) = piece.split_at(piece.trim_end().len());
+            let pairs = form_urlencoded::parse(&query.as_bytes()[1..]);
             let flags: Vec<String> = pairs.map(|(name, value)| format!("{}={}", flag(&name), quoted(&value))).collect();
             flags.join(" ") + space
-        } else if name.contains('_') && is_option(name) {
-            flag(name) + rest + space
+        } else if is_option(name) && (name.contains('_') || rest.starts_with('=')) {
+            flag(name) + rest
         } else {
             piece.to_owned()
         }
     };
-    message.split_inclusive([' ', '\n']).map(respelt).collect()
+    message.split_inclusive([' ', '\n', '(']).map(respelt).collect()
 }
 
 /// Returns `value` as one word for a POSIX shell.
