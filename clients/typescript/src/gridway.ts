@@ -8,7 +8,7 @@ import { Transport } from "./transport.js";
 import type { FileOptions, MapInfo, MapList, MapUpload } from "./wire.js";
 
 /** The options that the query string has as JSON. Any other list is an option repeated. */
-const JSON_OPTIONS = ["costs", "transparent", "opaque"];
+const JSON_OPTIONS = ["costs", "floors", "transitions", "transparent", "opaque"];
 
 export interface GridwayOptions {
   /** By default `GRIDWAY_URL`, or else `http://127.0.0.1:8080`. */
