@@ -93,6 +93,25 @@ test("undo takes back one stroke at a time, on the server too", async (t) => {
   await play.says(/steps to \(1, 0\)/);
 });
 
+test("a stroke whose undoing fails behind other paint is still unsaved work", async (t) => {
+  const { play } = await Playground.open(t, { refusals: [503] });
+  await play.choose(/Paints wall/);
+  await play.click([1, 0]);
+  await play.says(/steps to \(21, 2\)/);
+  const { held } = await play.hold("PATCH", "**/maps/*");
+  await play.click([3, 0]);
+  const route = await held;
+  await play.press("Undo");
+  await play.press("Undo");
+  await route.fulfill({ status: 503, json: { code: "overloaded", detail: "the server is busy" } });
+  await play.says(/The change was taken back/);
+  await play.looks([1, 0], BLACK);
+  await play.looks([3, 0], YELLOW_GROUND);
+  assert.match(await play.answering("dismiss", () => play.drop({ "other.csv": "0" })), /not saved/);
+  await play.press("Undo");
+  await play.looks([1, 0], YELLOW_GROUND);
+});
+
 /** Opens a stored map, and paints a wall at (0, 0). @param {import("node:test").TestContext} t @param {string} id */
 async function paintStored(t, id, fields = {}) {
   const opened = await Playground.open(t, { refusals: [404, 412] });

@@ -14,7 +14,11 @@ const MOST_CELLS_AN_EDIT = 1000;
 /** @type {typeof state.message} */
 const STORING = { text: "Storing the paint…", tone: "plain" };
 
-/** What the server has not stored yet. @type {WeakMap<Copy, Change[]>} */
+/**
+ * While a copy is being edited: the changes that the server has not stored yet, and every stroke that could be undone
+ * in that time. A stroke comes back if its undoing fails.
+ * @type {WeakMap<Copy, {queue: Change[], strokes: Set<Change[]>}>}
+ */
 const unsent = new WeakMap();
 /** The stroke that is being painted. @type {Change[]} */
 let current = [];
@@ -33,7 +37,7 @@ export function paint(cells, goesOn = false) {
   if (!changes.length) return;
   current.push(...changes);
   update({ strokes: strokes.at(-1) === current ? strokes : [...strokes, current] });
-  send(changes);
+  send(changes, state.strokes);
 }
 
 /** Takes back the last stroke. */
@@ -64,14 +68,15 @@ function change(world, cell, after) {
 /**
  * Sends changes, after those that are on their way. Takes back what does not arrive, so that the picture stays true.
  * @param {Change[]} changes
- * @param {Change[][]} [undone] the strokes as they were, if the changes undo one
+ * @param {Change[][]} undoable the strokes, with the one that the changes make or undo
  */
-async function send(changes, undone) {
+async function send(changes, undoable) {
   const { copy, world } = state;
   if (!copy || !world) return;
-  const queue = unsent.get(copy) ?? [];
-  unsent.set(copy, queue);
+  const { queue, strokes } = unsent.get(copy) ?? { queue: /** @type {Change[]} */ ([]), strokes: new Set(undoable) };
+  unsent.set(copy, { queue, strokes });
   for (const each of changes) queue.push(each);
+  for (const stroke of undoable) strokes.add(stroke);
   if (copy.editing) return;
   copy.editing = true;
   const slow = setTimeout(() => update({ storingPaint: true, message: STORING }), SLOW_MS);
@@ -88,12 +93,15 @@ async function send(changes, undone) {
     for (const { cell, before } of queue.splice(0).reverse()) change(world, cell, before);
     if (state.copy === copy) {
       const shows = (/** @type {Change} */ { cell, before }) => world.terrainAt(cell) !== before;
-      const strokes = (undone ?? state.strokes).filter((stroke) => stroke.some(shows));
-      update({ strokes, message: { text: `${explain(error)} The change was taken back.`, tone: "error" } });
+      update({
+        strokes: [...strokes].filter((stroke) => stroke.some(shows)),
+        message: { text: `${explain(error)} The change was taken back.`, tone: "error" },
+      });
       askForKey(error);
     }
   }
   clearTimeout(slow);
+  unsent.delete(copy);
   copy.editing = false;
   update({ storingPaint: false });
 }
