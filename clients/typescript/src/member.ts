@@ -25,10 +25,10 @@ export class Member {
   /** The cell that the server knows the unit to hold. */
   x = 0;
   y = 0;
-  /** It is missing while the unit has yet to be read, and while nothing stands in for a refused unit. */
+  /** The entry is missing until the unit is read, and while nothing stands in for a refused unit. */
   entry?: Entry;
   refusal?: { error: ProblemError; standIn: StandIn; at: unknown };
-  /** Its number in its crowd's requests. */
+  /** The unit's number in its crowd's requests. */
   index = -1;
   shared?: Shared;
   /** A memo that is not among the crowd's: the game has set it, or the unit has left. */
@@ -79,6 +79,7 @@ export class Member {
 
   /** Notes where the unit wants to be, as the status that the server gives is true only for that. */
   noteAim(crowd: Shared["crowd"]): void {
+    // A status that the old aim has made stale must not come back with the new aim.
     if (this.status === "moving") this.#status = "moving";
     this.#crowd = crowd;
     this.#aim.note(this.unit, crowd.defaults);

@@ -15,7 +15,7 @@ export function isSame(one: unknown, other: unknown): boolean {
   return one.length === other.length && one.every((item, index) => isSame(item, other[index]));
 }
 
-/** Whether a place is one cell in the usual spelling. A crowd spares those the general functions above. */
+/** Whether a place is one cell in the usual spelling. A crowd skips the slower functions above for such a place. */
 export function isCell(place: unknown): place is [number, number] {
   return Array.isArray(place) && place.length === 2 && typeof place[0] === "number" && typeof place[1] === "number";
 }

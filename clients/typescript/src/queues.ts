@@ -6,7 +6,7 @@ const MAX_REMEMBERED = 10_000;
 
 /** One queue for each map, so that all the objects of a map gather their calls and see each other's writes. */
 export class Queues {
-  /** The one that was asked for last is the last. */
+  /** The queues are in order of use, with the most recently used at the end. */
   readonly #byId = new Map<string, TickQueue>();
 
   constructor(readonly transport: Transport) {}

@@ -48,7 +48,7 @@ export class Transport {
   readonly #lastUsed = new WeakMap<Socket, number>();
   #nextSweep = 0;
 
-  constructor(address: string, key = "") {
+  constructor(address: string, key: string) {
     // No message repeats the URL or the key, as either may be secret.
     const url = URL.canParse(address) ? new URL(address) : undefined;
     if (!url || !/^https?:$/.test(url.protocol) || (url.pathname + url.search + url.hash).includes("@")) {

@@ -8,6 +8,7 @@ import { state } from "./state.js";
 /** @import { Copy } from "./copy.js" */
 
 /**
+ * The rules that a query has if it names only this profile, or none for "".
  * @param {MapInfo} info
  * @param {string} profile
  */

@@ -70,7 +70,7 @@ export class Crowd {
 
   /**
    * Adds the units that wait. No tick may be on its way, as that could move others onto their cells.
-   * @param {number} size the one that the movement rules give
+   * @param {number} size the unit size that the movement rules give
    */
   admit(size) {
     const { units, target, clock } = this;
@@ -85,7 +85,7 @@ export class Crowd {
   /**
    * Removes whoever is on a cell.
    * @param {Point} cell
-   * @param {number} size the one that the movement rules give
+   * @param {number} size the unit size that the movement rules give
    */
   remove(cell, size) {
     this.units = this.units.filter((unit) => !unit.touches([...cell, 1, 1], size, this.clock.now));
@@ -137,7 +137,7 @@ export class Crowd {
 
   /**
    * The `units` of a request to `/moves`.
-   * @param {number} size the one that the movement rules give
+   * @param {number} size the unit size that the movement rules give
    */
   request(size) {
     const units = this.units.map((unit) => ({

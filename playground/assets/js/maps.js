@@ -49,6 +49,7 @@ async function chooseEnds({ path }, { area, floors }) {
   return [best.start, best.goal];
 }
 
+/** Counts the calls of `openMap`, so that a slow one gives way to a later one. */
 let latestOpening = 0;
 
 /**
@@ -57,13 +58,13 @@ let latestOpening = 0;
  * @param {{start?: Point, goal?: Point, view?: View}} opening what it opens with
  */
 export async function openMap(source, opening = source) {
-  const turn = ++latestOpening;
+  const serial = ++latestOpening;
   const copy = await Copy.of(source);
   try {
     const world = await copy.fetchWorld();
     const ends = opening.start && opening.goal ? [opening.start, opening.goal] : await chooseEnds(copy, world);
     const [start, goal] = ends.map((end) => inside(world.area, end));
-    if (turn !== latestOpening || source.signal?.aborted) return;
+    if (serial !== latestOpening || source.signal?.aborted) return;
     state.copy?.discard();
     camera.fit(world.grid);
     const { info } = copy;

@@ -113,9 +113,9 @@ async function askMoves(copy) {
   if (isShown()) update({ crowd, message: crowdNews(crowd, state.paused) });
 }
 
-/** @param {Copy} copy */
-async function answer(copy) {
-  const [turn, needsPath] = [wanted, pathWanted];
+/** Asks for all that the view shows, and reports a failure. @param {Copy} copy */
+async function askAll(copy) {
+  const [serial, needsPath] = [wanted, pathWanted];
   pathWanted = false;
   let isAnswered = !needsPath;
   const showWork = () =>
@@ -133,13 +133,13 @@ async function answer(copy) {
     if (state.copy === copy) update({ ...NO_OVERLAY, ...overlay });
   } catch (error) {
     pathWanted = true;
-    if (turn !== wanted) return;
+    if (serial !== wanted) return;
     update(NO_ANSWER);
     report(error);
     // A crowd's tick is small, so neither its size nor its time can be what made it fail.
     const codes = state.view === "crowd" ? [...PASSING, "overloaded", "cut_short"] : PASSING;
     if (error instanceof ApiError && codes.includes(error.code))
-      setTimeout(() => turn === wanted && refresh(), RETRY_MS);
+      setTimeout(() => serial === wanted && refresh(), RETRY_MS);
   } finally {
     clearTimeout(slow);
     update({ busy: false });
@@ -166,7 +166,7 @@ export async function refresh(changes = {}) {
   asking = true;
   for (let answered = 0; answered !== wanted && state.copy; ) {
     answered = wanted;
-    await answer(state.copy);
+    await askAll(state.copy);
   }
   asking = false;
 }

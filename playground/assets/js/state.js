@@ -25,7 +25,7 @@ import { Camera } from "./camera.js";
  * @property {Crowd | null} crowd
  * @property {{verb: "send" | "add" | "remove" | "surround", team: number}} order
  * @property {import("./unit.js").Kind} unitKind what a click adds
- * @property {boolean} paused whether the crowd is
+ * @property {boolean} paused whether the crowd is paused
  * @property {"none" | "range" | "flow" | "sight" | "regions"} overlay
  * @property {number} rangeCost
  * @property {number} sightRadius

@@ -9,7 +9,8 @@ export const KINDS = {
   giant: { speed: 0.3, growth: 1 },
   guard: { speed: 0.4, growth: 0 },
 };
-const LARGEST_SIZE = 16;
+/** The server takes no unit that is wider than this many cells. */
+export const LARGEST_SIZE = 16;
 
 /** @typedef {keyof typeof KINDS} Kind */
 /** @typedef {{from: Point, to: Point, start: number, end: number}} Step Its times are by the crowd's clock. */

@@ -15,7 +15,7 @@ const RADIUS = 0.35;
 /**
  * @param {Pen} pen
  * @param {import("../crowd.js").Crowd} crowd
- * @param {number} size the one that the movement rules give
+ * @param {number} size the unit size that the movement rules give
  */
 export function drawCrowd(pen, { units, orders, target, clock: { now } }, size) {
   const errands = new Map(units.map(({ team, errand }) => [errand, team]));

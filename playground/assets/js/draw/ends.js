@@ -17,7 +17,7 @@ export const shownSize = ({ view, rules }) => (view === "steps" ? 1 : rules.size
  * @param {State} state
  * @returns {{character: Mark, start: Mark, flag: Mark}}
  */
-export function endMarks(camera, state) {
+function endMarks(camera, state) {
   const [{ start, goal, walk, moment }, size] = [state, shownSize(state)];
   const visited = moment && camera.scale >= LEGIBLE_CELL ? [...moment.open, ...moment.closed] : [];
   /** A mark moves into the corner of a cell that shows figures. @type {(cell: Point, side: number) => Mark} */

@@ -143,12 +143,12 @@ export function drawGridLines(pen, area) {
   if (!width || !height) return;
   pen.context.fillStyle = "#6b625030";
   for (let x = left; x <= left + width; x++) {
-    const [from, to, , length] = pen.box([x, top, 0, height]);
-    pen.context.fillRect(from, to, 1, length);
+    const [screenX, screenY, , length] = pen.box([x, top, 0, height]);
+    pen.context.fillRect(screenX, screenY, 1, length);
   }
   for (let y = top; y <= top + height; y++) {
-    const [from, to, length] = pen.box([left, y, width, 0]);
-    pen.context.fillRect(from, to, length, 1);
+    const [screenX, screenY, length] = pen.box([left, y, width, 0]);
+    pen.context.fillRect(screenX, screenY, length, 1);
   }
 }
 

@@ -3,9 +3,8 @@
 import { impliedRules } from "../ask.js";
 import { refresh, replan } from "../queries.js";
 import { state, watch } from "../state.js";
+import { LARGEST_SIZE } from "../unit.js";
 import { bindRadios, find } from "./dom.js";
-
-const LARGEST_UNIT = 16;
 
 const [profile, size] = [find("select", "profile"), find("select", "size")];
 /** Each is named after its rule. */
@@ -59,7 +58,7 @@ function bindReach(overlay, key) {
 }
 
 export function setUpRules() {
-  for (let side = 1; side <= LARGEST_UNIT; side++) size.add(new Option(`${side} × ${side}`, `${side}`));
+  for (let side = 1; side <= LARGEST_SIZE; side++) size.add(new Option(`${side} × ${side}`, `${side}`));
   for (const control of controls) control.addEventListener("change", () => onRuleChange(control));
   watch(["world"], showMapRules);
   watch(["world", "rules"], showRules);

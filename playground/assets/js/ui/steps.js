@@ -9,7 +9,7 @@ import { find, make, onClick } from "./dom.js";
 /** @import { Visit } from "../replay.js" */
 
 const MOST_ROWS = 60;
-/** Play shows a search in about this long, at no more than `FASTEST_MS` and no less than `SLOWEST_MS` a picture. */
+/** Play shows a search in about this long. Each picture lasts from `FASTEST_MS` to `SLOWEST_MS`. */
 const PLAY_MS = 12_000;
 const FASTEST_MS = 40;
 const SLOWEST_MS = 650;
