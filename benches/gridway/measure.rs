@@ -52,6 +52,10 @@ pub fn quantile(values: &[f64], share: f64) -> f64 {
     sorted[((sorted.len() - 1) as f64 * share).ceil() as usize]
 }
 
+pub fn median(values: &[f64]) -> f64 {
+    quantile(values, 0.5)
+}
+
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }

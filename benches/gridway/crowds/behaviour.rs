@@ -6,12 +6,13 @@ use fastrand::Rng;
 use gridway::engine::MoveStatus;
 
 use super::scenes::{Grid, Scene};
+use crate::measure::geometric_mean;
 use crate::report::Report;
 use crate::support::movingai::CROWD_SETS;
 
-/// The geometric mean of the delays on the seven sets with one-tick steps, before units had speeds.
+/// The most that the geometric mean of the sets' delays may be, with one-tick steps.
 const ONE_TICK_DELAY: f64 = 1.45;
-/// The same with speeds, of a planner that was written to try the rules out.
+/// The geometric mean that a reference planner has when units have speeds. gridway may exceed it by 5%.
 const TRIAL_DELAY: f64 = 1.745;
 
 /// Plays until all units have arrived. Returns the sum of the times at which they last did, over the sum of the times
@@ -40,16 +41,17 @@ fn delay_of(mut scene: Scene) -> f64 {
 }
 
 pub fn delay(report: &mut Report, folder: &Path) {
-    let mut logs = [0.0; 2];
+    let (mut one_tick, mut with_speeds) = (Vec::new(), Vec::new());
     for (name, peers) in CROWD_SETS {
         let scene = || Scene::of_set(&folder.join(".."), name);
         let delays = [scene(), scene().with_speeds(&mut Rng::with_seed(1))].map(delay_of);
         report.figure(&format!("{name}, one-tick steps, where the peer has {peers:.2}"), delays[0], "×");
         report.figure(&format!("{name}, 3 to 9 ticks a cell"), delays[1], "×");
-        logs = [0, 1].map(|which| logs[which] + delays[which].ln() / CROWD_SETS.len() as f64);
+        one_tick.push(delays[0]);
+        with_speeds.push(delays[1]);
     }
-    report.at_most("the geometric mean, one-tick steps", logs[0].exp(), "×", ONE_TICK_DELAY);
-    report.at_most("the geometric mean, 3 to 9 ticks a cell", logs[1].exp(), "×", 1.05 * TRIAL_DELAY);
+    report.at_most("the geometric mean, one-tick steps", geometric_mean(&one_tick), "×", ONE_TICK_DELAY);
+    report.at_most("the geometric mean, 3 to 9 ticks a cell", geometric_mean(&with_speeds), "×", 1.05 * TRIAL_DELAY);
 
     let mut lone = Scene::of_set(&folder.join(".."), "brc202d").with_speeds(&mut Rng::with_seed(1));
     lone.units.truncate(1);

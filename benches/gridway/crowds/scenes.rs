@@ -119,7 +119,7 @@ impl Scene {
         self
     }
 
-    /// What the cheapest path of a kind of unit costs, if there is one.
+    /// Finds a cheapest path for a kind of unit.
     pub fn path(&mut self, kind: usize, start: Point, goals: Goals) -> PathAnswer {
         let query = PathQuery::new(start, goals);
         query.answer(&self.pathfinders[kind], &mut self.scratch, &mut Budget::unlimited()).expect("an answer")

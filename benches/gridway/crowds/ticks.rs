@@ -11,7 +11,7 @@ use fastrand::Rng;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::measure::{mean, megabytes, quantile, timed};
+use crate::measure::{mean, median, megabytes, quantile, timed};
 use crate::report::Report;
 use crate::speed::baseline::Baseline;
 use crate::speed::level::{Cell, Level, Query, UNIFORM, WEIGHTED};
@@ -93,13 +93,8 @@ struct Costs {
     game_ms: Vec<f64>,
 }
 
-fn median(values: &[f64]) -> f64 {
-    quantile(values, 0.5)
-}
-
 fn serve(level: &Level, flags: &[&str]) -> Served {
-    let server = Server::start(&[&["--store", "memory", "--timeout-ms", "60000"], flags].concat());
-    let served = Served { client: server.client(), server };
+    let served = Served::on(Server::start(&[&["--store", "memory", "--timeout-ms", "60000"], flags].concat()));
     served.upload_and_index(MAP, level);
     served
 }
@@ -114,7 +109,7 @@ fn play(served: &Served, scenes: &[Scene], ticks: usize) -> Costs {
     let (mut input, output) = (game.stdin.take().expect("a pipe"), game.stdout.take().expect("a pipe"));
     let (mut lines, mut costs) = (BufReader::new(output).lines(), Costs::default());
     for _ in 0..ticks {
-        let (seconds, line) = served.timed(|| writeln!(input).ok().and_then(|()| lines.next()?.ok()));
+        let (seconds, line) = served.cpu_seconds(|| writeln!(input).ok().and_then(|()| lines.next()?.ok()));
         let (wait_ms, game_ms) = serde_json::from_str(&line.expect("the game to play on")).expect("two times");
         costs.server_ms.push(seconds * 1e3);
         costs.wait_ms.push(wait_ms);
@@ -142,7 +137,7 @@ fn row(report: &mut Report, what: &str, ticks_ms: &[f64], baseline_ms: f64, leas
 pub fn ticks(report: &mut Report, folder: &Path) {
     let built = Command::new("npm").args(["run", "--silent", "build:dev"]).current_dir(CLIENT).status();
     assert!(built.expect("npm to be installed").success(), "has `npm ci` been run in {CLIENT}?");
-    let berlin = Level::read(&folder.join("Berlin_0_1024.map"), UNIFORM);
+    let berlin = Level::named(folder, "Berlin_0_1024", UNIFORM);
     ten_thousand(report, &berlin);
     one_thousand(report, folder);
     instances(report);
@@ -174,7 +169,7 @@ fn one_thousand(report: &mut Report, folder: &Path) {
     row(report, "1,000 units on den520d, one-tick steps", &costs.server_ms, scene.baseline_ms(&den), 300.0);
     report.figure("  the median of the first 100 ticks, while most units walk", median(&costs.server_ms[..100]), "ms");
 
-    let field = Level::read(&folder.join("battleground.map"), WEIGHTED);
+    let field = Level::named(folder, "battleground", WEIGHTED);
     let scene = Scene::random(&field, 1000, 1).with_speeds().with_door(report, &field);
     let (costs, what) = (play_alone(&field, &scene, &[]), "1,000 units on battleground, weighted, speeds and a door");
     row(report, what, &costs.server_ms, scene.baseline_ms(&field), 1000.0);

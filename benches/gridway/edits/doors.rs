@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use crate::measure::quantile;
+use crate::measure::median;
 use crate::report::Report;
 use crate::support::Server;
 
@@ -56,8 +56,7 @@ pub fn run(report: &mut Report) {
         for (door, rooms_east) in [("a room's door", 2), ("the only gate between two halves", 0)] {
             let rounds: Vec<[f64; 2]> =
                 (0..ROUNDS).map(|_| towns.each_ref().map(|town| town.flip(rooms_east))).collect();
-            let [small, large] =
-                [0, 1].map(|town| quantile(&rounds.iter().map(|round| round[town]).collect::<Vec<_>>(), 0.5));
+            let [small, large] = [0, 1].map(|town| median(&rounds.iter().map(|round| round[town]).collect::<Vec<_>>()));
             let what = format!("{store}, {door}: {small:.0} µs on 256², {large:.0} on 4096²");
             report.at_most(&what, large / small, "×", MOST_RATIO);
         }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use super::writes::{door, room, stores};
-use crate::measure::{quantile, timed};
+use crate::measure::{median, quantile, timed};
 use crate::report::Report;
 use crate::support::{Raw, Server};
 
@@ -70,7 +70,7 @@ pub fn run(report: &mut Report) {
         let ((rate, times), (most, _)) = (measure(&server, at_each_tick), measure(&server, flat_out));
         let what = format!("{name}: edits a second from {INSTANCES} instances");
         report.at_least(&what, rate, "", LEAST_RATE);
-        report.figure("  median wait", quantile(&times, 0.5), "ms");
+        report.figure("  median wait", median(&times), "ms");
         report.figure("  99th percentile", quantile(&times, 0.99), "ms");
         report.figure("  edits a second without pauses", most, "");
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::doors::Town;
-use crate::measure::{quantile, timed};
+use crate::measure::{median, timed};
 use crate::report::Report;
 
 const SIDE: usize = 256;
@@ -58,7 +58,7 @@ fn compare(town: &Town, units: usize) -> [f64; 2] {
         };
         assert_eq!(costs(&tick["answers"][0]["paths"]), costs(&separate));
     }
-    [apart, together].map(|times| quantile(&times, 0.5) * 1e3)
+    [apart, together].map(|times| median(&times) * 1e3)
 }
 
 /// The target is that on SQLite a tick is the quicker, unless its searches dwarf the flush that they overlap.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::memory::berlin;
-use crate::measure::{quantile, timed};
+use crate::measure::{median, quantile, timed};
 use crate::report::Report;
 use crate::support::Server;
 
@@ -34,7 +34,7 @@ fn measure(report: &mut Report, server: &Server, name: &str, first: usize) {
     let load = time(first..first + SAMPLES, |map| drop(server.post(&format!("/maps/{map}/path"), &query).expect(200)));
     let edit = time(first..first + SAMPLES, |map| drop(server.patch(&format!("/maps/{map}"), &edit).expect(200)));
     for (request, times) in [("first query", load), ("edit", edit)] {
-        report.at_most(&format!("median {request} on Berlin_0_1024, {name}"), quantile(&times, 0.5), "ms", MOST_MS);
+        report.at_most(&format!("median {request} on Berlin_0_1024, {name}"), median(&times), "ms", MOST_MS);
         report.figure("  longest", quantile(&times, 1.0), "ms");
     }
 }

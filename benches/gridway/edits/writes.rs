@@ -23,7 +23,7 @@ pub fn room(server: &Server) -> String {
     reply.header("location").expect("a new map").to_owned()
 }
 
-/// With that many clients, each on a map of its own.
+/// Returns the rate of all the clients together. Each edits a map of its own.
 fn edits_a_second(server: &Server, clients: usize) -> f64 {
     let maps: Vec<String> = (0..clients).map(|_| room(server)).collect();
     let started = Instant::now();

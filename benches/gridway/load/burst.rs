@@ -6,7 +6,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use super::level::Level;
-use crate::measure::{megabytes, probing, quantile, timed};
+use crate::measure::{median, megabytes, probing, quantile, timed};
 use crate::report::Report;
 use crate::support::{Raw, Server};
 
@@ -35,11 +35,11 @@ pub fn run(report: &mut Report) {
     report.at_least(&what, found + gave_up + shed, "", SEARCHES as f64);
     let refusals = outcomes.iter().filter(|(outcome, _)| outcome == "overloaded");
     let refusal_ms: Vec<f64> = refusals.map(|&(_, ms)| ms).collect();
-    report.figure("median 503", quantile(&refusal_ms, 0.5), "ms");
+    report.figure("median 503", median(&refusal_ms), "ms");
     report.at_most("slowest 503", quantile(&refusal_ms, 1.0), "ms", 100.0);
     report.at_most("peak memory", megabytes(server.peak_rss()), "MB", 600.0);
     report.at_most(&format!("slowest of {} /healthz", health_ms.len()), quantile(&health_ms, 1.0), "ms", slow_ms);
-    report.figure("median short query", quantile(&short_ms, 0.5), "ms");
+    report.figure("median short query", median(&short_ms), "ms");
     report.figure("99th percentile", quantile(&short_ms, 0.99), "ms");
     let what = format!("slowest of {} short queries", short_ms.len());
     report.at_most(&what, quantile(&short_ms, 1.0), "ms", slow_ms / 10.0);

@@ -64,7 +64,7 @@ impl Level {
         json!({"grid": self.rows.iter().map(|row| String::from_utf8_lossy(row)).collect::<Vec<_>>()})
     }
 
-    /// Stores it, and waits for its index, whose build would disturb what is measured.
+    /// Stores the level, and waits for its index.
     pub fn put(&self, client: &Client, path: &str) {
         client.put(path, &self.upload_body()).expect(201);
         await_index(client, path);

@@ -8,7 +8,8 @@ use pathfinding::prelude::{astar, dijkstra_all};
 
 use super::level::{Cell, Level, Query};
 
-/// Their ratio is √2 to five parts in 10⁸, and any path's cost fits in 32 bits.
+/// The costs of a straight step and a diagonal one. Their ratio is √2 to five parts in 10⁸, and any
+/// path's cost fits in 32 bits.
 pub const STRAIGHT: u32 = 2378;
 const DIAGONAL: u32 = 3363;
 
@@ -26,7 +27,7 @@ impl Timed {
         Self { micros: micros.fold(f64::INFINITY, f64::min), costs }
     }
 
-    /// By the clock, in this process.
+    /// Times `answer` by the clock, in this process.
     pub fn in_process(rounds: &[Vec<Query>], mut answer: impl FnMut(Query) -> Option<f64>) -> Self {
         Self::best(rounds, |round| {
             let began = Instant::now();
@@ -35,7 +36,7 @@ impl Timed {
         })
     }
 
-    /// The time, once every cost is found to be that of `baseline`.
+    /// Checks that every cost is that of `baseline`, and returns the microseconds a query.
     pub fn checked(self, baseline: &Self) -> f64 {
         assert_same(&self.costs.concat(), &baseline.costs.concat());
         self.micros
@@ -211,7 +212,7 @@ impl Baseline {
         Timed::in_process(rounds, |query| self.path(query))
     }
 
-    /// Returns how many cells it reached.
+    /// Returns how many cells can be reached from a cell, with that cell.
     pub fn flood(&self, from: Cell) -> usize {
         black_box(dijkstra_all(&self.node(from), |node| self.successors::<false>(*node))).len() + 1
     }

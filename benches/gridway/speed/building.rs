@@ -7,9 +7,9 @@ use fastrand::Rng;
 use serde_json::json;
 
 use super::baseline::{Baseline, assert_same};
-use super::level::{Level, Query, UNIFORM, scenario_queries};
+use super::level::{Level, Query, UNIFORM, scenario_queries, steps_apart};
 use super::served::{BATCH, Served, result_costs};
-use crate::measure::{megabytes, quantile, timed};
+use crate::measure::{median, megabytes, timed};
 
 const TICK: Duration = Duration::from_millis(50);
 
@@ -65,11 +65,11 @@ fn median_batch(served: &Served, queries: &[Query], mut go_on: impl FnMut(usize)
     while times.is_empty() || go_on(times.len()) {
         times.push(timed(|| drop(served.batch("map", queries, json!({"algorithm": "jps"})))).1);
     }
-    quantile(&times, 0.5)
+    median(&times)
 }
 
 pub fn large(folder: &Path) {
-    let city = Level::read(&folder.join("Berlin_0_1024.map"), UNIFORM);
+    let city = Level::named(folder, "Berlin_0_1024", UNIFORM);
     let tiled =
         city.characters.chunks(city.width as usize).flat_map(|row| row.repeat(4)).collect::<Vec<u8>>().repeat(4);
     let mut rng = Rng::with_seed(1);
@@ -84,7 +84,7 @@ pub fn large(folder: &Path) {
     ] {
         let land = level.regions().swap_remove(0);
         let mut pair = || (land[rng.usize(..land.len())], land[rng.usize(..land.len())]);
-        let is_moderate = |((ax, ay), (bx, by)): &Query| (ax - bx).abs().max((ay - by).abs()) < 300;
+        let is_moderate = |&(start, goal): &Query| steps_apart(start, goal) < 300;
         let queries: Vec<Query> = std::iter::repeat_with(&mut pair).filter(is_moderate).take(BATCH).collect();
         let served = Served::start();
         let before = served.server.rss();

@@ -84,7 +84,7 @@ pub fn dug(report: &mut Report, folder: &Path) {
 pub fn penalties(report: &mut Report, folder: &Path) {
     // A penalty of 5 on ground that costs 1 is the same as this terrain.
     const PENALISED: &[(u8, u8)] = &[(b'.', 1), (b'G', 1), (b'S', 1), (b'6', 6)];
-    let level = Level::read(&folder.join("Aftershock.map"), PENALISED);
+    let level = Level::named(folder, "Aftershock", PENALISED);
     let (land, mut rng) = (level.regions().swap_remove(0), Rng::with_seed(2));
     let mut cells = |count: usize| {
         let mut cells = rng.choose_multiple(land.iter().copied(), count);

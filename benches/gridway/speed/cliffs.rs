@@ -10,7 +10,7 @@ type Change = (&'static str, fn(&mut Workload));
 /// The search for further cliffs marks the ratios above this.
 const STEEP: f64 = 5.0;
 
-pub const CHASE: Route = Route::Moves { units: 40, goals: 40 };
+const CHASE: Route = Route::Moves { units: 40, goals: 40 };
 pub const SQUADS: Route = Route::Moves { units: 100, goals: 10 };
 
 const PENALTY: Change = ("one penalised cell in a corner", |it| it.overlay["penalties"] = penalty(0, 1, 5.0));

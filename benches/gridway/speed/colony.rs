@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::baseline::{Baseline, assert_same};
 use super::level::{Cell, Level};
 use super::served::Served;
-use crate::measure::{await_index, quantile, timed};
+use crate::measure::{await_index, median, timed};
 use crate::report::Report;
 
 const REPEATS: usize = 15;
@@ -43,14 +43,14 @@ pub fn jobs_and_regions(report: &mut Report) {
         let (served, cells, mut rng) = (Served::start(), level.regions().swap_remove(0), Rng::with_seed(4));
         served.upload_and_index("map", &level);
         let ask = |route: &str, body: &Value| {
-            let (seconds, reply) = served.timed(|| served.client.post(&format!("/maps/map/{route}"), body));
+            let (seconds, reply) = served.cpu_seconds(|| served.client.post(&format!("/maps/map/{route}"), body));
             (seconds * 1e3, reply.expect(200))
         };
-        let median = |route: &str, body: &Value, before: &dyn Fn(usize)| {
-            quantile(&(0..REPEATS).inspect(|turn| before(*turn)).map(|_| ask(route, body).0).collect::<Vec<_>>(), 0.5)
+        let median_ms = |route: &str, body: &Value, before: &dyn Fn(usize)| {
+            median(&(0..REPEATS).inspect(|turn| before(*turn)).map(|_| ask(route, body).0).collect::<Vec<_>>())
         };
         // A flow field whose answer is cropped to one cell is gridway's own flood.
-        let flood = median("flow-field", &json!({"goal": cells[0], "area": cells[1]}), &|_| ());
+        let flood = median_ms("flow-field", &json!({"goal": cells[0], "area": cells[1]}), &|_| ());
         report.figure(&format!("{}: one flood, served", level.name), flood, "ms");
         report.figure("  the baseline's flood", timed(|| Baseline::new(&level).flood(cells[0])).1, "ms");
 
@@ -65,7 +65,7 @@ pub fn jobs_and_regions(report: &mut Report) {
             ("  and the starts in a camp far from it", camp, quarry),
         ] {
             let mut body = json!({"starts": draw(100, workers), "goals": draw(2000, jobs), "limit": 8});
-            let ratio = median("matrix", &body, &|_| ()) / flood;
+            let ratio = median_ms("matrix", &body, &|_| ()) / flood;
             match jobs == everywhere {
                 true => report.at_most(&format!("  {what}"), ratio, "floods", 3.0),
                 false => report.figure(&format!("  {what}"), ratio, "floods"),
@@ -79,7 +79,7 @@ pub fn jobs_and_regions(report: &mut Report) {
         let build = |turn: usize| served.set("map", &[cells[turn * 9973]], '@');
         report.at_most(
             "  the regions of 100 points, after an edit",
-            median("regions", &points, &build) / flood,
+            median_ms("regions", &points, &build) / flood,
             "floods",
             0.1,
         );

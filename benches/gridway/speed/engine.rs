@@ -2,7 +2,6 @@
 
 use std::hint::black_box;
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
 
 use gridway::engine::*;
 
@@ -11,7 +10,7 @@ use super::level::{Cell, Level, Query};
 use crate::measure::megabytes;
 
 pub struct Engine {
-    pub map: PreparedMap,
+    map: PreparedMap,
     pub scratch: Scratch,
 }
 
@@ -38,14 +37,13 @@ impl Engine {
         self.map.pathfinder(self.map.rules(), &mut Budget::unlimited()).expect("the map's own rules")
     }
 
-    /// Returns the seconds that it took and the megabytes that it holds.
-    pub fn build_index(&self) -> (f64, f64) {
-        let (began, before) = (Instant::now(), resident_bytes());
+    /// Returns the megabytes that the index holds.
+    pub fn build_index(&self) -> f64 {
+        let before = resident_bytes();
         self.map.request_index();
         self.map.build_index(Urgency::Now, &IndexCaps::of_bytes(512 << 20), &AtomicBool::new(false));
         assert_eq!(self.map.index_state(), IndexState::Ready);
-
-        (began.elapsed().as_secs_f64(), megabytes((resident_bytes() - before) as u64))
+        megabytes((resident_bytes() - before) as u64)
     }
 
     pub fn time(&mut self, rounds: &[Vec<Query>], algorithm: Algorithm) -> Timed {

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::baseline::Baseline;
 use super::engine::{Engine, point};
-use super::level::{Cell, Level, Query, UNIFORM, map_files};
+use super::level::{Cell, Level, Query, UNIFORM, map_files, steps_apart};
 use super::served::Served;
 use super::table::Table;
 use crate::measure::timed;
@@ -21,10 +21,10 @@ const MOB_RADIUS: i32 = 25;
 const TICKS: usize = 40;
 
 fn is_near(a: Cell, b: Cell, radius: i32) -> bool {
-    (a.0 - b.0).abs().max((a.1 - b.1).abs()) <= radius
+    steps_apart(a, b) <= radius
 }
 
-/// Each of a player's mobs, on different cells of `land`.
+/// Returns a query for each of a player's mobs, which stand on different cells of `land`.
 fn chase(player: Cell, land: &[Cell], rng: &mut Rng) -> Vec<Query> {
     let near = land.iter().filter(|cell| is_near(**cell, player, MOB_RADIUS) && **cell != player);
     rng.choose_multiple(near, MOBS_EACH).into_iter().map(|mob| (*mob, player)).collect()
@@ -44,7 +44,7 @@ fn serve(served: &Served, id: &str, ticks: &[Vec<Query>], stuck: usize) -> f64 {
 }
 
 pub fn tick(folder: &Path) {
-    let level = Level::read(&folder.join("Aftershock.map"), UNIFORM);
+    let level = Level::named(folder, "Aftershock", UNIFORM);
     let (land, mut rng) = (level.regions().swap_remove(0), Rng::with_seed(1));
     let ring = |(x, y): Cell, radius: i32| {
         let square = (-radius..=radius).flat_map(move |dy| (-radius..=radius).map(move |dx| (x + dx, y + dy)));

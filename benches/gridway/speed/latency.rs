@@ -16,15 +16,14 @@ fn body((start, goal): Query) -> Value {
 }
 
 pub fn compare(folder: &Path) {
-    let read = |name: &str, terrain| Level::read(&folder.join(format!("{name}.map")), terrain);
-    let (den, far) = (read("den520d", UNIFORM), "any two cells");
+    let (den, far) = (Level::named(folder, "den520d", UNIFORM), "any two cells");
     let cases = [
         (Level::field(32, 200), far),
         (Level::field(64, 200), far),
         (den.clone(), "up to 10 cells apart"),
         (den, far),
-        (read("battleground", WEIGHTED), far),
-        (read("Berlin_0_1024", UNIFORM), far),
+        (Level::named(folder, "battleground", WEIGHTED), far),
+        (Level::named(folder, "Berlin_0_1024", UNIFORM), far),
     ];
     println!("\n| map | ends | in process µs | one call µs | 99th percentile | each in a batch µs | paths in a tick |");
     println!("|---|---|--:|--:|--:|--:|--:|");

@@ -47,6 +47,11 @@ impl Level {
         Self::new(&name, rows[0].len() as i32, rows.concat().into_bytes(), terrain)
     }
 
+    /// Reads the map of this name from the folder of Moving AI maps.
+    pub fn named(folder: &Path, name: &str, terrain: &'static [(u8, u8)]) -> Self {
+        Self::read(&folder.join(format!("{name}.map")), terrain)
+    }
+
     /// Hills of four octaves of value noise, 64 to 8 cells across. From the lowest ground up, 30% of the cells cost 1,
     /// 25% cost 2, 20% cost 3, 12% cost 5, 8% cost 8, and 5% are blocked.
     pub fn noise(side: usize) -> Self {
@@ -95,13 +100,13 @@ impl Level {
         Self::new(&format!("{side}² with {}% walls", f64::from(walls) / 10.0), side, characters, UNIFORM)
     }
 
-    /// Its width and height, each if it wraps that way and else 0.
+    /// Returns the width and the height, or 0 for an axis along which the level does not wrap.
     pub fn periods(&self) -> (i32, i32) {
         let wraps = |axis: Wrap| i32::from(self.shape.wrap.is_some_and(|wrap| [axis, Wrap::Both].contains(&wrap)));
         (self.width * wraps(Wrap::X), self.height * wraps(Wrap::Y))
     }
 
-    /// 0 where blocked or off the map.
+    /// Returns the cost of entering a cell, or 0 if the cell is blocked or off the map.
     #[inline]
     pub fn cost(&self, (x, y): Cell) -> u8 {
         if x < 0 || y < 0 || x >= self.width || y >= self.height {
@@ -145,6 +150,11 @@ impl Level {
         let mut cell = || cells[rng.usize(..cells.len())];
         (0..ROUNDS).map(|_| (0..ROUND_QUERIES).map(|_| (cell(), cell())).collect()).collect()
     }
+}
+
+/// How many steps in eight directions lie between two cells on open ground.
+pub fn steps_apart(a: Cell, b: Cell) -> i32 {
+    (a.0 - b.0).abs().max((a.1 - b.1).abs())
 }
 
 /// The `.map` files of a folder that do, or do not, have scenarios beside them.

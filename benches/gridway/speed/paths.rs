@@ -21,7 +21,7 @@ pub fn uniform(report: &mut Report, folder: &Path) {
         let (baseline, mut engine, served) =
             (Baseline::new(&level).time(&rounds), Engine::new(&level), Served::start());
         let jps = engine.time(&rounds, Algorithm::Jps);
-        let (_, megabytes) = engine.build_index();
+        let megabytes = engine.build_index();
         let auto = engine.time(&rounds, Algorithm::Auto);
         let seconds = served.upload_and_index("map", &level);
         let jps_served = served.time("map", &rounds, &json!({"algorithm": "jps"}));
@@ -44,7 +44,7 @@ pub fn weighted(report: &mut Report, folder: &Path) {
         // Costs that a query states never get an index, even if they are the map's own.
         let unindexed = served.time("map", &rounds, &json!({"costs": costs(WEIGHTED)}));
         let times = [unindexed, served.time("map", &rounds, &json!({}))].map(|timed| timed.checked(&baseline));
-        let (_, megabytes) = Engine::new(&level).build_index();
+        let megabytes = Engine::new(&level).build_index();
         table.row(&level.name, baseline.micros, &times, &[format!("{seconds:.2} s"), format!("{megabytes:.0}")]);
     }
     report.at_least("mean gain, served", table.finish()[1], "×", 45.0);

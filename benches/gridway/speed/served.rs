@@ -23,7 +23,10 @@ pub fn costs(terrain: &[(u8, u8)]) -> Value {
 
 impl Served {
     pub fn start() -> Self {
-        let server = Server::start(&["--store", "memory"]);
+        Self::on(Server::start(&["--store", "memory"]))
+    }
+
+    pub fn on(server: Server) -> Self {
         Self { client: server.client(), server }
     }
 
@@ -65,7 +68,7 @@ impl Served {
     }
 
     /// The server's CPU seconds while `ask` runs, and what that returns.
-    pub fn timed<T>(&self, ask: impl FnOnce() -> T) -> (f64, T) {
+    pub fn cpu_seconds<T>(&self, ask: impl FnOnce() -> T) -> (f64, T) {
         let before = self.server.cpu_time();
         let reply = ask();
         // A thread's time is counted only once it sleeps, so the clock is read after a moment.
@@ -80,7 +83,7 @@ impl Served {
         }
         let queries: Vec<Value> = queries.iter().map(|(start, goal)| json!({"start": start, "goal": goal})).collect();
         let body = json!({"defaults": defaults, "queries": queries});
-        let (seconds, reply) = self.timed(|| self.client.post(&format!("/maps/{id}/paths"), &body));
+        let (seconds, reply) = self.cpu_seconds(|| self.client.post(&format!("/maps/{id}/paths"), &body));
         (seconds, serde_json::from_value(reply.expect(200)["results"].take()).expect("a list of results"))
     }
 

@@ -15,7 +15,7 @@ const RADIUS: i32 = 12;
 const UNITS_A_TICK: usize = 16;
 
 pub fn visible(report: &mut Report, folder: &Path) {
-    let read = |name: &str| Level::read(&folder.join(format!("{name}.map")), UNIFORM);
+    let read = |name: &str| Level::named(folder, name, UNIFORM);
     for level in [read("Aftershock"), read("den520d"), read("random512-10-0"), Level::field(512, 0)] {
         let served = Served::start();
         served.upload_and_index("map", &level);
@@ -32,13 +32,13 @@ pub fn visible(report: &mut Report, folder: &Path) {
 /// on every cell but the walls, of which a view shows more.
 fn round(served: &Served, level: &Level, units: &[Cell]) -> [f64; 2] {
     let request = json!({"from": units, "radius": RADIUS});
-    let (for_views, reply) = served.timed(|| served.client.post("/maps/map/visible", &request));
+    let (for_views, reply) = served.cpu_seconds(|| served.client.post("/maps/map/visible", &request));
     let views: Vec<Value> = serde_json::from_value(reply.expect(200)["views"].take()).expect("a list of views");
     let mut for_lines = 0.0;
     for (units, views) in units.chunks(UNITS_A_TICK).zip(views.chunks(UNITS_A_TICK)) {
         let lines = |(from, view): (&Cell, &Value)| json!({"line_of_sight": {"from": from, "to": cells(view)}});
         let tick = json!({"requests": units.iter().zip(views).map(lines).collect::<Vec<_>>()});
-        let (seconds, reply) = served.timed(|| served.client.post("/maps/map/tick", &tick));
+        let (seconds, reply) = served.cpu_seconds(|| served.client.post("/maps/map/tick", &tick));
         for_lines += seconds;
         for (view, answer) in views.iter().zip(reply.expect(200)["answers"].as_array().expect("a list of answers")) {
             let rows: Vec<String> = serde_json::from_value(view["rows"].clone()).expect("rows of text");

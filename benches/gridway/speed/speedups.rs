@@ -38,7 +38,7 @@ pub fn check(report: &mut Report, folder: &Path) {
     if !cfg!(feature = "switches") {
         return report.fail("the part needs a build with --features switches");
     }
-    let read = |name: &str, terrain| Ground::of(Level::read(&folder.join(format!("{name}.map")), terrain));
+    let read = |name: &str, terrain| Ground::of(Level::named(folder, name, terrain));
     let uniform = ["16room_000", "Aftershock", "brc202d"].map(|name| read(name, UNIFORM));
     let weighted = [read("battleground", WEIGHTED)];
     let rows: [Row; _] = [

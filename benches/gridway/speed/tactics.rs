@@ -47,7 +47,7 @@ pub fn natural(report: &mut Report, folder: &Path) {
     report.at_most("mean share of served time that tidying takes", 100.0 * mean(&shares), "%", 20.0);
 }
 
-/// What tidying adds to a query in the engine. The best of several turns counts, with it and without.
+/// What tidying adds to a query in the engine. The quickest of several runs counts, with tidying and without.
 fn tidying_micros(level: &Level, rounds: &[Vec<Query>]) -> f64 {
     let mut engine = Engine::new(level);
     engine.build_index();
@@ -67,7 +67,7 @@ pub fn turns(report: &mut Report, folder: &Path) {
     let mut table = Table::new("With a turn cost", &["served"], &[]);
     let maps = [("Aftershock", UNIFORM), ("16room_000", UNIFORM), ("battleground", WEIGHTED)];
     for (name, terrain) in maps {
-        let (level, served) = (Level::read(&folder.join(format!("{name}.map")), terrain), Served::start());
+        let (level, served) = (Level::named(folder, name, terrain), Served::start());
         let mut rounds = level.random_rounds();
         rounds.iter_mut().for_each(|round| round.truncate(round.len() / SAMPLE));
         served.upload_and_index("map", &level);

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::baseline::{Baseline, assert_same};
-use super::level::{Cell, Level, UNIFORM};
+use super::level::{Cell, Level, UNIFORM, steps_apart};
 use super::served::Served;
 use crate::report::Report;
 
@@ -38,10 +38,9 @@ fn starts(cells: &[Cell]) -> Vec<Value> {
 
 /// Twenty mobs chase a player who is in a shut room.
 pub fn rooms(report: &mut Report) {
-    let apart = |(x, y): Cell| (x - 256).abs().max((y - 256).abs());
     let field = Level::field(512, 20);
     let within = |steps: std::ops::RangeInclusive<i32>| {
-        field.cells().filter(|cell| steps.contains(&apart(*cell))).collect::<Vec<_>>()
+        field.cells().filter(|cell| steps.contains(&steps_apart(*cell, (256, 256)))).collect::<Vec<_>>()
     };
     let level = field.with(&within(0..=6), b'.').with(&within(5..=5), b'@');
     let mobs = Rng::with_seed(1).choose_multiple(within(8..=25).into_iter().filter(|cell| level.cost(*cell) > 0), 20);
@@ -71,7 +70,7 @@ pub fn rooms(report: &mut Report) {
 }
 
 pub fn goals(report: &mut Report, folder: &Path) {
-    let level = Level::read(&folder.join("Aftershock.map"), UNIFORM);
+    let level = Level::named(folder, "Aftershock", UNIFORM);
     let (land, mut rng, served) = (level.regions().swap_remove(0), Rng::with_seed(1), Served::start());
     let [units, goals] = [50, 2000].map(|count| rng.choose_multiple(land.iter().copied(), count));
     served.upload_and_index("map", &level);
@@ -80,7 +79,7 @@ pub fn goals(report: &mut Report, folder: &Path) {
     let baseline = Baseline::new(&level);
     for (unit, result) in units.iter().zip(reply["results"].as_array().expect("a list of results")) {
         let cost = result["cost"].as_f64().expect("a cost");
-        let near = goals.iter().filter(|(x, y)| f64::from((x - unit.0).abs().max((y - unit.1).abs())) <= cost);
+        let near = goals.iter().filter(|goal| f64::from(steps_apart(*unit, **goal)) <= cost);
         let least = near.filter_map(|goal| baseline.path((*unit, *goal))).reduce(f64::min);
         assert_same(&[Some(cost)], &[least]);
     }

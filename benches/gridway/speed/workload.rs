@@ -6,7 +6,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::level::{Cell, Level};
+use super::level::{Cell, Level, steps_apart};
 use super::served::{BATCH, Served, costs};
 use crate::support::Server;
 
@@ -92,22 +92,21 @@ impl Workload {
         ["S", "T", "W"].into_iter().zip(costs).for_each(|(terrain, cost)| self.map["costs"][terrain] = json!(cost));
     }
 
-    /// Plays it on a new server. Returns the mean CPU microseconds of a tick, with its edit.
+    /// Plays the workload on a new server. Returns the mean CPU microseconds of a tick, with its edit.
     pub fn micros(&self) -> f64 {
         let variables = self.without.map(|name| ("GRIDWAY_WITHOUT", name));
-        let (ground, server) = (&*self.ground, Server::start_with_env(&[], variables.as_slice()));
-        let served = Served { client: server.client(), server };
+        let (ground, served) = (&*self.ground, Served::on(Server::start_with_env(&[], variables.as_slice())));
         let mut map = self.map.clone();
         map["grid"] =
             ground.level.characters.chunks(ground.level.width as usize).map(String::from_utf8_lossy).collect();
         served.client.put("/maps/map", &map).expect(201);
-        let (mut game, mut seconds) = (Game::new(self, ground), 0.0);
+        let (mut game, mut seconds) = (Game::new(self), 0.0);
         for tick in 0..FIRST_TICKS + TIMED_TICKS {
             if tick == 0 || tick == FIRST_TICKS {
                 wait_until_idle(&served);
             }
             let (route, body) = game.request();
-            let (cpu, reply) = served.timed(|| {
+            let (cpu, reply) = served.cpu_seconds(|| {
                 if self.has_door && tick >= FIRST_TICKS {
                     served.set("map", &[ground.land[ground.land.len() / 2]], ['.', '@'][tick % 2]);
                 }
@@ -125,7 +124,7 @@ impl Workload {
 
 /// Waits for the builds that requests have caused. The server looks for those every 200 ms.
 fn wait_until_idle(served: &Served) {
-    while served.timed(|| std::thread::sleep(Duration::from_millis(250))).0 > 0.005 {}
+    while served.cpu_seconds(|| std::thread::sleep(Duration::from_millis(250))).0 > 0.005 {}
 }
 
 pub struct Ground {
@@ -137,7 +136,7 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub fn patches() -> Rc<Self> {
+    fn patches() -> Rc<Self> {
         let square = |(x, y): Cell, reach: i32| -> Vec<Cell> {
             (y - reach..=y + reach).flat_map(|y| (x - reach..=x + reach).map(move |x| (x, y))).collect()
         };
@@ -165,7 +164,8 @@ struct Game<'a> {
 }
 
 impl<'a> Game<'a> {
-    fn new(workload: &'a Workload, ground: &'a Ground) -> Self {
+    fn new(workload: &'a Workload) -> Self {
+        let ground = &*workload.ground;
         let mut game = Self { workload, ground, rng: Rng::with_seed(1), units: Vec::new(), goals: Vec::new() };
         if let Route::Moves { units, goals } = workload.route {
             let trapped = (0..workload.trapped as i32).map(|unit| (CELL_IN_ROOM.0 - 2 + unit, CELL_IN_ROOM.1));
@@ -181,7 +181,7 @@ impl<'a> Game<'a> {
 
     fn pair(&mut self) -> (Cell, Cell) {
         let (start, reach) = (self.cells(1)[0], self.workload.reach);
-        let is_near = |goal: &Cell| (goal.0 - start.0).abs().max((goal.1 - start.1).abs()) <= reach;
+        let is_near = |goal: &Cell| steps_apart(start, *goal) <= reach;
         (start, std::iter::repeat_with(|| self.cells(1)[0]).find(is_near).expect("the start itself is near"))
     }
 
@@ -217,8 +217,8 @@ impl<'a> Game<'a> {
     }
 
     fn apply(&mut self, reply: &Value) {
-        let results = reply["results"].as_array().into_iter().flatten();
-        assert!(results.into_iter().all(|result| result["status"] != "error" && result["status"] != "gave_up"));
+        let mut results = reply["results"].as_array().into_iter().flatten();
+        assert!(results.all(|result| result["status"] != "error" && result["status"] != "gave_up"));
         for (unit, moved) in self.units.iter_mut().zip(reply["moves"].as_array().into_iter().flatten()) {
             (unit["at"], unit["memo"]) = (moved["path"][1].clone(), moved["memo"].clone());
         }
