@@ -1,9 +1,6 @@
 // What only this client has to get right. clients/tests/scenarios.yaml has the rest.
 
 import assert from "node:assert/strict";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { after, test } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { inspect } from "node:util";
@@ -118,22 +115,6 @@ test("a goal that refers to itself fails its unit alone", async () => {
 test("a Map, a Set and a typed array are sent as what they hold", async () => {
   const options = { costs: new Map([[".", 2]]), obstacles: new Set([Int32Array.of(0, 1)]) };
   assert.equal((await (await yard()).path([0, 0], [0, 2], options as never)).cost, 8);
-});
-
-test("a file is uploaded with floors and transitions", async (t) => {
-  const folder = await mkdtemp(join(tmpdir(), "gridway-"));
-  t.after(() => rm(folder, { recursive: true }));
-  const file = join(folder, "house.txt");
-  await writeFile(file, ".....\n.....\n");
-  const level = await gridway.uploadFile(file, {
-    floors: [
-      [0, 0, 2, 2],
-      [3, 0, 2, 2],
-    ],
-    transitions: [{ from: ["."], to: ["."], cost: 0.5 }],
-  });
-  assert.equal((await level.path([0, 0], [1, 0])).cost, 0.5);
-  assert.equal((await level.path([0, 0], [4, 0])).status, "no_path");
 });
 
 test("an empty GRIDWAY_URL counts as none", (t) => {

@@ -42,7 +42,7 @@ const KEYS = {
 export function setUpKeyboard() {
   addEventListener("keydown", ({ key, ctrlKey, metaKey, shiftKey, target }) => {
     const isTyping = target instanceof Element && target.closest("dialog, [type=number]");
-    if (key === "z" && (ctrlKey || metaKey) && !shiftKey && !isTyping) undo();
+    if (key.toLowerCase() === "z" && (ctrlKey || metaKey) && !shiftKey && !isTyping) undo();
   });
   canvas.addEventListener("keydown", (event) => {
     const action = KEYS[event.key.toLowerCase()];
