@@ -13,8 +13,10 @@ use super::remote::{Remote, escaped};
 
 /// The columns and lines of output that is not a terminal.
 const PAGE: (u16, u16) = (120, 60);
-/// The drawing leaves these to the lines below it and to the shell's prompt.
-const SPARE_LINES: u16 = 5;
+/// The cells leave these to the ruler above them, the lines below them and the shell's prompt.
+const SPARE_LINES: u16 = 6;
+/// The ruler has a number about every so many characters.
+const RULER_STEP: i64 = 10;
 
 type Point = [i64; 2];
 
@@ -90,6 +92,8 @@ struct Window {
     spans: [Range<i64>; 2],
     /// Whether there is room for a space after each cell, which makes cells about square.
     is_spaced: bool,
+    /// The characters that the number of a row takes, with the space after it.
+    margin: usize,
 }
 
 impl Window {
@@ -98,6 +102,8 @@ impl Window {
     fn around(marks: &[(Point, char)], info: &Info) -> Self {
         let size = terminal_size_of(std::io::stdout()).map(|(Width(columns), Height(lines))| (columns, lines));
         let (columns, lines) = size.unwrap_or(PAGE);
+        let margin = 1 + info.origin[1].to_string().len().max((info.origin[1] + info.height - 1).to_string().len());
+        let columns = columns.saturating_sub(margin as u16);
         let span = |axis: usize, length: i64, room: u16| {
             let (first, room) = (info.origin[axis], i64::from(room).clamp(1, length.max(1)));
             let places = || marks.iter().map(|(cell, _)| cell[axis]);
@@ -109,18 +115,32 @@ impl Window {
             start..start + room
         };
         let spans = [span(0, info.width, columns), span(1, info.height, lines.saturating_sub(SPARE_LINES))];
-        Self { spans, is_spaced: 2 * info.width <= i64::from(columns) }
+        Self { spans, is_spaced: 2 * info.width <= i64::from(columns), margin }
+    }
+
+    /// Returns a line with the numbers of the first column and of round ones. Each begins above its column.
+    fn ruler(&self) -> String {
+        let (columns, cell_width, mut line) = (&self.spans[0], 1 + i64::from(self.is_spaced), String::new());
+        let place = |x: i64| self.margin + ((x - columns.start) * cell_width) as usize;
+        for x in columns.clone().filter(|x| *x == columns.start || x % (RULER_STEP / cell_width) == 0) {
+            let number = x.to_string();
+            if line.len() < place(x) && place(x) + number.len() <= place(columns.end) {
+                line = format!("{line:0$}{number}", place(x));
+            }
+        }
+        line + "\n"
     }
 
     /// The map's `image` has a grey pixel for each cell.
     fn draw(&self, image: &[u8], marks: &HashMap<Point, char>, info: &Info) -> Result<String, png::DecodingError> {
-        let (mut reader, mut text) = (png::Decoder::new(Cursor::new(image)).read_info()?, String::new());
+        let (mut reader, mut text) = (png::Decoder::new(Cursor::new(image)).read_info()?, self.ruler());
         let [columns, rows] = &self.spans;
         for y in info.origin[1]..rows.end {
             let Some(row) = reader.next_row()?.filter(|_| y >= rows.start) else { continue };
             let cells = (info.origin[0]..).zip(row.data()).filter(|(x, _)| columns.contains(x));
             let signs = cells.map(|(x, grey)| marks.get(&[x, y]).copied().unwrap_or_else(|| sign(*grey)).to_string());
             let is_shifted = info.topology == ["hex_even_rows", "hex_odd_rows"][(y & 1) as usize];
+            text += &format!("{y:>0$} ", self.margin - 1);
             text += if is_shifted && self.is_spaced { " " } else { "" };
             text += &signs.collect::<Vec<_>>().join(if self.is_spaced { " " } else { "" });
             text += "\n";

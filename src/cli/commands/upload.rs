@@ -25,7 +25,7 @@ const MAP_FIELDS: [(&str, &str); 13] = [
     ("ttl_seconds", "How long the map lasts after its last use."),
 ];
 
-const AS_ARGUMENT: &str = "Name the missing file after the map, as in gridway upload MAP FILE.";
+const AS_ARGUMENT: &str = "Add that file to the command, as in gridway upload MAP FILE…";
 
 #[derive(Args)]
 pub struct Upload {

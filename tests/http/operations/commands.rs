@@ -94,7 +94,10 @@ fn a_map_is_drawn_with_its_path_and_cropped_around_it() {
     let map = json!({"grid": [".#.", ".~.", "..."], "costs": costs, "origin": [-1, 0], "topology": "hex_odd_rows"});
     server.put("/maps/hex", &map).expect(201);
     let drawn = run(&server, &["show", "hex", "--from", "-1,0", "--to", "1,0"], 0);
-    assert!(drawn.starts_with("S # G\n * : *\n. * *\n") && drawn.contains("has 5 steps, and costs 5."), "{drawn}");
+    assert!(
+        drawn.starts_with("  -1\n0 S # G\n1  * : *\n2 . * *\n") && drawn.contains("has 5 steps, and costs 5."),
+        "{drawn}"
+    );
     assert!(
         run(&server, &["show", "hex", "--from", "-1,0", "--to", "0,0"], 0)
             .contains("no path from S to G: goal_blocked")
@@ -104,9 +107,10 @@ fn a_map_is_drawn_with_its_path_and_cropped_around_it() {
     assert!(run(&server, &["show", "absent"], 1).contains("absent"));
 
     server.put("/maps/wide", &json!({"width": 1000, "height": 1000})).expect(201);
-    let cropped = run(&server, &["show", "wide", "--from", "880,999", "--to", "999,999"], 0);
-    assert!(cropped.contains(&format!("\nS{}G\n", "*".repeat(118))), "{cropped}");
-    assert!(cropped.contains("cropped to x from 880 to 999 and y from 945 to 999"), "{cropped}");
+    let cropped = run(&server, &["show", "wide", "--from", "884,999", "--to", "999,999"], 0);
+    assert!(cropped.contains(&format!("\n999 S{}G\n", "*".repeat(114))), "{cropped}");
+    assert!(cropped.starts_with("    884   890       900       910 "), "{cropped}");
+    assert!(cropped.contains("cropped to x from 884 to 999 and y from 946 to 999"), "{cropped}");
 }
 
 #[test]
