@@ -125,8 +125,10 @@ impl Costs {
         if fault.kind == FaultKind::UnknownTerrain && !self.table.is_empty() {
             let left_out = self.table.len().saturating_sub(MAX_OFFERED);
             let first = self.table.range(..terrain).count().saturating_sub(MAX_OFFERED / 2).min(left_out);
-            let offered = self.table.keys().skip(first).take(MAX_OFFERED);
-            let names: Vec<String> = offered.map(|known| format!("{:?}", known.to_string())).collect();
+            let name = |(known, cost): (&Terrain, &Cost)| {
+                format!("{:?}{}", known.to_string(), if *cost == Cost::Blocked { " (a wall)" } else { "" })
+            };
+            let names: Vec<String> = self.table.iter().skip(first).take(MAX_OFFERED).map(name).collect();
             let more = if left_out > 0 { format!(" and {left_out} more") } else { String::new() };
             fault.detail += &format!("; the map has costs for {}{more}", names.join(", "));
         }

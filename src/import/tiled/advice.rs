@@ -30,7 +30,7 @@ pub(super) fn rule_needed(loaded: LoadedMap<'_>, unmatched: Option<&Unmatched<'_
         None => "a Tiled map needs a rule that says what is blocked, or an option that gives its terrain.".to_owned(),
     };
     let mut likely = choices.iter().filter(|choice| choice.count != Some(0) && sounds_right(choice)).take(MAX_TRIED);
-    let list = "from this list, whose counts are tiles and objects:";
+    let list = "from this list. Repeat a rule for each kind of wall. The counts are tiles and objects:";
     detail += &match likely.find(|choice| leaves_ground(loaded, choice, &choices)) {
         Some(example) => format!("\nTry ?{} or choose {list}", example.as_query()),
         None if choices.is_empty() => " The map has no tile or object layers.".to_owned(),

@@ -52,7 +52,7 @@ fn an_example_is_given_only_if_it_is_plausible() {
 fn the_rule_to_try_comes_before_a_line_for_each_option() {
     let file = map([&has("cost", "2"), ""], &layer("Walls", "0,0,0,1"));
     let expected = r#"a Tiled map needs a rule that says what is blocked, or an option that gives its terrain.
-Try ?blocked_layer=Walls or choose from this list, whose counts are tiles and objects:
+Try ?blocked_layer=Walls or choose from this list. Repeat a rule for each kind of wall. The counts are tiles and objects:
   blocked_layer, walkable_layer or free_layer: "Ground" (4), "Walls" (1)
   blocked_property or walkable_property: "cost=2" (4)
   cost_property: "cost" (4)

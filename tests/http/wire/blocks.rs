@@ -80,3 +80,9 @@ fn an_edit_of_empty_items_takes_little_memory() {
     assert_eq!(problem["pointer"], "/set/0/area");
     assert!(server.peak_rss() - before < 4 * body.len() as u64);
 }
+
+#[test]
+fn painting_an_unknown_terrain_names_the_walls_of_the_map() {
+    let reply = serving(&[], &plot()).patch(MAP, &json!({"set": [{"area": [0, 10], "terrain": "blocked"}]}));
+    reply.problem(422, "unknown_terrain", r##""#" (a wall), "."##);
+}
