@@ -138,6 +138,7 @@ fn advised(Failure { message, problem }: Failure) -> String {
         }
         (Some("import_rule_needed"), _) => message,
         (_, Some(finding)) if needs_file => format!("{finding}. {AS_ARGUMENT}"),
+        (_, Some(finding)) if cause["kind"] == "empty_file" => finding.into(),
         (Some("unknown_terrain"), _) => format!(r#"{message} (as in --costs '{{"0": 1, "1": "blocked"}}')"#),
         _ if !flags.is_empty() => format!("{message} (see {})", flags.join(" or ")),
         _ => message,

@@ -22,6 +22,8 @@ fn an_upload_sends_the_files_beside_the_map_and_says_what_is_missing() {
     let (map, tileset) = (format!("{EXAMPLES}/village.tmx"), format!("{EXAMPLES}/tiles.tsx"));
     let no_tileset = run(&server, &["upload", &map, "--cost-property", "cost"], 1);
     assert!(no_tileset.contains("tiles.tsx") && !no_tileset.contains("multipart"), "{no_tileset}");
+    let empty = run(&server, &["upload", "/dev/null"], 1);
+    assert!(empty.contains("empty") && !empty.contains("curl"), "{empty}");
     assert!(run(&server, &["upload", "absent.tmx"], 1).contains("cannot read absent.tmx"));
     assert!(run(&server, &["upload", &map, "--id", "a/b", "--blocked-layer", "Walls"], 1).contains("a/b"));
     assert!(run(&server, &["maps"], 0).contains("no maps"));
