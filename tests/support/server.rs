@@ -136,6 +136,10 @@ impl Server {
         assert_eq!(unsafe { libc::prlimit(pid, libc::RLIMIT_DATA, &cap, std::ptr::null_mut()) }, 0);
     }
 
+    /// Only Linux can limit another process, so elsewhere a test runs without the cap.
+    #[cfg(not(target_os = "linux"))]
+    pub fn cap_memory(&self, _: u64) {}
+
     /// Resident bytes now. Linux only.
     pub fn rss(&self) -> u64 {
         self.status_bytes("VmRSS:")

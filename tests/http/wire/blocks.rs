@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use super::{MAP, serving};
-use crate::support::Server;
 
 fn plot() -> Value {
     json!({"grid": ["....", "....", "...."], "origin": [-1, 10], "costs": {".": 1, "#": "blocked", "2": 2, "é": 3}})
@@ -71,12 +70,12 @@ fn blocks_count_toward_the_summed_area_of_an_edit() {
     assert_eq!(server.patch(MAP, &edit(5)).problem(413, "too_large", "--max-cells")["pointer"], "/set/4/at");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_edit_of_empty_items_takes_little_memory() {
-    let server = Server::start(&["--store", "memory"]);
-    server.put("/maps/m", &json!(["."])).expect(201);
+    let server = serving(&[], &plot());
     let (body, before) = (format!(r#"{{"set": [{}{{}}]}}"#, "{},".repeat(3 << 20)), server.peak_rss());
-    let problem = server.send("PATCH", "/maps/m", body.clone()).problem(422, "invalid_field", "is missing");
+    let problem = server.send("PATCH", MAP, body.clone()).problem(422, "invalid_field", "is missing");
     assert_eq!(problem["pointer"], "/set/0/area");
     assert!(server.peak_rss() - before < 4 * body.len() as u64);
 }
