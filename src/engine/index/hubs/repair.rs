@@ -15,7 +15,7 @@ use crate::engine::view::scene::Scene;
 
 /// A dodge may try this many positions for each step of its stretch, before a search is left to do it.
 const TRIES_A_STEP: i32 = 6;
-const MAX_FAULTS: usize = 16;
+const MAX_SUSPECTS: usize = 16;
 
 struct Repair<'a> {
     scene: &'a Scene,
@@ -60,7 +60,7 @@ pub(super) fn repaired(
             Speedup::Repair.is_on().then(|| repair.dodge(&mut mended, &path.corners[leg + 1..], &mut tries)).flatten();
         budget.spend(tries / 4 + scene.take_work())?;
         let Some(passed) = passed else {
-            for leg in path.legs().filter(|leg| !plain && !repair.is_intact(leg.from, leg.to)).take(MAX_FAULTS) {
+            for leg in path.legs().filter(|leg| !plain && !repair.is_intact(leg.from, leg.to)).take(MAX_SUSPECTS) {
                 suspects.extend(leg.entered().find(|pos| !repair.allows(pos.step(leg.dir().opposite()), leg.dir())));
             }
             return Ok(None);

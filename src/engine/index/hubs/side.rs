@@ -162,14 +162,14 @@ impl Side {
             return Ok(self.outline(goal.all(), &is_free).is_some() && self.ends.len() <= most);
         }
         budget.spend(hull.cells() / 16)?;
-        let region = PositionSet::new(goal.clone(), budget)?;
+        let positions = PositionSet::new(goal.clone(), budget)?;
         self.ends.clear();
         for y in hull.min.y..=hull.max.y {
-            let all_three = |column: i32| (y - 1..=y + 1).fold(u64::MAX, |all, y| all & region.word(y, column));
+            let all_three = |column: i32| (y - 1..=y + 1).fold(u64::MAX, |all, y| all & positions.word(y, column));
             for column in hull.min.x >> 6..=hull.max.x >> 6 {
                 let (before, here, after) = (all_three(column - 1), all_three(column), all_three(column + 1));
                 let inside = here & (here << 1 | before >> 63) & (here >> 1 | after << 63);
-                let border = set_bits(region.word(y, column) & !inside).map(|x| Pos::new(column * 64 + x, y));
+                let border = set_bits(positions.word(y, column) & !inside).map(|x| Pos::new(column * 64 + x, y));
                 self.ends.extend(border.filter(|pos| is_free(*pos)));
             }
         }
