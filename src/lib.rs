@@ -6,6 +6,7 @@ pub mod engine;
 mod http;
 #[doc(hidden)]
 pub mod import;
+mod lock;
 #[doc(hidden)]
 pub mod service;
 mod store;

@@ -1,6 +1,8 @@
 //! Lets one query spread its work over several threads.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+
+use crate::lock::locked;
 
 /// The memory of the threads that may help a query. A helper needs some, so this also bounds how many run at once in
 /// the whole process.
@@ -61,6 +63,6 @@ struct Lent<'a, M: Default> {
 impl<M: Default> Drop for Lent<'_, M> {
     fn drop(&mut self) {
         let sound = self.memories.drain(..).rev().map(|it| if std::thread::panicking() { M::default() } else { it });
-        self.from.idle.lock().unwrap_or_else(PoisonError::into_inner).extend(sound);
+        locked(&self.from.idle).extend(sound);
     }
 }

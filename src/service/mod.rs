@@ -8,8 +8,6 @@ mod limits;
 mod maps;
 mod pool;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use buffers::{BufferShare, Buffers};
 pub use error::Error;
 pub use execute::{Batch, BatchAnswers, Executor, SEARCH_BUCKETS_US, Tally};
@@ -42,9 +40,4 @@ impl Service {
             shutdown: CancellationToken::new(),
         })
     }
-}
-
-/// Locks `mutex`, even if a thread has panicked while it held the lock.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,7 +1,7 @@
 //! Keeps fields from one call to the next, and across edits. They count as resident bytes, and no answer depends on
 //! them.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
@@ -15,6 +15,7 @@ use crate::engine::memory::MemoryCharge;
 use crate::engine::switches::Speedup;
 use crate::engine::view::View;
 use crate::engine::view::scene::{OverlayKey, Scene};
+use crate::lock::locked;
 
 /// A chase leaves a field behind at each tick, so one that has not been used for this long is dropped.
 const UNUSED: Duration = Duration::from_secs(3);
@@ -22,10 +23,6 @@ const UNUSED: Duration = Duration::from_secs(3);
 const FIELDS_A_GOAL: usize = 2;
 /// A field is of no use to a version that differs from the one that was searched in more chunks than this.
 const MAX_EDITED_CHUNKS: usize = 8;
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 #[derive(Debug)]
 struct Entry {
@@ -49,27 +46,27 @@ pub(crate) struct FieldCache {
 impl FieldCache {
     /// Returns the cache of the next version: this cache if a crowd has used it of late, and otherwise an empty one.
     pub fn after(self: &Arc<Self>) -> Arc<Self> {
-        let is_in_use = lock(&self.tidied).is_some_and(|tidied| tidied.elapsed() < 2 * UNUSED);
+        let is_in_use = locked(&self.tidied).is_some_and(|tidied| tidied.elapsed() < 2 * UNUSED);
         if is_in_use && Speedup::EarlierFields.is_on() { Arc::clone(self) } else { Arc::default() }
     }
 
     pub(super) fn for_scene(&self, scene: &Scene) -> SceneFields<'_> {
         let now = Instant::now();
-        if lock(&self.tidied).take_if(|tidied| now.saturating_duration_since(*tidied) > UNUSED / 2).is_some() {
+        if locked(&self.tidied).take_if(|tidied| now.saturating_duration_since(*tidied) > UNUSED / 2).is_some() {
             self.shed(UNUSED);
         }
-        lock(&self.tidied).get_or_insert(now);
+        locked(&self.tidied).get_or_insert(now);
         let key = scene.overlay_key();
         let empty = (Arc::default(), MemoryCharge::new(size_of_val(&*key) + 4 * size_of::<ByGoal>()));
-        let by_goal = Arc::clone(&lock(&self.scenes).entry(key).or_insert(empty).0);
+        let by_goal = Arc::clone(&locked(&self.scenes).entry(key).or_insert(empty).0);
         SceneFields { cache: self, view: Arc::clone(&scene.view), now, by_goal, compared: Mutex::default() }
     }
 
     /// Frees the fields that have not been used for so long.
     pub fn shed(&self, unused_for: Duration) {
         let now = Instant::now();
-        lock(&self.scenes).retain(|_, (scene, _)| {
-            let mut entries = lock(scene);
+        locked(&self.scenes).retain(|_, (scene, _)| {
+            let mut entries = locked(scene);
             entries.retain(|_, entry| now.saturating_duration_since(entry.used) < unused_for);
             !entries.is_empty() || Arc::strong_count(scene) > 1
         });
@@ -111,12 +108,12 @@ impl SceneFields<'_> {
             fields.extend(of_other_ground.filter(|_| fields.len() < FIELDS_A_GOAL).map(|older| older.field));
         }
         let charge = MemoryCharge::new(size_of_val(goal.all()) + 2 * size_of::<Entry>());
-        lock(&self.by_goal).insert(goal.all().into(), Entry { fields, used: self.now, _charge: charge });
+        locked(&self.by_goal).insert(goal.all().into(), Entry { fields, used: self.now, _charge: charge });
         Ok(())
     }
 
     fn fields_for(&self, goal: &Rects) -> SmallVec<[Arc<DistanceField>; FIELDS_A_GOAL]> {
-        lock(&self.by_goal).get_mut(goal.all()).map_or_else(SmallVec::new, |entry| {
+        locked(&self.by_goal).get_mut(goal.all()).map_or_else(SmallVec::new, |entry| {
             entry.used = self.now;
             entry.fields.clone()
         })
@@ -127,7 +124,7 @@ impl SceneFields<'_> {
         if Arc::ptr_eq(&field.view, &self.view) {
             return Ok(Some(KeptField::of(field)));
         }
-        let (mut compared, address) = (lock(&self.compared), Arc::as_ptr(&field.view).addr());
+        let (mut compared, address) = (locked(&self.compared), Arc::as_ptr(&field.view).addr());
         let edited = match compared.get(&address) {
             Some((_, edited)) => edited.clone(),
             None => self.view.steps_unlike(&field.view, MAX_EDITED_CHUNKS, budget)?.map(Arc::from),

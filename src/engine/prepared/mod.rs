@@ -4,7 +4,7 @@ mod slot;
 
 use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use slot::ViewSlot;
@@ -17,6 +17,7 @@ use super::map::{Cost, Costs, Edit, Fence, Layout, Link, MapData, MapSpec, Movem
 use super::query::Pathfinder;
 use super::view::View;
 use super::view::scene::Scene;
+use crate::lock::locked;
 
 /// The work that an edit may spend on patching the view for the map's own rules.
 const PATCH_WORK: u64 = 1 << 14;
@@ -174,7 +175,7 @@ impl PreparedMap {
     }
 
     fn others(&self) -> MutexGuard<'_, Slots> {
-        self.others.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.others)
     }
 
     /// The slots whose rules get an index, the map's own first.

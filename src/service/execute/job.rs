@@ -10,10 +10,10 @@ use super::answers::Answers;
 use super::batches::{BatchAnswers, Batches};
 use super::rule_sets::RuleSets;
 use crate::engine::{Answer, Budget, Fault, Overlay, Pathfinder, Query, QueryHelpers, Question, Rules, Scratch, Stop};
+use crate::lock::locked;
 use crate::service::buffers::Buffers;
 use crate::service::error::Error;
 use crate::service::limits::Limits;
-use crate::service::locked;
 use crate::service::maps::MapVersion;
 use crate::service::pool::Lane;
 

@@ -27,10 +27,10 @@ use view_builder::ViewBuilder;
 use super::buffers::Buffers;
 use super::error::Error;
 use super::limits::Limits;
-use super::locked;
 use super::maps::MapVersion;
 use super::pool::Pool;
 use crate::engine::{Answer, Query, QueryHelpers};
+use crate::lock::locked;
 
 pub struct Executor {
     pool: Pool,

@@ -9,10 +9,11 @@ use futures_util::future::{BoxFuture, Shared, try_join_all};
 use tokio::time::timeout_at;
 
 use crate::engine::{Budget, Rules};
+use crate::lock::locked;
 use crate::service::error::Error;
+use crate::service::estimate;
 use crate::service::maps::MapVersion;
 use crate::service::pool::{JobKind, Pool};
-use crate::service::{estimate, locked};
 
 /// The builds that may be under way or waiting, for each thread.
 const BUILDS_EACH: usize = 32;

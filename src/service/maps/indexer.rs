@@ -16,7 +16,7 @@ use tokio::time::timeout;
 use super::cache::{Cache, Entry};
 use super::eviction::Evictor;
 use crate::engine::{IndexCaps, PreparedMap, Urgency};
-use crate::service::locked;
+use crate::lock::locked;
 
 /// How long edits must pause before an index that still helps is built again.
 const EDIT_PAUSE: Duration = Duration::from_secs(1);

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use tokio::sync::OwnedMutexGuard;
 
-use crate::service::locked;
+use crate::lock::locked;
 
 /// Each lock, with the number of tasks that hold or await it.
 type Queues<K> = Arc<Mutex<HashMap<K, (Arc<tokio::sync::Mutex<()>>, usize)>>>;

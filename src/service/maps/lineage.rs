@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use crate::engine::PreparedMap;
-use crate::service::locked;
+use crate::lock::locked;
 use crate::store::LogEntry;
 
 #[derive(Clone)]

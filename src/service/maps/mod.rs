@@ -35,8 +35,9 @@ use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use writer::{Write, Writer};
 
-use super::{Error, Limits, Pool, locked};
+use super::{Error, Limits, Pool};
 use crate::engine::{Edit, PreparedMap};
+use crate::lock::locked;
 pub use crate::store::MapSummary;
 use crate::store::{Record, Store, StoreError, codec};
 

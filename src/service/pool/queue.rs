@@ -9,8 +9,8 @@ use std::time::Instant;
 use tokio::sync::{Semaphore, oneshot};
 
 use super::lane::Lane;
+use crate::lock::locked;
 use crate::service::error::Error;
-use crate::service::locked;
 
 /// A job that was submitted. Dropping it takes the job out of its queue, or cancels it.
 pub struct Ticket<'a, T> {

@@ -15,7 +15,8 @@ use tokio::sync::{Notify, Semaphore};
 use super::connection::Connection;
 use super::room::Room;
 use super::row::{Row, Value, only};
-use super::{file, locked, postgres, schema, sqlite};
+use super::{file, postgres, schema, sqlite};
+use crate::lock::locked;
 use crate::store::StoreError;
 use crate::store::address::Parameters;
 

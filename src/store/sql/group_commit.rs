@@ -14,7 +14,8 @@ use super::connection::Connection;
 use super::database::{Database, SHORT_TIMEOUT, timeout_for};
 use super::row::{Row, Value};
 use super::unsent::UnsentRows;
-use super::{locked, postgres, room, schema};
+use super::{postgres, room, schema};
+use crate::lock::locked;
 use crate::store::{FORMAT, Lookup, StoreError};
 
 /// Bounds the time for which other replicas are kept from writing.

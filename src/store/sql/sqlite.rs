@@ -8,8 +8,8 @@ use rusqlite::fallible_iterator::FallibleIterator;
 use rusqlite::types::{self, ValueRef};
 use rusqlite::{Batch, ErrorCode, OpenFlags, Statement, ffi};
 
-use super::locked;
 use super::row::{Field, Row, Value};
+use crate::lock::locked;
 use crate::store::StoreError;
 
 /// Starts a transaction, once no other process is writing.

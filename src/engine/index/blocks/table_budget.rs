@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use super::block_cells::EvenGround;
 use super::table::Table;
 use crate::engine::memory::MemoryCharge;
+use crate::lock::locked;
 
 /// Blocks that a build has found no room for ask again with the first edit after this long.
 const ASK_AGAIN: Duration = Duration::from_secs(30);
@@ -65,7 +66,7 @@ impl TableBudget {
     }
 
     pub fn even_table(&self, even: EvenGround) -> Option<Arc<Stored>> {
-        self.even.lock().unwrap_or_else(PoisonError::into_inner).get(&even)?.upgrade()
+        locked(&self.even).get(&even)?.upgrade()
     }
 
     /// Counts `table`. If it is that of `even` ground, it is offered to other such blocks.
@@ -74,7 +75,7 @@ impl TableBudget {
         self.used.fetch_add(charge.bytes(), Ordering::Relaxed);
         let stored = Arc::new(Stored { table, table_budget: Arc::clone(self), charge });
         if let Some(ground) = even {
-            let mut even = self.even.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut even = locked(&self.even);
             even.retain(|_, table| table.strong_count() > 0);
             even.insert(ground, Arc::downgrade(&stored));
         }

@@ -3,7 +3,6 @@
 //! A position's distance is the least of those by way of the subgoals that its scan finds.
 
 use std::ops::Range;
-use std::sync::PoisonError;
 
 use super::Hubs;
 use super::query::{HubScratch, LOOKUP_WORK};
@@ -15,6 +14,7 @@ use crate::engine::geometry::Pos;
 use crate::engine::goal::Rects;
 use crate::engine::topology::Dir;
 use crate::engine::topology::square::SquareGrid;
+use crate::lock::locked;
 
 /// The distance of a position that has no path to the goal.
 pub(super) const NO_PATH: u64 = u64::MAX;
@@ -37,13 +37,13 @@ pub(crate) struct HubDistances<'a> {
 impl Drop for HubDistances<'_> {
     fn drop(&mut self) {
         self.remembered.recount();
-        self.hubs.remembered.lock().unwrap_or_else(PoisonError::into_inner).push(std::mem::take(&mut self.remembered));
+        locked(&self.hubs.remembered).push(std::mem::take(&mut self.remembered));
     }
 }
 
 impl<'a> HubDistances<'a> {
     pub fn new(hubs: &'a Hubs) -> Self {
-        let latest = hubs.remembered.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let latest = locked(&hubs.remembered).pop();
         Self {
             hubs,
             remembered: latest.unwrap_or_else(|| Remembered::new(hubs.free.rows.bounds())),
